@@ -1,0 +1,158 @@
+package evidence
+
+import (
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/schema"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// Action is what core planned, as the JSON report names it.
+type Action string
+
+// The actions. Undecided is a resource that the run began and never finished.
+const (
+	Undecided Action = ""
+	NoOp      Action = "no-op"
+	Create    Action = "create"
+	Update    Action = "update"
+	Replace   Action = "replace"
+	Delete    Action = "delete"
+	Read      Action = "read"
+	Forget    Action = "forget"
+)
+
+// Changes reports whether the action does anything.
+func (a Action) Changes() bool { return a != NoOp && a != Undecided }
+
+// Compares reports whether the action has both a prior and a planned state.
+func (a Action) Compares() bool { return a == Update || a == Replace }
+
+// Reason is why core chose an action, where values do not say.
+type Reason uint8
+
+// The reasons.
+const (
+	NoReason Reason = iota
+	Tainted
+	Requested     // -replace
+	Triggered     // replace_triggered_by
+	ConfigUnknown // a read is deferred
+	Pending       // a read is deferred behind a dependency
+	CheckBlock    // a check block reads again during apply
+)
+
+// Fact is something that evidence may confirm, deny or leave open.
+type Fact uint8
+
+// The answers.
+const (
+	Unsure Fact = iota
+	Yes
+	No
+)
+
+// Resource is one object in a run, changing or not.
+type Resource struct {
+	Address  address.Instance
+	Deposed  string
+	Unit     string // set only where units shared one log
+	Provider address.Provider
+	// ProviderVersion is set only where several versions ran.
+	ProviderVersion string
+
+	Action      Action
+	CreateFirst bool
+	Reason      Reason
+	Trigger     address.Instance
+
+	InState        Fact
+	Refreshed      Fact
+	Imported       bool
+	SchemaUpgraded bool
+	WasApplied     bool
+
+	// RefreshNotes and ApplyNotes come from core's warnings. When RefreshNoted is set,
+	// this version of core warns of every value that a refresh changes.
+	RefreshNotes []Note
+	RefreshNoted bool
+	ApplyNotes   []Note
+
+	// Detail is nil when nothing is known of the values.
+	Detail *Detail
+}
+
+// Key tells the objects of one run apart.
+type Key struct {
+	Address address.Instance
+	Deposed string
+}
+
+// Key returns the resource's key.
+func (r *Resource) Key() Key { return Key{r.Address, r.Deposed} }
+
+// Details returns the resource's Detail, adding it if need be.
+func (r *Resource) Details() *Detail {
+	if r.Detail == nil {
+		r.Detail = &Detail{}
+	}
+	return r.Detail
+}
+
+// Note is one line of a core warning: a value that a provider changed. Either side may be absent.
+type Note struct {
+	Path     value.Path
+	Was, Now value.Value
+}
+
+// States are a resource's values at each stage of a plan.
+type States struct {
+	Stored   value.Value // as in the state file; only recordings have it
+	Upgraded value.Value // after UpgradeResourceState
+	Prior    value.Value // after ReadResource
+	Config   value.Value
+	Proposed value.Value
+	Planned  value.Value
+	// InPlace is the provider's first answer for a replacement, before core planned it again from nothing.
+	InPlace value.Value
+	// Rendered is set when Prior and Planned come from the plan text, which proves nothing.
+	Rendered bool
+}
+
+// Stages returns the address of each value.
+func (s *States) Stages() []*value.Value {
+	return []*value.Value{&s.Stored, &s.Upgraded, &s.Prior, &s.Config, &s.Proposed, &s.Planned, &s.InPlace}
+}
+
+// Detail is what is known of a resource's values.
+type Detail struct {
+	States
+	// Candidates are the calls that may be this resource's, when more than one is left.
+	Candidates []Candidate
+
+	// MarksKnown is set when the plan JSON or the plan text gave the sensitivity marks.
+	MarksKnown               bool
+	PriorMarks, PlannedMarks []value.Path
+	ReplacePaths             []value.Path
+	// Arguments maps each argument in the resource's block to what it refers to; nil when not known.
+	Arguments map[string][]address.Config
+	// Hinted are the attributes that the plugin framework logged as changed.
+	Hinted []string
+	Schema *schema.Block
+}
+
+// Candidate is one provider call that could not be tied to a single address.
+type Candidate struct {
+	Call string
+	States
+}
+
+// Marks returns every path that is sensitive before or after the change.
+func (d *Detail) Marks() []value.Path {
+	marks := append(append([]value.Path{}, d.PriorMarks...), d.PlannedMarks...)
+	if d.Schema != nil {
+		for _, state := range d.Stages() {
+			marks = append(marks, schema.SensitivePaths(d.Schema, *state)...)
+		}
+	}
+	return marks
+}

@@ -1,0 +1,167 @@
+// Package evidence is what the parser found, in the form that diagnosis reads. Nothing in it is redacted.
+package evidence
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// Source is a kind of evidence, as the JSON report names it.
+type Source string
+
+// The kinds of evidence.
+const (
+	Log          Source = "log"
+	PlanText     Source = "plan-text"
+	ProtocolData Source = "protocol-data"
+	PlanJSON     Source = "plan-json"
+	Recording    Source = "recording"
+	LockFile     Source = "lock-file"
+	PreviousLock Source = "previous-lock-file"
+	History      Source = "history"
+)
+
+// Sources lists the kinds of evidence in the order that reports show them.
+var Sources = []Source{Log, PlanText, ProtocolData, PlanJSON, Recording, LockFile, PreviousLock, History}
+
+// Tool is the program that made a run.
+type Tool struct {
+	Name    string // "terraform" or "opentofu"
+	Version string
+}
+
+// Command returns what one types to run the tool.
+func (t Tool) Command() string {
+	if t.Name == "opentofu" {
+		return "tofu"
+	}
+	return "terraform"
+}
+
+// Title returns the tool's proper name.
+func (t Tool) Title() string {
+	if t.Name == "opentofu" {
+		return "OpenTofu"
+	}
+	return "Terraform"
+}
+
+// Provider is one provider of a run. An empty version is not known.
+type Provider struct {
+	Address    address.Provider
+	Ran        string
+	Locked     string
+	Previous   string
+	Overridden bool
+	// Several is set when interleaved runs started more than one version.
+	Several bool
+}
+
+// Version is what ran, else what is locked, unless something else ran in its place.
+func (p Provider) Version() string {
+	if p.Ran != "" || p.Overridden || p.Several {
+		return p.Ran
+	}
+	return p.Locked
+}
+
+// StateID tells which state a run read. Only the local backend logs it.
+type StateID struct{ Lineage, Serial string }
+
+// Applied is one ApplyResourceChange call.
+type Applied struct {
+	Type           string
+	Sent, Answered value.Value
+}
+
+// Run is one plan or apply.
+type Run struct {
+	Unit     string
+	Tool     Tool
+	Platform string
+	// Command is plan, apply or destroy. Position counts all runs of the input, from 1 to Total.
+	Command         string
+	Position, Total int
+	State           StateID
+	Targets         []address.Instance
+	Destroy         bool
+
+	Providers map[address.Provider]*Provider
+	Resources []*Resource
+	// References are the graph's direct edges; nil when the log does not have them.
+	References map[address.Config][]address.Config
+	// Settings are the provider blocks' values, by provider type. They are compared and never shown.
+	Settings map[string][]value.Value
+
+	// Planned is set when the run walked a plan to its end without an error.
+	Planned bool
+	// CleanApply is set when the run applied and logged no error.
+	CleanApply bool
+	Applied    []Applied
+	// Earlier holds the runs on the same state before this one, oldest first.
+	Earlier []*Run
+
+	Sources []Source
+	// Secrets are values known to be sensitive that may stand in no resource's marks.
+	Secrets []string
+	// Variables are the -var arguments.
+	Variables map[string]string
+	Warnings  []string
+	// Errors are Terraform's own words.
+	Errors []string
+	// Incomplete is set when the report cannot be taken for the whole of the last plan.
+	Incomplete bool
+}
+
+// Has reports whether the run had this kind of evidence.
+func (r *Run) Has(source Source) bool { return slices.Contains(r.Sources, source) }
+
+// Add notes a kind of evidence.
+func (r *Run) Add(source Source) {
+	if !r.Has(source) {
+		r.Sources = append(r.Sources, source)
+	}
+}
+
+// Warn adds a warning for the report.
+func (r *Run) Warn(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(r.Warnings, text) {
+		r.Warnings = append(r.Warnings, text)
+	}
+}
+
+// Provider returns the run's entry for a provider, adding it if need be.
+func (r *Run) Provider(source address.Provider) *Provider {
+	if r.Providers == nil {
+		r.Providers = map[address.Provider]*Provider{}
+	}
+	if r.Providers[source] == nil {
+		r.Providers[source] = &Provider{Address: source}
+	}
+	return r.Providers[source]
+}
+
+// VersionOf returns the version of the provider that planned a resource.
+func (r *Run) VersionOf(resource *Resource) string {
+	if provider := r.Providers[resource.Provider]; provider != nil && resource.ProviderVersion == "" {
+		return provider.Version()
+	}
+	return resource.ProviderVersion
+}
+
+// Handle carries a Run through the public packages without making its fields public.
+type Handle struct{ run *Run }
+
+// Seal wraps a run.
+func Seal(run *Run) Handle { return Handle{run} }
+
+// Open unwraps a run.
+func Open(handle Handle) *Run {
+	if handle.run == nil {
+		return &Run{}
+	}
+	return handle.run
+}

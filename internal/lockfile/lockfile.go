@@ -1,0 +1,94 @@
+// Package lockfile reads .terraform.lock.hcl.
+package lockfile
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/gohcl"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/textfile"
+)
+
+// Name is the file's name in a working directory.
+const Name = ".terraform.lock.hcl"
+
+const (
+	maxSize = 1 << 20
+	// maxBrackets keeps the recursive HCL parser within its stack; a provider takes two.
+	maxBrackets = 5000
+)
+
+// Entry is one provider's lock.
+type Entry struct {
+	Version string
+	Hashes  []string
+}
+
+// File is a lock file's entries.
+type File map[address.Provider]Entry
+
+type document struct {
+	Providers []struct {
+		Source  string   `hcl:"source,label"`
+		Version string   `hcl:"version"`
+		Hashes  []string `hcl:"hashes,optional"`
+		Other   hcl.Body `hcl:",remain"`
+	} `hcl:"provider,block"`
+	Modules []struct {
+		Name  string   `hcl:"name,label"`
+		Other hcl.Body `hcl:",remain"`
+	} `hcl:"module,block"`
+}
+
+// Read parses the lock file at path.
+func Read(path string) (File, error) {
+	text, err := textfile.Read(path, maxSize)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the lock file: %w", err)
+	}
+	file, err := parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s is no valid lock file: %w; restore it from version control, or write it again with `terraform init`", path, err)
+	}
+	return file, nil
+}
+
+func parse(text []byte) (File, error) {
+	if bytes.Contains(text, []byte("\n<<<<<<<")) {
+		return nil, fmt.Errorf("it holds a merge conflict")
+	}
+	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("(")) > maxBrackets {
+		return nil, fmt.Errorf("it has more than %d brackets", maxBrackets)
+	}
+	var decoded document
+	syntax, problems := hclsyntax.ParseConfig(text, Name, hcl.InitialPos)
+	if !problems.HasErrors() {
+		problems = gohcl.DecodeBody(syntax.Body, nil, &decoded)
+	}
+	// The detail is left out: it quotes the file, which may be another one, with secrets.
+	if problems.HasErrors() && problems[0].Subject != nil {
+		return nil, fmt.Errorf("line %d: %s", problems[0].Subject.Start.Line, problems[0].Summary)
+	} else if problems.HasErrors() {
+		return nil, fmt.Errorf("%s", problems[0].Summary)
+	}
+	file := File{}
+	for _, block := range decoded.Providers {
+		provider, err := address.ParseProvider(block.Source)
+		if err != nil {
+			return nil, fmt.Errorf("%q is no provider address", block.Source)
+		}
+		if _, twice := file[provider]; twice {
+			return nil, fmt.Errorf("%s is locked twice", provider)
+		}
+		if _, err := version.NewVersion(block.Version); err != nil {
+			return nil, fmt.Errorf("%s has no valid version", provider)
+		}
+		file[provider] = Entry{block.Version, block.Hashes}
+	}
+	return file, nil
+}

@@ -1,0 +1,217 @@
+// Package value holds Terraform values as evidence gives them: without a schema, and often only in part.
+//
+// cty cannot say "not in the evidence" or "masked by the plan text", so this is a tree of its own.
+package value
+
+import (
+	"maps"
+	"slices"
+)
+
+// Kind says what a Value is. Absent, Missing, Null and Unknown are four different things.
+type Kind uint8
+
+// The kinds of value.
+const (
+	Absent  Kind = iota // the evidence does not hold it
+	Missing             // the evidence shows that there is no such key or element
+	Null
+	Unknown // known after apply
+	Masked  // withheld; two masked values are equal when their Text is
+	Bool
+	Number
+	String
+	List
+	Map
+	Document // a string seen only as the plan text renders it; Items[0] is its content
+)
+
+// Form refines a Kind where a schema or the encoding tells more.
+type Form uint8
+
+// The forms of value.
+const (
+	Unstated    Form = iota
+	Object           // a Map with fixed attributes
+	Dictionary       // a Map with free keys
+	Set              // a List without order
+	MaybeNumber      // a String that may be a number: msgpack writes 0.1 as "0.1"
+)
+
+// Limits on one decoded value.
+const (
+	MaxDepth = 200
+	MaxNodes = 1_000_000
+)
+
+// Value is one node of a state. The zero Value is Absent.
+type Value struct {
+	Kind Kind
+	Form Form
+	// Partial marks a Map with unlisted keys, or a List whose indexes are not the true ones.
+	Partial bool
+	Text    string   // a scalar's text; numbers are in plain decimal
+	Type    string   // the JSON type of a dynamically typed value
+	Keys    []string // sorted
+	Items   []Value  // a List's elements, or the values of Keys
+}
+
+// Of returns the value of a kind that has no content.
+func Of(kind Kind) Value { return Value{Kind: kind} }
+
+// Str returns a string value.
+func Str(text string) Value { return Value{Kind: String, Text: text} }
+
+// Boolean returns a bool value.
+func Boolean(truth bool) Value {
+	if truth {
+		return Value{Kind: Bool, Text: "true"}
+	}
+	return Value{Kind: Bool, Text: "false"}
+}
+
+// ListOf returns a list of the items.
+func ListOf(items ...Value) Value { return Value{Kind: List, Items: items} }
+
+// MapOf returns a map of the entries.
+func MapOf(entries map[string]Value) Value {
+	v := Value{Kind: Map, Keys: slices.Sorted(maps.Keys(entries)), Items: make([]Value, len(entries))}
+	for i, key := range v.Keys {
+		v.Items[i] = entries[key]
+	}
+	return v
+}
+
+// Present reports whether the evidence holds the value.
+func (v Value) Present() bool { return v.Kind != Absent }
+
+// Unset reports whether the value is null or missing.
+func (v Value) Unset() bool { return v.Kind == Null || v.Kind == Missing }
+
+// Scalar reports whether the value is a known bool, number or string.
+func (v Value) Scalar() bool { return v.Kind == Bool || v.Kind == Number || v.Kind == String }
+
+// Empty reports whether the value is null, "", [] or {}. Zero, false and a missing key are not empty.
+func (v Value) Empty() bool {
+	switch v.Kind {
+	case Null:
+		return true
+	case String:
+		return v.Text == ""
+	case List, Map:
+		return len(v.Items) == 0
+	default:
+		return false
+	}
+}
+
+// Zero reports whether the value is what an SDK stores for "not set": empty, missing, 0 or false.
+func (v Value) Zero() bool {
+	return v.Empty() || v.Kind == Missing || v.Kind == Number && v.Text == "0" || v.Kind == Bool && v.Text == "false"
+}
+
+// Field returns the value under a key.
+func (v Value) Field(key string) Value {
+	if v.Kind != Map {
+		return v.inherited()
+	}
+	if i, found := slices.BinarySearch(v.Keys, key); found {
+		return v.Items[i]
+	}
+	if v.Partial {
+		return Value{}
+	}
+	return Of(Missing)
+}
+
+// At returns the value at a path.
+func (v Value) At(path Path) Value {
+	for _, step := range path {
+		switch {
+		case step.Named():
+			v = v.Field(step.Name)
+		case v.Kind != List:
+			v = v.inherited()
+		case step.Index < len(v.Items):
+			v = v.Items[step.Index]
+		default:
+			v = Of(Missing)
+		}
+	}
+	return v
+}
+
+// inherited is what lies below a value that has no children.
+func (v Value) inherited() Value {
+	if v.Kind == Absent || v.Kind == Unknown || v.Kind == Masked {
+		return v
+	}
+	return Of(Missing)
+}
+
+// With returns a copy in which the value at path is replaced. A path that leads nowhere changes nothing.
+func (v Value) With(path Path, replacement Value) Value {
+	if len(path) == 0 {
+		return replacement
+	}
+	i, found := path[0].Index, v.Kind == List && path[0].Index < len(v.Items)
+	if path[0].Named() {
+		i, found = slices.BinarySearch(v.Keys, path[0].Name)
+	}
+	if found {
+		v.Items = slices.Clone(v.Items)
+		v.Items[i] = v.Items[i].With(path[1:], replacement)
+	}
+	return v
+}
+
+// Or returns the value, or the fallback when it is absent.
+func (v Value) Or(fallback Value) Value {
+	if v.Present() {
+		return v
+	}
+	return fallback
+}
+
+// ID returns a resource state's known id, or "".
+func (v Value) ID() string {
+	if id := v.Field("id"); id.Scalar() {
+		return id.Text
+	}
+	return ""
+}
+
+// Contains reports whether the value, or one within it, is of the kind.
+func (v Value) Contains(kind Kind) bool {
+	return v.Kind == kind || slices.ContainsFunc(v.Items, func(item Value) bool { return item.Contains(kind) })
+}
+
+// Walk visits the value and all within it, parents first. Returning false skips a value's children.
+// The path is reused between calls.
+func (v Value) Walk(visit func(Path, Value) bool) { v.walk(make(Path, 0, 8), visit) }
+
+func (v Value) walk(path Path, visit func(Path, Value) bool) {
+	if !visit(path, v) {
+		return
+	}
+	if v.Kind == Document {
+		v.Items[0].walk(path, visit)
+		return
+	}
+	stepTo := v.Steps(path)
+	for i, item := range v.Items {
+		item.walk(append(path, stepTo(i)), visit)
+	}
+}
+
+// Scalars returns the text of every scalar within the value.
+func (v Value) Scalars() []string {
+	if v.Scalar() {
+		return []string{v.Text}
+	}
+	var texts []string
+	for _, item := range v.Items {
+		texts = append(texts, item.Scalars()...)
+	}
+	return texts
+}
