@@ -1,0 +1,55 @@
+# build, demo and test need only Go and make. e2e, bench and fixtures also run real Terraform,
+# which scripts/tools installs with micromamba.
+
+VERSION ?= $(shell sed -n 's/^var version = "\(.*\)"/\1/p' cmd/tftrace/version.go)
+FUZZTIME ?= 10s
+TFTRACE_TOOLS ?= .tools
+# Tests run in their own folders, so they need the absolute path.
+override TFTRACE_TOOLS := $(if $(filter /%,$(firstword $(TFTRACE_TOOLS))),,$(CURDIR)/)$(TFTRACE_TOOLS)
+export TFTRACE_TOOLS
+
+LINTER_VERSION := v2.15.0
+LINTER_DIR := $(TFTRACE_TOOLS)/golangci-lint-$(LINTER_VERSION)/bin
+
+.PHONY: build demo test lint vet tools e2e bench fuzz fixtures dist clean
+
+build:
+	go build -ldflags "-X main.version=$(VERSION)" -o bin/tftrace ./cmd/tftrace
+
+demo: build
+	cd fixtures/demo && ../../bin/tftrace < trace.log
+
+test:
+	go test ./...
+
+lint:
+	@test -x "$(LINTER_DIR)/golangci-lint" || \
+		GOBIN="$(LINTER_DIR)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
+	"$(LINTER_DIR)/golangci-lint" run ./...
+	cd fixtures/quirk && "$(LINTER_DIR)/golangci-lint" run ./...
+
+vet:
+	go vet -tags e2e,bench ./...
+	go vet -C fixtures/quirk ./...
+
+tools:
+	scripts/tools
+
+e2e: tools
+	go test -tags e2e -count=1 -timeout 30m ./e2e/...
+
+bench: tools
+	go run ./internal/bench
+
+fuzz:
+	scripts/fuzz $(FUZZTIME)
+
+# SCENARIOS narrows the recording, as in: make fixtures SCENARIOS=quirk-upgrade
+fixtures:
+	fixtures/record $(SCENARIOS)
+
+dist:
+	go run ./scripts/dist $(VERSION)
+
+clean:
+	rm -rf bin dist

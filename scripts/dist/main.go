@@ -1,0 +1,86 @@
+// Command dist builds the release archives and their checksums into dist/. Run it from the
+// repository's root. It is Go so that a release needs no tar, zip or sha256sum program.
+package main
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+const outputDir = "dist"
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) != 2 {
+		log.Fatal("usage: go run ./scripts/dist VERSION")
+	}
+	if err := release(os.Args[1]); err != nil {
+		log.Fatal("dist: ", err)
+	}
+}
+
+func release(version string) error {
+	if err := os.RemoveAll(outputDir); err != nil {
+		return err
+	}
+	if err := os.Mkdir(outputDir, 0o755); err != nil {
+		return err
+	}
+	var checksums bytes.Buffer
+	for _, system := range []string{"linux", "darwin", "windows"} {
+		for _, arch := range []string{"amd64", "arm64"} {
+			name, archive, err := buildArchive(version, system, arch)
+			if err != nil {
+				return fmt.Errorf("%s/%s: %w", system, arch, err)
+			}
+			if err := publish(name, archive); err != nil {
+				return err
+			}
+			fmt.Fprintf(&checksums, "%x  %s\n", sha256.Sum256(archive), name)
+		}
+	}
+	return publish("tftrace_"+version+"_checksums.txt", checksums.Bytes())
+}
+
+func buildArchive(version, system, arch string) (name string, archive []byte, err error) {
+	program, suffix, pack := "tftrace", ".tar.gz", packTarGz
+	if system == "windows" {
+		program, suffix, pack = "tftrace.exe", ".zip", packZip
+	}
+	binary, err := compile(version, system, arch)
+	if err != nil {
+		return "", nil, err
+	}
+	readme, err := os.ReadFile("README.md")
+	if err != nil {
+		return "", nil, err
+	}
+	archive, err = pack([]file{{program, 0o755, binary}, {"README.md", 0o644, readme}})
+	return fmt.Sprintf("tftrace_%s_%s_%s%s", version, system, arch, suffix), archive, err
+}
+
+func compile(version, system, arch string) ([]byte, error) {
+	path := filepath.Join(outputDir, "binary")
+	build := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X main.version="+version, "-o", path, "./cmd/tftrace")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch)
+	build.Stderr = os.Stderr
+	if err := build.Run(); err != nil {
+		return nil, err
+	}
+	binary, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return binary, os.Remove(path)
+}
+
+func publish(name string, content []byte) error {
+	path := filepath.Join(outputDir, name)
+	fmt.Println(path)
+	return os.WriteFile(path, content, 0o644)
+}
