@@ -102,6 +102,8 @@ func (r *Resource) Details() *Detail {
 type Note struct {
 	Path     value.Path
 	Was, Now value.Value
+	// Sensitive is set where core withheld the values.
+	Sensitive bool
 }
 
 // States are a resource's values at each stage of a plan.
@@ -116,6 +118,8 @@ type States struct {
 	InPlace value.Value
 	// Rendered is set when Prior and Planned come from the plan text, which proves nothing.
 	Rendered bool
+	// Patched is set when a lost Prior or Planned was filled in from a neighbouring value, which proves nothing.
+	Patched bool
 }
 
 // Stages returns the address of each value.
@@ -133,6 +137,8 @@ type Detail struct {
 	MarksKnown               bool
 	PriorMarks, PlannedMarks []value.Path
 	ReplacePaths             []value.Path
+	// Respaced are the strings that, by the plan text, differ in whitespace alone.
+	Respaced []value.Path
 	// Arguments maps each argument in the resource's block to what it refers to; nil when not known.
 	Arguments map[string][]address.Config
 	// Hinted are the attributes that the plugin framework logged as changed.

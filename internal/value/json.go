@@ -109,9 +109,17 @@ func (v Value) MarshalJSON() ([]byte, error) {
 	case Map:
 		entries := make(map[string]Value, len(v.Keys))
 		for i, key := range v.Keys {
-			entries[key] = v.Items[i]
+			if v.Items[i].Kind != Missing {
+				entries[key] = v.Items[i]
+			}
 		}
 		return json.Marshal(entries)
+	case Document:
+		content, err := json.Marshal(v.Items[0])
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(string(content))
 	default:
 		return []byte("null"), nil
 	}

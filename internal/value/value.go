@@ -215,3 +215,12 @@ func (v Value) Scalars() []string {
 	}
 	return texts
 }
+
+// Nodes counts the value and all within it.
+func (v Value) Nodes() int {
+	count := 1
+	for _, item := range v.Items {
+		count += item.Nodes()
+	}
+	return count
+}

@@ -1,0 +1,129 @@
+// Package dump finds and reads the files that TF_LOG_SDK_PROTO_DATA_DIR makes providers write.
+package dump
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/recording"
+	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/internal/wire"
+)
+
+// Name is a dump file's base name: 1798216791727_PlanResourceChange_Response_PlannedState.msgpack.
+type Name string
+
+// Split takes a logged path apart, with the separators of any system. It refuses any other name
+// than a dump's, since the log may come from a stranger.
+func Split(logged string) (dir string, name Name, rpc recording.RPC, part recording.Part, ok bool) {
+	cut := strings.LastIndexAny(logged, `/\`)
+	base := logged[cut+1:]
+	stem, isData := strings.CutSuffix(base, ".msgpack")
+	if !isData {
+		stem, isData = strings.CutSuffix(base, ".json")
+	}
+	fields := strings.Split(stem, "_")
+	if !isData || len(fields) != 4 || fields[0] == "" || strings.Trim(fields[0], "0123456789") != "" ||
+		fields[2] != "Request" && fields[2] != "Response" {
+		return "", "", "", "", false
+	}
+	if rpc = recording.RPC(fields[1]); rpc == "ConfigureProvider" {
+		rpc = recording.Configure
+	}
+	return logged[:max(cut, 0)], Name(base), rpc, recording.Part(fields[3]), true
+}
+
+// Places lists where a logged folder may be now, likeliest first.
+func Places(logged, logDir string) []string {
+	logged = filepath.FromSlash(strings.ReplaceAll(logged, `\`, "/"))
+	places := []string{filepath.Join(logDir, filepath.Base(logged)), filepath.Base(logged)}
+	// Opening a network path would contact whichever host the log names.
+	if separator := string(filepath.Separator); strings.HasPrefix(logged, separator+separator) {
+		return places
+	}
+	if !filepath.IsAbs(logged) {
+		places = append(places, filepath.Join(logDir, logged))
+	}
+	return append(places, logged)
+}
+
+// maxNodes bounds the values that one Folder hands out, at about 100 bytes each.
+const maxNodes = 6_000_000
+
+// Folder reads dump files, and counts those that it could not use.
+type Folder struct {
+	Dir                     string
+	Missing, Torn, TooLarge int
+	nodes, bytes            int
+}
+
+// Holds reports whether the folder has the file.
+func (f *Folder) Holds(name Name) bool {
+	_, found := f.size(name)
+	return found
+}
+
+// size does not follow links: one could lead to any file.
+func (f *Folder) size(name Name) (int64, bool) {
+	info, err := os.Lstat(filepath.Join(f.Dir, string(name)))
+	if err != nil || !info.Mode().IsRegular() {
+		return 0, false
+	}
+	return info.Size(), true
+}
+
+// Read returns a file's value, or an absent one.
+func (f *Folder) Read(name Name) value.Value {
+	size, found := f.size(name)
+	if !found {
+		f.Missing++
+		return value.Value{}
+	}
+	if size > wire.MaxSize || f.spent() {
+		f.TooLarge++
+		return value.Value{}
+	}
+	data := make([]byte, size)
+	file, err := os.Open(filepath.Join(f.Dir, string(name)))
+	if err == nil {
+		defer file.Close()
+		_, err = io.ReadFull(file, data)
+	}
+	if err != nil {
+		f.Missing++
+		return value.Value{}
+	}
+	return f.Decode(data, strings.HasSuffix(string(name), ".json"))
+}
+
+// maxBytes bounds the encoded size of all that one Folder hands out.
+const maxBytes = 512 << 20
+
+func (f *Folder) spent() bool { return f.nodes > maxNodes || f.bytes > maxBytes }
+
+// Decode returns the value of a file's or a record's bytes, or an absent one.
+func (f *Folder) Decode(data []byte, isJSON bool) value.Value {
+	if f.spent() {
+		f.TooLarge++
+		return value.Value{}
+	}
+	f.bytes += len(data)
+	if isJSON {
+		v, ok := value.FromJSON(data)
+		if f.nodes += v.Nodes(); !ok {
+			f.Torn++
+			return value.Value{}
+		}
+		return v
+	}
+	v, nodes, err := wire.Decode(data)
+	if f.nodes += nodes; errors.Is(err, wire.ErrLimit) {
+		f.TooLarge++
+	} else if err != nil {
+		f.Torn++
+	}
+	return v
+}

@@ -1,0 +1,30 @@
+package framing
+
+import "bytes"
+
+const escape = 0x1b
+
+// caretEscape is how `gh run view --log` and `cat -v` spell the escape character.
+var caretEscape = []byte("^[[")
+
+// stripColour removes terminal control sequences, in place.
+func stripColour(text []byte) []byte {
+	if bytes.Contains(text, caretEscape) {
+		text = bytes.ReplaceAll(text, caretEscape, []byte{escape, '['})
+	}
+	at := bytes.IndexByte(text, escape)
+	if at < 0 {
+		return text
+	}
+	kept := text[:at]
+	for ; at < len(text); at++ {
+		if text[at] != escape || at+1 == len(text) || text[at+1] != '[' {
+			kept = append(kept, text[at])
+			continue
+		}
+		// Parameters run up to the final letter.
+		for at += 2; at < len(text) && text[at] >= ' ' && text[at] < '@'; at++ {
+		}
+	}
+	return trimLineEnd(kept)
+}

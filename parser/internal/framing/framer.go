@@ -1,0 +1,43 @@
+package framing
+
+import "bytes"
+
+// framer turns physical lines into Lines.
+type framer struct {
+	visit func(*Line)
+	line  Line
+	// prefix is that of the latest record, once started is set.
+	prefix  Prefix
+	started bool
+}
+
+func (f *framer) frame(text []byte) {
+	f.line = Line{prefix: &f.prefix}
+	if f.line.readRecord(text) && (len(f.line.Head) == 0 || f.line.Head[0] != escape && text[len(text)-1] != 'm') {
+		f.prefix, f.started = f.prefix[:0], true
+		f.visit(&f.line)
+		return
+	}
+	text = stripColour(text)
+	if !f.unwrapTerragrunt(text) {
+		f.line = Line{prefix: &f.prefix}
+		f.emit(text)
+	}
+}
+
+// emit finds the record in a line that may have a prefix.
+func (f *framer) emit(text []byte) {
+	f.line.Head = text
+	if start := findRecord(text); start >= 0 && !f.quoted(text[:start]) {
+		f.line.readRecord(text[start:])
+		f.prefix, f.started = append(f.prefix[:0], text[:start]...), true
+	}
+	f.visit(&f.line)
+}
+
+// quoted reports whether a header is indented beyond the log's own prefix. It then lies within a
+// value, of a provider's field or of the plan text, and must not pass for a record.
+func (f *framer) quoted(before []byte) bool {
+	rest, fits := f.prefix.Strip(before)
+	return f.started && fits && bytes.HasPrefix(rest, []byte("  "))
+}

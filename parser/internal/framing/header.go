@@ -1,0 +1,117 @@
+package framing
+
+import "bytes"
+
+// In a shape, 0 stands for any digit.
+const (
+	stampShape    = "0000-00-00T00:00:00.000"
+	oldStampShape = "0000/00/00 00:00:00"
+)
+
+var stampShapes = []string{
+	stampShape + "Z", stampShape + "+0000", stampShape + "-0000", oldStampShape, stampShape + "+00:00", stampShape + "-00:00",
+}
+
+var levelNames = [...]string{Error: "ERROR", Warn: "WARN", Info: "INFO", Debug: "DEBUG", Trace: "TRACE"}
+
+func hasShape(text []byte, shape string) bool {
+	if len(text) < len(shape) {
+		return false
+	}
+	for i := range len(shape) {
+		if text[i] != shape[i] && (shape[i] != '0' || !isDigit(text[i])) {
+			return false
+		}
+	}
+	return true
+}
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+// levelOf returns the level whose name, in either case, text starts with.
+func levelOf(text []byte) Level {
+	for level := Trace; level > Console; level-- {
+		name := levelNames[level]
+		if len(text) >= len(name) && text[0]&^0x20 == name[0] && (string(text[:len(name)]) == name || bytes.EqualFold(text[:len(name)], []byte(name))) {
+			return level
+		}
+	}
+	return Console
+}
+
+// readRecord fills in the line if text starts with a record of either form.
+func (l *Line) readRecord(text []byte) bool {
+	if len(text) > 0 && text[0] == '{' {
+		return l.readJSON(text)
+	}
+	for _, shape := range stampShapes {
+		end := len(shape)
+		if len(text) > end+2 && text[end] == ' ' && text[end+1] == '[' && hasShape(text, shape) {
+			return l.readText(text[:end], text[end+2:])
+		}
+	}
+	return false
+}
+
+func (l *Line) readText(stamp, rest []byte) bool {
+	level := levelOf(rest)
+	end := len(levelNames[level])
+	if level == Console || len(rest) == end || rest[end] != ']' {
+		return false
+	}
+	for end++; end < len(rest) && rest[end] == ' '; end++ {
+	}
+	l.Level, l.stamp, l.Head = level, stamp, rest[end:]
+	// A wrapper that logs in the same form puts its own header first.
+	if len(l.Head) > 0 && isDigit(l.Head[0]) {
+		l.readRecord(l.Head)
+	}
+	return true
+}
+
+var jsonStart = []byte(`{"@`)
+
+// readJSON relies on go-hclog's sorted keys only for speed: both stand near the start.
+func (l *Line) readJSON(text []byte) bool {
+	if !bytes.HasPrefix(text, jsonStart) {
+		return false
+	}
+	_, level, _ := bytes.Cut(text, []byte(`@level":"`))
+	_, head, found := bytes.Cut(level, []byte(`@message":"`))
+	if !found || levelOf(level) == Console {
+		return false
+	}
+	l.Level, l.Head, l.json = levelOf(level), head, text
+	return true
+}
+
+// maxPrefix bounds the search for a header within a line.
+const maxPrefix = 1024
+
+// findRecord returns where in text a record starts, or -1.
+func findRecord(text []byte) int {
+	var probe Line
+	head := text[:min(len(text), maxPrefix)]
+	if at := bytes.Index(head, jsonStart); at >= 0 && probe.readJSON(text[at:]) {
+		head = head[:at]
+	}
+	for from := 0; ; {
+		at := bytes.IndexByte(head[from:], '[')
+		if at < 0 {
+			break
+		}
+		from += at + 1
+		if levelOf(text[from:]) == Console {
+			continue
+		}
+		for _, shape := range stampShapes {
+			if start := from - len(shape) - 2; start >= 0 && probe.readRecord(text[start:]) {
+				return start
+			}
+		}
+	}
+	if probe.IsJSON() {
+		return len(head)
+	}
+	return -1
+}

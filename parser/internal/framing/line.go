@@ -1,0 +1,123 @@
+package framing
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// Level is a record's log level.
+type Level uint8
+
+// The levels. Console marks a line with no header: Terraform's own output, or the rest of a record.
+const (
+	Console Level = iota
+	Error
+	Warn
+	Info
+	Debug
+	Trace
+)
+
+// Line is one line of a log.
+type Line struct {
+	Level Level
+	// Head is what follows the header. In a JSON log it is still escaped and runs on past the
+	// message, so it serves only to tell lines apart by how they start.
+	Head []byte
+	// Terragrunt is set for a line that Terragrunt rewrote, and Unit where it named the unit.
+	Terragrunt bool
+	Unit       string
+
+	stamp []byte
+	json  []byte
+	// prefix is what the log's latest record had before its header.
+	prefix *Prefix
+}
+
+// IsJSON reports whether the line is a TF_LOG=json record.
+func (l *Line) IsJSON() bool { return l.json != nil }
+
+// Message returns a record's text. In a text log that includes its logger and fields; in a JSON log, all its lines.
+func (l *Line) Message() string {
+	if l.IsJSON() {
+		return l.Field("@message")
+	}
+	return string(l.Head)
+}
+
+// Unprefixed returns a console line without the prefix that the log's records have.
+func (l *Line) Unprefixed() []byte {
+	text, _ := l.prefix.Strip(l.Head)
+	return text
+}
+
+// Field returns the value of a record's field, or "".
+func (l *Line) Field(name string) string {
+	if l.IsJSON() {
+		return jsonField(l.json, name)
+	}
+	return string(textField(l.Head, name))
+}
+
+// jsonField needs no parse of the whole record: an unescaped quote cannot stand inside a string.
+func jsonField(record []byte, name string) string {
+	_, rest, found := bytes.Cut(record, []byte(`"`+name+`":`))
+	if !found {
+		return ""
+	}
+	if end := bytes.IndexByte(rest[min(1, len(rest)):], '"'); end >= 0 && rest[0] == '"' && bytes.IndexByte(rest[:end+1], '\\') < 0 {
+		return string(rest[1 : end+1])
+	}
+	return gjson.ParseBytes(rest).String()
+}
+
+// textField does not unquote: go-hclog never doubles a backslash, so Windows paths would break.
+func textField(text []byte, name string) []byte {
+	for {
+		at := bytes.Index(text, []byte(name))
+		if at < 0 {
+			return nil
+		}
+		starts := at > 0 && text[at-1] == ' '
+		if text = text[at+len(name):]; starts && len(text) > 0 && text[0] == '=' {
+			break
+		}
+	}
+	text = text[1:]
+	if len(text) == 0 || text[0] != '"' {
+		text, _, _ = bytes.Cut(text, []byte(" "))
+		return text
+	}
+	for i := 1; i < len(text); i++ {
+		if text[i] == '"' && (i+1 == len(text) || text[i+1] == ' ' && text[i-1] != '\\') {
+			return bytes.ReplaceAll(text[1:i], []byte(`\"`), []byte(`"`))
+		}
+	}
+	return text[1:]
+}
+
+// Millis is a time in Unix milliseconds. Zero is not known.
+type Millis int64
+
+// Time returns when core wrote the record. Headers without a date or a zone give no time.
+func (l *Line) Time() Millis {
+	if l.IsJSON() {
+		return ParseTime(l.Field("@timestamp"))
+	}
+	return ParseTime(string(l.stamp))
+}
+
+// ParseTime reads a timestamp as go-hclog writes it.
+func ParseTime(stamp string) Millis {
+	layout := time.RFC3339
+	if n := len(stamp); n > 5 && (stamp[n-5] == '+' || stamp[n-5] == '-') {
+		layout = "2006-01-02T15:04:05-0700"
+	}
+	at, err := time.Parse(layout, stamp)
+	if err != nil {
+		return 0
+	}
+	return Millis(at.UnixMilli())
+}

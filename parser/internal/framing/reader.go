@@ -1,0 +1,65 @@
+// Package framing splits a saved log into lines, and takes off whatever was wrapped around them.
+package framing
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/tftrace/tftrace/internal/textfile"
+)
+
+// MaxLine bounds one line, after decompression.
+const MaxLine = 128 << 20
+
+const bufferSize = 128 << 10
+
+// ErrLongLine is returned for a line past MaxLine.
+var ErrLongLine = fmt.Errorf("a line is longer than the limit of %d MiB, so this is no Terraform log", MaxLine>>20)
+
+var gzipMagic = []byte{0x1f, 0x8b}
+
+// Scan calls visit for each line of a log. The Line and its bytes are reused between calls.
+// A gzip stream that is cut off gives its lines and io.ErrUnexpectedEOF.
+func Scan(log io.Reader, visit func(*Line)) error {
+	saved := bufio.NewReaderSize(log, bufferSize)
+	log = saved
+	if head, _ := saved.Peek(len(gzipMagic)); bytes.Equal(head, gzipMagic) {
+		var err error
+		if log, err = gzip.NewReader(saved); err != nil {
+			return err
+		}
+	}
+	lines := bufio.NewReaderSize(textfile.Decode(log), bufferSize)
+	f := framer{visit: visit}
+	var long []byte
+	for {
+		text, err := lines.ReadSlice('\n')
+		if full := errors.Is(err, bufio.ErrBufferFull); full || len(long) > 0 {
+			if long = append(long, text...); len(long) > MaxLine {
+				return ErrLongLine
+			} else if full {
+				continue
+			}
+			text, long = long, long[:0]
+		}
+		if len(text) > 0 {
+			f.frame(trimLineEnd(text))
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+func trimLineEnd(text []byte) []byte {
+	for len(text) > 0 && (text[len(text)-1] == '\n' || text[len(text)-1] == '\r') {
+		text = text[:len(text)-1]
+	}
+	return text
+}

@@ -1,0 +1,182 @@
+package plantext
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// sides are one value before and after the change.
+type sides struct{ before, after value.Value }
+
+// marker is the symbol before a line: + - ~ or a blank.
+type marker byte
+
+// body parses the lines of one resource.
+type body struct {
+	lines  []string
+	detail *evidence.Detail
+	// rest is what is left of the current line, and column is where its text began.
+	rest   string
+	column int
+	depth  int
+	// document is the path of the JSON string that is being read, if any.
+	document value.Path
+	// warning holds the comment lines just before the current one.
+	warning string
+}
+
+func parseBody(lines []string) *evidence.Detail {
+	b := body{lines: lines, detail: &evidence.Detail{MarksKnown: true}}
+	state := b.entries(nil, true)
+	b.detail.States = evidence.States{Prior: state.before, Planned: state.after, Rendered: true}
+	return b.detail
+}
+
+// next moves to the next line with content, and reports false at one that closes a container.
+func (b *body) next() (mark marker, hidden, more bool) {
+	for b.warning = ""; len(b.lines) > 0; {
+		line := b.lines[0]
+		b.lines, b.rest, mark = b.lines[1:], strings.TrimLeft(line, " "), ' '
+		if len(b.rest) > 2 && b.rest[1] == ' ' && strings.Contains("+-~", b.rest[:1]) {
+			b.rest, mark = b.rest[2:], marker(b.rest[0])
+		}
+		b.column = len(line) - len(b.rest)
+		switch {
+		case b.rest == "":
+		case b.rest[0] == '#':
+			hidden = hidden || strings.HasSuffix(b.rest, " hidden)") && !strings.Contains(b.rest, "block")
+			b.warning += b.rest
+		case strings.Contains("}])", b.rest[:1]):
+			b.rest = b.rest[1:]
+			return mark, hidden, false
+		default:
+			return mark, hidden, true
+		}
+	}
+	b.rest = ""
+	return ' ', hidden, false
+}
+
+func (b *body) take(literal string) (found bool) {
+	b.rest, found = strings.CutPrefix(b.rest, literal)
+	return found
+}
+
+// name reads an attribute's name or a quoted key.
+func (b *body) name() value.Step {
+	if literal, err := strconv.QuotedPrefix(b.rest); err == nil {
+		key, _ := strconv.Unquote(literal)
+		b.rest = strings.TrimLeft(b.rest[len(literal):], " ")
+		return value.Step{Kind: value.Key, Name: key}
+	}
+	name, rest, _ := strings.Cut(b.rest, " ")
+	b.rest = strings.TrimLeft(rest, " ")
+	return value.Step{Name: name}
+}
+
+// entries reads a block, an object or a map up to its closing line.
+func (b *body) entries(path value.Path, isBlock bool) sides {
+	before, after := map[string]value.Value{}, map[string]value.Value{}
+	partial, form, blocksHidden := isBlock, value.Object, false
+	var blocks []string
+	for {
+		mark, hidden, more := b.next()
+		partial, blocksHidden = partial || hidden, blocksHidden || strings.Contains(b.warning, "unchanged block")
+		if !more {
+			if strings.Contains(b.warning, "is (or was) sensitive") {
+				return b.sensitive(path, '~', "")
+			}
+			break
+		}
+		step := b.name()
+		if !b.take("= ") {
+			blocks = append(blocks, step.Name)
+			before[step.Name], after[step.Name] = b.block(path.Child(step), mark, sides{before[step.Name], after[step.Name]})
+			continue
+		}
+		gone := value.Of(value.Null)
+		if step.Kind == value.Key || b.document != nil {
+			gone = value.Of(value.Missing)
+		}
+		if step.Kind == value.Key && b.document == nil {
+			form = value.Dictionary
+		}
+		entry := b.change(path.Child(step), mark, gone)
+		before[step.Name], after[step.Name] = entry.before, entry.after
+	}
+	build := func(entries map[string]value.Value) value.Value {
+		for _, name := range blocks {
+			list := entries[name]
+			list.Partial = blocksHidden
+			entries[name] = list
+		}
+		for key, entry := range entries {
+			if entry.Kind == value.Missing && !partial {
+				delete(entries, key)
+			}
+		}
+		v := value.MapOf(entries)
+		v.Partial, v.Form = partial, form
+		return v
+	}
+	return sides{build(before), build(after)}
+}
+
+// block reads one nested block, and adds it to the lists of its name.
+func (b *body) block(path value.Path, mark marker, lists sides) (before, after value.Value) {
+	lists = sides{lists.before.Or(value.ListOf()), lists.after.Or(value.ListOf())}
+	if strings.HasPrefix(b.rest, `"`) {
+		b.name()
+	}
+	if b.take(unknownText) {
+		return lists.before, value.Of(value.Unknown)
+	}
+	at := path.Child(value.Step{Kind: value.SomeIndex})
+	b.comment(path)
+	empty := value.Value{Kind: value.Map, Partial: true}
+	block := sides{empty, empty}
+	if !b.take("{}") && b.take("{") {
+		block = b.nested(func() sides { return b.entries(at, true) })
+	}
+	if mark != '+' {
+		lists.before.Items = append(lists.before.Items, block.before)
+	}
+	if strings.Contains(b.rest, unknownText) {
+		lists.after = value.Of(value.Unknown)
+	} else if mark != '-' && lists.after.Kind == value.List {
+		lists.after.Items = append(lists.after.Items, block.after)
+	}
+	return lists.before, lists.after
+}
+
+// elements reads a list or set up to its closing line.
+func (b *body) elements(path value.Path) sides {
+	list := sides{value.ListOf(), value.ListOf()}
+	for {
+		mark, hidden, more := b.next()
+		if hidden {
+			list.before.Partial, list.after.Partial = true, true
+		}
+		if !more {
+			return list
+		}
+		element := b.change(path.Child(value.Step{Kind: value.SomeIndex}), mark, value.Of(value.Missing))
+		if element.before.Kind != value.Missing {
+			list.before.Items = append(list.before.Items, element.before)
+		}
+		if element.after.Kind != value.Missing {
+			list.after.Items = append(list.after.Items, element.after)
+		}
+	}
+}
+
+func (b *body) nested(read func() sides) sides {
+	if b.depth++; b.depth > value.MaxDepth {
+		b.lines = nil
+	}
+	defer func() { b.depth-- }()
+	return read()
+}

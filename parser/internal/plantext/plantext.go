@@ -1,0 +1,176 @@
+// Package plantext reads the plan that Terraform prints for people, as it stands in `2>&1` and CI logs.
+//
+// Its values are views: they hide unchanged parts, and "" against null.
+package plantext
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/parser/internal/framing"
+)
+
+// Plan is one printed plan.
+type Plan struct {
+	Changes []*evidence.Resource
+	// Drifted holds what the section on changes outside Terraform shows.
+	Drifted map[address.Instance][]evidence.Note
+	// Whole is set when the text reaches its summary.
+	Whole bool
+	// Skipped counts the resources that were too long to read.
+	Skipped int
+}
+
+type heading struct {
+	action evidence.Action
+	reason evidence.Reason
+}
+
+// headings are what follows an address. An undecided action is a change outside Terraform.
+var headings = map[string]heading{
+	"will be created":                                         {action: evidence.Create},
+	"will be updated in-place":                                {action: evidence.Update},
+	"must be replaced":                                        {action: evidence.Replace},
+	"will be replaced":                                        {action: evidence.Replace},
+	"is tainted, so must be replaced":                         {evidence.Replace, evidence.Tainted},
+	"is tainted, so it must be replaced":                      {evidence.Replace, evidence.Tainted},
+	"will be replaced, as requested":                          {evidence.Replace, evidence.Requested},
+	"will be replaced due to changes in replace_triggered_by": {evidence.Replace, evidence.Triggered},
+	"will be destroyed":                                       {action: evidence.Delete},
+	"will be read during apply":                               {action: evidence.Read},
+	"will no longer be managed by Terraform, but will not be destroyed": {action: evidence.Forget},
+	"will no longer be managed by Terraform":                            {action: evidence.Forget},
+	"will be removed from the OpenTofu state but will not be destroyed": {action: evidence.Forget},
+	"has changed":      {},
+	"has been changed": {},
+}
+
+var remarks = map[string]evidence.Reason{
+	"# (config refers to values not yet known)":                  evidence.ConfigUnknown,
+	"# (depends on a resource or a module with changes pending)": evidence.Pending,
+	"# (config will be reloaded to verify a check block)":        evidence.CheckBlock,
+}
+
+// Limits on the text of one resource.
+const (
+	maxLines = 500_000
+	maxBytes = 64 << 20
+)
+
+// Reader gathers plans from the console lines of one stream.
+type Reader struct {
+	// Begin is called at the first line of each plan; the Plan fills as more lines come.
+	Begin func(*Plan)
+
+	plan *Plan
+	// prefix is learnt from each heading: it need not be that of the log's records.
+	prefix   framing.Prefix
+	resource *evidence.Resource
+	body     []string
+	size     int
+}
+
+// Line takes the next console line.
+func (r *Reader) Line(line []byte) {
+	if r.resource != nil {
+		text, fits := r.prefix.Strip(line)
+		if !fits {
+			return
+		}
+		if !bytes.HasPrefix(text, []byte("  # ")) && !bytes.HasPrefix(text, []byte("Plan: ")) || bytes.HasPrefix(text, []byte("  # (")) {
+			r.bodyLine(string(bytes.TrimRight(text, " ")))
+			return
+		}
+	}
+	if at := bytes.Index(line, []byte(" # ")); at >= 0 && r.heading(line[:at], string(bytes.TrimRight(line[at+3:], " "))) {
+		return
+	}
+	switch {
+	case r.plan != nil && bytes.Contains(line, []byte("Plan: ")) && bytes.Contains(line, []byte(" to destroy")):
+		r.finish()
+	case bytes.Contains(line, []byte("No changes. ")) && (bytes.Contains(line, []byte("nfrastructure ")) || bytes.Contains(line, []byte("No objects need"))),
+		bytes.Contains(line, []byte("You can apply this plan to save these new output values")):
+		r.begin()
+		r.finish()
+	}
+}
+
+// Close takes what there is of a resource that the input cut off.
+func (r *Reader) Close() { r.endResource(false) }
+
+func (r *Reader) begin() {
+	if r.plan == nil {
+		r.plan = &Plan{Drifted: map[address.Instance][]evidence.Note{}}
+		r.Begin(r.plan)
+	}
+}
+
+func (r *Reader) finish() {
+	r.endResource(false)
+	r.plan.Whole, r.plan = true, nil
+}
+
+func (r *Reader) heading(before []byte, text string) bool {
+	addr, rest := address.Cut(text)
+	var deposed string
+	if key, isDeposed := strings.CutPrefix(rest, "(deposed object "); isDeposed {
+		deposed, rest, _ = strings.Cut(key, ") ")
+	}
+	found, known := headings[rest]
+	if !known || !strings.Contains(string(addr), ".") {
+		return false
+	}
+	r.endResource(false)
+	r.begin()
+	if found.action != evidence.Forget || bytes.HasSuffix(before, []byte("  ")) {
+		before = bytes.TrimSuffix(before, []byte(" "))
+	}
+	r.prefix = append(r.prefix[:0], before...)
+	r.resource = &evidence.Resource{Address: addr, Deposed: deposed, Action: found.action, Reason: found.reason}
+	if found.action != evidence.Undecided {
+		r.plan.Changes = append(r.plan.Changes, r.resource)
+	}
+	return true
+}
+
+func (r *Reader) bodyLine(text string) {
+	trimmed := strings.TrimSpace(text)
+	switch {
+	case len(r.body) == 0 && remarks[trimmed] != evidence.NoReason:
+		r.resource.Reason = remarks[trimmed]
+	case len(r.body) == 0 && (!strings.Contains(text, ` "`) || strings.HasPrefix(trimmed, "#")):
+	case text == "    }" || len(r.body) == 0 && strings.HasSuffix(text, "{}"):
+		r.endResource(true)
+	default:
+		r.resource.CreateFirst = r.resource.CreateFirst || strings.HasPrefix(text, "+/-")
+		r.body = append(r.body, text)
+		if r.size += len(text); len(r.body) > maxLines || r.size > maxBytes {
+			r.plan.Skipped++
+			r.endResource(false)
+		}
+	}
+}
+
+// endResource keeps values only of a whole body: half of one would hide the attributes that changed.
+func (r *Reader) endResource(whole bool) {
+	resource, lines := r.resource, r.body
+	r.resource, r.body, r.size = nil, nil, 0
+	if resource == nil || !whole || len(lines) == 0 {
+		return
+	}
+	detail := parseBody(lines[1:])
+	switch resource.Action {
+	case evidence.Undecided:
+		for _, d := range value.Diff(detail.Prior, detail.Planned) {
+			r.plan.Drifted[resource.Address] = append(r.plan.Drifted[resource.Address], evidence.Note{Path: d.Path, Was: d.Before, Now: d.After})
+		}
+	case evidence.Create, evidence.Read:
+		detail.Prior = value.Of(value.Null)
+	case evidence.Delete, evidence.Forget:
+		detail.Planned = value.Of(value.Null)
+	}
+	resource.Detail = detail
+}

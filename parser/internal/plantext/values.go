@@ -1,0 +1,139 @@
+package plantext
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+const unknownText = "(known after apply)"
+
+// change reads `VALUE` or `VALUE -> VALUE`. gone stands for the side that a + or - leaves out.
+func (b *body) change(path value.Path, mark marker, gone value.Value) sides {
+	found := b.value(path, mark)
+	if b.take(" -> ") {
+		found.after = b.value(path, '+').after
+	}
+	b.comment(path)
+	if mark == '+' {
+		found.before = gone
+	} else if mark == '-' && found.after.Kind != value.Unknown {
+		found.after = gone
+	}
+	return found
+}
+
+// comment takes the remarks at the end of the current line.
+func (b *body) comment(path value.Path) {
+	if rest, forces := strings.CutSuffix(b.rest, " # forces replacement"); forces {
+		b.rest, b.detail.ReplacePaths = rest, append(b.detail.ReplacePaths, b.outside(path))
+	}
+	if rest, respaced := strings.CutSuffix(b.rest, " # whitespace changes force replacement"); respaced {
+		b.rest, b.detail.ReplacePaths = rest+" # whitespace changes", append(b.detail.ReplacePaths, b.outside(path))
+	}
+	if rest, respaced := strings.CutSuffix(b.rest, " # whitespace changes"); respaced {
+		b.rest, b.detail.Respaced = rest, append(b.detail.Respaced, b.outside(path))
+	}
+}
+
+// outside returns the path in the state: that of the string, for a value within JSON.
+func (b *body) outside(path value.Path) value.Path {
+	if b.document != nil {
+		return b.document
+	}
+	return path
+}
+
+var literals = map[string]value.Value{
+	"null": value.Of(value.Null), "true": value.Boolean(true), "false": value.Boolean(false),
+	unknownText: value.Of(value.Unknown), "{}": value.MapOf(nil), "[]": value.ListOf(),
+	"jsonencode({})": value.Str("{}"), "jsonencode([])": value.Str("[]"), "(write-only attribute)": value.Of(value.Null),
+}
+
+func (b *body) value(path value.Path, mark marker) sides {
+	if literal, err := strconv.QuotedPrefix(b.rest); err == nil {
+		text, _ := strconv.Unquote(literal)
+		b.rest = b.rest[len(literal):]
+		return sides{value.Str(text), value.Str(text)}
+	}
+	for literal, v := range literals {
+		if b.take(literal) {
+			return sides{v, v}
+		}
+	}
+	if b.take("(sensitive value)") || b.take("(sensitive)") || b.take("(sensitive, write-only attribute)") {
+		return b.sensitive(path, mark, b.warning)
+	}
+	b.comment(path)
+	switch {
+	case b.take("{"):
+		return b.nested(func() sides { return b.entries(path, false) })
+	case b.take("["):
+		return b.nested(func() sides { return b.elements(path) })
+	case b.take("jsonencode("):
+		return b.nested(func() sides { return b.encoded(path) })
+	case b.take("<<-EOT"), b.take("<<~EOT"):
+		return b.heredoc(path, mark)
+	}
+	end := strings.IndexAny(b.rest+" ", " ,")
+	number, _ := value.Num(b.rest[:end])
+	b.rest = b.rest[end:]
+	return sides{number, number}
+}
+
+// sensitive notes the marks of a withheld value, whose two sides are equal only where the text says so.
+func (b *body) sensitive(path value.Path, mark marker, warning string) sides {
+	if !strings.Contains(warning, "will be marked as sensitive") {
+		b.detail.PriorMarks = append(b.detail.PriorMarks, b.outside(path))
+	}
+	if !strings.Contains(warning, "will no longer be marked") {
+		b.detail.PlannedMarks = append(b.detail.PlannedMarks, b.outside(path))
+	}
+	masked := sides{value.Of(value.Masked), value.Of(value.Masked)}
+	if mark != ' ' && !strings.Contains(warning, "The value is unchanged") {
+		masked.before.Text, masked.after.Text = "prior", "planned"
+	}
+	return masked
+}
+
+// encoded reads the content of jsonencode( … ).
+func (b *body) encoded(path value.Path) sides {
+	if b.document == nil {
+		b.document = path
+		defer func() { b.document = nil }()
+	}
+	list := b.elements(path)
+	document := func(list value.Value) value.Value {
+		if len(list.Items) != 1 {
+			return value.Value{}
+		}
+		return value.Value{Kind: value.Document, Items: list.Items}
+	}
+	return sides{document(list.before), document(list.after)}
+}
+
+// heredoc reads a string of several lines. Terraform trims it, so a change may show no changed line.
+func (b *body) heredoc(path value.Path, mark marker) sides {
+	var before, after []string
+	for b.rest = ""; len(b.lines) > 0; {
+		line := b.lines[0]
+		b.lines = b.lines[1:]
+		if at := strings.Index(line, "EOT"); at >= 0 && at <= b.column && strings.TrimSpace(line[:at]) == "" {
+			b.rest = line[at+len("EOT"):]
+			break
+		}
+		symbols, text := line[:min(len(line), b.column+4)], line[min(len(line), b.column+4):]
+		if !strings.Contains(symbols, "+") {
+			before = append(before, text)
+		}
+		if !strings.Contains(symbols, "-") {
+			after = append(after, text)
+		}
+	}
+	found := sides{value.Str(strings.Join(before, "\n")), value.Str(strings.Join(after, "\n"))}
+	if mark == '~' && found.before.Text == found.after.Text && !strings.HasPrefix(b.rest, " -> ") {
+		b.detail.Respaced = append(b.detail.Respaced, b.outside(path))
+	}
+	return found
+}

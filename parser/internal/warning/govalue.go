@@ -1,0 +1,97 @@
+package warning
+
+import (
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// value reads a value in cty's Go syntax. What it cannot read is absent, as is anything that holds it.
+func (s *scanner) value(depth int) value.Value {
+	if s.take("null") {
+		return value.Of(value.Null)
+	}
+	if depth > value.MaxDepth || !s.take("cty.") {
+		return value.Value{}
+	}
+	name := s.until("(,}.")
+	v := value.Boolean(name == "True")
+	if name != "True" && name != "False" {
+		if !s.take("(") {
+			return value.Value{}
+		}
+		v = s.argument(name, depth)
+		s.closeCall()
+	}
+	// Methods refine an unknown, or add a mark.
+	for s.take(".") {
+		if method := s.until("("); strings.Contains(method, "Mark") {
+			v = value.Of(value.Masked)
+		}
+		s.take("(")
+		s.closeCall()
+	}
+	return v
+}
+
+func (s *scanner) argument(constructor string, depth int) value.Value {
+	switch constructor {
+	case "StringVal":
+		if text, ok := s.quoted(); ok {
+			return value.Str(text)
+		}
+	case "NumberIntVal", "NumberFloatVal", "MustParseNumberVal":
+		number, _ := value.Num(strings.Trim(s.until(")"), `"`))
+		return number
+	case "NullVal":
+		return value.Of(value.Null)
+	case "UnknownVal":
+		return value.Of(value.Unknown)
+	case "ListValEmpty", "SetValEmpty":
+		return value.ListOf()
+	case "MapValEmpty":
+		return value.MapOf(nil)
+	case "ListVal", "SetVal", "TupleVal", "MapVal", "ObjectVal":
+		return s.collection(constructor, depth)
+	}
+	return value.Value{}
+}
+
+func (s *scanner) collection(constructor string, depth int) value.Value {
+	keyed := s.take("map[string]cty.Value{")
+	if !keyed && !s.take("[]cty.Value{") {
+		return value.Value{}
+	}
+	list, entries := value.ListOf(), map[string]value.Value{}
+	for !s.take("}") {
+		key, _ := s.quoted()
+		s.take(":")
+		item := s.value(depth + 1)
+		if !item.Present() || len(list.Items) > value.MaxNodes {
+			return value.Value{}
+		}
+		list.Items, entries[key] = append(list.Items, item), item
+		s.take(", ")
+	}
+	if keyed {
+		return value.MapOf(entries)
+	}
+	if constructor == "SetVal" {
+		list.Form = value.Set
+	}
+	return list
+}
+
+// closeCall skips to the end of the call that is open.
+func (s *scanner) closeCall() {
+	for open := 1; open > 0 && s.rest != ""; {
+		s.until(`()"`)
+		if s.take("(") {
+			open++
+		} else if s.take(")") {
+			open--
+		} else if _, ok := s.quoted(); !ok {
+			s.rest = ""
+		}
+	}
+}

@@ -1,0 +1,91 @@
+// Package warning reads the problems that core lists when a provider changes a value during refresh or apply.
+package warning
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// Bullet starts each problem.
+const Bullet = "      - "
+
+// Parse reads one problem: `.name: was cty.StringVal("web"), but now cty.StringVal("WEB")`.
+// What a problem does not show stays absent.
+func Parse(problem string) evidence.Note {
+	s := scanner{problem}
+	note := evidence.Note{Path: s.path()}
+	s.take(": ")
+	switch {
+	case s.take("was "):
+		if was := s.value(0); s.take(", but now ") {
+			note.Was, note.Now = was, s.value(0)
+		}
+	case s.take("new element "):
+		if key, isKey := s.quoted(); isKey {
+			note.Path, note.Was = note.Path.Child(value.Step{Kind: value.Key, Name: key}), value.Of(value.Missing)
+		}
+	case s.take("element "):
+		if key, isKey := s.quoted(); isKey {
+			note.Path, note.Now = note.Path.Child(value.Step{Kind: value.Key, Name: key}), value.Of(value.Missing)
+		}
+	case s.take("inconsistent values for sensitive attribute"):
+		note.Sensitive = true
+	case s.take("block count changed from 0 to"), s.take("block set length changed from 0 to"):
+		note.Was = value.ListOf()
+	case strings.HasSuffix(s.rest, "was present, but now absent"):
+		note.Now = value.Of(value.Null)
+	}
+	return note
+}
+
+type scanner struct{ rest string }
+
+func (s *scanner) take(literal string) (found bool) {
+	s.rest, found = strings.CutPrefix(s.rest, literal)
+	return found
+}
+
+// until takes the text before the first of the stop characters.
+func (s *scanner) until(stops string) string {
+	end := strings.IndexAny(s.rest, stops)
+	if end < 0 {
+		end = len(s.rest)
+	}
+	text := s.rest[:end]
+	s.rest = s.rest[end:]
+	return text
+}
+
+func (s *scanner) quoted() (string, bool) {
+	literal, err := strconv.QuotedPrefix(s.rest)
+	if err != nil {
+		return "", false
+	}
+	s.rest = s.rest[len(literal):]
+	text, err := strconv.Unquote(literal)
+	return text, err == nil
+}
+
+func (s *scanner) path() (path value.Path) {
+	for len(path) < value.MaxDepth {
+		if s.take(".") {
+			path = append(path, value.Step{Name: s.until(".[:")})
+			continue
+		}
+		if !s.take("[") {
+			break
+		}
+		if key, isKey := s.quoted(); isKey {
+			path = append(path, value.Step{Kind: value.Key, Name: key})
+		} else if index, err := strconv.Atoi(s.until("]")); err == nil && index >= 0 {
+			path = append(path, value.Step{Kind: value.Index, Index: index})
+		} else {
+			path = append(path, value.Step{Kind: value.SomeIndex})
+		}
+		s.take("]")
+	}
+	return path
+}
