@@ -2,13 +2,21 @@
 package recorder
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"os"
+	"path/filepath"
+	"runtime"
 
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/recorder/proxy"
+	"github.com/tftrace/tftrace/internal/recorder/workdir"
+	"github.com/tftrace/tftrace/internal/schema"
 )
 
 // Swap runs another executable in place of a provider's installed one.
@@ -31,7 +39,70 @@ type Options struct {
 	Logger hclog.Logger
 }
 
-// Record runs the plan and writes its recording to log.
+// ErrUninitialised is returned, with Terraform's own words, for a folder that needs `init`.
+var ErrUninitialised = errors.New("the folder is not initialised")
+
+// session is one run of Record.
+type session struct {
+	Options
+	folder  *workdir.Folder
+	scratch string
+	journal *journal
+	calls   *calls
+	proxies map[address.Provider]*proxy.Proxy
+	// reattach is the value of TF_REATTACH_PROVIDERS.
+	reattach string
+}
+
+// Record runs the plan and writes its recording to log. A plan that fails is part of the recording;
+// an error means that it could not be run or written, or that ctx ended.
 func Record(ctx context.Context, options Options, log io.Writer) error {
-	return errors.ErrUnsupported
+	folder, err := workdir.Open(options.Binary, options.Args)
+	if err != nil {
+		return err
+	}
+	scratch, err := makeScratch()
+	if err != nil {
+		return fmt.Errorf("cannot make a temporary folder: %w", err)
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+
+	s := &session{Options: options.withDefaults(), folder: folder, scratch: scratch, journal: newJournal(log)}
+	s.calls = &calls{journal: s.journal, schemas: map[resourceType]*schema.Block{}}
+	if err = s.startProxies(); err == nil {
+		err = s.recordPlan(ctx)
+	}
+	s.stopProxies()
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return err
+	}
+	return s.journal.end()
+}
+
+func (o Options) withDefaults() Options {
+	if o.Progress == nil {
+		o.Progress = func(int) {}
+	}
+	if o.Stderr == nil {
+		o.Stderr = io.Discard
+	}
+	if o.Logger == nil {
+		o.Logger = hclog.NewNullLogger()
+	}
+	return o
+}
+
+// maxTempDir leaves room for our folder and a socket's name within the 104 bytes that macOS allows a socket's path.
+const maxTempDir = 60
+
+// makeScratch makes a private folder for the sockets, core's log and the plan file.
+func makeScratch() (string, error) {
+	parent, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return "", err
+	}
+	if len(parent) > maxTempDir && runtime.GOOS != "windows" {
+		parent = "/tmp"
+	}
+	return os.MkdirTemp(parent, "tftrace")
 }

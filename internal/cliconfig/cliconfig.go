@@ -1,0 +1,138 @@
+// Package cliconfig reads the parts of Terraform's CLI configuration that say where providers come from.
+package cliconfig
+
+import (
+	"os"
+	"path"
+	"strings"
+
+	"github.com/hashicorp/hcl"
+	"github.com/hashicorp/hcl/hcl/ast"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/textfile"
+)
+
+const maxSize = 1 << 20
+
+// MethodKind names a block of provider_installation.
+type MethodKind string
+
+// The installation methods whose versions can be listed.
+const (
+	Direct           MethodKind = "direct"
+	FilesystemMirror MethodKind = "filesystem_mirror"
+	NetworkMirror    MethodKind = "network_mirror"
+)
+
+// Method is one place that providers are installed from.
+type Method struct {
+	Kind    MethodKind `hcl:"-"`
+	Path    string     `hcl:"path"`
+	URL     string     `hcl:"url"`
+	Include []string   `hcl:"include"`
+	Exclude []string   `hcl:"exclude"`
+}
+
+// Config is what all the configuration files say together.
+type Config struct {
+	// Overridden are the providers under dev_overrides, as the file spells them.
+	Overridden []string
+	// Methods is empty when there is no provider_installation block.
+	Methods []Method
+	tokens  map[string]string
+}
+
+// Load reads the files that the tool would read. It passes over a broken one, which the tool itself reports.
+func Load(openTofu bool) Config {
+	config := Config{tokens: map[string]string{}}
+	for _, name := range files(openTofu) {
+		text, err := textfile.Read(name, maxSize)
+		if err != nil {
+			continue
+		}
+		if file, err := hcl.ParseBytes(text); err == nil {
+			config.add(file)
+		}
+	}
+	return config
+}
+
+func (c *Config) add(file *ast.File) {
+	var logins struct {
+		Credentials map[string]struct {
+			Token string `hcl:"token"`
+		} `hcl:"credentials"`
+	}
+	if hcl.DecodeObject(&logins, file) == nil {
+		for host, login := range logins.Credentials {
+			c.tokens[strings.ToLower(host)] = login.Token
+		}
+	}
+	root, isList := file.Node.(*ast.ObjectList)
+	if !isList {
+		return
+	}
+	for _, installation := range root.Filter("provider_installation").Items {
+		// The JSON syntax folds an object's only key into its parent's.
+		blocks := []*ast.ObjectItem{installation}
+		if body, isObject := installation.Val.(*ast.ObjectType); isObject && len(installation.Keys) == 0 {
+			blocks = body.List.Items
+		}
+		for _, block := range blocks {
+			c.addMethod(block)
+		}
+	}
+}
+
+func (c *Config) addMethod(block *ast.ObjectItem) {
+	if len(block.Keys) == 0 {
+		return
+	}
+	kind, _ := block.Keys[0].Token.Value().(string)
+	var overrides map[string]string
+	var method Method
+	if kind == "dev_overrides" && hcl.DecodeObject(&overrides, block.Val) == nil {
+		for source := range overrides {
+			c.Overridden = append(c.Overridden, source)
+		}
+	} else if hcl.DecodeObject(&method, block.Val) == nil {
+		method.Kind = MethodKind(kind)
+		c.Methods = append(c.Methods, method)
+	}
+}
+
+// Overrides reports whether dev_overrides names the provider.
+func (c Config) Overrides(provider address.Provider) bool {
+	return matchesAny(c.Overridden, provider)
+}
+
+// Serves reports whether the method's include and exclude patterns let the provider through.
+func (m Method) Serves(provider address.Provider) bool {
+	return (len(m.Include) == 0 || matchesAny(m.Include, provider)) && !matchesAny(m.Exclude, provider)
+}
+
+func matchesAny(patterns []string, provider address.Provider) bool {
+	for _, pattern := range patterns {
+		name := string(provider)
+		if strings.Count(pattern, "/") < 2 {
+			name = provider.Short()
+		}
+		if matched, _ := path.Match(strings.ToLower(pattern), name); matched {
+			return true
+		}
+	}
+	return false
+}
+
+// Token returns the API token for a host, or "".
+func (c Config) Token(host string) string {
+	for _, variable := range os.Environ() {
+		name, token, _ := strings.Cut(variable, "=")
+		if spelled, isToken := strings.CutPrefix(name, "TF_TOKEN_"); isToken &&
+			strings.EqualFold(strings.NewReplacer("__", "-", "_", ".").Replace(spelled), host) {
+			return token
+		}
+	}
+	return c.tokens[host]
+}

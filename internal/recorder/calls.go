@@ -1,0 +1,105 @@
+package recorder
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/recorder/protocol"
+	"github.com/tftrace/tftrace/internal/recorder/proxy"
+	"github.com/tftrace/tftrace/internal/recording"
+	"github.com/tftrace/tftrace/internal/schema"
+	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/internal/wire"
+)
+
+// callID tells the calls of one recording apart.
+type callID int64
+
+// The protocol carries no address, but core adds one to every warning that it passes on.
+// So a response that changes something gets a warning that holds its call's id.
+const tagPrefix = "tftrace call "
+
+func (id callID) tag() string { return tagPrefix + strconv.FormatInt(int64(id), 10) }
+
+func parseTag(summary string) (callID, bool) {
+	digits, tagged := strings.CutPrefix(summary, tagPrefix)
+	id, err := strconv.ParseInt(digits, 10, 64)
+	return callID(id), tagged && err == nil
+}
+
+type resourceType struct {
+	provider address.Provider
+	name     string
+}
+
+// calls records what the proxies see.
+type calls struct {
+	journal *journal
+	// tagging is off where the warnings would reach the plan text.
+	tagging atomic.Bool
+	count   atomic.Int64
+
+	mu      sync.Mutex
+	schemas map[resourceType]*schema.Block
+}
+
+func (c *calls) observe(provider address.Provider, exchange proxy.Exchange) protocol.Message {
+	id, of := callID(c.count.Add(1)), resourceType{provider, exchange.TypeName()}
+	block := c.schemaOf(of, exchange.Schemas)
+	if block == nil {
+		return exchange.Response
+	}
+	states := exchange.States()
+	c.journal.call(id, of, exchange, append(exchange.Documents(), withoutWriteOnly(block, states)...))
+	// Core is slow to render a warning, so the calls that change nothing get none.
+	if exchange.RPC == recording.PlanChange && c.tagging.Load() && changes(block, states) {
+		return protocol.WithWarning(exchange.Response, id.tag())
+	}
+	return exchange.Response
+}
+
+// schemaOf records a type's schema on first use. It returns nil for a schema that cannot be read:
+// nothing then says which values are write-only, so none may be stored.
+func (c *calls) schemaOf(of resourceType, schemas protocol.Schemas) *schema.Block {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if block, seen := c.schemas[of]; seen {
+		return block
+	}
+	var encoded []byte
+	block, err := schemas.Resource(of.name)
+	if err == nil {
+		encoded, err = json.Marshal(block)
+	}
+	if err != nil {
+		block = nil
+		c.journal.notice(fmt.Sprintf("The calls for %s were not recorded, because its schema could not be read: %v.", of.name, err))
+	} else {
+		c.journal.schema(of, encoded)
+	}
+	c.schemas[of] = block
+	return block
+}
+
+// changes reports whether a plan call's answer differs from its prior state. Equal values may differ
+// in bytes, since providers write maps and sets in any order.
+func changes(block *schema.Block, states []protocol.Value) bool {
+	var prior, planned value.Value
+	for _, state := range states {
+		switch state.Part {
+		case recording.PriorState:
+			prior, _, _ = wire.Decode(state.Data)
+		case recording.PlannedState:
+			planned, _, _ = wire.Decode(state.Data)
+		}
+	}
+	if !prior.Present() || !planned.Present() {
+		return true
+	}
+	return !value.Equal(prior, planned) && !value.Equal(schema.Annotate(block, prior), schema.Annotate(block, planned))
+}

@@ -1,0 +1,8 @@
+//go:build !linux
+
+package child
+
+import "os/exec"
+
+// DieWithParent does nothing here: only Linux ties a process's life to its parent's.
+func DieWithParent(*exec.Cmd) {}

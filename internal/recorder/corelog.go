@@ -1,0 +1,125 @@
+package recorder
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tftrace/tftrace/internal/recorder/workdir"
+)
+
+const pollInterval = 50 * time.Millisecond
+
+// follower reads a file that is still being written, until finished is closed.
+type follower struct {
+	file     io.Reader
+	finished <-chan struct{}
+	// idle is called before each wait.
+	idle func() error
+}
+
+func (f follower) Read(buffer []byte) (int, error) {
+	for {
+		if n, err := f.file.Read(buffer); !errors.Is(err, io.EOF) {
+			return n, err
+		}
+		if err := f.idle(); err != nil {
+			return 0, err
+		}
+		select {
+		case <-f.finished:
+			return f.file.Read(buffer)
+		case <-time.After(pollInterval):
+		}
+	}
+}
+
+// coreLog copies Terraform's own log into the journal.
+type coreLog struct {
+	journal  *journal
+	progress func(done int)
+	// planned counts the resources with an action, and walked says that the plan got as far as a graph.
+	planned         int
+	started, walked bool
+	openTofu        bool
+}
+
+func (c *coreLog) copy(file io.Reader, finished <-chan struct{}) error {
+	lines := bufio.NewReaderSize(follower{file, finished, c.journal.flush}, 256<<10)
+	for {
+		line, err := lines.ReadBytes('\n')
+		if len(line) > 0 {
+			c.add(bytes.TrimSuffix(line, []byte("\n")))
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+func (c *coreLog) add(line []byte) {
+	if message, isRecord := messageOf(line); isRecord {
+		// The first record is the banner that opens the run, so nothing goes before it.
+		if c.started {
+			c.journal.release()
+		}
+		c.started = true
+		switch {
+		case bytes.HasPrefix(message, []byte("writeChange: recorded ")):
+			c.planned++
+			c.progress(c.planned)
+		case bytes.HasPrefix(message, []byte("Starting graph walk: walkPlan")):
+			c.walked = true
+		case bytes.HasPrefix(message, []byte("OpenTofu version: ")):
+			c.openTofu = true
+		case bytes.HasPrefix(message, []byte("CLI args: ")), bytes.HasPrefix(message, []byte("CLI command args: ")):
+			line = []byte(withoutVariables(string(line)))
+		case bytes.HasPrefix(message, []byte("TF_CLI_ARGS")):
+			// It may hold -var values, and "CLI command args" repeats the rest.
+			return
+		}
+	}
+	_, _ = c.journal.out.Write(line)
+	_ = c.journal.out.WriteByte('\n')
+}
+
+// messageOf returns what follows a record's header, which is 2026-01-02T15:04:05.000Z [LEVEL],
+// or 2026/01/02 15:04:05 [LEVEL] up to Terraform 0.14. Any other line continues a record.
+func messageOf(line []byte) ([]byte, bool) {
+	const shortest, longest = len("2026/01/02 15:04:05 [INFO]"), len("2026-01-02T15:04:05.000+0900 [TRACE]")
+	if len(line) < shortest || line[0] != '2' || line[13] != ':' || line[16] != ':' {
+		return nil, false
+	}
+	end := bytes.IndexByte(line[:min(len(line), longest)], ']')
+	return bytes.TrimLeft(line[end+1:], " "), end > 0
+}
+
+var goString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// withoutVariables blanks the value of each -var in a line that ends in []string{"plan", "-var", "a=b"}.
+func withoutVariables(line string) string {
+	head, list, _ := strings.Cut(line, "{")
+	var args []string
+	for _, quoted := range goString.FindAllString(list, -1) {
+		arg, _ := strconv.Unquote(quoted)
+		args = append(args, arg)
+	}
+	for i := range args {
+		if assignment, width := workdir.Option(args[i:], "var"); width > 0 {
+			name, _, named := strings.Cut(assignment, "=")
+			if !named {
+				name = ""
+			}
+			args[i+width-1] = strings.TrimSuffix(args[i+width-1], assignment) + name + "="
+		}
+		args[i] = strconv.Quote(args[i])
+	}
+	return head + "{" + strings.Join(args, ", ") + "}"
+}

@@ -1,0 +1,179 @@
+package recorder
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tftrace/tftrace/internal/recorder/child"
+	"github.com/tftrace/tftrace/internal/recorder/workdir"
+)
+
+// outputForm is how the plan is asked to print.
+type outputForm string
+
+const (
+	// asJSON names the address of each tagged call.
+	asJSON outputForm = "-json"
+	// asText is for a backend or a version that cannot give JSON. The text goes into the recording.
+	asText outputForm = "-no-color"
+)
+
+// attempt is how one run of `plan` ended.
+type attempt struct {
+	diagnostics
+	core coreLog
+}
+
+func (s *session) recordPlan(ctx context.Context) error {
+	form, args := asJSON, slices.DeleteFunc(slices.Clone(s.folder.Args), func(arg string) bool { return arg == string(asJSON) })
+	planFile, _ := workdir.CutOption(slices.Concat(strings.Fields(os.Getenv("TF_CLI_ARGS_plan")), args), "out")
+	if s.folder.MayRunRemotely() {
+		// With -out, such a backend would keep a run that someone could apply.
+		form = asText
+		s.journal.notice("This backend can run plans remotely, so the plan was read from its text, and calls carry no exact address.")
+	} else if planFile == "" {
+		planFile = filepath.Join(s.scratch, "plan")
+		args = append([]string{"-out=" + planFile}, args...)
+	}
+	result, err := s.runPlan(ctx, form, args)
+	if err == nil && slices.ContainsFunc(result.errors, lacksJSON) {
+		form = asText
+		s.journal.notice("This Terraform cannot print a plan as JSON, which came with 0.15.3, so calls carry no exact address.")
+		result, err = s.runPlan(ctx, form, args)
+	}
+	if err != nil {
+		return err
+	}
+	for _, warning := range result.warnings {
+		fmt.Fprintf(s.Stderr, "%s warns: %q\n", s.folder.Command(), warning)
+	}
+	if !result.core.walked && slices.ContainsFunc(result.errors, asksForInit) {
+		return fmt.Errorf("%w: %s", ErrUninitialised, strings.Join(result.errors, "\n"))
+	}
+	for _, text := range result.errors {
+		s.journal.failure(text)
+	}
+	if len(result.errors) > 0 {
+		return nil
+	}
+	if s.calls.count.Load() == 0 && (form == asText || len(s.proxies) > 0 && result.core.planned > 0) {
+		s.journal.notice("The recorder saw no provider call: the plan ran remotely, this Terraform ignores the proxy, or no resource needed one. " +
+			"The report rests on the log and the plan alone.")
+	}
+	if planFile != "" {
+		s.recordPlanJSON(ctx, planFile, result.core.openTofu)
+	}
+	return nil
+}
+
+func lacksJSON(text string) bool {
+	return strings.Contains(text, "flag provided but not defined: -json")
+}
+
+func asksForInit(text string) bool {
+	return strings.Contains(text, "terraform init") || strings.Contains(text, "tofu init")
+}
+
+// command prepares a subcommand that reaches the providers through the proxies, and logs nothing.
+func (s *session) command(ctx context.Context, args ...string) *exec.Cmd {
+	command := child.Command(ctx, s.folder.Binary, slices.Concat(s.folder.Global, args)...)
+	command.Env = child.EnvWithout("TF_LOG", "TF_LOG_CORE", "TF_LOG_PROVIDER", "TF_LOG_PATH", "TF_LOG_SDK_PROTO_DATA_DIR")
+	if len(s.proxies) > 0 {
+		command.Env = append(command.Env, reattachVariable+"="+s.reattach)
+	}
+	s.Logger.Debug("running", "program", s.folder.Binary, "command", args[0])
+	return command
+}
+
+// runPlan has core log to a file, which keeps the log apart from the errors on standard error.
+func (s *session) runPlan(ctx context.Context, form outputForm, args []string) (*attempt, error) {
+	logFile, err := os.CreateTemp(s.scratch, "log")
+	if err != nil {
+		return nil, err
+	}
+	defer logFile.Close()
+	// Failing to write the recording interrupts the plan.
+	tasks, ctx := errgroup.WithContext(ctx)
+	command := s.command(ctx, slices.Concat([]string{"plan", "-input=false", "-no-color", string(form)}, args)...)
+	command.Env = append(command.Env, "TF_LOG=trace", "TF_LOG_PATH="+logFile.Name())
+	var text, stderr bytes.Buffer
+	events, eventWriter := io.Pipe()
+	command.Stdout, command.Stderr = eventWriter, &stderr
+	if form == asText {
+		command.Stdout = &text
+	}
+	s.calls.tagging.Store(form == asJSON)
+	if err := command.Start(); err != nil {
+		return nil, fmt.Errorf("cannot run %s: %w", s.folder.Command(), err)
+	}
+
+	result, finished := &attempt{core: coreLog{journal: s.journal, progress: s.Progress}}, make(chan struct{})
+	tasks.Go(func() error { return result.core.copy(logFile, finished) })
+	tasks.Go(func() error { result.read(events, s.journal); return nil })
+	exit := command.Wait()
+	eventWriter.Close()
+	close(finished)
+	if err := tasks.Wait(); err != nil {
+		return nil, err
+	}
+	if text.Len() > 0 {
+		fmt.Fprintln(s.journal, text.String())
+	}
+	// Status 2 is how -detailed-exitcode says that there are changes. A panic gives it too, but is never silent.
+	hasChanges := command.ProcessState.ExitCode() == 2 && !strings.Contains(stderr.String(), "goroutine ")
+	if exit != nil && !hasChanges && len(result.errors) == 0 {
+		result.errors = []string{explain(exit, stderr.String())}
+	}
+	return result, nil
+}
+
+// explain returns what a failed command said, or else how it ended.
+func explain(exit error, stderr string) string {
+	return cmp.Or(strings.TrimPrefix(strings.TrimSpace(stderr), "Error: "), exit.Error())
+}
+
+// recordPlanJSON adds the saved plan. The recording is of use without it, so a failure is only a notice.
+func (s *session) recordPlanJSON(ctx context.Context, planFile string, openTofu bool) {
+	args := []string{"show", "-json", "-no-color"}
+	if openTofu {
+		args = append(args, variableArguments(s.folder.Args)...)
+	}
+	command := s.command(ctx, append(args, planFile)...)
+	var stdout, stderr strings.Builder
+	command.Stdout, command.Stderr = &stdout, &stderr
+	var document []byte
+	err := command.Run()
+	if err != nil {
+		err = errors.New(explain(err, stderr.String()))
+	} else {
+		document, err = trimPlan(stdout.String())
+	}
+	if err != nil {
+		s.journal.notice(fmt.Sprintf("The plan's sensitivity marks were not recorded, because `%s show -json` failed: %v", s.folder.Command(), err))
+	}
+	s.journal.plan(document)
+}
+
+// variableArguments picks -var and -var-file. OpenTofu needs them to open a plan whose encryption or modules depend on them.
+func variableArguments(args []string) []string {
+	var picked []string
+	for i := range args {
+		for _, name := range []string{"var", "var-file"} {
+			if value, width := workdir.Option(args[i:], name); width > 0 {
+				picked = append(picked, "-"+name+"="+value)
+			}
+		}
+	}
+	return picked
+}

@@ -1,0 +1,96 @@
+package recorder
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/tidwall/gjson"
+)
+
+// keptWhole are the parts of the plan JSON that diagnosis reads as they are. The variables and the
+// whole prior and planned states are not among them.
+var keptWhole = []string{
+	"format_version", "terraform_version", "errored", "complete",
+	"resource_changes", "resource_drift", "relevant_attributes",
+}
+
+// trimPlan keeps of `show -json` what diagnosis reads.
+func trimPlan(document string) ([]byte, error) {
+	if !gjson.Valid(document) || !gjson.Get(document, "format_version").Exists() {
+		return nil, errors.New("its output is no plan")
+	}
+	return appendObject(nil, gjson.Parse(document), func(out []byte, key string, part gjson.Result) []byte {
+		switch {
+		case key == "configuration":
+			return appendWithoutLiterals(out, part, structure)
+		case slices.Contains(keptWhole, key):
+			return append(out, part.Raw...)
+		default:
+			return nil
+		}
+	}), nil
+}
+
+// appendWithoutLiterals copies the configuration's structure and references. Its literals include
+// provider credentials, write-only arguments, variables' defaults and the URLs of modules.
+func appendWithoutLiterals(out []byte, node gjson.Result, within section) []byte {
+	switch {
+	case node.IsObject():
+		return appendObject(out, node, func(out []byte, key string, inner gjson.Result) []byte {
+			next, keep := within.enter(key)
+			if !keep {
+				return nil
+			}
+			return appendWithoutLiterals(out, inner, next)
+		})
+	case node.IsArray():
+		out = append(out, '[')
+		for i, item := range node.Array() {
+			if i > 0 {
+				out = append(out, ',')
+			}
+			out = appendWithoutLiterals(out, item, within)
+		}
+		return append(out, ']')
+	default:
+		return append(out, node.Raw...)
+	}
+}
+
+// section is a kind of object in the configuration.
+type section uint8
+
+const (
+	structure   section = iota // keys that Terraform chose
+	names                      // keys that the user chose, each leading to more structure
+	expressions                // arguments and nested blocks, down to constant_value and references
+)
+
+func (s section) enter(key string) (next section, keep bool) {
+	switch {
+	case s == names:
+		return structure, true
+	case s == expressions:
+		return expressions, key != "constant_value"
+	}
+	switch key {
+	case "variables", "module_calls", "outputs", "provider_config":
+		return names, true
+	case "expressions":
+		return expressions, true
+	default:
+		return structure, key != "constant_value" && key != "default" && key != "source"
+	}
+}
+
+// appendObject copies an object. member appends each value, or returns nil to leave its key out.
+func appendObject(out []byte, object gjson.Result, member func(out []byte, key string, inner gjson.Result) []byte) []byte {
+	out = append(out, '{')
+	separator := ""
+	for key, inner := range object.ForEach {
+		if longer := member(append(out, separator+key.Raw+":"...), key.Str, inner); longer != nil {
+			out, separator = longer, ","
+		}
+	}
+	return append(out, '}')
+}

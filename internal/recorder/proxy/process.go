@@ -1,0 +1,103 @@
+package proxy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+
+	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc"
+
+	"github.com/tftrace/tftrace/internal/recorder/child"
+	"github.com/tftrace/tftrace/internal/recorder/protocol"
+)
+
+// Handshake is what a provider expects of the program that starts it.
+var Handshake = plugin.HandshakeConfig{
+	MagicCookieKey:   "TF_PLUGIN_MAGIC_COOKIE",
+	MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
+}
+
+// process is one running copy of a provider.
+type process struct {
+	client *plugin.Client
+	socket net.Addr
+	conn   *grpc.ClientConn
+	output *relay
+}
+
+func launch(config Config) (*process, error) {
+	command := exec.Command(config.Executable)
+	command.Dir = config.Dir
+	command.Env = append(slices.Clip(config.Env), plugin.EnvUnixSocketDir+"="+config.SocketDir)
+	child.DieWithParent(command)
+	output := &relay{}
+	client := plugin.NewClient(&plugin.ClientConfig{
+		HandshakeConfig:  Handshake,
+		VersionedPlugins: map[int]plugin.PluginSet{5: {}, 6: {}},
+		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
+		Cmd:              command,
+		SkipHostEnv:      true,
+		// On Windows a provider listens on a TCP port, which any local user can reach.
+		AutoMTLS:        runtime.GOOS == "windows",
+		Logger:          output.logger(config.Log),
+		SyncStdout:      io.Discard,
+		SyncStderr:      io.Discard,
+		GRPCDialOptions: []grpc.DialOption{grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window)},
+	})
+	connected, err := client.Client()
+	if err != nil {
+		client.Kill()
+		return nil, fmt.Errorf("cannot start %s: %w", config.Executable, err)
+	}
+	return &process{client, client.ReattachConfig().Addr, connected.(*plugin.GRPCClient).Conn, output}, nil
+}
+
+func (p *process) call(ctx context.Context, method string, request protocol.Message) (protocol.Message, error) {
+	var response protocol.Message
+	err := p.conn.Invoke(ctx, method, &request, &response, grpc.ForceCodecV2(rawCodec{}))
+	return response, err
+}
+
+// forward passes on a call of any shape: unary, or a stream in either direction.
+func (p *process) forward(method string, core grpc.ServerStream) error {
+	shape := &grpc.StreamDesc{ServerStreams: true, ClientStreams: true}
+	provider, err := p.conn.NewStream(core.Context(), shape, method, grpc.ForceCodecV2(rawCodec{}))
+	if err != nil {
+		return err
+	}
+	go func() {
+		// A failure here comes back as the provider's status, or as the end of core's context.
+		_ = copyMessages(provider.SendMsg, core.RecvMsg)
+		_ = provider.CloseSend()
+	}()
+	return copyMessages(core.SendMsg, provider.RecvMsg)
+}
+
+func copyMessages(send, receive func(any) error) error {
+	for {
+		var message protocol.Message
+		if err := receive(&message); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if err := send(&message); err != nil {
+			return err
+		}
+	}
+}
+
+func (p *process) stop() {
+	p.client.Kill()
+	// A provider that crashed has left its socket, and an old one keeps it outside our folder.
+	if p.socket.Network() == "unix" {
+		_ = os.Remove(p.socket.String())
+	}
+}

@@ -1,0 +1,33 @@
+package workdir
+
+import "strings"
+
+// Option finds an option that takes a value, at the head of args, in any of the spellings that Terraform
+// accepts: -name=VALUE or -name VALUE, with one dash or two. Width is how many arguments it takes; 0 if it is not there.
+func Option(args []string, name string) (value string, width int) {
+	given, value, joined := strings.Cut(args[0], "=")
+	switch {
+	case given != "-"+name && given != "--"+name:
+		return "", 0
+	case joined:
+		return value, 1
+	case len(args) > 1:
+		return args[1], 2
+	default:
+		return "", 0
+	}
+}
+
+// CutOption returns the last value given for an option, and the arguments without it.
+func CutOption(args []string, name string) (last string, rest []string) {
+	for len(args) > 0 {
+		value, width := Option(args, name)
+		if width == 0 {
+			rest, width = append(rest, args[0]), 1
+		} else {
+			last = value
+		}
+		args = args[width:]
+	}
+	return last, rest
+}
