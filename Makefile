@@ -29,7 +29,7 @@ lint:
 	cd fixtures/quirk && "$(LINTER_DIR)/golangci-lint" run ./...
 
 vet:
-	go vet -tags e2e,bench ./...
+	go vet -tags e2e ./...
 	go vet -C fixtures/quirk ./...
 
 tools:
@@ -38,8 +38,9 @@ tools:
 e2e: tools
 	go test -tags e2e -count=1 -timeout 30m ./e2e/...
 
+# BENCH narrows the run, as in: make bench BENCH="text json"
 bench: tools
-	go run ./internal/bench
+	go run ./internal/bench $(BENCH)
 
 fuzz:
 	scripts/fuzz $(FUZZTIME)

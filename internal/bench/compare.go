@@ -1,0 +1,87 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"text/tabwriter"
+)
+
+type result struct {
+	benchmark
+	pair              pairing
+	subject, baseline usage
+}
+
+// compare takes turns between the two commands, so that a busy spell slows both.
+func compare(b benchmark, pair pairing) (result, error) {
+	if err := checkReport(pair); err != nil {
+		return result{}, err
+	}
+	measured := result{benchmark: b, pair: pair}
+	for range b.runs {
+		if err := measured.subject.addRun(pair.subject); err != nil {
+			return result{}, err
+		}
+		if err := measured.baseline.addRun(pair.baseline); err != nil {
+			return result{}, err
+		}
+	}
+	return measured, nil
+}
+
+// addRun keeps the least CPU time and the most memory.
+func (u *usage) addRun(c command) error {
+	used, err := c.run(io.Discard)
+	if u.cpu == 0 || used.cpu < u.cpu {
+		u.cpu = used.cpu
+	}
+	u.rss = max(u.rss, used.rss)
+	return err
+}
+
+func checkReport(pair pairing) error {
+	asJSON := pair.subject
+	asJSON.args = slices.Concat(asJSON.args, []string{"--format", "json"})
+	var output bytes.Buffer
+	if _, err := asJSON.run(&output); err != nil {
+		return err
+	}
+	var report struct{ Changes []struct{} }
+	if err := json.Unmarshal(output.Bytes(), &report); err != nil {
+		return fmt.Errorf("reading the report: %w", err)
+	}
+	if len(report.Changes) != pair.changes {
+		return fmt.Errorf("tftrace reported %d changes, and the plan has %d", len(report.Changes), pair.changes)
+	}
+	return nil
+}
+
+func (r result) ratio() float64 { return r.subject.cpu.Seconds() / r.baseline.cpu.Seconds() }
+
+func (r result) target() string {
+	target, met := fmt.Sprintf("%gx", r.maxRatio), r.ratio() <= r.maxRatio
+	if r.maxRSS > 0 {
+		target += fmt.Sprintf(", %d MB", r.maxRSS/megabyte)
+		met = met && r.subject.rss <= r.maxRSS
+	}
+	if met {
+		return target + ": met"
+	}
+	return target + ": MISSED"
+}
+
+func printTable(w io.Writer, results []result) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "NAME\tINPUT\tCPU\tPEAK RSS\tBASELINE\tITS CPU\tITS RSS\tRATIO\tTARGET")
+	for _, r := range results {
+		fmt.Fprintf(table, "%s\t%s\t%.3f s\t%d MB\t%s\t%.3f s\t%d MB\t%.2fx\t%s\n",
+			r.name, r.pair.input, r.subject.cpu.Seconds(), r.subject.rss/megabyte,
+			r.pair.baselineName, r.baseline.cpu.Seconds(), r.baseline.rss/megabyte, r.ratio(), r.target())
+	}
+	return table.Flush()
+}
