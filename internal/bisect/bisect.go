@@ -4,12 +4,22 @@ package bisect
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"maps"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/cliconfig"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/recorder"
+	"github.com/tftrace/tftrace/internal/recorder/workdir"
 )
 
 // Options say what to search.
@@ -23,7 +33,7 @@ type Options struct {
 	Args              []string
 	// Parse reads a recording.
 	Parse func(io.Reader) (*evidence.Run, error)
-	// Progress is called before each trial. Steps count from 1; for a range, steps is an upper bound.
+	// Progress is called before each trial. Steps count from 1; for a range, steps is an estimate.
 	Progress func(version string, step, steps int)
 	Stderr   io.Writer
 	Logger   hclog.Logger
@@ -64,7 +74,79 @@ type Outcome struct {
 	Notes      []string
 }
 
-// Search plans with the versions and compares the plans.
+// Search plans with the versions and compares the plans. It takes no state lock and writes nothing in the user's folder.
 func Search(ctx context.Context, options Options) (*Outcome, error) {
-	return nil, errors.ErrUnsupported
+	wanted, err := parseVersions(options.Versions)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkArguments(options.Args); err != nil {
+		return nil, err
+	}
+	folder, err := workdir.Open(options.Binary, options.Args)
+	if err != nil {
+		return nil, err
+	}
+	provider, err := findProvider(folder, options.Provider)
+	if err != nil {
+		return nil, err
+	}
+	if options.PluginDir != "" {
+		if options.PluginDir, err = existingFolder(options.PluginDir); err != nil {
+			return nil, fmt.Errorf("cannot use --plugin-dir: %w", err)
+		}
+	}
+	catalog := catalog{http.DefaultClient, cliconfig.Load(folder.OpenTofu()), options.PluginDir}
+	versions, err := wanted.candidates(func() ([]string, error) { return catalog.versions(ctx, provider) })
+	if err != nil {
+		return nil, err
+	}
+	planner := planner{options, folder, provider}
+	search := newSearch(versions, wanted.isRange, folder.Locks[provider].Version)
+	err = search.run(options.Progress, func(version string) (Trial, error) { return planner.try(ctx, version) })
+	if err != nil {
+		return nil, err
+	}
+	return search.outcome(provider), nil
+}
+
+// checkArguments refuses what would write a file or spoil the comparison.
+func checkArguments(args []string) error {
+	args = slices.Concat(strings.Fields(os.Getenv("TF_CLI_ARGS_plan")), args)
+	for _, name := range []string{"out", "generate-config-out"} {
+		if file, _ := workdir.CutOption(args, name); file != "" {
+			return fmt.Errorf("bisect writes no file; leave out -%s", name)
+		}
+	}
+	if slices.Contains(args, "-refresh=false") {
+		return errors.New("bisect needs the refresh, without which a new version plans changes that it would not make; leave out -refresh=false")
+	}
+	return nil
+}
+
+func findProvider(folder *workdir.Folder, name string) (address.Provider, error) {
+	var locked, named []string
+	for _, provider := range slices.Sorted(maps.Keys(folder.Locks)) {
+		locked = append(locked, provider.Short())
+		if provider.Named(name) {
+			named = append(named, string(provider))
+		}
+	}
+	switch {
+	case len(locked) == 0:
+		return "", fmt.Errorf("%w: no provider is locked in %s; run `%s init`", recorder.ErrUninitialised, folder.Dir, folder.Command())
+	case len(named) == 0:
+		return "", fmt.Errorf("this configuration has no provider %q; it has %s", name, strings.Join(locked, ", "))
+	case len(named) > 1:
+		return "", fmt.Errorf("%q could be %s; name one in full", name, strings.Join(named, " or "))
+	default:
+		return address.Provider(named[0]), nil
+	}
+}
+
+func existingFolder(path string) (string, error) {
+	if _, err := os.ReadDir(path); err != nil {
+		return "", err
+	}
+	return filepath.Abs(path)
 }

@@ -67,6 +67,10 @@ func (s *session) recordPlan(ctx context.Context) error {
 	if len(result.errors) > 0 {
 		return nil
 	}
+	if s.Swap != nil && !s.proxies[s.Swap.Provider].Configured() {
+		return fmt.Errorf("the plan never called %s through tftrace, so no other version can stand in for it: "+
+			"the plan runs remotely, or none of its resources belongs to that provider", s.Swap.Provider.Short())
+	}
 	if s.calls.count.Load() == 0 && (form == asText || len(s.proxies) > 0 && result.core.planned > 0) {
 		s.journal.notice("The recorder saw no provider call: the plan ran remotely, this Terraform ignores the proxy, or no resource needed one. " +
 			"The report rests on the log and the plan alone.")

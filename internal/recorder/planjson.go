@@ -3,12 +3,13 @@ package recorder
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
 
-// keptWhole are the parts of the plan JSON that diagnosis reads as they are. The variables and the
-// whole prior and planned states are not among them.
+// keptWhole are the parts of the plan JSON that diagnosis reads as they are. The whole
+// prior and planned states are not among them.
 var keptWhole = []string{
 	"format_version", "terraform_version", "errored", "complete",
 	"resource_changes", "resource_drift", "relevant_attributes",
@@ -19,8 +20,11 @@ func trimPlan(document string) ([]byte, error) {
 	if !gjson.Valid(document) || !gjson.Get(document, "format_version").Exists() {
 		return nil, errors.New("its output is no plan")
 	}
-	return appendObject(nil, gjson.Parse(document), func(out []byte, key string, part gjson.Result) []byte {
+	plan := gjson.Parse(document)
+	return appendObject(nil, plan, func(out []byte, key string, part gjson.Result) []byte {
 		switch {
+		case key == "variables":
+			return appendLeakedSecrets(out, part, plan)
 		case key == "configuration":
 			return appendWithoutLiterals(out, part, structure)
 		case slices.Contains(keptWhole, key):
@@ -29,6 +33,40 @@ func trimPlan(document string) ([]byte, error) {
 			return nil
 		}
 	}), nil
+}
+
+// appendLeakedSecrets keeps of the variables only the sensitive strings that the resources hold anyway.
+// Such a string may have lost its mark on the way, as in tags_all, and a report must still know to hide it.
+func appendLeakedSecrets(out []byte, variables, plan gjson.Result) []byte {
+	declared := plan.Get("configuration.root_module.variables").Map()
+	changes, drift := plan.Get("resource_changes").Raw, plan.Get("resource_drift").Raw
+	return appendObject(out, variables, func(out []byte, name string, variable gjson.Result) []byte {
+		if !declared[name].Get("sensitive").Bool() {
+			return nil
+		}
+		leaked := slices.DeleteFunc(quotedStrings(variable), func(quoted string) bool {
+			text := quoted[1 : len(quoted)-1]
+			return !strings.Contains(changes, text) && !strings.Contains(drift, text)
+		})
+		if len(leaked) == 0 {
+			return nil
+		}
+		return append(out, `{"value":[`+strings.Join(leaked, ",")+`]}`...)
+	})
+}
+
+// quotedStrings returns every string within a value, as the JSON spells it.
+func quotedStrings(node gjson.Result) []string {
+	if node.Type == gjson.String {
+		return []string{node.Raw}
+	}
+	var found []string
+	if node.Type == gjson.JSON {
+		for _, inner := range node.ForEach {
+			found = append(found, quotedStrings(inner)...)
+		}
+	}
+	return found
 }
 
 // appendWithoutLiterals copies the configuration's structure and references. Its literals include

@@ -24,6 +24,15 @@ var Handshake = plugin.HandshakeConfig{
 	MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
 }
 
+// StartError is a provider that would not run, or that speaks neither protocol 5 nor 6.
+type StartError struct {
+	Executable string
+	Cause      error
+}
+
+func (e *StartError) Error() string { return fmt.Sprintf("cannot start %s: %v", e.Executable, e.Cause) }
+func (e *StartError) Unwrap() error { return e.Cause }
+
 // process is one running copy of a provider.
 type process struct {
 	client *plugin.Client
@@ -54,7 +63,7 @@ func launch(config Config) (*process, error) {
 	connected, err := client.Client()
 	if err != nil {
 		client.Kill()
-		return nil, fmt.Errorf("cannot start %s: %w", config.Executable, err)
+		return nil, &StartError{config.Executable, err}
 	}
 	return &process{client, client.ReattachConfig().Addr, connected.(*plugin.GRPCClient).Conn, output}, nil
 }

@@ -107,6 +107,13 @@ func (p *Proxy) Reattach() Reattach {
 	return entry
 }
 
+// Configured reports whether core has put the provider to use.
+func (p *Proxy) Configured() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.processes) > 1
+}
+
 // Close ends every process of the provider, and returns the stack trace of each that crashed.
 func (p *Proxy) Close() (crashes []string) {
 	p.server.Stop()

@@ -23,7 +23,7 @@ const Platform = runtime.GOOS + "_" + runtime.GOARCH
 // The error is fs.ErrNotExist when the provider is not installed.
 func (f *Folder) Executable(provider address.Provider) (string, error) {
 	lock := f.Locks[provider]
-	packages := filepath.Join(f.dataDir(), "providers", filepath.FromSlash(string(provider)), lock.Version)
+	packages := filepath.Join(f.DataDir, "providers", filepath.FromSlash(string(provider)), lock.Version)
 	// An amd64 Terraform on an arm64 Mac installs packages of its own platform.
 	platforms, _ := os.ReadDir(packages)
 	platform := Platform

@@ -16,10 +16,12 @@ import (
 	"github.com/tftrace/tftrace/internal/lockfile"
 )
 
+// DefaultDataDir is where `init` installs providers unless TF_DATA_DIR is set.
+const DefaultDataDir = ".terraform"
+
 // Folder is a Terraform working directory with the program to run in it. Its paths are absolute.
 type Folder struct {
-	Binary string
-	Dir    string
+	Binary, Dir, DataDir string
 	// Global are the arguments that go before the subcommand, and Args those that go after `plan`.
 	Global, Args []string
 	// Locks is empty when there is no lock file.
@@ -42,6 +44,9 @@ func Open(binary string, args []string) (*Folder, error) {
 	}
 	if _, err := os.Stat(folder.Dir); err != nil {
 		return nil, fmt.Errorf("cannot use -chdir: %w", err)
+	}
+	if folder.DataDir = cmp.Or(os.Getenv("TF_DATA_DIR"), DefaultDataDir); !filepath.IsAbs(folder.DataDir) {
+		folder.DataDir = filepath.Join(folder.Dir, folder.DataDir)
 	}
 	if folder.Locks, err = lockfile.Read(filepath.Join(folder.Dir, lockfile.Name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -73,15 +78,7 @@ func (f *Folder) Command() string { return strings.TrimSuffix(filepath.Base(f.Bi
 
 // MayRunRemotely reports whether the backend is one that can run the plan on another machine.
 func (f *Folder) MayRunRemotely() bool {
-	settings, _ := os.ReadFile(filepath.Join(f.dataDir(), "terraform.tfstate"))
+	settings, _ := os.ReadFile(filepath.Join(f.DataDir, "terraform.tfstate"))
 	backend := gjson.GetBytes(settings, "backend.type").String()
 	return backend == "remote" || backend == "cloud"
-}
-
-func (f *Folder) dataDir() string {
-	dir := cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform")
-	if filepath.IsAbs(dir) {
-		return dir
-	}
-	return filepath.Join(f.Dir, dir)
 }

@@ -1,0 +1,49 @@
+package bisect
+
+import (
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// newChanges lists what a run plans beyond the baseline: another action, or the same one with more attributes.
+func newChanges(baseline, run *evidence.Run) []evidence.Key {
+	known := make(map[evidence.Key]*evidence.Resource, len(baseline.Resources))
+	for _, resource := range baseline.Resources {
+		known[resource.Key()] = resource
+	}
+	var keys []evidence.Key
+	for _, resource := range run.Resources {
+		before := known[resource.Key()]
+		if resource.Action.Changes() && (before == nil || before.Action != resource.Action || differsInMore(before, resource)) {
+			keys = append(keys, resource.Key())
+		}
+	}
+	return keys
+}
+
+func differsInMore(baseline, resource *evidence.Resource) bool {
+	if !resource.Action.Compares() || !hasStates(baseline) || !hasStates(resource) {
+		return false
+	}
+	expected := differing(baseline.Detail)
+	return slices.ContainsFunc(differing(resource.Detail), func(name string) bool {
+		// Any update makes computed values unknown, so one that a version adds shows nothing by itself.
+		added := baseline.Detail.Planned.Field(name).Kind == value.Missing && resource.Detail.Planned.Field(name).Kind == value.Unknown
+		return !added && !slices.Contains(expected, name)
+	})
+}
+
+func hasStates(resource *evidence.Resource) bool {
+	return resource.Detail != nil && resource.Detail.Prior.Present() && resource.Detail.Planned.Present()
+}
+
+// differing names the top-level attributes that the plan changes.
+func differing(detail *evidence.Detail) []string {
+	var names []string
+	for _, difference := range value.Diff(detail.Prior, detail.Planned) {
+		names = append(names, difference.Path.Top())
+	}
+	return names
+}

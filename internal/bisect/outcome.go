@@ -1,0 +1,76 @@
+package bisect
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/evidence"
+)
+
+func (s *search) outcome(provider address.Provider) *Outcome {
+	outcome := &Outcome{Provider: provider}
+	for i, trial := range s.trials {
+		if trial.tried() {
+			outcome.Trials = append(outcome.Trials, trial)
+		} else {
+			outcome.Untried = append(outcome.Untried, s.versions[i])
+		}
+	}
+	firstBad := s.after(none, Changes)
+	if firstBad != none {
+		outcome.FirstBad = s.versions[firstBad]
+		// Only versions that were seen to be clean bound the constraint.
+		outcome.Constraint = "<= " + s.versions[s.before(firstBad, Clean)]
+		if mended := s.after(firstBad, Clean); mended != none {
+			outcome.CleanAgain = s.versions[mended]
+			outcome.Constraint = s.constraintFrom(mended)
+		}
+	}
+	outcome.Notes = s.notes(firstBad)
+	return outcome
+}
+
+// constraintFrom allows a clean version and what follows it, up to the next that changes something or cannot plan.
+func (s *search) constraintFrom(clean int) string {
+	for i := clean + 1; i < len(s.trials); i++ {
+		if !s.trials[i].tried() || s.trials[i].Result == Clean {
+			continue
+		}
+		if last := s.before(i, Clean); last != clean {
+			return fmt.Sprintf(">= %s, <= %s", s.versions[clean], s.versions[last])
+		}
+		return "= " + s.versions[clean]
+	}
+	return ">= " + s.versions[clean]
+}
+
+func (s *search) notes(firstBad int) []string {
+	var notes []string
+	if slices.ContainsFunc(s.trials, refusesNewerState) {
+		notes = append(notes, "The state was written by a newer version of the provider, and older versions cannot read it. "+
+			"To try them, run bisect in a copy of the folder with the state from before the upgrade.")
+	}
+	baseline := s.baseline()
+	if baseline == none {
+		return append(notes, "No version could plan, so nothing was compared.")
+	}
+	if baseline > 0 {
+		notes = append(notes, fmt.Sprintf("%s could not plan, so the baseline is %s. A change that came with it or before it cannot show.", s.versions[0], s.versions[baseline]))
+	}
+	if count := len(newChanges(&evidence.Run{}, s.trials[baseline].Run)); count > 0 {
+		notes = append(notes, fmt.Sprintf("The baseline, %s, already changes %d of the resources. Only changes beyond those count against a version.", s.versions[baseline], count))
+	}
+	if firstBad != none && s.before(firstBad, Error) > s.before(firstBad, Clean) {
+		notes = append(notes, fmt.Sprintf("The change may have come with a version just before %s that could not plan.", s.versions[firstBad]))
+	}
+	if slices.ContainsFunc(s.trials, func(trial Trial) bool { return !trial.tried() }) {
+		notes = append(notes, "A range is searched by halves, so a fault that came and went between two tried versions is missed. A list is scanned whole.")
+	}
+	return notes
+}
+
+func refusesNewerState(trial Trial) bool {
+	return strings.Contains(trial.Reason, "managed by newer provider version")
+}

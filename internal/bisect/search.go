@@ -1,0 +1,139 @@
+package bisect
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// search chooses which version to try next. Positions are indexes into versions, and none is -1.
+type search struct {
+	versions []string
+	// trials has a zero Trial for each version that was not tried.
+	trials   []Trial
+	byHalves bool
+	locked   int
+	// probes is how many more versions may be tried without a gap to narrow.
+	probes int
+}
+
+const none = -1
+
+func newSearch(versions []string, byHalves bool, locked string) *search {
+	return &search{
+		versions: versions, trials: make([]Trial, len(versions)), byHalves: byHalves,
+		locked: slices.Index(versions, locked), probes: bits.Len(uint(len(versions))),
+	}
+}
+
+func (s *search) run(progress func(version string, step, steps int), try func(version string) (Trial, error)) error {
+	steps := len(s.versions)
+	if s.byHalves {
+		steps = min(steps, 2+s.probes)
+	}
+	for step, next := 1, s.next(); next != none; step, next = step+1, s.next() {
+		if progress != nil {
+			progress(s.versions[next], step, max(step, steps))
+		}
+		trial, err := try(s.versions[next])
+		if err != nil {
+			return err
+		}
+		s.trials[next] = trial
+		s.judge()
+	}
+	return nil
+}
+
+// judge compares every plan with the baseline, which moves when an older version turns out to plan.
+func (s *search) judge() {
+	baseline := s.baseline()
+	for i := range s.trials {
+		if trial := &s.trials[i]; trial.planned() {
+			trial.Result, trial.New = Clean, newChanges(s.trials[baseline].Run, trial.Run)
+			if len(trial.New) > 0 {
+				trial.Result = Changes
+			}
+		}
+	}
+}
+
+func (t Trial) tried() bool   { return t.Version != "" }
+func (t Trial) planned() bool { return t.tried() && t.Result != Error }
+
+func (s *search) baseline() int { return slices.IndexFunc(s.trials, Trial.planned) }
+
+// after returns the first position beyond from with the result.
+func (s *search) after(from int, result Result) int {
+	for i := from + 1; i < len(s.trials); i++ {
+		if s.trials[i].Result == result {
+			return i
+		}
+	}
+	return none
+}
+
+// before returns the last position short of from with the result.
+func (s *search) before(from int, result Result) int {
+	for i := from - 1; i >= 0; i-- {
+		if s.trials[i].Result == result {
+			return i
+		}
+	}
+	return none
+}
+
+func (s *search) next() int {
+	last := len(s.trials) - 1
+	switch {
+	case !s.byHalves || !s.trials[0].tried():
+		return slices.IndexFunc(s.trials, func(trial Trial) bool { return !trial.tried() })
+	case !s.trials[last].tried():
+		return last
+	}
+	if middle := s.halve(Error, s.baseline()); middle != none {
+		return middle
+	}
+	firstBad := s.after(none, Changes)
+	if firstBad == none {
+		return s.probe()
+	}
+	if middle := s.halve(Clean, firstBad); middle != none {
+		return middle
+	}
+	return s.halve(Changes, s.after(firstBad, Clean))
+}
+
+// halve returns the middle of the untried versions between high and the last one before it with the result.
+// That steps around versions that cannot plan.
+func (s *search) halve(low Result, high int) int {
+	var untried []int
+	for i := s.before(high, low) + 1; i < high; i++ {
+		if !s.trials[i].tried() {
+			untried = append(untried, i)
+		}
+	}
+	if len(untried) == 0 {
+		return none
+	}
+	return untried[len(untried)/2]
+}
+
+// probe looks between two good ends for a fault that came and went: first at the locked version,
+// where the user will have met it, then in the middle of the widest gap.
+func (s *search) probe() int {
+	if s.probes--; s.probes < 0 {
+		return none
+	}
+	if s.locked != none && !s.trials[s.locked].tried() {
+		return s.locked
+	}
+	middle, widest, width := none, 0, 0
+	for i, trial := range s.trials {
+		if width++; trial.tried() {
+			width = 0
+		} else if width > widest {
+			middle, widest = i-width/2, width
+		}
+	}
+	return middle
+}

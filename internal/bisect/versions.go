@@ -1,0 +1,74 @@
+package bisect
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+)
+
+// request is the value of --versions: a list, or the two ends of a range. Either way it is sorted.
+type request struct {
+	versions []*version.Version
+	isRange  bool
+}
+
+func parseVersions(text string) (request, error) {
+	names := strings.Split(text, ",")
+	low, high, isRange := strings.Cut(text, "..")
+	if isRange {
+		names = []string{low, high}
+	}
+	var versions []*version.Version
+	for _, name := range names {
+		parsed, err := version.NewSemver(strings.TrimSpace(name))
+		if err != nil {
+			return request{}, fmt.Errorf("--versions takes A,B,C or A..B, and %q is no version", name)
+		}
+		versions = append(versions, parsed)
+	}
+	if versions = ordered(versions); len(versions) < 2 {
+		return request{}, fmt.Errorf("--versions needs at least two versions to compare, not only %s", versions[0])
+	}
+	return request{versions, isRange}, nil
+}
+
+func ordered(versions []*version.Version) []*version.Version {
+	slices.SortFunc(versions, (*version.Version).Compare)
+	return slices.CompactFunc(versions, (*version.Version).Equal)
+}
+
+// candidates returns the versions to choose from, oldest first. Only a range calls list.
+func (r request) candidates(list func() ([]string, error)) ([]string, error) {
+	versions := r.versions
+	if r.isRange {
+		available, err := list()
+		if err != nil {
+			return nil, fmt.Errorf("cannot list the versions: %w; name them instead, as in --versions A,B,C", err)
+		}
+		if versions = r.within(available); len(versions) < 2 {
+			return nil, fmt.Errorf("fewer than two of the %d available versions lie in %s..%s", len(available), r.versions[0], r.versions[1])
+		}
+	}
+	names := make([]string, len(versions))
+	for i, candidate := range versions {
+		names[i] = candidate.String()
+	}
+	return names, nil
+}
+
+// within passes over a prerelease unless it is an end of the range, as a version constraint would.
+func (r request) within(available []string) []*version.Version {
+	var found []*version.Version
+	for _, name := range available {
+		candidate, err := version.NewSemver(name)
+		if err != nil || candidate.LessThan(r.versions[0]) || candidate.GreaterThan(r.versions[1]) {
+			continue
+		}
+		if candidate.Prerelease() == "" || slices.ContainsFunc(r.versions, candidate.Equal) {
+			found = append(found, candidate)
+		}
+	}
+	return ordered(found)
+}
