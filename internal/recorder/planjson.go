@@ -3,7 +3,6 @@ package recorder
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -21,10 +20,13 @@ func trimPlan(document string) ([]byte, error) {
 		return nil, errors.New("its output is no plan")
 	}
 	plan := gjson.Parse(document)
+	leaked := leaks{plan.Get("resource_changes").Raw, plan.Get("resource_drift").Raw}
 	return appendObject(nil, plan, func(out []byte, key string, part gjson.Result) []byte {
 		switch {
 		case key == "variables":
-			return appendLeakedSecrets(out, part, plan)
+			return leaked.appendVariables(out, part, plan.Get("configuration.root_module.variables"))
+		case key == "output_changes":
+			return leaked.appendOutputs(out, part)
 		case key == "configuration":
 			return appendWithoutLiterals(out, part, structure)
 		case slices.Contains(keptWhole, key):
@@ -33,40 +35,6 @@ func trimPlan(document string) ([]byte, error) {
 			return nil
 		}
 	}), nil
-}
-
-// appendLeakedSecrets keeps of the variables only the sensitive strings that the resources hold anyway.
-// Such a string may have lost its mark on the way, as in tags_all, and a report must still know to hide it.
-func appendLeakedSecrets(out []byte, variables, plan gjson.Result) []byte {
-	declared := plan.Get("configuration.root_module.variables").Map()
-	changes, drift := plan.Get("resource_changes").Raw, plan.Get("resource_drift").Raw
-	return appendObject(out, variables, func(out []byte, name string, variable gjson.Result) []byte {
-		if !declared[name].Get("sensitive").Bool() {
-			return nil
-		}
-		leaked := slices.DeleteFunc(quotedStrings(variable), func(quoted string) bool {
-			text := quoted[1 : len(quoted)-1]
-			return !strings.Contains(changes, text) && !strings.Contains(drift, text)
-		})
-		if len(leaked) == 0 {
-			return nil
-		}
-		return append(out, `{"value":[`+strings.Join(leaked, ",")+`]}`...)
-	})
-}
-
-// quotedStrings returns every string within a value, as the JSON spells it.
-func quotedStrings(node gjson.Result) []string {
-	if node.Type == gjson.String {
-		return []string{node.Raw}
-	}
-	var found []string
-	if node.Type == gjson.JSON {
-		for _, inner := range node.ForEach {
-			found = append(found, quotedStrings(inner)...)
-		}
-	}
-	return found
 }
 
 // appendWithoutLiterals copies the configuration's structure and references. Its literals include

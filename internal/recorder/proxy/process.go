@@ -18,8 +18,8 @@ import (
 	"github.com/tftrace/tftrace/internal/recorder/protocol"
 )
 
-// Handshake is what a provider expects of the program that starts it.
-var Handshake = plugin.HandshakeConfig{
+// handshake is what a provider expects of the program that starts it.
+var handshake = plugin.HandshakeConfig{
 	MagicCookieKey:   "TF_PLUGIN_MAGIC_COOKIE",
 	MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
 }
@@ -48,7 +48,7 @@ func launch(config Config) (*process, error) {
 	child.DieWithParent(command)
 	output := &relay{}
 	client := plugin.NewClient(&plugin.ClientConfig{
-		HandshakeConfig:  Handshake,
+		HandshakeConfig:  handshake,
 		VersionedPlugins: map[int]plugin.PluginSet{5: {}, 6: {}},
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
 		Cmd:              command,
