@@ -1,0 +1,179 @@
+// Package document is a finished report: diagnosed and redacted, but not yet laid out.
+//
+// It holds no secret. Its addresses, keys, values and sentences may still hold any character,
+// so every renderer escapes them.
+package document
+
+import (
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/schema"
+	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/internal/verdict"
+)
+
+// Report is the answer for one plan, or for one plan of each Terragrunt unit.
+type Report struct {
+	// Plans is never empty.
+	Plans     []Plan
+	Evidence  []evidence.Source
+	Providers []Provider
+	// Changes are ordered by unit, then address.
+	Changes []Change
+	// Only is the name given to --provider, and Omitted counts the changes that it left out.
+	Only    string
+	Omitted int
+	// Warnings are ours, and Errors are Terraform's own words.
+	Warnings, Errors []string
+	// Incomplete is set when the plan failed or is cut off. Such a report never says "no changes".
+	Incomplete bool
+	// Recipes end a report made from thin evidence: each is a way to get the states.
+	Recipes   []Advice
+	Bisection *Bisection
+}
+
+// Plan says which run of the input was chosen.
+type Plan struct {
+	Unit string
+	Tool evidence.Tool
+	// PreviousVersion is the tool's version in the earlier plan, where that was another.
+	PreviousVersion string
+	Platform        string
+	Command         string
+	// Position counts all runs of the input, from 1 to Total.
+	Position, Total int
+}
+
+// Provider is one provider of one unit. An empty version is not known.
+type Provider struct {
+	Address address.Provider
+	Unit    string
+	// Version is what ran, else what is locked. Previous is set only where it was another.
+	Version, Locked, Previous string
+	Overridden                bool
+}
+
+// Advice is a sentence, and perhaps something to copy.
+type Advice struct {
+	// Text marks its inline code with backticks, and only that.
+	Text string
+	// Command is a line for a shell, and HCL is a block for the configuration.
+	Command, HCL string
+}
+
+// Change is one object's planned change.
+type Change struct {
+	Address         address.Instance
+	Unit, Deposed   string
+	Action          evidence.Action
+	CreateFirst     bool
+	Provider        address.Provider
+	ProviderVersion string
+
+	Verdict verdict.Verdict
+	Cause   verdict.Cause
+	Origin  verdict.Origin
+	Stage   verdict.Stage
+	// CausedBy holds the nearest changing resources upstream, within the unit.
+	CausedBy  []address.Instance
+	Recurring bool
+	// CameWith is set when the change was not planned before a version changed.
+	CameWith *Upgrade
+	// TargetPath leads from a -target to this change, which lies outside the targets.
+	TargetPath []address.Config
+
+	// Title is the cause in a few words, Why the evidence for the verdict, and Effect what applying will do.
+	// They name no address of this change, so equal findings have equal sentences. Backticks mark inline code.
+	Title, Why, Effect string
+	Next               Advice
+
+	// Attributes holds the roots first.
+	Attributes []Attribute
+	// Candidates are the calls of which one is this change's. Siblings share them, so show each Call once.
+	Candidates []Candidate
+	// Config is the resource's configuration, or absent. Only a recording has its Schema.
+	Config value.Value
+	Schema *schema.Block
+}
+
+// Destroys reports whether applying the change destroys an object.
+func (c Change) Destroys() bool { return c.Action == evidence.Delete || c.Action == evidence.Replace }
+
+// Upgrade is a change of version: the provider's, or else core's.
+type Upgrade struct {
+	Of       verdict.Origin
+	From, To string
+}
+
+// Candidate is a provider call that could not be tied to one address.
+type Candidate struct {
+	Call       string
+	Attributes []Attribute
+}
+
+// Attribute is one path at which a change's states differ.
+type Attribute struct {
+	Path value.Path
+	// Root is set for a path that causes the change, and Forces for one that forces the replacement.
+	Root, Forces bool
+	// Verdict and Cause are set for roots.
+	Verdict verdict.Verdict
+	Cause   verdict.Cause
+	// Description says how the values differ without showing them: "differs in letter case".
+	Description                    string
+	Stored, Prior, Config, Planned Value
+	// Within holds the differences inside a JSON string, with paths that start at the document.
+	Within []Attribute
+}
+
+// The texts of a value.Masked in a document.
+const (
+	Sensitive = "sensitive" // never shown
+	Hidden    = "hidden"    // shown by --show-values
+)
+
+// Value is a redacted value. A value.Masked stands for each part that is withheld.
+type Value struct {
+	value.Value
+	// Excerpt is, for a hidden string, the part that differs, with … for the rest.
+	Excerpt string
+}
+
+// Bisection is the result of `tftrace bisect`. The rest of its Report is the first bad version's plan.
+type Bisection struct {
+	Provider address.Provider
+	// Trials are in version order.
+	Trials                           []Trial
+	Untried                          []string
+	FirstBad, CleanAgain, Constraint string
+	Notes                            []string
+}
+
+// Result is "clean", "changes" or "error".
+type Result string
+
+// Trial is one plan with one version.
+type Trial struct {
+	Version string
+	Result  Result
+	// Reason is Terraform's reason for an error.
+	Reason string
+	// Changes are those beyond the baseline's.
+	Changes []Change
+}
+
+// States is the result of `tftrace show`: one object at each stage of the plan.
+type States struct {
+	Address         address.Instance
+	Unit, Deposed   string
+	Action          evidence.Action
+	Provider        address.Provider
+	ProviderVersion string
+	// A state that the evidence does not hold is absent.
+	Stored, Prior, Config, Proposed, Planned value.Value
+	// Changed are the paths at which prior and planned differ, withheld ones too.
+	Changed []value.Path
+	// Notes say what is missing, and Recipes how to get it.
+	Notes   []string
+	Recipes []Advice
+}

@@ -1,0 +1,47 @@
+// Package verdict holds the words in which a change is judged, as the JSON report spells them.
+package verdict
+
+// Verdict says whether a change means anything.
+type Verdict string
+
+// The verdicts.
+const (
+	Spurious Verdict = "spurious"
+	Suspect  Verdict = "suspect"
+	KnockOn  Verdict = "knock-on"
+	Unknown  Verdict = "unknown"
+	Drift    Verdict = "drift"
+	Real     Verdict = "real"
+)
+
+// All lists the verdicts from the most harmless to the least. A resource takes the last that one of its roots has.
+var All = []Verdict{Spurious, Suspect, KnockOn, Unknown, Drift, Real}
+
+// Noise reports whether the change is spurious or looks so.
+func (v Verdict) Noise() bool { return v == Spurious || v == Suspect }
+
+// Origin says whose doing a change is. It is empty where the evidence cannot say.
+type Origin string
+
+// The origins.
+const (
+	Provider Origin = "provider"
+	Core     Origin = "core"
+	Config   Origin = "config"
+	Remote   Origin = "remote"
+	Upstream Origin = "upstream"
+)
+
+// Stage is the first provider call that made a value differ. It is empty where the evidence cannot say.
+type Stage string
+
+// The stages.
+const (
+	Upgrade Stage = "upgrade"
+	Read    Stage = "read"
+	Plan    Stage = "plan"
+	Apply   Stage = "apply"
+)
+
+// Cause names the rule behind a verdict. docs/causes.md lists them.
+type Cause string

@@ -1,0 +1,40 @@
+// Package parser reads Terraform and OpenTofu logs, with the dump files, plan and lock files that belong to them.
+package parser
+
+import (
+	"errors"
+	"io"
+
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/tftrace/tftrace/internal/evidence"
+)
+
+// Log is one saved log, or one recording.
+type Log struct {
+	Reader io.Reader
+	// Path is where the log lies, if anywhere. The lock file and the dump files are looked for beside it.
+	Path string
+}
+
+// Options name the evidence that lies outside the logs. Each may be left empty.
+type Options struct {
+	// Lock and PreviousLock are the paths of the lock file, and of the one before an upgrade.
+	Lock, PreviousLock string
+	// Plan is the path of the last plan as `terraform show -json` prints it.
+	Plan string
+	// ProtocolDir is where the dump files are now.
+	ProtocolDir string
+	// Focus is an address whose states are read even if it does not change.
+	Focus  string
+	Logger hclog.Logger
+}
+
+// Run is one plan with its history, ready for report.Build. It holds secrets in clear.
+type Run evidence.Handle
+
+// Complete reports whether the plan ran to its end. One that failed or is cut off holds only some of its changes.
+func (r Run) Complete() bool { return !evidence.Open(evidence.Handle(r)).Incomplete }
+
+// Parse reads the logs in order and returns the last plan, or the last of each Terragrunt unit.
+func Parse(options Options, logs ...Log) ([]Run, error) { return nil, errors.New("not written yet") }
