@@ -34,7 +34,8 @@ func Num(literal string) (Value, bool) {
 	return Value{Kind: Number, Text: exact.FloatString(digits)}, true
 }
 
-// FromJSON decodes a JSON text with exact numbers. It fails past MaxDepth or MaxNodes.
+// FromJSON decodes a JSON text with exact numbers. It fails past MaxDepth or MaxNodes,
+// and on a repeated key, whose meaning depends on the reader.
 func FromJSON(text []byte) (Value, bool) {
 	if len(text) == 0 || bytes.Count(text, []byte(",")) > MaxNodes || !json.Valid(text) {
 		return Value{}, false
@@ -62,6 +63,8 @@ func fromJSON(node gjson.Result, depth int) (Value, bool) {
 		var item Value
 		if item, ok = fromJSON(child, depth+1); isList {
 			list.Items = append(list.Items, item)
+		} else if _, repeated := entries[key.Str]; repeated {
+			ok = false
 		} else {
 			entries[key.Str] = item
 		}
