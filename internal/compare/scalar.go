@@ -16,7 +16,7 @@ func scalars(prior, planned value.Value) ([]Kind, bool) {
 		return nil, false
 	}
 	var kinds []Kind
-	if prior.Kind != planned.Kind && !(numeric(prior) && numeric(planned)) {
+	if prior.Kind != planned.Kind && (!numeric(prior) || !numeric(planned)) {
 		kinds = append(kinds, NumberAsString)
 	}
 	a, b := prior.Text, planned.Text

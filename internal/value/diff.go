@@ -1,6 +1,9 @@
 package value
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Difference is one path at which two values differ.
 type Difference struct {
@@ -87,7 +90,8 @@ func Fits(view, full Value) bool {
 	case view.Kind == List && full.Kind == List && !view.Partial && len(view.Items) == 1 && len(full.Items) == 1:
 		return Fits(view.Items[0], full.Items[0])
 	case view.Scalar() && full.Scalar():
-		return view.Text == full.Text
+		// The plan text trims a string of several lines.
+		return view.Text == full.Text || strings.Contains(full.Text, "\n") && strings.TrimSpace(view.Text) == strings.TrimSpace(full.Text)
 	}
 	return true
 }
