@@ -1,0 +1,200 @@
+package scan
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/recording"
+	"github.com/tftrace/tftrace/parser/internal/framing"
+)
+
+// This file reads the lines that say where a run begins, how far it has got and how it ends.
+
+func banner(name string) func(*stream, record) {
+	return func(s *stream, r record) {
+		s.pending = s.newRun(framing.Info)
+		if r.IsJSON() {
+			s.pending.Level = framing.Trace
+		}
+		version, _, _ := strings.Cut(r.rest(), " ")
+		s.pending.Tool, s.pending.Terragrunt = evidence.Tool{Name: name, Version: version}, r.Terragrunt
+	}
+}
+
+func (s *stream) arguments(r record) {
+	args := goStrings(r.rest())
+	if len(args) == 0 {
+		return
+	}
+	command := args[0]
+	s.Probed = s.Probed || command == "version" && slices.Contains(args, "-version")
+	if len(s.Commands) < maxErrors && !slices.Contains(s.Commands, command) && isWord(command) {
+		s.Commands = append(s.Commands, command)
+	}
+	if s.pending == nil {
+		return
+	}
+	s.pending.Command = command
+	s.pending.readOptions(args[1:])
+	// Another unit's `version` or `output` must not take the rest of a plan's lines.
+	if command == "plan" || command == "apply" || command == "destroy" || s.run == nil || !s.run.open() {
+		s.promote()
+	} else {
+		s.pending = nil
+	}
+}
+
+func isWord(text string) bool {
+	return text != "" && len(text) < 20 && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz-") == ""
+}
+
+// goStrings reads []string{"a", "b"}.
+func goStrings(text string) []string {
+	var list []string
+	for {
+		at := strings.IndexByte(text, '"')
+		if at < 0 {
+			return list
+		}
+		item, rest, ok := cutQuoted(text[at:])
+		if !ok {
+			return list
+		}
+		list, text = append(list, item), rest
+	}
+}
+
+// cutQuoted takes the Go string that text starts with.
+func cutQuoted(text string) (quoted, rest string, ok bool) {
+	literal, err := strconv.QuotedPrefix(text)
+	if err == nil {
+		quoted, err = strconv.Unquote(literal)
+	}
+	return quoted, text[len(literal):], err == nil
+}
+
+func (r *Run) readOptions(args []string) {
+	for i, arg := range args {
+		name, option, attached := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+		if !strings.HasPrefix(arg, "-") {
+			continue
+		}
+		isOff := attached && (option == "false" || option == "0")
+		if !attached && i+1 < len(args) {
+			option = args[i+1]
+		}
+		switch name {
+		case "target":
+			r.Targets = append(r.Targets, address.Instance(option))
+		case "replace":
+			r.requested = append(r.requested, address.Instance(option))
+		case "refresh":
+			r.skipRefresh = isOff
+		case "refresh-only":
+			r.RefreshOnly = !isOff
+		case "var":
+			if r.Variables == nil {
+				r.Variables = map[string]string{}
+			}
+			variable, assigned, _ := strings.Cut(option, "=")
+			r.Variables[variable] = assigned
+		}
+	}
+}
+
+func (s *stream) operation(r record) {
+	switch step := r.rest(); {
+	case step == "starting Plan operation" || step == "starting Apply operation":
+		if s.pending != nil && (s.run == nil || s.run.started > 0) {
+			s.promote()
+		}
+		s.current().started++
+	case step == "plan operation completed":
+		s.current().completed++
+		s.run.Finished = true
+	case step == "apply calling Apply":
+		s.current().Finished, s.run.phase = true, applying
+	}
+}
+
+func (s *stream) walk(r record) {
+	run := s.current()
+	switch r.rest() {
+	case "walkRefresh":
+		run.phase = refreshing
+	case "walkPlan":
+		run.Walked, run.phase = true, planning
+	case "walkPlanDestroy":
+		// A whole normal plan comes first, and does not count.
+		run.Walked, run.Destroy, run.phase = true, true, planning
+		run.Finished, run.Empty = false, false
+		for _, object := range run.Objects {
+			object.Action, object.Planning, object.inApplyGraph = evidence.Undecided, 0, evidence.Undecided
+		}
+		run.Calls = slices.DeleteFunc(run.Calls, func(call *Call) bool { return call.RPC == recording.PlanChange })
+	case "walkApply", "walkDestroy":
+		run.Finished, run.phase = true, applying
+	}
+}
+
+func (s *stream) checkGraph(record) {
+	// At DEBUG the changed set is yet to come, in the graph's own lines.
+	s.current().phase, s.run.Finished = checking, s.run.Finished || s.run.Level == framing.Trace
+}
+
+func (s *stream) nothingPlanned(record) { s.current().Empty, s.run.Finished = true, true }
+
+func (s *stream) planFailed(record) { s.current().Failed = true }
+
+func (s *stream) interrupted(record) { s.fail("the run was interrupted") }
+
+func (s *stream) vertexError(r record) {
+	if r.Level != framing.Error {
+		return
+	}
+	vertex, rest, _ := cutQuoted(r.rest())
+	addr, _ := address.Cut(vertex)
+	if summary, isError := strings.CutPrefix(rest, " error: "); isError {
+		s.fail(string(addr.Config()) + ": " + summary)
+	}
+}
+
+// evalError keeps only the summary: what follows it is a diagnostic's detail, which may quote values.
+func (s *stream) evalError(r record) {
+	if r.Level != framing.Error {
+		return
+	}
+	if _, text, isError := strings.Cut(r.rest(), ", err: "); isError {
+		summary, _, _ := strings.Cut(text, ": ")
+		s.fail(summary)
+	}
+}
+
+func (s *stream) fail(text string) {
+	if run := s.current(); run.phase == applying {
+		run.applyFailed = true
+	} else {
+		run.Failed, run.Errors = true, addError(run.Errors, text)
+	}
+}
+
+func (s *stream) stateFile(r record) {
+	rest := r.rest()
+	if _, snapshot, found := strings.Cut(rest, "with lineage "); found && s.current().State.Lineage == "" {
+		// Later ones are of terraform_remote_state, or of the snapshot that an apply writes.
+		lineage, serial, _ := cutQuoted(snapshot)
+		s.run.State = evidence.StateID{Lineage: lineage, Serial: strings.TrimPrefix(serial, " serial ")}
+	}
+	verb, locked, _ := strings.Cut(rest, " ")
+	path, _, _ := strings.Cut(locked, " using ")
+	if verb == "locking" || verb == "unlocking" {
+		// Objects keep the slice that they were given, so it is never changed in place.
+		s.locks = slices.DeleteFunc(slices.Clone(s.locks), func(held string) bool { return held == path })
+	}
+	if verb == "locking" && len(s.locks) < maxRuns {
+		s.locks, s.current().StatePath = append(s.locks, path), path
+	}
+}
