@@ -73,10 +73,10 @@ const (
 )
 
 func (s section) enter(key string) (next section, keep bool) {
-	switch {
-	case s == names:
+	switch s {
+	case names:
 		return structure, true
-	case s == expressions:
+	case expressions:
 		return expressions, key != "constant_value"
 	}
 	switch key {

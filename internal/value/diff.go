@@ -90,8 +90,8 @@ func Fits(view, full Value) bool {
 	case view.Kind == List && full.Kind == List && !view.Partial && len(view.Items) == 1 && len(full.Items) == 1:
 		return Fits(view.Items[0], full.Items[0])
 	case view.Scalar() && full.Scalar():
-		// The plan text trims a string of several lines.
-		return view.Text == full.Text || strings.Contains(full.Text, "\n") && strings.TrimSpace(view.Text) == strings.TrimSpace(full.Text)
+		// A heredoc in the plan text loses the whitespace at the ends of its lines.
+		return view.Text == full.Text || strings.Contains(full.Text, "\n") && slices.Equal(strings.Fields(view.Text), strings.Fields(full.Text))
 	}
 	return true
 }

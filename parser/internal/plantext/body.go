@@ -22,15 +22,21 @@ type body struct {
 	rest   string
 	column int
 	depth  int
+	// tooDeep is set once the nesting has passed value.MaxDepth.
+	tooDeep bool
 	// document is the path of the JSON string that is being read, if any.
 	document value.Path
 	// warning holds the comment lines just before the current one.
 	warning string
 }
 
+// parseBody returns nil for a body that is nested too deeply.
 func parseBody(lines []string) *evidence.Detail {
 	b := body{lines: lines, detail: &evidence.Detail{MarksKnown: true}}
 	state := b.entries(nil, true)
+	if b.tooDeep {
+		return nil
+	}
 	b.detail.States = evidence.States{Prior: state.before, Planned: state.after, Rendered: true}
 	return b.detail
 }
@@ -175,7 +181,7 @@ func (b *body) elements(path value.Path) sides {
 
 func (b *body) nested(read func() sides) sides {
 	if b.depth++; b.depth > value.MaxDepth {
-		b.lines = nil
+		b.lines, b.tooDeep = nil, true
 	}
 	defer func() { b.depth-- }()
 	return read()

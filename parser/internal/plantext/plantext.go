@@ -20,7 +20,7 @@ type Plan struct {
 	Drifted map[address.Instance][]evidence.Note
 	// Whole is set when the text reaches its summary.
 	Whole bool
-	// Skipped counts the resources that were too long to read.
+	// Skipped counts the resources that were too long or too deeply nested to read.
 	Skipped int
 }
 
@@ -162,6 +162,10 @@ func (r *Reader) endResource(whole bool) {
 		return
 	}
 	detail := parseBody(lines[1:])
+	if detail == nil {
+		r.plan.Skipped++
+		return
+	}
 	switch resource.Action {
 	case evidence.Undecided:
 		for _, d := range value.Diff(detail.Prior, detail.Planned) {

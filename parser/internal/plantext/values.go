@@ -48,7 +48,15 @@ func (b *body) outside(path value.Path) value.Path {
 var literals = map[string]value.Value{
 	"null": value.Of(value.Null), "true": value.Boolean(true), "false": value.Boolean(false),
 	unknownText: value.Of(value.Unknown), "{}": value.MapOf(nil), "[]": value.ListOf(),
-	"jsonencode({})": value.Str("{}"), "jsonencode([])": value.Str("[]"), "(write-only attribute)": value.Of(value.Null),
+	"jsonencode({})": document(value.MapOf(nil)), "jsonencode([])": document(value.ListOf()), "(write-only attribute)": value.Of(value.Null),
+}
+
+// document stands for a JSON string that holds content. Anything but one value is absent.
+func document(content ...value.Value) value.Value {
+	if len(content) != 1 {
+		return value.Value{}
+	}
+	return value.Value{Kind: value.Document, Items: content}
 }
 
 func (b *body) value(path value.Path, mark marker) sides {
@@ -104,13 +112,7 @@ func (b *body) encoded(path value.Path) sides {
 		defer func() { b.document = nil }()
 	}
 	list := b.elements(path)
-	document := func(list value.Value) value.Value {
-		if len(list.Items) != 1 {
-			return value.Value{}
-		}
-		return value.Value{Kind: value.Document, Items: list.Items}
-	}
-	return sides{document(list.before), document(list.after)}
+	return sides{document(list.before.Items...), document(list.after.Items...)}
 }
 
 // heredoc reads a string of several lines. Terraform trims it, so a change may show no changed line.
