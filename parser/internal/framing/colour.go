@@ -7,6 +7,12 @@ const escape = 0x1b
 // caretEscape is how `gh run view --log` and `cat -v` spell the escape character.
 var caretEscape = []byte("^[[")
 
+// coloured looks only at the ends of a message, for speed: a sequence that begins within it is reset at its end.
+func coloured(message []byte) bool {
+	n := len(message)
+	return n > 0 && (message[0] == escape || message[n-1] == 'm' || message[n-1] == 'K')
+}
+
 // stripColour removes terminal control sequences, in place.
 func stripColour(text []byte) []byte {
 	if bytes.Contains(text, caretEscape) {

@@ -9,12 +9,14 @@ type framer struct {
 	// prefix is that of the latest record, once started is set.
 	prefix  Prefix
 	started bool
+	// wrapped is set when that record lay within a line of Terragrunt's.
+	wrapped bool
 }
 
 func (f *framer) frame(text []byte) {
 	f.line = Line{prefix: &f.prefix}
-	if f.line.readRecord(text) && (len(f.line.Head) == 0 || f.line.Head[0] != escape && text[len(text)-1] != 'm') {
-		f.prefix, f.started = f.prefix[:0], true
+	if f.line.readRecord(text) && !coloured(f.line.Head) {
+		f.prefix, f.started, f.wrapped = f.prefix[:0], true, false
 		f.visit(&f.line)
 		return
 	}
@@ -30,7 +32,7 @@ func (f *framer) emit(text []byte) {
 	f.line.Head = text
 	if start := findRecord(text); start >= 0 && !f.quoted(text[:start]) {
 		f.line.readRecord(text[start:])
-		f.prefix, f.started = append(f.prefix[:0], text[:start]...), true
+		f.prefix, f.started, f.wrapped = append(f.prefix[:0], text[:start]...), true, f.line.Terragrunt
 	}
 	f.visit(&f.line)
 }

@@ -13,6 +13,9 @@ const clockShape = "00:00:00.000 "
 // unwrapTerragrunt emits what Terraform wrote within a line of Terragrunt's, and reports whether it was one.
 func (f *framer) unwrapTerragrunt(text []byte) bool {
 	head := text[:min(len(text), maxPrefix)]
+	if !f.wrapped && f.quoted(head) {
+		return false
+	}
 	if at := bytes.Index(head, []byte(`{"time":"`)); at >= 0 {
 		return f.unwrapJSON(text[at:])
 	}
