@@ -1,0 +1,169 @@
+package tie
+
+import (
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/recording"
+	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/parser/internal/planjson"
+	"github.com/tftrace/tftrace/parser/internal/scan"
+)
+
+// maxCandidates bounds the calls that one object keeps. More would tell a reader nothing.
+const maxCandidates = 200
+
+// fill gives an object the states of its call, or of each call that may be its own.
+func (g *group) fill(object *scan.Object, inPlace, fresh options) {
+	own := inPlace
+	if len(own.calls) == 0 {
+		own, fresh = fresh, options{}
+	}
+	if len(own.calls) == 0 || len(own.calls) > maxCandidates {
+		return
+	}
+	var candidates []evidence.Candidate
+	for _, c := range own.calls {
+		candidates = append(candidates, evidence.Candidate{Call: c.ID, States: g.statesOf(object, c, fresh)})
+	}
+	if own.mayLack {
+		candidates = append(candidates, evidence.Candidate{})
+	}
+	detail := object.Details()
+	if len(candidates) == 1 && len(detail.ReplacePaths) == 0 && object.Action == evidence.Replace {
+		detail.ReplacePaths = planjson.Paths(own.calls[0].value(recording.RequiresReplace))
+	}
+	merge(detail, candidates)
+}
+
+// merge keeps the plan JSON's values, which are the address's for certain, and prefers a call's to the plan text's.
+func merge(detail *evidence.Detail, candidates []evidence.Candidate) {
+	shared := candidates[0].States
+	for i, stage := range shared.Stages() {
+		for _, other := range candidates[1:] {
+			*stage = value.Shared(*stage, *other.Stages()[i])
+			shared.Patched = shared.Patched || other.Patched
+		}
+	}
+	whole := shared.Prior.Present() && shared.Planned.Present()
+	switch {
+	case detail.Prior.Present() && !detail.Rendered:
+		shared.Prior, shared.Planned, shared.Patched = detail.Prior, detail.Planned, false
+		shared.Upgraded = shared.Upgraded.Or(detail.Upgraded)
+	case detail.Rendered && (!whole || shared.Patched):
+		return
+	case len(candidates) > 1 && (!whole || !shared.Config.Present()):
+		detail.Candidates = candidates
+	}
+	detail.States = shared
+}
+
+func (g *group) statesOf(object *scan.Object, c *call, fresh options) evidence.States {
+	states := evidence.States{
+		Prior: c.value(recording.PriorState), Config: c.value(recording.Config),
+		Proposed: c.value(recording.ProposedState), Planned: c.value(recording.PlannedState),
+	}
+	if states.Prior.Kind == value.Null || object.Action == evidence.Create {
+		// A tainted object has a prior, though its call was not told.
+		if states.Prior = value.Of(value.Null); object.Action == evidence.Replace {
+			states.Prior = value.Value{}
+		}
+		return states
+	}
+	g.trace(object, &states, c.id())
+	if !states.Planned.Present() && states.Proposed.Present() && states.Prior.Present() && !value.Equal(states.Proposed, states.Prior) {
+		states.Planned, states.Patched = states.Proposed, true
+	}
+	for _, name := range object.Ignored {
+		if states.Prior.Present() {
+			states.Planned = states.Planned.With(value.Attr(name), states.Prior.Field(name))
+		}
+	}
+	if object.Action == evidence.Replace {
+		states.InPlace = states.Planned
+		states.Planned = answerTo(states.Config, fresh).Or(states.InPlace)
+	}
+	return states
+}
+
+// answerTo returns the answer of a replacement's second call, which has the first one's configuration.
+func answerTo(config value.Value, fresh options) value.Value {
+	var answers []value.Value
+	for _, c := range fresh.calls {
+		if own := c.value(recording.Config); len(fresh.calls) == 1 || !own.Present() || !config.Present() || value.Roughly(own, config) {
+			answers = append(answers, c.value(recording.PlannedState))
+		}
+	}
+	if fresh.mayLack {
+		return value.Value{}
+	}
+	return value.Shared(answers...)
+}
+
+// trace follows a prior back through the refresh to the stored state.
+func (g *group) trace(object *scan.Object, states *evidence.States, id string) {
+	if !states.Prior.Present() && object.Detail != nil && !object.Detail.Rendered {
+		states.Prior, id = object.Detail.Prior, object.Detail.Prior.ID()
+	}
+	reads := g.leadingTo(g.reads, readWindow(object), recording.NewState, states.Prior, id)
+	if !states.Prior.Present() {
+		states.Prior, states.Patched = sharedPart(reads, recording.NewState), true
+	}
+	if states.Upgraded = sharedPart(reads, recording.CurrentState); object.Refreshed == evidence.No {
+		states.Upgraded = states.Prior
+	}
+	if states.Upgraded.Present() && g.run.Recording == nil {
+		return
+	}
+	upgrades := g.leadingTo(g.upgrades, upgradeWindow(object), recording.UpgradedState, states.Upgraded, id)
+	states.Upgraded, states.Stored = states.Upgraded.Or(sharedPart(upgrades, recording.UpgradedState)), sharedPart(upgrades, recording.RawState)
+}
+
+// leadingTo returns the calls that may have given the result. One whose answer is lost must at least have the id.
+func (g *group) leadingTo(calls timeline, w window, answer recording.Part, result value.Value, id string) []*call {
+	calls.timed = calls.timed && g.timed
+	fingerprint := result.Fingerprint()
+	return slices.DeleteFunc(calls.during(w), func(c *call) bool {
+		if id != "" && c.id() != id {
+			return true
+		}
+		if own := c.value(answer); own.Present() && result.Present() {
+			return own.Fingerprint() != fingerprint
+		}
+		return id == "" && !result.Present()
+	})
+}
+
+func sharedPart(calls []*call, name recording.Part) value.Value {
+	values := make([]value.Value, len(calls))
+	for i, c := range calls {
+		values[i] = c.value(name)
+	}
+	return value.Shared(values...)
+}
+
+// tieUnplanned finds the prior of a deleted or tainted object: the one refresh in its time that no plan call took up.
+func (g *group) tieUnplanned() {
+	var claimed map[string]bool
+	for _, object := range g.objects {
+		unplanned := object.Action == evidence.Delete || object.Action == evidence.Forget || object.Reason == evidence.Tainted
+		if !unplanned || !g.wants(object) || object.Detail != nil && object.Detail.Prior.Present() || !g.reads.timed || !readWindow(object).known() {
+			continue
+		}
+		if claimed == nil {
+			claimed = map[string]bool{}
+			for _, c := range g.plans.calls {
+				claimed[c.id()] = true
+			}
+		}
+		left := slices.DeleteFunc(g.reads.during(readWindow(object)), func(c *call) bool { return c.id() != "" && claimed[c.id()] })
+		if len(left) != 1 || left[0].id() == "" {
+			continue
+		}
+		detail := object.Details()
+		detail.Upgraded, detail.Prior = left[0].value(recording.CurrentState), left[0].value(recording.NewState)
+		if object.Action != evidence.Replace {
+			detail.Planned = value.Of(value.Null)
+		}
+	}
+}
