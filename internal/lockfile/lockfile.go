@@ -19,8 +19,9 @@ const Name = ".terraform.lock.hcl"
 
 const (
 	maxSize = 1 << 20
-	// maxBrackets keeps the recursive HCL parser within its stack; a provider takes two.
+	// These keep the recursive HCL parser within its stack. A provider takes two brackets and about 100 tokens.
 	maxBrackets = 5000
+	maxTokens   = 50_000
 )
 
 // Entry is one provider's lock.
@@ -59,11 +60,14 @@ func Read(path string) (File, error) {
 }
 
 func parse(text []byte) (File, error) {
-	if bytes.Contains(text, []byte("\n<<<<<<<")) {
+	if bytes.HasPrefix(text, []byte("<<<<<<<")) || bytes.Contains(text, []byte("\n<<<<<<<")) {
 		return nil, fmt.Errorf("it holds a merge conflict")
 	}
 	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("(")) > maxBrackets {
 		return nil, fmt.Errorf("it has more than %d brackets", maxBrackets)
+	}
+	if tokens, _ := hclsyntax.LexConfig(text, Name, hcl.InitialPos); len(tokens) > maxTokens {
+		return nil, fmt.Errorf("it has more than %d tokens", maxTokens)
 	}
 	var decoded document
 	syntax, problems := hclsyntax.ParseConfig(text, Name, hcl.InitialPos)

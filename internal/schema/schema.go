@@ -88,6 +88,8 @@ func typed(t cty.Type, v value.Value) value.Value {
 	case t.IsObjectType() && v.Kind == value.Map:
 		v.Form = value.Object
 		return mapItems(v, func(i int, item value.Value) value.Value { return typed(t.AttributeTypes()[v.Keys[i]], item) })
+	case t.IsTupleType() && v.Kind == value.List && len(v.Items) == t.Length():
+		return mapItems(v, func(i int, item value.Value) value.Value { return typed(t.TupleElementType(i), item) })
 	case t.IsCollectionType():
 		if t.IsSetType() {
 			v.Form = value.Set

@@ -36,6 +36,8 @@ func (v Value) Fingerprint() uint64 {
 		return 0
 	case v.Scalar():
 		return maphash.String(fingerprintSeed, v.Text)
+	case v.Kind == Document:
+		return v.Items[0].Fingerprint() + uint64(Document)
 	case v.Kind != List && v.Kind != Map:
 		return maphash.String(fingerprintSeed, v.Text) + uint64(v.Kind)
 	}

@@ -70,10 +70,14 @@ func fromJSON(node gjson.Result, depth int) (Value, bool) {
 		}
 		return ok
 	})
-	if isList {
-		return list, ok
+	switch {
+	case !ok:
+		return Value{}, false
+	case isList:
+		return list, true
+	default:
+		return MapOf(entries), true
 	}
-	return MapOf(entries), ok
 }
 
 // Content returns what a JSON string or a Document holds.

@@ -82,7 +82,8 @@ func (d *decoder) number(code byte) (string, error) {
 		if math.IsNaN(n) || math.IsInf(n, 0) {
 			return "", fmt.Errorf("%v is no number that a state can hold", n)
 		}
-		return strconv.FormatFloat(n, 'f', -1, 64), err
+		// The shortest spelling is the one in Terraform's JSON. Adding zero turns -0 into 0.
+		return strconv.FormatFloat(n+0, 'f', -1, 64), err
 	case msgpcode.Uint64:
 		n, err := d.DecodeUint64()
 		return strconv.FormatUint(n, 10), err
@@ -181,6 +182,9 @@ func (d *decoder) entries(depth int) (value.Value, error) {
 		if entries[key], err = d.value(depth + 1); err != nil {
 			return value.Value{}, err
 		}
+	}
+	if len(entries) < length {
+		return value.Value{}, errors.New("a key is repeated")
 	}
 	return value.MapOf(entries), nil
 }

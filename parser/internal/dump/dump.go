@@ -27,7 +27,7 @@ func Split(logged string) (dir string, name Name, rpc recording.RPC, part record
 	}
 	fields := strings.Split(stem, "_")
 	if !isData || len(fields) != 4 || fields[0] == "" || strings.Trim(fields[0], "0123456789") != "" ||
-		fields[2] != "Request" && fields[2] != "Response" {
+		fields[2] != "Request" && fields[2] != "Response" || !value.IsIdentifier(fields[1]+fields[3]) {
 		return "", "", "", "", false
 	}
 	if rpc = recording.RPC(fields[1]); rpc == "ConfigureProvider" {

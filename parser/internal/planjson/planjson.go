@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -112,6 +113,9 @@ func decode(text []byte) (*document, error) {
 	}
 	if decoded.FormatVersion == "" || decoded.PlannedValues == nil && decoded.Changes == nil {
 		return nil, errors.New("it is JSON, but no plan")
+	}
+	if !strings.HasPrefix(decoded.FormatVersion, "0.") && !strings.HasPrefix(decoded.FormatVersion, "1.") {
+		return nil, errors.New("its format_version is newer than 1, the last that this tftrace reads")
 	}
 	return &decoded, nil
 }

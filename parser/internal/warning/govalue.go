@@ -6,6 +6,11 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
+var constants = map[string]value.Value{
+	"True": value.Boolean(true), "False": value.Boolean(false), "DynamicVal": value.Of(value.Unknown),
+	"EmptyObjectVal": value.MapOf(nil), "EmptyTupleVal": value.ListOf(),
+}
+
 // value reads a value in cty's Go syntax. What it cannot read is absent, as is anything that holds it.
 func (s *scanner) value(depth int) value.Value {
 	if s.take("null") {
@@ -15,13 +20,14 @@ func (s *scanner) value(depth int) value.Value {
 		return value.Value{}
 	}
 	name := s.until("(,}.")
-	v := value.Boolean(name == "True")
-	if name != "True" && name != "False" {
+	v, isConstant := constants[name]
+	if !isConstant {
 		if !s.take("(") {
 			return value.Value{}
 		}
-		v = s.argument(name, depth)
-		s.closeCall()
+		if v = s.argument(name, depth); !s.closeCall() {
+			return value.Value{}
+		}
 	}
 	// Methods refine an unknown, or add a mark.
 	for s.take(".") {
@@ -82,9 +88,10 @@ func (s *scanner) collection(constructor string, depth int) value.Value {
 	return list
 }
 
-// closeCall skips to the end of the call that is open.
-func (s *scanner) closeCall() {
-	for open := 1; open > 0 && s.rest != ""; {
+// closeCall skips to the end of the call that is open, and reports false if the text ends first.
+func (s *scanner) closeCall() bool {
+	open := 1
+	for open > 0 && s.rest != "" {
 		s.until(`()"`)
 		if s.take("(") {
 			open++
@@ -94,4 +101,5 @@ func (s *scanner) closeCall() {
 			s.rest = ""
 		}
 	}
+	return open == 0
 }

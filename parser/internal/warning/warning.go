@@ -19,6 +19,8 @@ func Parse(problem string) evidence.Note {
 	note := evidence.Note{Path: s.path()}
 	s.take(": ")
 	switch {
+	case strings.HasSuffix(s.rest, "was present, but now absent"):
+		note.Now = value.Of(value.Null)
 	case s.take("was "):
 		if was := s.value(0); s.take(", but now ") {
 			note.Was, note.Now = was, s.value(0)
@@ -35,8 +37,6 @@ func Parse(problem string) evidence.Note {
 		note.Sensitive = true
 	case s.take("block count changed from 0 to"), s.take("block set length changed from 0 to"):
 		note.Was = value.ListOf()
-	case strings.HasSuffix(s.rest, "was present, but now absent"):
-		note.Now = value.Of(value.Null)
 	}
 	return note
 }

@@ -1,0 +1,87 @@
+package dump
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/tftrace/tftrace/internal/fixture"
+	"github.com/tftrace/tftrace/internal/recording"
+	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/internal/wire"
+)
+
+const planned = "1798216791727_PlanResourceChange_Response_PlannedState.msgpack"
+
+func TestSplit(t *testing.T) {
+	for _, want := range []string{"dumps", "/home/user/a b", `C:\Users\me\dumps`} {
+		dir, name, rpc, part, ok := Split(want + `\` + planned)
+		if !ok || dir != want || name != planned || rpc != "PlanResourceChange" || part != "PlannedState" {
+			t.Errorf("%s: got %s, %s, %s, %s", want, dir, name, rpc, part)
+		}
+	}
+	if _, _, rpc, _, _ := Split("1_ConfigureProvider_Request_Config.msgpack"); rpc != recording.Configure {
+		t.Errorf("protocol 6 configures with %s", rpc)
+	}
+	for _, other := range []string{
+		"", "/home/user/.ssh/id_rsa", "d/terraform.tfstate.json", planned + "/../key.json", "d/x_Plan_Request_Config.json",
+		"d/1_Plan_Other_Config.json", "d/1_Plan_Request_Config.empty", "d/1_Plan_Request_Private", "d/1_Plan_Request_key:stream.json",
+	} {
+		if _, name, _, _, ok := Split(other); ok {
+			t.Errorf("%s passed as %s", other, name)
+		}
+	}
+}
+
+func TestPlaces(t *testing.T) {
+	for logged, want := range map[string][]string{
+		"/ci/dumps":      {"logs/dumps", "dumps", "/ci/dumps"},
+		`out\dumps`:      {"logs/dumps", "dumps", "logs/out/dumps", "out/dumps"},
+		`\\server\dumps`: {"logs/dumps", "dumps"},
+	} {
+		if got := Places(logged, "logs"); !slices.EqualFunc(got, want, func(a, b string) bool { return filepath.ToSlash(a) == b }) {
+			t.Errorf("%s: got %q", logged, got)
+		}
+	}
+}
+
+func TestRecordedDumpsAreRead(t *testing.T) {
+	folder := Folder{Dir: filepath.Join(fixture.Unpack(t, "report-local-145"), "protocol")}
+	paths, _ := filepath.Glob(filepath.Join(folder.Dir, "*_PlannedState.msgpack"))
+	for _, path := range paths {
+		_, name, _, _, _ := Split(path)
+		if state := folder.Read(name); !folder.Holds(name) || state.Field("filename").Kind != value.String {
+			t.Errorf("%s: got %+v", name, state)
+		}
+	}
+	if len(paths) == 0 {
+		t.Error("the case has no planned state")
+	}
+}
+
+func TestUnusableFilesAreCounted(t *testing.T) {
+	folder := Folder{Dir: t.TempDir()}
+	for name, data := range map[string]string{
+		"whole.json": `{"a":1}`, "torn.json": `{"a":1}}`, "torn.msgpack": "\x01\x02", "claims.msgpack": "\xdd\xff\xff\xff\xff", "large.msgpack": "",
+	} {
+		if err := os.WriteFile(filepath.Join(folder.Dir, name), []byte(data), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := os.Truncate(filepath.Join(folder.Dir, "large.msgpack"), wire.MaxSize+1); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []Name{"whole.json", "torn.json", "torn.msgpack", "claims.msgpack", "large.msgpack", "absent.msgpack", "."} {
+		if got := folder.Read(name); got.Present() != (name == "whole.json") {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+	if folder.Torn != 3 || folder.TooLarge != 1 || folder.Missing != 2 {
+		t.Errorf("got %+v", folder)
+	}
+	folder.nodes = maxNodes + 1
+	if got := folder.Read("whole.json"); got.Present() || folder.TooLarge != 2 {
+		t.Errorf("past the folder's limit: got %+v", got)
+	}
+}
