@@ -1,0 +1,64 @@
+// Package jsonreport writes a report as JSON. docs/report.schema.json describes it; fields may be added, but none renamed.
+package jsonreport
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/tftrace/tftrace/internal/render/text"
+)
+
+const formatVersion = "1.0"
+
+func encode[Document report | statesReport](w io.Writer, document Document) error {
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(document); err != nil {
+		return err
+	}
+	_, err := w.Write(escapeInvisible(encoded.Bytes()))
+	return err
+}
+
+// escapeInvisible finishes what encoding/json begins: it lets C1 controls and direction marks through to a terminal.
+func escapeInvisible(encoded []byte) []byte {
+	for done := []byte(nil); ; {
+		at := bytes.IndexFunc(encoded, func(r rune) bool { return r > '~' && !text.Visible(r) })
+		if at < 0 && done == nil {
+			return encoded
+		} else if at < 0 {
+			return append(done, encoded...)
+		}
+		r, size := utf8.DecodeRune(encoded[at:])
+		done, encoded = append(done, encoded[:at]...), encoded[at+size:]
+		for _, unit := range utf16.AppendRune(nil, r) {
+			done = fmt.Appendf(done, `\u%04x`, unit)
+		}
+	}
+}
+
+// orNull gives null for what is not known.
+func orNull[Text ~string](known Text) *Text {
+	if known == "" {
+		return nil
+	}
+	return &known
+}
+
+// list gives an array that is never null.
+func list[Item any](items []Item) []Item { return append([]Item{}, items...) }
+
+// each converts items into an array that is never null.
+func each[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}

@@ -1,0 +1,138 @@
+package markdown
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/render/outline"
+	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/internal/verdict"
+)
+
+// mostTitleTypes is how many resource types a title names.
+const mostTitleTypes = 2
+
+// bugReport fills in what the providers' bug forms ask for, in their order.
+func (p *page) bugReport(o *outline.Outline, section outline.Section) {
+	plan, types := o.PlanOf(section.Provider.Unit), resourceTypes(section)
+	findings, sayRest := first(p, section.Findings, "more finding")
+
+	p.heading(2, p.words(bugTitle(section, types)))
+	if section.Findings[0].Verdict != verdict.Spurious {
+		p.paragraph("The provider is suspected, and the evidence does not prove it. Take the step under “Workaround” before you file this.")
+	}
+	p.heading(3, "Versions")
+	p.list(p.words(text.Join(" on ", outline.Tool(plan), plan.Platform)), p.words(providerVersion(section.Provider)))
+	if searched(o, section) {
+		p.bisection(3, o.Bisection)
+	}
+	p.heading(3, "Affected resources")
+	p.sentences(types, "more resource type")
+	p.heading(3, "Expected behaviour")
+	p.paragraph("With the configuration and the remote objects unchanged, the plan shows no changes.")
+	p.heading(3, "Actual behaviour")
+	for _, finding := range findings {
+		p.finding(4, finding)
+	}
+	sayRest()
+	p.heading(3, "Configuration")
+	p.configuration(section.Provider, findings)
+	p.heading(3, "Steps to reproduce")
+	p.steps(plan, section)
+	p.heading(3, "Workaround")
+	for _, finding := range findings {
+		if len(findings) > 1 {
+			p.paragraph(strong("For " + p.name(outline.Name(finding.Change)) + ":"))
+		}
+		p.nextStep(finding)
+	}
+	p.heading(3, "Debug output")
+	p.paragraph("The trace log is not attached, because it can hold secrets. The values above come from that run.")
+}
+
+func resourceTypes(section outline.Section) []string {
+	var types []string
+	for _, finding := range section.Findings {
+		for _, c := range finding.Changes {
+			types = append(types, "`"+c.Address.Config().Type()+"`")
+		}
+	}
+	slices.Sort(types)
+	return slices.Compact(types)
+}
+
+func bugTitle(section outline.Section, types []string) string {
+	if rest := len(types) - mostTitleTypes; rest > 0 {
+		types = append(slices.Clone(types[:mostTitleTypes]), text.Count(rest, "more type"))
+	}
+	lead, symptom := section.Findings[0], "changes"
+	if len(section.Findings) == 1 {
+		symptom = string(lead.Action)
+		if paths := outline.RootPaths(lead.Change); len(paths) == 1 {
+			symptom += " for `" + paths[0] + "`"
+		}
+	}
+	kind := "needless"
+	if !slices.ContainsFunc(section.Findings, func(f outline.Finding) bool { return !f.Recurring }) {
+		kind = "perpetual"
+	}
+	return fmt.Sprintf("%s: %s %s on %s", outline.InUnit(outline.Provider(section.Provider), section.Provider.Unit), kind, symptom, text.Series(types))
+}
+
+func providerVersion(provider document.Provider) string {
+	version := "`" + string(provider.Address) + "` " + cmp.Or(provider.Version, "(version unknown)")
+	if provider.Previous != "" {
+		version += ", before that " + provider.Previous
+	}
+	if provider.Overridden {
+		version += ", overridden by a local build"
+	}
+	return version
+}
+
+// configuration gives one block for each finding, since its instances are alike.
+func (p *page) configuration(provider document.Provider, findings []outline.Finding) {
+	blocks, seen, rebuilt := []string{requirementHCL(provider)}, map[address.Config]bool{}, false
+	for _, finding := range findings {
+		c := finding.Changes[max(0, slices.IndexFunc(finding.Changes, func(c *document.Change) bool { return c.Config.Kind == value.Map }))]
+		resource := address.Config(c.Address.Config().Local())
+		switch {
+		case seen[resource]:
+		case c.Config.Kind == value.Map:
+			blocks, rebuilt = append(blocks, resourceHCL(c, p.names.hideIn(c.Config))), true
+		default:
+			blocks = append(blocks, "# FILL IN: the evidence does not hold the configuration of "+text.Escape(string(resource))+".\n")
+		}
+		seen[resource] = true
+	}
+	if rebuilt {
+		p.paragraph("Rebuilt from the values that the provider was sent, so references are resolved. Fill in what stands in angle brackets.")
+	}
+	// Values have their placeholders already; this is for the names of resources.
+	p.fenced("hcl", p.names.hide(text.Join("\n", blocks...)))
+}
+
+func (p *page) steps(plan document.Plan, section outline.Section) {
+	command := func(name string) string { return "`" + plan.Tool.Command() + " " + name + "`" }
+	provider := section.Provider
+	steps := []string{"Run " + command("apply") + " with the configuration above."}
+	if provider.Previous != "" && slices.ContainsFunc(section.Findings, func(f outline.Finding) bool { return f.CameWith != nil || !f.Recurring }) {
+		steps = []string{
+			fmt.Sprintf("Set the provider's version to %s, and run %s and %s.", provider.Previous, command("init"), command("apply")),
+			fmt.Sprintf("Set it to %s, and run %s.", provider.Version, command("init -upgrade")),
+		}
+	}
+	steps = append(steps, "Run "+command("plan")+", changing nothing else.")
+	lines := make([]inline, len(steps))
+	for i, step := range steps {
+		lines[i] = inline(fmt.Sprintf("%d. ", i+1)) + p.words(step)
+	}
+	p.paragraph(joined("\n", lines...))
+	if !slices.ContainsFunc(section.Findings, func(f outline.Finding) bool { return f.Recurring || f.CameWith != nil }) {
+		p.paragraph("The evidence holds no earlier run that confirms these steps.")
+	}
+}

@@ -1,0 +1,130 @@
+package markdown
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/render/outline"
+	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/verdict"
+)
+
+const (
+	// valueWidth is how much of a value a cell shows, around the part that differs.
+	valueWidth = 72
+	// mostDepth bounds the nesting of the list of knock-on changes.
+	mostDepth = 8
+	mostCalls = 5
+)
+
+func (p *page) finding(level int, f outline.Finding) {
+	title := strings.ToUpper(string(f.Verdict[:1])) + string(f.Verdict[1:])
+	if f.Brief() {
+		p.heading(level, inline(title))
+		p.entries(f)
+		return
+	}
+	p.heading(level, p.words(text.Join(": ", title, f.Title)))
+	p.entries(f)
+	p.say(f.Why)
+	p.values(f)
+	recurs := ""
+	if f.Origin == verdict.Provider && !f.Recurring {
+		recurs = "the evidence does not show it coming back after an apply."
+	}
+	p.list(p.fact("Origin", outline.Origin(f.Change)), p.fact("Recurs", recurs), p.fact("Follows", outline.Upstream(f.Change)),
+		p.fact("Drawn in by `-target`", outline.TargetPath(f.Change)), p.fact("Effect", f.Effect))
+}
+
+func (p *page) fact(label inline, sentence string) inline {
+	if sentence == "" {
+		return ""
+	}
+	return strong(label+":") + " " + p.words(sentence)
+}
+
+// branch is an entry with its depth in the tree of knock-on changes.
+type branch struct {
+	outline.Entry
+	depth int
+}
+
+func flatten(branches []branch, entries []outline.Entry, depth int) []branch {
+	for _, entry := range entries {
+		branches = flatten(append(branches, branch{entry, depth}), entry.Followers, min(depth+1, mostDepth))
+	}
+	return branches
+}
+
+func (p *page) entries(f outline.Finding) {
+	branches, sayRest := first(p, flatten(nil, f.Entries, 0), "more line")
+	lines := make([]inline, len(branches))
+	for i, b := range branches {
+		var flag, detail inline
+		if b.Destroys() {
+			flag = "(**destroys**)"
+		}
+		if b.depth > 0 {
+			detail = joined(" ", "knock-on", p.paths(b.Change))
+		} else if f.Brief() && b.Action.Compares() {
+			detail = cmp.Or(p.paths(b.Change), p.words(b.Title))
+		}
+		line := joined(" ", p.words(string(b.Action)), p.name(outline.Name(b.Change)), inline(b.Others()), flag)
+		lines[i] = inline(strings.Repeat("  ", b.depth)) + "- " + joined(": ", line, detail)
+	}
+	p.paragraph(joined("\n", lines...))
+	sayRest()
+}
+
+func (p *page) paths(c *document.Change) inline {
+	return p.name(strings.Join(outline.RootPaths(c), ", "))
+}
+
+func (p *page) values(f outline.Finding) {
+	differences := outline.Differences(f.Attributes)
+	if slices.ContainsFunc(differences, outline.Difference.HasValues) && !f.Uniform() {
+		p.paragraph("The values of " + p.name(outline.Name(f.Change)) + "; the others have other values:")
+	}
+	p.differences(differences)
+	calls := f.Calls()
+	if len(calls) > 0 {
+		p.say(outline.Untied(len(calls)))
+	}
+	shown := min(len(calls), mostCalls, p.most)
+	for _, call := range calls[:shown] {
+		p.differences(outline.Differences(call.Attributes))
+	}
+	if shown < len(calls) {
+		p.say("Left out: " + text.Count(len(calls)-shown, "more call") + ".")
+	}
+}
+
+func (p *page) differences(differences []outline.Difference) {
+	kept, sayRest := first(p, differences, "more attribute")
+	var rows [][]inline
+	for _, d := range kept {
+		d.Attribute = p.names.hideAttribute(d.Attribute)
+		row := []inline{p.name(d.Name)}
+		for _, side := range d.Sides() {
+			var cell inline
+			if side.Present() {
+				cell = code(bounded(d.Mark(side.Value, valueWidth).String(), mostCode))
+			}
+			row = append(row, cell)
+		}
+		rows = append(rows, append(row, p.words(d.Note())))
+	}
+	p.table([]inline{"Attribute", "Stored", "Prior", "Config", "Planned", "Note"}, rows)
+	sayRest()
+}
+
+func (p *page) nextStep(f outline.Finding) {
+	sentence, commands, blocks := f.Advice()
+	commands, sayRestOfCommands := first(p, commands, "more command")
+	blocks, sayRestOfBlocks := first(p, blocks, "more block")
+	p.advise(document.Advice{Text: sentence, Command: strings.Join(commands, "\n"), HCL: strings.Join(blocks, "\n")})
+	sayRestOfCommands()
+	sayRestOfBlocks()
+}

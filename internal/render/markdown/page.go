@@ -1,0 +1,166 @@
+// Package markdown writes a report as a bug report that can be pasted into a public issue as it is.
+package markdown
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/render/text"
+)
+
+// Limit is the most that a GitHub issue or comment holds. It counts characters; we count bytes, which are never fewer.
+const Limit = 65536
+
+// Bounds on single pieces, in bytes. With them, a page whose lists have one item each is far below the Limit.
+const (
+	mostSentence = 1200
+	mostCode     = 400
+	// blockPerItem is how much a code block may hold for each item that a list may hold.
+	blockPerItem = 1000
+)
+
+// page is one attempt to fit a report into the Limit.
+type page struct {
+	strings.Builder
+	names *placeholders
+	// most is how many items of any list are written.
+	most int
+	cut  bool
+}
+
+// fit writes the fullest page that is within the Limit, shortening every list alike so that no section starves another.
+// It ends with the recipes.
+func fit(w io.Writer, fill func(*page), recipes []document.Advice) error {
+	for most := 1000; ; most = most * 2 / 3 {
+		p := &page{names: newPlaceholders(), most: most}
+		fill(p)
+		p.closingNotes()
+		p.recipes(recipes)
+		if p.Len() <= Limit || most == 1 {
+			_, err := io.WriteString(w, strings.TrimRight(p.String(), "\n")+"\n")
+			return err
+		}
+	}
+}
+
+func (p *page) closingNotes() {
+	if p.names.used() {
+		p.paragraph("Account ids, UUIDs, e-mail and IP addresses are replaced by placeholders such as `<ip-1>`. " +
+			"One number is one identity, and the placeholder's letter case changes where its spelling does.")
+	}
+	if p.cut {
+		p.paragraph("Parts of this report are left out, where it says so, to fit a GitHub comment. " +
+			"`--format json` has everything, and `--provider` narrows the report.")
+	}
+}
+
+// first returns the items that the page has room for, and a function that says how many it had not.
+func first[Item any](p *page, items []Item, noun string) (kept []Item, sayRest func()) {
+	if len(items) <= p.most {
+		return items, func() {}
+	}
+	p.cut = true
+	return items[:p.most], func() { p.paragraph(inline("Left out: " + text.Count(len(items)-p.most, noun) + ".")) }
+}
+
+// name is an address, a path or the like, as code.
+func (p *page) name(raw string) inline { return code(bounded(p.names.hide(raw), mostCode)) }
+
+// words is a sentence that may hold text from a log.
+func (p *page) words(sentence string) inline {
+	return prose(bounded(p.names.hide(sentence), mostSentence))
+}
+
+// bounded counts what will be written, since escaping makes text longer.
+func bounded(raw string, size int) string {
+	escaped := text.Escape(raw)
+	if len(escaped) <= size {
+		return escaped
+	}
+	return strings.ToValidUTF8(escaped[:size], "") + "…"
+}
+
+func (p *page) paragraph(content inline) {
+	if content != "" {
+		fmt.Fprintf(p, "%s\n\n", content)
+	}
+}
+
+func (p *page) heading(level int, title inline) {
+	p.paragraph(inline(strings.Repeat("#", level)) + " " + title)
+}
+
+func (p *page) say(sentence string) { p.paragraph(p.words(sentence)) }
+
+func (p *page) list(items ...inline) {
+	var lines []inline
+	for _, item := range items {
+		if item != "" {
+			lines = append(lines, "- "+item)
+		}
+	}
+	p.paragraph(joined("\n", lines...))
+}
+
+func (p *page) sentences(sentences []string, noun string) {
+	kept, sayRest := first(p, sentences, noun)
+	items := make([]inline, len(kept))
+	for i, sentence := range kept {
+		items[i] = p.words(sentence)
+	}
+	p.list(items...)
+	sayRest()
+}
+
+// table leaves out the columns that are empty in every row.
+func (p *page) table(header []inline, rows [][]inline) {
+	if len(rows) == 0 {
+		return
+	}
+	lines := make([]inline, len(rows)+2)
+	for column, title := range header {
+		if !slices.ContainsFunc(rows, func(row []inline) bool { return row[column] != "" }) {
+			continue
+		}
+		lines[0], lines[1] = lines[0]+"| "+title+" ", lines[1]+"|---"
+		for i, row := range rows {
+			lines[i+2] += inline("| " + strings.ReplaceAll(string(row[column]), "|", `\|`) + " ")
+		}
+	}
+	p.paragraph(joined("|\n", lines...) + "|")
+}
+
+// fenced adds a code block. One that is too long is left out whole, since part of it would not run.
+func (p *page) fenced(language inline, content string) {
+	if content == "" {
+		return
+	}
+	content = strings.Join(text.Lines(content), "\n")
+	if len(content) > p.most*blockPerItem {
+		p.cut = true
+		p.paragraph(inline("Left out: a code block of " + text.Count(strings.Count(content, "\n")+1, "line") + "."))
+		return
+	}
+	fence := backticksAround(content, 3)
+	fmt.Fprintf(p, "%s%s\n%s\n%[1]s\n\n", fence, language, content)
+}
+
+func (p *page) advise(advice document.Advice) {
+	p.say(advice.Text)
+	p.fenced("sh", p.names.hide(advice.Command))
+	p.fenced("hcl", p.names.hide(advice.HCL))
+}
+
+func (p *page) recipes(recipes []document.Advice) {
+	if len(recipes) > 0 {
+		p.heading(2, "Getting more evidence")
+	}
+	kept, sayRest := first(p, recipes, "more way")
+	for _, recipe := range kept {
+		p.advise(recipe)
+	}
+	sayRest()
+}

@@ -1,0 +1,132 @@
+package markdown
+
+import (
+	"fmt"
+	"net/netip"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// identifier is a kind of text that is no secret, but tells whose infrastructure it is.
+type identifier struct {
+	name string
+	// pattern takes a whole token, and identity returns its one true spelling, or "" if it is no such identifier.
+	pattern  *regexp.Regexp
+	identity func(token string) string
+}
+
+var identifiers = []identifier{
+	{"email", regexp.MustCompile(`[\w.%+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}`), strings.ToLower},
+	// An excerpt may have lost either end of a UUID.
+	{"uuid", regexp.MustCompile(`(?i)[0-9a-f]{0,8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{0,12}`), strings.ToLower},
+	{"ip", regexp.MustCompile(`\w*:[\w:]*:(?:[\w.]*\w)?`), ipAddress},
+	{"ip", regexp.MustCompile(`\d+(?:\.\d+){3,}`), ipAddress},
+	{"account", regexp.MustCompile(`(?:\d\.)?[0-9A-Za-z]*\d{12}[0-9A-Za-z]*`), accountID},
+}
+
+// ipAddress passes over the addresses that are everyone's, such as the 0.0.0.0 that opens a firewall.
+func ipAddress(token string) string {
+	ip, err := netip.ParseAddr(token)
+	if err != nil || ip.IsUnspecified() || ip.IsLoopback() {
+		return ""
+	}
+	return ip.String()
+}
+
+// accountID passes over round numbers: 107374182400 is 100 GiB.
+func accountID(token string) string {
+	number, err := strconv.ParseUint(token, 10, 64)
+	if err != nil || len(token) != 12 || number%(1<<20) == 0 || number%1e6 == 0 {
+		return ""
+	}
+	return token
+}
+
+// placeholders gives each identity a number, and each of its spellings a placeholder, for the length of a report.
+type placeholders struct {
+	bySpelling map[string]string
+	numbers    map[string]int
+	counts     map[string]int
+	issued     map[string]bool
+}
+
+func newPlaceholders() *placeholders {
+	return &placeholders{map[string]string{}, map[string]int{}, map[string]int{}, map[string]bool{}}
+}
+
+func (p *placeholders) used() bool { return len(p.issued) > 0 }
+
+func (p *placeholders) hide(raw string) string {
+	for _, kind := range identifiers {
+		raw = kind.pattern.ReplaceAllStringFunc(raw, func(token string) string { return p.replace(kind, token) })
+	}
+	return raw
+}
+
+func (p *placeholders) replace(kind identifier, token string) string {
+	identity := kind.identity(token)
+	if identity == "" {
+		return token
+	}
+	if placeholder, met := p.bySpelling[token]; met {
+		return placeholder
+	}
+	if p.numbers[identity] == 0 {
+		p.counts[kind.name]++
+		p.numbers[identity] = p.counts[kind.name]
+	}
+	name := kind.name
+	switch token {
+	case identity:
+	case strings.ToUpper(identity):
+		name = strings.ToUpper(name)
+	default:
+		name = strings.ToUpper(name[:1]) + name[1:]
+	}
+	placeholder := fmt.Sprintf("<%s-%d>", name, p.numbers[identity])
+	for spelling := 2; p.issued[placeholder]; spelling++ {
+		placeholder = fmt.Sprintf("<%s-%d~%d>", name, p.numbers[identity], spelling)
+	}
+	p.bySpelling[token], p.issued[placeholder] = placeholder, true
+	return placeholder
+}
+
+// hideIn works on a value before it is quoted or cut, either of which could disguise an identifier.
+func (p *placeholders) hideIn(v value.Value) value.Value {
+	if hidden := p.hide(v.Text); hidden != v.Text {
+		return value.Str(hidden)
+	}
+	v.Items = slices.Clone(v.Items)
+	for i, item := range v.Items {
+		v.Items[i] = p.hideIn(item)
+	}
+	if v.Kind == value.Map {
+		entries := make(map[string]value.Value, len(v.Keys))
+		for i, key := range v.Keys {
+			entries[p.hide(key)] = v.Items[i]
+		}
+		sorted := value.MapOf(entries)
+		v.Keys, v.Items = sorted.Keys, sorted.Items
+	}
+	return v
+}
+
+func (p *placeholders) hideAttribute(a document.Attribute) document.Attribute {
+	for _, side := range []*document.Value{&a.Stored, &a.Prior, &a.Config, &a.Planned} {
+		*side = document.Value{Value: p.hideIn(side.Value), Excerpt: p.hide(side.Excerpt)}
+	}
+	return a
+}
+
+func (p *placeholders) hidePath(path value.Path) value.Path {
+	path = slices.Clone(path)
+	for i := range path {
+		path[i].Name = p.hide(path[i].Name)
+	}
+	return path
+}

@@ -1,0 +1,61 @@
+package markdown
+
+import (
+	"io"
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/render/outline"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// States writes each object's states side by side.
+func States(w io.Writer, objects []document.States) error {
+	var recipes []document.Advice
+	for _, object := range objects {
+		if len(object.Recipes) > 0 {
+			recipes = object.Recipes
+		}
+	}
+	return fit(w, func(p *page) {
+		kept, sayRest := first(p, objects, "more object")
+		for _, object := range kept {
+			name, plan := outline.Object(object)
+			p.heading(2, p.name(name))
+			p.say(plan)
+			p.sheet(object)
+			p.sentences(object.Notes, "more note")
+		}
+		sayRest()
+	}, recipes)
+}
+
+func (p *page) sheet(object document.States) {
+	for _, state := range []*value.Value{&object.Stored, &object.Prior, &object.Config, &object.Proposed, &object.Planned} {
+		*state = p.names.hideIn(*state)
+	}
+	// The keys have become placeholders, so the changed paths must too.
+	object.Changed = slices.Clone(object.Changed)
+	for i, path := range object.Changed {
+		object.Changed[i] = p.names.hidePath(path)
+	}
+	sheet := outline.SheetOf(object)
+	header := []inline{"", "attribute"}
+	for _, state := range sheet.States {
+		header = append(header, inline(state))
+	}
+	kept, sayRest := first(p, sheet.Rows, "more attribute")
+	rows := make([][]inline, len(kept))
+	for i, row := range kept {
+		rows[i] = []inline{"", code(bounded(row.Path, mostCode))}
+		if row.Changed {
+			rows[i][0] = code(outline.ChangedSign)
+		}
+		for _, literal := range row.Literals {
+			rows[i] = append(rows[i], code(bounded(literal, mostCode)))
+		}
+	}
+	p.table(header, rows)
+	sayRest()
+	p.say(sheet.Legend)
+}

@@ -1,0 +1,66 @@
+package outline
+
+import (
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/verdict"
+)
+
+// causes is a forest in which each knock-on change hangs under one of its causes.
+type causes struct {
+	roots     []*document.Change
+	followers map[*document.Change][]*document.Change
+	rootOf    map[*document.Change]*document.Change
+	byAddress map[object]*document.Change
+}
+
+type object struct {
+	unit    string
+	address address.Instance
+}
+
+func traceCauses(changes []document.Change) *causes {
+	forest := &causes{
+		followers: map[*document.Change][]*document.Change{},
+		rootOf:    map[*document.Change]*document.Change{},
+		byAddress: map[object]*document.Change{},
+	}
+	for i := range changes {
+		if c := &changes[i]; c.Deposed == "" {
+			forest.byAddress[object{c.Unit, c.Address}] = c
+		}
+	}
+	for i := range changes {
+		if c := &changes[i]; forest.place(c) == c {
+			forest.roots = append(forest.roots, c)
+		}
+	}
+	return forest
+}
+
+// place returns a change's root. Of several causes it takes the one with the least harmless root,
+// so that a change that a real edit needs is never put down to noise.
+func (f *causes) place(c *document.Change) *document.Change {
+	if root, met := f.rootOf[c]; met {
+		return root
+	}
+	// A cycle meets this nil, and is broken there.
+	f.rootOf[c] = nil
+	var parent, root *document.Change
+	for _, upstream := range c.CausedBy {
+		cause := f.byAddress[object{c.Unit, upstream}]
+		if cause == nil || c.Verdict != verdict.KnockOn {
+			continue
+		}
+		if top := f.place(cause); top != nil && (root == nil || harm(top.Verdict) > harm(root.Verdict)) {
+			parent, root = cause, top
+		}
+	}
+	if parent == nil {
+		root = c
+	} else {
+		f.followers[parent] = append(f.followers[parent], c)
+	}
+	f.rootOf[c] = root
+	return root
+}

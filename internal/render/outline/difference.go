@@ -1,0 +1,86 @@
+package outline
+
+import (
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/render/text"
+)
+
+// Difference is one place worth showing: an attribute, or a path inside its JSON.
+type Difference struct {
+	document.Attribute
+	Name string
+}
+
+// Side is a value with the name of its state.
+type Side struct {
+	State string
+	document.Value
+}
+
+// roots returns the attributes that cause a change, or all when the evidence singles none out.
+func roots(attributes []document.Attribute) []document.Attribute {
+	end := slices.IndexFunc(attributes, func(a document.Attribute) bool { return !a.Root })
+	if end <= 0 {
+		return attributes
+	}
+	return attributes[:end]
+}
+
+// RootPaths names the attributes that cause a change.
+func RootPaths(c *document.Change) []string {
+	var paths []string
+	for _, root := range roots(c.Attributes) {
+		paths = append(paths, root.Path.String())
+	}
+	return paths
+}
+
+// Differences returns the roots. A JSON string gives way to the differences inside it.
+func Differences(attributes []document.Attribute) []Difference {
+	var differences []Difference
+	for _, root := range roots(attributes) {
+		if len(root.Within) == 0 {
+			differences = append(differences, Difference{root, root.Path.String()})
+		}
+		for _, inner := range root.Within {
+			inner.Forces, inner.Description = root.Forces, text.Join("; ", inner.Description, root.Description)
+			differences = append(differences, Difference{inner, text.Join(" › ", root.Path.String(), inner.Path.String())})
+		}
+	}
+	return differences
+}
+
+// Note says what the values alone do not.
+func (d Difference) Note() string {
+	if d.Forces {
+		return text.Join("; ", d.Description, "forces replacement")
+	}
+	return d.Description
+}
+
+// Sides returns the four states in the order that a plan makes them, absent ones included.
+func (d Difference) Sides() []Side {
+	return []Side{{"stored", d.Stored}, {"prior", d.Prior}, {"config", d.Config}, {"planned", d.Planned}}
+}
+
+// HasValues reports whether the evidence holds any of the states.
+func (d Difference) HasValues() bool { return slices.ContainsFunc(d.Sides(), Side.Present) }
+
+// Mark writes one of the values within a width, marked where it differs from the prior.
+// The prior itself is marked against the first state that differs from it.
+func (d Difference) Mark(v document.Value, width int) text.Marked {
+	line := text.Literal(v)
+	for _, other := range []document.Value{d.Prior, d.Planned, d.Config, d.Stored} {
+		if other.Present() && text.Literal(other) != line {
+			return text.Contrast(v, other, width)
+		}
+	}
+	return text.Contrast(v, v, width)
+}
+
+// Alike reports whether prior and planned read the same: both are withheld, or only their marks differ.
+func (d Difference) Alike() bool {
+	return d.Prior.Present() && text.Literal(d.Prior) == text.Literal(d.Planned)
+}

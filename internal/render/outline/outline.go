@@ -1,0 +1,169 @@
+// Package outline decides what a report for people says and in which order. The table and the Markdown lay it out.
+//
+// Its sentences are not escaped, and mark inline code with backticks.
+package outline
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/verdict"
+)
+
+// Outline is a report with its equal changes merged and its knock-on changes folded.
+type Outline struct {
+	*document.Report
+	Sections []Section
+	causes   *causes
+}
+
+// Section holds the findings of one provider in one unit, the most harmless first.
+type Section struct {
+	Provider document.Provider
+	Findings []Finding
+}
+
+// Finding is one explanation, with all the changes that it fits.
+type Finding struct {
+	// Change is the first of Changes, and speaks for them.
+	*document.Change
+	Changes []*document.Change
+	Entries []Entry
+}
+
+// Entry is one line of a list of changes: an object, or many instances of a resource.
+type Entry struct {
+	*document.Change
+	// More counts the instances besides Change.
+	More int
+	// Followers are the knock-on changes.
+	Followers []Entry
+}
+
+// mostInstances is how many instances of a resource are listed before they are merged into one entry.
+const mostInstances = 5
+
+// Of arranges a report. Each of its changes is in exactly one entry.
+func Of(report *document.Report) *Outline {
+	o := &Outline{Report: report, causes: traceCauses(report.Changes)}
+	for _, changes := range groups(o.causes.roots, sectionKeyOf) {
+		section := Section{Provider: o.providerOf(changes[0])}
+		for _, equal := range groups(changes, findingKeyOf) {
+			section.Findings = append(section.Findings, Finding{equal[0], equal, o.entries(equal)})
+		}
+		slices.SortStableFunc(section.Findings, compareFindings)
+		o.Sections = append(o.Sections, section)
+	}
+	slices.SortStableFunc(o.Sections, func(a, b Section) int {
+		return cmp.Or(cmp.Compare(a.Provider.Unit, b.Provider.Unit), compareFindings(a.Findings[0], b.Findings[0]))
+	})
+	return o
+}
+
+func compareFindings(a, b Finding) int {
+	return cmp.Or(cmp.Compare(harm(a.Verdict), harm(b.Verdict)), cmp.Compare(a.brevity(), b.brevity()))
+}
+
+func harm(v verdict.Verdict) int { return slices.Index(verdict.All, v) }
+
+func (f Finding) brevity() int {
+	if f.Brief() {
+		return 1
+	}
+	return 0
+}
+
+// Brief reports whether the finding needs no explanation: someone asked for it, and meant it.
+func (f Finding) Brief() bool { return brief(f.Change) }
+
+func brief(c *document.Change) bool {
+	return c.Verdict == verdict.Real && !c.Recurring && c.Next == (document.Advice{}) && len(c.TargetPath) == 0
+}
+
+func (o *Outline) entries(changes []*document.Change) []Entry {
+	var entries []Entry
+	for _, instances := range groups(changes, entryKeyOf) {
+		perEntry := 1
+		if len(instances) > mostInstances {
+			perEntry = len(instances)
+		}
+		for merged := range slices.Chunk(instances, perEntry) {
+			var followers []*document.Change
+			for _, change := range merged {
+				followers = append(followers, o.causes.followers[change]...)
+			}
+			entries = append(entries, Entry{merged[0], len(merged) - 1, o.entries(followers)})
+		}
+	}
+	return entries
+}
+
+// providerOf returns a change's provider, at the version that planned it.
+func (o *Outline) providerOf(c *document.Change) document.Provider {
+	provider := document.Provider{Address: c.Provider, Unit: c.Unit}
+	for _, listed := range o.Providers {
+		if listed.Address == c.Provider && (listed.Unit == c.Unit || listed.Unit == "") {
+			provider = listed
+		}
+	}
+	provider.Unit, provider.Version = c.Unit, c.ProviderVersion
+	if came := c.CameWith; came != nil && came.Of == verdict.Provider {
+		provider.Previous = came.From
+	}
+	return provider
+}
+
+// PlanOf returns the plan of a unit.
+func (o *Outline) PlanOf(unit string) document.Plan {
+	return o.Plans[max(0, slices.IndexFunc(o.Plans, func(plan document.Plan) bool { return plan.Unit == unit }))]
+}
+
+type sectionKey struct {
+	unit, version string
+	provider      address.Provider
+}
+
+func sectionKeyOf(c *document.Change) sectionKey {
+	return sectionKey{c.Unit, c.ProviderVersion, c.Provider}
+}
+
+// findingKey leaves the values out, since instances with one cause seldom share them.
+type findingKey struct {
+	verdict                                 verdict.Verdict
+	title, why, effect, next, origin, paths string
+}
+
+func findingKeyOf(c *document.Change) findingKey {
+	if brief(c) {
+		return findingKey{verdict: c.Verdict}
+	}
+	return findingKey{c.Verdict, c.Title, c.Why, c.Effect, c.Next.Text, Origin(c), strings.Join(RootPaths(c), " ")}
+}
+
+type entryKey struct {
+	resource address.Config
+	action   evidence.Action
+	paths    string
+}
+
+func entryKeyOf(c *document.Change) entryKey {
+	return entryKey{c.Address.Config(), c.Action, strings.Join(RootPaths(c), " ")}
+}
+
+// groups gathers the items with equal keys, in the order of each key's first item.
+func groups[Item any, Key comparable](items []Item, keyOf func(Item) Key) [][]Item {
+	var grouped [][]Item
+	positions := map[Key]int{}
+	for _, item := range items {
+		key := keyOf(item)
+		if _, seen := positions[key]; !seen {
+			positions[key], grouped = len(grouped), append(grouped, nil)
+		}
+		grouped[positions[key]] = append(grouped[positions[key]], item)
+	}
+	return grouped
+}

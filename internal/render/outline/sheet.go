@@ -1,0 +1,69 @@
+package outline
+
+import (
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// The signs of a Sheet.
+const (
+	ChangedSign = "~"
+	SameSign    = "="
+)
+
+// Sheet is an object's states side by side: a column for each state that the evidence holds.
+type Sheet struct {
+	States []string
+	Rows   []SheetRow
+	Legend string
+}
+
+// SheetRow is one path, with a literal or the SameSign for each state.
+type SheetRow struct {
+	Path     string
+	Changed  bool
+	Literals []string
+}
+
+// SheetOf spells a value out only where it is not the prior's, so that five states fit a screen and differences stand out.
+func SheetOf(object document.States) Sheet {
+	var sheet Sheet
+	var held []int
+	base := -1
+	for i, state := range StagesOf(object) {
+		if !state.Present() {
+			continue
+		}
+		held, sheet.States = append(held, i), append(sheet.States, StateNames[i])
+		if state.Kind == value.Map && (base < 0 || StateNames[i] == "prior") {
+			base = i
+		}
+	}
+	if base < 0 {
+		return sheet
+	}
+	for _, row := range StateRows(object) {
+		line := SheetRow{Path: row.Path.String(), Changed: row.Changed}
+		for _, i := range held {
+			line.Literals = append(line.Literals, sheetCell(row.Values[i], row.Values[base], i == base))
+		}
+		sheet.Rows = append(sheet.Rows, line)
+	}
+	sheet.Legend = SameSign + " is the same as " + StateNames[base] + "."
+	if slices.ContainsFunc(sheet.Rows, func(row SheetRow) bool { return row.Changed }) {
+		sheet.Legend += " " + ChangedSign + " marks what the plan changes."
+	}
+	return sheet
+}
+
+func sheetCell(v, base value.Value, isBase bool) string {
+	// Withheld and unknown values read alike whether or not they are.
+	certain := v.Present() && !v.Contains(value.Masked) && !v.Contains(value.Unknown)
+	if !isBase && certain && value.Equal(v, base) {
+		return SameSign
+	}
+	return text.Literal(document.Value{Value: v})
+}

@@ -1,0 +1,75 @@
+package outline
+
+import (
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// StateNames are the states of `tftrace show`, in the order that a plan makes them.
+var StateNames = [...]string{"stored", "prior", "config", "proposed", "planned"}
+
+// Stages holds a value for each of StateNames.
+type Stages [len(StateNames)]value.Value
+
+// StateRow is one path of an object in each of its states.
+type StateRow struct {
+	Path    value.Path
+	Changed bool
+	Values  Stages
+}
+
+// StagesOf returns an object's whole states.
+func StagesOf(s document.States) Stages {
+	return Stages{s.Stored, s.Prior, s.Config, s.Proposed, s.Planned}
+}
+
+// StateRows takes the states apart, as deep as they have one shape.
+func StateRows(s document.States) []StateRow {
+	var rows []StateRow
+	var descend func(value.Path, Stages)
+	descend = func(path value.Path, values Stages) {
+		steps := stepsBelow(path, values)
+		if len(steps) == 0 && len(path) > 0 {
+			rows = append(rows, StateRow{path, slices.ContainsFunc(s.Changed, path.Overlaps), values})
+		}
+		for _, step := range steps {
+			var children Stages
+			for i, v := range values {
+				children[i] = v.At(value.Path{step})
+			}
+			descend(path.Child(step), children)
+		}
+	}
+	descend(nil, StagesOf(s))
+	return rows
+}
+
+func stepsBelow(path value.Path, values Stages) []value.Step {
+	var largest value.Value
+	for _, v := range values {
+		switch {
+		case v.Kind < value.Bool:
+		case v.Kind != value.List && v.Kind != value.Map, largest.Present() && v.Kind != largest.Kind:
+			return nil
+		case len(v.Items) >= len(largest.Items):
+			largest = v
+		}
+	}
+	if largest.Kind == value.Map {
+		largest.Keys = value.UnionKeys(values[:]...)
+	}
+	steps, stepTo := make([]value.Step, max(len(largest.Items), len(largest.Keys))), largest.Steps(path)
+	for i := range steps {
+		steps[i] = stepTo(i)
+	}
+	return steps
+}
+
+// Object says which object the states are of, what is planned for it, and by whom.
+func Object(s document.States) (name, plan string) {
+	provider := Provider(document.Provider{Address: s.Provider, Version: s.ProviderVersion})
+	return InUnit(Name(&document.Change{Address: s.Address, Deposed: s.Deposed}), s.Unit), text.Join(", ", string(s.Action), provider)
+}

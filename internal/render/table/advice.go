@@ -1,0 +1,62 @@
+package table
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/render/text"
+)
+
+// advise adds a sentence, and below it what there is to copy.
+func (p *page) advise(m margin, advice document.Advice) {
+	p.say(m, plain, advice.Text)
+	p.command(m.width()+2, advice.Command)
+	p.block(m.width()+2, advice.HCL)
+}
+
+var shellWord = regexp.MustCompile(`(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|\S)+`)
+
+// command breaks a long line as a shell allows, so that it can still be pasted.
+func (p *page) command(left int, command string) {
+	const continued = ` \`
+	for _, whole := range text.Lines(command) {
+		line := text.Pad("", left)
+		words := shellWord.FindAllString(whole, -1)
+		for i, word := range words {
+			room := p.Width
+			if i < len(words)-1 {
+				room -= len(continued)
+			}
+			switch {
+			case i == 0:
+				line += word
+			case text.Width(line+" "+word) <= room:
+				line += " " + word
+			default:
+				p.line(span{cyan, line + continued})
+				line = text.Pad("", left+2) + word
+			}
+		}
+		if len(words) > 0 {
+			p.line(span{cyan, line})
+		}
+	}
+}
+
+// block adds HCL. Its lines are never broken, since that would spoil it.
+func (p *page) block(left int, hcl string) {
+	if strings.TrimSpace(hcl) == "" {
+		return
+	}
+	for _, line := range text.Lines(hcl) {
+		p.line(indent(left).first, span{cyan, line})
+	}
+}
+
+func (p *page) recipes(recipes []document.Advice) {
+	for _, recipe := range recipes {
+		p.gap()
+		p.advise(margin{}, recipe)
+	}
+}

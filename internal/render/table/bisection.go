@@ -1,0 +1,41 @@
+package table
+
+import (
+	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/render/outline"
+	"github.com/tftrace/tftrace/internal/render/text"
+)
+
+// mostTrialLines bounds what is said of one version. The first bad version's whole plan follows.
+const mostTrialLines = 5
+
+var resultStyles = map[document.Result]style{"clean": green, "changes": red, "error": yellow}
+
+func (p *page) bisection(search *document.Bisection) error {
+	p.say(margin{}, bold, outline.SearchAnswer(search))
+	p.gap()
+	rows := [][]span{{{bold, "version"}, {bold, "result"}, {bold, "differs"}}}
+	for _, trial := range search.Trials {
+		version, result := span{text: trial.Version}, span{resultStyles[trial.Result], string(trial.Result)}
+		lines := outline.TrialChanges(trial)
+		if rest := len(lines) - mostTrialLines; rest > 0 {
+			lines = append(lines[:mostTrialLines], "and "+text.Count(rest, "more resource"))
+		}
+		if len(lines) == 0 {
+			lines = []string{outline.TrialReason(trial)}
+		}
+		for _, line := range lines {
+			rows = append(rows, []span{version, result, {text: line}})
+			version, result = span{}, span{}
+		}
+	}
+	if err := p.grid(rows); err != nil {
+		return err
+	}
+	p.gap()
+	for _, note := range outline.SearchNotes(search) {
+		p.say(margin{}, plain, note)
+	}
+	p.advise(margin{}, outline.Pin(search))
+	return nil
+}

@@ -1,0 +1,64 @@
+package text
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// Marked is a literal split around the part that differs from another. One with nothing to mark is all Before.
+type Marked struct{ Before, Differing, After string }
+
+// String returns the whole line.
+func (m Marked) String() string { return m.Before + m.Differing + m.After }
+
+// leastShared is how much two literals must share, their quotes included, for a mark to help the reader.
+const leastShared = 4
+
+// Contrast writes a value with the part that differs from the other marked, within a width.
+// A long value is cut around that part.
+func Contrast(v, other document.Value, width int) Marked {
+	line, otherLine := Literal(v), Literal(other)
+	start, end := sharedEnds(line, otherLine)
+	respaced := line != otherLine && strings.ReplaceAll(line, " ", "") == strings.ReplaceAll(otherLine, " ", "")
+	if !spelled(v) || !spelled(other) || line == otherLine || start+end < leastShared && !respaced {
+		return Marked{Before: Clip(line, width)}
+	}
+	marked := Marked{line[:start], line[start : len(line)-end], line[len(line)-end:]}
+	if respaced || strings.TrimSpace(marked.Differing) == "" {
+		marked.Differing = strings.ReplaceAll(marked.Differing, " ", "·")
+	}
+	// Both sides keep the same lead, so that their differing parts stand in one column.
+	if longest := max(Width(line), Width(otherLine)); longest > width {
+		marked.Before = clipStart(marked.Before, max(width/4, width-(longest-Width(marked.Before))))
+	}
+	room := width - Width(marked.Before)
+	if Width(marked.Differing) >= room {
+		return Marked{Before: marked.Before, Differing: Clip(marked.Differing+marked.After, room)}
+	}
+	marked.After = Clip(marked.After, room-Width(marked.Differing))
+	return marked
+}
+
+// spelled reports whether the literal is text that can differ in part.
+func spelled(v document.Value) bool { return v.Kind >= value.String || v.Excerpt != "" }
+
+// sharedEnds counts the bytes that two lines share at each end, splitting no character and no \n.
+func sharedEnds(a, b string) (start, end int) {
+	shorter := min(len(a), len(b))
+	for start < shorter && a[start] == b[start] {
+		start++
+	}
+	for start > 0 && (start < len(a) && !utf8.RuneStart(a[start]) || a[start-1] == '\\') {
+		start--
+	}
+	for end < shorter-start && a[len(a)-1-end] == b[len(b)-1-end] {
+		end++
+	}
+	for end > 0 && !utf8.RuneStart(a[len(a)-end]) {
+		end--
+	}
+	return start, end
+}

@@ -1,0 +1,78 @@
+package text
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// Literal writes a value on one line, much as Terraform does. What is no value stands in parentheses.
+func Literal(v document.Value) string {
+	if v.Excerpt != "" {
+		return Escape(strconv.Quote(v.Excerpt))
+	}
+	var line strings.Builder
+	writeLiteral(&line, v.Value)
+	return Escape(line.String())
+}
+
+func writeLiteral(line *strings.Builder, v value.Value) {
+	switch v.Kind {
+	case value.Absent:
+		line.WriteString("(not in the evidence)")
+	case value.Missing:
+		line.WriteString("(missing)")
+	case value.Null:
+		line.WriteString("null")
+	case value.Unknown:
+		line.WriteString("(known after apply)")
+	case value.Masked:
+		line.WriteString("(" + Withheld(v) + ")")
+	case value.Bool, value.Number:
+		line.WriteString(v.Text)
+	case value.String:
+		line.WriteString(strconv.Quote(v.Text))
+	case value.Document:
+		line.WriteString("jsonencode(")
+		writeLiteral(line, v.Items[0])
+		line.WriteString(")")
+	case value.List:
+		writeItems(line, v, "[", "]")
+	case value.Map:
+		writeItems(line, v, "{", "}")
+	}
+}
+
+// Withheld says why a masked value is not shown. It never repeats the value's own text.
+func Withheld(masked value.Value) string {
+	if masked.Text == document.Hidden {
+		return document.Hidden
+	}
+	return document.Sensitive
+}
+
+func writeItems(line *strings.Builder, container value.Value, opening, closing string) {
+	line.WriteString(opening)
+	separator := ""
+	for i, item := range container.Items {
+		if item.Kind == value.Missing {
+			continue
+		}
+		line.WriteString(separator)
+		if container.Kind == value.Map {
+			key := container.Keys[i]
+			if !value.IsIdentifier(key) {
+				key = strconv.Quote(key)
+			}
+			line.WriteString(key + " = ")
+		}
+		writeLiteral(line, item)
+		separator = ", "
+	}
+	if container.Partial {
+		line.WriteString(separator + ellipsis)
+	}
+	line.WriteString(closing)
+}

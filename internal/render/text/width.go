@@ -1,0 +1,40 @@
+package text
+
+import (
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+)
+
+const ellipsis = "…"
+
+// columns ignores the locale, so that a report is the same on every machine.
+var columns = &runewidth.Condition{StrictEmojiNeutral: true}
+
+// Width is how many columns of a terminal a line takes.
+func Width(line string) int { return columns.StringWidth(line) }
+
+// Pad fills a line with blanks up to a width.
+func Pad(line string, width int) string { return columns.FillRight(line, width) }
+
+// Clip cuts the end off a line that is too wide.
+func Clip(line string, width int) string { return columns.Truncate(line, max(width, 1), ellipsis) }
+
+func clipStart(line string, width int) string {
+	return columns.TruncatePrefix(line, max(width, 1), ellipsis)
+}
+
+// Break splits a line into lines of a width, after a blank where one is near, and loses no character.
+func Break(line string, width int) []string {
+	var lines []string
+	for {
+		head := columns.Truncate(line, max(width, 2), "")
+		if head == line || head == "" {
+			return append(lines, line)
+		}
+		if blank := strings.LastIndexByte(head, ' '); blank > len(head)/2 {
+			head = head[:blank+1]
+		}
+		lines, line = append(lines, head), line[len(head):]
+	}
+}
