@@ -1,0 +1,114 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/spf13/pflag"
+)
+
+// command is one way to run tftrace.
+type command struct {
+	// name is empty for the main job.
+	name            string
+	about, examples string
+	flags           []string
+	// runsPlan is set when the arguments after -- are Terraform's.
+	runsPlan bool
+	run      func(*invocation) error
+}
+
+// invocation is a parsed command line.
+type invocation struct {
+	options
+	// operands follow the command's name, and planArgs follow the --.
+	operands, planArgs []string
+	usage              func(io.Writer)
+	logger             hclog.Logger
+}
+
+var commands = []command{showCommand, planCommand, bisectCommand}
+
+func run(args []string) error {
+	call := &invocation{logger: newLogger()}
+	flags := call.declare()
+	err := flags.Parse(args)
+	chosen := call.takeOperands(flags)
+	call.usage = func(w io.Writer) { chosen.printHelp(w, flags) }
+	if err = cmp.Or(err, chosen.refuseOtherFlags(flags)); err != nil {
+		return chosen.misuse(err)
+	}
+	switch {
+	case call.help:
+		call.usage(os.Stdout)
+		return nil
+	case call.version:
+		_, err := fmt.Println("tftrace", version)
+		return err
+	}
+	if err := call.checkOutputs(); err != nil {
+		return err
+	}
+	return chosen.run(call)
+}
+
+// takeOperands finds the command, which may stand before or after the flags.
+func (call *invocation) takeOperands(flags *pflag.FlagSet) command {
+	chosen, args, dash := diagnoseCommand, flags.Args(), flags.ArgsLenAtDash()
+	if dash < 0 {
+		dash = len(args)
+	}
+	if i := slices.IndexFunc(commands, func(c command) bool { return dash > 0 && c.name == args[0] }); i >= 0 {
+		chosen, args, dash = commands[i], args[1:], dash-1
+	}
+	if call.operands = args; chosen.runsPlan {
+		call.operands, call.planArgs = args[:dash], args[dash:]
+	}
+	return chosen
+}
+
+func (c command) title() string { return strings.TrimSpace("tftrace " + c.name) }
+
+func (c command) takes(flag *pflag.Flag) bool {
+	return slices.Contains(c.flags, flag.Name) || slices.Contains(commonFlags, flag.Name)
+}
+
+func (c command) refuseOtherFlags(flags *pflag.FlagSet) (err error) {
+	flags.Visit(func(flag *pflag.Flag) {
+		if !c.takes(flag) {
+			err = fmt.Errorf("`%s` takes no --%s", c.title(), flag.Name)
+		}
+	})
+	return err
+}
+
+func (c command) misuse(err error) error {
+	if c.runsPlan {
+		return fmt.Errorf("%w\nTerraform's own arguments go after --. See `%s --help`", err, c.title())
+	}
+	return fmt.Errorf("%w\nSee `%s --help`", err, c.title())
+}
+
+func (c command) printHelp(w io.Writer, all *pflag.FlagSet) {
+	own := pflag.NewFlagSet(c.name, pflag.ContinueOnError)
+	own.SortFlags = false
+	all.VisitAll(func(flag *pflag.Flag) {
+		if c.takes(flag) {
+			own.AddFlag(flag)
+		}
+	})
+	fmt.Fprintf(w, "%s\nExamples:\n%s\nFlags:\n%s", c.about, c.examples, own.FlagUsagesWrapped(80))
+}
+
+func newLogger() hclog.Logger {
+	level := hclog.LevelFromString(os.Getenv("TFTRACE_LOG"))
+	if level == hclog.NoLevel {
+		return hclog.NewNullLogger()
+	}
+	return hclog.New(&hclog.LoggerOptions{Name: "tftrace", Level: level})
+}

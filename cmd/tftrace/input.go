@@ -1,0 +1,70 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"golang.org/x/term"
+
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/parser"
+)
+
+// standardStream names standard input as a LOG, and standard output as --output.
+const standardStream = "-"
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// readLogs parses the named logs, or standard input.
+func (call *invocation) readLogs(paths []string) ([]*evidence.Run, error) {
+	if len(paths) == 0 {
+		if isTerminal(os.Stdin) {
+			call.usage(os.Stderr)
+			return nil, errors.New("no log to read: name one, pipe one in, or run `tftrace plan`")
+		}
+		paths = []string{standardStream}
+	}
+	var logs []parser.Log
+	total, sized := int64(0), true
+	for _, path := range paths {
+		file, log := os.Stdin, parser.Log{}
+		if path != standardStream {
+			var err error
+			if file, err = os.Open(path); err != nil {
+				return nil, fmt.Errorf("cannot read the log: %w", err)
+			}
+			defer file.Close()
+			log.Path = path
+		}
+		info, err := file.Stat()
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the log: %w", err)
+		}
+		if info.IsDir() {
+			return nil, fmt.Errorf("%s is a folder, not a log; to plan in it, run `tftrace plan -- -chdir=%[1]s`", path)
+		}
+		log.Reader = file
+		logs, total, sized = append(logs, log), total+info.Size(), sized && info.Mode().IsRegular()
+	}
+	if !sized || total == 0 {
+		total = unknownTotal
+	}
+	progress := startProgress("Reading", total)
+	defer progress.finish()
+	for i := range logs {
+		logs[i].Reader = progress.counting(logs[i].Reader)
+	}
+	return call.parse(logs...)
+}
+
+func (call *invocation) parse(logs ...parser.Log) ([]*evidence.Run, error) {
+	options := call.evidence
+	options.Logger = call.logger
+	sealed, err := parser.Parse(options, logs...)
+	runs := make([]*evidence.Run, len(sealed))
+	for i, run := range sealed {
+		runs[i] = evidence.Open(evidence.Handle(run))
+	}
+	return runs, err
+}

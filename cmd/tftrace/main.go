@@ -1,0 +1,44 @@
+// Command tftrace says which changes of a Terraform plan are spurious, and which provider version made them.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"syscall"
+
+	"github.com/tftrace/tftrace/internal/render/text"
+)
+
+const (
+	exitReported = 0
+	exitFailed   = 1
+	exitMatched  = 2
+	// exitInterrupted is what a shell gives a program that Ctrl-C ends.
+	exitInterrupted = 130
+)
+
+// errMatched is wrapped by the error for changes that --fail-on names.
+var errMatched = errors.New("--fail-on matched")
+
+func main() { os.Exit(exitStatus(run(os.Args[1:]))) }
+
+// exitStatus prints the error, if it is news to the user.
+func exitStatus(err error) int {
+	switch {
+	case err == nil:
+		return exitReported
+	case errors.Is(err, context.Canceled):
+		return exitInterrupted
+	case errors.Is(err, syscall.EPIPE):
+		return exitFailed
+	}
+	// An error may quote a log. Indenting its later lines keeps them from passing for a message of their own.
+	fmt.Fprintln(os.Stderr, "tftrace:", strings.Join(text.Lines(err.Error()), "\n  "))
+	if errors.Is(err, errMatched) {
+		return exitMatched
+	}
+	return exitFailed
+}

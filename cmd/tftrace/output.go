@@ -1,0 +1,84 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/term"
+
+	"github.com/tftrace/tftrace/internal/render"
+	"github.com/tftrace/tftrace/internal/render/table"
+)
+
+const lockFileName = ".terraform.lock.hcl"
+
+// checkOutputs runs first, so that no evidence is lost and no plan is run for a report with nowhere to go.
+func (call *invocation) checkOutputs() error {
+	if call.output == standardStream {
+		call.output = ""
+	}
+	inputs := slices.Concat(call.operands, []string{call.evidence.Plan, call.evidence.Lock, call.evidence.PreviousLock})
+	if err := checkOutput("--save", call.save, inputs); err != nil {
+		return err
+	}
+	return checkOutput("--output", call.output, append(inputs, call.save))
+}
+
+func checkOutput(flag, path string, inputs []string) error {
+	if path == "" {
+		return nil
+	}
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return fmt.Errorf("cannot use %s: %w", flag, err)
+	}
+	existing, err := os.Stat(path)
+	switch {
+	case err == nil && existing.IsDir():
+		return fmt.Errorf("cannot use %s: %s is a folder", flag, path)
+	case err == nil && !existing.Mode().IsRegular():
+		return nil
+	}
+	stdin, _ := os.Stdin.Stat()
+	isInput := func(input string) bool {
+		info, _ := os.Stat(input)
+		return input != "" && (os.SameFile(existing, info) || absolute(input) == absolute(path))
+	}
+	if os.SameFile(existing, stdin) || slices.ContainsFunc(inputs, isInput) || filepath.Base(path) == lockFileName {
+		return fmt.Errorf("%s would overwrite %s, which is part of the evidence; name another file", flag, path)
+	}
+	return nil
+}
+
+func absolute(path string) string {
+	if whole, err := filepath.Abs(path); err == nil {
+		return whole
+	}
+	return path
+}
+
+// write sends a document to standard output, or to --output once it is whole.
+func (call *invocation) write(layOut func(io.Writer, render.Layout) error) error {
+	if call.output == "" {
+		return layOut(os.Stdout, render.Layout{Format: call.format, Screen: screenOf(os.Stdout)})
+	}
+	var whole bytes.Buffer
+	if err := layOut(&whole, render.Layout{Format: call.format}); err != nil {
+		return err
+	}
+	if err := os.WriteFile(call.output, whole.Bytes(), 0o666); err != nil {
+		return fmt.Errorf("cannot write the report: %w", err)
+	}
+	return nil
+}
+
+func screenOf(file *os.File) table.Screen {
+	width, _, err := term.GetSize(int(file.Fd()))
+	if err != nil {
+		return table.Screen{}
+	}
+	return table.Screen{Width: width, Colour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+}

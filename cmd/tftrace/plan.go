@@ -1,0 +1,87 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/recorder"
+	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/parser"
+)
+
+var planCommand = command{
+	name: "plan",
+	about: `Runs the plan of an initialised folder with every provider behind a recorder, and
+diagnoses it from the exact values. The state and the folder stay as they are.
+
+Usage:
+  tftrace plan [flags] [-- PLAN ARGS]
+`,
+	examples: `  tftrace plan
+  tftrace plan --fail-on spurious -- -var-file=prod.tfvars -out=tfplan
+  tftrace plan --save recording.log -- -chdir=stacks/db
+`,
+	flags:    []string{"provider", "fail-on", "save", "binary", "lock", "previous-lock"},
+	runsPlan: true,
+	run:      plan,
+}
+
+func plan(call *invocation) error {
+	if len(call.operands) > 0 {
+		return fmt.Errorf("plan reads no log, and Terraform's own arguments go after --; leave out %s", call.operands[0])
+	}
+	runs, err := call.record()
+	if err != nil {
+		return err
+	}
+	return call.diagnose(runs)
+}
+
+// interruptible lets Terraform release its state lock before tftrace ends.
+func interruptible() (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}
+
+// record parses the recording as it is made, so that its secrets reach the disk only under --save.
+func (call *invocation) record() ([]*evidence.Run, error) {
+	ctx, stop := interruptible()
+	defer stop()
+	saved, err := createPrivate(call.save)
+	if err != nil {
+		return nil, fmt.Errorf("cannot save the recording: %w", err)
+	}
+	defer saved.discard()
+
+	progress := startProgress("Planning", unknownTotal)
+	recording, sink := io.Pipe()
+	recorded := make(chan error)
+	go func() {
+		err := recorder.Record(ctx, recorder.Options{
+			Binary: call.binary, Args: call.planArgs, Stderr: progress, Logger: call.logger,
+			Progress: func(done int) { progress.describe("Planning: " + text.Count(done, "resource")) },
+		}, io.MultiWriter(saved, sink))
+		sink.CloseWithError(err)
+		recorded <- err
+	}()
+	runs, parseErr := call.parse(parser.Log{Reader: recording})
+	// The plan must run to its end even if the parser gave up. The recorder's error arrives below.
+	_, _ = io.Copy(io.Discard, recording)
+	err = <-recorded
+	progress.finish()
+	if err != nil {
+		return nil, err
+	}
+	if err := saved.keep(); err != nil {
+		return nil, fmt.Errorf("cannot save the recording: %w", err)
+	}
+	if call.save != "" {
+		fmt.Fprintf(os.Stderr, "Saved the recording in %s. It holds secrets in clear: share the report instead.\n", text.Escape(call.save))
+	}
+	return runs, cmp.Or(ctx.Err(), parseErr)
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+)
+
+const (
+	unknownTotal = -1
+	// redrawEvery is also how long work may take before any progress shows.
+	redrawEvery = 250 * time.Millisecond
+)
+
+// progress is a bar or a spinner on standard error, drawn only on a terminal.
+// A ticker draws it, so that it moves while a provider is slow and costs the parser nothing.
+type progress struct {
+	bar  *progressbar.ProgressBar // nil when nothing is drawn
+	read atomic.Int64
+	stop chan struct{}
+
+	mutex       sync.Mutex
+	description string
+	drawn       bool
+}
+
+func startProgress(description string, total int64) *progress {
+	p := &progress{description: description, stop: make(chan struct{})}
+	if !isTerminal(os.Stderr) || os.Getenv("TERM") == "dumb" {
+		return p
+	}
+	p.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(os.Stderr),
+		progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(true))
+	go func() {
+		for ticks := time.Tick(redrawEvery); ; {
+			select {
+			case <-ticks:
+				p.draw(total)
+			case <-p.stop:
+				return
+			}
+		}
+	}()
+	return p
+}
+
+// Progress is a courtesy, so a failure to draw it is ignored.
+func (p *progress) draw(total int64) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	// A bar that is full stops drawing, but the dump files are read after the log.
+	if total != unknownTotal {
+		_ = p.bar.Set64(min(p.read.Load(), total-1))
+	}
+	p.bar.Describe(p.description)
+	p.drawn = true
+}
+
+func (p *progress) describe(description string) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.description = description
+}
+
+// announce describes a step so long that a CI log should have it too.
+func (p *progress) announce(step string) {
+	if p.describe(step); p.bar == nil {
+		fmt.Fprintln(p, step)
+	}
+}
+
+// Write prints a message to standard error, clear of the bar.
+func (p *progress) Write(message []byte) (int, error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.drawn {
+		_, p.drawn = p.bar.Clear(), false
+	}
+	return os.Stderr.Write(message)
+}
+
+func (p *progress) finish() {
+	if p.bar != nil {
+		p.stop <- struct{}{}
+		_, _ = p.Write(nil)
+	}
+}
+
+// counting advances the bar as a log is read.
+func (p *progress) counting(log io.Reader) io.Reader {
+	if p.bar == nil {
+		return log
+	}
+	return io.TeeReader(log, byteCounter{&p.read})
+}
+
+type byteCounter struct{ total *atomic.Int64 }
+
+func (c byteCounter) Write(data []byte) (int, error) {
+	c.total.Add(int64(len(data)))
+	return len(data), nil
+}
