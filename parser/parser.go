@@ -2,12 +2,14 @@
 package parser
 
 import (
-	"errors"
+	"cmp"
+	"fmt"
 	"io"
 
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/parser/internal/scan"
 )
 
 // Log is one saved log, or one recording.
@@ -37,4 +39,40 @@ type Run evidence.Handle
 func (r Run) Complete() bool { return !evidence.Open(evidence.Handle(r)).Incomplete }
 
 // Parse reads the logs in order and returns the last plan, or the last of each Terragrunt unit.
-func Parse(options Options, logs ...Log) ([]Run, error) { return nil, errors.New("not written yet") }
+// Earlier runs become its history. Input without a plan is an error that names the cause.
+func Parse(options Options, logs ...Log) ([]Run, error) {
+	if options.Logger == nil {
+		options.Logger = hclog.NewNullLogger()
+	}
+	scanner := scan.New()
+	for _, log := range logs {
+		if err := scanner.Read(log.Reader, log.Path); err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w", cmp.Or(log.Path, "the log"), err)
+		}
+	}
+	scanner.Finish()
+	options.Logger.Debug("scanned", "logs", len(logs), "runs", scanner.Total, "units", len(scanner.Units))
+
+	plans, err := choose(scanner)
+	if err != nil {
+		return nil, err
+	}
+	if err := addPlanFile(plans, options.Plan); err != nil {
+		return nil, err
+	}
+	locks, err := readLocks(options)
+	if err != nil {
+		return nil, err
+	}
+	states := newStateReader(options, scanner.Overwritten)
+	runs := make([]Run, len(plans))
+	for i, chosen := range plans {
+		if err := locks.addTo(chosen.Run); err != nil {
+			return nil, err
+		}
+		states.addTo(chosen)
+		options.Logger.Debug("chose a plan", "unit", chosen.Unit, "run", chosen.Position, "objects", len(chosen.Objects), "calls", len(chosen.Calls), "history", len(chosen.history))
+		runs[i] = Run(evidence.Seal(chosen.evidence()))
+	}
+	return runs, nil
+}

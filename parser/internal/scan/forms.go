@@ -32,6 +32,8 @@ var forms = []form{
 	{core, "OpenTofu version: ", banner("opentofu"), `1.11.5`, "OpenTofu"},
 	{core, "CLI command args: ", (*stream).arguments, `[]string{"plan", "-destroy"}`, "all"},
 	{core, "backend/local: ", (*stream).operation, `starting Plan operation`, "all"},
+	{core, "cloud: starting ", (*stream).remote, `Plan operation`, "1.1+"},
+	{core, "backend/remote: starting ", (*stream).remote, `Plan operation`, "all"},
 	{core, "Starting graph walk: ", (*stream).walk, `walkPlan`, "all"},
 	{core, "building apply graph to check for errors", (*stream).checkGraph, ``, "1.2+"},
 	{core, "no planned changes, skipping apply graph check", (*stream).nothingPlanned, ``, "1.2+"},

@@ -120,6 +120,8 @@ func (s *stream) operation(r record) {
 	}
 }
 
+func (s *stream) remote(record) { s.current().Remote = true }
+
 func (s *stream) walk(r record) {
 	run := s.current()
 	switch r.rest() {

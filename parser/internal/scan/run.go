@@ -36,6 +36,10 @@ type Run struct {
 	// Empty is set when core itself said that it plans nothing.
 	Empty       bool
 	RefreshOnly bool
+	// Remote is set when a backend ran the plan elsewhere.
+	Remote bool
+	// Recovered is set when the actions are only those of the apply graph.
+	Recovered bool
 	// Interleaved is set when several plans wrote into the log at once.
 	Interleaved bool
 
@@ -137,3 +141,6 @@ func addError(errors []string, text string) []string {
 	}
 	return append(errors, text)
 }
+
+// InApplyGraph reports whether the apply graph has a node for the object.
+func (o *Object) InApplyGraph() bool { return o.inApplyGraph != evidence.Undecided }
