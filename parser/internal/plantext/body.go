@@ -147,7 +147,7 @@ func (b *body) block(path value.Path, mark marker, lists sides) (before, after v
 	if !b.take("{}") && b.take("{") {
 		block = b.nested(func() sides { return b.entries(at, true) })
 	}
-	if mark != '+' {
+	if mark != '+' && lists.before.Kind == value.List {
 		lists.before.Items = append(lists.before.Items, block.before)
 	}
 	if strings.Contains(b.rest, unknownText) {
