@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/render/text"
@@ -34,8 +35,9 @@ type page struct {
 // fit writes the fullest page that is within the Limit, shortening every list alike so that no section starves another.
 // It ends with the recipes.
 func fit(w io.Writer, fill func(*page), recipes []document.Advice) error {
+	names := newPlaceholders()
 	for most := 1000; ; most = most * 2 / 3 {
-		p := &page{names: newPlaceholders(), most: most}
+		p := &page{names: names, most: most}
 		fill(p)
 		p.closingNotes()
 		p.recipes(recipes)
@@ -76,7 +78,7 @@ func (p *page) words(sentence string) inline {
 
 // bounded counts what will be written, since escaping makes text longer.
 func bounded(raw string, size int) string {
-	escaped := text.Escape(raw)
+	escaped := text.Escape(raw[:min(len(raw), size+utf8.UTFMax)])
 	if len(escaped) <= size {
 		return escaped
 	}

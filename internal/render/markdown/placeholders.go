@@ -53,19 +53,26 @@ type placeholders struct {
 	numbers    map[string]int
 	counts     map[string]int
 	issued     map[string]bool
+	// done spares the patterns a text that they have seen, since a page may be written many times before it fits.
+	done map[string]string
 }
 
 func newPlaceholders() *placeholders {
-	return &placeholders{map[string]string{}, map[string]int{}, map[string]int{}, map[string]bool{}}
+	return &placeholders{map[string]string{}, map[string]int{}, map[string]int{}, map[string]bool{}, map[string]string{}}
 }
 
 func (p *placeholders) used() bool { return len(p.issued) > 0 }
 
 func (p *placeholders) hide(raw string) string {
-	for _, kind := range identifiers {
-		raw = kind.pattern.ReplaceAllStringFunc(raw, func(token string) string { return p.replace(kind, token) })
+	hidden, seen := p.done[raw]
+	if !seen {
+		hidden = raw
+		for _, kind := range identifiers {
+			hidden = kind.pattern.ReplaceAllStringFunc(hidden, func(token string) string { return p.replace(kind, token) })
+		}
+		p.done[raw] = hidden
 	}
-	return raw
+	return hidden
 }
 
 func (p *placeholders) replace(kind identifier, token string) string {

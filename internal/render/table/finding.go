@@ -13,6 +13,8 @@ const (
 	gutter = 11
 	// mostCopies bounds the commands and blocks of a finding that has one for each instance.
 	mostCopies = 5
+	// leastDetail is the narrowest clipped detail that still says something.
+	leastDetail = 12
 )
 
 var verdictStyles = map[verdict.Verdict]style{
@@ -29,11 +31,11 @@ func (p *page) finding(f outline.Finding) {
 	}
 	p.wrap(margin{}, p.Width, heading...)
 	for _, entry := range f.Entries {
-		detail := ""
 		if f.Brief() {
-			detail = summary(entry)
+			p.entry(entry, "", "", edit(entry), entry.Subject())
+		} else {
+			p.entry(entry, "", "")
 		}
-		p.entry(entry, "", "", detail)
 	}
 	if f.Brief() {
 		return
@@ -48,7 +50,8 @@ func (p *page) finding(f outline.Finding) {
 }
 
 // entry adds a change's line and the tree of its followers. Branch leads to it, and stem passes by what is below it.
-func (p *page) entry(e outline.Entry, branch, stem, detail string) {
+// The first of the details that keeps the change to one line is added, or else the start of the last.
+func (p *page) entry(e outline.Entry, branch, stem string, details ...string) {
 	name := text.Escape(text.Join(" ", outline.Name(e.Change), e.Others()))
 	spans := []span{{text: name}}
 	if e.Destroys() {
@@ -59,9 +62,12 @@ func (p *page) entry(e outline.Entry, branch, stem, detail string) {
 	for _, s := range spans {
 		room -= text.Width(s.text)
 	}
-	// The detail gives way, so that a change keeps to one line.
-	if detail = text.Escape(detail); detail != "" && room >= min(len("knock-on"), text.Width(detail)) {
-		spans = append(spans, span{faint, "  " + text.Clip(detail, room)})
+	for i, detail := range details {
+		detail = text.Escape(detail)
+		if detail != "" && (text.Width(detail) <= room || i == len(details)-1 && room >= leastDetail) {
+			spans = append(spans, span{faint, "  " + text.Clip(detail, room)})
+			break
+		}
 	}
 	p.wrap(m, p.Width, spans...)
 
@@ -74,15 +80,15 @@ func (p *page) entry(e outline.Entry, branch, stem, detail string) {
 			branch, below = "└─ ", "   "
 		}
 		paths := strings.Join(outline.RootPaths(follower.Change), ", ")
-		p.entry(follower, stem+branch, stem+below, text.Join(": ", string(follower.Verdict), paths))
+		p.entry(follower, stem+branch, stem+below, text.Join(": ", string(follower.Verdict), paths), string(follower.Verdict))
 	}
 }
 
-func summary(e outline.Entry) string {
+func edit(e outline.Entry) string {
 	if before, after, ok := e.Edit(); ok {
 		return outline.RootPaths(e.Change)[0] + " " + text.Literal(before) + " → " + text.Literal(after)
 	}
-	return e.Subject()
+	return ""
 }
 
 func (p *page) nextStep(f outline.Finding) {

@@ -1,0 +1,149 @@
+package render_test
+
+import (
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/render"
+	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/internal/verdict"
+)
+
+const acme address.Provider = "registry.terraform.io/acme/lab"
+
+// tester is a *testing.T or a *rapid.T.
+type tester interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}
+
+func written(t tester, layout render.Layout, report *document.Report) string {
+	t.Helper()
+	var out strings.Builder
+	if err := layout.Report(&out, report); err != nil {
+		t.Fatalf("%v", err)
+	}
+	return out.String()
+}
+
+func shown(t tester, layout render.Layout, objects ...document.States) string {
+	t.Helper()
+	var out strings.Builder
+	if err := layout.States(&out, objects); err != nil {
+		t.Fatalf("%v", err)
+	}
+	return out.String()
+}
+
+var (
+	asTable    = render.Layout{Format: render.Table}
+	asMarkdown = render.Layout{Format: render.Markdown}
+	asJSON     = render.Layout{Format: render.JSON}
+)
+
+// expect looks for phrases however the lines are wrapped or padded.
+func expect(t tester, output string, phrases ...string) {
+	t.Helper()
+	for _, phrase := range phrases {
+		if !strings.Contains(strings.Join(strings.Fields(output), " "), phrase) {
+			t.Fatalf("no %q in:\n%s", phrase, output)
+		}
+	}
+}
+
+func refuse(t tester, output string, phrases ...string) {
+	t.Helper()
+	for _, phrase := range phrases {
+		if strings.Contains(strings.Join(strings.Fields(output), " "), phrase) {
+			t.Fatalf("%q is in:\n%s", phrase, output)
+		}
+	}
+}
+
+func reportOf(changes ...document.Change) *document.Report {
+	return &document.Report{
+		Plans:     []document.Plan{{Tool: evidence.Tool{Name: "terraform", Version: "1.15.5"}, Command: "plan", Position: 1, Total: 1}},
+		Evidence:  []evidence.Source{evidence.Log},
+		Providers: []document.Provider{{Address: acme, Version: "2.0.0", Locked: "2.0.0", Previous: "1.0.0"}},
+		Changes:   changes,
+	}
+}
+
+func str(text string) document.Value { return document.Value{Value: value.Str(text)} }
+
+func masked(why string) value.Value { return value.Value{Kind: value.Masked, Text: why} }
+
+func decoded(json string) value.Value {
+	v, _ := value.FromJSON([]byte(json))
+	return v
+}
+
+func root(name, prior, planned string) document.Attribute {
+	return document.Attribute{Path: value.Attr(name), Root: true, Stored: str(prior), Prior: str(prior), Config: str(planned), Planned: str(planned)}
+}
+
+func noise(name string, attributes ...document.Attribute) document.Change {
+	return document.Change{
+		Address: address.Instance(name), Action: evidence.Update, Provider: acme, ProviderVersion: "2.0.0",
+		Verdict: verdict.Spurious, Cause: "respelled", Origin: verdict.Provider, Stage: verdict.Apply,
+		Title: "same value, respelled", Why: "The apply answered with another spelling.", Effect: "Applying sends the value again.",
+		Next: document.Advice{Text: "Write it as the API does."}, Attributes: attributes,
+	}
+}
+
+func edit(name string, action evidence.Action, attributes ...document.Attribute) document.Change {
+	return document.Change{
+		Address: address.Instance(name), Action: action, Provider: acme, ProviderVersion: "2.0.0",
+		Verdict: verdict.Real, Cause: "edit", Origin: verdict.Config, Title: "edited", Attributes: attributes,
+	}
+}
+
+func knockOn(name string, action evidence.Action, causes ...address.Instance) document.Change {
+	c := edit(name, action)
+	c.Verdict, c.Origin, c.CausedBy, c.Title = verdict.KnockOn, verdict.Upstream, causes, "follows"
+	return c
+}
+
+func many(count int, change func(i int) document.Change) []document.Change {
+	changes := make([]document.Change, count)
+	for i := range changes {
+		changes[i] = change(i)
+	}
+	return changes
+}
+
+// everywhere returns a report and states with the text in every place that a log can reach.
+func everywhere(text string) (*document.Report, document.States) {
+	name, provider := `lab_thing.a["`+text+`"]`, address.Provider("example.com/x/"+text)
+	path := value.Attr("tags").Child(value.Step{Kind: value.Key, Name: text})
+	state := value.MapOf(map[string]value.Value{"name": value.Str(text), "tags": value.MapOf(map[string]value.Value{text: value.Str(text)})})
+	advice := document.Advice{Text: text + " and `" + text + "`", Command: "echo " + text, HCL: "# " + text}
+	attribute := root(text, text+"a", text+"b")
+	attribute.Path, attribute.Description = path, text
+	attribute.Config = document.Value{Value: masked(document.Hidden), Excerpt: text}
+	nested := root(text, "{}", "[]")
+	nested.Within = []document.Attribute{attribute}
+
+	c := noise(name, attribute, nested)
+	c.Provider, c.ProviderVersion, c.Unit, c.Config = provider, text, text, state
+	c.Title, c.Why, c.Effect, c.Next = text, text+" why", text, advice
+	c.CameWith = &document.Upgrade{Of: verdict.Provider, From: text, To: text}
+	c.TargetPath, c.Candidates = []address.Config{address.Config(text)}, []document.Candidate{{Call: text, Attributes: []document.Attribute{attribute}}}
+	follower, edited := knockOn(text, evidence.Replace, c.Address), edit(text+".b", evidence.Update, attribute)
+	follower.Unit, follower.Deposed = text, text
+
+	report := reportOf(c, follower, edited)
+	report.Plans[0] = document.Plan{Unit: text, Tool: evidence.Tool{Name: "terraform", Version: text}, Platform: text, PreviousVersion: text}
+	report.Providers = []document.Provider{{Address: provider, Unit: text, Version: text, Locked: "1" + text, Overridden: true}}
+	report.Only, report.Warnings, report.Errors, report.Recipes = text, []string{text + " warned"}, []string{text}, []document.Advice{advice}
+	report.Bisection = &document.Bisection{
+		Provider: provider, FirstBad: text, CleanAgain: text, Constraint: text, Untried: []string{text}, Notes: []string{text + " noted"},
+		Trials: []document.Trial{{Version: text, Result: "changes", Changes: []document.Change{c}}, {Version: "1", Result: "error", Reason: text}},
+	}
+	return report, document.States{
+		Address: c.Address, Unit: text, Action: evidence.Update, Provider: provider, ProviderVersion: text,
+		Prior: state, Planned: state, Changed: []value.Path{path}, Notes: []string{text + " noted"}, Recipes: report.Recipes,
+	}
+}

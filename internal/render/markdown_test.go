@@ -1,0 +1,61 @@
+package render_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/render/markdown"
+	"github.com/tftrace/tftrace/internal/verdict"
+)
+
+func TestMarkdownKeepsToTheLimitAndSaysWhatItLeftOut(t *testing.T) {
+	distinct := reportOf(many(2000, func(i int) document.Change {
+		return noise(fmt.Sprintf("lab_thing.n%d", i), root(fmt.Sprint("name", i), "A", "a"))
+	})...)
+	last := noise("zoo_thing.last", root("name", "A", "a"))
+	last.Provider = "registry.terraform.io/acme/zoo"
+	distinct.Changes = append(distinct.Changes, last)
+	huge, hugeStates := everywhere(strings.Repeat("`| \x1b @", 5000))
+
+	for _, got := range []string{written(t, asMarkdown, distinct), written(t, asMarkdown, huge), shown(t, asMarkdown, hugeStates)} {
+		if len(got) > markdown.Limit {
+			t.Errorf("%d bytes", len(got))
+		}
+		expect(t, got, "Left out: ")
+		skeleton(t, got)
+	}
+	expect(t, written(t, asMarkdown, distinct), "zoo_thing.last", "to fit a GitHub comment")
+	refuse(t, written(t, asMarkdown, reportOf(last)), "Left out")
+}
+
+func TestOnlyAProviderAtFaultGetsABugReport(t *testing.T) {
+	byCore := noise("lab_thing.a")
+	byCore.Origin, byCore.Stage = verdict.Core, ""
+	innocent := written(t, asMarkdown, reportOf(byCore, edit("lab_thing.b", evidence.Create)))
+	expect(t, innocent, "is not at fault", "Do not file a bug")
+	refuse(t, innocent, "Steps to reproduce")
+
+	byProvider := noise("lab_thing.a", root("name", "A", "a"))
+	byProvider.CameWith = &document.Upgrade{Of: verdict.Provider, From: "1.0.0", To: "2.0.0"}
+	guilty := written(t, asMarkdown, reportOf(byProvider, edit("lab_thing.b", evidence.Create)))
+	expect(t, guilty, "ApplyResourceChange", "Set the provider's version to 1.0.0", "# FILL IN", "Leave them out of the bug report")
+	refuse(t, guilty, "Do not file", "suspected")
+
+	byProvider.Verdict = verdict.Suspect
+	expect(t, written(t, asMarkdown, reportOf(byProvider)), "the evidence does not prove it")
+}
+
+func TestPlaceholdersAreTheSameThroughoutAReport(t *testing.T) {
+	const account = "123456789012"
+	c := noise(`lab_thing.a["`+account+`"]`, root("role", "arn:aws:iam::"+account+":root", account))
+	c.Why, c.Config, c.Next.Command = "It names "+account+".", decoded(`{"owner": `+account+`}`), "echo "+account
+	report := reportOf(c)
+	report.Warnings, report.Errors = []string{account}, []string{account}
+
+	got := written(t, asMarkdown, report)
+	expect(t, got, `lab_thing.a["<account-1>"]`, "arn:aws:iam::<account-1>:root", `owner = "<account-1>"`, "replaced by placeholders")
+	refuse(t, got+shown(t, asMarkdown, document.States{Address: c.Address, Prior: c.Config}), account, "account-2")
+}

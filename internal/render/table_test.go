@@ -1,0 +1,124 @@
+package render_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/render"
+	"github.com/tftrace/tftrace/internal/render/table"
+	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+func TestTableFitsTheScreen(t *testing.T) {
+	for _, content := range []string{"環境", strings.Repeat("本番環境の名前", 20), strings.Repeat("word ", 60)} {
+		report, states := everywhere(content)
+		// What is there to be copied is never broken within a word.
+		report.Recipes, states.Recipes, report.Changes[0].Next, report.Bisection.Constraint = nil, nil, document.Advice{}, ""
+		for _, width := range []int{80, 200} {
+			layout := render.Layout{Screen: table.Screen{Width: width}}
+			for line := range strings.Lines(written(t, layout, report) + shown(t, layout, states)) {
+				if text.Width(line) > width {
+					t.Errorf("wider than %d: %s", width, line)
+				}
+			}
+		}
+	}
+}
+
+func TestJapaneseKeysKeepColumnsStraight(t *testing.T) {
+	got := shown(t, asTable, document.States{
+		Address: "lab_thing.a", Action: evidence.Update, Provider: acme, ProviderVersion: "2.0.0",
+		Prior:   decoded(`{"tags": {"env": "prod", "環境": "本番"}}`),
+		Planned: decoded(`{"tags": {"env": "prod", "環境": "検証"}}`),
+		Changed: []value.Path{value.Attr("tags").Child(value.Step{Kind: value.Key, Name: "環境"})},
+	})
+	want := `
+   attribute     prior   planned
+   tags["env"]   "prod"  =
+~  tags["環境"]  "本番"  "検証"
+`
+	if !strings.Contains(got, want) {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestTheDifferingPartIsMarked(t *testing.T) {
+	padding := strings.Repeat("x", 500)
+	for name, test := range map[string]struct{ prior, planned, want string }{
+		"after wide characters": {"本番-Alpha", "本番-alpha", "\"本番-alpha\"\n" + text.Pad("", 36) + "^\n"},
+		"trailing blank":        {"alpha", "alpha ", `"alpha·"`},
+		"trailing newline":      {"alpha", "alpha\n", `"alpha\n"` + "\n" + text.Pad("", 36) + "^^\n"},
+		"deep in a long value":  {padding + "A" + padding, padding + "B" + padding, "xxBxx"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if got := written(t, asTable, reportOf(noise("lab_thing.a", root("name", test.prior, test.planned)))); !strings.Contains(got, test.want) {
+				t.Errorf("no %q in:\n%s", test.want, got)
+			}
+		})
+	}
+}
+
+func TestColourMarksInsteadOfCarets(t *testing.T) {
+	report := reportOf(noise("lab_thing.a", root("name", "Alpha", "alpha")))
+	got := written(t, render.Layout{Screen: table.Screen{Colour: true}}, report)
+	expect(t, got, "\"\x1b[7mA\x1b[0mlpha\"")
+	refuse(t, got, "^")
+	refuse(t, written(t, asTable, report), "\x1b")
+}
+
+func TestWithheldValuesAreNeverCalledEqual(t *testing.T) {
+	secret := value.MapOf(map[string]value.Value{"password": masked(document.Sensitive)})
+	expect(t, shown(t, asTable, document.States{Prior: secret, Planned: secret}), "password (sensitive) (sensitive)")
+
+	hidden := document.Value{Value: masked(document.Hidden)}
+	attribute := document.Attribute{Path: value.Attr("name"), Root: true, Prior: hidden, Planned: hidden, Description: "differs in letter case"}
+	got := written(t, asTable, reportOf(noise("lab_thing.a", attribute)))
+	expect(t, got, "name (hidden) differs in letter case")
+	refuse(t, got, "prior, planned")
+}
+
+func TestThousandsOfInstancesAreOneEntry(t *testing.T) {
+	roots := many(3000, func(i int) document.Change {
+		return noise(fmt.Sprintf("lab_thing.a[%d]", i), root("name", fmt.Sprint("A", i), fmt.Sprint("a", i)))
+	})
+	followers := many(3000, func(i int) document.Change {
+		return knockOn(fmt.Sprintf("lab_thing.b[%d]", i), evidence.Replace, address.Instance(fmt.Sprintf("lab_thing.a[%d]", i)))
+	})
+	got := written(t, asTable, reportOf(append(roots, followers...)...))
+	expect(t, got, "update lab_thing.a[0] and 2999 more instances", "replace └─ lab_thing.b[0] and 2999 more instances destroys",
+		"in lab_thing.a[0] (the others have other values)")
+	if lines := strings.Count(got, "\n"); lines >= 40 {
+		t.Errorf("%d lines:\n%s", lines, got)
+	}
+}
+
+func TestARealChangeTakesOneLine(t *testing.T) {
+	long := strings.Repeat("long", 30)
+	got := written(t, asTable, reportOf(
+		edit("lab_thing.a", evidence.Update, root("size", "s", "m")),
+		edit("lab_thing.b", evidence.Replace, root("zone", long, long+"er")),
+		edit("lab_thing.c", evidence.Create),
+	))
+	want := `real
+  update   lab_thing.a  size "s" → "m"
+  replace  lab_thing.b  destroys  zone
+  create   lab_thing.c
+
+`
+	if !strings.Contains(got, want) {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestALongCommandCanStillBePasted(t *testing.T) {
+	report := reportOf()
+	report.Recipes = []document.Advice{{Text: "Run:", Command: strings.Repeat("A=1 ", 17) + `tftrace show 'a["b  c"]'`}}
+	if got := written(t, asTable, report); !strings.HasSuffix(got, "A=1 tftrace \\\n    show 'a[\"b  c\"]'\n") {
+		t.Errorf("got:\n%s", got)
+	}
+}
