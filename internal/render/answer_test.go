@@ -55,11 +55,11 @@ func TestWhatEveryReportForPeopleSays(t *testing.T) {
 		},
 		"another version than the locked": {
 			with(reportOf(), func(r *document.Report) { r.Providers[0].Locked = "3.0.0" }),
-			[]string{"acme/lab ran as 2.0.0, but the lock file has 3.0.0."}, nil,
+			[]string{"acme/lab 1.0.0 → 2.0.0 (locked: 3.0.0)"}, nil,
 		},
 		"overridden": {
 			with(reportOf(), func(r *document.Report) { r.Providers[0].Version, r.Providers[0].Overridden = "", true }),
-			[]string{"acme/lab is overridden: another build ran in place of the locked 2.0.0."}, nil,
+			[]string{"acme/lab (overridden)"}, nil,
 		},
 		"one address in two units": {
 			with(reportOf(spurious, spurious), func(r *document.Report) { r.Changes[0].Unit, r.Changes[1].Unit = "app", "db" }),

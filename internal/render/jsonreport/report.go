@@ -6,7 +6,6 @@ import (
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/render/outline"
 )
 
 type report struct {
@@ -83,7 +82,7 @@ func Report(w io.Writer, r *document.Report) error {
 		Candidates:    candidatesOf(r.Changes),
 		Only:          orNull(r.Only),
 		Omitted:       r.Omitted,
-		Warnings:      list(outline.Cautions(r)),
+		Warnings:      list(r.Warnings),
 		Errors:        list(r.Errors),
 		Recipes:       each(r.Recipes, adviceOf),
 	})

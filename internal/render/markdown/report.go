@@ -78,9 +78,9 @@ func (p *page) provenance(o *outline.Outline) {
 		facts = append(facts, "Made by tftrace from: "+o.Sources())
 	}
 	p.sentences(facts, "more fact")
-	if cautions := outline.Cautions(o.Report); len(cautions) > 0 {
+	if len(o.Warnings) > 0 {
 		p.paragraph("Warnings:")
-		p.sentences(cautions, "more warning")
+		p.sentences(o.Warnings, "more warning")
 	}
 }
 

@@ -13,17 +13,20 @@ import (
 
 // Provider names a provider with its version, old → new after an upgrade.
 func Provider(p document.Provider) string {
+	name := p.Address.Short()
 	switch {
 	case p.Address == "":
 		return "An unnamed provider"
 	case p.Address == address.BuiltIn:
 		return "terraform (built in)"
 	case p.Overridden:
-		return text.Join(" ", p.Address.Short(), p.Version, "(overridden)")
+		return text.Join(" ", name, p.Version, "(overridden)")
 	case p.Version == "":
-		return p.Address.Short() + " (version unknown)"
+		return name + " (version unknown)"
+	case p.Locked != "" && p.Locked != p.Version:
+		return fmt.Sprintf("%s %s (locked: %s)", name, text.Join(" → ", p.Previous, p.Version), p.Locked)
 	default:
-		return p.Address.Short() + " " + text.Join(" → ", p.Previous, p.Version)
+		return name + " " + text.Join(" → ", p.Previous, p.Version)
 	}
 }
 
@@ -34,23 +37,6 @@ func Tool(plan document.Plan) string {
 
 // InUnit adds the Terragrunt unit, if there is one, to a name.
 func InUnit(name, unit string) string { return text.Join(" in unit ", name, unit) }
-
-// Cautions are the report's warnings, after those about providers that are not the locked ones.
-func Cautions(report *document.Report) []string {
-	var cautions []string
-	for _, p := range report.Providers {
-		name := InUnit(p.Address.Short(), p.Unit)
-		switch {
-		case p.Overridden && p.Locked != "":
-			cautions = append(cautions, fmt.Sprintf("%s is overridden: another build ran in place of the locked %s.", name, p.Locked))
-		case p.Overridden:
-			cautions = append(cautions, name+" is overridden: the build that ran may be no released version.")
-		case p.Locked != "" && p.Version != "" && p.Version != p.Locked && report.Bisection == nil:
-			cautions = append(cautions, fmt.Sprintf("%s ran as %s, but the lock file has %s.", name, p.Version, p.Locked))
-		}
-	}
-	return slices.Concat(cautions, report.Warnings)
-}
 
 // Runs says, for each plan, what made it and which run of the input it is.
 func (o *Outline) Runs() []string {

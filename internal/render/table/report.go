@@ -17,7 +17,7 @@ func Report(w io.Writer, report *document.Report, screen Screen) error {
 			return err
 		}
 		if search.FirstBad == "" {
-			p.cautions(report)
+			p.warnings(report)
 			return p.writeTo(w)
 		}
 		p.rule("The plan with " + search.FirstBad)
@@ -30,7 +30,7 @@ func Report(w io.Writer, report *document.Report, screen Screen) error {
 			p.finding(finding)
 		}
 	}
-	p.cautions(report)
+	p.warnings(report)
 	p.provenance(o)
 	p.recipes(report.Recipes)
 	return p.writeTo(w)
@@ -51,10 +51,10 @@ func (p *page) headline(o *outline.Outline) {
 	}
 }
 
-func (p *page) cautions(report *document.Report) {
+func (p *page) warnings(report *document.Report) {
 	p.gap()
-	for _, caution := range outline.Cautions(report) {
-		p.say(hanging(span{yellow, "warning"}, gutter), plain, caution)
+	for _, warning := range report.Warnings {
+		p.say(hanging(span{yellow, "warning"}, gutter), plain, warning)
 	}
 }
 
