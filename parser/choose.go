@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/parser/internal/framing"
 	"github.com/tftrace/tftrace/parser/internal/scan"
 )
 
@@ -129,6 +130,10 @@ func withResources(scanned *scan.Run) *evidence.Run {
 	run := scanned.Run
 	for _, object := range scanned.Objects {
 		object.WasApplied = run.CleanApply && (object.Action.Changes() || len(object.ApplyNotes) > 0)
+		if object.InState == evidence.Unsure && scanned.Level == framing.Trace && !scanned.Headless && !scanned.Interleaved && !scanned.Recovered {
+			// Core logs a line for every object that it finds in the state.
+			object.InState = evidence.No
+		}
 		if object.Action != evidence.Undecided || len(object.ApplyNotes) > 0 {
 			run.Resources = append(run.Resources, &object.Resource)
 		}

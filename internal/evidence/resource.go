@@ -76,6 +76,8 @@ type Resource struct {
 	RefreshNotes []Note
 	RefreshNoted bool
 	ApplyNotes   []Note
+	// Defaulted are the paths that, by core's warning, are null in the configuration and not in the plan.
+	Defaulted []value.Path
 
 	// Detail is nil when nothing is known of the values.
 	Detail *Detail

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tftrace/tftrace/parser/internal/framing"
 	"github.com/tftrace/tftrace/parser/internal/plantext"
-	"github.com/tftrace/tftrace/parser/internal/warning"
 )
 
 // console reads a line without a header: the rest of a record, or what Terraform printed.
@@ -26,24 +25,6 @@ func (s *stream) console(line *framing.Line) {
 	} else if bytes.HasPrefix(text, []byte("Planning failed. ")) || bytes.HasSuffix(text, []byte(", but then encountered a problem:")) {
 		s.run.Failed = true
 	}
-}
-
-// maxNotes bounds the problems kept for one object.
-const maxNotes = 1000
-
-// problem takes a line of the warning that is being read, and reports whether it was one.
-func (s *stream) problem(text []byte) bool {
-	if s.notes == nil {
-		return false
-	}
-	if problem, isProblem := bytes.CutPrefix(text, []byte(warning.Bullet)); isProblem {
-		if len(*s.notes) < maxNotes {
-			*s.notes = append(*s.notes, warning.Parse(string(problem)))
-		}
-	} else if !bytes.HasPrefix(text, []byte("    The following problems")) {
-		s.notes = nil
-	}
-	return s.notes != nil
 }
 
 // beginText gives a printed plan to the run that printed it, or makes it a run of its own.

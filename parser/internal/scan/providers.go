@@ -65,6 +65,8 @@ func (s *stream) providerRemark(r record) {
 	} else if _, after, quoted := cutQuoted(rest); quoted {
 		if text, unexpected := strings.CutPrefix(after, " produced an unexpected new value for "); unexpected {
 			s.unexpectedValue(r, text)
+		} else if text, invalid := strings.CutPrefix(after, " produced an invalid plan for "); invalid {
+			s.invalidPlan(r, text)
 		}
 	}
 }

@@ -118,22 +118,3 @@ func (s *stream) deferred(r record) {
 	object, _ := s.subject(text)
 	object.Reason = reason
 }
-
-// unexpectedValue begins a warning that lists what a provider changed during refresh or apply.
-func (s *stream) unexpectedValue(r record, text string) {
-	addr, isRefresh := strings.CutSuffix(text, " during refresh.")
-	// At WARN a run has no banner, so only this line shows that a new one has begun.
-	if s.run != nil && (s.run.completed > 0 && !s.run.open() || s.run.Applies() && isRefresh) {
-		s.begin(s.newRun(framing.Warn))
-	}
-	run := s.current()
-	if isRefresh {
-		s.notes = &run.object(address.Instance(addr), "").RefreshNotes
-	} else if end := strings.LastIndex(text, ", but we are tolerating"); end >= 0 {
-		run.phase, s.notes = applying, &run.object(address.Instance(text[:end]), "").ApplyNotes
-	}
-	_, problems, _ := strings.Cut(r.lines(), "\n")
-	for problem := range strings.Lines(problems) {
-		s.problem([]byte(strings.TrimSuffix(problem, "\n")))
-	}
-}

@@ -7,7 +7,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/parser/internal/dump"
 	"github.com/tftrace/tftrace/parser/internal/framing"
 	"github.com/tftrace/tftrace/parser/internal/plantext"
@@ -51,8 +50,8 @@ type stream struct {
 	text         plantext.Reader
 	recording    *Recording
 	locks        []string
-	// notes takes the problems of the warning that is being read.
-	notes *[]evidence.Note
+	// takeProblem is set while a warning's list of problems is being read.
+	takeProblem func(problem []byte)
 }
 
 // refusing ends the read as soon as the scanner has refused the input.
@@ -112,7 +111,7 @@ func (s *stream) read(line *framing.Line) {
 		s.console(line)
 		return
 	}
-	s.Records, s.notes = true, nil
+	s.Records, s.takeProblem = true, nil
 	head, from := line.Head, core
 	if message, isProvider := cutProviderLogger(head); isProvider {
 		head, from, s.ProviderRecords = message, provider, true
