@@ -2,12 +2,16 @@
 package compose
 
 import (
-	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
-	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/bisect"
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/redact"
+	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // Options say what a report shows.
@@ -17,17 +21,93 @@ type Options struct {
 	ShowValues bool
 }
 
-var errPending = errors.New("not written yet")
-
 // Report judges each change of the runs. It fails for a provider that is not in them.
-func Report(runs []*evidence.Run, options Options) (*document.Report, error) { return nil, errPending }
-
-// Bisection reports a search.
-func Bisection(outcome *bisect.Outcome, options Options) (*document.Report, error) {
-	return nil, errPending
+func Report(runs []*evidence.Run, options Options) (*document.Report, error) {
+	if err := checkProvider(runs, options.Provider); err != nil {
+		return nil, err
+	}
+	policy := redact.New(runs, options.ShowValues)
+	report := &document.Report{Only: options.Provider}
+	for _, run := range runs {
+		addRun(report, run, policy)
+		composer := newComposer(run, policy)
+		for _, finding := range diagnose.Run(run) {
+			if options.Provider != "" && !finding.Provider.Named(options.Provider) {
+				report.Omitted++
+				continue
+			}
+			report.Changes = append(report.Changes, composer.change(finding))
+			if report.Recipes == nil && isThin(run, finding) {
+				report.Recipes = recipes(run)
+			}
+		}
+	}
+	for _, source := range evidence.Sources {
+		if slices.ContainsFunc(runs, func(run *evidence.Run) bool { return run.Has(source) }) {
+			report.Evidence = append(report.Evidence, source)
+		}
+	}
+	return report, nil
 }
 
-// States returns each object with the address. Its error lists the close addresses.
-func States(runs []*evidence.Run, wanted address.Instance) ([]document.States, error) {
-	return nil, errPending
+// checkProvider keeps a mistyped name from passing for a clean plan.
+func checkProvider(runs []*evidence.Run, name string) error {
+	var present []string
+	for _, run := range runs {
+		for source := range run.Providers {
+			if source.Named(name) {
+				return nil
+			}
+			present = append(present, source.Short())
+		}
+	}
+	if name == "" {
+		return nil
+	}
+	return fmt.Errorf("the plan has no provider %q; its providers are: %s", name, strings.Join(slices.Compact(slices.Sorted(slices.Values(present))), ", "))
+}
+
+func isThin(run *evidence.Run, finding diagnose.Finding) bool {
+	hasStates := finding.Detail != nil && finding.Detail.Prior.Present() && !finding.Detail.Rendered
+	return !run.Has(evidence.Recording) && (finding.Verdict == verdict.Unknown || finding.Verdict == verdict.Suspect && !hasStates)
+}
+
+func addRun(report *document.Report, run *evidence.Run, policy *redact.Policy) {
+	plan := document.Plan{Unit: run.Unit, Tool: run.Tool, Platform: run.Platform, Command: run.Command, Position: run.Position, Total: run.Total}
+	for _, earlier := range run.Earlier {
+		if version := earlier.Tool.Version; version != "" && version != run.Tool.Version {
+			plan.PreviousVersion = version
+		}
+	}
+	report.Plans, report.Incomplete = append(report.Plans, plan), report.Incomplete || run.Incomplete
+	for _, source := range slices.Sorted(maps.Keys(run.Providers)) {
+		provider := run.Providers[source]
+		report.Providers = append(report.Providers, document.Provider{
+			Address: source, Unit: run.Unit, Version: provider.Version(), Locked: provider.Locked, Previous: previousVersion(run, provider), Overridden: provider.Overridden,
+		})
+	}
+	label := ""
+	if run.Unit != "" {
+		label = "[" + run.Unit + "] "
+	}
+	for _, warning := range run.Warnings {
+		report.Warnings = append(report.Warnings, label+warning)
+	}
+	for _, text := range run.Errors {
+		report.Errors = append(report.Errors, label+policy.Message(text))
+	}
+}
+
+// previousVersion prefers what ran in an earlier plan to what an earlier lock file says.
+func previousVersion(run *evidence.Run, provider *evidence.Provider) string {
+	previous := provider.Previous
+	for _, earlier := range run.Earlier {
+		if then := earlier.Providers[provider.Address]; then != nil && then.Ran != "" && then.Ran != provider.Version() {
+			previous = then.Ran
+		}
+	}
+	if previous == provider.Version() {
+		return ""
+	}
+	return previous
 }

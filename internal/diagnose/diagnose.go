@@ -133,7 +133,7 @@ func (c change) byStates() Finding {
 	default:
 		finding = c.byRoots(hasReason)
 	}
-	if hasReason && (finding.Verdict == verdict.Unknown || rank(reason) >= rank(finding.Judgement)) {
+	if hasReason && (finding.Cause == NoValues || finding.Cause == Unexplained || rank(reason) >= rank(finding.Judgement)) {
 		finding.Judgement = reason
 	}
 	finding.Unmarks = len(marksOnlyIn(c.detail.PriorMarks, c.detail.PlannedMarks, c.Planned)) > 0 && c.resource.Action == evidence.Update

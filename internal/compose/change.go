@@ -1,0 +1,141 @@
+package compose
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/compare"
+	"github.com/tftrace/tftrace/internal/diagnose"
+	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/redact"
+	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/internal/verdict"
+)
+
+// composer turns one run's findings into changes.
+type composer struct {
+	run    *evidence.Run
+	policy *redact.Policy
+	// shifts keeps the advice that all instances of a list share.
+	shifts map[*diagnose.Shift]document.Advice
+}
+
+func newComposer(run *evidence.Run, policy *redact.Policy) composer {
+	return composer{run, policy, map[*diagnose.Shift]document.Advice{}}
+}
+
+func (c composer) change(f diagnose.Finding) document.Change {
+	scope := c.policy.Scope(f.Resource)
+	change := document.Change{
+		Address: c.policy.Address(f.Address), Unit: cmp.Or(f.Unit, c.run.Unit), Deposed: f.Deposed, Action: f.Action, CreateFirst: f.CreateFirst,
+		Provider: f.Provider, ProviderVersion: c.run.VersionOf(f.Resource),
+		Verdict: f.Verdict, Cause: f.Cause, Origin: f.Origin, Stage: f.Stage, Recurring: f.Recurring, TargetPath: f.TargetPath,
+		Title: diagnose.Titles[f.Cause], Why: f.Why, Attributes: attributes(scope, f.Differences),
+	}
+	for _, upstream := range f.CausedBy {
+		change.CausedBy = append(change.CausedBy, c.policy.Address(upstream))
+	}
+	if f.CameWith != nil {
+		change.CameWith = (*document.Upgrade)(f.CameWith)
+	}
+	for _, candidate := range f.Candidates {
+		change.Candidates = append(change.Candidates, document.Candidate{Call: candidate.Call, Attributes: attributes(scope, candidate.Differences)})
+	}
+	if f.Detail != nil {
+		change.Config, change.Schema = configuration(scope, f), f.Detail.Schema
+	}
+	change.Effect, change.Next = effect(f), c.advice(f, change)
+	return change
+}
+
+// configuration shows each respelling as the attributes do, so that the rebuilt block reproduces it.
+func configuration(scope redact.Scope, f diagnose.Finding) value.Value {
+	config := scope.Value(nil, f.Detail.Config)
+	for _, d := range f.Differences {
+		if d.Config.Present() && value.Equal(f.Detail.Config.At(d.Path), d.Config) {
+			config = config.With(d.Path, scope.Side(d.Path, d.Config, respelling(d)).Value)
+		}
+	}
+	return config
+}
+
+func respelling(d diagnose.Difference) redact.Respelling {
+	return redact.Respelling{Prior: d.Prior, Planned: d.Planned, Likeness: d.Likeness}
+}
+
+func attributes(scope redact.Scope, differences []diagnose.Difference) []document.Attribute {
+	var list []document.Attribute
+	listed := map[string]bool{}
+	for _, d := range differences {
+		side := func(v value.Value) document.Value { return scope.Side(d.Path, v, respelling(d)) }
+		attribute := document.Attribute{
+			Path: scope.Path(d.Path), Root: d.Root, Forces: d.Forces, Verdict: d.Verdict, Cause: d.Cause, Description: d.Likeness.Description,
+			Stored: side(d.Stored), Prior: side(d.Prior), Config: side(d.Config), Planned: side(d.Planned),
+		}
+		// The paths within one secret are one path, which tells nothing of its keys.
+		if len(attribute.Path) < len(d.Path) {
+			secret := document.Value{Value: scope.Value(attribute.Path, value.Of(value.Masked))}
+			attribute.Stored, attribute.Prior, attribute.Config, attribute.Planned = document.Value{}, secret, document.Value{}, secret
+			if listed[attribute.Path.String()] {
+				continue
+			}
+			listed[attribute.Path.String()] = true
+		}
+		if d.Root && !scope.IsSecret(d.Path, d.Prior) && !scope.IsSecret(d.Path, d.Planned) {
+			attribute.Within = within(scope.Document(), d)
+		}
+		if attribute.Description == "" && len(attribute.Within) > 0 {
+			attribute.Description = "JSON with other content"
+		}
+		list = append(list, attribute)
+	}
+	return list
+}
+
+// maxWithin bounds the differences that are listed inside one JSON string.
+const maxWithin = 50
+
+func within(scope redact.Scope, outer diagnose.Difference) []document.Attribute {
+	inside := value.Inside(outer.Prior, outer.Planned)
+	var differences []diagnose.Difference
+	for _, d := range slices.DeleteFunc(inside[:min(len(inside), maxWithin)], func(d value.Difference) bool { return len(d.Path) == 0 }) {
+		likeness, _ := compare.Alike(d.Before, d.After)
+		differences = append(differences, diagnose.Difference{Path: d.Path, Prior: d.Before, Planned: d.After, Likeness: likeness})
+	}
+	return attributes(scope, differences)
+}
+
+// effect says what applying will do, since spurious is not the same as safe.
+func effect(f diagnose.Finding) string {
+	const unmarks = " It also removes a sensitivity mark, so later output will show that value."
+	text := ""
+	switch {
+	case f.Action == evidence.Replace && f.CreateFirst:
+		text = "Applying creates a new object, then destroys this one."
+	case f.Action == evidence.Replace:
+		text = "Applying destroys the object, then creates a new one."
+	case f.Action == evidence.Delete:
+		text = "Applying destroys the object."
+	case f.Action == evidence.Create:
+		text = "Applying creates the object."
+	case f.Action == evidence.Forget:
+		text = "Applying drops the object from the state, and leaves it in place."
+	case f.Action == evidence.Read:
+		text = "Applying only reads the data source."
+	case f.Cause == diagnose.SensitivityOnly && f.Verdict == verdict.Spurious:
+		text = "Applying is safe: it rewrites the marks in the state, and calls no provider."
+	case f.Cause == diagnose.SensitivityOnly || f.Cause == diagnose.InvisibleUpdate:
+		text = "If only marks differ, applying calls no provider and is safe. If a value is hidden, the provider's update runs."
+	case f.Verdict == verdict.Drift:
+		text = "Applying undoes the outside change."
+	case f.Recurring:
+		text = "Applying runs the provider's update, and the change is likely to come back."
+	default:
+		text = "Applying runs the provider's update, which may send the planned values to the remote object."
+	}
+	if f.Unmarks {
+		text += unmarks
+	}
+	return text
+}
