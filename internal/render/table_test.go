@@ -104,7 +104,7 @@ func TestARealChangeTakesOneLine(t *testing.T) {
 		edit("lab_thing.b", evidence.Replace, root("zone", long, long+"er")),
 		edit("lab_thing.c", evidence.Create),
 	))
-	want := `real
+	want := `real: edited
   update   lab_thing.a  size "s" → "m"
   replace  lab_thing.b  destroys  zone
   create   lab_thing.c

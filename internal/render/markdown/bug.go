@@ -48,16 +48,24 @@ func (p *page) bugReport(o *outline.Outline, section outline.Section) {
 		if len(findings) > 1 {
 			p.paragraph(strong("For " + p.name(outline.Name(finding.Change)) + ":"))
 		}
-		p.nextStep(finding)
+		p.advise(finding.Next)
 	}
 	p.heading(3, "Debug output")
 	p.paragraph("The trace log is not attached, because it can hold secrets. The values above come from that run.")
 }
 
+func casesOf(findings []outline.Finding) []outline.Case {
+	var cases []outline.Case
+	for _, finding := range findings {
+		cases = append(cases, finding.Cases...)
+	}
+	return cases
+}
+
 func resourceTypes(section outline.Section) []string {
 	var types []string
-	for _, finding := range section.Findings {
-		for _, c := range finding.Changes {
+	for _, alike := range casesOf(section.Findings) {
+		for _, c := range alike.Changes {
 			types = append(types, "`"+c.Address.Config().Type()+"`")
 		}
 	}
@@ -70,7 +78,7 @@ func bugTitle(section outline.Section, types []string) string {
 		types = append(slices.Clone(types[:mostTitleTypes]), text.Count(rest, "more type"))
 	}
 	lead, symptom := section.Findings[0], "changes"
-	if len(section.Findings) == 1 {
+	if len(casesOf(section.Findings)) == 1 {
 		symptom = string(lead.Action)
 		if paths := outline.RootPaths(lead.Change); len(paths) == 1 {
 			symptom += " for `" + paths[0] + "`"
@@ -94,11 +102,12 @@ func providerVersion(provider document.Provider) string {
 	return version
 }
 
-// configuration gives one block for each finding, since its instances are alike.
+// configuration gives one block for each case, since its changes are alike.
 func (p *page) configuration(provider document.Provider, findings []outline.Finding) {
 	blocks, seen, rebuilt := []string{requirementHCL(provider)}, map[address.Config]bool{}, false
-	for _, finding := range findings {
-		c := finding.Changes[max(0, slices.IndexFunc(finding.Changes, func(c *document.Change) bool { return c.Config.Kind == value.Map }))]
+	cases, sayRest := first(p, casesOf(findings), "more resource")
+	for _, alike := range cases {
+		c := alike.Changes[max(0, slices.IndexFunc(alike.Changes, func(c *document.Change) bool { return c.Config.Kind == value.Map }))]
 		resource := address.Config(c.Address.Config().Local())
 		switch {
 		case seen[resource]:
@@ -114,6 +123,7 @@ func (p *page) configuration(provider document.Provider, findings []outline.Find
 	}
 	// Values have their placeholders already; this is for the names of resources.
 	p.fenced("hcl", p.names.hide(text.Join("\n", blocks...)))
+	sayRest()
 }
 
 func (p *page) steps(plan document.Plan, section outline.Section) {

@@ -1,11 +1,8 @@
 package markdown
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/render/outline"
 	"github.com/tftrace/tftrace/internal/render/text"
 	"github.com/tftrace/tftrace/internal/verdict"
@@ -20,22 +17,27 @@ const (
 )
 
 func (p *page) finding(level int, f outline.Finding) {
-	title := strings.ToUpper(string(f.Verdict[:1])) + string(f.Verdict[1:])
+	p.heading(level, p.words(text.Join(": ", strings.ToUpper(string(f.Verdict[:1]))+string(f.Verdict[1:]), f.Title)))
 	if f.Brief() {
-		p.heading(level, inline(title))
-		p.entries(f)
+		p.entries(f.Cases[0])
 		return
 	}
-	p.heading(level, p.words(text.Join(": ", title, f.Title)))
-	p.entries(f)
 	p.say(f.Why)
-	p.values(f)
+	effects, sharedEffect := f.Effects()
+	cases, sayRest := first(p, f.Cases, "more group")
+	for i, c := range cases {
+		p.entries(c)
+		p.values(c)
+		p.say(effects[i])
+	}
+	sayRest()
 	recurs := ""
 	if f.Origin == verdict.Provider && !f.Recurring {
 		recurs = "the evidence does not show it coming back after an apply."
 	}
-	p.list(p.fact("Origin", outline.Origin(f.Change)), p.fact("Recurs", recurs), p.fact("Follows", outline.Upstream(f.Change)),
-		p.fact("Drawn in by `-target`", outline.TargetPath(f.Change)), p.fact("Effect", f.Effect))
+	// Two lists that touched would render as one.
+	p.paragraph(joined("\\\n", p.fact("Origin", outline.Origin(f.Change)), p.fact("Recurs", recurs), p.fact("Follows", outline.Upstream(f.Change)),
+		p.fact("Drawn in by `-target`", outline.TargetPath(f.Change)), p.fact("Effect", sharedEffect)))
 }
 
 func (p *page) fact(label inline, sentence string) inline {
@@ -58,8 +60,8 @@ func flatten(branches []branch, entries []outline.Entry, depth int) []branch {
 	return branches
 }
 
-func (p *page) entries(f outline.Finding) {
-	branches, sayRest := first(p, flatten(nil, f.Entries, 0), "more line")
+func (p *page) entries(c outline.Case) {
+	branches, sayRest := first(p, flatten(nil, c.Entries, 0), "more line")
 	lines := make([]inline, len(branches))
 	for i, b := range branches {
 		var flag, detail inline
@@ -67,9 +69,9 @@ func (p *page) entries(f outline.Finding) {
 			flag = "(**destroys**)"
 		}
 		if b.depth > 0 {
-			detail = joined(" ", "knock-on", p.paths(b.Change))
-		} else if f.Brief() && b.Action.Compares() {
-			detail = cmp.Or(p.paths(b.Change), p.words(b.Title))
+			detail = joined(" ", "knock-on", p.name(b.Paths()))
+		} else if !c.ShowsValues() {
+			detail = p.name(b.Paths())
 		}
 		line := joined(" ", p.words(string(b.Action)), p.name(outline.Name(b.Change)), inline(b.Others()), flag)
 		lines[i] = inline(strings.Repeat("  ", b.depth)) + "- " + joined(": ", line, detail)
@@ -78,17 +80,14 @@ func (p *page) entries(f outline.Finding) {
 	sayRest()
 }
 
-func (p *page) paths(c *document.Change) inline {
-	return p.name(strings.Join(outline.RootPaths(c), ", "))
-}
-
-func (p *page) values(f outline.Finding) {
-	differences := outline.Differences(f.Attributes)
-	if slices.ContainsFunc(differences, outline.Difference.HasValues) && !f.Uniform() {
-		p.paragraph("The values of " + p.name(outline.Name(f.Change)) + "; the others have other values:")
+func (p *page) values(c outline.Case) {
+	if c.ShowsValues() {
+		if !c.Uniform() {
+			p.paragraph("The values of " + p.name(outline.Name(c.Change)) + "; the others have other values:")
+		}
+		p.differences(outline.Differences(c.Attributes))
 	}
-	p.differences(differences)
-	calls := f.Calls()
+	calls := c.Calls()
 	if len(calls) > 0 {
 		p.say(outline.Untied(len(calls)))
 	}
@@ -118,13 +117,4 @@ func (p *page) differences(differences []outline.Difference) {
 	}
 	p.table([]inline{"Attribute", "Stored", "Prior", "Config", "Planned", "Note"}, rows)
 	sayRest()
-}
-
-func (p *page) nextStep(f outline.Finding) {
-	sentence, commands, blocks := f.Advice()
-	commands, sayRestOfCommands := first(p, commands, "more command")
-	blocks, sayRestOfBlocks := first(p, blocks, "more block")
-	p.advise(document.Advice{Text: sentence, Command: strings.Join(commands, "\n"), HCL: strings.Join(blocks, "\n")})
-	sayRestOfCommands()
-	sayRestOfBlocks()
 }

@@ -151,7 +151,7 @@ func (p *page) fenced(language inline, content string) {
 }
 
 func (p *page) advise(advice document.Advice) {
-	p.say(advice.Text)
+	p.say(strings.Replace(advice.Text, document.ReportUpstream, "", 1))
 	p.fenced("sh", p.names.hide(advice.Command))
 	p.fenced("hcl", p.names.hide(advice.HCL))
 }

@@ -105,9 +105,7 @@ func (p *page) otherChanges(o *outline.Outline, section outline.Section, bugs []
 	findings, sayRest := first(p, section.Findings, "more finding")
 	for _, finding := range findings {
 		p.finding(3, finding)
-		if !finding.Brief() {
-			p.nextStep(finding)
-		}
+		p.advise(o.NextStep(finding))
 	}
 	sayRest()
 }

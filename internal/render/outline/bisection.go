@@ -52,7 +52,7 @@ func TrialChanges(trial document.Trial) []string {
 	for _, instances := range groups(changes, entryKeyOf) {
 		entry := Entry{Change: instances[0], More: len(instances) - 1}
 		subject := text.Join(" ", string(entry.Action), Name(entry.Change), entry.Others())
-		lines = append(lines, text.Join(": ", subject, strings.Join(RootPaths(entry.Change), ", ")))
+		lines = append(lines, text.Join(": ", subject, entry.Paths()))
 	}
 	return lines
 }

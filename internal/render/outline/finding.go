@@ -1,7 +1,6 @@
 package outline
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,8 +18,7 @@ var origins = map[verdict.Origin]string{
 	verdict.Upstream: "a change upstream",
 }
 
-// Calls names the provider RPC of each stage.
-var Calls = map[verdict.Stage]string{
+var rpcs = map[verdict.Stage]string{
 	verdict.Upgrade: "UpgradeResourceState",
 	verdict.Read:    "ReadResource",
 	verdict.Plan:    "PlanResourceChange",
@@ -31,12 +29,12 @@ var Calls = map[verdict.Stage]string{
 func Origin(c *document.Change) string {
 	var since, recurs string
 	if came := c.CameWith; came != nil {
-		since = fmt.Sprintf("came with %s %s → %s", came.Of, came.From, came.To)
+		since = fmt.Sprintf("came with %s %s", came.Of, came.To)
 	}
 	if c.Recurring {
 		recurs = "came back after an apply"
 	}
-	return text.Join("; ", text.Join(", in ", origins[c.Origin], Calls[c.Stage]), since, recurs)
+	return text.Join("; ", text.Join(", in ", origins[c.Origin], rpcs[c.Stage]), since, recurs)
 }
 
 // TargetPath says how -target drew a change in, or is empty.
@@ -64,37 +62,65 @@ func (e Entry) Others() string {
 	return "and " + text.Count(e.More, "more instance")
 }
 
-// Advice is the finding's next step, with what each of its changes has to copy, once each.
-func (f Finding) Advice() (sentence string, commands, blocks []string) {
-	distinct := func(part func(*document.Change) string) (parts []string) {
-		for _, equal := range groups(f.Changes, part) {
-			if first := part(equal[0]); first != "" {
-				parts = append(parts, first)
-			}
-		}
-		return parts
-	}
-	return f.Next.Text,
-		distinct(func(c *document.Change) string { return c.Next.Command }),
-		distinct(func(c *document.Change) string { return c.Next.HCL })
+// Brief reports whether the finding needs no explanation: someone asked for it, and there is nothing to mend.
+func (f Finding) Brief() bool { return brief(f.Change) }
+
+func brief(c *document.Change) bool {
+	return c.Verdict == verdict.Real && !c.Recurring && c.Next.HCL == "" && c.Next.Command == "" && len(c.TargetPath) == 0
 }
 
-// Uniform reports whether all of the finding's changes show the same values.
-func (f Finding) Uniform() bool {
-	first := Differences(f.Attributes)
-	return !slices.ContainsFunc(f.Changes[1:], func(c *document.Change) bool {
-		return !slices.EqualFunc(first, Differences(c.Attributes), func(a, b Difference) bool {
+// ShowsValues reports whether the case gets its values spelled out. Otherwise each entry names its own paths.
+func (c Case) ShowsValues() bool { return showsValues(c.Change) }
+
+func showsValues(c *document.Change) bool {
+	return !brief(c) && slices.ContainsFunc(Differences(c.Attributes), Difference.HasValues)
+}
+
+// effect is empty where it would only repeat the action.
+func effect(c *document.Change) string {
+	if c.Verdict == verdict.Real && !c.Recurring || c.Verdict == verdict.Unknown {
+		return ""
+	}
+	return c.Effect
+}
+
+// Effects returns what applying does: for each case where they differ, else once for all.
+func (f Finding) Effects() (each []string, shared string) {
+	each = make([]string, len(f.Cases))
+	if !slices.ContainsFunc(f.Cases, func(c Case) bool { return effect(c.Change) != effect(f.Change) }) {
+		return each, effect(f.Change)
+	}
+	for i, c := range f.Cases {
+		each[i] = effect(c.Change)
+	}
+	return each, ""
+}
+
+// NextStep is empty for a finding that only waits for the evidence that the report's recipes get.
+func (o *Outline) NextStep(f Finding) document.Advice {
+	isRecipe := func(recipe document.Advice) bool { return recipe.Command == f.Next.Command }
+	if f.Brief() || f.Verdict == verdict.Unknown && slices.ContainsFunc(o.Recipes, isRecipe) {
+		return document.Advice{}
+	}
+	return f.Next
+}
+
+// Uniform reports whether all of the case's changes show the same values.
+func (c Case) Uniform() bool {
+	first := Differences(c.Attributes)
+	return !slices.ContainsFunc(c.Changes[1:], func(other *document.Change) bool {
+		return !slices.EqualFunc(first, Differences(other.Attributes), func(a, b Difference) bool {
 			return text.Literal(a.Prior) == text.Literal(b.Prior) && text.Literal(a.Planned) == text.Literal(b.Planned)
 		})
 	})
 }
 
-// Calls returns the provider calls that belong to the finding's changes, but to no one of them for certain.
-func (f Finding) Calls() []document.Candidate {
+// Calls returns the provider calls that belong to the case's changes, but to no one of them for certain.
+func (c Case) Calls() []document.Candidate {
 	var calls []document.Candidate
 	seen := map[string]bool{}
-	for _, c := range f.Changes {
-		for _, candidate := range c.Candidates {
+	for _, change := range c.Changes {
+		for _, candidate := range change.Candidates {
 			if !seen[candidate.Call] && len(candidate.Attributes) > 0 {
 				seen[candidate.Call], calls = true, append(calls, candidate)
 			}
@@ -103,7 +129,7 @@ func (f Finding) Calls() []document.Candidate {
 	return calls
 }
 
-// Untied introduces a finding's Calls.
+// Untied introduces a case's Calls.
 func Untied(calls int) string {
 	return text.Count(calls, "provider call") + " that the evidence cannot tie to one address:"
 }
@@ -130,10 +156,5 @@ func (e Entry) Edit() (before, after document.Value, ok bool) {
 	return before, after, (before.Scalar() || before.Unset()) && (after.Scalar() || after.Unset())
 }
 
-// Subject is the shortest account of an entry: its root paths, or else its cause where the action does not tell it.
-func (e Entry) Subject() string {
-	if !e.Action.Compares() {
-		return ""
-	}
-	return cmp.Or(strings.Join(RootPaths(e.Change), ", "), e.Title)
-}
+// Paths lists the attributes that cause the entry's change.
+func (e Entry) Paths() string { return strings.Join(RootPaths(e.Change), ", ") }

@@ -50,10 +50,16 @@ func (o *Outline) Answers() []string {
 		}
 	}
 	culpritOf := func(c *document.Change) string { return o.culprit(o.causes.rootOf[c]) }
-	var answers []string
+	var answers, byOthers []string
 	for _, changes := range groups(noise, culpritOf) {
-		answers = append(answers, culpritOf(changes[0])+" "+charge(changes)+".")
+		answer := culpritOf(changes[0]) + " " + charge(changes) + "."
+		if o.causes.rootOf[changes[0]].Origin == verdict.Provider {
+			answers = append(answers, answer)
+		} else {
+			byOthers = append(byOthers, answer)
+		}
 	}
+	answers = append(answers, byOthers...)
 	switch counts := o.verdicts(); {
 	case counts[verdict.Unknown] > 0:
 		answers = append(answers, "The evidence is too thin to judge "+text.Count(counts[verdict.Unknown], "change")+".")

@@ -29,7 +29,13 @@ type Section struct {
 
 // Finding is one explanation, with all the changes that it fits.
 type Finding struct {
-	// Change is the first of Changes, and speaks for them.
+	// Change is the first of them, and speaks for the rest.
+	*document.Change
+	Cases []Case
+}
+
+// Case is those changes of a finding that differ at the same paths, and to the same effect.
+type Case struct {
 	*document.Change
 	Changes []*document.Change
 	Entries []Entry
@@ -53,7 +59,11 @@ func Of(report *document.Report) *Outline {
 	for _, changes := range groups(o.causes.roots, sectionKeyOf) {
 		section := Section{Provider: o.providerOf(changes[0])}
 		for _, equal := range groups(changes, findingKeyOf) {
-			section.Findings = append(section.Findings, Finding{equal[0], equal, o.entries(equal)})
+			finding := Finding{Change: equal[0]}
+			for _, alike := range groups(equal, caseKeyOf) {
+				finding.Cases = append(finding.Cases, Case{alike[0], alike, o.entries(alike)})
+			}
+			section.Findings = append(section.Findings, finding)
 		}
 		slices.SortStableFunc(section.Findings, compareFindings)
 		o.Sections = append(o.Sections, section)
@@ -64,25 +74,18 @@ func Of(report *document.Report) *Outline {
 	return o
 }
 
+// compareFindings puts what needs reading before what needs none.
 func compareFindings(a, b Finding) int {
-	return cmp.Or(cmp.Compare(harm(a.Verdict), harm(b.Verdict)), cmp.Compare(a.brevity(), b.brevity()))
+	rank := func(f Finding) int {
+		if f.Brief() {
+			return len(verdict.All)
+		}
+		return harm(f.Verdict)
+	}
+	return cmp.Compare(rank(a), rank(b))
 }
 
 func harm(v verdict.Verdict) int { return slices.Index(verdict.All, v) }
-
-func (f Finding) brevity() int {
-	if f.Brief() {
-		return 1
-	}
-	return 0
-}
-
-// Brief reports whether the finding needs no explanation: someone asked for it, and meant it.
-func (f Finding) Brief() bool { return brief(f.Change) }
-
-func brief(c *document.Change) bool {
-	return c.Verdict == verdict.Real && !c.Recurring && c.Next == (document.Advice{}) && len(c.TargetPath) == 0
-}
 
 func (o *Outline) entries(changes []*document.Change) []Entry {
 	var entries []Entry
@@ -131,17 +134,27 @@ func sectionKeyOf(c *document.Change) sectionKey {
 	return sectionKey{c.Unit, c.ProviderVersion, c.Provider}
 }
 
-// findingKey leaves the values out, since instances with one cause seldom share them.
 type findingKey struct {
-	verdict                                 verdict.Verdict
-	title, why, effect, next, origin, paths string
+	verdict                      verdict.Verdict
+	title, why, origin, upstream string
+	next                         document.Advice
 }
 
 func findingKeyOf(c *document.Change) findingKey {
 	if brief(c) {
-		return findingKey{verdict: c.Verdict}
+		return findingKey{verdict: c.Verdict, title: c.Title}
 	}
-	return findingKey{c.Verdict, c.Title, c.Why, c.Effect, c.Next.Text, Origin(c), strings.Join(RootPaths(c), " ")}
+	return findingKey{c.Verdict, c.Title, c.Why, Origin(c), Upstream(c) + TargetPath(c), c.Next}
+}
+
+// caseKey leaves the values out, since instances with one cause seldom share them.
+type caseKey struct{ effect, paths string }
+
+func caseKeyOf(c *document.Change) caseKey {
+	if !showsValues(c) {
+		return caseKey{effect: effect(c)}
+	}
+	return caseKey{effect(c), strings.Join(RootPaths(c), " ")}
 }
 
 type entryKey struct {

@@ -17,7 +17,7 @@ func (p *page) advise(m margin, advice document.Advice) {
 
 var shellWord = regexp.MustCompile(`(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|\S)+`)
 
-// command breaks a long line as a shell allows, so that it can still be pasted.
+// command breaks a long line as a shell allows, so that it can still be pasted. Each step then starts a line.
 func (p *page) command(left int, command string) {
 	const continued = ` \`
 	for _, whole := range text.Lines(command) {
@@ -31,6 +31,9 @@ func (p *page) command(left int, command string) {
 			switch {
 			case i == 0:
 				line += word
+			case words[i-1] == "&&" && left+text.Width(whole) > p.Width:
+				p.line(span{cyan, line})
+				line = text.Pad("", left) + word
 			case text.Width(line+" "+word) <= room:
 				line += " " + word
 			default:

@@ -1,8 +1,7 @@
 package table
 
 import (
-	"strings"
-
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/render/outline"
 	"github.com/tftrace/tftrace/internal/render/text"
 	"github.com/tftrace/tftrace/internal/verdict"
@@ -11,8 +10,6 @@ import (
 const (
 	// gutter holds a change's action, or the label of a paragraph.
 	gutter = 11
-	// mostCopies bounds the commands and blocks of a finding that has one for each instance.
-	mostCopies = 5
 	// leastDetail is the narrowest clipped detail that still says something.
 	leastDetail = 12
 )
@@ -24,29 +21,60 @@ var verdictStyles = map[verdict.Verdict]style{
 
 func label(name string) margin { return hanging(span{faint, "  " + name}, gutter) }
 
-func (p *page) finding(f outline.Finding) {
+func (p *page) finding(f outline.Finding, next document.Advice) {
 	heading := []span{{verdictStyles[f.Verdict], string(f.Verdict)}}
-	if !f.Brief() && f.Title != "" {
+	if f.Title != "" {
 		heading = append(heading, span{bold, ": " + f.Title})
 	}
 	p.wrap(margin{}, p.Width, heading...)
-	for _, entry := range f.Entries {
-		if f.Brief() {
-			p.entry(entry, "", "", edit(entry), entry.Subject())
-		} else {
-			p.entry(entry, "", "")
+	effects, sharedEffect := f.Effects()
+	for i, c := range f.Cases {
+		if i > 0 {
+			p.gap()
 		}
+		for _, entry := range c.Entries {
+			if c.ShowsValues() {
+				p.entry(entry, "", "")
+			} else {
+				p.entry(entry, "", "", edit(entry), entry.Paths())
+			}
+		}
+		if c.ShowsValues() {
+			p.values(c)
+		}
+		if !f.Brief() {
+			p.calls(c.Calls())
+		}
+		p.say(label("effect"), plain, effects[i])
 	}
 	if f.Brief() {
 		return
 	}
-	p.values(f)
-	p.say(label("why"), plain, f.Why)
-	p.say(label("origin"), plain, outline.Origin(f.Change))
-	p.say(label("after"), plain, outline.Upstream(f.Change))
-	p.say(label("-target"), plain, outline.TargetPath(f.Change))
-	p.say(label("effect"), plain, f.Effect)
-	p.nextStep(f)
+	if len(f.Cases) > 1 {
+		p.gap()
+	}
+	c := f.Change
+	p.explain(outline.InUnit(outline.Name(c), c.Unit), explanation{c.Why, outline.Origin(c), outline.Upstream(c), outline.TargetPath(c), sharedEffect, next})
+}
+
+type explanation struct {
+	why, origin, upstream, targetPath, effect string
+	next                                      document.Advice
+}
+
+// explain refers back to an explanation that it has given under another provider or unit.
+func (p *page) explain(name string, e explanation) {
+	if earlier, given := p.explained[e]; given {
+		p.say(label("why"), plain, "As for "+earlier+", above.")
+		return
+	}
+	p.explained[e] = name
+	p.say(label("why"), plain, e.why)
+	p.say(label("origin"), plain, e.origin)
+	p.say(label("after"), plain, e.upstream)
+	p.say(label("-target"), plain, e.targetPath)
+	p.say(label("effect"), plain, e.effect)
+	p.advise(label("next"), e.next)
 }
 
 // entry adds a change's line and the tree of its followers. Branch leads to it, and stem passes by what is below it.
@@ -79,28 +107,13 @@ func (p *page) entry(e outline.Entry, branch, stem string, details ...string) {
 		if i == len(e.Followers)-1 {
 			branch, below = "└─ ", "   "
 		}
-		paths := strings.Join(outline.RootPaths(follower.Change), ", ")
-		p.entry(follower, stem+branch, stem+below, text.Join(": ", string(follower.Verdict), paths), string(follower.Verdict))
+		p.entry(follower, stem+branch, stem+below, text.Join(": ", string(follower.Verdict), follower.Paths()), string(follower.Verdict))
 	}
 }
 
 func edit(e outline.Entry) string {
 	if before, after, ok := e.Edit(); ok {
-		return outline.RootPaths(e.Change)[0] + " " + text.Literal(before) + " → " + text.Literal(after)
+		return e.Paths() + " " + text.Literal(before) + " → " + text.Literal(after)
 	}
 	return ""
-}
-
-func (p *page) nextStep(f outline.Finding) {
-	sentence, commands, blocks := f.Advice()
-	p.say(label("next"), plain, sentence)
-	for _, command := range commands[:min(len(commands), mostCopies)] {
-		p.command(gutter+2, command)
-	}
-	for _, block := range blocks[:min(len(blocks), mostCopies)] {
-		p.block(gutter+2, block)
-	}
-	if rest := max(len(commands), len(blocks)) - mostCopies; rest > 0 {
-		p.say(indent(gutter+2), faint, "and "+text.Count(rest, "other")+", which --format json lists")
-	}
 }

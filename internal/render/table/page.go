@@ -58,6 +58,8 @@ func (m margin) width() int { return text.Width(m.rest.text) }
 type page struct {
 	Screen
 	lines []string
+	// explained holds the change under which each explanation stands.
+	explained map[explanation]string
 }
 
 func newPage(screen Screen) *page {
@@ -65,7 +67,7 @@ func newPage(screen Screen) *page {
 		screen.Width = usualWidth
 	}
 	screen.Width = max(screen.Width, leastWidth)
-	return &page{Screen: screen}
+	return &page{Screen: screen, explained: map[explanation]string{}}
 }
 
 func (p *page) writeTo(w io.Writer) error {

@@ -27,7 +27,7 @@ func Report(w io.Writer, report *document.Report, screen Screen) error {
 		p.rule(outline.InUnit(outline.Provider(section.Provider), section.Provider.Unit))
 		for _, finding := range section.Findings {
 			p.gap()
-			p.finding(finding)
+			p.finding(finding, o.NextStep(finding))
 		}
 	}
 	p.warnings(report)

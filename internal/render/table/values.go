@@ -8,6 +8,7 @@ import (
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/render/outline"
 	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/value"
 )
 
 // How much of a finding's values a terminal gets. `tftrace show` and the JSON have the rest.
@@ -16,18 +17,16 @@ const (
 	mostCalls       = 3
 )
 
-func (p *page) values(f outline.Finding) {
-	m, differences := label("differs"), outline.Differences(f.Attributes)
-	if !slices.ContainsFunc(differences, outline.Difference.HasValues) {
-		p.say(m, plain, strings.Join(outline.RootPaths(f.Change), ", "))
-	} else {
-		if !f.Uniform() {
-			p.say(m, faint, "in "+outline.Name(f.Change)+" (the others have other values)")
-			m = indent(gutter)
-		}
-		p.differences(m, differences)
+func (p *page) values(c outline.Case) {
+	m := label("differs")
+	if !c.Uniform() {
+		p.say(m, faint, "in "+outline.Name(c.Change)+" (the others have other values)")
+		m = indent(gutter)
 	}
-	calls := f.Calls()
+	p.differences(m, outline.Differences(c.Attributes))
+}
+
+func (p *page) calls(calls []document.Candidate) {
 	if len(calls) > 0 {
 		p.say(label("calls"), faint, outline.Untied(len(calls)))
 	}
@@ -72,29 +71,42 @@ func rowsOf(d outline.Difference) []row {
 }
 
 func (p *page) difference(m margin, d outline.Difference) {
-	rows, heading := rowsOf(d), []span{{bold, d.Name}}
-	if d.Alike() {
-		// Rows would say that withheld values are equal.
-		rows, heading = nil, append(heading, span{text: " " + text.Clip(text.Literal(d.Prior), p.Width/2)})
+	heading := []span{{bold, d.Name}}
+	withheld := d.Prior.Contains(value.Masked) || d.Planned.Contains(value.Masked)
+	switch {
+	case d.Alike() && withheld:
+		heading = append(heading, span{text: "  " + text.Clip(text.Literal(d.Prior), p.Width/2)})
+	case d.Alike():
+		heading = append(heading, span{text: "  stays " + text.Clip(text.Literal(d.Prior), p.Width/2)})
+	case !withheld && d.Prior.Present() && d.Planned.Present() && text.Width(text.Literal(d.Prior)) < p.Width/2:
+		// Short values speak for themselves.
+		d.Description = ""
 	}
 	if note := d.Note(); note != "" {
 		heading = append(heading, span{faint, "  " + note})
 	}
 	p.wrap(m, p.Width, heading...)
-
-	left, carets := 0, ""
-	for _, r := range rows {
-		left = max(left, m.width()+len(r.states)+4)
+	// Rows would say that withheld values are equal.
+	if !d.Alike() {
+		p.rows(m.width()+2, d)
 	}
+}
+
+func (p *page) rows(left int, d outline.Difference) {
+	rows, column := rowsOf(d), 0
 	for _, r := range rows {
-		mark := d.Mark(r.value, p.Width-left)
-		p.line(span{faint, text.Pad(m.rest.text+"  "+r.states, left)},
+		column = max(column, left+len(r.states)+2)
+	}
+	carets, caretsAt := "", 0
+	for _, r := range rows {
+		mark := d.Mark(r.value, p.Width-column)
+		p.line(span{faint, text.Pad(text.Pad("", left)+r.states, column)},
 			span{text: mark.Before}, span{marked, mark.Differing}, span{text: mark.After})
-		if under := text.Pad("", left+text.Width(mark.Before)) + strings.Repeat("^", text.Width(mark.Differing)); mark.Differing != "" && text.Width(under) > text.Width(carets) {
-			carets = under
+		if mark.Differing != "" {
+			carets, caretsAt = text.Pad("", column+text.Width(mark.Before))+strings.Repeat("^", text.Width(mark.Differing)), len(p.lines)
 		}
 	}
 	if !p.Colour && carets != "" {
-		p.line(span{text: carets})
+		p.lines = slices.Insert(p.lines, caretsAt, carets)
 	}
 }

@@ -43,7 +43,9 @@ func Contrast(v, other document.Value, width int) Marked {
 }
 
 // spelled reports whether the literal is text that can differ in part.
-func spelled(v document.Value) bool { return v.Kind >= value.String || v.Excerpt != "" }
+func spelled(v document.Value) bool {
+	return v.Kind >= value.String && !v.Contains(value.Unknown) || v.Excerpt != ""
+}
 
 // sharedEnds counts the bytes that two lines share at each end, splitting no character and no \n.
 func sharedEnds(a, b string) (start, end int) {
