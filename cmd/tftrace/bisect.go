@@ -7,6 +7,7 @@ import (
 
 	"github.com/tftrace/tftrace/internal/bisect"
 	"github.com/tftrace/tftrace/internal/compose"
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/parser"
 )
@@ -46,7 +47,14 @@ func searchVersions(call *invocation) error {
 	if !report.Bisection.Compared() {
 		return errors.New("fewer than two versions could plan, so nothing was compared")
 	}
-	return call.checkFailOn(report.Changes)
+	// What the baseline already plans counts against no version.
+	var brought []document.Change
+	for _, trial := range report.Bisection.Trials {
+		if trial.Version == report.Bisection.FirstBad {
+			brought = trial.Changes
+		}
+	}
+	return call.checkFailOn(brought)
 }
 
 func (call *invocation) search() (*bisect.Outcome, error) {

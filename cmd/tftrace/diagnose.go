@@ -25,7 +25,7 @@ Usage:
                                          find the version that brings a change
 
 The last plan in the logs is reported; the runs before it are its history.
-Exit status: 0 reported, 1 failed or the plan is incomplete, 2 --fail-on matched.
+Exit status: 0 reported, 1 failed or incomplete, 2 --fail-on matched.
 TFTRACE_LOG=debug shows what tftrace reads. NO_COLOR turns colour off.
 `,
 	examples: `  TF_LOG=trace terraform plan > trace.log 2>&1

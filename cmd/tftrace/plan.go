@@ -17,8 +17,8 @@ import (
 
 var planCommand = command{
 	name: "plan",
-	about: `Runs the plan of an initialised folder with every provider behind a recorder, and
-diagnoses it from the exact values. The state and the folder stay as they are.
+	about: `Runs the plan of an initialised folder with every provider behind a recorder,
+and diagnoses it from the exact values. The state and the folder are untouched.
 
 Usage:
   tftrace plan [flags] [-- PLAN ARGS]

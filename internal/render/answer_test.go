@@ -65,6 +65,10 @@ func TestWhatEveryReportForPeopleSays(t *testing.T) {
 			with(reportOf(spurious, spurious), func(r *document.Report) { r.Changes[0].Unit, r.Changes[1].Unit = "app", "db" }),
 			[]string{"in unit app causes 1 spurious change", "in unit db causes 1 spurious change"}, nil,
 		},
+		"search in which nothing could plan": {
+			&document.Report{Plans: []document.Plan{{}}, Incomplete: true, Bisection: &document.Bisection{Provider: acme}},
+			[]string{"the search has no answer"}, []string{"No changes", "Terraform"},
+		},
 		"search that finds nothing": {
 			with(reportOf(), func(r *document.Report) { r.Bisection = search }),
 			[]string{"No version of acme/lab that could plan brings a change."}, []string{"No changes"},

@@ -26,7 +26,7 @@ type report struct {
 }
 
 type tool struct {
-	Name            string  `json:"name"`
+	Name            *string `json:"name"`
 	Version         *string `json:"version"`
 	PreviousVersion *string `json:"previous_version"`
 }
@@ -89,7 +89,7 @@ func Report(w io.Writer, r *document.Report) error {
 }
 
 func planOf(p document.Plan) plan {
-	made := tool{p.Tool.Name, orNull(p.Tool.Version), orNull(p.PreviousVersion)}
+	made := tool{orNull(p.Tool.Name), orNull(p.Tool.Version), orNull(p.PreviousVersion)}
 	return plan{orNull(p.Unit), made, orNull(p.Platform), orNull(p.Command), p.Position, p.Total}
 }
 

@@ -13,6 +13,10 @@ import (
 // Report writes the answer, then a bug report for each provider at fault, then the changes that are no provider's fault.
 func Report(w io.Writer, report *document.Report) error {
 	o := outline.Of(report)
+	if o.Bisection != nil && o.Bisection.FirstBad == "" {
+		// What the baseline already plans is not the search's subject.
+		o.Sections = nil
+	}
 	var bugs, others []outline.Section
 	for _, section := range o.Sections {
 		faults, rest := outline.Section{Provider: section.Provider}, outline.Section{Provider: section.Provider}

@@ -117,25 +117,29 @@ func charge(changes []*document.Change) string {
 
 // Danger says how much applying would destroy, or is empty.
 func (o *Outline) Danger() string {
-	destroyed, byNoise := 0, 0
+	destroyed, byNoise, noise := 0, 0, "noise"
 	for i := range o.Changes {
-		if c := &o.Changes[i]; c.Destroys() {
-			destroyed++
-			if o.causes.rootOf[c].Verdict.Noise() {
-				byNoise++
-			}
+		c := &o.Changes[i]
+		if !c.Destroys() {
+			continue
+		}
+		destroyed++
+		switch o.causes.rootOf[c].Verdict {
+		case verdict.Spurious:
+			byNoise++
+		case verdict.Suspect:
+			byNoise, noise = byNoise+1, "what looks like noise"
 		}
 	}
 	sentence := "Applying destroys " + text.Count(destroyed, "object")
-	switch byNoise {
-	case destroyed:
-		if destroyed == 0 {
-			return ""
-		}
-		return sentence + " because of noise."
-	case 0:
+	switch {
+	case destroyed == 0:
+		return ""
+	case byNoise == 0:
 		return sentence + "."
+	case byNoise == destroyed:
+		return fmt.Sprintf("%s because of %s.", sentence, noise)
 	default:
-		return fmt.Sprintf("%s, %d of them because of noise.", sentence, byNoise)
+		return fmt.Sprintf("%s, %d of them because of %s.", sentence, byNoise, noise)
 	}
 }

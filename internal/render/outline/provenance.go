@@ -42,6 +42,9 @@ func InUnit(name, unit string) string { return text.Join(" in unit ", name, unit
 func (o *Outline) Runs() []string {
 	var runs []string
 	for _, plan := range o.Plans {
+		if plan == (document.Plan{}) {
+			continue
+		}
 		run := InUnit(text.Join(" ", Tool(plan), plan.Command), plan.Unit)
 		if plan.Total > 1 {
 			run += fmt.Sprintf(", run %d of %d in the input", plan.Position, plan.Total)

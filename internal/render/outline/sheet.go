@@ -52,9 +52,9 @@ func SheetOf(object document.States) Sheet {
 		}
 		sheet.Rows = append(sheet.Rows, line)
 	}
-	sheet.Legend = SameSign + " is the same as " + StateNames[base] + "."
+	sheet.Legend = "Legend: " + SameSign + " the same as " + StateNames[base]
 	if slices.ContainsFunc(sheet.Rows, func(row SheetRow) bool { return row.Changed }) {
-		sheet.Legend += " " + ChangedSign + " marks what the plan changes."
+		sheet.Legend += "; " + ChangedSign + " changed by the plan"
 	}
 	return sheet
 }
