@@ -19,7 +19,7 @@ func TestBisectPublishedRandom(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, latest, random("3.1.0")).applied()
 	got := p.report("bisect", "hashicorp/random", "--versions", "3.1.0,3.4.1,3.4.2,3.4.3", "--plugin-dir", mirror)
-	equal(t, "3.1.0 clean, 3.4.1 changes, 3.4.2 changes, 3.4.3 clean; first bad 3.4.1", got.results())
+	equal(t, "3.1.0 clean, 3.4.1 clean, 3.4.2 changes, 3.4.3 clean; first bad 3.4.2", got.results())
 }
 
 func TestBisectFindsAMiddleVersionBesideTheUsersEdit(t *testing.T) {

@@ -23,8 +23,8 @@ resource "quirk6_thing" "b" { name = "b" }
 
 func (p *project) expectFailure(r result, words ...string) {
 	p.Helper()
-	// Reports wrap their lines.
-	said := strings.Join(strings.Fields(r.stdout+r.stderr), " ")
+	// Reports wrap their lines, and draw a bar beside an error.
+	said := strings.Join(strings.Fields(strings.ReplaceAll(r.stdout+r.stderr, "│", "")), " ")
 	if r.status != 1 || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(said, word) }) {
 		p.Errorf("want status 1 and the words %q, got %v", words, r)
 	}
