@@ -139,3 +139,25 @@ func TestOverriddenProviderFallsBackToThePlan(t *testing.T) {
 		}
 	}
 }
+
+func TestOldTerraformFallsBackToThePlan(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, unproxied, `
+terraform {
+  required_providers {
+    quirk = { source = "example.com/tftrace/quirk", version = "1.0.0" }
+  }
+}
+provider "quirk" { folder = "api" }
+variable "release" { default = "old" }
+resource "quirk_thing" "a" {
+  name  = "a"
+  value = var.release
+}`)
+
+	got := p.applied().report("plan", "--", "-var", "release=new")
+	equal(t, map[string]string{"quirk_thing.a": "update"}, got.actions())
+	if !strings.Contains(strings.Join(got.Warnings, " "), "saw no provider call") || len(got.Changes[0].Attributes) == 0 {
+		t.Errorf("want a warning and the plan's values, got %+v", got)
+	}
+}

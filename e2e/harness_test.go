@@ -24,10 +24,11 @@ import (
 type tool string
 
 const (
-	oldest   tool = "terraform-1.3.9/bin/terraform"
-	middle   tool = "terraform-1.9.8/bin/terraform"
-	latest   tool = "terraform-1.15.5/bin/terraform"
-	openTofu tool = "opentofu-1.11.5/bin/tofu"
+	unproxied tool = "terraform-0.13.7/bin/terraform"
+	oldest    tool = "terraform-1.3.9/bin/terraform"
+	middle    tool = "terraform-1.9.8/bin/terraform"
+	latest    tool = "terraform-1.15.5/bin/terraform"
+	openTofu  tool = "opentofu-1.11.5/bin/tofu"
 )
 
 func (t tool) name() string { return strings.Split(string(t), "/")[0] }

@@ -21,7 +21,7 @@ Usage:
   tftrace show ADDRESS [flags] [LOG...]
 `,
 	examples: `  tftrace show aws_instance.web trace.log
-  tftrace show 'module.app["eu"].aws_iam_role.this[0]' --plan plan.json trace.log
+  tftrace show 'module.app["eu"].aws_iam_role.ci' --plan plan.json trace.log
 `,
 	flags: evidenceFlags,
 	run:   show,

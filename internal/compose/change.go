@@ -73,6 +73,9 @@ func attributes(scope redact.Scope, differences []diagnose.Difference) []documen
 			Path: scope.Path(d.Path), Root: d.Root, Forces: d.Forces, Verdict: d.Verdict, Cause: d.Cause, Description: d.Likeness.Description,
 			Stored: side(d.Stored), Prior: side(d.Prior), Config: side(d.Config), Planned: side(d.Planned),
 		}
+		if d.Unanswered {
+			attribute.Planned = document.Value{}
+		}
 		// The paths within one secret are one path, which tells nothing of its keys.
 		if len(attribute.Path) < len(d.Path) {
 			secret := document.Value{Value: scope.Value(attribute.Path, value.Of(value.Masked))}

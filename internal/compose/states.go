@@ -80,8 +80,8 @@ func statesOf(run *evidence.Run, resource *evidence.Resource, policy *redact.Pol
 		states.Notes = append(states.Notes, "Several provider calls may be this resource's, so only the states that they all share are shown.")
 	case detail.Rendered:
 		states.Notes = append(states.Notes, "The states come from the printed plan, which leaves out most unchanged attributes.")
-	case detail.Patched:
-		states.Notes = append(states.Notes, "A dump file of this call is lost, and a neighbouring state stands in for it.")
+	case detail.Patched && detail.Prior.Present():
+		states.Notes = append(states.Notes, "The dump file of the prior state is lost, and the answer of the call before stands in for it.")
 	case !detail.Prior.Present() && !detail.Planned.Present():
 		states.Notes = append(states.Notes, "The evidence holds no state of this resource.")
 	}

@@ -57,6 +57,7 @@ func agree(a, b Finding) Finding {
 		other := b.Differences[at]
 		d.Stored, d.Prior = value.Shared(d.Stored, other.Stored), value.Shared(d.Prior, other.Prior)
 		d.Config, d.Planned = value.Shared(d.Config, other.Config), value.Shared(d.Planned, other.Planned)
+		d.Unanswered = d.Unanswered || other.Unanswered
 		if d.Likeness.Description != other.Likeness.Description {
 			d.Likeness = compare.Likeness{}
 		}

@@ -49,6 +49,8 @@ type Difference struct {
 	Path                           value.Path
 	Stored, Prior, Config, Planned value.Value
 	Root, Forces                   bool
+	// Unanswered is set when the provider's answer is lost, and Planned is only what was asked of it.
+	Unanswered bool
 	// Judgement is set for a root.
 	Judgement
 	// Likeness has no Kind unless prior and planned are alike.
@@ -127,7 +129,9 @@ func (c change) byStates() Finding {
 	reason, hasReason := c.byReason()
 	switch {
 	case !c.Prior.Present() || !c.Planned.Present():
-		finding = c.withoutValues()
+		if finding = c.byRequest(hasReason); finding.Verdict == "" {
+			finding = c.withoutValues()
+		}
 	case c.resource.Action == evidence.Update && len(c.differences()) == 0:
 		finding = c.invisible()
 	default:

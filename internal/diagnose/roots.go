@@ -61,8 +61,8 @@ func (c change) resetByReplacement(d *Difference) (isReset, sure bool) {
 	case d.Prior.Zero() && d.Planned.Zero():
 		return true, d.Prior.Empty() && d.Planned.Unset() || d.configured == evidence.No
 	default:
-		// The provider may have let such a difference pass in place.
-		return len(c.detail.ReplacePaths) > 0 && (d.Likeness.Kind != "" || d.Planned.Empty() && d.configured != evidence.Yes), false
+		// The provider may have let such a difference pass in place, and the plan text withholds a secret even when it is unknown.
+		return len(c.detail.ReplacePaths) > 0 && (d.Likeness.Kind != "" || d.Planned.Kind == value.Masked || d.Planned.Empty() && d.configured != evidence.Yes), false
 	}
 }
 

@@ -87,15 +87,23 @@ func (c change) plannedUnknown(d *Difference) Judgement {
 
 func (c change) respelled(d *Difference) Judgement {
 	switch {
-	case d.Likeness.Kind == "":
+	case d.Likeness.Kind == "" && !onlyNullsDiffer(d.Prior, d.Planned):
 		return Judgement{}
-	case d.Likeness.Kind == compare.Emptiness:
-		return suspect(causeOf(d.Likeness.Kind), "", "The values differ only as null against empty, which an edit could also cause.")
+	case d.Likeness.Kind == compare.Emptiness || d.Likeness.Kind == "":
+		return suspect(causeOf(compare.Emptiness), "", "The values differ only as null against empty, which an edit could also cause.")
 	case d.Likeness.Kind == compare.ServerAdded:
 		return suspect(causeOf(d.Likeness.Kind), "", "The prior value has fields that the configuration lacks. The API may have added them, or someone deleted them.")
 	default:
 		return suspect(causeOf(d.Likeness.Kind), "", "The prior and the planned value look like one value in two spellings, but an edit could look the same.")
 	}
+}
+
+// onlyNullsDiffer reports whether a map gains or loses nothing but null entries, which old SDKs drop.
+func onlyNullsDiffer(a, b value.Value) bool {
+	isVoid := func(v value.Value) bool {
+		return v.Unset() || v.Kind == value.Map && v.Form != value.Object && !slices.ContainsFunc(v.Items, func(item value.Value) bool { return !item.Unset() })
+	}
+	return isVoid(a) && isVoid(b)
 }
 
 func (c change) emptyBlock(d *Difference) Judgement {
@@ -134,6 +142,8 @@ func (c change) edited(d *Difference) Judgement {
 	switch {
 	case d.refreshed == evidence.Unsure:
 		return unknown(EditOrDrift, "The values really differ. Without the stored state, an edit cannot be told from a change outside Terraform.")
+	case d.Planned.Unset():
+		return asked(ConfigEdit, "The state has a value that the configuration does not set, and the plan removes it. If it was never set, the API filled it in, and it will be back after an apply.")
 	case c.readsDataSource(d):
 		return asked(DataValue, "The argument draws on a data source, and it or the configuration now gives another value. The provider only plans what it is given.")
 	default:

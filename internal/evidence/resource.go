@@ -120,7 +120,7 @@ type States struct {
 	InPlace value.Value
 	// Rendered is set when Prior and Planned come from the plan text, which proves nothing.
 	Rendered bool
-	// Patched is set when a lost Prior or Planned was filled in from a neighbouring value, which proves nothing.
+	// Patched is set when a lost Prior was taken from the call before. Core may have changed it since, so it proves nothing.
 	Patched bool
 }
 

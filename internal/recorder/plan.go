@@ -81,8 +81,10 @@ func (s *session) recordPlan(ctx context.Context) error {
 	return nil
 }
 
+// lacksJSON also knows the oldest versions, which answer an unknown flag with their usage alone.
 func lacksJSON(text string) bool {
-	return strings.Contains(text, "flag provided but not defined: -json")
+	return strings.Contains(text, "flag provided but not defined: -json") ||
+		strings.HasPrefix(text, "Usage: terraform plan") && !strings.Contains(text, "-json")
 }
 
 func asksForInit(text string) bool {

@@ -122,3 +122,9 @@ func TestALongCommandCanStillBePasted(t *testing.T) {
 		t.Errorf("got:\n%s", got)
 	}
 }
+
+func TestAStackTraceIsCutShort(t *testing.T) {
+	report := reportOf()
+	report.Incomplete, report.Errors = true, []string{"panic: it broke" + strings.Repeat("\nframe", 100)}
+	expect(t, written(t, asTable, report), "error panic: it broke frame", "and 89 more lines, which --format json has")
+}

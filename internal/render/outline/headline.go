@@ -63,7 +63,7 @@ func (o *Outline) Answers() []string {
 	switch counts := o.verdicts(); {
 	case counts[verdict.Unknown] > 0:
 		answers = append(answers, "The evidence is too thin to judge "+text.Count(counts[verdict.Unknown], "change")+".")
-	case len(noise) == 0 && len(o.Changes) > 0 && !o.hasLooseKnockOn():
+	case len(noise) == 0 && len(o.Changes) > 0 && !o.Incomplete && !o.hasLooseKnockOn():
 		answers = append(answers, "Nothing here is noise.")
 	}
 	if o.Omitted > 0 {

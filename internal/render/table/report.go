@@ -23,6 +23,7 @@ func Report(w io.Writer, report *document.Report, screen Screen) error {
 		p.rule("The plan with " + search.FirstBad)
 	}
 	p.headline(o)
+	p.errors(report.Errors)
 	for _, section := range o.Sections {
 		p.rule(outline.InUnit(outline.Provider(section.Provider), section.Provider.Unit))
 		for _, finding := range section.Findings {
@@ -42,12 +43,31 @@ func (p *page) headline(o *outline.Outline) {
 		p.say(margin{}, plain, answer)
 	}
 	p.say(margin{}, red, o.Danger())
-	bar := span{red, "│ "}
-	for _, failure := range o.Errors {
-		p.gap()
-		for _, line := range text.Lines(failure) {
-			p.wrap(margin{bar, bar}, p.Width, span{text: line})
+}
+
+// How much of Terraform's errors a terminal gets. A crash comes with its stack, and with an error for each resource.
+const (
+	mostErrors     = 10
+	mostErrorLines = 12
+)
+
+func (p *page) errors(failures []string) {
+	p.gap()
+	for _, failure := range failures[:min(len(failures), mostErrors)] {
+		m, lines := hanging(span{red, "error"}, gutter), text.Lines(failure)
+		for _, line := range lines[:min(len(lines), mostErrorLines)] {
+			p.wrap(m, p.Width, span{text: line})
+			m.first = m.rest
 		}
+		p.more(len(lines)-mostErrorLines, "line")
+	}
+	p.more(len(failures)-mostErrors, "error")
+}
+
+// more says how much was left out, if anything was.
+func (p *page) more(count int, noun string) {
+	if count > 0 {
+		p.say(indent(gutter), faint, "and "+text.Count(count, "more "+noun)+", which --format json has")
 	}
 }
 

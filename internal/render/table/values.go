@@ -1,7 +1,6 @@
 package table
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -33,9 +32,7 @@ func (p *page) calls(calls []document.Candidate) {
 	for _, call := range calls[:min(len(calls), mostCalls)] {
 		p.differences(hanging(span{faint, text.Pad("", gutter) + "-"}, gutter+2), outline.Differences(call.Attributes))
 	}
-	if len(calls) > mostCalls {
-		p.say(indent(gutter), faint, fmt.Sprintf("and %d more", len(calls)-mostCalls))
-	}
+	p.more(len(calls)-mostCalls, "call")
 }
 
 func (p *page) differences(m margin, differences []outline.Difference) {
@@ -43,9 +40,7 @@ func (p *page) differences(m margin, differences []outline.Difference) {
 		p.difference(m, d)
 		m.first = m.rest
 	}
-	if rest := len(differences) - mostDifferences; rest > 0 {
-		p.say(m, faint, "and "+text.Count(rest, "more path"))
-	}
+	p.more(len(differences)-mostDifferences, "path")
 }
 
 // row is a value with the names of all the states that have it.

@@ -71,9 +71,6 @@ func (g *group) statesOf(object *scan.Object, c *call, fresh options) evidence.S
 		return states
 	}
 	g.trace(object, &states, c.id())
-	if !states.Planned.Present() && states.Proposed.Present() && states.Prior.Present() && !value.Equal(states.Proposed, states.Prior) {
-		states.Planned, states.Patched = states.Proposed, true
-	}
 	for _, name := range object.Ignored {
 		if states.Prior.Present() {
 			states.Planned = states.Planned.With(value.Attr(name), states.Prior.Field(name))
@@ -117,6 +114,9 @@ func (g *group) trace(object *scan.Object, states *evidence.States, id string) {
 	}
 	upgrades := g.leadingTo(g.upgrades, upgradeWindow(object), recording.UpgradedState, states.Upgraded, id)
 	states.Upgraded, states.Stored = states.Upgraded.Or(sharedPart(upgrades, recording.UpgradedState)), sharedPart(upgrades, recording.RawState)
+	if object.Refreshed == evidence.No {
+		states.Prior = states.Prior.Or(states.Upgraded)
+	}
 }
 
 // leadingTo returns the calls that may have given the result. One whose answer is lost must at least have the id.

@@ -1,0 +1,104 @@
+package recording_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tftrace/tftrace/internal/fixture"
+	"github.com/tftrace/tftrace/internal/recording"
+	"github.com/tftrace/tftrace/parser"
+	"github.com/tftrace/tftrace/report"
+)
+
+func caseOf(t *testing.T, version int) string {
+	return fixture.Unpack(t, fmt.Sprintf("recording-v%d", version))
+}
+
+func read(t *testing.T, dir, name string) []byte {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(dir, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+func parse(recordings ...[]byte) ([]parser.Run, error) {
+	var logs []parser.Log
+	for _, text := range recordings {
+		logs = append(logs, parser.Log{Reader: bytes.NewReader(text)})
+	}
+	return parser.Parse(parser.Options{}, logs...)
+}
+
+type diagnosis struct {
+	Evidence, Warnings []string
+	Changes            []struct {
+		Address, Action, Verdict, Origin string
+		Version                          string `json:"provider_version"`
+	}
+}
+
+func diagnose(t *testing.T, recordings ...[]byte) (found diagnosis) {
+	t.Helper()
+	runs, err := parse(recordings...)
+	if err != nil || len(runs) != 1 || !runs[0].Complete() {
+		t.Fatalf("want one complete run, got %d and %v", len(runs), err)
+	}
+	built, err := report.Build(runs, report.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var written bytes.Buffer
+	if err := built.WriteJSON(&written); err != nil {
+		t.Fatal(err)
+	}
+	if err := json.Unmarshal(written.Bytes(), &found); err != nil {
+		t.Fatal(err)
+	}
+	return found
+}
+
+func TestEveryFormatVersionGivesItsVerdicts(t *testing.T) {
+	for version := 1; version <= recording.Version; version++ {
+		dir := caseOf(t, version)
+		found := diagnose(t, read(t, dir, "before.log"), read(t, dir, "after.log"))
+		if !slices.Contains(found.Evidence, "recording") || len(found.Warnings) > 0 {
+			t.Errorf("version %d: evidence %q, warnings %q", version, found.Evidence, found.Warnings)
+		}
+		var got, want []string
+		for _, c := range found.Changes {
+			got = append(got, fmt.Sprintln(c.Address, c.Action, c.Verdict, c.Origin, c.Version))
+		}
+		for _, c := range fixture.Expected(t, dir).Changes {
+			want = append(want, fmt.Sprintln(c.Address, c.Action, c.Verdict, c.Origin, c.Version))
+		}
+		slices.Sort(got)
+		if slices.Sort(want); !slices.Equal(got, want) {
+			t.Errorf("version %d: got\n%s\nwant\n%s", version, got, want)
+		}
+	}
+}
+
+func TestANewerFormatIsRefusedByName(t *testing.T) {
+	field := func(version int) []byte { return fmt.Appendf(nil, "%s=%d", recording.FieldFormat, version) }
+	newer := bytes.Replace(read(t, caseOf(t, 1), "after.log"), field(1), field(731), 1)
+	if _, err := parse(newer); err == nil || !strings.Contains(err.Error(), "731") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestACutRecordingIsNotComplete(t *testing.T) {
+	whole := read(t, caseOf(t, 1), "after.log")
+	for _, message := range []string{recording.Tag, recording.Plan, recording.End} {
+		if runs, err := parse(whole[:bytes.Index(whole, []byte(message))]); err == nil && runs[0].Complete() {
+			t.Errorf("it is complete without %q", message)
+		}
+	}
+}
