@@ -34,7 +34,7 @@ func (l locks) addTo(run *scan.Run) (err error) {
 			return err
 		}
 		if current == nil && (run.Tool.Version == "" || run.Since("0.14")) {
-			run.Warn("No %s was found beside the log or in this folder; name it with --lock to compare versions.", lockfile.Name)
+			run.Warn("No %s was found beside the log or in this folder; name it with --lock to compare versions.", filepath.Join(run.Unit, lockfile.Name))
 		}
 	}
 	if current != nil {

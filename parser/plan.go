@@ -60,6 +60,8 @@ func addRecording(run *scan.Run) {
 	for _, recorded := range stored.Providers {
 		if provider := run.Providers[recorded.Address]; provider != nil {
 			provider.Ran, provider.Locked = cmp.Or(recorded.Ran, provider.Ran), recorded.Locked
+			// Core takes the recorder's own proxy for an override.
+			provider.Overridden = provider.Overridden && recorded.Ran == ""
 		}
 	}
 	if len(stored.Failures) > 0 {
