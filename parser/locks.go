@@ -56,6 +56,8 @@ func (l locks) addTo(run *scan.Run) (err error) {
 			run.Warn("Several versions of %s ran, and the log does not always say which planned what.", source.Short())
 		case provider.Ran != "" && provider.Locked != "" && provider.Ran != provider.Locked:
 			run.Warn("%s %s ran, but the lock file has %s.", source.Short(), provider.Ran, provider.Locked)
+		case current != nil && provider.Locked == "" && source != address.BuiltIn && run.Since("0.14"):
+			run.Warn("The lock file has no entry for %s, so it may be empty, or another configuration's.", source.Short())
 		}
 	}
 	return nil

@@ -47,6 +47,9 @@ func addText(run *scan.Run) {
 			object.RefreshNotes = append(object.RefreshNotes, notes...)
 		}
 	}
+	if text.Miscounted {
+		run.Warn("The printed plan lists fewer changes than its summary counts, so some of its lines were lost or altered.")
+	}
 	if text.Skipped > 0 {
 		run.Warn("The printed values of %d resources are past the limit on size, and were skipped.", text.Skipped)
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -101,17 +102,21 @@ func decode(text []byte) (*document, error) {
 	if bytes.Count(text, []byte(",")) > maxCommas {
 		return nil, fmt.Errorf("it holds more than the limit of %d values", maxCommas)
 	}
-	var decoded document
-	if err := json.Unmarshal(text, &decoded); err != nil {
-		if bytes.Contains(text, []byte(`"@module":"terraform.ui"`)) || bytes.Contains(text, []byte(`"@module":"tofu.ui"`)) {
-			return nil, errors.New("it is the output of `plan -json`, which holds no values")
-		}
-		if syntax := (*json.SyntaxError)(nil); errors.As(err, &syntax) {
-			return nil, fmt.Errorf("it is not one whole JSON text (byte %d of %d)", syntax.Offset, len(text))
-		}
-		return nil, errors.New("it is JSON, but no plan")
+	// CI wrappers print lines of their own before and after the plan.
+	start := 0
+	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+		start = bytes.Index(text, []byte("\n{")) + 1
 	}
-	if decoded.FormatVersion == "" || decoded.PlannedValues == nil && decoded.Changes == nil {
+	var decoded document
+	err := json.NewDecoder(bytes.NewReader(text[start:])).Decode(&decoded)
+	switch syntax := (*json.SyntaxError)(nil); {
+	case errors.As(err, &syntax):
+		return nil, fmt.Errorf("it is not one whole JSON text (byte %d of %d)", start+int(syntax.Offset), len(text))
+	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, errors.New("it is not one whole JSON text, but empty or cut off")
+	case decoded.FormatVersion == "" && (bytes.Contains(text, []byte(`"@module":"terraform.ui"`)) || bytes.Contains(text, []byte(`"@module":"tofu.ui"`))):
+		return nil, errors.New("it is the output of `plan -json`, which holds no values")
+	case err != nil || decoded.FormatVersion == "" || decoded.PlannedValues == nil && decoded.Changes == nil:
 		return nil, errors.New("it is JSON, but no plan")
 	}
 	if !strings.HasPrefix(decoded.FormatVersion, "0.") && !strings.HasPrefix(decoded.FormatVersion, "1.") {

@@ -5,6 +5,7 @@ package plantext
 
 import (
 	"bytes"
+	"strconv"
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
@@ -18,8 +19,10 @@ type Plan struct {
 	Changes []*evidence.Resource
 	// Drifted holds what the section on changes outside Terraform shows.
 	Drifted map[address.Instance][]evidence.Note
-	// Whole is set when the text reaches its summary.
+	// Whole is set when the text reaches its summary, and lists all that it counts.
 	Whole bool
+	// Miscounted is set when the summary counts more changes than the text lists.
+	Miscounted bool
 	// Skipped counts the resources that were too long or too deeply nested to read.
 	Skipped int
 }
@@ -90,6 +93,7 @@ func (r *Reader) Line(line []byte) {
 	}
 	switch {
 	case r.plan != nil && bytes.Contains(line, []byte("Plan: ")) && bytes.Contains(line, []byte(" to destroy")):
+		r.plan.Miscounted = r.plan.listsFewerThan(line)
 		r.finish()
 	case bytes.Contains(line, []byte("No changes. ")) && (bytes.Contains(line, []byte("nfrastructure ")) || bytes.Contains(line, []byte("No objects need"))),
 		bytes.Contains(line, []byte("You can apply this plan to save these new output values")):
@@ -110,7 +114,24 @@ func (r *Reader) begin() {
 
 func (r *Reader) finish() {
 	r.endResource(false)
-	r.plan.Whole, r.plan = true, nil
+	r.plan.Whole, r.plan = !r.plan.Miscounted, nil
+}
+
+// listsFewerThan checks the summary, which counts a replacement twice.
+func (p *Plan) listsFewerThan(summary []byte) bool {
+	counted, words := 0, strings.Fields(string(summary))
+	for i := 2; i < len(words); i++ {
+		if verb := strings.TrimRight(words[i], ",."); verb == "add" || verb == "change" || verb == "destroy" {
+			count, _ := strconv.Atoi(words[i-2])
+			counted += count
+		}
+	}
+	for _, change := range p.Changes {
+		if counted--; change.Action == evidence.Replace {
+			counted--
+		}
+	}
+	return counted > 0
 }
 
 func (r *Reader) heading(before []byte, text string) bool {

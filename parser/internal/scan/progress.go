@@ -1,6 +1,8 @@
 package scan
 
 import (
+	"bytes"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +17,9 @@ import (
 
 func banner(name string) func(*stream, record) {
 	return func(s *stream, r record) {
+		if bytes.IndexByte(r.head, '\r') >= 0 {
+			s.refusal = errors.New("its lines end in a carriage return alone: convert it with `tr '\\r' '\\n'`")
+		}
 		s.pending = s.newRun(framing.Info)
 		if r.IsJSON() {
 			s.pending.Level = framing.Trace

@@ -24,8 +24,8 @@ type Scanner struct {
 	Commands []string
 	// Overwritten holds the dump files that two requests named.
 	Overwritten map[dump.Name]bool
-	// Text, Records and ProviderRecords say what kinds of line the input had.
-	Text, Records, ProviderRecords bool
+	// Text, PlanJSON, Records and ProviderRecords say what kinds of line the input had.
+	Text, PlanJSON, Records, ProviderRecords bool
 	// Probed is set when a wrapper asked for the version between runs, as Terragrunt does.
 	Probed bool
 	// CutOff is set when a compressed log ends early.
