@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tftrace/tftrace/internal/compare"
 	"github.com/tftrace/tftrace/internal/evidence"
@@ -68,7 +69,7 @@ func (c change) resetByReplacement(d *Difference) (isReset, sure bool) {
 
 // isMirror reports whether a map only repeats the change of another, as tags_all does that of tags.
 func (c change) isMirror(d *Difference, differences []Difference) bool {
-	if d.configured == evidence.Yes || d.Prior.Kind != value.Map && len(d.Path) != 2 || len(d.Path) == 2 && !d.Path[1].Named() {
+	if d.configured == evidence.Yes || d.Forces || d.Prior.Kind != value.Map && len(d.Path) != 2 || len(d.Path) == 2 && !d.Path[1].Named() {
 		return false
 	}
 	seen := ""
@@ -80,6 +81,10 @@ func (c change) isMirror(d *Difference, differences []Difference) bool {
 		seen = name
 		// Of two that the configuration may both set, the one with the longer name is the copy.
 		if len(name) >= len(d.Path.Top()) && (d.configured != evidence.No || other.configured != evidence.Yes) {
+			continue
+		}
+		// A withheld value could be anything, so only its name can make it the original.
+		if c.Planned.Field(name).Kind == value.Masked && !strings.Contains(d.Path.Top(), name) {
 			continue
 		}
 		prior, planned := c.Prior.Field(name).At(d.Path[1:]), c.Planned.Field(name).At(d.Path[1:])
