@@ -26,16 +26,28 @@ func TestBisectFindsAMiddleVersionBesideTheUsersEdit(t *testing.T) {
 	for _, program := range []tool{oldest, latest, openTofu} {
 		t.Run(program.name(), func(t *testing.T) {
 			t.Parallel()
-			p := newProject(t, program, quirks("1.0.0", "")+twoThings+`
-resource "quirk_certificate" "site" {
-  name      = "site"
-  algorithm = "rsa"
-}`).applied()
+			p := newProject(t, program, quirks("1.0.0", "")+twoThings+certificate).applied()
 			// With no --plugin-dir, the range is listed and installed from the CLI configuration's mirror.
 			got := p.report("bisect", "quirk", "--versions", "1.0.0..1.2.0", "--", "-var", "release=new")
-			equal(t, "1.0.0 clean, 1.1.0 changes, 1.2.0 clean; first bad 1.1.0", got.results())
+			equal(t, middleIsBad, got.results())
 		})
 	}
+}
+
+func TestBisectProvesWhatTheVersionBrought(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, latest, quirks("1.0.0", "")+certificate+`
+resource "quirk_database" "main" {
+  name     = "main"
+  snapshot = "monday"
+}`).applied()
+	got := p.report("bisect", "quirk", "--versions", "1.0.0,1.1.0")
+	verdicts := map[string]string{}
+	for _, planned := range got.Changes {
+		verdicts[planned.Address] = planned.Verdict + " in " + planned.Stage
+	}
+	equal(t, map[string]string{"quirk_certificate.site": "spurious in plan", "quirk_database.main": "spurious in upgrade"}, verdicts)
+	equal(t, []string{}, got.Warnings)
 }
 
 func TestBisectExplainsVersionsThatCannotPlan(t *testing.T) {
@@ -45,7 +57,7 @@ func TestBisectExplainsVersionsThatCannotPlan(t *testing.T) {
 	equal(t, "1.0.0 error, 1.1.0 clean, 1.2.0 clean, 9.0.0 error; first bad ", p.report("bisect", args...).results())
 
 	table := strings.Join(strings.Fields(p.tftrace(append([]string{"bisect"}, args...)...).stdout), " ")
-	for _, words := range []string{"written by a newer version", "installed"} {
+	for _, words := range []string{"written by a newer version", "could not be installed: Failed to query available provider packages: Could not"} {
 		if !strings.Contains(table, words) {
 			t.Errorf("the table lacks %q: %s", words, table)
 		}

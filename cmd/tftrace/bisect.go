@@ -68,8 +68,12 @@ func (call *invocation) search() (*bisect.Outcome, error) {
 		Progress: func(version string, step, steps int) {
 			progress.announce(fmt.Sprintf("Planning with %s (%d of %d)", version, step, steps))
 		},
-		Parse: func(recording io.Reader) (*evidence.Run, error) {
-			runs, err := call.parse(parser.Log{Reader: recording})
+		Parse: func(recordings ...io.Reader) (*evidence.Run, error) {
+			logs := make([]parser.Log, len(recordings))
+			for i, recording := range recordings {
+				logs[i].Reader = recording
+			}
+			runs, err := call.parse(logs...)
 			if err != nil {
 				return nil, err
 			}

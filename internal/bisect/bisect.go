@@ -31,8 +31,8 @@ type Options struct {
 	// PluginDir is a local mirror. When it is empty, Terraform's own installation methods apply.
 	PluginDir, Binary string
 	Args              []string
-	// Parse reads a recording.
-	Parse func(io.Reader) (*evidence.Run, error)
+	// Parse reads recordings, and returns the last with the others as its history.
+	Parse func(recordings ...io.Reader) (*evidence.Run, error)
 	// Progress is called before each trial. Steps count from 1; for a range, steps is an estimate.
 	Progress func(version string, step, steps int)
 	Stderr   io.Writer
@@ -55,7 +55,7 @@ type Trial struct {
 	Result  Result
 	// Reason is Terraform's reason for an Error.
 	Reason string
-	// Run may be nil for an Error.
+	// Run may be nil for an Error. For Changes, its history is the last clean plan before it.
 	Run *evidence.Run
 	// New are the changes beyond the baseline's.
 	New []evidence.Key
@@ -91,23 +91,30 @@ func Search(ctx context.Context, options Options) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	if options.PluginDir != "" {
-		if options.PluginDir, err = existingFolder(options.PluginDir); err != nil {
-			return nil, fmt.Errorf("cannot use --plugin-dir: %w", err)
-		}
+	settings := cliconfig.Load(folder.OpenTofu())
+	if options.PluginDir == "" {
+		options.PluginDir = folderMirror(folder, settings, provider)
+	} else if options.PluginDir, err = existingFolder(options.PluginDir); err != nil {
+		return nil, fmt.Errorf("cannot use --plugin-dir: %w", err)
 	}
-	catalog := catalog{http.DefaultClient, cliconfig.Load(folder.OpenTofu()), options.PluginDir}
+	catalog := catalog{http.DefaultClient, settings, options.PluginDir}
 	versions, err := wanted.candidates(func() ([]string, error) { return catalog.versions(ctx, provider) })
 	if err != nil {
 		return nil, err
 	}
-	planner := planner{options, folder, provider}
+	scratch, err := os.MkdirTemp("", "tftrace-bisect")
+	if err != nil {
+		return nil, fmt.Errorf("cannot make a temporary folder: %w", err)
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	planner := planner{options, folder, provider, scratch}
 	search := newSearch(versions, wanted.isRange, folder.Locks[provider].Version)
 	err = search.run(options.Progress, func(version string) (Trial, error) { return planner.try(ctx, version) })
 	if err != nil {
 		return nil, err
 	}
-	return search.outcome(provider), nil
+	outcome := search.outcome(provider)
+	return outcome, planner.addHistory(outcome.Trials)
 }
 
 // checkArguments refuses what would write a file or spoil the comparison.
@@ -142,6 +149,16 @@ func findProvider(folder *workdir.Folder, name string) (address.Provider, error)
 	default:
 		return address.Provider(named[0]), nil
 	}
+}
+
+// folderMirror returns the mirror that a folder may hold itself, if the provider comes from it.
+// An `init` in another folder would not look there.
+func folderMirror(folder *workdir.Folder, settings cliconfig.Config, provider address.Provider) string {
+	mirror := filepath.Join(folder.Dir, "terraform.d", "plugins")
+	if len(settings.Methods) > 0 || len(inFolder(mirror, provider)) == 0 {
+		return ""
+	}
+	return mirror
 }
 
 func existingFolder(path string) (string, error) {

@@ -38,9 +38,8 @@ func (c catalog) versions(ctx context.Context, provider address.Provider) ([]str
 		return inFolder(c.pluginDir, provider), nil
 	}
 	if len(c.settings.Methods) == 0 {
-		// A provider in one of the implied mirrors is never looked up in its registry.
-		local := slices.Concat(inFolder(filepath.Join("terraform.d", "plugins"), provider), inFolder(cliconfig.ImpliedMirror(), provider))
-		if len(local) > 0 {
+		// A provider in an implied mirror is never looked up in its registry.
+		if local := inFolder(cliconfig.ImpliedMirror(), provider); len(local) > 0 {
 			return local, nil
 		}
 		return c.inRegistry(ctx, provider)

@@ -27,23 +27,14 @@ func differsInMore(baseline, resource *evidence.Resource) bool {
 	if !resource.Action.Compares() || !hasStates(baseline) || !hasStates(resource) {
 		return false
 	}
-	expected := differing(baseline.Detail)
-	return slices.ContainsFunc(differing(resource.Detail), func(name string) bool {
+	expected := value.Diff(baseline.Detail.Prior, baseline.Detail.Planned)
+	return slices.ContainsFunc(value.Diff(resource.Detail.Prior, resource.Detail.Planned), func(found value.Difference) bool {
 		// Any update makes computed values unknown, so one that a version adds shows nothing by itself.
-		added := baseline.Detail.Planned.Field(name).Kind == value.Missing && resource.Detail.Planned.Field(name).Kind == value.Unknown
-		return !added && !slices.Contains(expected, name)
+		added := baseline.Detail.Planned.At(found.Path).Kind == value.Missing && found.After.Kind == value.Unknown
+		return !added && !slices.ContainsFunc(expected, func(known value.Difference) bool { return known.Path.Overlaps(found.Path) })
 	})
 }
 
 func hasStates(resource *evidence.Resource) bool {
 	return resource.Detail != nil && resource.Detail.Prior.Present() && resource.Detail.Planned.Present()
-}
-
-// differing names the top-level attributes that the plan changes.
-func differing(detail *evidence.Detail) []string {
-	var names []string
-	for _, difference := range value.Diff(detail.Prior, detail.Planned) {
-		names = append(names, difference.Path.Top())
-	}
-	return names
 }

@@ -101,3 +101,21 @@ func TestWhatIsNewOnAnEditedResource(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditHidesNoChangeBesideItInOneBlock(t *testing.T) {
+	settings := func(tier, backup string) value.Value {
+		block := value.MapOf(map[string]value.Value{"tier": value.Str(tier), "backup": value.Str(backup)})
+		return value.MapOf(map[string]value.Value{"settings": block})
+	}
+	plan := func(planned value.Value) *evidence.Run {
+		states := evidence.States{Prior: settings("small", "daily"), Planned: planned}
+		return &evidence.Run{Resources: []*evidence.Resource{{Address: "x.y", Action: evidence.Update, Detail: &evidence.Detail{States: states}}}}
+	}
+	baseline := plan(settings("large", "daily"))
+	if got := newChanges(baseline, plan(settings("large", "DAILY"))); len(got) != 1 {
+		t.Errorf("a change beside the edit: got %v", got)
+	}
+	if got := newChanges(baseline, plan(settings("large", "daily"))); len(got) != 0 {
+		t.Errorf("the edit alone: got %v", got)
+	}
+}

@@ -25,42 +25,32 @@ type planner struct {
 	Options
 	folder   *workdir.Folder
 	provider address.Provider
+	// scratch is a private folder that keeps the recordings until the search ends.
+	scratch string
 }
 
 // try returns a trial whose Result is Error, or else is yet to be judged. Its own error ends the search.
 func (p planner) try(ctx context.Context, version string) (Trial, error) {
-	scratch, err := os.MkdirTemp("", "tftrace-bisect")
+	// A provider can take a gigabyte, so only one version is on disk at a time.
+	installation, err := os.MkdirTemp(p.scratch, "provider")
 	if err != nil {
 		return Trial{}, err
 	}
-	defer func() { _ = os.RemoveAll(scratch) }()
+	defer func() { _ = os.RemoveAll(installation) }()
 	failed := func(reason string, run *evidence.Run) (Trial, error) {
 		return Trial{Version: version, Result: Error, Reason: reason, Run: run}, ctx.Err()
 	}
-	executable, err := p.install(ctx, scratch, version)
+	executable, err := p.install(ctx, installation, version)
 	if err != nil {
 		return failed("It could not be installed: "+err.Error(), nil)
 	}
-	log, err := os.Create(filepath.Join(scratch, "recording.log"))
-	if err != nil {
-		return Trial{}, err
-	}
-	defer log.Close()
-	err = recorder.Record(ctx, recorder.Options{
-		Binary: p.folder.Binary,
-		Args:   append(slices.Clip(p.Args), "-lock=false", "-refresh=true"),
-		Swap:   &recorder.Swap{Provider: p.provider, Version: version, Executable: executable},
-		Stderr: p.Stderr, Logger: p.Logger,
-	}, log)
+	err = p.record(ctx, version, executable)
 	if unstarted, is := errors.AsType[*proxy.StartError](err); is && unstarted.Executable == executable {
 		return failed("It would not start: "+unstarted.Cause.Error(), nil)
 	} else if err != nil {
 		return Trial{}, err
 	}
-	if _, err := log.Seek(0, io.SeekStart); err != nil {
-		return Trial{}, err
-	}
-	run, err := p.Parse(log)
+	run, err := p.read(version)
 	switch {
 	case err != nil:
 		return failed(err.Error(), nil)
@@ -69,6 +59,61 @@ func (p planner) try(ctx context.Context, version string) (Trial, error) {
 	default:
 		return Trial{Version: version, Run: run}, nil
 	}
+}
+
+func (p planner) recording(version string) string { return filepath.Join(p.scratch, version+".log") }
+
+func (p planner) record(ctx context.Context, version, executable string) error {
+	log, err := os.Create(p.recording(version))
+	if err != nil {
+		return err
+	}
+	err = recorder.Record(ctx, recorder.Options{
+		Binary: p.folder.Binary,
+		Args:   append(slices.Clip(p.Args), "-lock=false", "-refresh=true"),
+		Swap:   &recorder.Swap{Provider: p.provider, Version: version, Executable: executable},
+		Stderr: p.Stderr, Logger: p.Logger,
+	}, log)
+	return cmp.Or(err, log.Close())
+}
+
+// read returns the plan with the last of the versions. The plans with the others are its history.
+func (p planner) read(versions ...string) (*evidence.Run, error) {
+	var recordings []io.Reader
+	for _, version := range versions {
+		log, err := os.Open(p.recording(version))
+		if err != nil {
+			return nil, err
+		}
+		defer log.Close()
+		recordings = append(recordings, log)
+	}
+	run, err := p.Parse(recordings...)
+	if err != nil {
+		return nil, err
+	}
+	// The recording leaves this out, or it would be read as a mismatch to warn of.
+	run.Provider(p.provider).Locked = p.folder.Locks[p.provider].Version
+	// The user gave no logs to count runs in.
+	run.Position, run.Total = 1, 1
+	return run, nil
+}
+
+// addHistory reads each bad version's plan again, after the last clean one. Read alone,
+// a clean plan keeps no values of its resources, and those are what proves that the version made a change.
+func (p planner) addHistory(trials []Trial) (err error) {
+	var clean string
+	for i, trial := range trials {
+		switch trial.Result {
+		case Clean:
+			clean = trial.Version
+		case Changes:
+			if trials[i].Run, err = p.read(clean, trial.Version); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // install has Terraform's own installer fetch a version into an empty configuration, so that
@@ -89,8 +134,7 @@ func (p planner) install(ctx context.Context, dir, version string) (string, erro
 	var stderr bytes.Buffer
 	command.Stderr = &stderr
 	if err := command.Run(); err != nil {
-		_, said, _ := strings.Cut(stderr.String(), "Error: ")
-		return "", errors.New(cmp.Or(strings.Join(strings.Fields(said), " "), err.Error()))
+		return "", errors.New(cmp.Or(firstError(stderr.String()), err.Error()))
 	}
 	installed, err := workdir.Open(p.folder.Binary, []string{"-chdir=" + dir})
 	if err != nil {
@@ -98,4 +142,12 @@ func (p planner) install(ctx context.Context, dir, version string) (string, erro
 	}
 	installed.DataDir = filepath.Join(installed.Dir, workdir.DefaultDataDir)
 	return installed.Executable(p.provider)
+}
+
+// firstError returns the summary and the cause of an `init` error, on one line.
+// Its later paragraphs are advice on the configuration, which is not the user's.
+func firstError(stderr string) string {
+	_, said, _ := strings.Cut(stderr, "Error: ")
+	paragraphs := strings.Split(strings.TrimSpace(said), "\n\n")
+	return strings.Join(strings.Fields(strings.Join(paragraphs[:min(len(paragraphs), 2)], ": ")), " ")
 }

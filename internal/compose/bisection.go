@@ -1,8 +1,6 @@
 package compose
 
 import (
-	"slices"
-
 	"github.com/tftrace/tftrace/internal/bisect"
 	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/document"
@@ -10,7 +8,7 @@ import (
 	"github.com/tftrace/tftrace/internal/redact"
 )
 
-// Bisection reports a search. Each version is judged with the last clean one before it as its history.
+// Bisection reports a search. The plan in full is the first bad version's, else the last clean one's.
 func Bisection(outcome *bisect.Outcome, options Options) (*document.Report, error) {
 	var runs []*evidence.Run
 	for _, trial := range outcome.Trials {
@@ -23,18 +21,17 @@ func Bisection(outcome *bisect.Outcome, options Options) (*document.Report, erro
 		Provider: outcome.Provider, Untried: outcome.Untried, Notes: outcome.Notes,
 		FirstBad: outcome.FirstBad, CleanAgain: outcome.CleanAgain, Constraint: outcome.Constraint,
 	}
-	var clean, reported *evidence.Run
+	var reported *evidence.Run
 	for _, trial := range outcome.Trials {
 		listed := document.Trial{Version: trial.Version, Result: document.Result(trial.Result), Reason: policy.Message(trial.Reason)}
 		switch trial.Result {
 		case bisect.Clean:
-			if clean = trial.Run; outcome.FirstBad == "" {
-				reported = clean
+			if outcome.FirstBad == "" {
+				reported = trial.Run
 			}
 		case bisect.Changes:
-			run := withHistory(trial.Run, clean)
-			if listed.Changes = newChanges(run, trial.New, policy); trial.Version == outcome.FirstBad {
-				reported = run
+			if listed.Changes = newChanges(trial.Run, trial.New, policy); trial.Version == outcome.FirstBad {
+				reported = trial.Run
 			}
 		}
 		bisection.Trials = append(bisection.Trials, listed)
@@ -47,12 +44,6 @@ func Bisection(outcome *bisect.Outcome, options Options) (*document.Report, erro
 		report.Bisection = bisection
 	}
 	return report, err
-}
-
-func withHistory(run, earlier *evidence.Run) *evidence.Run {
-	joined := *run
-	joined.Earlier, joined.Sources = []*evidence.Run{earlier}, append(slices.Clip(run.Sources), evidence.History)
-	return &joined
 }
 
 func newChanges(run *evidence.Run, keys []evidence.Key, policy *redact.Policy) []document.Change {

@@ -23,8 +23,9 @@ const reattachVariable = "TF_REATTACH_PROVIDERS"
 
 // release is a provider that is to run behind a proxy.
 type release struct {
-	provider            address.Provider
-	version, executable string
+	provider address.Provider
+	// locked is empty for a version that stands in for the locked one.
+	version, locked, executable string
 }
 
 // startProxies starts a proxy for each provider that the user has not replaced with their own.
@@ -43,7 +44,7 @@ func (s *session) startProxies() error {
 	var starting errgroup.Group
 	for i, chosen := range releases {
 		s.Logger.Debug("starting a provider", "provider", chosen.provider, "executable", chosen.executable)
-		s.journal.provider(chosen.provider, chosen.version, s.folder.Locks[chosen.provider].Version)
+		s.journal.provider(chosen.provider, chosen.version, chosen.locked)
 		starting.Go(func() (err error) {
 			started[i], err = proxy.Start(proxy.Config{
 				Executable: chosen.executable, Dir: s.folder.Dir, Env: providerEnv(),
@@ -70,7 +71,7 @@ func (s *session) startProxies() error {
 func (s *session) chooseReleases(attached map[string]json.RawMessage) ([]release, error) {
 	var releases []release
 	if s.Swap != nil {
-		releases = append(releases, release{s.Swap.Provider, s.Swap.Version, s.Swap.Executable})
+		releases = append(releases, release{provider: s.Swap.Provider, version: s.Swap.Version, executable: s.Swap.Executable})
 		maps.DeleteFunc(attached, func(name string, _ json.RawMessage) bool { return s.Swap.Provider.Named(name) })
 	}
 	settings := cliconfig.Load(s.folder.OpenTofu())
@@ -89,7 +90,7 @@ func (s *session) chooseReleases(attached map[string]json.RawMessage) ([]release
 			} else if err != nil {
 				return nil, err
 			}
-			releases = append(releases, release{provider, locked, executable})
+			releases = append(releases, release{provider, locked, locked, executable})
 		}
 	}
 	return releases, nil
