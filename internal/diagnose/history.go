@@ -135,7 +135,7 @@ func (c change) cleanPlan() (past, bool) {
 
 // at returns a path's value in one of the earlier run's states.
 func (p past) at(state func(*evidence.Detail) value.Value, reference value.Value, path value.Path) value.Value {
-	if p.Detail == nil {
+	if p.Resource == nil || p.Detail == nil {
 		return value.Value{}
 	}
 	return counterpart(state(p.Detail), reference, path, anyElement)

@@ -104,13 +104,20 @@ func (c change) lostValue(d *Difference) Judgement {
 		return suspect(UpgradeGap, verdict.Upgrade, "The state file has the configured value, and the provider's state upgrade changed it.")
 	case !d.Prior.Zero() || d.Prior.Kind == value.Missing || d.configured == evidence.No:
 		return Judgement{}
-	case c.resource.SchemaUpgraded && !raw.Present():
+	case c.resource.SchemaUpgraded && !raw.Present() && !c.heldAnotherBefore(d):
 		return suspect(UpgradeGap, verdict.Upgrade, "The provider upgraded this object's state, and left a zero value where the configuration has another. An edit would look the same.")
 	case imported:
 		return suspect(ImportGap, verdict.Read, "The object was imported, and the provider's read left this value out. The remote object may also really lack it.")
 	default:
 		return Judgement{}
 	}
+}
+
+// heldAnotherBefore reports whether an earlier, clean plan shows that the planned value is not the one that was lost.
+func (c change) heldAnotherBefore(d *Difference) bool {
+	clean, found := c.cleanPlan()
+	before := clean.at(priorOf, c.Prior, d.Path)
+	return found && before.Present() && !value.Roughly(before, d.Planned)
 }
 
 // providerDefault judges a value that the provider plans although the resource's block does not set it.

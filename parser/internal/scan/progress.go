@@ -29,6 +29,9 @@ func banner(name string) func(*stream, record) {
 	}
 }
 
+// maxCommands bounds the commands that an error lists.
+const maxCommands = 10
+
 func (s *stream) arguments(r record) {
 	args := goStrings(r.rest())
 	if len(args) == 0 {
@@ -36,7 +39,7 @@ func (s *stream) arguments(r record) {
 	}
 	command := args[0]
 	s.Probed = s.Probed || command == "version" && slices.Contains(args, "-version")
-	if len(s.Commands) < maxErrors && !slices.Contains(s.Commands, command) && isWord(command) {
+	if len(s.Commands) < maxCommands && !slices.Contains(s.Commands, command) && isWord(command) {
 		s.Commands = append(s.Commands, command)
 	}
 	if s.pending == nil {
