@@ -39,6 +39,7 @@ func TestFailingPlanShowsTheCause(t *testing.T) {
 		"no configure": {quirks("1.0.0", "fail_configure = true") + twoThings, nil, []string{"the API refused the token"}},
 		"invalid":      {quirks("1.0.0", "") + `resource "quirk_thing" "a" {}`, nil, []string{"Missing required argument", "main.tf"}},
 		"wrong flag":   {quirks("1.0.0", "") + twoThings, []string{"-no-such-flag"}, []string{"no-such-flag"}},
+		"no plan":      {quirks("1.0.0", "") + twoThings, []string{"-help"}, []string{"ended without planning"}},
 		"new module":   {quirks("1.0.0", "") + `module "m" { source = "./m" }`, nil, []string{"not initialised", "terraform init"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -118,8 +119,12 @@ func TestFullDisk(t *testing.T) {
 	p := newProject(t, latest, quirks("1.0.0", "")+twoThings).applied()
 	defer p.expectNoTrace()()
 	// A limit on file size fails a write as a full disk does. This one is far below the size of the log.
-	limited := p.command("/bin/sh", "-c", `ulimit -f 32 && exec "$@"`, "sh", tftrace, "plan", "--save", filepath.Join(t.TempDir(), "log"))
-	p.expectFailure(p.start(limited)(), "file too large")
+	limited := func(args ...string) result {
+		return p.start(p.command("/bin/sh", append([]string{"-c", `ulimit -f 32 && exec "$@"`, "sh", tftrace}, args...)...))()
+	}
+	p.expectFailure(limited("plan", "--save", filepath.Join(t.TempDir(), "log")), "file too large")
+	// Here only Terraform's own writes fail, and it says nothing of them.
+	p.expectFailure(limited("plan"), "file too large", "TMPDIR")
 }
 
 func TestOverriddenProviderFallsBackToThePlan(t *testing.T) {

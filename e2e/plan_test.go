@@ -286,3 +286,35 @@ func TestPublishedRandomUpgrade(t *testing.T) {
 		})
 	}
 }
+
+func TestArgumentsFromTheEnvironment(t *testing.T) {
+	for _, program := range []tool{oldest, latest, openTofu} {
+		t.Run(program.name(), func(t *testing.T) {
+			t.Parallel()
+			p, saved := newProject(t, program, quirks("1.0.0", "")+twoThings).applied(), filepath.Join(t.TempDir(), "my plan")
+			p.env = append(p.env, "TF_CLI_ARGS=-input=false", fmt.Sprintf("TF_CLI_ARGS_plan=-var release=new '-out=%s'", saved))
+			got := p.report("plan")
+			equal(t, map[string]string{"quirk_thing.a": "update"}, got.actions())
+			equal(t, []string{"log", "plan-json", "recording"}, got.Evidence)
+			_, err := os.Stat(saved)
+			p.must(err)
+			p.expectFailure(p.tftrace("bisect", "quirk", "--versions", "1.0.0,1.1.0"), "leave out -out")
+		})
+	}
+}
+
+func TestPlanWithoutResourceChangesIsWhole(t *testing.T) {
+	t.Parallel()
+	got := newProject(t, latest, quirks("1.0.0", "")+twoThings).applied().report("plan", "--", "-refresh-only")
+	equal(t, []string{"log", "plan-json", "recording"}, got.Evidence)
+	equal(t, []string{}, got.Warnings)
+}
+
+func TestWrapperThatPrintsLinesOfItsOwn(t *testing.T) {
+	t.Parallel()
+	p, wrapper := newProject(t, latest, quirks("1.0.0", "")+twoThings).applied(), filepath.Join(t.TempDir(), "terraform")
+	p.must(os.WriteFile(wrapper, []byte("#!/bin/sh\necho \"[command]terraform $1\"\nterraform \"$@\" && echo ::debug::exitcode: 0\n"), 0o700))
+	got := p.report("plan", "--binary", wrapper, "--", "-var", "release=new")
+	equal(t, map[string]string{"quirk_thing.a": "update"}, got.actions())
+	equal(t, []string{"log", "plan-json", "recording"}, got.Evidence)
+}

@@ -119,9 +119,8 @@ func Search(ctx context.Context, options Options) (*Outcome, error) {
 
 // checkArguments refuses what would write a file or spoil the comparison.
 func checkArguments(args []string) error {
-	args = slices.Concat(strings.Fields(os.Getenv("TF_CLI_ARGS_plan")), args)
 	for _, name := range []string{"out", "generate-config-out"} {
-		if file, _ := workdir.CutOption(args, name); file != "" {
+		if workdir.HasOption(args, name) {
 			return fmt.Errorf("bisect writes no file; leave out -%s", name)
 		}
 	}

@@ -47,6 +47,8 @@ type coreLog struct {
 	planned         int
 	started, walked bool
 	openTofu        bool
+	// args are the plan's arguments as core read them, those from the environment included.
+	args []string
 }
 
 func (c *coreLog) copy(file io.Reader, finished <-chan struct{}) error {
@@ -80,6 +82,8 @@ func (c *coreLog) add(line []byte) {
 		case bytes.HasPrefix(message, []byte("OpenTofu version: ")):
 			c.openTofu = true
 		case bytes.HasPrefix(message, []byte("CLI args: ")), bytes.HasPrefix(message, []byte("CLI command args: ")):
+			// The second of these lines has them all.
+			_, c.args = cutArguments(string(line))
 			line = []byte(withoutVariables(string(line)))
 		case bytes.HasPrefix(message, []byte("TF_CLI_ARGS")):
 			// It may hold -var values, and "CLI command args" repeats the rest.
@@ -103,14 +107,19 @@ func messageOf(line []byte) ([]byte, bool) {
 
 var goString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 
-// withoutVariables blanks the value of each -var in a line that ends in []string{"plan", "-var", "a=b"}.
-func withoutVariables(line string) string {
+// cutArguments takes apart a line that ends in []string{"plan", "-var", "a=b"}.
+func cutArguments(line string) (head string, args []string) {
 	head, list, _ := strings.Cut(line, "{")
-	var args []string
 	for _, quoted := range goString.FindAllString(list, -1) {
 		arg, _ := strconv.Unquote(quoted)
 		args = append(args, arg)
 	}
+	return head, args
+}
+
+// withoutVariables blanks the value of each -var in a line of arguments.
+func withoutVariables(line string) string {
+	head, args := cutArguments(line)
 	for i := range args {
 		if assignment, width := workdir.Option(args[i:], "var"); width > 0 {
 			name, _, named := strings.Cut(assignment, "=")

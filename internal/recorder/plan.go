@@ -37,14 +37,12 @@ type attempt struct {
 
 func (s *session) recordPlan(ctx context.Context) error {
 	form, args := asJSON, slices.DeleteFunc(slices.Clone(s.folder.Args), func(arg string) bool { return arg == string(asJSON) })
-	planFile, _ := workdir.CutOption(slices.Concat(strings.Fields(os.Getenv("TF_CLI_ARGS_plan")), args), "out")
 	if s.folder.MayRunRemotely() {
 		// With -out, such a backend would keep a run that someone could apply.
 		form = asText
 		s.journal.notice("This backend can run plans remotely, so the plan was read from its text, and calls carry no exact address.")
-	} else if planFile == "" {
-		planFile = filepath.Join(s.scratch, "plan")
-		args = append([]string{"-out=" + planFile}, args...)
+	} else if !workdir.HasOption(args, "out") {
+		args = append([]string{"-out=" + filepath.Join(s.scratch, "plan")}, args...)
 	}
 	result, err := s.runPlan(ctx, form, args)
 	if err == nil && slices.ContainsFunc(result.errors, lacksJSON) {
@@ -67,6 +65,9 @@ func (s *session) recordPlan(ctx context.Context) error {
 	if len(result.errors) > 0 {
 		return nil
 	}
+	if form == asJSON && !result.core.walked {
+		return fmt.Errorf("`%s plan` ended without planning; check --binary and the arguments after --", s.folder.Command())
+	}
 	if s.Swap != nil && !s.proxies[s.Swap.Provider].Configured() {
 		return fmt.Errorf("the plan never called %s through tftrace, so no other version can stand in for it: "+
 			"the plan runs remotely, or none of its resources belongs to that provider", s.Swap.Provider.Short())
@@ -75,8 +76,8 @@ func (s *session) recordPlan(ctx context.Context) error {
 		s.journal.notice("The recorder saw no provider call: the plan ran remotely, this Terraform ignores the proxy, or no resource needed one. " +
 			"The report rests on the log and the plan alone.")
 	}
-	if planFile != "" {
-		s.recordPlanJSON(ctx, planFile, result.core.openTofu)
+	if planFile, _ := workdir.CutOption(result.core.args, "out"); planFile != "" {
+		s.recordPlanJSON(ctx, planFile, result.core)
 	}
 	return nil
 }
@@ -133,6 +134,9 @@ func (s *session) runPlan(ctx context.Context, form outputForm, args []string) (
 	if err := tasks.Wait(); err != nil {
 		return nil, err
 	}
+	if err := checkRoom(s.scratch); err != nil {
+		return nil, err
+	}
 	if text.Len() > 0 {
 		fmt.Fprintln(s.journal, text.String())
 	}
@@ -150,12 +154,14 @@ func explain(exit error, stderr string) string {
 }
 
 // recordPlanJSON adds the saved plan. The recording is of use without it, so a failure is only a notice.
-func (s *session) recordPlanJSON(ctx context.Context, planFile string, openTofu bool) {
+func (s *session) recordPlanJSON(ctx context.Context, planFile string, core coreLog) {
 	args := []string{"show", "-json", "-no-color"}
-	if openTofu {
-		args = append(args, variableArguments(s.folder.Args)...)
+	if core.openTofu {
+		args = append(args, variableArguments(core.args)...)
 	}
 	command := s.command(ctx, append(args, planFile)...)
+	// Arguments meant for every command, such as -input=false, are errors to `show`.
+	command.Env = append(command.Env, "TF_CLI_ARGS=", "TF_CLI_ARGS_show=")
 	var stdout, stderr strings.Builder
 	command.Stdout, command.Stderr = &stdout, &stderr
 	var document []byte
@@ -166,7 +172,8 @@ func (s *session) recordPlanJSON(ctx context.Context, planFile string, openTofu 
 		document, err = trimPlan(stdout.String())
 	}
 	if err != nil {
-		s.journal.notice(fmt.Sprintf("The plan's sensitivity marks were not recorded, because `%s show -json` failed: %v", s.folder.Command(), err))
+		s.journal.notice(fmt.Sprintf("The plan's sensitivity marks were not recorded, because `%s show -json` failed: %s",
+			s.folder.Command(), strings.Join(strings.Fields(err.Error()), " ")))
 	}
 	s.journal.plan(document)
 }

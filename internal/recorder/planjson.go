@@ -3,6 +3,7 @@ package recorder
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -15,7 +16,8 @@ var keptWhole = []string{
 }
 
 // trimPlan keeps of `show -json` what diagnosis reads.
-func trimPlan(document string) ([]byte, error) {
+func trimPlan(output string) ([]byte, error) {
+	document := withoutWrapperLines(output)
 	if !gjson.Valid(document) || !gjson.Get(document, "format_version").Exists() {
 		return nil, errors.New("its output is no plan")
 	}
@@ -27,6 +29,9 @@ func trimPlan(document string) ([]byte, error) {
 			return leaked.appendVariables(out, part, plan.Get("configuration.root_module.variables"))
 		case key == "output_changes":
 			return leaked.appendOutputs(out, part)
+		case key == "planned_values":
+			// A plan without resource changes is known for a plan by this key alone.
+			return append(out, "{}"...)
 		case key == "configuration":
 			return appendWithoutLiterals(out, part, structure)
 		case slices.Contains(keptWhole, key):
@@ -35,6 +40,16 @@ func trimPlan(document string) ([]byte, error) {
 			return nil
 		}
 	}), nil
+}
+
+// withoutWrapperLines drops what a CI wrapper prints before and after the plan, which is one line.
+func withoutWrapperLines(output string) string {
+	for line := range strings.Lines(output) {
+		if strings.HasPrefix(line, `{"format_version"`) && gjson.Valid(line) {
+			return line
+		}
+	}
+	return output
 }
 
 // appendWithoutLiterals copies the configuration's structure and references. Its literals include

@@ -106,3 +106,13 @@ func makeScratch() (string, error) {
 	}
 	return os.MkdirTemp(parent, "tftrace")
 }
+
+// checkRoom finds a full disk, on which Terraform cuts its log and its plan file short without a word.
+func checkRoom(scratch string) error {
+	const moreThanABlock = 128 << 10
+	probe := filepath.Join(scratch, "room")
+	if err := os.WriteFile(probe, make([]byte, moreThanABlock), 0o600); err != nil {
+		return fmt.Errorf("the temporary folder cannot hold the plan's log; free some space, or set TMPDIR: %w", err)
+	}
+	return os.Remove(probe)
+}

@@ -1,6 +1,10 @@
 package workdir
 
-import "strings"
+import (
+	"os"
+	"slices"
+	"strings"
+)
 
 // Option finds an option that takes a value, at the head of args, in any of the spellings that Terraform
 // accepts: -name=VALUE or -name VALUE, with one dash or two. Width is how many arguments it takes; 0 if it is not there.
@@ -30,4 +34,12 @@ func CutOption(args []string, name string) (last string, rest []string) {
 		args = args[width:]
 	}
 	return last, rest
+}
+
+// HasOption reports whether a plan gets an option that takes a value, from args or from the environment.
+func HasOption(args []string, name string) bool {
+	// Quotes can only change where a value ends, and the value is not needed.
+	unquoted := strings.NewReplacer(`"`, "", "'", "").Replace(os.Getenv("TF_CLI_ARGS") + " " + os.Getenv("TF_CLI_ARGS_plan"))
+	value, _ := CutOption(slices.Concat(strings.Fields(unquoted), args), name)
+	return value != ""
 }
