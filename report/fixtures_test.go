@@ -48,6 +48,17 @@ func allEvidence(t *testing.T, dir string) []parser.Run {
 	return parse(t, dir, options, "old/trace.log", "trace.log")
 }
 
+// eachTier reads a case with each amount of evidence that users bring.
+func eachTier(t *testing.T, dir string) map[string][]parser.Run {
+	t.Helper()
+	return map[string][]parser.Run{
+		"log":     parse(t, dir, parser.Options{}, "plain.log"),
+		"console": parse(t, dir, parser.Options{}, "plain.log", "plan.txt"),
+		"states":  parse(t, dir, parser.Options{}, "trace.log"),
+		"full":    allEvidence(t, dir),
+	}
+}
+
 // formats returns the report in each format, by file extension.
 func formats(t *testing.T, runs []parser.Run, options report.Options) map[string]string {
 	t.Helper()
@@ -64,6 +75,17 @@ func formats(t *testing.T, runs []parser.Run, options report.Options) map[string
 		outputs[extension] = out.String()
 	}
 	return outputs
+}
+
+// everyOutput holds each tier's reports, and last those of the full evidence with its values shown.
+func everyOutput(t *testing.T, dir string) []map[string]string {
+	t.Helper()
+	var all []map[string]string
+	tiers := eachTier(t, dir)
+	for _, runs := range tiers {
+		all = append(all, formats(t, runs, report.Options{}))
+	}
+	return append(all, formats(t, tiers["full"], report.Options{ShowValues: true}))
 }
 
 func TestGoldenReports(t *testing.T) {
@@ -93,15 +115,7 @@ func TestEveryFixtureGivesWellFormedReports(t *testing.T) {
 	for _, name := range fixture.Names() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			dir := fixture.Unpack(t, name)
-			full := allEvidence(t, dir)
-			for _, outputs := range []map[string]string{
-				formats(t, parse(t, dir, parser.Options{}, "plain.log"), report.Options{}),
-				formats(t, parse(t, dir, parser.Options{}, "plain.log", "plan.txt"), report.Options{}),
-				formats(t, parse(t, dir, parser.Options{}, "trace.log"), report.Options{}),
-				formats(t, full, report.Options{}),
-				formats(t, full, report.Options{ShowValues: true}),
-			} {
+			for _, outputs := range everyOutput(t, fixture.Unpack(t, name)) {
 				instance, err := jsonschema.UnmarshalJSON(strings.NewReader(outputs[".json"]))
 				if err == nil {
 					err = schema.Validate(instance)
@@ -135,6 +149,21 @@ func checkWidth(t *testing.T, table, markdown string) {
 	for line := range strings.Lines(table) {
 		if text.Width(line) > 80 && !strings.Contains(blocks, strings.TrimSpace(line)) {
 			t.Errorf("too wide: %s", line)
+		}
+	}
+}
+
+func TestNoReportOfAFixturePrintsItsSecrets(t *testing.T) {
+	for _, name := range fixture.Names() {
+		dir := fixture.Unpack(t, name)
+		for _, outputs := range everyOutput(t, dir) {
+			for _, secret := range fixture.Expected(t, dir).Secrets {
+				for extension, output := range outputs {
+					if strings.Contains(output, secret) {
+						t.Errorf("%s%s prints %q", name, extension, secret)
+					}
+				}
+			}
 		}
 	}
 }

@@ -33,6 +33,9 @@ func New(runs []*evidence.Run, showValues bool) *Policy {
 			p.gather(each)
 		}
 	}
+	for _, run := range runs {
+		p.gatherRotated(run)
+	}
 	return p
 }
 
@@ -63,6 +66,21 @@ func (p *Policy) gather(run *evidence.Run) {
 		for _, candidate := range append(slices.Clip(resource.Detail.Candidates), evidence.Candidate{States: resource.Detail.States}) {
 			for _, state := range candidate.Stages() {
 				scope.gatherFrom(nil, *state)
+			}
+		}
+	}
+}
+
+// gatherRotated learns the value that a secret replaces, or is replaced by. Once a variable has a new value, nothing marks its old one.
+func (p *Policy) gatherRotated(run *evidence.Run) {
+	for _, resource := range run.Resources {
+		if resource.Detail == nil || !resource.Action.Compares() {
+			continue
+		}
+		for _, d := range value.Diff(resource.Detail.Prior, resource.Detail.Planned) {
+			if len(d.Before.Text) >= telling && len(d.After.Text) >= telling && (p.secrets.within(d.Before.Text) || p.secrets.within(d.After.Text)) {
+				p.learn(d.Before)
+				p.learn(d.After)
 			}
 		}
 	}

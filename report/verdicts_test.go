@@ -1,0 +1,130 @@
+package report_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tftrace/tftrace/internal/fixture"
+	"github.com/tftrace/tftrace/parser"
+	"github.com/tftrace/tftrace/report"
+)
+
+type change struct {
+	Address, Action, Provider, Verdict, Cause, Origin string
+	Version                                           string                         `json:"provider_version"`
+	CausedBy                                          []string                       `json:"caused_by"`
+	TargetPath                                        []string                       `json:"target_path"`
+	CameWith                                          *struct{ Of, From, To string } `json:"came_with"`
+	Next                                              string                         `json:"next_step"`
+	Recurring                                         bool
+	Attributes                                        []struct {
+		Path string
+		Root bool
+	}
+}
+
+func changesOf(t *testing.T, runs []parser.Run) map[string]change {
+	t.Helper()
+	var decoded struct{ Changes []change }
+	if err := json.Unmarshal([]byte(formats(t, runs, report.Options{})[".json"]), &decoded); err != nil {
+		t.Fatal(err)
+	}
+	byAddress := map[string]change{}
+	for _, c := range decoded.Changes {
+		byAddress[c.Address] = c
+	}
+	return byAddress
+}
+
+func (c change) hasRoot(attribute string) bool {
+	for _, a := range c.Attributes {
+		if a.Root && a.Path[:strings.IndexAny(a.Path+".", ".[")] == attribute {
+			return true
+		}
+	}
+	return false
+}
+
+func TestEveryChangeIsFoundAndNoRealOneIsCalledSpurious(t *testing.T) {
+	for _, name := range fixture.Names() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir := fixture.Unpack(t, name)
+			expected := fixture.Expected(t, dir).Changes
+			for tier, runs := range eachTier(t, dir) {
+				found := changesOf(t, runs)
+				if len(found) != len(expected) {
+					t.Errorf("%s: %d changes, want %d", tier, len(found), len(expected))
+				}
+				for _, want := range expected {
+					got := found[want.Address]
+					if got.Action != want.Action || got.Provider != want.Provider || got.Version != want.Version || got.Next == "" {
+						t.Errorf("%s: got %+v, want %+v and a next step", tier, got, want)
+					}
+					if (tier == "full" || got.Verdict == "spurious") && !want.Accepts(got.Verdict) {
+						t.Errorf("%s: %s is %s, and was called %s", tier, want.Address, want.Verdict, got.Verdict)
+					}
+					if tier == "full" && slices.ContainsFunc(want.RootAttributes, func(root string) bool { return !got.hasRoot(root) }) && got.Action != "create" && got.Action != "delete" && got.Action != "read" {
+						t.Errorf("%s has the roots %v, got %+v", want.Address, want.RootAttributes, got.Attributes)
+					}
+					if tier == "full" && want.CausedBy != "" && !slices.Contains(got.CausedBy, want.CausedBy) {
+						t.Errorf("%s is caused by %s, got %v", want.Address, want.CausedBy, got.CausedBy)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestPublicBugReportsAndUpgrades(t *testing.T) {
+	for _, want := range []struct{ name, tier, address, finding string }{
+		{"report-core-28593", "full", "random_pet.cluster", "spurious sensitivity-only core &{core 1.9.8 1.15.5}"},
+		{"sensitivity-only", "full", "aws_cloudwatch_log_group.invisible", "spurious sensitivity-only core <nil>"},
+		{"sensitivity-only", "console", "aws_cloudwatch_log_group.invisible", "suspect invisible-update core <nil>"},
+		{"sensitivity-only", "full", "aws_cloudwatch_metric_alarm.cpu", "real config-edit config <nil>"},
+		{"report-vault-1524", "states", "vault_pki_secret_backend_role.web", "suspect duration-spelling provider <nil>"},
+		{"report-vault-1524", "full", "vault_pki_secret_backend_role.web", "spurious duration-spelling provider <nil>"},
+		{"report-random-302", "full", "random_password.admin", "suspect upgrade-gap provider &{provider 2.2.1 3.4.1}"},
+		{"upgrade-random", "full", "random_password.db", "spurious null-vs-empty provider &{provider 3.1.0 3.4.2}"},
+		{"upgrade-aws", "full", "aws_vpc.main", "spurious provider-upgrade provider &{provider 5.100.0 6.46.0}"},
+		{"report-local-145", "log", "local_file.inventory", "drift deleted-outside remote <nil>"},
+		{"report-archive-53", "full", "null_resource.deploy", "real data-source-value config <nil>"},
+		{"quirk-edit-with-upgrade", "full", "quirk_queue.untouched", "spurious provider-upgrade provider &{provider 1.0.0 1.1.0}"},
+		{"quirk-edit-with-upgrade", "full", "quirk_queue.opted_out", "real config-edit config <nil>"},
+	} {
+		got := changesOf(t, eachTier(t, fixture.Unpack(t, want.name))[want.tier])[want.address]
+		if finding := fmt.Sprint(got.Verdict, " ", got.Cause, " ", got.Origin, " ", got.CameWith); finding != want.finding {
+			t.Errorf("%+v: got %s", want, finding)
+		}
+	}
+}
+
+func TestTrapsAreNeverSpurious(t *testing.T) {
+	for _, name := range []string{"traps-aws", "real-edits-lookalikes", "quirk-lookalikes"} {
+		for tier, runs := range eachTier(t, fixture.Unpack(t, name)) {
+			for _, got := range changesOf(t, runs) {
+				if got.Verdict == "spurious" {
+					t.Errorf("%s, %s: %s was called spurious", name, tier, got.Address)
+				}
+			}
+		}
+	}
+}
+
+func TestAWarnLevelApplyProvesARespelling(t *testing.T) {
+	got := changesOf(t, allEvidence(t, fixture.Unpack(t, "quirk-warn-apply")))["quirk_setting.duration"]
+	if got.Verdict != "spurious" || !got.Recurring || !strings.Contains(got.Next, `"86400"`) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestATargetNamesWhatItDragsIn(t *testing.T) {
+	found := changesOf(t, allEvidence(t, fixture.Unpack(t, "quirk-target")))
+	path := found["quirk_setting.dns"].TargetPath
+	if len(path) < 2 || path[0] != "quirk_thing.app" || path[len(path)-1] != "quirk_setting.dns" || len(found["quirk_thing.app"].TargetPath) > 0 {
+		t.Errorf("got %+v", found)
+	}
+}
