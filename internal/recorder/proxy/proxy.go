@@ -143,6 +143,9 @@ func (p *Proxy) handle(_ any, stream grpc.ServerStream) error {
 	}
 	ctx, rpc := stream.Context(), recording.RPC(name)
 	target := cmp.Or(connectionOf(ctx).configured.Load(), p.shared)
+	if target != p.shared {
+		target.output.open()
+	}
 	switch {
 	case method == p.version.SchemaMethod():
 		return answer(stream, func(protocol.Message) (protocol.Message, error) {

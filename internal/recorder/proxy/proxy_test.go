@@ -151,7 +151,11 @@ func TestCrashFailsTheCallAndIsReported(t *testing.T) {
 
 func TestLinesOfCallsWithCredentialsAreNotRelayed(t *testing.T) {
 	var log strings.Builder
-	logger := (&relay{}).logger(&log)
+	output := &relay{}
+	logger := output.logger(&log)
+	logger.Debug("logging in with a token")
+	output.open()
+	logger.Debug("logged in with a token", "timestamp", "2001-01-02T15:04:05.000Z")
 	for _, rpc := range []string{"Configure", "ConfigureProvider", "PrepareProviderConfig", "OpenEphemeralResource", "ReadResource"} {
 		logger.Debug("HTTP body", "tf_rpc", rpc)
 	}

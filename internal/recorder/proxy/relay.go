@@ -4,6 +4,8 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/hashicorp/go-hclog"
 )
@@ -11,8 +13,11 @@ import (
 // maxCrashLines keeps the panicking goroutine's stack, and drops the others'.
 const maxCrashLines = 40
 
-// relay logs a provider's output as core would, and remembers a panic.
+// relay logs a provider's output as core would, and remembers a panic. It logs nothing until it is opened:
+// a provider that is being configured may quote its credentials, in lines that name no call.
 type relay struct {
+	opened atomic.Pointer[time.Time]
+
 	mu    sync.Mutex
 	crash []string
 }
@@ -21,17 +26,33 @@ func (r *relay) logger(log io.Writer) hclog.Logger {
 	return hclog.New(&hclog.LoggerOptions{Name: "provider", Level: hclog.Trace, Output: log, Exclude: r.inspect})
 }
 
+func (r *relay) open() {
+	if r.opened.Load() == nil {
+		r.opened.CompareAndSwap(nil, new(time.Now()))
+	}
+}
+
 // inspect reports whether a line must stay out of the recording.
 func (r *relay) inspect(_ hclog.Level, message string, fields ...any) bool {
 	if len(fields) == 0 {
 		r.noteCrash(message)
 	}
+	opened := r.opened.Load()
+	if opened == nil {
+		return true
+	}
+	// Lines come through a pipe, and so may arrive after the answer to their call.
+	written, err := time.Parse(hclog.TimeFormat, textField(fields, "timestamp"))
+	return err == nil && written.Before(*opened) || handlesCredentials(textField(fields, "tf_rpc"))
+}
+
+func textField(fields []any, name string) string {
 	for i := 0; i+1 < len(fields); i += 2 {
-		if rpc, isText := fields[i+1].(string); isText && fields[i] == "tf_rpc" {
-			return handlesCredentials(rpc)
+		if text, isText := fields[i+1].(string); isText && fields[i] == name {
+			return text
 		}
 	}
-	return false
+	return ""
 }
 
 // handlesCredentials reports whether a call's log lines may quote the provider block or an ephemeral value.
