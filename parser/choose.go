@@ -14,6 +14,9 @@ import (
 // maxHistory bounds the earlier runs that a plan is compared with.
 const maxHistory = 8
 
+// maxChanges bounds a report, which is built in memory.
+const maxChanges = 50_000
+
 // plan is a run to report, with the runs on its state before it, oldest first.
 type plan struct {
 	*scan.Run
@@ -38,6 +41,9 @@ func choose(scanner *scan.Scanner) ([]plan, error) {
 	if len(plans) == 0 {
 		return nil, cmp.Or(refusal, noPlan(scanner))
 	}
+	if countChanges(plans) > maxChanges {
+		return nil, fmt.Errorf("the plan has more than the limit of %d changes: plan a part with -target", maxChanges)
+	}
 	for _, text := range unread {
 		plans[0].Incomplete = true
 		plans[0].Warn("%s", text)
@@ -47,6 +53,17 @@ func choose(scanner *scan.Scanner) ([]plan, error) {
 		plans[0].Warn("The compressed log is cut off, so a later plan may be missing.")
 	}
 	return plans, nil
+}
+
+func countChanges(plans []plan) (count int) {
+	for _, p := range plans {
+		for _, object := range p.Objects {
+			if object.Action.Changes() {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 // byState parts the units that Terragrunt ran one after another into one unlabelled log. Their states tell them apart.

@@ -48,7 +48,7 @@ func whyUnreadable(run *scan.Run) error {
 	case !run.Walked && run.Remote:
 		return errors.New("the plan ran remotely, so the log names no change: add the printed plan, as " + capture + " does")
 	default:
-		return fmt.Errorf("tftrace cannot read this version: the log of %s %s has a plan, but none of the lines that name its changes; "+
+		return fmt.Errorf("cannot read this version: the log of %s %s has a plan, but none of the lines that name its changes; "+
 			"add the printed plan with `2>&1`, or install a newer tftrace", run.Tool.Title(), run.Tool.Version)
 	}
 }

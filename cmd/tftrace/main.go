@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -23,7 +24,13 @@ const (
 // errMatched is wrapped by the error for changes that --fail-on names.
 var errMatched = errors.New("--fail-on matched")
 
-func main() { os.Exit(exitStatus(run(os.Args[1:]))) }
+// frugalAbove is the heap size from which the collector trades time for memory, so that input near the limits fits in 2 GB.
+const frugalAbove = 400 << 20
+
+func main() {
+	debug.SetMemoryLimit(frugalAbove)
+	os.Exit(exitStatus(run(os.Args[1:])))
+}
 
 // exitStatus prints the error, if it is news to the user.
 func exitStatus(err error) int {

@@ -27,6 +27,9 @@ const upstreamToo = " Report it upstream: `--format markdown` writes the issue."
 
 var respell = fix{text: "Write `{path}` as the provider stores it{spelling}." + upstreamToo}
 
+// plannedEmpty has nothing to change in the configuration, which is null like the state.
+var plannedEmpty = fix{text: "Apply once, which stores the empty value, or pin the provider to {pin}." + upstreamToo}
+
 var fixes = map[verdict.Cause]fix{
 	verdict.Cause(compare.Emptiness):   {text: "Apply once. If it comes back, set `{path}` to what the state holds{spelling}." + upstreamToo},
 	verdict.Cause(compare.JSONFormat):  {text: "Build `{path}` with `jsonencode()`, which writes compact JSON with sorted keys, as most APIs do." + upstreamToo},
@@ -81,6 +84,9 @@ func (c composer) advice(f diagnose.Finding, change document.Change) document.Ad
 	chosen, listed := fixes[f.Cause]
 	if !listed && f.Verdict.Noise() && f.Cause != diagnose.Ambiguous {
 		chosen = respell
+	}
+	if f.Cause == verdict.Cause(compare.Emptiness) && f.Stage == verdict.Plan && f.Verdict == verdict.Spurious {
+		chosen = plannedEmpty
 	}
 	pin := "the earlier version"
 	if f.CameWith != nil {

@@ -35,16 +35,17 @@ func Scan(log io.Reader, visit func(*Line)) error {
 	}
 	lines := bufio.NewReaderSize(textfile.Decode(log), bufferSize)
 	f := framer{visit: visit}
-	var long []byte
+	// A long line is gathered in pieces, since growing one slice would take several times its size.
+	var pieces [][]byte
 	for {
 		text, err := lines.ReadSlice('\n')
-		if full := errors.Is(err, bufio.ErrBufferFull); full || len(long) > 0 {
-			if long = append(long, text...); len(long) > MaxLine {
+		if errors.Is(err, bufio.ErrBufferFull) {
+			if pieces = append(pieces, bytes.Clone(text)); len(pieces) >= MaxLine/bufferSize {
 				return ErrLongLine
-			} else if full {
-				continue
 			}
-			text, long = long, long[:0]
+			continue
+		} else if len(pieces) > 0 {
+			text, pieces = bytes.Join(append(pieces, text), nil), nil
 		}
 		if len(text) > 0 {
 			f.frame(trimLineEnd(text))

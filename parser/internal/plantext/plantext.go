@@ -67,6 +67,8 @@ const (
 type Reader struct {
 	// Begin is called at the first line of each plan; the Plan fills as more lines come.
 	Begin func(*Plan)
+	// Spend, if set, is told roughly how many bytes each line keeps.
+	Spend func(bytes int)
 
 	plan *Plan
 	// prefix is learnt from each heading: it need not be that of the log's records.
@@ -99,6 +101,15 @@ func (r *Reader) Line(line []byte) {
 		bytes.Contains(line, []byte("You can apply this plan to save these new output values")):
 		r.begin()
 		r.finish()
+	}
+}
+
+// The bytes that a resource and a line of it take beside their text, roughly.
+const resourceCost, lineCost = 2048, 200
+
+func (r *Reader) spend(bytes int) {
+	if r.Spend != nil {
+		r.Spend(bytes)
 	}
 }
 
@@ -149,6 +160,7 @@ func (r *Reader) heading(before []byte, text string) bool {
 	if found.action != evidence.Forget || bytes.HasSuffix(before, []byte("  ")) {
 		before = bytes.TrimSuffix(before, []byte(" "))
 	}
+	r.spend(resourceCost + len(text))
 	r.prefix = append(r.prefix[:0], before...)
 	r.resource = &evidence.Resource{Address: addr, Deposed: deposed, Action: found.action, Reason: found.reason}
 	if found.action != evidence.Undecided {
@@ -168,6 +180,7 @@ func (r *Reader) bodyLine(text string) {
 	default:
 		r.resource.CreateFirst = r.resource.CreateFirst || strings.HasPrefix(text, "+/-")
 		r.body = append(r.body, text)
+		r.spend(lineCost + len(text))
 		if r.size += len(text); len(r.body) > maxLines || r.size > maxBytes {
 			r.plan.Skipped++
 			r.endResource(false)

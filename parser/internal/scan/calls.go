@@ -28,6 +28,7 @@ func (s *stream) dumpFile(r record) {
 	}
 	// Cloned, so that the rest of the path is not kept with it.
 	name = dump.Name(strings.Clone(string(name)))
+	s.budget.spend(entryCost + len(name))
 	call := s.call(r, rpc)
 	if writer, taken := s.writers[name]; taken && (writer == nil || writer != call) {
 		s.Overwritten[name] = true
@@ -49,6 +50,7 @@ func (s *stream) hint(r record) {
 	}
 	name := r.Field("tf_attribute_path")
 	if call := s.call(r, recording.PlanChange); call != nil && value.IsIdentifier(name) && len(call.Hints) < maxNotes {
+		s.budget.spend(entryCost + len(name))
 		call.Hints = append(call.Hints, name)
 	}
 }
@@ -76,6 +78,7 @@ func (r *Run) addCall(call *Call) *Call {
 	if r.byRequest == nil {
 		r.byRequest = map[string]*Call{}
 	}
+	r.budget.spend(2*entryCost + len(call.ID) + len(call.Type))
 	r.byRequest[call.ID], r.Calls = call, append(r.Calls, call)
 	return call
 }

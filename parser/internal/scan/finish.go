@@ -17,6 +17,10 @@ func (r *Run) finish() {
 		r.dropRepeats()
 	}
 	r.resolveProviders()
+	// Each graph logs its edges again.
+	for from, targets := range r.References {
+		r.References[from] = slices.Compact(slices.Sorted(slices.Values(targets)))
+	}
 	r.Failed = r.Failed || r.Recording != nil && len(r.Recording.Failures) > 0
 	r.CleanApply = r.Applies() && !r.applyFailed && !r.Failed
 	if r.applyFailed {

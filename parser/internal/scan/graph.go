@@ -2,7 +2,6 @@ package scan
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
@@ -24,6 +23,9 @@ func (s *stream) needs(r record) {
 	addr, suffix := address.Cut(vertex)
 	if run.needs == nil {
 		run.needs = map[address.Config]address.Provider{}
+	}
+	if run.needs[addr.Config()] == "" {
+		s.budget.spend(entryCost + len(r.head))
 	}
 	if _, quoted, isSource := strings.Cut(needed, "provider["); isSource {
 		source, _, _ := cutQuoted(quoted)
@@ -94,7 +96,8 @@ func (r *Run) link(from address.Config, list string) {
 			_, list, _ = strings.Cut(list, ")")
 			list = strings.TrimPrefix(list, " ")
 		}
-		if to := item.Config(); to != from && !slices.Contains(r.References[from], to) {
+		if to := item.Config(); to != from {
+			r.budget.spend(edgeCost + len(to))
 			r.References[from] = append(r.References[from], to)
 		}
 	}

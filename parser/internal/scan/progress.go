@@ -46,6 +46,7 @@ func (s *stream) arguments(r record) {
 		return
 	}
 	s.pending.Command = command
+	s.budget.spend(len(r.head))
 	s.pending.readOptions(args[1:])
 	// Another unit's `version` or `output` must not take the rest of a plan's lines.
 	if command == "plan" || command == "apply" || command == "destroy" || s.run == nil || !s.run.open() {

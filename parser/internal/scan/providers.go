@@ -15,6 +15,9 @@ type launch struct {
 	planning      bool
 }
 
+// maxLaunches bounds the different executables that are kept for one run.
+const maxLaunches = 1000
+
 func (s *stream) launch(r record) {
 	run := s.current()
 	steps := strings.FieldsFunc(r.Field("path"), func(c rune) bool { return c == '/' || c == '\\' })
@@ -35,7 +38,7 @@ func (s *stream) launch(r record) {
 	}
 	if isVersion(version) {
 		started.version = version
-		if !slices.Contains(run.launches, started) {
+		if len(run.launches) < maxLaunches && !slices.Contains(run.launches, started) {
 			run.launches = append(run.launches, started)
 		}
 	}
@@ -47,6 +50,7 @@ func isVersion(text string) bool {
 
 func (s *stream) selection(r record) {
 	run, words := s.current(), strings.Fields(r.rest())
+	s.budget.spend(entryCost + len(r.head))
 	switch {
 	case len(words) > 3 && words[0] == "provider" && words[2] == "has" && isVersion(words[3]):
 		if run.selected == nil {

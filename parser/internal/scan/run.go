@@ -43,6 +43,7 @@ type Run struct {
 	// Interleaved is set when several plans wrote into the log at once.
 	Interleaved bool
 
+	budget      *budget
 	byKey       map[evidence.Key]*Object
 	byRequest   map[string]*Call
 	needs       map[address.Config]address.Provider
@@ -128,6 +129,7 @@ func (r *Run) addObject(key evidence.Key) *Object {
 		r.byKey = map[evidence.Key]*Object{}
 	}
 	object := &Object{Resource: evidence.Resource{Address: key.Address, Deposed: key.Deposed}}
+	r.budget.spend(objectCost + len(key.Address) + len(key.Deposed))
 	r.byKey[key], r.Objects = object, append(r.Objects, object)
 	return object
 }

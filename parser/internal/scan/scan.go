@@ -3,6 +3,7 @@ package scan
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -32,6 +33,7 @@ type Scanner struct {
 	CutOff bool
 
 	writers  map[dump.Name]*Call
+	budget   budget
 	recorded int
 	refusal  error
 }
@@ -61,8 +63,8 @@ type refusing struct {
 }
 
 func (r refusing) Read(buffer []byte) (int, error) {
-	if r.scanner.refusal != nil {
-		return 0, r.scanner.refusal
+	if err := r.scanner.refused(); err != nil {
+		return 0, err
 	}
 	return r.Reader.Read(buffer)
 }
@@ -72,10 +74,15 @@ func (sc *Scanner) Read(log io.Reader, path string) error {
 	streams := map[string]*stream{}
 	var s *stream
 	err := framing.Scan(refusing{log, sc}, func(line *framing.Line) {
+		// A compressed buffer can hold far more than the budget.
+		if sc.refused() != nil {
+			return
+		}
 		if s == nil || s.unit != line.Unit {
 			if s = streams[line.Unit]; s == nil {
 				s = &stream{Scanner: sc, path: path, unit: line.Unit}
-				s.text.Begin, streams[line.Unit] = s.beginText, s
+				s.text.Begin, s.text.Spend, streams[line.Unit] = s.beginText, sc.budget.spend, s
+				sc.budget.spend(runCost + len(line.Unit))
 			}
 		}
 		s.read(line)
@@ -86,10 +93,7 @@ func (sc *Scanner) Read(log io.Reader, path string) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		sc.CutOff, err = true, nil
 	}
-	if sc.refusal != nil {
-		return sc.refusal
-	}
-	return err
+	return cmp.Or(sc.refused(), err)
 }
 
 // Finish completes the runs, after the last log.
@@ -155,7 +159,8 @@ func (s *stream) current() *Run {
 
 func (s *stream) newRun(level framing.Level) *Run {
 	s.Total++
-	run := &Run{LogPath: s.path, Level: level, Recording: s.recording}
+	run := &Run{LogPath: s.path, Level: level, Recording: s.recording, budget: &s.budget}
+	s.budget.spend(runCost)
 	run.Unit, run.Position = s.unit, s.Total
 	return run
 }

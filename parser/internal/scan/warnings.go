@@ -70,6 +70,7 @@ func (s *stream) problem(text []byte) bool {
 		return false
 	}
 	if problem, isProblem := bytes.CutPrefix(text, []byte(warning.Bullet)); isProblem {
+		s.budget.spend(2*entryCost + len(problem))
 		s.takeProblem(bytes.TrimRight(problem, " "))
 	} else if !bytes.HasPrefix(text, []byte("    The following problems")) {
 		s.takeProblem = nil
