@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/tidwall/gjson"
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
@@ -18,8 +19,9 @@ import (
 
 // Limits on a plan. Commas stand in for values, to refuse before decoding.
 const (
-	MaxSize   = 256 << 20
-	maxCommas = 6_000_000
+	MaxSize      = 256 << 20
+	maxCommas    = 6_000_000
+	maxResources = 200_000
 )
 
 // Plan is what the JSON adds to a log.
@@ -31,15 +33,27 @@ type Plan struct {
 
 // document leaves the values raw: tfjson would decode them twice, and through float64.
 type document struct {
-	FormatVersion string           `json:"format_version"`
-	PlannedValues *struct{}        `json:"planned_values"`
-	Changes       []resourceChange `json:"resource_changes"`
-	Drift         []resourceChange `json:"resource_drift"`
+	FormatVersion string          `json:"format_version"`
+	PlannedValues *struct{}       `json:"planned_values"`
+	Changes       resourceChanges `json:"resource_changes"`
+	Drift         resourceChanges `json:"resource_drift"`
 	Variables     map[string]struct{ Value json.RawMessage }
 	Outputs       map[string]change `json:"output_changes"`
 	Configuration struct {
 		Root module `json:"root_module"`
 	}
+}
+
+var errManyResources = fmt.Errorf("it holds more than the limit of %d resources", maxResources)
+
+type resourceChanges []resourceChange
+
+// UnmarshalJSON counts first: the shortest entry takes hundreds of times its size in memory.
+func (list *resourceChanges) UnmarshalJSON(text []byte) error {
+	if gjson.GetBytes(text, "#").Int() > maxResources {
+		return errManyResources
+	}
+	return json.Unmarshal(text, (*[]resourceChange)(list))
 }
 
 type resourceChange struct {
@@ -110,6 +124,8 @@ func decode(text []byte) (*document, error) {
 	var decoded document
 	err := json.NewDecoder(bytes.NewReader(text[start:])).Decode(&decoded)
 	switch syntax := (*json.SyntaxError)(nil); {
+	case errors.Is(err, errManyResources):
+		return nil, err
 	case errors.As(err, &syntax):
 		return nil, fmt.Errorf("it is not one whole JSON text (byte %d of %d)", start+int(syntax.Offset), len(text))
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):

@@ -97,7 +97,8 @@ func TestRefusalsGiveTheCauseAndNoValue(t *testing.T) {
 	for text, cause := range map[string]string{
 		"PK\x03\x04hunter2": "saved plan", ui + ui: "plan -json", `{"a":"hunter2`: "not one whole JSON", "": "not one whole JSON", `["hunter2"]`: "no plan",
 		`{"format_version":"1.0","values":{"a":"hunter2"}}`: "no plan", strings.Repeat(",", maxCommas+1): "limit",
-		`{"format_version":"2.0","planned_values":{}}`: "newer",
+		`{"resource_changes":[` + strings.Repeat("{},", maxResources) + `{}]}`: "limit of 200000 resources",
+		`{"format_version":"2.0","planned_values":{}}`:                         "newer",
 	} {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%.40s: got %v, want %s", text, err, cause)
