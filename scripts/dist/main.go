@@ -25,6 +25,10 @@ func main() {
 }
 
 func release(version string) error {
+	manual, err := readManual()
+	if err != nil {
+		return err
+	}
 	if err := os.RemoveAll(outputDir); err != nil {
 		return err
 	}
@@ -34,7 +38,7 @@ func release(version string) error {
 	var checksums bytes.Buffer
 	for _, system := range []string{"linux", "darwin", "windows"} {
 		for _, arch := range []string{"amd64", "arm64"} {
-			name, archive, err := buildArchive(version, system, arch)
+			name, archive, err := buildArchive(version, system, arch, manual)
 			if err != nil {
 				return fmt.Errorf("%s/%s: %w", system, arch, err)
 			}
@@ -47,7 +51,24 @@ func release(version string) error {
 	return publish("tftrace_"+version+"_checksums.txt", checksums.Bytes())
 }
 
-func buildArchive(version, system, arch string) (name string, archive []byte, err error) {
+// readManual returns the README with the pages that it links to.
+func readManual() ([]file, error) {
+	pages, err := filepath.Glob("docs/*.*")
+	if err != nil {
+		return nil, err
+	}
+	var manual []file
+	for _, path := range append([]string{"README.md"}, pages...) {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		manual = append(manual, file{filepath.ToSlash(path), 0o644, content})
+	}
+	return manual, nil
+}
+
+func buildArchive(version, system, arch string, manual []file) (name string, archive []byte, err error) {
 	program, suffix, pack := "tftrace", ".tar.gz", packTarGz
 	if system == "windows" {
 		program, suffix, pack = "tftrace.exe", ".zip", packZip
@@ -56,11 +77,7 @@ func buildArchive(version, system, arch string) (name string, archive []byte, er
 	if err != nil {
 		return "", nil, err
 	}
-	readme, err := os.ReadFile("README.md")
-	if err != nil {
-		return "", nil, err
-	}
-	archive, err = pack([]file{{program, 0o755, binary}, {"README.md", 0o644, readme}})
+	archive, err = pack(append([]file{{program, 0o755, binary}}, manual...))
 	return fmt.Sprintf("tftrace_%s_%s_%s%s", version, system, arch, suffix), archive, err
 }
 
