@@ -11,16 +11,16 @@ func TestMarksOnly(t *testing.T) {
 	const same = `"a":"x"`
 	hinted := func(r *evidence.Resource) { r.Detail.Hinted = []string{"a"} }
 	cases{
-		"equal states":                     {edit(same, same).marked("a"), "spurious sensitivity-only core: a"},
-		"a mark beside an edit":            {edit(`"a":"x","b":1`, `"a":"x","b":2`).marked("a"), "real config-edit config: b"},
+		"equal states":                     {edit(same, same).marked(), "spurious sensitivity-only core: a"},
+		"a mark beside an edit":            {edit(`"a":"x","b":1`, `"a":"x","b":2`).marked(), "real config-edit config: b"},
 		"numbers that float64 would merge": {edit(`"a":9007199254740992`, `"a":9007199254740993`), "real config-edit config: a"},
-		"the printed plan is no proof":     {edit(same, same).marked("a").printed(), "suspect sensitivity-only core: a"},
+		"the printed plan is no proof":     {edit(same, same).marked().printed(), "suspect sensitivity-only core: a"},
 		"nothing printed":                  {edit(same, same).printed(), "suspect invisible-update core:"},
 		"the provider logs a change":       {edit(same, same).printed().with(hinted), "suspect null-vs-empty provider plan: a"},
 	}.check(t)
 
 	unmarked := edit(same, same).with(func(r *evidence.Resource) { r.Detail.PriorMarks = []value.Path{value.Attr("a")} })
-	if !unmarked.finding().Unmarks || edit(same, same).marked("a").finding().Unmarks {
+	if !unmarked.finding().Unmarks || edit(same, same).marked().finding().Unmarks {
 		t.Error("only a mark that is removed is warned of")
 	}
 }

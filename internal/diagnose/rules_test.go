@@ -34,7 +34,7 @@ func TestWhatTheRefreshBrought(t *testing.T) {
 func TestLikenessIsOnlySuspect(t *testing.T) {
 	cases{
 		"letter case":       {edit(`"a":"tcp"`, `"a":"TCP"`), "suspect letter-case provider: a"},
-		"a secret's case":   {edit(`"a":"tcp"`, `"a":"TCP"`).marked("a"), "real config-edit config: a"},
+		"a secret's case":   {edit(`"a":"tcp"`, `"a":"TCP"`).marked(), "real config-edit config: a"},
 		"a release":         {edit(`"a":"1.1"`, `"a":"1.10"`), "suspect number-spelling provider: a"},
 		"beside a real one": {edit(`"a":"tcp","b":1`, `"a":"TCP","b":2`), "real config-edit config: b a"},
 	}.check(t)

@@ -82,8 +82,9 @@ func (s scene) printed() scene {
 	})
 }
 
-func (s scene) marked(name string) scene {
-	return s.with(func(r *evidence.Resource) { r.Detail.PlannedMarks = []value.Path{value.Attr(name)} })
+// marked makes the attribute a sensitive.
+func (s scene) marked() scene {
+	return s.with(func(r *evidence.Resource) { r.Detail.PlannedMarks = []value.Path{value.Attr("a")} })
 }
 
 func (s scene) afterApply(sent, answered string, clean bool) scene {

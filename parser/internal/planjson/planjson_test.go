@@ -15,7 +15,7 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-func recorded(t *testing.T, name, file string) (*Plan, map[string]*evidence.Resource) {
+func recorded(t *testing.T, name, file string) map[string]*evidence.Resource {
 	t.Helper()
 	text, err := os.ReadFile(filepath.Join(fixture.Unpack(t, name), file))
 	if err != nil {
@@ -29,12 +29,12 @@ func recorded(t *testing.T, name, file string) (*Plan, map[string]*evidence.Reso
 	for _, resource := range plan.Resources {
 		resources[string(resource.Address)] = resource
 	}
-	return plan, resources
+	return resources
 }
 
 func TestEveryCaseHasItsExpectedChanges(t *testing.T) {
 	for _, name := range fixture.Names() {
-		_, resources := recorded(t, name, "plan.json")
+		resources := recorded(t, name, "plan.json")
 		for _, want := range fixture.Expected(t, fixture.Unpack(t, name)).Changes {
 			got := resources[want.Address]
 			if got == nil || string(got.Action) != want.Action || string(got.Provider) != want.Provider {
@@ -58,7 +58,7 @@ func TestEveryCaseHasItsExpectedChanges(t *testing.T) {
 }
 
 func TestDetails(t *testing.T) {
-	_, resources := recorded(t, "plan-texts", "terraform-1.15.5.json")
+	resources := recorded(t, "plan-texts", "terraform-1.15.5.json")
 	collections, replaced := resources["quirk6_thing.collections"].Detail, resources["quirk_thing.replaced"]
 	got := fmt.Sprintln(collections.Prior.Field("size").Text, collections.Planned.Field("items").Items[4].Kind == value.Unknown,
 		collections.Planned.Field("tags").Field("later").Kind == value.Unknown, collections.PlannedMarks,
@@ -69,7 +69,7 @@ func TestDetails(t *testing.T) {
 }
 
 func TestDriftGivesTheStoredValue(t *testing.T) {
-	_, resources := recorded(t, "quirk-lookalikes", "plan.json")
+	resources := recorded(t, "quirk-lookalikes", "plan.json")
 	detail := resources["quirk_verbatim_setting.case_changed"].Detail
 	if stored, prior := detail.Upgraded.Field("script"), detail.Prior.Field("script"); stored.Text != "/srv/data" || prior.Text != "/srv/Data" {
 		t.Errorf("stored %+v, prior %+v", stored, prior)

@@ -115,16 +115,16 @@ func (r *Run) readOptions(args []string) {
 }
 
 func (s *stream) operation(r record) {
-	switch step := r.rest(); {
-	case step == "starting Plan operation" || step == "starting Apply operation":
+	switch r.rest() {
+	case "starting Plan operation", "starting Apply operation":
 		if s.pending != nil && (s.run == nil || s.run.started > 0) {
 			s.promote()
 		}
 		s.current().started++
-	case step == "plan operation completed":
+	case "plan operation completed":
 		s.current().completed++
 		s.run.Finished = true
-	case step == "apply calling Apply":
+	case "apply calling Apply":
 		s.current().Finished, s.run.phase = true, applying
 	}
 }

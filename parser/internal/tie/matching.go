@@ -1,5 +1,7 @@
 package tie
 
+import "slices"
+
 // matching pairs slots, which are what core asked, with the calls that providers logged.
 // Every call belongs to one slot; a slot has at most one call, and a required slot has exactly one.
 type matching struct {
@@ -25,7 +27,7 @@ type solution struct {
 
 // solve fails when some call is left without a slot: a premise behind the edges was then false.
 func solve(edges [][]int, required []bool, calls int) (solution, bool) {
-	m := matching{edges: edges, required: required, callOf: filled(len(edges), free), slotOf: filled(calls, free), visited: filled(calls, free)}
+	m := matching{edges: edges, required: required, callOf: allFree(len(edges)), slotOf: allFree(calls), visited: allFree(calls)}
 	complete, paired := true, 0
 	for _, wanted := range []bool{true, false} {
 		for slot := range edges {
@@ -51,13 +53,7 @@ func solve(edges [][]int, required []bool, calls int) (solution, bool) {
 	return found, true
 }
 
-func filled(length, with int) []int {
-	list := make([]int, length)
-	for i := range list {
-		list[i] = with
-	}
-	return list
-}
+func allFree(length int) []int { return slices.Repeat([]int{free}, length) }
 
 // augment finds a call for the slot, moving others along. Free calls go first, which keeps the paths short.
 func (m *matching) augment(slot, search int) bool {
@@ -109,7 +105,7 @@ func (m *matching) possibilities() solution {
 
 // components numbers a graph's strongly connected components, by Tarjan's algorithm.
 func components(next [][]int) []int {
-	order, low, component := filled(len(next), free), make([]int, len(next)), filled(len(next), free)
+	order, low, component := allFree(len(next)), make([]int, len(next)), allFree(len(next))
 	var stack []int
 	count := 0
 	var visit func(int)
