@@ -7,12 +7,16 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
+	"encoding/pem"
 	"fmt"
 	"io/fs"
 	"log"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -103,6 +107,18 @@ func (p *project) configureCLI(blocks string) {
 	file := filepath.Join(p.TempDir(), "cli.tfrc")
 	p.must(os.WriteFile(file, fmt.Appendf(nil, "provider_installation {\n%s\nfilesystem_mirror { path = %q }\n}\n", blocks, mirror), 0o600))
 	p.env = append(p.env, "TF_CLI_CONFIG_FILE="+file)
+}
+
+// serve starts a server on loopback that the project's programs trust, and returns its host and port.
+func (p *project) serve(handler http.Handler) string {
+	if runtime.GOOS == "darwin" {
+		p.Skip("macOS ignores SSL_CERT_FILE")
+	}
+	server, authority := httptest.NewTLSServer(handler), filepath.Join(p.TempDir(), "ca.pem")
+	p.Cleanup(server.Close)
+	p.must(os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
+	p.env = append(p.env, "SSL_CERT_FILE="+authority)
+	return server.Listener.Addr().String()
 }
 
 // applied initialises the folder and creates its resources.

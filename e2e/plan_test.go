@@ -318,3 +318,23 @@ func TestWrapperThatPrintsLinesOfItsOwn(t *testing.T) {
 	equal(t, map[string]string{"quirk_thing.a": "update"}, got.actions())
 	equal(t, []string{"log", "plan-json", "recording"}, got.Evidence)
 }
+
+func TestBugReportHoldsAValidConfiguration(t *testing.T) {
+	t.Parallel()
+	misbehaving, err := os.ReadFile("../fixtures/scenarios/quirk-perpetual/main.tf")
+	p := newProject(t, latest, quirks("1.0.0", "")+string(misbehaving))
+	p.must(err)
+	p.applied()
+	for _, values := range []string{"--show-values=false", "--show-values"} {
+		markdown := p.succeeded(p.tftrace("plan", "--format", "markdown", values))
+		found := regexp.MustCompile("(?s)```hcl\n(terraform {.*?)```").FindAllStringSubmatch(markdown, -1)
+		if len(found) != 2 {
+			t.Fatalf("want a configuration for each provider, got %d:\n%s", len(found), markdown)
+		}
+		for _, block := range found {
+			maintainer := newProject(t, latest, block[1])
+			maintainer.terraform("init", "-plugin-dir="+mirror)
+			maintainer.terraform("validate")
+		}
+	}
+}

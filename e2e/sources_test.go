@@ -4,10 +4,8 @@ package e2e
 
 import (
 	"archive/zip"
-	"encoding/pem"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -25,8 +23,8 @@ resource "quirk_certificate" "site" {
 	middleIsBad = "1.0.0 clean, 1.1.0 changes, 1.2.0 clean; first bad 1.1.0"
 )
 
-// serveMirror serves the quirk provider by the network mirror protocol, to clients that have the token.
-func serveMirror(t *testing.T, token string) *httptest.Server {
+// networkMirror serves the quirk provider by the network mirror protocol, to clients that have the token.
+func networkMirror(t *testing.T, token string) http.Handler {
 	const base = "/example.com/tftrace/quirk/"
 	routes := http.NewServeMux()
 	document := func(name, text string) {
@@ -49,23 +47,17 @@ func serveMirror(t *testing.T, token string) *httptest.Server {
 			}
 		})
 	}
-	server := httptest.NewTLSServer(routes)
-	t.Cleanup(server.Close)
-	return server
+	return routes
 }
 
 func TestBisectUsesANetworkMirrorAndItsCredentials(t *testing.T) {
-	if runtime.GOOS == "darwin" {
-		t.Skip("macOS ignores SSL_CERT_FILE")
-	}
 	t.Parallel()
-	p, server := newProject(t, latest, quirks("1.0.0", "")+certificate).applied(), serveMirror(t, "let-me-in")
-	authority, settings := filepath.Join(t.TempDir(), "ca.pem"), filepath.Join(t.TempDir(), "cli.tfrc")
-	p.must(os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
-	p.env = append(p.env, "SSL_CERT_FILE="+authority, "TF_CLI_CONFIG_FILE="+settings)
+	p := newProject(t, latest, quirks("1.0.0", "")+certificate).applied()
+	host, settings := p.serve(networkMirror(t, "let-me-in")), filepath.Join(t.TempDir(), "cli.tfrc")
+	p.env = append(p.env, "TF_CLI_CONFIG_FILE="+settings)
 	logIn := func(token string) {
 		p.must(os.WriteFile(settings, fmt.Appendf(nil, "credentials %q { token = %q }\nprovider_installation {\nnetwork_mirror { url = %q }\n}\n",
-			server.Listener.Addr(), token, server.URL+"/"), 0o600))
+			host, token, "https://"+host+"/"), 0o600))
 	}
 
 	logIn("let-me-in")
