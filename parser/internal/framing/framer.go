@@ -20,6 +20,11 @@ func (f *framer) frame(text []byte) {
 		f.visit(&f.line)
 		return
 	}
+	// Most lines of a CI log have the prefix of the one before, but for its digits.
+	if !f.wrapped && f.prefix.leads(text) && f.line.readRecord(text[len(f.prefix):]) && !coloured(f.line.Head) {
+		f.visit(&f.line)
+		return
+	}
 	text = stripColour(text)
 	if !f.unwrapTerragrunt(text) {
 		f.line = Line{prefix: &f.prefix}

@@ -31,6 +31,19 @@ func (p Prefix) Strip(line []byte) (rest []byte, fits bool) {
 	return rest, true
 }
 
+// leads reports whether the line starts with the prefix, digit for digit.
+func (p Prefix) leads(line []byte) bool {
+	if len(p) == 0 || len(line) < len(p) {
+		return false
+	}
+	for i, c := range p {
+		if c != line[i] && (!isDigit(c) || !isDigit(line[i])) {
+			return false
+		}
+	}
+	return true
+}
+
 func cutWord(text []byte) (word, rest []byte) {
 	text = bytes.TrimLeft(text, blanks)
 	if end := bytes.IndexAny(text, blanks); end >= 0 {
