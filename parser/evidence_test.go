@@ -105,6 +105,14 @@ func TestThePlanJSONMustBeTheLogs(t *testing.T) {
 	refuses(t, err, "cut off")
 }
 
+// Else the JSON of an earlier, harmless plan would vouch for an edit made since.
+func TestAPlanJSONWithTheSameActionsAndOtherValuesIsRefused(t *testing.T) {
+	dir := fixture.Unpack(t, "report-vault-1524")
+	stale := write(t, strings.ReplaceAll(read(t, dir, "plan.json"), `"24h"`, `"1440m"`))
+	_, err := tryParse(dir, read(t, dir, "trace.log"), parser.Options{Plan: stale})
+	refuses(t, err, "its values for vault_pki_secret_backend_role.web are not those in the dump files")
+}
+
 func TestANewerRecordingIsRefusedByName(t *testing.T) {
 	dir := fixture.Unpack(t, "recording-v1")
 	_, err := tryParse(dir, strings.Replace(read(t, dir, "after.log"), "format_version=1", "format_version=99", 1), parser.Options{})

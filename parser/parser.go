@@ -70,7 +70,9 @@ func Parse(options Options, logs ...Log) ([]Run, error) {
 		if err := locks.addTo(chosen.Run); err != nil {
 			return nil, err
 		}
-		states.addTo(chosen)
+		if states.addTo(chosen); chosen.Contradicted != "" && options.Plan != "" {
+			return nil, otherPlan(options.Plan, fmt.Sprintf("its values for %s are not those in the dump files", chosen.Contradicted.Config()))
+		}
 		options.Logger.Debug("chose a plan", "unit", chosen.Unit, "run", chosen.Position, "objects", len(chosen.Objects), "calls", len(chosen.Calls), "history", len(chosen.history))
 		runs[i] = Run(evidence.Seal(chosen.evidence()))
 	}

@@ -29,13 +29,17 @@ func addPlanFile(plans []plan, path string) error {
 	fitting := slices.DeleteFunc(slices.Clone(plans), func(p plan) bool { return disagreement(p.Run, parsed.Resources, true) != "" })
 	switch len(fitting) {
 	case 0:
-		return fmt.Errorf("%s is of another plan than the log: %s; %s", path, disagreement(plans[0].Run, parsed.Resources, true), showJSON)
+		return otherPlan(path, disagreement(plans[0].Run, parsed.Resources, true))
 	case 1:
 		addPlanJSON(fitting[0].Run, parsed)
 		return nil
 	default:
 		return fmt.Errorf("%s fits %d units of the log alike; give it with the log of its own unit alone", path, len(fitting))
 	}
+}
+
+func otherPlan(path, sign string) error {
+	return fmt.Errorf("%s is of another plan than the log: %s; %s", path, sign, showJSON)
 }
 
 func addPlanJSON(run *scan.Run, parsed *planjson.Plan) {

@@ -42,6 +42,8 @@ type Run struct {
 	Recovered bool
 	// Interleaved is set when several plans wrote into the log at once.
 	Interleaved bool
+	// Contradicted is an object to which the plan JSON gives other values than its provider's call did.
+	Contradicted address.Instance
 
 	budget      *budget
 	byKey       map[evidence.Key]*Object

@@ -1,6 +1,7 @@
 package tie
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/evidence"
@@ -33,7 +34,20 @@ func (g *group) fill(object *scan.Object, inPlace, fresh options) {
 	if len(candidates) == 1 && len(detail.ReplacePaths) == 0 && object.Action == evidence.Replace {
 		detail.ReplacePaths = planjson.Paths(own.calls[0].value(recording.RequiresReplace))
 	}
+	if detail.Planned.Present() && !detail.Rendered && !slices.ContainsFunc(candidates, func(c evidence.Candidate) bool { return !contradicts(c.States, detail.Planned) }) {
+		g.run.Contradicted = cmp.Or(g.run.Contradicted, object.Address)
+	}
 	merge(detail, candidates)
+}
+
+// contradicts reports whether a call was asked for a new value and planned it, while the plan JSON has another.
+// Core may rewrite other answers, but not such a one.
+func contradicts(call evidence.States, planned value.Value) bool {
+	return slices.ContainsFunc(value.Diff(call.Prior, call.Planned), func(d value.Difference) bool {
+		named := !slices.ContainsFunc(d.Path, func(step value.Step) bool { return !step.Named() })
+		other := planned.At(d.Path)
+		return named && d.After.Scalar() && !d.After.Zero() && value.Equal(call.Config.At(d.Path), d.After) && other.Scalar() && other.Text != d.After.Text
+	})
 }
 
 // merge keeps the plan JSON's values, which are the address's for certain, and prefers a call's to the plan text's.
