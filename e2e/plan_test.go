@@ -307,7 +307,9 @@ func TestPlanWithoutResourceChangesIsWhole(t *testing.T) {
 	t.Parallel()
 	got := newProject(t, latest, quirks("1.0.0", "")+twoThings).applied().report("plan", "--", "-refresh-only")
 	equal(t, []string{"log", "plan-json", "recording"}, got.Evidence)
-	equal(t, []string{}, got.Warnings)
+	if len(got.Warnings) != 1 || !strings.Contains(got.Warnings[0], "refresh-only") {
+		t.Errorf("want no warning but the one about the kind of plan, got %q", got.Warnings)
+	}
 }
 
 func TestWrapperThatPrintsLinesOfItsOwn(t *testing.T) {
