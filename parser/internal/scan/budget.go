@@ -2,7 +2,7 @@ package scan
 
 import "fmt"
 
-// maxKept bounds what is kept of all logs. A plan of 3,000 instances with dump files takes a thirtieth of it.
+// maxKept bounds what is kept of all logs. A plan of 3,000 instances with dump files takes about 10 MB.
 const maxKept = 256 << 20
 
 // The bytes that each thing takes beside its text, roughly.
