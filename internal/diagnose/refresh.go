@@ -28,7 +28,7 @@ func (c change) changedByRefresh(d *Difference) Judgement {
 		return suspect(NotReadBack, verdict.Read, "The refresh gave nothing for a value that the state held and the configuration still sets. It may also have been removed outside Terraform.")
 	}
 	if owner := c.otherOwner(d); owner != nil {
-		return drift(TwoOwners, "The refresh found something that a `"+owner.Address.Config().Type()+"` of this configuration manages, and each undoes the other.")
+		return drift(TwoOwners, "The refresh found something that this configuration's `"+owner.Address.Config().Type()+"` manages, and each undoes the other.")
 	}
 	return drift(ChangedOutside, "The refresh found another value than the state held, and the plan puts the configured one back.")
 }

@@ -63,6 +63,28 @@ func TestTheDifferingPartIsMarked(t *testing.T) {
 	}
 }
 
+func TestABlockThatComesOrGoesIsNotCutOff(t *testing.T) {
+	const (
+		ssh           = `{"description": "", "ipv6_cidr_blocks": [], "port": 22, "self": false}`
+		configuredSSH = `{"description": null, "ipv6_cidr_blocks": null, "port": 22, "self": null}`
+		web           = `{"description": "", "ipv6_cidr_blocks": [], "port": 443, "self": false}`
+	)
+	list := func(items ...string) document.Value {
+		return document.Value{Value: decoded("[" + strings.Join(items, ",") + "]")}
+	}
+	tableOf := func(prior, config, planned document.Value) string {
+		return written(t, asTable, reportOf(noise("lab_thing.a",
+			document.Attribute{Path: value.Attr("ingress"), Root: true, Prior: prior, Config: config, Planned: planned})))
+	}
+
+	goes := tableOf(list(ssh, web), list(configuredSSH), list(ssh))
+	expect(t, goes, "prior [{port = 443, self = false, …}, …]", "planned […]")
+	refuse(t, goes, "22")
+	expect(t, tableOf(list(ssh), list(web, ssh), list(web, ssh)), "prior […]", "config, planned [{port = 443, self = false, …}, …]")
+	// With nothing to leave out, the empty fields may be the whole point.
+	expect(t, tableOf(list(), list(ssh), list(ssh)), "prior []", `[{description = ""`)
+}
+
 func TestColourMarksInsteadOfCarets(t *testing.T) {
 	report := reportOf(noise("lab_thing.a", root("name", "Alpha", "alpha")))
 	got := written(t, render.Layout{Screen: table.Screen{Colour: true}}, report)

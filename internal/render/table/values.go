@@ -88,6 +88,9 @@ func (p *page) difference(m margin, d outline.Difference) {
 }
 
 func (p *page) rows(left int, d outline.Difference) {
+	if max(text.Width(text.Literal(d.Prior)), text.Width(text.Literal(d.Planned))) > p.Width/2 {
+		d = narrowed(d)
+	}
 	rows, column := rowsOf(d), 0
 	for _, r := range rows {
 		column = max(column, left+len(r.states)+2)
