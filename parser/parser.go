@@ -70,7 +70,8 @@ func Parse(options Options, logs ...Log) ([]Run, error) {
 		if err := locks.addTo(chosen.Run); err != nil {
 			return nil, err
 		}
-		if states.addTo(chosen); chosen.Contradicted != "" && options.Plan != "" {
+		states.addTo(chosen)
+		if chosen.Contradicted != "" && options.Plan != "" {
 			return nil, otherPlan(options.Plan, fmt.Sprintf("its values for %s are not those in the dump files", chosen.Contradicted.Config()))
 		}
 		options.Logger.Debug("chose a plan", "unit", chosen.Unit, "run", chosen.Position, "objects", len(chosen.Objects), "calls", len(chosen.Calls), "history", len(chosen.history))

@@ -5,11 +5,11 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/tftrace/tftrace/internal/gostring"
 	"github.com/tftrace/tftrace/internal/recorder/workdir"
 )
 
@@ -83,7 +83,7 @@ func (c *coreLog) add(line []byte) {
 			c.openTofu = true
 		case bytes.HasPrefix(message, []byte("CLI args: ")), bytes.HasPrefix(message, []byte("CLI command args: ")):
 			// The second of these lines has them all.
-			_, c.args = cutArguments(string(line))
+			c.args = gostring.List(string(message))
 			line = []byte(withoutVariables(string(line)))
 		case bytes.HasPrefix(message, []byte("TF_CLI_ARGS")):
 			// It may hold -var values, and "CLI command args" repeats the rest.
@@ -105,21 +105,10 @@ func messageOf(line []byte) ([]byte, bool) {
 	return bytes.TrimLeft(line[end+1:], " "), end > 0
 }
 
-var goString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
-
-// cutArguments takes apart a line that ends in []string{"plan", "-var", "a=b"}.
-func cutArguments(line string) (head string, args []string) {
-	head, list, _ := strings.Cut(line, "{")
-	for _, quoted := range goString.FindAllString(list, -1) {
-		arg, _ := strconv.Unquote(quoted)
-		args = append(args, arg)
-	}
-	return head, args
-}
-
-// withoutVariables blanks the value of each -var in a line of arguments.
+// withoutVariables blanks the value of each -var in a line that ends in []string{"plan", "-var", "a=b"}.
 func withoutVariables(line string) string {
-	head, args := cutArguments(line)
+	head, list, _ := strings.Cut(line, "{")
+	args := gostring.List(list)
 	for i := range args {
 		if assignment, width := workdir.Option(args[i:], "var"); width > 0 {
 			name, _, named := strings.Cut(assignment, "=")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/gostring"
 )
 
 // This file reads the lines that core logs while it builds a graph.
@@ -14,7 +15,7 @@ import (
 const legacyNamespace = "registry.terraform.io/-/"
 
 func (s *stream) needs(r record) {
-	vertex, rest, _ := cutQuoted(r.rest())
+	vertex, rest, _ := gostring.Cut(r.rest())
 	node, needed, found := strings.Cut(rest, ") needs ")
 	if !found {
 		return
@@ -28,7 +29,7 @@ func (s *stream) needs(r record) {
 		s.budget.spend(entryCost + len(r.head))
 	}
 	if _, quoted, isSource := strings.Cut(needed, "provider["); isSource {
-		source, _, _ := cutQuoted(quoted)
+		source, _, _ := gostring.Cut(quoted)
 		run.needs[addr.Config()] = address.Provider(source)
 	} else if _, local, isName := strings.Cut(needed, "provider."); isName {
 		name, _, _ := strings.Cut(local, ".")
@@ -73,7 +74,7 @@ func (s *stream) references(r record) {
 	if run.phase > planning || bytes.HasSuffix(r.head, []byte("[]")) {
 		return
 	}
-	if vertex, rest, ok := cutQuoted(r.rest()); ok {
+	if vertex, rest, ok := gostring.Cut(r.rest()); ok {
 		from, _ := address.Cut(vertex)
 		run.link(from.Config(), strings.TrimPrefix(rest, " references: "))
 	}

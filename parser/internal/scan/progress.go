@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/gostring"
 	"github.com/tftrace/tftrace/internal/recording"
 	"github.com/tftrace/tftrace/parser/internal/framing"
 )
@@ -33,7 +33,7 @@ func banner(name string) func(*stream, record) {
 const maxCommands = 10
 
 func (s *stream) arguments(r record) {
-	args := goStrings(r.rest())
+	args := gostring.List(r.rest())
 	if len(args) == 0 {
 		return
 	}
@@ -58,31 +58,6 @@ func (s *stream) arguments(r record) {
 
 func isWord(text string) bool {
 	return text != "" && len(text) < 20 && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz-") == ""
-}
-
-// goStrings reads []string{"a", "b"}.
-func goStrings(text string) []string {
-	var list []string
-	for {
-		at := strings.IndexByte(text, '"')
-		if at < 0 {
-			return list
-		}
-		item, rest, ok := cutQuoted(text[at:])
-		if !ok {
-			return list
-		}
-		list, text = append(list, item), rest
-	}
-}
-
-// cutQuoted takes the Go string that text starts with.
-func cutQuoted(text string) (quoted, rest string, ok bool) {
-	literal, err := strconv.QuotedPrefix(text)
-	if err == nil {
-		quoted, err = strconv.Unquote(literal)
-	}
-	return quoted, text[len(literal):], err == nil
 }
 
 func (r *Run) readOptions(args []string) {
@@ -166,7 +141,7 @@ func (s *stream) vertexError(r record) {
 	if r.Level != framing.Error {
 		return
 	}
-	vertex, rest, _ := cutQuoted(r.rest())
+	vertex, rest, _ := gostring.Cut(r.rest())
 	addr, _ := address.Cut(vertex)
 	if summary, isError := strings.CutPrefix(rest, " error: "); isError {
 		s.fail(string(addr.Config()) + ": " + summary)
@@ -196,7 +171,7 @@ func (s *stream) stateFile(r record) {
 	rest := r.rest()
 	if _, snapshot, found := strings.Cut(rest, "with lineage "); found && s.current().State.Lineage == "" {
 		// Later ones are of terraform_remote_state, or of the snapshot that an apply writes.
-		lineage, serial, _ := cutQuoted(snapshot)
+		lineage, serial, _ := gostring.Cut(snapshot)
 		s.run.State = evidence.StateID{Lineage: lineage, Serial: strings.TrimPrefix(serial, " serial ")}
 	}
 	verb, locked, _ := strings.Cut(rest, " ")

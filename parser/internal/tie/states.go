@@ -34,7 +34,8 @@ func (g *group) fill(object *scan.Object, inPlace, fresh options) {
 	if len(candidates) == 1 && len(detail.ReplacePaths) == 0 && object.Action == evidence.Replace {
 		detail.ReplacePaths = planjson.Paths(own.calls[0].value(recording.RequiresReplace))
 	}
-	if detail.Planned.Present() && !detail.Rendered && !slices.ContainsFunc(candidates, func(c evidence.Candidate) bool { return !contradicts(c.States, detail.Planned) }) {
+	agrees := func(c evidence.Candidate) bool { return !contradicts(c.States, detail.Planned) }
+	if detail.Planned.Present() && !detail.Rendered && !slices.ContainsFunc(candidates, agrees) {
 		g.run.Contradicted = cmp.Or(g.run.Contradicted, object.Address)
 	}
 	merge(detail, candidates)
