@@ -1,10 +1,10 @@
 package plantext
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/gostring"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -73,9 +73,8 @@ func (b *body) take(literal string) (found bool) {
 
 // name reads an attribute's name or a quoted key.
 func (b *body) name() value.Step {
-	if literal, err := strconv.QuotedPrefix(b.rest); err == nil {
-		key, _ := strconv.Unquote(literal)
-		b.rest = strings.TrimLeft(b.rest[len(literal):], " ")
+	if key, rest, ok := gostring.Cut(b.rest); ok {
+		b.rest = strings.TrimLeft(rest, " ")
 		return value.Step{Kind: value.Key, Name: key}
 	}
 	name, rest, _ := strings.Cut(b.rest, " ")

@@ -1,9 +1,9 @@
 package plantext
 
 import (
-	"strconv"
 	"strings"
 
+	"github.com/tftrace/tftrace/internal/gostring"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -60,9 +60,8 @@ func document(content ...value.Value) value.Value {
 }
 
 func (b *body) value(path value.Path, mark marker) sides {
-	if literal, err := strconv.QuotedPrefix(b.rest); err == nil {
-		text, _ := strconv.Unquote(literal)
-		b.rest = b.rest[len(literal):]
+	if text, rest, ok := gostring.Cut(b.rest); ok {
+		b.rest = rest
 		return sides{value.Str(text), value.Str(text)}
 	}
 	for literal, v := range literals {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/gostring"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -60,13 +61,9 @@ func (s *scanner) until(stops string) string {
 }
 
 func (s *scanner) quoted() (string, bool) {
-	literal, err := strconv.QuotedPrefix(s.rest)
-	if err != nil {
-		return "", false
-	}
-	s.rest = s.rest[len(literal):]
-	text, err := strconv.Unquote(literal)
-	return text, err == nil
+	text, rest, ok := gostring.Cut(s.rest)
+	s.rest = rest
+	return text, ok
 }
 
 func (s *scanner) path() (path value.Path) {
