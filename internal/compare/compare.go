@@ -18,6 +18,8 @@ type Likeness struct {
 	Kinds []Kind
 	// Description never quotes a value, a key or a length.
 	Description string
+	// GaveUp says that a comparer reached a limit before it knew the answer: the values may be alike or not.
+	GaveUp bool
 }
 
 // Alike reports whether two values differ only in ways that have a Kind. It is false for equal
@@ -28,6 +30,9 @@ func Alike(prior, planned value.Value) (Likeness, bool) {
 	}
 	m := matcher{budget: baseBudget + budgetPerUnit*(weight(prior)+weight(planned))}
 	kinds, ok := m.match(prior, planned, "")
+	if !ok && m.gaveUp {
+		return Likeness{GaveUp: true, Description: "too large to compare"}, false
+	}
 	if !ok || len(kinds) == 0 {
 		return Likeness{}, false
 	}
@@ -37,7 +42,7 @@ func Alike(prior, planned value.Value) (Likeness, bool) {
 
 func settled(v value.Value) bool { return !v.Contains(value.Absent) && !v.Contains(value.Unknown) }
 
-// The budget keeps the work linear in the size of the values. What exhausts it is not alike.
+// The budget keeps the work linear in the size of the values. What exhausts it is given up.
 const (
 	baseBudget    = 200_000
 	budgetPerUnit = 16
@@ -52,11 +57,20 @@ func weight(v value.Value) int {
 	return total
 }
 
-type matcher struct{ budget int }
+type matcher struct {
+	budget int
+	gaveUp bool
+}
 
 func (m *matcher) spend(units int) bool {
 	m.budget -= units
-	return m.budget >= 0
+	return m.within(m.budget >= 0)
+}
+
+// within notes a limit that was passed.
+func (m *matcher) within(limit bool) bool {
+	m.gaveUp = m.gaveUp || !limit
+	return limit
 }
 
 // match returns what it takes to make the values the same: nothing, if they are equal.

@@ -24,7 +24,7 @@ func (m *matcher) documents(prior, planned value.Value) ([]Kind, bool) {
 			return union(kinds, JSONFormat), ok
 		}
 	}
-	if !mayBeYAML(prior.Text, planned.Text) {
+	if !mayBeYAML(prior.Text, planned.Text) || !m.within(max(len(prior.Text), len(planned.Text)) <= maxYAML) {
 		return nil, false
 	}
 	before, after := m.yamlStream(prior.Text), m.yamlStream(planned.Text)
@@ -42,7 +42,7 @@ const maxYAML = 1 << 20
 func mayBeYAML(a, b string) bool {
 	a, b = strings.TrimSpace(a), strings.TrimSpace(b)
 	structured := func(text string) bool { return strings.ContainsAny(text, "\n{[") }
-	return max(len(a), len(b)) <= maxYAML && (structured(a) || structured(b)) &&
+	return (structured(a) || structured(b)) &&
 		directive(a) == directive(b) && !strings.HasPrefix(a, "#!")
 }
 
@@ -89,7 +89,7 @@ func holdsData(root *yaml.Node) bool {
 
 // fromYAML pays for each node that it makes, which bounds the expansion of aliases.
 func (m *matcher) fromYAML(node *yaml.Node, depth int) (value.Value, bool) {
-	if depth >= value.MaxDepth || !m.spend(1+len(node.Value)/bytesPerUnit) {
+	if !m.within(depth < value.MaxDepth) || !m.spend(1+len(node.Value)/bytesPerUnit) {
 		return value.Value{}, false
 	}
 	if node.Kind == yaml.AliasNode {
