@@ -47,6 +47,8 @@ const (
 	baseBudget    = 200_000
 	budgetPerUnit = 16
 	bytesPerUnit  = 8
+	// unitsPerQuantity is the price of reading two texts as durations, sizes and times.
+	unitsPerQuantity = 16
 )
 
 func weight(v value.Value) int {
@@ -92,7 +94,7 @@ func (m *matcher) match(prior, planned value.Value, format Kind) ([]Kind, bool) 
 	case format == JSONFormat && single(planned):
 		return m.unwrapped(prior, planned.Items[0])
 	}
-	if kinds, ok := scalars(prior, planned); ok {
+	if kinds, ok := m.scalars(prior, planned); ok {
 		return kinds, true
 	}
 	return m.documents(prior, planned)
@@ -117,7 +119,7 @@ func nullAndEmpty(unset, empty value.Value, format Kind) bool {
 		// An object without attributes is a block, whose presence is its meaning.
 		return unset.Kind == value.Null && empty.Form != value.Object
 	default:
-		return unset.Kind == value.Null || unset.Kind == value.Missing && empty.Kind != value.Map
+		return unset.Kind == value.Null || (unset.Kind == value.Missing && empty.Kind != value.Map)
 	}
 }
 

@@ -33,21 +33,22 @@ func (m *matcher) maps(prior, planned value.Value, format Kind) ([]Kind, bool) {
 }
 
 func (m *matcher) lists(prior, planned value.Value, format Kind) ([]Kind, bool) {
-	switch {
-	case len(prior.Items) != len(planned.Items):
+	if len(prior.Items) != len(planned.Items) {
 		return nil, false
-	case len(prior.Items) < 2:
-		return m.inOrder(prior.Items, planned.Items, format)
+	}
+	inPlace := m.byPosition(prior.Items, planned.Items, format)
+	switch {
+	case inPlace.differing < 2:
+		// It takes two to change places.
+		return inPlace.kinds, inPlace.alike
 	case !m.spend(weight(prior) + weight(planned)):
 		return nil, false
 	case value.Equal(prior, planned):
 		return nil, true
 	}
 	onlyPrior, onlyPlanned := value.Unmatched(prior.Items, planned.Items, value.Equal)
-	if len(onlyPrior) > 0 {
-		if kinds, ok := m.inOrder(prior.Items, planned.Items, format); ok {
-			return kinds, true
-		}
+	if len(onlyPrior) > 0 && inPlace.alike {
+		return inPlace.kinds, true
 	}
 	kinds, ok := m.inAnyOrder(onlyPrior, onlyPlanned, format)
 	if prior.Form != value.Set && planned.Form != value.Set {
@@ -56,16 +57,24 @@ func (m *matcher) lists(prior, planned value.Value, format Kind) ([]Kind, bool) 
 	return kinds, ok
 }
 
-func (m *matcher) inOrder(prior, planned []value.Value, format Kind) ([]Kind, bool) {
-	var kinds []Kind
-	for i := range prior {
+// positional is the outcome of comparing each element with the one at its position.
+type positional struct {
+	kinds []Kind
+	alike bool
+	// differing counts the positions that are not equal. It stops at two, unless all are alike.
+	differing int
+}
+
+func (m *matcher) byPosition(prior, planned []value.Value, format Kind) positional {
+	result := positional{alike: true}
+	for i := 0; i < len(prior) && (result.alike || result.differing < 2); i++ {
 		more, ok := m.match(prior[i], planned[i], format)
-		if !ok {
-			return nil, false
+		if !ok || len(more) > 0 {
+			result.differing++
 		}
-		kinds = union(kinds, more...)
+		result.kinds, result.alike = union(result.kinds, more...), result.alike && ok
 	}
-	return kinds, true
+	return result
 }
 
 // inAnyOrder gives each element the first partner that is like it. Sorting both sides

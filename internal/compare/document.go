@@ -24,19 +24,23 @@ func (m *matcher) documents(prior, planned value.Value) ([]Kind, bool) {
 			return union(kinds, JSONFormat), ok
 		}
 	}
-	if !mayBeYAML(prior.Text, planned.Text) || !m.within(max(len(prior.Text), len(planned.Text)) <= maxYAML) {
+	if !mayBeYAML(prior.Text, planned.Text) {
 		return nil, false
 	}
-	before, after := m.yamlStream(prior.Text), m.yamlStream(planned.Text)
-	if len(before) == 0 || len(before) != len(after) {
+	before := m.yamlStream(prior.Text)
+	if len(before) == 0 {
 		return nil, false
 	}
-	kinds, ok := m.inOrder(before, after, YAMLFormat)
-	return union(kinds, YAMLFormat), ok
+	after := m.yamlStream(planned.Text)
+	if len(before) != len(after) {
+		return nil, false
+	}
+	inPlace := m.byPosition(before, after, YAMLFormat)
+	return union(inPlace.kinds, YAMLFormat), inPlace.alike
 }
 
-// maxYAML bounds a text, since the parser takes about a hundred times its size in memory.
-const maxYAML = 1 << 20
+// maxYAML bounds what is read of a text, since the parser takes up to a hundred times its size in memory.
+const maxYAML = 4 << 20
 
 // mayBeYAML turns away what only happens to parse: a script, or one line of prose with a colon.
 func mayBeYAML(a, b string) bool {
@@ -58,11 +62,17 @@ func directive(text string) string {
 // yamlStream returns each document of a text, or nil unless all are mappings or sequences.
 func (m *matcher) yamlStream(text string) []value.Value {
 	var stream []value.Value
-	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+	// A longer text is read too, since its beginning may show that it is no YAML.
+	source := &io.LimitedReader{R: strings.NewReader(text), N: maxYAML + 1}
+	for decoder := yaml.NewDecoder(source); ; {
 		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&document)
+		switch {
+		case !m.within(source.N > 0):
+			return nil
+		case errors.Is(err, io.EOF):
 			return stream
-		} else if err != nil || len(document.Content) != 1 {
+		case err != nil || len(document.Content) != 1:
 			return nil
 		}
 		root := document.Content[0]
@@ -95,27 +105,9 @@ func (m *matcher) fromYAML(node *yaml.Node, depth int) (value.Value, bool) {
 	if node.Kind == yaml.AliasNode {
 		return m.fromYAML(node.Alias, depth+1)
 	}
-	content := value.ListOf()
-	for _, child := range node.Content {
-		item, ok := m.fromYAML(child, depth+1)
-		if !ok {
-			return value.Value{}, false
-		}
-		content.Items = append(content.Items, item)
-	}
-	switch node.Kind {
-	case yaml.ScalarNode:
-		content = yamlScalar(node)
-	case yaml.MappingNode:
-		entries := map[string]value.Value{}
-		for i := 0; i+1 < len(content.Items); i += 2 {
-			key := content.Items[i]
-			if _, repeated := entries[key.Text]; repeated || !key.Scalar() {
-				return value.Value{}, false
-			}
-			entries[key.Text] = content.Items[i+1]
-		}
-		content = value.MapOf(entries)
+	content, ok := m.yamlContent(node, depth)
+	if !ok {
+		return value.Value{}, false
 	}
 	switch tag := node.ShortTag(); tag {
 	case "!!map", "!!seq", "!!str", "!!null", "!!bool", "!!int", "!!float", "!!timestamp", "!!merge":
@@ -124,6 +116,35 @@ func (m *matcher) fromYAML(node *yaml.Node, depth int) (value.Value, bool) {
 		// !Ref x is not !Sub x. A masked value is like nothing but its equal.
 		return value.ListOf(value.Value{Kind: value.Masked, Text: tag}, content), true
 	}
+}
+
+func (m *matcher) yamlContent(node *yaml.Node, depth int) (value.Value, bool) {
+	if node.Kind == yaml.ScalarNode {
+		return yamlScalar(node), true
+	}
+	isMapping, length := node.Kind == yaml.MappingNode, len(node.Content)
+	var keys []string
+	if isMapping {
+		length /= 2
+		keys = make([]string, 0, length)
+	}
+	items := make([]value.Value, 0, length)
+	for i, child := range node.Content {
+		item, ok := m.fromYAML(child, depth+1)
+		isKey := isMapping && i%2 == 0
+		switch {
+		case !ok, isKey && !item.Scalar():
+			return value.Value{}, false
+		case isKey:
+			keys = append(keys, item.Text)
+		default:
+			items = append(items, item)
+		}
+	}
+	if isMapping {
+		return value.MapFrom(keys, items)
+	}
+	return value.ListOf(items...), true
 }
 
 func yamlScalar(node *yaml.Node) value.Value {

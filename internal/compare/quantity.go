@@ -14,14 +14,17 @@ import (
 const maxQuantity = 100
 
 // quantities reports in which sense two different texts are the same amount or time.
-func quantities(a, b string) (Kind, bool) {
-	if len(a) > maxQuantity || len(b) > maxQuantity || !strings.ContainsAny(a, "0123456789") {
+func (m *matcher) quantities(a, b string) (Kind, bool) {
+	if !mayBeQuantity(a) || !mayBeQuantity(b) {
 		return "", false
 	}
 	x, aBare := value.Num(a)
 	y, bBare := value.Num(b)
 	if aBare && bBare {
 		return NumberSpelling, x.Text == y.Text
+	}
+	if !m.spend(unitsPerQuantity) {
+		return "", false
 	}
 	if x, y := seconds(a), seconds(b); x != nil && y != nil && x.Cmp(y) == 0 {
 		return Duration, true
@@ -35,6 +38,14 @@ func quantities(a, b string) (Kind, bool) {
 		return Instant, ok && x.Equal(y)
 	}
 	return "", false
+}
+
+// mayBeQuantity spares most texts the readings. A quantity opens with a number, with the P of a period, or with a weekday.
+func mayBeQuantity(text string) bool {
+	if len(text) > maxQuantity || !strings.ContainsAny(text, "0123456789") {
+		return false
+	}
+	return strings.Contains("0123456789.+-P", text[:1]) || strings.IndexByte(text, ',') == len("Mon")
 }
 
 const decimal = `(\d+(?:\.\d+)?|\.\d+)`

@@ -8,7 +8,7 @@ import (
 )
 
 // scalars compares two unequal values as single words or amounts.
-func scalars(prior, planned value.Value) ([]Kind, bool) {
+func (m *matcher) scalars(prior, planned value.Value) ([]Kind, bool) {
 	if spellsOff(prior, planned) || spellsOff(planned, prior) {
 		return []Kind{NumberAsString}, true
 	}
@@ -29,7 +29,7 @@ func scalars(prior, planned value.Value) ([]Kind, bool) {
 	if a == b {
 		return kinds, true
 	}
-	if kind, ok := quantities(a, b); ok {
+	if kind, ok := m.quantities(a, b); ok {
 		return append(kinds, kind), true
 	}
 	if dotted(a, b) || dotted(b, a) {
@@ -69,5 +69,6 @@ func surroundings(text string) margins {
 var qualifiedName = regexp.MustCompile(`^(\d+ )*([\pL\d_*-]+\.)+\pL[\pL\d-]*\.$`)
 
 func dotted(with, without string) bool {
-	return len(with) == len(without)+1 && !strings.HasSuffix(without, ".") && qualifiedName.MatchString(with)
+	addsDot := len(with) == len(without)+1 && strings.HasSuffix(with, ".") && !strings.HasSuffix(without, ".")
+	return addsDot && qualifiedName.MatchString(with)
 }

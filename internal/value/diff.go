@@ -13,56 +13,77 @@ type Difference struct {
 
 // Diff lists where two values differ, as deep as their elements can be told apart.
 // What is absent on either side is no difference.
-func Diff(before, after Value) []Difference { return diff(nil, nil, before, after) }
+func Diff(before, after Value) []Difference {
+	if Equal(before, after) {
+		return nil
+	}
+	d := differ{known: fingerprints{}}
+	d.descend(make(Path, 0, 8), before, after)
+	return d.found
+}
 
-func diff(found []Difference, path Path, before, after Value) []Difference {
-	if !before.Present() || !after.Present() || Equal(before, after) {
-		return found
+type differ struct {
+	found []Difference
+	known fingerprints
+}
+
+// descend reuses the path's memory between calls.
+func (d *differ) descend(path Path, before, after Value) {
+	if !before.Present() || !after.Present() {
+		return
 	}
 	switch {
-	case before.Type != after.Type && before.Type != "" && after.Type != "":
+	case typesConflict(before, after):
 	case before.Kind == Map && after.Kind == Map:
 		kind := after.keyKind(path)
 		for _, key := range UnionKeys(before, after) {
-			found = diff(found, path.Child(Step{Kind: kind, Name: key}), before.Field(key), after.Field(key))
+			d.descend(append(path, Step{Kind: kind, Name: key}), before.Field(key), after.Field(key))
 		}
-		return found
-	case before.Kind == List && after.Kind == List && aligned(before.Items, after.Items):
+		return
+	case !bothOrdered(before, after) && Equal(before, after):
+		return
+	case before.Kind == List && after.Kind == List && d.aligned(before.Items, after.Items):
 		stepTo := after.Steps(path)
 		for i := range before.Items {
-			found = diff(found, path.Child(stepTo(i)), before.Items[i], after.Items[i])
+			d.descend(append(path, stepTo(i)), before.Items[i], after.Items[i])
 		}
-		return found
+		return
 	}
-	return append(found, Difference{path, before, after})
+	d.found = append(d.found, Difference{slices.Clip(append(Path(nil), path...)), before, after})
+}
+
+// bothOrdered reports whether two values are lists that are equal just when each position is.
+func bothOrdered(a, b Value) bool {
+	return a.Kind == List && b.Kind == List && a.Form != Set && b.Form != Set
 }
 
 // UnionKeys returns the keys of all the maps, sorted.
 func UnionKeys(maps ...Value) []string {
 	var keys []string
 	for _, v := range maps {
-		keys = append(keys, v.Keys...)
+		if !slices.Equal(keys, v.Keys) {
+			keys = append(keys, v.Keys...)
+		}
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)
 }
 
 // aligned reports whether no element moved, so that comparing by position hides nothing.
-func aligned(before, after []Value) bool {
+func (d *differ) aligned(before, after []Value) bool {
 	if len(before) != len(after) {
 		return false
 	}
 	if len(before) == 1 {
 		return true
 	}
-	differing := 0
+	gone, come := map[uint64]bool{}, []uint64(nil)
 	for i := range before {
-		if !Roughly(before[i], after[i]) {
-			differing++
+		if was, is := d.known.of(&before[i]), d.known.of(&after[i]); was != is {
+			gone[was], come = true, append(come, is)
 		}
 	}
-	rest, _ := Unmatched(before, after, Roughly)
-	return len(rest) == differing
+	return !slices.ContainsFunc(come, func(fingerprint uint64) bool { return gone[fingerprint] })
 }
 
 // Inside lists the differences within two strings that both hold JSON, or that the plan text rendered.

@@ -1,88 +1,77 @@
 package value
 
-import (
-	"hash/maphash"
-	"slices"
-)
+import "slices"
 
 // Equal reports whether two values are exactly the same. Unknown equals unknown, so callers that
 // need certainty also ask Contains(Unknown).
 func Equal(a, b Value) bool {
-	if a.Type != "" && b.Type != "" && a.Type != b.Type {
+	if typesConflict(a, b) {
 		return false
 	}
 	if a.Kind != b.Kind {
-		return a.Text == b.Text && (a.Kind == Number && b.Form == MaybeNumber || b.Kind == Number && a.Form == MaybeNumber)
+		return a.Text == b.Text && ((a.Kind == Number && b.Form == MaybeNumber) || (b.Kind == Number && a.Form == MaybeNumber))
 	}
 	if a.Text != b.Text || !slices.Equal(a.Keys, b.Keys) {
 		return false
 	}
 	if a.Form == Set || b.Form == Set {
-		return Pairs(a.Items, b.Items, Equal)
+		return equalInAnyOrder(a.Items, b.Items)
 	}
 	return slices.EqualFunc(a.Items, b.Items, Equal)
 }
+
+func typesConflict(a, b Value) bool { return a.Type != "" && b.Type != "" && a.Type != b.Type }
+
+func equalInAnyOrder(a, b []Value) bool {
+	if len(a) != len(b) || len(a) < 2 {
+		return slices.EqualFunc(a, b, Equal)
+	}
+	// A set on one side equals a list in any order on the other.
+	ordered := !slices.ContainsFunc(a, holdsSet) && !slices.ContainsFunc(b, holdsSet)
+	return pairsBy(a, b, func(v Value) uint64 { return strictHash(v, ordered) }, Equal)
+}
+
+func holdsSet(v Value) bool { return v.Form == Set || slices.ContainsFunc(v.Items, holdsSet) }
 
 // Roughly reports whether two values are the same but for order, and for null against empty.
 // It tells which object a state belongs to; it proves nothing.
 func Roughly(a, b Value) bool { return a.Fingerprint() == b.Fingerprint() }
 
-var fingerprintSeed = maphash.MakeSeed()
-
-// Fingerprint is equal for values that are Roughly the same, within one process.
-func (v Value) Fingerprint() uint64 {
-	switch {
-	case v.Empty() || v.Kind == Missing:
-		return 0
-	case v.Scalar():
-		return maphash.String(fingerprintSeed, v.Text)
-	case v.Kind == Document:
-		return v.Items[0].Fingerprint() + uint64(Document)
-	case v.Kind != List && v.Kind != Map:
-		return maphash.String(fingerprintSeed, v.Text) + uint64(v.Kind)
-	}
-	sum := uint64(v.Kind)
-	for i, item := range v.Items {
-		inner := item.Fingerprint()
-		if v.Kind == List {
-			sum += maphash.Comparable(fingerprintSeed, inner)
-		} else if inner != 0 {
-			sum += maphash.Comparable(fingerprintSeed, [2]uint64{inner, maphash.String(fingerprintSeed, v.Keys[i])})
-		}
-	}
-	return sum
+// Pairs reports whether each element of a has its own partner in b, in any order.
+// Only elements that are Roughly the same are offered to alike.
+func Pairs(a, b []Value, alike func(a, b Value) bool) bool {
+	return len(a) == len(b) && pairsBy(a, b, Value.Fingerprint, alike)
 }
 
-// maxPairwise bounds the elements that Pairs compares each with each.
-const maxPairwise = 500
-
-// Pairs reports whether each element of a has its own partner in b, in any order.
-func Pairs(a, b []Value, alike func(a, b Value) bool) bool {
-	if len(a) != len(b) {
-		return false
-	}
-	a, b = Unmatched(a, b, alike)
-	if len(a) > maxPairwise {
-		return false
-	}
+// pairsBy looks for each element's partner among those with its hash.
+func pairsBy(a, b []Value, hash func(Value) uint64, alike func(a, b Value) bool) bool {
+	waiting := positionsBy(b, hash)
 	for _, item := range a {
-		i := slices.IndexFunc(b, func(other Value) bool { return alike(item, other) })
-		if i < 0 {
+		key := hash(item)
+		queue := waiting[key]
+		at := slices.IndexFunc(queue, func(i int) bool { return alike(item, b[i]) })
+		if at < 0 {
 			return false
 		}
-		b = slices.Delete(b, i, i+1)
+		queue[at] = queue[0]
+		waiting[key] = queue[1:]
 	}
 	return true
+}
+
+func positionsBy(items []Value, hash func(Value) uint64) map[uint64][]int {
+	positions := make(map[uint64][]int, len(items))
+	for i, item := range items {
+		key := hash(item)
+		positions[key] = append(positions[key], i)
+	}
+	return positions
 }
 
 // Unmatched cancels the elements that the lists share, and returns the rest of each.
 // Only elements that are Roughly the same are offered to same.
 func Unmatched(a, b []Value, same func(a, b Value) bool) (onlyA, onlyB []Value) {
-	waiting := make(map[uint64][]int, len(b))
-	for i, item := range b {
-		key := item.Fingerprint()
-		waiting[key] = append(waiting[key], i)
-	}
+	waiting := positionsBy(b, Value.Fingerprint)
 	taken := make([]bool, len(b))
 	for _, item := range a {
 		key := item.Fingerprint()

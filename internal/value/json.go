@@ -58,15 +58,13 @@ func fromJSON(node gjson.Result, depth int) (Value, bool) {
 		return Value{}, false
 	}
 	ok, isList := true, node.IsArray()
-	list, entries := ListOf(), map[string]Value{}
+	var keys []string
+	var items []Value
 	node.ForEach(func(key, child gjson.Result) bool {
 		var item Value
-		if item, ok = fromJSON(child, depth+1); isList {
-			list.Items = append(list.Items, item)
-		} else if _, repeated := entries[key.Str]; repeated {
-			ok = false
-		} else {
-			entries[key.Str] = item
+		item, ok = fromJSON(child, depth+1)
+		if items = append(items, item); !isList {
+			keys = append(keys, key.Str)
 		}
 		return ok
 	})
@@ -74,60 +72,45 @@ func fromJSON(node gjson.Result, depth int) (Value, bool) {
 	case !ok:
 		return Value{}, false
 	case isList:
-		return list, true
+		return ListOf(items...), true
 	default:
-		return MapOf(entries), true
+		return MapFrom(keys, items)
 	}
-}
-
-// Content returns what a JSON string or a Document holds.
-func (v Value) Content() (Value, bool) {
-	if v.Kind == Document {
-		return v.Items[0], true
-	}
-	text := strings.TrimSpace(v.Text)
-	if v.Kind != String || !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") {
-		return Value{}, false
-	}
-	content, ok := FromJSON([]byte(text))
-	return asObjects(content), ok
-}
-
-// asObjects makes paths within a document read as they do in its own language: a.b, not a["b"].
-func asObjects(v Value) Value {
-	if v.Kind == Map {
-		v.Form = Object
-	}
-	for i := range v.Items {
-		v.Items[i] = asObjects(v.Items[i])
-	}
-	return v
 }
 
 // MarshalJSON writes the value; whatever is not known becomes null.
-func (v Value) MarshalJSON() ([]byte, error) {
+func (v Value) MarshalJSON() ([]byte, error) { return v.appendJSON(nil), nil }
+
+// appendJSON does not leave containers to encoding/json, which would scan their text again at each level.
+func (v Value) appendJSON(out []byte) []byte {
 	switch v.Kind {
 	case Bool, Number:
-		return []byte(v.Text), nil
+		return append(out, v.Text...)
 	case String:
-		return json.Marshal(v.Text)
+		return appendString(out, v.Text)
 	case List:
-		return json.Marshal(append([]Value{}, v.Items...))
+		out = append(out, '[')
+		for _, item := range v.Items {
+			out = append(item.appendJSON(out), ',')
+		}
+		return append(bytes.TrimSuffix(out, []byte(",")), ']')
 	case Map:
-		entries := make(map[string]Value, len(v.Keys))
+		out = append(out, '{')
 		for i, key := range v.Keys {
 			if v.Items[i].Kind != Missing {
-				entries[key] = v.Items[i]
+				out = append(appendString(out, key), ':')
+				out = append(v.Items[i].appendJSON(out), ',')
 			}
 		}
-		return json.Marshal(entries)
+		return append(bytes.TrimSuffix(out, []byte(",")), '}')
 	case Document:
-		content, err := json.Marshal(v.Items[0])
-		if err != nil {
-			return nil, err
-		}
-		return json.Marshal(string(content))
+		return appendString(out, string(v.Items[0].appendJSON(nil)))
 	default:
-		return []byte("null"), nil
+		return append(out, "null"...)
 	}
+}
+
+func appendString(out []byte, text string) []byte {
+	quoted, _ := json.Marshal(text) // every string can be written
+	return append(out, quoted...)
 }

@@ -6,6 +6,7 @@ package value
 import (
 	"maps"
 	"slices"
+	"sort"
 )
 
 // Kind says what a Value is. Absent, Missing, Null and Unknown are four different things.
@@ -82,6 +83,32 @@ func MapOf(entries map[string]Value) Value {
 	return v
 }
 
+// MapFrom returns a map of each key and the item at its position, and takes over both slices.
+// It fails on a repeated key.
+func MapFrom(keys []string, items []Value) (Value, bool) {
+	if !slices.IsSorted(keys) {
+		sort.Sort(byKey{keys, items})
+	}
+	for i := 1; i < len(keys); i++ {
+		if keys[i] == keys[i-1] {
+			return Value{}, false
+		}
+	}
+	return Value{Kind: Map, Keys: slices.Clip(keys), Items: slices.Clip(items)}, true
+}
+
+type byKey struct {
+	keys  []string
+	items []Value
+}
+
+func (m byKey) Len() int           { return len(m.keys) }
+func (m byKey) Less(i, j int) bool { return m.keys[i] < m.keys[j] }
+func (m byKey) Swap(i, j int) {
+	m.keys[i], m.keys[j] = m.keys[j], m.keys[i]
+	m.items[i], m.items[j] = m.items[j], m.items[i]
+}
+
 // Present reports whether the evidence holds the value.
 func (v Value) Present() bool { return v.Kind != Absent }
 
@@ -149,22 +176,6 @@ func (v Value) inherited() Value {
 	return Of(Missing)
 }
 
-// With returns a copy in which the value at path is replaced. A path that leads nowhere changes nothing.
-func (v Value) With(path Path, replacement Value) Value {
-	if len(path) == 0 {
-		return replacement
-	}
-	i, found := path[0].Index, v.Kind == List && path[0].Index < len(v.Items)
-	if path[0].Named() {
-		i, found = slices.BinarySearch(v.Keys, path[0].Name)
-	}
-	if found {
-		v.Items = slices.Clone(v.Items)
-		v.Items[i] = v.Items[i].With(path[1:], replacement)
-	}
-	return v
-}
-
 // Or returns the value, or the fallback when it is absent.
 func (v Value) Or(fallback Value) Value {
 	if v.Present() {
@@ -205,13 +216,14 @@ func (v Value) walk(path Path, visit func(Path, Value) bool) {
 }
 
 // Scalars returns the text of every scalar within the value.
-func (v Value) Scalars() []string {
+func (v Value) Scalars() []string { return v.appendScalars(nil) }
+
+func (v Value) appendScalars(texts []string) []string {
 	if v.Scalar() {
-		return []string{v.Text}
+		return append(texts, v.Text)
 	}
-	var texts []string
 	for _, item := range v.Items {
-		texts = append(texts, item.Scalars()...)
+		texts = item.appendScalars(texts)
 	}
 	return texts
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/vmihailenco/msgpack/v5"
@@ -45,6 +46,8 @@ type decoder struct {
 	*msgpack.Decoder
 	source *bytes.Reader
 	nodes  int
+	// reserved counts the items that were allocated before they were read.
+	reserved int
 }
 
 func (d *decoder) value(depth int) (value.Value, error) {
@@ -141,7 +144,7 @@ func (d *decoder) list(depth int) (value.Value, error) {
 	if code, _ := d.PeekCode(); length == 2 && msgpcode.IsBin(code) {
 		return d.dynamic(depth)
 	}
-	list := value.ListOf()
+	list := value.ListOf(slices.Grow([]value.Value(nil), d.room(length))...)
 	for range length {
 		item, err := d.value(depth + 1)
 		if err != nil {
@@ -173,18 +176,30 @@ func (d *decoder) entries(depth int) (value.Value, error) {
 	if err != nil {
 		return value.Value{}, err
 	}
-	entries := map[string]value.Value{}
+	room := d.room(length)
+	keys, items := make([]string, 0, room), make([]value.Value, 0, room)
 	for range length {
 		key, err := d.text()
 		if err != nil {
 			return value.Value{}, err
 		}
-		if entries[key], err = d.value(depth + 1); err != nil {
+		item, err := d.value(depth + 1)
+		if err != nil {
 			return value.Value{}, err
 		}
+		keys, items = append(keys, key), append(items, item)
 	}
-	if len(entries) < length {
+	entries, distinct := value.MapFrom(keys, items)
+	if !distinct {
 		return value.Value{}, errors.New("a key is repeated")
 	}
-	return value.MapOf(entries), nil
+	return entries, nil
+}
+
+// room says how many items to allocate for a container. Its length is only a claim,
+// so all the containers of a value together get no more than MaxNodes.
+func (d *decoder) room(length int) int {
+	granted := min(length, value.MaxNodes-d.reserved)
+	d.reserved += granted
+	return granted
 }

@@ -1,8 +1,6 @@
 package outline
 
 import (
-	"slices"
-
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/render/text"
 	"github.com/tftrace/tftrace/internal/value"
@@ -29,11 +27,12 @@ func StagesOf(s document.States) Stages {
 // StateRows takes the states apart, as deep as they have one shape.
 func StateRows(s document.States) []StateRow {
 	var rows []StateRow
+	changed := value.NewPathSet(s.Changed)
 	var descend func(value.Path, Stages)
 	descend = func(path value.Path, values Stages) {
 		steps := stepsBelow(path, values)
 		if len(steps) == 0 && len(path) > 0 {
-			rows = append(rows, StateRow{path, slices.ContainsFunc(s.Changed, path.Overlaps), values})
+			rows = append(rows, StateRow{path, changed.Overlaps(path), values})
 		}
 		for _, step := range steps {
 			var children Stages
