@@ -10,6 +10,8 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/spf13/pflag"
+
+	"github.com/tftrace/tftrace/internal/recorder/workdir"
 )
 
 // command is one way to run tftrace.
@@ -30,12 +32,13 @@ type invocation struct {
 	operands, planArgs []string
 	usage              func(io.Writer)
 	logger             hclog.Logger
+	// secrets are the values of the sensitive variables, as far as they are known yet.
+	secrets []string
 }
 
 var commands = []command{showCommand, planCommand, bisectCommand}
 
-func run(args []string) error {
-	call := &invocation{logger: newLogger()}
+func (call *invocation) run(args []string) error {
 	flags := call.declare()
 	err := flags.Parse(args)
 	chosen := call.takeOperands(flags)
@@ -53,6 +56,9 @@ func run(args []string) error {
 	}
 	if err := call.checkOutputs(); err != nil {
 		return err
+	}
+	if chosen.runsPlan {
+		call.secrets = workdir.Secrets(call.planArgs)
 	}
 	return chosen.run(call)
 }

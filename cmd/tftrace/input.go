@@ -8,6 +8,8 @@ import (
 	"golang.org/x/term"
 
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/recorder/workdir"
+	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/parser"
 )
 
@@ -55,16 +57,42 @@ func (call *invocation) readLogs(paths []string) ([]*evidence.Run, error) {
 	for i := range logs {
 		logs[i].Reader = progress.counting(logs[i].Reader)
 	}
-	return call.parse(logs...)
+	runs, err := call.parse(logs...)
+	call.addFolderSecrets(runs)
+	return runs, err
+}
+
+// addFolderSecrets takes the working directory for the one that the logs were made in. If it is not, more is withheld, never less.
+func (call *invocation) addFolderSecrets(runs []*evidence.Run) {
+	var args []string
+	for _, run := range runs {
+		for name, assigned := range run.Variables {
+			args = append(args, "-var="+name+"="+assigned)
+		}
+	}
+	call.secrets = workdir.Secrets(args)
+	for _, run := range runs {
+		run.Secrets = append(run.Secrets, call.secrets...)
+	}
 }
 
 func (call *invocation) parse(logs ...parser.Log) ([]*evidence.Run, error) {
 	options := call.evidence
 	options.Logger = call.logger
 	sealed, err := parser.Parse(options, logs...)
+	if err != nil {
+		return nil, unreadable{err}
+	}
 	runs := make([]*evidence.Run, len(sealed))
 	for i, run := range sealed {
 		runs[i] = evidence.Open(evidence.Handle(run))
+		runs[i].Secrets = append(runs[i].Secrets, call.secrets...)
 	}
-	return runs, err
+	return runs, nil
 }
+
+// unreadable is the parser's error, which comes before any secret of the input is known.
+type unreadable struct{ cause error }
+
+func (e unreadable) Error() string { return redact.WithoutKeys(e.cause.Error()) }
+func (e unreadable) Unwrap() error { return e.cause }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/render/text"
 )
 
@@ -29,11 +30,12 @@ const frugalAbove = 400 << 20
 
 func main() {
 	debug.SetMemoryLimit(frugalAbove)
-	os.Exit(exitStatus(run(os.Args[1:])))
+	call := &invocation{logger: newLogger()}
+	os.Exit(call.exitStatus(call.run(os.Args[1:])))
 }
 
 // exitStatus prints the error, if it is news to the user.
-func exitStatus(err error) int {
+func (call *invocation) exitStatus(err error) int {
 	switch {
 	case err == nil:
 		return exitReported
@@ -42,8 +44,9 @@ func exitStatus(err error) int {
 	case errors.Is(err, syscall.EPIPE):
 		return exitFailed
 	}
+	message := redact.Knowing(call.secrets).Message(err.Error())
 	// An error may quote a log. Indenting its later lines keeps them from passing for a message of their own.
-	fmt.Fprintln(os.Stderr, "tftrace:", strings.Join(text.Lines(err.Error()), "\n  "))
+	fmt.Fprintln(os.Stderr, "tftrace:", strings.Join(text.Lines(message), "\n  "))
 	if errors.Is(err, errMatched) {
 		return exitMatched
 	}

@@ -72,6 +72,8 @@ type Outcome struct {
 	// Constraint is a version constraint that keeps the bad versions out.
 	Constraint string
 	Notes      []string
+	// Secrets are the values of the sensitive variables, which a report must withhold.
+	Secrets []string
 }
 
 // Search plans with the versions and compares the plans. It takes no state lock and writes nothing in the user's folder.
@@ -114,6 +116,7 @@ func Search(ctx context.Context, options Options) (*Outcome, error) {
 		return nil, err
 	}
 	outcome := search.outcome(provider)
+	outcome.Secrets = workdir.Secrets(options.Args)
 	return outcome, planner.addHistory(outcome.Trials)
 }
 

@@ -10,7 +10,10 @@ import (
 
 // Bisection reports a search. The plan in full is the first bad version's, else the last clean one's.
 func Bisection(outcome *bisect.Outcome, options Options) (*document.Report, error) {
-	var runs []*evidence.Run
+	// A version that could not be installed has a reason and no run.
+	searched := &evidence.Run{Secrets: outcome.Secrets}
+	searched.Provider(outcome.Provider)
+	runs := []*evidence.Run{searched}
 	for _, trial := range outcome.Trials {
 		if trial.Run != nil {
 			runs = append(runs, trial.Run)
@@ -23,7 +26,7 @@ func Bisection(outcome *bisect.Outcome, options Options) (*document.Report, erro
 	}
 	var reported *evidence.Run
 	for _, trial := range outcome.Trials {
-		listed := document.Trial{Version: trial.Version, Result: document.Result(trial.Result), Reason: policy.Message(trial.Reason)}
+		listed := document.Trial{Version: trial.Version, Result: document.Result(trial.Result), Reason: policy.Error(trial.Reason)}
 		switch trial.Result {
 		case bisect.Clean:
 			if outcome.FirstBad == "" {
@@ -39,11 +42,9 @@ func Bisection(outcome *bisect.Outcome, options Options) (*document.Report, erro
 	if reported == nil {
 		return &document.Report{Plans: []document.Plan{{}}, Incomplete: true, Bisection: bisection}, nil
 	}
-	report, err := Report([]*evidence.Run{reported}, options)
-	if err == nil {
-		report.Bisection = bisection
-	}
-	return report, err
+	report := reportOf([]*evidence.Run{reported}, options, policy)
+	report.Bisection = bisection
+	return report, nil
 }
 
 func newChanges(run *evidence.Run, keys []evidence.Key, policy *redact.Policy) []document.Change {

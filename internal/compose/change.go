@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/compare"
 	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/document"
@@ -27,13 +28,17 @@ func newComposer(run *evidence.Run, policy *redact.Policy) composer {
 func (c composer) change(f diagnose.Finding) document.Change {
 	scope := c.policy.Scope(f.Resource)
 	change := document.Change{
-		Address: c.policy.Address(f.Address), Unit: cmp.Or(f.Unit, c.run.Unit), Deposed: f.Deposed, Action: f.Action, CreateFirst: f.CreateFirst,
+		Address: c.policy.Address(f.Address), Unit: c.policy.Name(cmp.Or(f.Unit, c.run.Unit)),
+		Deposed: f.Deposed, Action: f.Action, CreateFirst: f.CreateFirst,
 		Provider: f.Provider, ProviderVersion: c.run.VersionOf(f.Resource),
-		Verdict: f.Verdict, Cause: f.Cause, Origin: f.Origin, Stage: f.Stage, Recurring: f.Recurring, TargetPath: f.TargetPath,
+		Verdict: f.Verdict, Cause: f.Cause, Origin: f.Origin, Stage: f.Stage, Recurring: f.Recurring,
 		Title: diagnose.Titles[f.Cause], Why: f.Why, Attributes: attributes(scope, f.Differences),
 	}
 	for _, upstream := range f.CausedBy {
 		change.CausedBy = append(change.CausedBy, c.policy.Address(upstream))
+	}
+	for _, step := range f.TargetPath {
+		change.TargetPath = append(change.TargetPath, address.Config(c.policy.Address(address.Instance(step))))
 	}
 	if f.CameWith != nil {
 		change.CameWith = (*document.Upgrade)(f.CameWith)
@@ -53,10 +58,26 @@ func configuration(scope redact.Scope, f diagnose.Finding) value.Value {
 	config := scope.Value(nil, f.Detail.Config)
 	for _, d := range f.Differences {
 		if d.Config.Present() && value.Equal(f.Detail.Config.At(d.Path), d.Config) {
-			config = config.With(d.Path, scope.Side(d.Path, d.Config, respelling(d)).Value)
+			overwrite(&config, d.Path, scope.Side(d.Path, d.Config, respelling(d)).Value)
 		}
 	}
 	return config
+}
+
+// overwrite changes a redacted copy in place: copying a large map again for each of its keys would take quadratic time.
+// A path that leads into a masked value changes nothing.
+func overwrite(within *value.Value, path value.Path, replacement value.Value) {
+	for _, step := range path {
+		i, found := step.Index, within.Kind == value.List && step.Index < len(within.Items)
+		if step.Named() {
+			i, found = slices.BinarySearch(within.Keys, step.Name)
+		}
+		if !found {
+			return
+		}
+		within = &within.Items[i]
+	}
+	*within = replacement
 }
 
 func respelling(d diagnose.Difference) redact.Respelling {

@@ -26,7 +26,10 @@ func Report(runs []*evidence.Run, options Options) (*document.Report, error) {
 	if err := checkProvider(runs, options.Provider); err != nil {
 		return nil, err
 	}
-	policy := redact.New(runs, options.ShowValues)
+	return reportOf(runs, options, redact.New(runs, options.ShowValues)), nil
+}
+
+func reportOf(runs []*evidence.Run, options Options, policy *redact.Policy) *document.Report {
 	report := &document.Report{Only: options.Provider}
 	for _, run := range runs {
 		addRun(report, run, policy)
@@ -47,7 +50,7 @@ func Report(runs []*evidence.Run, options Options) (*document.Report, error) {
 			report.Evidence = append(report.Evidence, source)
 		}
 	}
-	return report, nil
+	return report
 }
 
 // checkProvider keeps a mistyped name from passing for a clean plan.
@@ -73,7 +76,8 @@ func isThin(run *evidence.Run, finding diagnose.Finding) bool {
 }
 
 func addRun(report *document.Report, run *evidence.Run, policy *redact.Policy) {
-	plan := document.Plan{Unit: run.Unit, Tool: run.Tool, Platform: run.Platform, Command: run.Command, Position: run.Position, Total: run.Total}
+	unit := policy.Name(run.Unit)
+	plan := document.Plan{Unit: unit, Tool: run.Tool, Platform: run.Platform, Command: run.Command, Position: run.Position, Total: run.Total}
 	for _, earlier := range run.Earlier {
 		if version := earlier.Tool.Version; version != "" && version != run.Tool.Version {
 			plan.PreviousVersion = version
@@ -83,18 +87,19 @@ func addRun(report *document.Report, run *evidence.Run, policy *redact.Policy) {
 	for _, source := range slices.Sorted(maps.Keys(run.Providers)) {
 		provider := run.Providers[source]
 		report.Providers = append(report.Providers, document.Provider{
-			Address: source, Unit: run.Unit, Version: provider.Version(), Locked: provider.Locked, Previous: previousVersion(run, provider), Overridden: provider.Overridden,
+			Address: source, Unit: unit, Version: provider.Version(), Locked: provider.Locked,
+			Previous: previousVersion(run, provider), Overridden: provider.Overridden,
 		})
 	}
 	label := ""
-	if run.Unit != "" {
-		label = "[" + run.Unit + "] "
+	if unit != "" {
+		label = "[" + unit + "] "
 	}
 	for _, warning := range run.Warnings {
-		report.Warnings = append(report.Warnings, label+warning)
+		report.Warnings = append(report.Warnings, label+policy.Warning(warning))
 	}
 	for _, text := range run.Errors {
-		report.Errors = append(report.Errors, label+policy.Message(text))
+		report.Errors = append(report.Errors, label+policy.Error(text))
 	}
 }
 

@@ -3,12 +3,15 @@ package compose_test
 import (
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
+	"net/url"
 	"strings"
 	"testing"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/bisect"
 	"github.com/tftrace/tftrace/internal/compose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/render"
@@ -56,7 +59,11 @@ var signs = map[string]planting{
 	"named within JSON": func(run *evidence.Run, secret string) {
 		addText(run, `{"env":[{"name":"API_KEY","value":`+quoted(secret)+`}]}`)
 	},
-	"-var": func(run *evidence.Run, secret string) { run.Variables = map[string]string{"api_token": secret} },
+	"write-only": func(run *evidence.Run, secret string) {
+		addUpdate(run, "plain", value.Of(value.Null), value.Of(value.Null)).Detail.Config = value.MapOf(object{"plain": value.Str(secret)})
+	},
+	"the password of a URL": func(run *evidence.Run, secret string) { addText(run, "db://app:"+url.PathEscape(secret)+"@host/a") },
+	"-var":                  func(run *evidence.Run, secret string) { run.Variables = map[string]string{"api_token": secret} },
 	"provider configuration": func(run *evidence.Run, secret string) {
 		run.Settings = map[string][]value.Value{"lab": {value.MapOf(object{"secret_key": value.Str(secret)})}}
 	},
@@ -86,18 +93,33 @@ var copies = map[string]planting{
 		resource := addText(run, "x")
 		resource.Detail, resource.RefreshNotes = nil, []evidence.Note{{Path: value.Attr("plain"), Was: value.Str(secret), Now: value.Str("x")}}
 	},
+	"a warning": func(run *evidence.Run, secret string) {
+		run.Incomplete, run.Warnings = true, []string{"No " + secret + " here."}
+	},
+	"a unit": func(run *evidence.Run, secret string) { run.Unit = "live/" + secret },
+	"a URL in an instance key": func(run *evidence.Run, secret string) {
+		addText(run, "x").Address = address.Instance(fmt.Sprintf("module.m[%q].lab_thing.keyed", "db://"+url.QueryEscape(secret)))
+	},
 	"an error": func(run *evidence.Run, secret string) { run.Errors = []string{"the API refused " + secret} },
 }
 
-// everythingPrinted joins each format of the report and of `show`, and the errors that quote the run.
+// everythingPrinted joins each format of the report, of `bisect` and of `show`, and the errors that quote the run.
 func everythingPrinted(t *testing.T, run *evidence.Run, showValues bool) string {
 	t.Helper()
 	var out strings.Builder
 	runs := []*evidence.Run{run}
 	report, err := compose.Report(runs, compose.Options{ShowValues: showValues})
+	search := &bisect.Outcome{Provider: "example.com/acme/lab", FirstBad: "2.0.0", Trials: []bisect.Trial{
+		{Version: "1.0.0", Result: bisect.Error, Reason: strings.Join(run.Errors, "\n")},
+		{Version: "2.0.0", Result: bisect.Changes, Run: run},
+	}}
+	for _, resource := range run.Resources {
+		search.Trials[1].New = append(search.Trials[1].New, resource.Key())
+	}
+	bisection, bisectErr := compose.Bisection(search, compose.Options{ShowValues: showValues})
 	for _, format := range render.Formats {
 		layout := render.Layout{Format: format}
-		if err != nil || layout.Report(&out, report) != nil {
+		if err := errors.Join(err, bisectErr); err != nil || layout.Report(&out, report) != nil || layout.Report(&out, bisection) != nil {
 			t.Fatalf("no %s report: %v", format, err)
 		}
 		for i := 0; showValues && i < len(run.Resources); i++ {
@@ -163,6 +185,20 @@ func TestWhatOnlyItsShapeOrItsSuccessorGivesAway(t *testing.T) {
 	addText(run, "postgres://app:CANARY@db/main")
 	addText(run, "export DB_PASSWORD=CANARY")
 	if printed := everythingPrinted(t, run, true); strings.Contains(printed, "CANARY") {
+		t.Error(printed)
+	}
+}
+
+func TestARespellingShowsNoneOfWhatItsSidesShare(t *testing.T) {
+	run := &evidence.Run{}
+	addUpdate(run, "plain", value.Str("Id CANARY End"), value.Str("id CANARY end"))
+	addUpdate(run, "plain", value.Str(" CANARY\n"), value.Str("CANARY"))
+	addUpdate(run, "plain", value.Str(`{"a":"CANARY","b":1}`), value.Str(`{"b":1,"a":"CANARY"}`))
+	addUpdate(run, "plain", value.ListOf(value.Str("CANARY"), value.Str("b")), value.ListOf(value.Str("b"), value.Str("CANARY")))
+	for _, resource := range run.Resources {
+		resource.Detail.MarksKnown = true
+	}
+	if printed := everythingPrinted(t, run, false); strings.Contains(printed, "CAN") {
 		t.Error(printed)
 	}
 }

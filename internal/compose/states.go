@@ -22,7 +22,8 @@ func States(runs []*evidence.Run, wanted address.Instance) ([]document.States, e
 	var others []address.Instance
 	for _, run := range runs {
 		for _, resource := range run.Resources {
-			if resource.Address == wanted {
+			// A report's address may stand for one that holds a secret.
+			if resource.Address == wanted || policy.Address(resource.Address) == wanted {
 				found = append(found, statesOf(run, resource, policy))
 			}
 			others = append(others, resource.Address)
@@ -35,7 +36,7 @@ func States(runs []*evidence.Run, wanted address.Instance) ([]document.States, e
 	for _, near := range closest(others, wanted) {
 		lines.WriteString("\n  " + string(policy.Address(near)))
 	}
-	if lines.Len() == 0 {
+	if wanted = policy.Address(wanted); lines.Len() == 0 {
 		return nil, fmt.Errorf("the plan has no resource %s, and none with a like address", wanted)
 	}
 	return nil, fmt.Errorf("the plan has no resource %s; the closest are:%s", wanted, lines.String())
@@ -65,7 +66,8 @@ func closest(addresses []address.Instance, wanted address.Instance) []address.In
 func statesOf(run *evidence.Run, resource *evidence.Resource, policy *redact.Policy) document.States {
 	scope, detail := policy.Scope(resource), cmp.Or(resource.Detail, &evidence.Detail{})
 	states := document.States{
-		Address: policy.Address(resource.Address), Unit: cmp.Or(resource.Unit, run.Unit), Deposed: resource.Deposed, Action: resource.Action,
+		Address: policy.Address(resource.Address), Unit: policy.Name(cmp.Or(resource.Unit, run.Unit)),
+		Deposed: resource.Deposed, Action: resource.Action,
 		Provider: resource.Provider, ProviderVersion: run.VersionOf(resource),
 		Stored: scope.Value(nil, detail.Stored.Or(detail.Upgraded)), Prior: scope.Value(nil, detail.Prior), Config: scope.Value(nil, detail.Config),
 		Proposed: scope.Value(nil, detail.Proposed), Planned: scope.Value(nil, detail.Planned),
@@ -89,7 +91,9 @@ func statesOf(run *evidence.Run, resource *evidence.Resource, policy *redact.Pol
 		states.Notes = append(states.Notes, "The evidence has no sensitivity marks, so a secret is withheld only if its name or form gives it away.")
 	}
 	if run.Incomplete {
-		states.Notes = append(states.Notes, run.Warnings...)
+		for _, warning := range run.Warnings {
+			states.Notes = append(states.Notes, policy.Warning(warning))
+		}
 	}
 	if !detail.Config.Present() && !run.Has(evidence.Recording) {
 		states.Recipes = recipes(run)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tftrace/tftrace/internal/gostring"
 	"github.com/tftrace/tftrace/internal/recorder/workdir"
+	"github.com/tftrace/tftrace/internal/redact"
 )
 
 const pollInterval = 50 * time.Millisecond
@@ -42,11 +43,14 @@ func (f follower) Read(buffer []byte) (int, error) {
 // coreLog copies Terraform's own log into the journal.
 type coreLog struct {
 	journal  *journal
+	policy   *redact.Policy
 	progress func(done int)
 	// planned counts the resources with an action, and walked says that the plan got as far as a graph.
 	planned         int
 	started, walked bool
 	openTofu        bool
+	// inError is set from an error's record to the next record.
+	inError bool
 	// args are the plan's arguments as core read them, those from the environment included.
 	args []string
 }
@@ -72,8 +76,10 @@ func (c *coreLog) add(line []byte) {
 		if c.started {
 			c.journal.release()
 		}
-		c.started = true
+		c.started, c.inError = true, isError(line)
 		switch {
+		case c.inError:
+			line = []byte(withoutValues(c.policy, string(line)))
 		case bytes.HasPrefix(message, []byte("writeChange: recorded ")):
 			c.planned++
 			c.progress(c.planned)
@@ -89,6 +95,8 @@ func (c *coreLog) add(line []byte) {
 			// It may hold -var values, and "CLI command args" repeats the rest.
 			return
 		}
+	} else if c.inError {
+		line = []byte(c.policy.Error(string(line)))
 	}
 	_, _ = c.journal.out.Write(line)
 	_ = c.journal.out.WriteByte('\n')

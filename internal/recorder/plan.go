@@ -54,12 +54,16 @@ func (s *session) recordPlan(ctx context.Context) error {
 		return err
 	}
 	for _, warning := range result.warnings {
-		fmt.Fprintf(s.Stderr, "%s warns: %q\n", s.folder.Command(), warning)
+		fmt.Fprintf(s.Stderr, "%s warns: %q\n", s.folder.Command(), s.policy.Error(warning))
+	}
+	var failures []string
+	for _, text := range result.errors {
+		failures = append(failures, s.policy.Error(text))
 	}
 	if !result.core.walked && slices.ContainsFunc(result.errors, asksForInit) {
-		return fmt.Errorf("%w: %s", ErrUninitialised, strings.Join(result.errors, "\n"))
+		return fmt.Errorf("%w: %s", ErrUninitialised, strings.Join(failures, "\n"))
 	}
-	for _, text := range result.errors {
+	for _, text := range failures {
 		s.journal.failure(text)
 	}
 	if len(result.errors) > 0 {
@@ -125,7 +129,7 @@ func (s *session) runPlan(ctx context.Context, form outputForm, args []string) (
 		return nil, fmt.Errorf("cannot run %s: %w", s.folder.Command(), err)
 	}
 
-	result, finished := &attempt{core: coreLog{journal: s.journal, progress: s.Progress}}, make(chan struct{})
+	result, finished := &attempt{core: coreLog{journal: s.journal, policy: s.policy, progress: s.Progress}}, make(chan struct{})
 	tasks.Go(func() error { return result.core.copy(logFile, finished) })
 	tasks.Go(func() error { result.read(events, s.journal); return nil })
 	exit := command.Wait()
@@ -173,7 +177,7 @@ func (s *session) recordPlanJSON(ctx context.Context, planFile string, core core
 	}
 	if err != nil {
 		s.journal.notice(fmt.Sprintf("The plan's sensitivity marks were not recorded, because `%s show -json` failed: %s",
-			s.folder.Command(), strings.Join(strings.Fields(err.Error()), " ")))
+			s.folder.Command(), strings.Join(strings.Fields(s.policy.Error(err.Error())), " ")))
 	}
 	s.journal.plan(document)
 }

@@ -48,7 +48,7 @@ func (s *session) startProxies() error {
 		starting.Go(func() (err error) {
 			started[i], err = proxy.Start(proxy.Config{
 				Executable: chosen.executable, Dir: s.folder.Dir, Env: providerEnv(),
-				SocketDir: s.scratch, Name: strconv.Itoa(i), Log: s.journal,
+				SocketDir: s.scratch, Name: strconv.Itoa(i), Log: providerLog{s.journal, s.policy},
 				Observe: func(exchange proxy.Exchange) protocol.Message { return s.calls.observe(chosen.provider, exchange) },
 			})
 			return err
@@ -118,7 +118,7 @@ func providerEnv() []string {
 func (s *session) stopProxies() {
 	for _, provider := range slices.Sorted(maps.Keys(s.proxies)) {
 		if crashes := s.proxies[provider].Close(); len(crashes) > 0 {
-			s.journal.failure(fmt.Sprintf("The provider %s crashed: %s", provider.Short(), crashes[0]))
+			s.journal.failure(s.policy.Error(fmt.Sprintf("The provider %s crashed: %s", provider.Short(), crashes[0])))
 		}
 	}
 }

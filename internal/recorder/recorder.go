@@ -7,15 +7,18 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/recorder/proxy"
 	"github.com/tftrace/tftrace/internal/recorder/workdir"
+	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/schema"
 )
 
@@ -48,6 +51,7 @@ type session struct {
 	folder  *workdir.Folder
 	scratch string
 	journal *journal
+	policy  *redact.Policy
 	calls   *calls
 	proxies map[address.Provider]*proxy.Proxy
 	// reattach is the value of TF_REATTACH_PROVIDERS.
@@ -68,6 +72,7 @@ func Record(ctx context.Context, options Options, log io.Writer) error {
 	defer func() { _ = os.RemoveAll(scratch) }()
 
 	s := &session{Options: options.withDefaults(), folder: folder, scratch: scratch, journal: newJournal(log)}
+	s.policy = redact.Knowing(workdir.Secrets(options.Args), slices.Collect(maps.Keys(folder.Locks))...)
 	s.calls = &calls{journal: s.journal, schemas: map[resourceType]*schema.Block{}}
 	if err = s.startProxies(); err == nil {
 		err = s.recordPlan(ctx)

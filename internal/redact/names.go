@@ -2,33 +2,77 @@ package redact
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
-// This file knows secrets by their names and shapes, where nothing marks them.
-
-const secretWords = `passw(?:or)?d|passphrase|pwd|secret|token|credential|(?:private|api|access|auth|license|master|shared|signing|encryption|ssh|account|primary|secondary)[-_. ]?key|` +
-	`connection[-_. ]?string|authorization|bearer`
+// This file knows secrets by their names, where nothing marks them.
 
 var (
-	secretName = regexp.MustCompile(`(?i)` + secretWords)
+	secretWords = []string{"password", "passwd", "passphrase", "pwd", "secret", "token", "credential", "authorization", "bearer"}
+	// secretKeys are the kinds of "key" that are secret. Most keys are mere names.
+	secretKeys = []string{
+		"private", "api", "access", "auth", "license", "master", "shared", "signing", "encryption", "ssh", "account", "primary", "secondary",
+	}
 	// aboutSecret ends a name that says something of a secret, and does not hold it.
-	aboutSecret = regexp.MustCompile(`(?i:[-_. ](?:ids?|arns?|names?|type|ttl|length|version|enabled|required|polic(?:y|ies)|count|days|seconds|validity|period|path|algorithm))$|[a-z](?:Id|ID|Arn|Name|Type)$`)
-	// writtenSecret is a private key, a password in a URL, or NAME=VALUE and NAME: VALUE in a script or document.
-	writtenSecret = regexp.MustCompile(`PRIVATE KEY( BLOCK)?-----[^\x00]*|://[^\s/:@]*:[^\s/@]+@|(?i:(?:` + secretWords + `)s?["']?[ \t]*(?:=|: |:["'])[ \t]*["']?[^\s"',{\[]\S*)`)
+	aboutSecret = regexp.MustCompile(`(?i:[-_. ](?:ids?|arns?|names?|type|ttl|length|version|enabled|required|polic(?:y|ies)|` +
+		`count|days|seconds|validity|period|path|algorithm))$|[a-z](?:Id|ID|Arn|Name|Type)$`)
+	// secretForm ends a name that says in which form it holds a secret: secret_string, private_key_pem, password_wo.
+	secretForm = regexp.MustCompile(`(?:_(?:string|key|value|data|content|text|plain|plaintext|raw|body|blob|binary|byte|material|payload|` +
+		`json|yaml|xml|map|base64|b64|hex|pem|der|openssh|pkcs\d+|hash|hashed|encrypted|encoded|wo|primary|secondary|old|new)s?|_?\d+)+$`)
 )
 
-// isSecretName remembers its answers, since every instance of a type has the same names.
-func (p *Policy) isSecretName(name string) bool {
-	secret, known := p.names[name]
-	if !known {
-		secret = secretName.MatchString(name) && !aboutSecret.MatchString(name)
-		p.names[name] = secret
+// endsInSecretWord takes a name in lower case.
+func endsInSecretWord(name string) bool {
+	endsIn := func(text string, words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(text, word) })
 	}
-	return secret
+	if kind, isKey := strings.CutSuffix(name, "key"); isKey {
+		return endsIn(strings.TrimRight(kind, "-_. "), secretKeys...)
+	}
+	if kind, isString := strings.CutSuffix(name, "string"); isString {
+		return endsIn(strings.TrimRight(kind, "-_. "), "connection")
+	}
+	return endsIn(name, secretWords...)
 }
 
-// hasWrittenSecret spares most strings the regular expression.
-func hasWrittenSecret(text string) bool {
-	return (strings.ContainsAny(text, ":=") || strings.Contains(text, "-----")) && writtenSecret.MatchString(text)
+// isSecretKey is the rule for a name that a user may have chosen: a variable's, or a key in a map or in JSON.
+func isSecretKey(name string) bool {
+	lower := strings.ToLower(name)
+	for end := len("pwd"); end <= len(lower); end++ {
+		if endsInSecretWord(lower[:end]) {
+			return !aboutSecret.MatchString(name)
+		}
+	}
+	return false
+}
+
+// isSecretAttribute is the rule for a resource's own attributes. A provider names them after what they hold,
+// so token_bound_cidrs holds CIDRs.
+func isSecretAttribute(name string) bool {
+	name = strings.ToLower(name)
+	formAt := len(name)
+	if form := secretForm.FindStringIndex(name); form != nil {
+		formAt = form[0]
+	}
+	// A form may be the last word of the secret's own name, as in private_key_pem.
+	for end := formAt; end <= len(name); end++ {
+		if endsInSecretWord(strings.TrimSuffix(name[:end], "s")) {
+			return true
+		}
+	}
+	return false
+}
+
+// remembered spares a rule the questions that it has answered: every instance of a type has the same names.
+func remembered(rule func(string) bool) func(string) bool {
+	answers := map[string]bool{}
+	return func(text string) bool {
+		answer, known := answers[text]
+		if !known {
+			answer = rule(text)
+			answers[text] = answer
+		}
+		return answer
+	}
 }

@@ -5,6 +5,7 @@
 package redact
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 
@@ -21,13 +22,27 @@ type Policy struct {
 	secrets secrets
 	// variables are all -var values, which no message may repeat.
 	variables  secrets
-	names      map[string]bool
 	showValues bool
+	// providers are the names by which an error may call one.
+	providers map[string]bool
+	// printed maps each name that holds a secret to what stands for it, and namesakes counts those that would read the same.
+	printed   map[string]string
+	namesakes map[string]int
+	// searched are the long strings whose secrets have been gathered, and learnt the secrets whose parts have.
+	searched, learnt map[string]bool
+
+	isSecretKey, isSecretAttribute, longTextHoldsSecret func(string) bool
 }
 
 // New gathers the secrets of the runs and of their history.
 func New(runs []*evidence.Run, showValues bool) *Policy {
-	p := &Policy{secrets: newSecrets(), variables: newSecrets(), names: map[string]bool{}, showValues: showValues}
+	p := &Policy{
+		secrets: newSecrets(), variables: newSecrets(), showValues: showValues,
+		providers: map[string]bool{}, printed: map[string]string{}, namesakes: map[string]int{},
+		searched: map[string]bool{}, learnt: map[string]bool{},
+		isSecretKey: remembered(isSecretKey), isSecretAttribute: remembered(isSecretAttribute),
+	}
+	p.longTextHoldsSecret = remembered(func(text string) bool { return p.searchForSecret(value.Str(text)) })
 	for _, run := range runs {
 		for _, each := range append(slices.Clone(run.Earlier), run) {
 			p.gather(each)
@@ -36,7 +51,22 @@ func New(runs []*evidence.Run, showValues bool) *Policy {
 	for _, run := range runs {
 		p.gatherRotated(run)
 	}
+	// Numbering the addresses here gives each the same number in every command.
+	for _, run := range runs {
+		for _, resource := range run.Resources {
+			p.Address(resource.Address)
+		}
+	}
 	return p
+}
+
+// Knowing returns the policy for what is said before there is a run to learn from.
+func Knowing(secrets []string, providers ...address.Provider) *Policy {
+	run := &evidence.Run{Secrets: secrets}
+	for _, provider := range providers {
+		run.Provider(provider)
+	}
+	return New([]*evidence.Run{run}, false)
 }
 
 func (p *Policy) gather(run *evidence.Run) {
@@ -44,17 +74,21 @@ func (p *Policy) gather(run *evidence.Run) {
 		p.learn(value.Str(secret))
 	}
 	for name, assigned := range run.Variables {
-		if p.variables.add(assigned); p.isSecretName(name) {
+		if p.variables.add(assigned); p.isSecretKey(name) {
 			p.learn(value.Str(assigned))
 		}
 	}
-	unmarked := Scope{Policy: p}
+	for provider := range run.Providers {
+		p.providers[string(provider)], p.providers[provider.Short()] = true, true
+	}
+	unmarked := Scope{Policy: p, inDocument: true}
 	for _, settings := range run.Settings {
 		for _, setting := range settings {
 			unmarked.gatherFrom(nil, setting)
 		}
 	}
 	for _, resource := range run.Resources {
+		p.learnPasswords(string(resource.Address))
 		scope := p.Scope(resource)
 		for _, note := range slices.Concat(resource.RefreshNotes, resource.ApplyNotes) {
 			scope.gatherFrom(note.Path, note.Was)
@@ -63,8 +97,8 @@ func (p *Policy) gather(run *evidence.Run) {
 		if resource.Detail == nil {
 			continue
 		}
-		for _, candidate := range append(slices.Clip(resource.Detail.Candidates), evidence.Candidate{States: resource.Detail.States}) {
-			for _, state := range candidate.Stages() {
+		for _, states := range everyCall(resource.Detail) {
+			for _, state := range states.Stages() {
 				scope.gatherFrom(nil, *state)
 			}
 		}
@@ -78,7 +112,8 @@ func (p *Policy) gatherRotated(run *evidence.Run) {
 			continue
 		}
 		for _, d := range value.Diff(resource.Detail.Prior, resource.Detail.Planned) {
-			if len(d.Before.Text) >= telling && len(d.After.Text) >= telling && (p.secrets.within(d.Before.Text) || p.secrets.within(d.After.Text)) {
+			bothTelling := len(d.Before.Text) >= telling && len(d.After.Text) >= telling
+			if bothTelling && (p.secrets.within(d.Before.Text) || p.secrets.within(d.After.Text)) {
 				p.learn(d.Before)
 				p.learn(d.After)
 			}
@@ -92,17 +127,23 @@ func (s Scope) gatherFrom(path value.Path, v value.Value) {
 	case v.Kind < value.Number:
 	case s.isSecretAt(path):
 		s.learn(v)
+	case v.Kind == value.String && s.searched[v.Text]:
 	case v.Kind == value.String || v.Kind == value.Document:
+		if len(v.Text) >= longText {
+			s.searched[v.Text] = true
+		}
+		s.learnPasswords(v.Text)
 		if content, isJSON := v.Content(); isJSON {
-			Scope{Policy: s.Policy}.gatherFrom(nil, content)
+			Scope{Policy: s.Policy, inDocument: true}.gatherFrom(nil, content)
 		}
 	default:
-		stepTo := v.Steps(path)
+		stepTo, at := v.Steps(path), path.Child(value.Step{})
 		for i, item := range v.Items {
 			if s.holdsNamedSecret(v, i) {
 				s.learn(item)
 			} else {
-				s.gatherFrom(append(path[:len(path):len(path)], stepTo(i)), item)
+				at[len(path)] = stepTo(i)
+				s.gatherFrom(at, item)
 			}
 		}
 	}
@@ -112,7 +153,14 @@ func (s Scope) gatherFrom(path value.Path, v value.Value) {
 const telling = 8
 
 func (p *Policy) learn(secret value.Value) {
-	if secret.Kind == value.String && secret.Text != "true" && secret.Text != "false" || secret.Kind == value.Number && len(secret.Text) >= shortNeedle {
+	isText := secret.Kind == value.String && secret.Text != "true" && secret.Text != "false"
+	isLongNumber := secret.Kind == value.Number && len(secret.Text) >= shortNeedle
+	if isText && p.learnt[secret.Text] {
+		return
+	}
+	if isText || isLongNumber {
+		p.learnt[secret.Text] = true
+		p.learnPasswords(secret.Text)
 		p.secrets.add(secret.Text)
 	}
 	if content, isJSON := secret.Content(); isJSON && secret.Kind == value.String {
@@ -130,23 +178,19 @@ func (p *Policy) learn(secret value.Value) {
 // holdsNamedSecret reports whether an item is the value of a pair such as {name = "DB_PASSWORD", value = "…"}.
 func (p *Policy) holdsNamedSecret(pair value.Value, item int) bool {
 	return pair.Kind == value.Map && strings.EqualFold(pair.Keys[item], "value") &&
-		slices.ContainsFunc([]string{"name", "Name", "key", "Key"}, func(key string) bool { return p.isSecretName(pair.Field(key).Text) })
+		slices.ContainsFunc([]string{"name", "Name", "key", "Key"}, func(key string) bool { return p.isSecretKey(pair.Field(key).Text) })
 }
 
-// Message withholds the secrets in a text that Terraform wrote.
-func (p *Policy) Message(text string) string {
-	return writtenSecret.ReplaceAllString(p.variables.replace(p.secrets.replace(text, 0), telling), Withheld)
-}
-
-// Address withholds the secrets in an address's keys. A short one is left: it is likelier a word that both happen to be.
-func (p *Policy) Address(addr address.Instance) address.Instance {
-	return addr.MapKeys(func(key string) string { return p.secrets.replace(key, telling) })
-}
-
-// key withholds a map key that holds a secret. The same word as a short secret is left, as in Address.
-func (p *Policy) key(name string) string {
-	if at, _ := p.secrets.find(name, telling); at >= 0 || hasWrittenSecret(name) || len(name) >= telling && p.secrets.exact[name] {
-		return Withheld
+// learnPasswords learns those in a text's URLs, which may stand alone elsewhere.
+func (p *Policy) learnPasswords(text string) {
+	for _, at := range passwords(text) {
+		password := text[at.start:at.end]
+		if len(password) < telling {
+			continue
+		}
+		p.secrets.add(password)
+		if decoded, err := url.PathUnescape(password); err == nil {
+			p.secrets.add(decoded)
+		}
 	}
-	return name
 }

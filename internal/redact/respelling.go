@@ -1,7 +1,8 @@
 package redact
 
 import (
-	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/tftrace/tftrace/internal/compare"
 	"github.com/tftrace/tftrace/internal/document"
@@ -14,8 +15,8 @@ type Respelling struct {
 	Likeness       compare.Likeness
 }
 
-// maxExcerpt bounds the characters of an excerpt.
-const maxExcerpt = 120
+// maxExcerpt bounds the characters of an excerpt. A longer difference is described, and not shown.
+const maxExcerpt = 5
 
 // Side returns one stage's value at a differing path. What is a mere respelling shows more than Value would:
 // both sides of a quantity and, where the marks are known, the part that differs.
@@ -38,33 +39,54 @@ func (s Scope) Side(path value.Path, v value.Value, r Respelling) document.Value
 	case !s.marksKnown:
 	case v.Kind == value.String && other.Kind == value.String && masked.Kind == value.Masked:
 		masked.Excerpt = excerpt([]rune(v.Text), []rune(other.Text))
-	case v.Kind == value.List && len(v.Items) == len(other.Items) && slices.Equal(r.Likeness.Kinds, []compare.Kind{compare.Order}):
-		masked.Items = slices.Clone(masked.Items)
-		for i, item := range v.Items {
-			if item.Scalar() && !value.Equal(item, other.Items[i]) {
-				masked.Items[i] = s.mask(path.Child(value.Step{Kind: value.Index, Index: i}), item, true)
-			}
-		}
 	}
 	return masked
 }
 
-// excerpt returns the part of a text that the other lacks, with … for what they share.
+// excerpt returns the first few characters that a text has and the other lacks, with … for the rest, or else "".
+// It never takes in what the two share: a credential may lie between two differences.
 func excerpt(text, other []rune) string {
-	start, end, shared := 0, len(text), min(len(text), len(other))
+	start, shared := 0, min(len(text), len(other))
 	for start < shared && text[start] == other[start] {
 		start++
 	}
-	for len(text)-end < shared-start && text[end-1] == other[len(other)-(len(text)-end)-1] {
-		end--
+	ending := 0
+	for ending < shared-start && text[len(text)-1-ending] == other[len(other)-1-ending] {
+		ending++
 	}
-	end = min(end, start+maxExcerpt)
-	part := string(text[start:end])
+	own, others := differing(text[start:len(text)-ending], other[start:len(other)-ending])
+	if own+others == 0 || max(own, others) > maxExcerpt {
+		return ""
+	}
+	part := string(text[start : start+own])
 	if start > 0 {
 		part = "…" + part
 	}
-	if end < len(text) && part != "…" {
+	if start+own < len(text) && part != "…" {
 		part += "…"
 	}
 	return part
+}
+
+// differing takes two texts from their first difference to their last, and returns how much of each the first difference takes.
+func differing(a, b []rune) (inA, inB int) {
+	isShort := max(len(a), len(b)) <= maxExcerpt
+	if isShort && !strings.ContainsAny(string(a), string(b)) {
+		return len(a), len(b)
+	}
+	for inA < min(len(a), len(b)) && a[inA] != b[inA] && unicode.ToLower(a[inA]) == unicode.ToLower(b[inA]) {
+		inA++
+	}
+	if inA > 0 {
+		return inA, inA
+	}
+	return leadingSpace(a), leadingSpace(b)
+}
+
+func leadingSpace(text []rune) int {
+	count := 0
+	for count < len(text) && unicode.IsSpace(text[count]) {
+		count++
+	}
+	return count
 }

@@ -2,7 +2,6 @@ package redact
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
@@ -12,8 +11,7 @@ import (
 // Scope is the policy for one resource's values.
 type Scope struct {
 	*Policy
-	// marks are by top-level attribute.
-	marks      map[string][]value.Path
+	marks      *marks
 	marksKnown bool
 	// inDocument is set within a JSON string, where a number is as much a part of the string as a word is.
 	inDocument bool
@@ -26,65 +24,58 @@ var (
 
 // Scope returns the policy for a resource.
 func (p *Policy) Scope(resource *evidence.Resource) Scope {
-	s := Scope{Policy: p, marks: map[string][]value.Path{}}
-	var marks []value.Path
-	if resource.Detail != nil {
-		marks, s.marksKnown = resource.Detail.Marks(), resource.Detail.MarksKnown
+	s := Scope{Policy: p, marks: &marks{}}
+	if detail := resource.Detail; detail != nil {
+		s.marksKnown = detail.MarksKnown
+		for _, mark := range detail.Marks() {
+			s.marks.add(mark)
+		}
+		// A recording has the schema, and no write-only value.
+		if detail.Schema == nil {
+			for _, states := range everyCall(detail) {
+				s.marks.addWriteOnly(states)
+			}
+		}
 	}
 	for _, note := range slices.Concat(resource.RefreshNotes, resource.ApplyNotes) {
 		if note.Sensitive {
-			marks = append(marks, note.Path)
-		}
-	}
-	for _, mark := range marks {
-		// A set's elements stand in another order in each source, so a mark holds for every position.
-		mark = slices.Clone(mark)
-		for i := range mark {
-			if !mark[i].Named() {
-				mark[i] = value.Step{Kind: value.SomeIndex}
-			}
-		}
-		if !slices.ContainsFunc(s.marks[mark.Top()], mark.Same) {
-			s.marks[mark.Top()] = append(s.marks[mark.Top()], mark)
+			s.marks.add(note.Path)
 		}
 	}
 	return s
 }
 
-// markOver returns the length of the mark that covers a path, or -1.
-func (s Scope) markOver(path value.Path) int {
-	for _, mark := range slices.Concat(s.marks[""], s.marks[path.Top()]) {
-		if path.Within(mark) {
-			return len(mark)
-		}
+// everyCall returns a resource's states, and those of each call that may be its own.
+func everyCall(detail *evidence.Detail) []evidence.States {
+	calls := []evidence.States{detail.States}
+	for _, candidate := range detail.Candidates {
+		calls = append(calls, candidate.States)
 	}
-	// Terraform loses the marks where a provider copies one map into another, as from tags into tags_all.
-	for name, marks := range s.marks {
-		if len(path) < 2 || !path[1].Named() || !strings.HasPrefix(path.Top(), name+"_") && !strings.HasSuffix(path.Top(), "_"+name) {
-			continue
-		}
-		for _, mark := range marks {
-			if path[1:].Within(mark[1:]) {
-				return len(mark)
-			}
-		}
-	}
-	return -1
+	return calls
 }
 
 func (s Scope) isSecretAt(path value.Path) bool {
-	return s.markOver(path) >= 0 || slices.ContainsFunc(path, func(step value.Step) bool { return step.Named() && s.isSecretName(step.Name) })
+	for i, step := range path {
+		isSecretName := s.isSecretKey
+		if i == 0 && !s.inDocument {
+			isSecretName = s.isSecretAttribute
+		}
+		if step.Named() && isSecretName(step.Name) {
+			return true
+		}
+	}
+	return s.marks.over(path) >= 0
 }
 
 // Path returns a path as it may be printed. One that leads into a marked value ends there, since its keys are secret too.
 func (s Scope) Path(path value.Path) value.Path {
-	if length := s.markOver(path); length > 0 {
+	if length := s.marks.over(path); length > 0 {
 		path = path[:length]
 	}
 	path = slices.Clone(path)
 	for i := range path {
 		if path[i].Named() && (i > 0 || s.inDocument) {
-			path[i].Name = s.key(path[i].Name)
+			path[i].Name = s.Name(path[i].Name)
 		}
 	}
 	return path
@@ -99,7 +90,7 @@ func (s Scope) mask(path value.Path, v value.Value, show bool) value.Value {
 	switch {
 	case v.Kind < value.Masked:
 		return v
-	case v.Kind == value.Masked || s.markOver(path) >= 0:
+	case v.Kind == value.Masked || s.marks.over(path) >= 0:
 		return sensitive
 	case v.Empty() || v.Kind == value.Bool:
 		return v
@@ -116,12 +107,13 @@ func (s Scope) mask(path value.Path, v value.Value, show bool) value.Value {
 
 func (s Scope) maskItems(path value.Path, v value.Value, show bool) value.Value {
 	stepTo, items := v.Steps(path), make([]value.Value, len(v.Items))
+	at := path.Child(value.Step{})
 	for i, item := range v.Items {
-		if v.Kind == value.Map && len(path) > 0 && s.key(v.Keys[i]) != v.Keys[i] {
+		if v.Kind == value.Map && len(path) > 0 && s.Name(v.Keys[i]) != v.Keys[i] {
 			return sensitive
 		}
-		at := path.Child(stepTo(i))
-		if mark := s.markOver(at); mark >= 0 && mark <= len(path) {
+		at[len(path)] = stepTo(i)
+		if mark := s.marks.over(at); mark >= 0 && mark <= len(path) {
 			return sensitive
 		}
 		items[i] = s.mask(at, item, show)
@@ -134,11 +126,22 @@ func (s Scope) holdsSecret(v value.Value) bool {
 	if v.Kind == value.Number {
 		return len(v.Text) >= shortNeedle && s.secrets.exact[v.Text]
 	}
-	// Escapes within JSON would keep a secret from being found in the text.
-	if content, isJSON := v.Content(); isJSON && s.Document().mask(value.Attr("document"), content, true).Contains(value.Masked) {
+	if v.Kind == value.String && len(v.Text) >= longText {
+		return s.longTextHoldsSecret(v.Text)
+	}
+	return s.searchForSecret(v)
+}
+
+// longText is the length from which a string is searched only once, though each stage of a resource repeats it.
+const longText = 128
+
+func (p *Policy) searchForSecret(v value.Value) bool {
+	if p.secrets.within(v.Text) {
 		return true
 	}
-	return s.secrets.within(v.Text)
+	// Escapes within JSON would keep a secret from being found in the text.
+	content, isJSON := v.Content()
+	return isJSON && Scope{Policy: p, inDocument: true}.mask(value.Attr("document"), content, true).Contains(value.Masked)
 }
 
 // Document returns the policy for the paths and values within one of the resource's JSON strings.

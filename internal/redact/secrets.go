@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -17,27 +18,42 @@ const (
 // secrets finds known secrets within any text, in time that does not grow with their number.
 type secrets struct {
 	exact map[string]bool
-	// needles holds each form of each secret under its first shortNeedle or longNeedle bytes.
-	needles map[string][]string
+	// needles holds each form of each secret, and lengths their sorted lengths by their first shortNeedle or longNeedle bytes.
+	needles map[string]bool
+	lengths map[string][]int
+	// openings holds the first two bytes of each needle, which spares most positions in a text the maps.
+	openings *[256][256]bool
 }
 
-func newSecrets() secrets { return secrets{map[string]bool{}, map[string][]string{}} }
+func newSecrets() secrets {
+	return secrets{map[string]bool{}, map[string]bool{}, map[string][]int{}, new([256][256]bool)}
+}
 
 func (s secrets) add(secret string) {
 	if secret == "" || s.exact[secret] {
 		return
 	}
 	s.exact[secret] = true
-	quoted, _ := json.Marshal(secret)
-	forms := []string{secret, strings.TrimSpace(secret), string(quoted[1 : len(quoted)-1]), url.QueryEscape(secret)}
+	inJSON, _ := json.Marshal(secret)
+	inGo := strconv.Quote(secret)
+	forms := []string{
+		secret, strings.TrimSpace(secret), string(inJSON[1 : len(inJSON)-1]), inGo[1 : len(inGo)-1],
+		url.QueryEscape(secret), url.PathEscape(secret),
+	}
 	if len(secret) > shortNeedle+1 {
 		forms = append(forms, base64Forms(secret)...)
 	}
-	for _, form := range slices.Compact(slices.Sorted(slices.Values(forms))) {
+	for _, form := range forms {
+		if len(form) < shortNeedle {
+			continue
+		}
+		prefix := form[:shortNeedle]
 		if len(form) >= longNeedle {
-			s.needles[form[:longNeedle]] = append(s.needles[form[:longNeedle]], form)
-		} else if len(form) >= shortNeedle {
-			s.needles[form[:shortNeedle]] = append(s.needles[form[:shortNeedle]], form)
+			prefix = form[:longNeedle]
+		}
+		s.needles[form], s.openings[form[0]][form[1]] = true, true
+		if at, listed := slices.BinarySearch(s.lengths[prefix], len(form)); !listed {
+			s.lengths[prefix] = slices.Insert(s.lengths[prefix], at, len(form))
 		}
 	}
 }
@@ -53,24 +69,37 @@ func base64Forms(secret string) []string {
 	return forms
 }
 
-// find returns where the first secret of at least the length stands, or -1.
-func (s secrets) find(text string, least int) (start, end int) {
+// find returns where the secrets of at least the length stand.
+func (s secrets) find(text string, least int) []span {
+	var spans []span
 	for at := 0; at+shortNeedle <= len(text) && len(s.needles) > 0; at++ {
-		for _, width := range [...]int{longNeedle, shortNeedle} {
-			for _, needle := range s.needles[text[at:min(at+width, len(text))]] {
-				if len(needle) >= least && strings.HasPrefix(text[at:], needle) {
-					return at, at + len(needle)
-				}
+		if !s.openings[text[at]][text[at+1]] {
+			continue
+		}
+		if length := s.longestAt(text[at:]); length > 0 && length >= least {
+			spans = append(spans, span{at, at + length})
+			at += length - 1
+		}
+	}
+	return spans
+}
+
+// longestAt returns the length of the longest secret that a text starts with, or 0.
+func (s secrets) longestAt(text string) int {
+	for _, width := range [...]int{longNeedle, shortNeedle} {
+		for _, length := range slices.Backward(s.lengths[text[:min(width, len(text))]]) {
+			if length <= len(text) && s.needles[text[:length]] {
+				return length
 			}
 		}
 	}
-	return -1, -1
+	return 0
 }
 
 // within reports whether a text holds a secret, plain or in base64.
 func (s secrets) within(text string) bool {
 	for range 3 {
-		if at, _ := s.find(text, 0); at >= 0 || s.exact[text] || hasWrittenSecret(text) {
+		if s.exact[text] || len(s.find(text, 0)) > 0 || len(writtenSecrets(text)) > 0 {
 			return true
 		}
 		decoded, err := base64.StdEncoding.DecodeString(text)
@@ -80,17 +109,4 @@ func (s secrets) within(text string) bool {
 		text = string(decoded)
 	}
 	return false
-}
-
-// replace withholds each secret of at least the length.
-func (s secrets) replace(text string, least int) string {
-	var kept strings.Builder
-	for {
-		start, end := s.find(text, least)
-		if start < 0 {
-			return kept.String() + text
-		}
-		kept.WriteString(text[:start] + Withheld)
-		text = text[end:]
-	}
 }

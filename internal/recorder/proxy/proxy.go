@@ -143,6 +143,10 @@ func (p *Proxy) handle(_ any, stream grpc.ServerStream) error {
 	}
 	ctx, rpc := stream.Context(), recording.RPC(name)
 	target := cmp.Or(connectionOf(ctx).configured.Load(), p.shared)
+	if strings.Contains(name, "Ephemeral") {
+		// An HTTP transport, or a goroutine that renews a lease, logs with no sign of the call that it serves.
+		target.output.shut.Store(true)
+	}
 	if target != p.shared {
 		target.output.open()
 	}

@@ -132,6 +132,24 @@ func TestAliasesKeepTheirOwnConfiguration(t *testing.T) {
 	}
 }
 
+func TestAProviderIsNotLoggedOnceItServesAnEphemeralResource(t *testing.T) {
+	proxy := start(t)
+	call := dial(t, proxy)
+	for _, step := range []struct {
+		name   string
+		logged bool
+	}{{"ConfigureProvider", false}, {"ReadResource", true}, {"OpenEphemeralResource", false}, {"ReadResource", false}} {
+		if _, err := call(step.name, ""); err != nil {
+			t.Fatal(err)
+		}
+		var log strings.Builder
+		proxy.processes[1].output.logger(&log).Debug("an HTTP body, from no call that the line names")
+		if logged := log.Len() > 0; logged != step.logged {
+			t.Errorf("after %s, logged is %v", step.name, logged)
+		}
+	}
+}
+
 func TestLargeMessagePasses(t *testing.T) {
 	request := string(bytes.Repeat([]byte("x"), 10<<20))
 	if got, err := dial(t, start(t))("ReadResource", request); got != request+" seen" {

@@ -14,9 +14,11 @@ import (
 const maxCrashLines = 40
 
 // relay logs a provider's output as core would, and remembers a panic. It logs nothing until it is opened:
-// a provider that is being configured may quote its credentials, in lines that name no call.
+// a provider that is being configured may quote its credentials, in lines that name no call. For the same reason
+// it logs nothing once it is shut, at the first call for an ephemeral resource.
 type relay struct {
 	opened atomic.Pointer[time.Time]
+	shut   atomic.Bool
 
 	mu    sync.Mutex
 	crash []string
@@ -38,12 +40,14 @@ func (r *relay) inspect(_ hclog.Level, message string, fields ...any) bool {
 		r.noteCrash(message)
 	}
 	opened := r.opened.Load()
-	if opened == nil {
+	// The SDK repeats each diagnostic, with the values that it quotes.
+	if opened == nil || r.shut.Load() || textField(fields, "diagnostic_summary") != "" {
 		return true
 	}
 	// Lines come through a pipe, and so may arrive after the answer to their call.
 	written, err := time.Parse(hclog.TimeFormat, textField(fields, "timestamp"))
-	return err == nil && written.Before(*opened) || handlesCredentials(textField(fields, "tf_rpc"))
+	isEarly := err == nil && written.Before(*opened)
+	return isEarly || handlesCredentials(textField(fields, "tf_rpc"))
 }
 
 func textField(fields []any, name string) string {

@@ -1,0 +1,69 @@
+package redact
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/address"
+)
+
+// This file withholds secrets within names, and within tftrace's own sentences.
+
+// Known withholds the secrets that the policy has learnt, and leaves the rest of a text as it is.
+// A short one is left too: it is likelier a word that both happen to be.
+func (p *Policy) Known(text string) string { return withhold(text, p.secrets.find(text, telling)) }
+
+// variableArgument is -var=NAME=VALUE, as the complaint about a misplaced one repeats it.
+var variableArgument = regexp.MustCompile(`-var[= ]['"]?[\w-]+=(.+)`)
+
+// Message withholds the secrets in a sentence of tftrace's own, which may name an address, a file or an argument.
+func (p *Policy) Message(text string) string {
+	spans := slices.Concat(p.secrets.find(text, telling), writtenSecrets(text))
+	for _, match := range variableArgument.FindAllStringSubmatchIndex(text, -1) {
+		spans = append(spans, span{match[2], match[3]})
+	}
+	return withhold(text, spans)
+}
+
+// Warning is Message for a warning, which may end in what a failed command said.
+func (p *Policy) Warning(text string) string {
+	const failed = "` failed: "
+	if ours, said, quotes := strings.Cut(text, failed); quotes {
+		return p.Message(ours) + failed + p.Error(said)
+	}
+	return p.Message(text)
+}
+
+var instanceKey = regexp.MustCompile(`\["(?:[^"\\]|\\.)*"\]`)
+
+// WithoutKeys withholds every key in a text's addresses. It is for input that could not be read far enough to learn its secrets.
+func WithoutKeys(text string) string { return instanceKey.ReplaceAllString(text, `["`+Withheld+`"]`) }
+
+// Address withholds the secrets in an address's keys. Addresses that differ still do.
+func (p *Policy) Address(addr address.Instance) address.Instance {
+	return addr.MapKeys(func(key string) string {
+		name, quoted := strings.CutPrefix(key, `["`)
+		if name, closed := strings.CutSuffix(name, `"]`); quoted && closed {
+			return `["` + p.Name(name) + `"]`
+		}
+		return p.Name(key)
+	})
+}
+
+// Name withholds the secrets in a key or a unit. Names that differ only in their secrets are numbered.
+func (p *Policy) Name(name string) string {
+	spans := append(p.secrets.find(name, telling), writtenSecrets(name)...)
+	if len(spans) == 0 {
+		return name
+	}
+	if p.printed[name] == "" {
+		printed := withhold(name, spans)
+		if p.namesakes[printed]++; p.namesakes[printed] > 1 {
+			printed = strings.Replace(printed, Withheld, fmt.Sprintf("(sensitive %d)", p.namesakes[printed]), 1)
+		}
+		p.printed[name] = printed
+	}
+	return p.printed[name]
+}
