@@ -141,7 +141,7 @@ func TestEachComparerCatchesItsNoise(t *testing.T) {
 func TestEachComparerLeavesRealChangesAlone(t *testing.T) {
 	for kind, samples := range comparers {
 		for _, p := range samples.real {
-			if got, ok := Alike(p[0], p[1]); ok {
+			if got, ok := Alike(p[0], p[1]); ok || got.GaveUp {
 				t.Errorf("%s: %s is called %+v", kind, p, got)
 			}
 		}
@@ -207,7 +207,7 @@ func TestAliasBombsExhaustTheBudget(t *testing.T) {
 		bomb += fmt.Sprintf("k%d: &k%d [*k%d, *k%d]\n", i, i, i-1, i-1)
 	}
 	for _, text := range []string{bomb, "a: &a [*a]\nb: 1\n"} {
-		if got, ok := Alike(str(text), str(strings.Replace(text, ": ", ":  ", 1))); ok {
+		if got, ok := Alike(str(text), str(strings.Replace(text, ": ", ":  ", 1))); ok || !got.GaveUp {
 			t.Errorf("got %+v", got)
 		}
 	}

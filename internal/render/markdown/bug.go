@@ -111,8 +111,13 @@ func (p *page) configuration(provider document.Provider, findings []outline.Find
 		resource := address.Config(c.Address.Config().Local())
 		switch {
 		case seen[resource]:
+		case len(c.Config.Scalars()) > mostScalars:
+			blocks = append(blocks, "# FILL IN: the configuration of "+text.Escape(string(resource))+" is too large for this report.\n")
 		case c.Config.Kind == value.Map:
-			blocks, rebuilt = append(blocks, resourceHCL(c, p.names.hideIn(c.Config))), true
+			if p.rebuilt[c] == "" {
+				p.rebuilt[c] = resourceHCL(c, p.names.hideIn(c.Config))
+			}
+			blocks, rebuilt = append(blocks, p.rebuilt[c]), true
 		default:
 			blocks = append(blocks, "# FILL IN: the evidence does not hold the configuration of "+text.Escape(string(resource))+".\n")
 		}

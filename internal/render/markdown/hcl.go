@@ -19,6 +19,9 @@ import (
 // mostString is the longest string that rebuilt HCL spells out, in bytes.
 const mostString = 4000
 
+// mostScalars is about how many lines of HCL the Limit holds. A larger configuration is not worth rebuilding.
+const mostScalars = 4000
+
 // resourceHCL rebuilds a resource's block from its Config value.
 func resourceHCL(c *document.Change, config value.Value) string {
 	resource, keyword := c.Address.Config(), "resource"
@@ -74,8 +77,8 @@ func fillBody(body *hclwrite.Body, object value.Value, block *schema.Block) {
 			body.SetAttributeRaw(name, expression(v))
 		}
 	}
-	for _, nested := range blocks {
-		if len(body.Attributes())+len(body.Blocks()) > 0 {
+	for i, nested := range blocks {
+		if i > 0 || len(body.Attributes()) > 0 {
 			body.AppendNewline()
 		}
 		body.AppendBlock(nested)

@@ -90,14 +90,14 @@ func asParagraph(line inline) inline {
 }
 
 func joined(separator inline, parts ...inline) inline {
-	var whole inline
+	var whole strings.Builder
 	for _, part := range parts {
-		if whole != "" && part != "" {
-			whole += separator
+		if whole.Len() > 0 && part != "" {
+			whole.WriteString(string(separator))
 		}
-		whole += part
+		whole.WriteString(string(part))
 	}
-	return whole
+	return inline(whole.String())
 }
 
 func strong(content inline) inline {

@@ -27,6 +27,8 @@ const (
 type page struct {
 	strings.Builder
 	names *placeholders
+	// rebuilt keeps the HCL of each change from one attempt to the next.
+	rebuilt map[*document.Change]string
 	// most is how many items of any list are written.
 	most int
 	cut  bool
@@ -35,9 +37,9 @@ type page struct {
 // fit writes the fullest page that is within the Limit, shortening every list alike so that no section starves another.
 // It ends with the recipes.
 func fit(w io.Writer, fill func(*page), recipes []document.Advice) error {
-	names := newPlaceholders()
+	names, rebuilt := newPlaceholders(), map[*document.Change]string{}
 	for most := 1000; ; most = most * 2 / 3 {
-		p := &page{names: names, most: most}
+		p := &page{names: names, rebuilt: rebuilt, most: most}
 		fill(p)
 		p.closingNotes()
 		p.recipes(recipes)

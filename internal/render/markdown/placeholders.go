@@ -18,15 +18,34 @@ type identifier struct {
 	// pattern takes a whole token, and identity returns its one true spelling, or "" if it is no such identifier.
 	pattern  *regexp.Regexp
 	identity func(token string) string
+	// hint is a quick test that every text with such a token passes, since the pattern is slow.
+	hint func(text string) bool
 }
 
 var identifiers = []identifier{
-	{"email", regexp.MustCompile(`[\w.%+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}`), strings.ToLower},
+	{"email", regexp.MustCompile(`[\w.%+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}`), strings.ToLower, atLeast(1, "@")},
 	// An excerpt may have lost either end of a UUID.
-	{"uuid", regexp.MustCompile(`(?i)[0-9a-f]{0,8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{0,12}`), strings.ToLower},
-	{"ip", regexp.MustCompile(`\w*:[\w:]*:(?:[\w.]*\w)?`), ipAddress},
-	{"ip", regexp.MustCompile(`\d+(?:\.\d+){3,}`), ipAddress},
-	{"account", regexp.MustCompile(`(?:\d\.)?[0-9A-Za-z]*\d{12}[0-9A-Za-z]*`), accountID},
+	{"uuid", regexp.MustCompile(`(?i)[0-9a-f]{0,8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{0,12}`), strings.ToLower, atLeast(4, "-")},
+	{"ip", regexp.MustCompile(`\w*:[\w:]*:(?:[\w.]*\w)?`), ipAddress, atLeast(2, ":")},
+	{"ip", regexp.MustCompile(`\d+(?:\.\d+){3,}`), ipAddress, atLeast(3, ".")},
+	{"account", regexp.MustCompile(`(?:\d\.)?[0-9A-Za-z]*\d{12}[0-9A-Za-z]*`), accountID, hasTwelveDigits},
+}
+
+// separators are characters that no pattern takes.
+const separators = " \n\",/"
+
+func atLeast(count int, mark string) func(string) bool {
+	return func(text string) bool { return strings.Count(text, mark) >= count }
+}
+
+func hasTwelveDigits(text string) bool {
+	run := 0
+	for i := 0; i < len(text) && run < 12; i++ {
+		if run++; text[i] < '0' || text[i] > '9' {
+			run = 0
+		}
+	}
+	return run == 12
 }
 
 // ipAddress passes over the addresses that are everyone's, such as the 0.0.0.0 that opens a firewall.
@@ -64,15 +83,37 @@ func newPlaceholders() *placeholders {
 func (p *placeholders) used() bool { return len(p.issued) > 0 }
 
 func (p *placeholders) hide(raw string) string {
+	if !slices.ContainsFunc(identifiers, func(kind identifier) bool { return kind.hint(raw) }) {
+		return raw
+	}
 	hidden, seen := p.done[raw]
 	if !seen {
 		hidden = raw
 		for _, kind := range identifiers {
-			hidden = kind.pattern.ReplaceAllStringFunc(hidden, func(token string) string { return p.replace(kind, token) })
+			if kind.hint(hidden) {
+				hidden = p.hideKind(kind, hidden)
+			}
 		}
 		p.done[raw] = hidden
 	}
 	return hidden
+}
+
+// hideKind goes word by word, so that one hint in a long document does not put all of it through the pattern.
+func (p *placeholders) hideKind(kind identifier, raw string) string {
+	var hidden strings.Builder
+	for raw != "" {
+		word := raw
+		if end := strings.IndexAny(raw, separators); end >= 0 {
+			word = raw[:end+1]
+		}
+		raw = raw[len(word):]
+		if kind.hint(word) {
+			word = kind.pattern.ReplaceAllStringFunc(word, func(token string) string { return p.replace(kind, token) })
+		}
+		hidden.WriteString(word)
+	}
+	return hidden.String()
 }
 
 func (p *placeholders) replace(kind identifier, token string) string {
@@ -112,7 +153,7 @@ func (p *placeholders) hideIn(v value.Value) value.Value {
 	for i, item := range v.Items {
 		v.Items[i] = p.hideIn(item)
 	}
-	if v.Kind == value.Map {
+	if slices.ContainsFunc(v.Keys, func(key string) bool { return p.hide(key) != key }) {
 		entries := make(map[string]value.Value, len(v.Keys))
 		for i, key := range v.Keys {
 			entries[p.hide(key)] = v.Items[i]

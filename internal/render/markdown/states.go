@@ -17,20 +17,25 @@ func States(w io.Writer, objects []document.States) error {
 			recipes = object.Recipes
 		}
 	}
+	// The sheets last from one attempt to the next.
+	var sheets []outline.Sheet
 	return fit(w, func(p *page) {
 		kept, sayRest := first(p, objects, "more object")
-		for _, object := range kept {
+		for i, object := range kept {
 			name, plan := outline.Object(object)
 			p.heading(2, p.name(name))
 			p.say(plan)
-			p.sheet(object)
+			if i == len(sheets) {
+				sheets = append(sheets, p.sheetOf(object))
+			}
+			p.sheet(sheets[i])
 			p.sentences(object.Notes, "more note")
 		}
 		sayRest()
 	}, recipes)
 }
 
-func (p *page) sheet(object document.States) {
+func (p *page) sheetOf(object document.States) outline.Sheet {
 	for _, state := range []*value.Value{&object.Stored, &object.Prior, &object.Config, &object.Proposed, &object.Planned} {
 		*state = p.names.hideIn(*state)
 	}
@@ -39,7 +44,10 @@ func (p *page) sheet(object document.States) {
 	for i, path := range object.Changed {
 		object.Changed[i] = p.names.hidePath(path)
 	}
-	sheet := outline.SheetOf(object)
+	return outline.SheetOf(object)
+}
+
+func (p *page) sheet(sheet outline.Sheet) {
 	header := []inline{"", "attribute"}
 	for _, state := range sheet.States {
 		header = append(header, inline(state))

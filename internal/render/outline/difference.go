@@ -39,7 +39,7 @@ func RootPaths(c *document.Change) []string {
 
 // Differences returns the roots. A JSON string gives way to the differences inside it.
 func Differences(attributes []document.Attribute) []Difference {
-	var differences []Difference
+	differences := make([]Difference, 0, len(attributes))
 	for _, root := range roots(attributes) {
 		if len(root.Within) == 0 {
 			differences = append(differences, Difference{root, root.Path.String()})

@@ -73,7 +73,9 @@ func brief(c *document.Change) bool {
 func (c Case) ShowsValues() bool { return showsValues(c.Change) }
 
 func showsValues(c *document.Change) bool {
-	return !brief(c) && slices.ContainsFunc(Differences(c.Attributes), Difference.HasValues)
+	return !brief(c) && slices.ContainsFunc(roots(c.Attributes), func(root document.Attribute) bool {
+		return slices.ContainsFunc(Differences([]document.Attribute{root}), Difference.HasValues)
+	})
 }
 
 // effect is empty where it would only repeat the action.
@@ -107,6 +109,9 @@ func (o *Outline) NextStep(f Finding) document.Advice {
 
 // Uniform reports whether all of the case's changes show the same values.
 func (c Case) Uniform() bool {
+	if len(c.Changes) == 1 {
+		return true
+	}
 	first := Differences(c.Attributes)
 	return !slices.ContainsFunc(c.Changes[1:], func(other *document.Change) bool {
 		return !slices.EqualFunc(first, Differences(other.Attributes), func(a, b Difference) bool {

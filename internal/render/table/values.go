@@ -73,7 +73,7 @@ func (p *page) difference(m margin, d outline.Difference) {
 		heading = append(heading, span{text: "  " + text.Clip(text.Literal(d.Prior), p.Width/2)})
 	case d.Alike():
 		heading = append(heading, span{text: "  stays " + text.Clip(text.Literal(d.Prior), p.Width/2)})
-	case !withheld && d.Prior.Present() && d.Planned.Present() && text.Width(text.Literal(d.Prior)) < p.Width/2:
+	case !withheld && d.Prior.Present() && d.Planned.Present() && !text.Wider(text.Literal(d.Prior), p.Width/2-1):
 		// Short values speak for themselves.
 		d.Description = ""
 	}
@@ -88,7 +88,7 @@ func (p *page) difference(m margin, d outline.Difference) {
 }
 
 func (p *page) rows(left int, d outline.Difference) {
-	if max(text.Width(text.Literal(d.Prior)), text.Width(text.Literal(d.Planned))) > p.Width/2 {
+	if text.Wider(text.Literal(d.Prior), p.Width/2) || text.Wider(text.Literal(d.Planned), p.Width/2) {
 		d = narrowed(d)
 	}
 	rows, column := rowsOf(d), 0

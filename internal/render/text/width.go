@@ -14,11 +14,30 @@ var columns = &runewidth.Condition{StrictEmojiNeutral: true}
 // Width is how many columns of a terminal a line takes.
 func Width(line string) int { return columns.StringWidth(line) }
 
+// opening returns a start of the line that is wider than width, or all of it. Cutting a long line need not measure the rest.
+func opening(line string, width int) string {
+	// The last character may be torn, and so be of another width.
+	const margin = 8
+	for size := 2 * (width + margin); size < len(line); size *= 2 {
+		if Width(line[:size]) > width+margin {
+			return line[:size]
+		}
+	}
+	return line
+}
+
+// Wider reports whether a line takes more columns than width.
+func Wider(line string, width int) bool { return Width(opening(line, max(width, 0))) > width }
+
 // Pad fills a line with blanks up to a width.
 func Pad(line string, width int) string { return columns.FillRight(line, width) }
 
 // Clip cuts the end off a line that is too wide.
-func Clip(line string, width int) string { return columns.Truncate(line, max(width, 1), ellipsis) }
+func Clip(line string, width int) string { return truncate(line, max(width, 1), ellipsis) }
+
+func truncate(line string, width int, tail string) string {
+	return columns.Truncate(opening(line, width), width, tail)
+}
 
 func clipStart(line string, width int) string {
 	return columns.TruncatePrefix(line, max(width, 1), ellipsis)
@@ -28,7 +47,7 @@ func clipStart(line string, width int) string {
 func Break(line string, width int) []string {
 	var lines []string
 	for {
-		head := columns.Truncate(line, max(width, 2), "")
+		head := truncate(line, max(width, 2), "")
 		if head == line || head == "" {
 			return append(lines, line)
 		}
