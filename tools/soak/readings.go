@@ -1,0 +1,88 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// evidence is how a round's plan is captured.
+type evidence string
+
+const (
+	recordings evidence = "recorded"
+	traces     evidence = "traced"
+)
+
+// A reading is one way to hand a round's evidence to tftrace, in the round's folder.
+type reading struct {
+	name string
+	args []string
+	// uses is what the report must list as its evidence. Without it the reading would test less than it claims.
+	uses        []string
+	provesNoise bool
+}
+
+func earlier(file string) string { return filepath.Join("..", historyFolder, file) }
+
+var readings = map[evidence][]reading{
+	recordings: {
+		{
+			name: "two recordings", args: []string{earlier(recordingFile), recordingFile},
+			uses: []string{"recording", "history"}, provesNoise: true,
+		},
+		{name: "apply log, recording", args: []string{earlier(applyLog), recordingFile}, uses: []string{"recording", "history"}},
+	},
+	traces: {
+		{name: "two traces", args: []string{earlier(traceLog), traceLog}, uses: []string{"protocol-data", "history"}},
+		{
+			name: "two traces, --plan",
+			args: []string{"--plan", planJSON, "--previous-lock", earlier(lockFile), earlier(traceLog), traceLog},
+			uses: []string{"protocol-data", "plan-json", "history"},
+		},
+		{name: "apply log, trace", args: []string{earlier(applyLog), traceLog}, uses: []string{"protocol-data", "history"}},
+	},
+}
+
+func (r reading) commandLine() string { return "tftrace " + strings.Join(r.args, " ") }
+
+type verdict string
+
+const spurious verdict = "spurious"
+
+var verdicts = []verdict{"real", "drift", "unknown", "knock-on", "suspect", spurious}
+
+// A finding is the part of a report's change that the soak reads.
+type finding struct {
+	Address, Cause string
+	Verdict        verdict
+}
+
+// findings runs tftrace in dir, and returns its findings by address.
+func (r reading) findings(w workspace, dir string) (map[string]finding, error) {
+	command := w.command(w.binary, append([]string{"--format=json"}, r.args...)...)
+	command.Dir = dir
+	printed, err := output(command)
+	if err != nil {
+		return nil, err
+	}
+	var report struct {
+		Evidence []string
+		Changes  []finding
+	}
+	if err := json.Unmarshal(printed, &report); err != nil {
+		return nil, fmt.Errorf("%s: %w", r.commandLine(), err)
+	}
+	for _, kind := range r.uses {
+		if !slices.Contains(report.Evidence, kind) {
+			return nil, fmt.Errorf("%s did not use its %s, only %q", r.commandLine(), kind, report.Evidence)
+		}
+	}
+	found := map[string]finding{}
+	for _, change := range report.Changes {
+		found[change.Address] = change
+	}
+	return found, nil
+}

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"encoding/json"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// A plan is Terraform's own account of each resource. It is the ground truth, and owes nothing to tftrace.
+type plan map[string]plannedChange
+
+type plannedChange struct {
+	Actions       []string
+	Before, After map[string]json.RawMessage
+}
+
+func parsePlan(shown []byte) (plan, error) {
+	var document struct {
+		ResourceChanges []struct {
+			Address string
+			Change  plannedChange
+		} `json:"resource_changes"`
+	}
+	if err := json.Unmarshal(shown, &document); err != nil {
+		return nil, err
+	}
+	parsed := plan{}
+	for _, resource := range document.ResourceChanges {
+		parsed[resource.Address] = resource.Change
+	}
+	return parsed, nil
+}
+
+// isChange reports whether the disturbance is among the reasons for the later plan's change, so that calling that change
+// spurious would be wrong. Not every disturbance is, and a resource may be planned for its noise alone.
+func (d disturbance) isChange(earlier, later plannedChange) bool {
+	if len(later.Actions) == 0 || later.Actions[0] == "no-op" {
+		return false
+	}
+	if d.act == deletion {
+		return true
+	}
+	prior, planned := attribute(later.Before, d.attribute), attribute(later.After, d.attribute)
+	// The provider made nothing of it: SDKv2 takes "" for null, and an edit may ask for what the object already holds.
+	if sameValue(prior, planned) {
+		return false
+	}
+	if d.edited != "" {
+		// Unsetting what the object does not hold asks for nothing. What is planned there is the provider's idea.
+		return d.edited != null || prior != null
+	}
+	earlierPrior := attribute(earlier.Before, d.attribute)
+	if d.drifted != "" {
+		// A refresh that only swaps null and empty is proof of noise, whoever caused it: no plan can tell, and the
+		// object means the same. A key, element or block that comes or goes is more than such a swap.
+		return canonical(earlierPrior, emptyAsNull) != canonical(prior, emptyAsNull)
+	}
+	// An unlogged apply left no change if the API respelled its value into the one that it had.
+	return !sameValue(earlierPrior, prior)
+}
+
+func attribute(object map[string]json.RawMessage, name string) literal {
+	if value, isPresent := object[name]; isPresent {
+		return literal(value)
+	}
+	return null
+}
+
+func sameValue(a, b literal) bool { return canonical(a, emptyAsItself) == canonical(b, emptyAsItself) }
+
+type emptiness bool
+
+const (
+	emptyAsItself emptiness = false
+	emptyAsNull   emptiness = true
+)
+
+// canonical spells equal values alike: keys are sorted and numbers exact. The text inside a string is left alone.
+func canonical(value literal, empty emptiness) string {
+	var spelled string
+	switch parsed := gjson.Parse(string(value)); {
+	case parsed.IsArray():
+		var elements []string
+		for _, element := range parsed.Array() {
+			elements = append(elements, canonical(literal(element.Raw), empty))
+		}
+		spelled = "[" + strings.Join(elements, ",") + "]"
+	case parsed.IsObject():
+		var members []string
+		for key, member := range parsed.Map() {
+			members = append(members, string(quote(key))+":"+canonical(literal(member.Raw), empty))
+		}
+		slices.Sort(members)
+		spelled = "{" + strings.Join(members, ",") + "}"
+	case parsed.Type == gjson.Number:
+		exact, _ := new(big.Rat).SetString(parsed.Raw)
+		spelled = exact.RatString()
+	case parsed.Type == gjson.String:
+		spelled = string(quote(parsed.Str))
+	default:
+		spelled = parsed.Raw
+	}
+	if empty == emptyAsNull && slices.Contains([]string{`""`, "[]", "{}"}, spelled) {
+		return string(null)
+	}
+	return spelled
+}

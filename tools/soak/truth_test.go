@@ -1,0 +1,42 @@
+package main
+
+import (
+	"encoding/json"
+	"testing"
+)
+
+func TestWhatCountsAsAChange(t *testing.T) {
+	for _, test := range []struct {
+		name                         string
+		done                         disturbance
+		earlierPrior, prior, planned literal
+		want                         bool
+	}{
+		{"edit to a duplicate", disturbance{edited: `["a","a"]`}, `["a","b"]`, `["a","b"]`, `["a","a"]`, true},
+		{"edit from null to empty", disturbance{edited: `""`}, null, null, `""`, true},
+		{"edit beyond float64", disturbance{edited: "9007199254740993"}, "9007199254740992", "9007199254740992", "9007199254740993", true},
+		{"edit that the provider ignores", disturbance{edited: `""`}, null, null, null, false},
+		{"unsetting what is not there", disturbance{edited: null}, null, null, `""`, false},
+		{"drift from null to empty", disturbance{drifted: "[]"}, null, "[]", null, false},
+		{"drift to empty in a block", disturbance{drifted: `[{"a":""}]`}, `[{"a":null}]`, `[{"a":""}]`, `[{"a":null}]`, false},
+		{"drift that adds an empty key", disturbance{drifted: `{"a":""}`}, "{}", `{"a":""}`, "{}", true},
+		{"drift that adds an empty block", disturbance{drifted: "[{}]"}, "[]", "[{}]", "[]", true},
+		{"drift from null to zero", disturbance{drifted: "0"}, null, "0", null, true},
+		{"drift inside a JSON string", disturbance{drifted: `"[]"`}, `"null"`, `"[]"`, `"null"`, true},
+		{"drift to the API's own spelling", disturbance{drifted: `"1"`}, `"1"`, `"1"`, `"1.0"`, false},
+		{"revert", disturbance{unlogged: `"1.0"`}, `"1"`, `"1.0"`, `"1"`, true},
+		{"revert of what the API respelled alike", disturbance{unlogged: `"1.00"`}, `"1"`, `"1"`, `"1.0"`, false},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			holding := func(value literal) map[string]json.RawMessage {
+				return map[string]json.RawMessage{"value": json.RawMessage(value)}
+			}
+			test.done.attribute = "value"
+			earlier := plannedChange{Before: holding(test.earlierPrior)}
+			later := plannedChange{Actions: []string{"update"}, Before: holding(test.prior), After: holding(test.planned)}
+			if got := test.done.isChange(earlier, later); got != test.want {
+				t.Errorf("isChange = %t, want %t", got, test.want)
+			}
+		})
+	}
+}

@@ -1,0 +1,136 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// A core is the path of Terraform or OpenTofu below the tools folder.
+type core string
+
+const (
+	oldTerraform core = "terraform-1.9.8/bin/terraform"
+	newTerraform core = "terraform-1.15.5/bin/terraform"
+	openTofu     core = "opentofu-1.11.5/bin/tofu"
+)
+
+// The files that the runs leave in an evidence folder.
+const (
+	applyLog      = "apply.log"
+	traceLog      = "trace.log"
+	recordingFile = "recording.log"
+	planJSON      = "plan.json"
+	savedPlan     = "tfplan"
+	lockFile      = ".terraform.lock.hcl"
+)
+
+// A workspace is the folder in which a project's commands run.
+type workspace struct {
+	options
+	dir               string
+	core              core
+	environmentRegion region
+}
+
+// initialise installs the providers that the configuration asks for, from the tools folder alone.
+func (w workspace) initialise() error {
+	args := []string{"init", "-no-color", "-upgrade", "-reconfigure"}
+	random := "terraform-provider-random-"
+	for _, tool := range []string{"quirk", random + oldReleases.random, random + newReleases.random} {
+		args = append(args, "-plugin-dir="+filepath.Join(w.tools, tool, "plugins"))
+	}
+	_, err := output(w.terraform(args...))
+	return err
+}
+
+func (w workspace) apply() error {
+	_, err := output(w.terraform("apply", "-no-color", "-auto-approve"))
+	return err
+}
+
+func (w workspace) traceApply(evidence string) error {
+	return trace(w.terraform("apply", "-no-color", "-auto-approve"), filepath.Join(evidence, applyLog))
+}
+
+func (w workspace) tracePlan(evidence string) error {
+	plan := w.terraform("plan", "-no-color", "-out="+filepath.Join(evidence, savedPlan))
+	return trace(plan, filepath.Join(evidence, traceLog))
+}
+
+func (w workspace) recordPlan(evidence string) error {
+	_, err := output(w.command(w.binary, "plan", "--format=json", "--binary", w.corePath(),
+		"--save", filepath.Join(evidence, recordingFile), "--", "-out="+filepath.Join(evidence, savedPlan)))
+	return err
+}
+
+// keepPlan adds the last plan's JSON, lock file and configuration to its evidence, and returns what it planned.
+func (w workspace) keepPlan(evidence string) (plan, error) {
+	shown, err := output(w.terraform("show", "-json", filepath.Join(evidence, savedPlan)))
+	if err != nil {
+		return nil, err
+	}
+	if err := os.WriteFile(filepath.Join(evidence, planJSON), shown, 0o600); err != nil {
+		return nil, err
+	}
+	for _, name := range []string{lockFile, "main.tf"} {
+		content, err := os.ReadFile(filepath.Join(w.dir, name))
+		if err != nil {
+			return nil, err
+		}
+		if err := os.WriteFile(filepath.Join(evidence, name), content, 0o600); err != nil {
+			return nil, err
+		}
+	}
+	return parsePlan(shown)
+}
+
+func (w workspace) corePath() string { return filepath.Join(w.tools, string(w.core)) }
+
+func (w workspace) terraform(args ...string) *exec.Cmd { return w.command(w.corePath(), args...) }
+
+// command keeps the caller's settings and credentials out of the run.
+func (w workspace) command(program string, args ...string) *exec.Cmd {
+	command := exec.Command(program, args...)
+	command.Dir = w.dir
+	command.Env = []string{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + w.output, "TMPDIR=" + os.TempDir(), "CHECKPOINT_DISABLE=1",
+		"QUIRK_REGION=" + string(w.environmentRegion),
+		// These processes are short, and would spend much of their time collecting garbage.
+		"GOGC=400",
+	}
+	return command
+}
+
+// trace runs a command as under `TF_LOG=trace … > log 2>&1`, with its dump files beside the log.
+func trace(command *exec.Cmd, log string) error {
+	// tftrace looks for the folder by its name, so no two may share one.
+	dumps := strings.TrimSuffix(log, ".log") + "-dumps-" + filepath.Base(filepath.Dir(log))
+	if err := os.Mkdir(dumps, 0o700); err != nil {
+		return err
+	}
+	file, err := os.Create(log)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	command.Env = append(command.Env, "TF_LOG=trace", "TF_LOG_SDK_PROTO_DATA_DIR="+dumps)
+	command.Stdout, command.Stderr = file, file
+	if err := command.Run(); err != nil {
+		return fmt.Errorf("%s: %w; see %s", command, err, log)
+	}
+	return nil
+}
+
+func output(command *exec.Cmd) ([]byte, error) {
+	var stderr bytes.Buffer
+	command.Stderr = &stderr
+	stdout, err := command.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w\n%.3000s", command, err, &stderr)
+	}
+	return stdout, nil
+}
