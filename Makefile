@@ -1,8 +1,11 @@
-# build, demo and test need only Go and make. e2e, bench and fixtures also run real Terraform,
+# build, demo and test need only Go and make. e2e, soak, bench and fixtures also run real Terraform,
 # which scripts/tools installs with micromamba.
 
 VERSION ?= $(shell sed -n 's/^var version = "\(.*\)"/\1/p' cmd/tftrace/version.go)
 FUZZTIME ?= 10s
+SOAK_CHANGES ?= 10000
+SOAK_RESOURCES ?= 250
+SOAK_SEED ?= 1
 TFTRACE_TOOLS ?= .tools
 # Tests run in their own folders, so they need the absolute path.
 override TFTRACE_TOOLS := $(if $(filter /%,$(firstword $(TFTRACE_TOOLS))),,$(CURDIR)/)$(TFTRACE_TOOLS)
@@ -11,7 +14,7 @@ export TFTRACE_TOOLS
 LINTER_VERSION := v2.15.0
 LINTER_DIR := $(TFTRACE_TOOLS)/golangci-lint-$(LINTER_VERSION)/bin
 
-.PHONY: build demo test lint vet tools e2e bench fuzz fixtures dist clean
+.PHONY: build demo test lint vet tools e2e soak bench fuzz fixtures dist clean
 
 build:
 	go build -ldflags "-X main.version=$(VERSION)" -o bin/tftrace ./cmd/tftrace
@@ -37,6 +40,10 @@ tools:
 
 e2e: tools
 	go test -tags e2e -count=1 -timeout 30m ./e2e/...
+
+# Another seed makes other changes, as in: make soak SOAK_SEED=2 SOAK_CHANGES=2000
+soak: build tools
+	go run ./tools/soak -seed $(SOAK_SEED) -changes $(SOAK_CHANGES) -resources $(SOAK_RESOURCES)
 
 # BENCH narrows the run, as in: make bench BENCH="text json"
 bench: tools
