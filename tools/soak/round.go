@@ -82,7 +82,8 @@ func (r *round) String() string {
 
 func (r *round) rerun() string {
 	o := r.project.options
-	return fmt.Sprintf("rerun: go run ./tools/soak -binary %s -seed %d -resources %d -round %d", o.binary, o.seed, o.resources, r.number)
+	return fmt.Sprintf("rerun: go run ./tools/soak -binary %s -seed %d -resources %d -round %d",
+		o.binary, o.seed, o.resources, r.number)
 }
 
 // dir is the round's evidence folder. It stands beside the project's history.

@@ -6,6 +6,7 @@ import (
 )
 
 func TestWhatCountsAsAChange(t *testing.T) {
+	const lastFloat, pastFloat = "9007199254740992", "9007199254740993"
 	for _, test := range []struct {
 		name                         string
 		done                         disturbance
@@ -14,7 +15,7 @@ func TestWhatCountsAsAChange(t *testing.T) {
 	}{
 		{"edit to a duplicate", disturbance{edited: `["a","a"]`}, `["a","b"]`, `["a","b"]`, `["a","a"]`, true},
 		{"edit from null to empty", disturbance{edited: `""`}, null, null, `""`, true},
-		{"edit beyond float64", disturbance{edited: "9007199254740993"}, "9007199254740992", "9007199254740992", "9007199254740993", true},
+		{"edit beyond float64", disturbance{edited: pastFloat}, lastFloat, lastFloat, pastFloat, true},
 		{"edit that the provider ignores", disturbance{edited: `""`}, null, null, null, false},
 		{"unsetting what is not there", disturbance{edited: null}, null, null, `""`, false},
 		{"drift from null to empty", disturbance{drifted: "[]"}, null, "[]", null, false},

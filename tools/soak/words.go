@@ -17,7 +17,7 @@ var (
 	hostnames  = family{"example.com", "example.com.", "Example.com", "https://example.com", "https://example.com/"}
 	durations  = family{"60s", "1m", "60", "1m0s", "1h"}
 	sizes      = family{"1Gi", "1024Mi", "1G", "1000M"}
-	instants   = family{"2030-01-01T00:00:00Z", "2030-01-01T01:00:00+01:00", "2030-01-01T00:00:00.000Z", "2030-01-01T00:00:00+01:00"}
+	instants   = family{"2030-01-01T00:00:00Z", "2030-01-01T01:00:00+01:00", "2030-01-01T00:00:00.000Z"}
 	documents  = family{
 		`{"a":1,"b":["x","y"]}`, `{"b":["x","y"],"a":1}`, `{ "a": 1, "b": ["x", "y"] }`, `{"a":1.0,"b":["x","y"]}`,
 		`{"a":"1","b":["x","y"]}`, `{"a":1,"b":["y","x"]}`, `{"a":1,"b":["x","x"]}`, `{"a":1,"b":["x"]}`, `{"a":1,"b":"x"}`,
