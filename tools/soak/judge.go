@@ -20,6 +20,9 @@ func (r *round) judge(later plan, results *tally) error {
 	}
 	reported := map[string]act{}
 	for _, read := range readings[r.scenario.evidence] {
+		if r.scenario.unloggedApply == otherState {
+			read = read.withoutHistory()
+		}
 		found, err := read.findings(r.project.workspace(), r.dir())
 		if err != nil {
 			return err

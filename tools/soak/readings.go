@@ -60,6 +60,12 @@ type finding struct {
 	Verdict        verdict
 }
 
+// withoutHistory lets the report set the earlier run aside, as it rightly does when it sees that the state is another.
+func (r reading) withoutHistory() reading {
+	r.uses = slices.DeleteFunc(slices.Clone(r.uses), func(kind string) bool { return kind == "history" })
+	return r
+}
+
 // findings runs tftrace in dir, and returns its findings by address.
 func (r reading) findings(w workspace, dir string) (map[string]finding, error) {
 	command := w.command(w.binary, append([]string{"--format=json"}, r.args...)...)
