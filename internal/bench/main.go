@@ -1,7 +1,7 @@
 //go:build unix
 
 // Command bench measures tftrace beside the programs that its targets name. Run it from the
-// repository's root, after scripts/tools. Arguments select benchmarks by name.
+// repository's root, after scripts/tools. Arguments select benchmarks by name: "large" selects every "large/...".
 package main
 
 import (
@@ -13,7 +13,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 )
 
@@ -37,10 +36,8 @@ func run(names []string, inputsOnly bool) error {
 		return err
 	}
 	space := workspace{tools: tools}
-	if !inputsOnly {
-		if err := build(space.tftrace()); err != nil {
-			return fmt.Errorf("building tftrace: %w", err)
-		}
+	if err := build(space.tftrace()); err != nil {
+		return fmt.Errorf("building tftrace: %w", err)
 	}
 	var results []result
 	for _, b := range selected {
@@ -64,8 +61,8 @@ func run(names []string, inputsOnly bool) error {
 	}
 	fmt.Printf("%s/%s, %d CPUs, %s. CPU is user plus system time, the least of several runs.\n",
 		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
-	fmt.Printf("The logs are real plans by Terraform %s with the quirk providers, of a state scaled up from a small apply.\n\n",
-		terraformVersion)
+	fmt.Printf("The logs are real plans by Terraform %s. Those of many instances use the quirk providers, "+
+		"and a state scaled up from a small apply.\n\n", terraformVersion)
 	return printTable(os.Stdout, results)
 }
 
@@ -79,11 +76,15 @@ func selectBenchmarks(names []string) ([]benchmark, error) {
 	}
 	var selected []benchmark
 	for _, name := range names {
-		i := slices.Index(known, name)
-		if i < 0 {
+		before := len(selected)
+		for _, b := range benchmarks {
+			if b.name == name || strings.HasPrefix(b.name, name+"/") {
+				selected = append(selected, b)
+			}
+		}
+		if len(selected) == before {
 			return nil, fmt.Errorf("no benchmark is named %q; there are %s", name, strings.Join(known, ", "))
 		}
-		selected = append(selected, benchmarks[i])
 	}
 	return selected, nil
 }
