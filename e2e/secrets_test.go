@@ -32,7 +32,7 @@ resource "quirk_thing" "checked" {
     }
   }
 }
-output "host" { value = cidrhost(var.a, 1) }`)
+resource "quirk_thing" "host" { name = cidrhost(var.a, 1) }`)
 	p.write("terraform.tfvars", `c = "fromtfvars"`)
 	p.write("named.tfvars", `d = "fromnamedfile"`)
 	p.env = append(p.env, "TF_VAR_b=fromenvironment", "TF_CLI_ARGS_plan=-var 'e=fromcliargs'", "TFTRACE_LOG=debug")

@@ -55,29 +55,13 @@ func (c composer) change(f diagnose.Finding) document.Change {
 
 // configuration shows each respelling as the attributes do, so that the rebuilt block reproduces it.
 func configuration(scope redact.Scope, f diagnose.Finding) value.Value {
-	config := scope.Value(nil, f.Detail.Config)
+	var sides []value.Replacement
 	for _, d := range f.Differences {
 		if d.Config.Present() && value.Equal(f.Detail.Config.At(d.Path), d.Config) {
-			overwrite(&config, d.Path, scope.Side(d.Path, d.Config, respelling(d)).Value)
+			sides = append(sides, value.Replacement{Path: d.Path, Value: scope.Side(d.Path, d.Config, respelling(d)).Value})
 		}
 	}
-	return config
-}
-
-// overwrite changes a redacted copy in place: copying a large map again for each of its keys would take quadratic time.
-// A path that leads into a masked value changes nothing.
-func overwrite(within *value.Value, path value.Path, replacement value.Value) {
-	for _, step := range path {
-		i, found := step.Index, within.Kind == value.List && step.Index < len(within.Items)
-		if step.Named() {
-			i, found = slices.BinarySearch(within.Keys, step.Name)
-		}
-		if !found {
-			return
-		}
-		within = &within.Items[i]
-	}
-	*within = replacement
+	return scope.Value(nil, f.Detail.Config).WithAll(sides)
 }
 
 func respelling(d diagnose.Difference) redact.Respelling {

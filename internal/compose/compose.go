@@ -79,7 +79,8 @@ func addRun(report *document.Report, run *evidence.Run, policy *redact.Policy) {
 	unit := policy.Name(run.Unit)
 	plan := document.Plan{Unit: unit, Tool: run.Tool, Platform: run.Platform, Command: run.Command, Position: run.Position, Total: run.Total}
 	for _, earlier := range run.Earlier {
-		if version := earlier.Tool.Version; version != "" && version != run.Tool.Version {
+		sameTool := earlier.Tool.Name == run.Tool.Name
+		if version := earlier.Tool.Version; sameTool && version != "" && version != run.Tool.Version {
 			plan.PreviousVersion = version
 		}
 	}

@@ -14,13 +14,15 @@ import (
 const (
 	identifier = `[A-Za-z_][\w-]*`
 	keys       = `(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?`
+	// named is an address without keys, in a form that a host name does not have.
+	named = `(?:module|data|ephemeral|var|local|output|check|[a-z0-9]+_\w+)(?:\.[\w-]+)+`
 	// maxError bounds the bytes of an error that are repeated.
 	maxError = 8 << 10
 )
 
 var (
 	// place is where an error arose: the recorder writes it after the summary, and the parser before it.
-	place = regexp.MustCompile(`^` + identifier + `(?:\.` + identifier + `)+: |` +
+	place = regexp.MustCompile(`^` + named + `: |` +
 		`(?:, with (` + identifier + keys + `(?:\.` + identifier + keys + `)*)(?:, on [^\n"]+? line \d+)?|, on [^\n"]+? line \d+)(?:: |$)`)
 	// stack is a crashed provider's, which holds code and pointers alone.
 	stack = regexp.MustCompile(`\ngoroutine \d+ \[[a-z ]+\]:(?:\n(?:\S+\([^"\n]*\)|\s*\S+:\d+(?: \+0x\w+)?|created by \S+(?: in goroutine \d+)?))+`)
@@ -44,13 +46,13 @@ var (
 
 // harmless are the shapes of a word that is taken for no value.
 var harmless = regexp.MustCompile(`^(?:` + strings.Join([]string{
-	`[A-Za-z]?[a-z]{0,14}(?:'[a-z]{1,2}|\(s)?`,                                     // a word
-	`(?i:non|re|pre|sub|read|write|top|built|well|left|right)-[a-z]{1,12}`,         // non-empty
-	`[A-Z]{1,5}s?|[A-Z]{1,3}\d|RFC\d+|IPv[46]|UTF-8|base64|sha\d+`,                 // an abbreviation
-	`(?:[A-Z][a-z]{2,12}){2,6}`,                                                    // an API's operation or error code
-	`\d{1,3}|v?\d+\.\d+\.\d+|[-=<>!~|│]+`,                                          // a status, a version, a sign
-	`--?[a-z]+(?:-[a-z]+)*|[a-z]+\d?(?:_[a-z]+\d?)+|TF_[A-Z_]+`,                    // a flag, an argument, a setting
-	`(?:module|data|ephemeral|var|local|output|check|[a-z0-9]+_\w+)(?:\.[\w-]+)+`,  // an address
+	`[A-Za-z]?[a-z]{0,14}(?:'[a-z]{1,2}|\(s)?`,                             // a word
+	`(?i:non|re|pre|sub|read|write|top|built|well|left|right)-[a-z]{1,12}`, // non-empty
+	`[A-Z]{1,5}s?|[A-Z]{1,3}\d|RFC\d+|IPv[46]|UTF-8|base64|sha\d+`,         // an abbreviation
+	`(?:[A-Z][a-z]{2,12}){2,6}`,                                            // an API's operation or error code
+	`\d{1,3}|v?\d+\.\d+\.\d+|[-=<>!~|│]+`,                                  // a status, a version, a sign
+	`--?[a-z]+(?:-[a-z]+)*|[a-z]+\d?(?:_[a-z]+\d?)+|TF_[A-Z_]+`,            // a flag, an argument, a setting
+	named, // an address
 	`[\w./-]*\.(?:tf|tofu|tfvars|hcl)(?:\.json)?(?::[\d,-]+)?`,                     // a file of the configuration
 	`registry\.(?:terraform\.io|opentofu\.org)/[\w-]+/[\w-]+|hashicorp/[a-z0-9-]+`, // a provider
 }, "|") + `)$`)
@@ -58,7 +60,7 @@ var harmless = regexp.MustCompile(`^(?:` + strings.Join([]string{
 // sentenceWords are words of which nearly every sentence in an error has one, and few values do.
 var sentenceWords = regexp.MustCompile(`(?i)(?:^| )(?:an?|the|this|is|are|was|be|has|have|no|not|to|of|in|on|for|with|must|cannot|can't|` +
 	`could|should|error|failed|invalid|unknown|unexpected|unsupported|missing|required|expected|denied|refused|exceeded|timeout|too|` +
-	`status|unauthorized|forbidden)(?:[ .,]|$)`)
+	`status|unauthorized|forbidden|provider|terraform|tofu)(?:[ .,]|$)`)
 
 // Error withholds every value that an error of Terraform's or of a provider's quotes or echoes. It is safe for concurrent use.
 func (p *Policy) Error(text string) string {

@@ -11,12 +11,13 @@ func TestAnErrorKeepsWhatFailedAndLosesItsValues(t *testing.T) {
 		`expected "rfc3339" to be a valid RFC3339 date, got "x": parsing time "x", with time_static.start, on main.tf line 7`: `expected "rfc3339" to be a valid RFC3339 date, got #, with time_static.start, on main.tf line 7`,
 		`Error in function call, on m/a.tf line 1207: Call to function "cidrhost" failed: invalid CIDR address: hunter.`:      `Error in function call, on m/a.tf line 1207: Call to function "cidrhost" failed: invalid CIDR address: #`,
 		`Bad host, with a_b.c["postgres://app:pass/word@db"], on main.tf line 2: lookup db.internal: no such host`:            `Bad host, with a_b.c["postgres://app:#@db"], on main.tf line 2: lookup #: no such host`,
-		`a.b: reading Secret (name): api error AccessDenied: it's not allowed`:                                                `a.b: reading Secret #: api error AccessDenied: it's not allowed`,
+		`a_b.c: reading Secret (name): api error AccessDenied: it's not allowed`:                                              `a_b.c: reading Secret #: api error AccessDenied: it's not allowed`,
 		`The argument "name" is required, but no definition was found.`:                                                       "",
 		`Resource precondition failed, with module.m.quirk_thing.a["eu"], on main.tf line 3: The size is too small.`:          "",
 		`Run "terraform init" to install example.com/acme/lab 1.2.0`:                                                          "",
-		`flag provided but not defined: -no-such-flag`:                                                                        "",
-		"panic: it is nil\n\ngoroutine 7 [running]:\nmain.(*thing).Read(0xc0001, {0x1})\n\t/src/thing.go:24 +0x1d":            "",
+		"To begin, run:\n  terraform init":             "",
+		`flag provided but not defined: -no-such-flag`: "",
+		"panic: it is nil\n\ngoroutine 7 [running]:\nmain.(*thing).Read(0xc0001, {0x1})\n\t/src/thing.go:24 +0x1d": "",
 	} {
 		if want = strings.ReplaceAll(want, "#", Withheld); want == "" {
 			want = said
