@@ -30,14 +30,14 @@ var (
 	naming = regexp.MustCompile(strings.ReplaceAll(`(?:[Cc]all to function|function named|The argument|An argument named|`+
 		`for attribute|input variable|required variable|(?:variable|local value) with the name|module call named|resource type|`+
 		`[Bb]locks of type) NAME|(?:managed|data) resource NAME NAME|value for NAME parameter|expected NAME to|`+
-		`"(?:count|for_each|(?:terraform|tofu)(?: [a-z-]+)+)"|provider\["[\w./-]+"\]`, "NAME", `"[a-z_][a-z0-9_:-]*"`))
+		`"(?:count|for_each|(?:terraform|tofu)(?: [a-z-]+)+)"|provider\["[\w./-]+"\]`, "NAME", `"[a-z_][\w:-]*"`))
 	// opening is a quote or bracket that starts a value. An apostrophe or an index follows a word.
 	opening = regexp.MustCompile("[\"`“‘«{]|\\B['\\[<]")
 	closing = map[string]string{"“": "”", "‘": "’", "«": "»", "{": "}", "[": "]", "<": ">"}
 	// echo introduces a value, which may be of any shape and length.
 	echo = regexp.MustCompile(`\b(?:[Gg]ot|[Rr]eceived:|[Gg]iven(?: [Vv]alue)?:|[Ff]ound:|value:|but (?:was|found|received)):? `)
-	// aside is how providers name an object: reading secret (NAME).
-	aside = regexp.MustCompile(`\B\([^()\s]+\)`)
+	// aside is how providers name an object: reading secret (NAME). Prose closes its brackets, so an open one is a value's.
+	aside = regexp.MustCompile(`\B\((?:[^()\s]+\)|[^()]*$)`)
 	// clauseEnd is a colon or the end of a line.
 	clauseEnd = regexp.MustCompile(`: +|:?\n\s*|$`)
 	token     = regexp.MustCompile(`\S+`)

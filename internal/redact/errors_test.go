@@ -36,6 +36,7 @@ func TestAnUnknownValueIsWithheldHoweverItIsQuoted(t *testing.T) {
 		`cannot parse "@" as a date`, "cannot parse '@' as a date", "cannot parse `@` as a date", "cannot parse “@” as a date",
 		"expected one of [@], but it is not", `the body {"a":"@"} is wrong`, `cut off after "@`,
 		"must be short, got: @", "must be short, got @", "Not a date.\n\nGiven Value: @\nError: it is bad", "invalid address: @.",
+		"missing closing ) in (@.",
 	}
 	values := []string{"canary", "canary horse staple", `a" canary "b`, "a' canary 'b", "one\ncanary", "x9-canary/Q"}
 	for _, form := range quoting {
