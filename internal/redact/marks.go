@@ -74,7 +74,7 @@ func (m *marks) over(path value.Path) int {
 
 // addWriteOnly marks the write-only attributes, which are also the only ones that an ephemeral value can reach.
 // A dump file has no schema to name them, but they alone are set in the configuration and null before and after.
-func (m *marks) addWriteOnly(states evidence.States) {
+func (m *marks) addWriteOnly(states evidence.States, isWriteOnly writeOnlyRule) {
 	var suspects []value.Path
 	var visit func(path value.Path, config, prior, planned value.Value)
 	visit = func(path value.Path, config, prior, planned value.Value) {
@@ -110,16 +110,16 @@ func (m *marks) addWriteOnly(states evidence.States) {
 	}
 }
 
-func isWriteOnly(step value.Step, prior, planned value.Value) bool {
-	switch {
-	case !step.Named():
-		return false
-	case strings.HasSuffix(step.Name, "_wo"):
-		return true
-	case planned.Present():
-		return planned.Kind == value.Null && prior.Kind <= value.Null
-	default:
-		// The answer is lost, and only it could show that the value is an ordinary one.
-		return prior.Kind == value.Null
-	}
+// writeOnlyRule judges an attribute that is set in the configuration.
+type writeOnlyRule func(step value.Step, prior, planned value.Value) bool
+
+func surelyWriteOnly(step value.Step, prior, planned value.Value) bool {
+	staysNull := planned.Kind == value.Null && prior.Kind <= value.Null
+	return step.Named() && (staysNull || strings.HasSuffix(step.Name, "_wo"))
+}
+
+// possiblyWriteOnly also holds where the answer is lost, which alone could show that the value is an ordinary one.
+func possiblyWriteOnly(step value.Step, prior, planned value.Value) bool {
+	unanswered := step.Named() && !planned.Present() && prior.Kind == value.Null
+	return unanswered || surelyWriteOnly(step, prior, planned)
 }

@@ -89,7 +89,8 @@ func (p *Policy) gather(run *evidence.Run) {
 	}
 	for _, resource := range run.Resources {
 		p.learnPasswords(string(resource.Address))
-		scope := p.Scope(resource)
+		// A value that only may be write-only is withheld where it stands, and not in every address that shares it.
+		scope := p.scope(resource, surelyWriteOnly)
 		for _, note := range slices.Concat(resource.RefreshNotes, resource.ApplyNotes) {
 			scope.gatherFrom(note.Path, note.Was)
 			scope.gatherFrom(note.Path, note.Now)

@@ -24,6 +24,10 @@ var (
 
 // Scope returns the policy for a resource.
 func (p *Policy) Scope(resource *evidence.Resource) Scope {
+	return p.scope(resource, possiblyWriteOnly)
+}
+
+func (p *Policy) scope(resource *evidence.Resource, isWriteOnly writeOnlyRule) Scope {
 	s := Scope{Policy: p, marks: &marks{}}
 	if detail := resource.Detail; detail != nil {
 		s.marksKnown = detail.MarksKnown
@@ -33,7 +37,7 @@ func (p *Policy) Scope(resource *evidence.Resource) Scope {
 		// A recording has the schema, and no write-only value.
 		if detail.Schema == nil {
 			for _, states := range everyCall(detail) {
-				s.marks.addWriteOnly(states)
+				s.marks.addWriteOnly(states, isWriteOnly)
 			}
 		}
 	}
