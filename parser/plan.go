@@ -31,6 +31,10 @@ func addPlanFile(plans []plan, path string) error {
 	case 0:
 		return otherPlan(path, disagreement(plans[0].Run, parsed.Resources, true))
 	case 1:
+		if object := printedOtherwise(fitting[0].Run, parsed.Resources); object != "" {
+			return otherPlan(path, fmt.Sprintf("its values for %s are not those of the printed plan", object.Config()))
+		}
+		doubtIfMadeApart(fitting[0].Run, parsed)
 		addPlanJSON(fitting[0].Run, parsed)
 		return nil
 	default:
@@ -134,6 +138,9 @@ func adopt(run *scan.Run, list []*evidence.Resource, whole bool) []*scan.Object 
 		object.Action, object.CreateFirst, object.Detail = resource.Action, object.CreateFirst || resource.CreateFirst, resource.Detail
 		object.Reason, object.InState = cmp.Or(resource.Reason, object.Reason), cmp.Or(resource.InState, object.InState)
 		object.Provider, object.Imported = cmp.Or(object.Provider, resource.Provider), object.Imported || resource.Imported
+		if len(resource.Invokes) > 0 {
+			object.Invokes = resource.Invokes
+		}
 		if object.Provider != "" {
 			run.Provider(object.Provider)
 		}

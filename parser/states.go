@@ -130,10 +130,10 @@ func addApplied(run *scan.Run, loader *tie.Loader, changed map[evidence.Key]*sca
 		if call.RPC != recording.ApplyChange || !types[call.Type] || loader.Folder == nil {
 			continue
 		}
-		applied := evidence.Applied{Type: call.Type, Sent: loader.Load(call, recording.PlannedState), Answered: loader.Load(call, recording.NewState)}
-		if !applied.Sent.Present() {
-			applied.Sent = loader.Load(call, recording.Config)
-		}
-		run.Applied = append(run.Applied, applied)
+		config := loader.Load(call, recording.Config)
+		run.Applied = append(run.Applied, evidence.Applied{
+			Type: call.Type, Config: config,
+			Sent: loader.Load(call, recording.PlannedState).Or(config), Answered: loader.Load(call, recording.NewState),
+		})
 	}
 }

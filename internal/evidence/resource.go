@@ -51,6 +51,14 @@ const (
 	No
 )
 
+// FactOf returns Yes or No.
+func FactOf(truth bool) Fact {
+	if truth {
+		return Yes
+	}
+	return No
+}
+
 // Resource is one object in a run, changing or not.
 type Resource struct {
 	Address  address.Instance
@@ -59,11 +67,18 @@ type Resource struct {
 	Provider address.Provider
 	// ProviderVersion is set only where several versions ran.
 	ProviderVersion string
+	// NoProviderBlock is set when core says that the provider instance which serves the object has no configuration at all.
+	NoProviderBlock bool
 
 	Action      Action
 	CreateFirst bool
 	Reason      Reason
 	Trigger     address.Instance
+	// Invokes names the actions that applying the change would run.
+	Invokes []address.Config
+	// Ignores is set when ignore_changes applied, and Ignored names the whole attributes that it covered.
+	Ignores bool
+	Ignored []string
 
 	InState        Fact
 	Refreshed      Fact
@@ -122,6 +137,8 @@ type States struct {
 	Rendered bool
 	// Patched is set when a lost Prior was taken from the call before. Core may have changed it since, so it proves nothing.
 	Patched bool
+	// Disputed is set when Prior and Planned come from a plan JSON that may be of another plan, so it proves nothing.
+	Disputed bool
 }
 
 // Stages returns the address of each value.
@@ -146,6 +163,8 @@ type Detail struct {
 	// Hinted are the attributes that the plugin framework logged as changed.
 	Hinted []string
 	Schema *schema.Block
+	// Settings is a recording's digest of the non-sensitive settings of the provider instance that planned the object.
+	Settings string
 }
 
 // Candidate is one provider call that could not be tied to a single address.

@@ -73,8 +73,8 @@ type StateID struct{ Lineage, Serial string }
 
 // Applied is one ApplyResourceChange call.
 type Applied struct {
-	Type           string
-	Sent, Answered value.Value
+	Type                   string
+	Config, Sent, Answered value.Value
 }
 
 // Run is one plan or apply.
@@ -88,6 +88,7 @@ type Run struct {
 	State           StateID
 	Targets         []address.Instance
 	Destroy         bool
+	RefreshOnly     bool
 
 	Providers map[address.Provider]*Provider
 	Resources []*Resource
@@ -103,6 +104,9 @@ type Run struct {
 	Applied    []Applied
 	// Earlier holds the runs on the same state before this one, oldest first.
 	Earlier []*Run
+	// SameEnvironment is set on an earlier run that tftrace itself made beside the reported one,
+	// and SameConfiguration if it also planned the very same files.
+	SameEnvironment, SameConfiguration bool
 
 	Sources []Source
 	// Secrets are values known to be sensitive that may stand in no resource's marks.

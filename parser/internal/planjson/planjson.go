@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/tidwall/gjson"
@@ -29,6 +30,8 @@ type Plan struct {
 	// Resources holds the no-ops too.
 	Resources []*evidence.Resource
 	Secrets   []string
+	// Began is when the plan was made, to the second. It is zero before Terraform 1.5.
+	Began time.Time
 }
 
 // document leaves the values raw: tfjson would decode them twice, and through float64.
@@ -42,6 +45,13 @@ type document struct {
 	Configuration struct {
 		Root module `json:"root_module"`
 	}
+	Timestamp   string
+	Invocations []struct {
+		Address address.Instance
+		Trigger struct {
+			Resource address.Instance `json:"triggering_resource_address"`
+		} `json:"lifecycle_action_trigger"`
+	} `json:"action_invocations"`
 }
 
 var errManyResources = fmt.Errorf("it holds more than the limit of %d resources", maxResources)
@@ -96,11 +106,16 @@ func Parse(text []byte) (*Plan, error) {
 	for _, drift := range decoded.Drift {
 		stored[evidence.Key{Address: drift.Address, Deposed: drift.Deposed}] = drift.Change.Before
 	}
+	invokes := map[address.Instance][]address.Config{}
+	for _, invocation := range decoded.Invocations {
+		invokes[invocation.Trigger.Resource] = append(invokes[invocation.Trigger.Resource], invocation.Address.Config())
+	}
 	plan := &Plan{Secrets: decoded.secrets()}
+	plan.Began, _ = time.Parse(time.RFC3339, decoded.Timestamp)
 	for _, entry := range decoded.Changes {
 		resource := entry.resource()
 		detail := resource.Detail
-		detail.Arguments = arguments[resource.Address.Config()]
+		detail.Arguments, resource.Invokes = arguments[resource.Address.Config()], invokes[resource.Address]
 		if before, drifted := stored[resource.Key()]; drifted {
 			resource.InState, detail.Upgraded = evidence.Yes, decodeValue(before)
 		}

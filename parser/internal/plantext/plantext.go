@@ -10,6 +10,7 @@ import (
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/gostring"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/parser/internal/framing"
 )
@@ -74,8 +75,10 @@ type Reader struct {
 	// prefix is learnt from each heading: it need not be that of the log's records.
 	prefix   framing.Prefix
 	resource *evidence.Resource
-	body     []string
-	size     int
+	// last is the resource that ended last, below which its actions are listed.
+	last *evidence.Resource
+	body []string
+	size int
 }
 
 // Line takes the next console line.
@@ -94,6 +97,8 @@ func (r *Reader) Line(line []byte) {
 		return
 	}
 	switch {
+	case r.plan != nil && bytes.Contains(line, []byte(`    action "`)):
+		r.action(string(line))
 	case r.plan != nil && bytes.Contains(line, []byte("Plan: ")) && bytes.Contains(line, []byte(" to destroy")):
 		r.plan.Miscounted = r.plan.listsFewerThan(line)
 		r.finish()
@@ -101,6 +106,14 @@ func (r *Reader) Line(line []byte) {
 		bytes.Contains(line, []byte("You can apply this plan to save these new output values")):
 		r.begin()
 		r.finish()
+	}
+}
+
+// action reads `action "local_command" "restart" {`, which stands below the change that invokes it.
+func (r *Reader) action(line string) {
+	if labels := gostring.List(line); len(labels) == 2 && r.last != nil {
+		r.spend(lineCost + len(line))
+		r.last.Invokes = append(r.last.Invokes, address.Config(r.last.Address.Config().Module()+"action."+labels[0]+"."+labels[1]))
 	}
 }
 
@@ -191,7 +204,7 @@ func (r *Reader) bodyLine(text string) {
 // endResource keeps values only of a whole body: half of one would hide the attributes that changed.
 func (r *Reader) endResource(whole bool) {
 	resource, lines := r.resource, r.body
-	r.resource, r.body, r.size = nil, nil, 0
+	r.resource, r.last, r.body, r.size = nil, resource, nil, 0
 	if resource == nil || !whole || len(lines) == 0 {
 		return
 	}

@@ -38,7 +38,7 @@ func (r *Run) finish() {
 		if slices.Contains(r.requested, object.Address) {
 			object.Reason = evidence.Requested
 		}
-		object.RefreshNoted = warnsOfRefresh
+		object.RefreshNoted, object.Invokes = warnsOfRefresh, r.invokes[object.Address.Config()]
 	}
 	r.byKey, r.byRequest = nil, nil
 }

@@ -49,6 +49,7 @@ var forms = []form{
 	{core, "ReferenceTransformer: ", (*stream).references, `"local.x (expand)" references: [a.b (expand)]`, "all"},
 	{core, "attachDataDependenciesTransformer: ", (*stream).dataDependencies, `data.a.b depends on [a.b]`, "0.13+"},
 	{core, "attachResourceDependsOnTransformer: ", (*stream).dataDependencies, `data.a.b depends on [a.b]`, "OpenTofu 1.11+"},
+	{core, "buildProviderConfig for ", (*stream).providerBlock, `provider["h/n/a"].west: no configuration at all`, "0.12+"},
 	{core, "Config.VerifyDependencySelections: ", (*stream).selection, `provider h/n/a has 3.3.0 to satisfy ""`, "1.1+"},
 	{core, "Provider ", (*stream).providerRemark, `h/n/a is overridden by dev_overrides`, "0.14+"},
 	{core, "provider: starting plugin", (*stream).launch, `: path=.terraform/providers/h/n/a/1.2.3/linux_amd64/terraform-provider-a_v1.2.3`, "0.15+"},

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
@@ -35,7 +36,23 @@ func (s *stream) needs(r record) {
 		name, _, _ := strings.Cut(local, ".")
 		run.needs[addr.Config()] = address.Provider(legacyNamespace + name)
 	}
+	run.instances.serves(addr.Config(), strings.TrimPrefix(needed, "exactly "))
+	run.actionNode(addr, suffix)
 	run.applyNode(addr, strings.Trim(suffix, "()"), node)
+}
+
+// actionNode notes a vertex such as `action.a.b triggered by c.d (apply - after)`, which only a planned invocation gets.
+func (r *Run) actionNode(action address.Instance, suffix string) {
+	rest, triggered := strings.CutPrefix(suffix, "triggered by ")
+	trigger, walk := address.Cut(rest)
+	if !triggered || !strings.HasPrefix(walk, "(apply") || slices.Contains(r.invokes[trigger.Config()], action.Config()) {
+		return
+	}
+	if r.invokes == nil {
+		r.invokes = map[address.Config][]address.Config{}
+	}
+	r.budget.spend(entryCost + len(action) + len(trigger))
+	r.invokes[trigger.Config()] = append(r.invokes[trigger.Config()], action.Config())
 }
 
 // applyNode notes what the apply graph does to an object. It is all that a DEBUG log has of the actions.

@@ -24,6 +24,7 @@ func banner(name string) func(*stream, record) {
 		if r.IsJSON() {
 			s.pending.Level = framing.Trace
 		}
+		s.pending.Began = r.Time()
 		version, _, _ := strings.Cut(r.rest(), " ")
 		s.pending.Tool, s.pending.Terragrunt = evidence.Tool{Name: name, Version: version}, r.Terragrunt
 	}

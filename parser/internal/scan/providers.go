@@ -103,6 +103,7 @@ func (r *Run) resolveProviders() {
 	}
 	for _, object := range r.Objects {
 		object.Provider = r.ProviderOf(object.Address)
+		object.NoProviderBlock = !r.Interleaved && r.instances.lacksBlock(object.Address.Config(), object.Provider)
 		if entry := r.Providers[object.Provider]; entry != nil && entry.Several {
 			// Only a provider that was started for a plan walk before the action can have made it.
 			before := slices.Clone(r.launches[:min(object.launches, len(r.launches))])

@@ -34,8 +34,9 @@ type Run struct {
 	// Headless is set when the log begins within the plan walk.
 	Headless bool
 	// Empty is set when core itself said that it plans nothing.
-	Empty       bool
-	RefreshOnly bool
+	Empty bool
+	// Began is the time of the run's first line.
+	Began framing.Millis
 	// Remote is set when a backend ran the plan elsewhere.
 	Remote bool
 	// Recovered is set when the actions are only those of the apply graph.
@@ -49,6 +50,8 @@ type Run struct {
 	byKey       map[evidence.Key]*Object
 	byRequest   map[string]*Call
 	needs       map[address.Config]address.Provider
+	instances   providerInstances
+	invokes     map[address.Config][]address.Config
 	launches    []launch
 	selected    map[address.Provider]string
 	requested   []address.Instance
@@ -76,9 +79,6 @@ const (
 type Object struct {
 	evidence.Resource
 	Upgrading, Refreshing, Planning, Decided framing.Millis
-	// Ignores is set when ignore_changes applied, and Ignored names the whole attributes that it covered.
-	Ignores bool
-	Ignored []string
 
 	// locks are the state locks held, and launches the providers started, when the action was logged.
 	locks    []string

@@ -38,7 +38,34 @@ func (g *group) fill(object *scan.Object, inPlace, fresh options) {
 	if detail.Planned.Present() && !detail.Rendered && !slices.ContainsFunc(candidates, agrees) {
 		g.run.Contradicted = cmp.Or(g.run.Contradicted, object.Address)
 	}
+	if fromJSON := detail.Prior.Present() && !detail.Rendered; fromJSON && g.run.Recording == nil {
+		weigh(detail, candidates)
+	}
 	merge(detail, candidates)
+}
+
+// weigh lets the calls dispute the plan JSON's values, or confirm them.
+func weigh(detail *evidence.Detail, candidates []evidence.Candidate) {
+	if !slices.ContainsFunc(candidates, func(c evidence.Candidate) bool { return bearsOut(c.States, detail.States) }) {
+		detail.Disputed = true
+	} else if only := candidates[0]; len(candidates) == 1 && only.Prior.Present() && only.Planned.Present() {
+		detail.Disputed = false
+	}
+}
+
+// bearsOut reports whether what is left of a call has the values of the plan JSON.
+func bearsOut(call, json evidence.States) bool {
+	same := func(logged, exact value.Value) bool { return !logged.Present() || value.Roughly(logged, exact) }
+	// A provider writes a set in any order, but core writes the configuration and the JSON in one.
+	reordered := slices.ContainsFunc(call.Config.Keys, func(name string) bool {
+		asked, planned := call.Config.Field(name), json.Planned.Field(name)
+		return value.Roughly(asked, planned) && !slices.Equal(filled(asked), filled(planned))
+	})
+	return same(call.Prior, json.Prior) && same(call.Planned, json.Planned) && !reordered
+}
+
+func filled(v value.Value) []string {
+	return slices.DeleteFunc(v.Scalars(), func(text string) bool { return text == "" })
 }
 
 // contradicts reports whether a call was asked for a new value and planned it, while the plan JSON has another.
@@ -63,7 +90,7 @@ func merge(detail *evidence.Detail, candidates []evidence.Candidate) {
 	whole := shared.Prior.Present() && shared.Planned.Present()
 	switch {
 	case detail.Prior.Present() && !detail.Rendered:
-		shared.Prior, shared.Planned, shared.Patched = detail.Prior, detail.Planned, false
+		shared.Prior, shared.Planned, shared.Patched, shared.Disputed = detail.Prior, detail.Planned, false, detail.Disputed
 		shared.Upgraded = shared.Upgraded.Or(detail.Upgraded)
 	case detail.Rendered && (!whole || shared.Patched):
 		return
