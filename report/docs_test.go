@@ -11,18 +11,31 @@ import (
 	"github.com/tftrace/tftrace/report"
 )
 
-func wantInPage(t *testing.T, page, text string) {
+// wantInPage checks the text that follows a lead, up to and including an end. -update writes it.
+func wantInPage(t *testing.T, page, lead, text, end string) {
 	t.Helper()
-	if content, err := os.ReadFile("../" + page); err != nil || !strings.Contains(string(content), text) {
-		t.Errorf("%s should have this (%v):\n%s", page, err, text)
+	content, err := os.ReadFile("../" + page)
+	before, rest, found := strings.Cut(string(content), lead)
+	old, after, ended := strings.Cut(rest, end)
+	switch {
+	case !found || !ended:
+		t.Errorf("%s lacks %q (%v)", page, lead, err)
+	case old != text && !*update:
+		t.Errorf("%s should have this after %q; -update writes it:\n%s", page, lead, text)
+	case old != text:
+		if err := os.WriteFile("../"+page, []byte(before+lead+text+end+after), 0o644); err != nil {
+			t.Fatal(err)
+		}
 	}
 }
 
 func TestTheDocsShowRealReports(t *testing.T) {
-	table := func(runs []parser.Run) string { return "```\n" + formats(t, runs, report.Options{})[".txt"] + "```\n" }
-	wantInPage(t, "README.md", table(parse(t, fixture.Dir("demo"), parser.Options{}, "trace.log")))
-	wantInPage(t, "README.md", table(allEvidence(t, fixture.Unpack(t, "report-core-28593"))))
-	wantInPage(t, "docs/reports.md", table(allEvidence(t, fixture.Unpack(t, "cascade"))))
+	wantReport := func(page, name string, runs []parser.Run) {
+		wantInPage(t, page, "<!-- report: "+name+" -->\n```\n", formats(t, runs, report.Options{})[".txt"], "```\n")
+	}
+	wantReport("README.md", "demo", parse(t, fixture.Dir("demo"), parser.Options{}, "trace.log"))
+	wantReport("README.md", "report-core-28593", allEvidence(t, fixture.Unpack(t, "report-core-28593")))
+	wantReport("docs/reports.md", "cascade", allEvidence(t, fixture.Unpack(t, "cascade")))
 }
 
 func TestTheFiguresAreThoseOfTheFixtures(t *testing.T) {
@@ -51,6 +64,7 @@ func TestTheFiguresAreThoseOfTheFixtures(t *testing.T) {
 	}
 	for tier, label := range map[string]string{"log": "Log", "console": "Log and plan text", "states": "Log and dump files", "full": "Dump files, plan JSON and history"} {
 		s := tallies[tier]
-		wantInPage(t, "docs/figures.md", fmt.Sprintf("| %s | %d of %d | %d | %d of %d | %d |", label, s.right, s.changes, s.wrong, s.caught, s.noise, s.proved))
+		row := fmt.Sprintf("%d of %d | %d | %d of %d | %d |", s.right, s.changes, s.wrong, s.caught, s.noise, s.proved)
+		wantInPage(t, "docs/figures.md", "| "+label+" | ", row, "\n")
 	}
 }

@@ -1,8 +1,10 @@
 package report_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,14 +15,14 @@ import (
 )
 
 type change struct {
-	Address, Action, Provider, Verdict, Cause, Origin string
-	Version                                           string                         `json:"provider_version"`
-	CausedBy                                          []string                       `json:"caused_by"`
-	TargetPath                                        []string                       `json:"target_path"`
-	CameWith                                          *struct{ Of, From, To string } `json:"came_with"`
-	Next                                              string                         `json:"next_step"`
-	Recurring                                         bool
-	Attributes                                        []struct {
+	Address, Action, Provider, Verdict, Cause, Origin, Effect string
+	Version                                                   string                         `json:"provider_version"`
+	CausedBy                                                  []string                       `json:"caused_by"`
+	TargetPath                                                []string                       `json:"target_path"`
+	CameWith                                                  *struct{ Of, From, To string } `json:"came_with"`
+	Next                                                      string                         `json:"next_step"`
+	Recurring                                                 bool
+	Attributes                                                []struct {
 		Path string
 		Root bool
 	}
@@ -89,10 +91,10 @@ func TestPublicBugReportsAndUpgrades(t *testing.T) {
 		{"report-vault-1524", "full", "vault_pki_secret_backend_role.web", "spurious duration-spelling provider <nil>"},
 		{"report-random-302", "full", "random_password.admin", "suspect upgrade-gap provider &{provider 2.2.1 3.4.1}"},
 		{"upgrade-random", "full", "random_password.db", "spurious null-vs-empty provider &{provider 3.1.0 3.4.2}"},
-		{"upgrade-aws", "full", "aws_vpc.main", "spurious provider-upgrade provider &{provider 5.100.0 6.46.0}"},
+		{"upgrade-aws", "full", "aws_vpc.main", "suspect provider-upgrade provider &{provider 5.100.0 6.46.0}"},
 		{"report-local-145", "log", "local_file.inventory", "drift deleted-outside remote <nil>"},
 		{"report-archive-53", "full", "null_resource.deploy", "real data-source-value config <nil>"},
-		{"quirk-edit-with-upgrade", "full", "quirk_queue.untouched", "spurious provider-upgrade provider &{provider 1.0.0 1.1.0}"},
+		{"quirk-edit-with-upgrade", "full", "quirk_queue.untouched", "suspect provider-upgrade provider &{provider 1.0.0 1.1.0}"},
 		{"quirk-edit-with-upgrade", "full", "quirk_queue.opted_out", "real config-edit config <nil>"},
 	} {
 		got := changesOf(t, eachTier(t, fixture.Unpack(t, want.name))[want.tier])[want.address]
@@ -126,5 +128,44 @@ func TestATargetNamesWhatItDragsIn(t *testing.T) {
 	path := found["quirk_setting.dns"].TargetPath
 	if len(path) < 2 || path[0] != "quirk_thing.app" || path[len(path)-1] != "quirk_setting.dns" || len(found["quirk_thing.app"].TargetPath) > 0 {
 		t.Errorf("got %+v", found)
+	}
+}
+
+func TestAnUpdateThatInvokesAnActionIsNotCalledHarmless(t *testing.T) {
+	dir := fixture.Unpack(t, "marks-action")
+	for name, runs := range map[string][]parser.Run{
+		"the printed plan": parse(t, dir, parser.Options{}, "trace.log"),
+		"the plan JSON":    parse(t, dir, parser.Options{Plan: dir + "/plan.json"}, "trace.log"),
+		"a recording":      parse(t, dir, parser.Options{}, "plan.log"),
+	} {
+		got := changesOf(t, runs)["time_sleep.drain"]
+		if !strings.Contains(got.Effect, "invokes `action.local_command.restart`") || strings.Contains(got.Effect+got.Next, "harmless") {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
+func TestAPlanJSONOfAnotherRunProvesNothing(t *testing.T) {
+	dir := fixture.Copy(t, "stale-plan-json")
+	stale := parser.Options{Plan: dir + "/plan.json"}
+	if got := changesOf(t, parse(t, dir, stale, "earlier.log"))["time_sleep.drain"]; got.Verdict != "spurious" {
+		t.Errorf("with its own log: got %+v", got)
+	}
+
+	log, err := os.ReadFile(dir + "/trace.log")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := parser.Parse(stale, parser.Log{Reader: bytes.NewReader(log)}); err == nil || !strings.Contains(err.Error(), "printed plan") {
+		t.Errorf("against the printed plan of a later run: got %v", err)
+	}
+
+	unprinted := bytes.ReplaceAll(log, []byte(" will be updated in-place"), nil)
+	runs, err := parser.Parse(stale, parser.Log{Reader: bytes.NewReader(unprinted)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := changesOf(t, runs)["time_sleep.drain"]; got.Verdict != "suspect" {
+		t.Errorf("against the times of a later run: got %+v", got)
 	}
 }

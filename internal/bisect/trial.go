@@ -94,6 +94,9 @@ func (p planner) read(versions ...string) (*evidence.Run, error) {
 	}
 	// The recording leaves this out, or it would be read as a mismatch to warn of.
 	run.Provider(p.provider).Locked = p.folder.Locks[p.provider].Version
+	for _, earlier := range run.Earlier {
+		earlier.SameEnvironment, earlier.SameConfiguration = true, true
+	}
 	// The user gave no logs to count runs in.
 	run.Position, run.Total = 1, 1
 	return run, nil

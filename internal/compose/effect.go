@@ -1,41 +1,65 @@
 package compose
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/render/text"
 	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // effect says what applying will do, since spurious is not the same as safe.
 func effect(f diagnose.Finding) string {
-	const unmarks = " It also removes a sensitivity mark, so later output will show that value."
-	text := ""
+	sentences := []string{ownEffect(f)}
 	switch {
-	case f.Action == evidence.Replace && f.CreateFirst:
-		text = "Applying creates a new object, then destroys this one."
-	case f.Action == evidence.Replace:
-		text = "Applying destroys the object, then creates a new one."
-	case f.Action == evidence.Delete:
-		text = "Applying destroys the object."
-	case f.Action == evidence.Create:
-		text = "Applying creates the object."
-	case f.Action == evidence.Forget:
-		text = "Applying drops the object from the state, and leaves it in place."
-	case f.Action == evidence.Read:
-		text = "Applying only reads the data source."
-	case f.Cause == diagnose.SensitivityOnly && f.Verdict == verdict.Spurious:
-		text = "Applying is safe: it rewrites the marks in the state, and calls no provider."
-	case f.Cause == diagnose.SensitivityOnly || f.Cause == diagnose.InvisibleUpdate:
-		text = "If only marks differ, applying calls no provider and is safe. If a value is hidden, the provider's update runs."
-	case f.Verdict == verdict.Drift:
-		text = "Applying undoes the outside change."
-	case f.Recurring:
-		text = "Applying runs the provider's update, and the change is likely to come back."
-	default:
-		text = "Applying runs the provider's update, which may send the planned values to the remote object."
+	case f.SetsOff.Triggers == evidence.Yes:
+		sentences = append(sentences, "It sets off a `replace_triggered_by`, which destroys another object.")
+	case f.SetsOff.DestroysOthers:
+		sentences = append(sentences, "A change that follows from it destroys another object.")
+	case f.SetsOff.Triggers == evidence.Unsure:
+		sentences = append(sentences, "It may set off a `replace_triggered_by`, which would destroy another object.")
+	}
+	var actions []string
+	for _, action := range f.Invokes {
+		actions = append(actions, "`"+string(action)+"`")
+	}
+	if len(actions) > 0 {
+		sentences = append(sentences, "It invokes "+text.Series(slices.Compact(slices.Sorted(slices.Values(actions))))+".")
 	}
 	if f.Unmarks {
-		text += unmarks
+		sentences = append(sentences, "It also removes a sensitivity mark, so later output will show that value.")
 	}
-	return text
+	return strings.Join(sentences, " ")
+}
+
+func ownEffect(f diagnose.Finding) string {
+	marksOnly := f.Cause == diagnose.SensitivityOnly && f.Verdict == verdict.Spurious
+	switch {
+	case f.Action == evidence.Replace && f.CreateFirst:
+		return "Applying creates a new object, then destroys this one."
+	case f.Action == evidence.Replace:
+		return "Applying destroys the object, then creates a new one."
+	case f.Action == evidence.Delete:
+		return "Applying destroys the object."
+	case f.Action == evidence.Create:
+		return "Applying creates the object."
+	case f.Action == evidence.Forget:
+		return "Applying drops the object from the state, and leaves it in place."
+	case f.Action == evidence.Read:
+		return "Applying only reads the data source."
+	case marksOnly && f.Contained():
+		return "This change is harmless: it rewrites the marks in the state, and calls no provider."
+	case marksOnly:
+		return "Applying rewrites this object's marks in the state."
+	case f.Cause == diagnose.SensitivityOnly || f.Cause == diagnose.InvisibleUpdate:
+		return "If only marks differ, applying rewrites them in the state. If a value is hidden, the provider's update runs."
+	case f.Verdict == verdict.Drift:
+		return "Applying runs the provider's update, which undoes the outside change."
+	case f.Recurring:
+		return "Applying runs the provider's update, and the change is likely to come back."
+	default:
+		return "Applying runs the provider's update, which may send the planned values to the remote object."
+	}
 }

@@ -46,12 +46,12 @@ func (c composer) settling(f diagnose.Finding) document.Advice {
 		return bisecting(c.run, f, "OLD")
 	case f.Stage == verdict.Read || f.Cause == diagnose.EditOrDrift:
 		return document.Advice{Text: "To settle it, compare the remote object with what the refresh reads:", Command: tool + " plan -refresh-only"}
-	case f.Action != evidence.Update || f.Recurring || !f.Verdict.Noise():
+	case f.Action != evidence.Update || !f.Contained() || f.Recurring || !f.Verdict.Noise():
 		// Only an apply could prove more, and it would destroy or has been tried.
 		return document.Advice{Text: "To settle it, see whether anyone edited it:", Command: "git log -p -G" + shellWord(f) + " -- '*.tf' '*.tfvars'"}
 	default:
 		return document.Advice{
-			Text:    "If nobody edited it and the planned value is what you want, an apply and another plan settle it:",
+			Text:    "If you would apply all of this plan anyway, that apply's log and another plan settle it:",
 			Command: dumping(c.run, "apply", "apply.log") + " && " + tftraceCommand(c.run, "plan") + " --save plan.log && tftrace apply.log plan.log",
 		}
 	}

@@ -7,6 +7,12 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
+// Candidate is a call that may be any of several changes'.
+type Candidate struct {
+	Call        string
+	Differences []Difference
+}
+
 // maxShown bounds the candidates that a finding lists.
 const maxShown = 10
 
@@ -15,46 +21,55 @@ func (c change) byConsensus() Finding {
 	var agreed Finding
 	var listed []Candidate
 	for i, candidate := range c.detail.Candidates {
-		c.States = candidate.States
-		finding := c.byStates()
-		if roots := slices.DeleteFunc(slices.Clone(finding.Differences), func(d Difference) bool { return !d.Root }); candidate.Call != "" && len(listed) < maxShown {
+		finding := c.under(candidate.States).byStates()
+		if candidate.Call != "" && len(listed) < maxShown {
+			roots := slices.DeleteFunc(slices.Clone(finding.Differences), func(d Difference) bool { return !d.Root })
 			listed = append(listed, Candidate{candidate.Call, roots})
 		}
 		if i == 0 {
 			agreed = finding
-		} else {
-			agreed = agree(agreed, finding)
+			continue
 		}
+		agreed.Judgement = sharedJudgement(agreed.Judgement, finding.Judgement)
+		agreed.Differences = sharedDifferences(agreed.Differences, finding.Differences)
+		agreed.Recurring = agreed.Recurring && finding.Recurring
 	}
 	agreed.Candidates = listed
 	return agreed
 }
 
-func agree(a, b Finding) Finding {
-	switch {
-	case a.Verdict != b.Verdict && (!a.Verdict.Noise() || !b.Verdict.Noise()):
-		a.Judgement = unknown(Ambiguous, "Several provider calls may be this resource's, and they lead to different verdicts.")
-	case a.Cause != b.Cause || a.Origin != b.Origin:
-		if a.Cause, a.Why = Ambiguous, "Several provider calls may be this resource's. All lead to this verdict, for different reasons."; a.Origin != b.Origin {
-			a.Origin = ""
-		}
-		fallthrough
-	default:
-		if rank(b.Judgement) > rank(a.Judgement) {
-			a.Verdict = b.Verdict
-		}
-		if a.Stage != b.Stage {
-			a.Stage = ""
-		}
+func sharedJudgement(a, b Judgement) Judgement {
+	const several = "Several provider calls may be this resource's"
+	if bothNoise := a.Verdict.Noise() && b.Verdict.Noise(); a.Verdict != b.Verdict && !bothNoise {
+		return unknown(several + ", and they lead to different verdicts.").because(Ambiguous)
 	}
-	a.Recurring = a.Recurring && b.Recurring
+	if rank(b) > rank(a) {
+		a, b = b, a
+	}
+	if a.Cause != b.Cause || a.Origin != b.Origin {
+		a.Cause, a.Why = Ambiguous, several+". All lead to this verdict, for different reasons."
+	}
+	if a.Origin != b.Origin {
+		a.Origin = ""
+	}
+	if a.Stage != b.Stage {
+		a.Stage = ""
+	}
+	return a
+}
+
+// sharedDifferences keeps the paths that both calls have, and of their values only those that are equal.
+func sharedDifferences(ours, theirs []Difference) []Difference {
+	byPath := make(map[string]Difference, len(theirs))
+	for _, d := range theirs {
+		byPath[d.Path.String()] = d
+	}
 	var shared []Difference
-	for _, d := range a.Differences {
-		at := slices.IndexFunc(b.Differences, func(other Difference) bool { return other.Root == d.Root && other.Path.Same(d.Path) })
-		if at < 0 {
+	for _, d := range ours {
+		other, found := byPath[d.Path.String()]
+		if !found || other.Root != d.Root {
 			continue
 		}
-		other := b.Differences[at]
 		d.Stored, d.Prior = value.Shared(d.Stored, other.Stored), value.Shared(d.Prior, other.Prior)
 		d.Config, d.Planned = value.Shared(d.Config, other.Config), value.Shared(d.Planned, other.Planned)
 		d.Unanswered = d.Unanswered || other.Unanswered
@@ -62,10 +77,9 @@ func agree(a, b Finding) Finding {
 			d.Likeness = compare.Likeness{}
 		}
 		if d.Root && (d.Verdict != other.Verdict || d.Cause != other.Cause) {
-			d.Judgement = unknown(Ambiguous, "")
+			d.Judgement = unknown("").because(Ambiguous)
 		}
 		shared = append(shared, d)
 	}
-	a.Differences = shared
-	return a
+	return shared
 }

@@ -9,15 +9,35 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
+// Difference is one path at which a change's states differ.
+type Difference struct {
+	Path                           value.Path
+	Stored, Prior, Config, Planned value.Value
+	Root, Forces                   bool
+	// Unanswered is set when the provider's answer is lost, and Planned is only what was asked of it.
+	Unanswered bool
+	// Judgement is set for a root.
+	Judgement
+	// Likeness has no Kind unless prior and planned are alike.
+	Likeness compare.Likeness
+
+	// refreshed says whether the refresh changed the value, configured whether the configuration sets it,
+	// and edited whether an earlier run had another Config here.
+	refreshed, configured, edited evidence.Fact
+	recurring                     bool
+}
+
 // differences lists where prior and planned differ, each with its value at the other stages.
 func (c change) differences() []Difference {
 	var found []Difference
+	var paths []value.Path
 	for _, d := range value.Diff(c.Prior, c.Planned) {
 		likeness, _ := compare.Alike(d.Before, d.After)
-		found = append(found, c.difference(d.Path, d.Before, d.After, likeness))
+		found, paths = append(found, c.difference(d.Path, d.Before, d.After, likeness)), append(paths, d.Path)
 	}
+	differing := value.NewPathSet(paths)
 	for _, path := range c.detail.Respaced {
-		if !c.Rendered || slices.ContainsFunc(found, func(d Difference) bool { return d.Path.Overlaps(path) }) {
+		if !c.Rendered || differing.Overlaps(path) {
 			continue
 		}
 		// The plan text shows such a string once, and only says that it changes.
@@ -27,67 +47,39 @@ func (c change) differences() []Difference {
 		}
 		found = append(found, c.difference(path, c.Prior.At(path), c.Planned.At(path), likeness))
 	}
+	if c.resource.Action == evidence.Replace {
+		forcing := value.NewPathSet(c.detail.ReplacePaths)
+		for i := range found {
+			found[i].Forces = forcing.Overlaps(found[i].Path)
+		}
+	}
 	return found
 }
 
 func (c change) difference(path value.Path, prior, planned value.Value, likeness compare.Likeness) Difference {
 	d := Difference{Path: path, Prior: prior, Planned: planned, Likeness: likeness}
-	d.Forces = c.resource.Action == evidence.Replace && slices.ContainsFunc(c.detail.ReplacePaths, path.Overlaps)
-	d.Config = counterpart(c.Config, c.Planned, path, value.Fits)
+	d.Config = c.counterpart(c.Config, c.Planned, path)
 	d.configured = c.configured(d)
 	d.Stored, d.refreshed = c.stored(d)
 	return d
 }
 
-// counterpart follows a path of one state through another. A set's elements may stand in another order
-// there, so each is looked for by its content, and taken by position only where fits allows.
-func counterpart(state, reference value.Value, path value.Path, fits func(element, wanted value.Value) bool) value.Value {
-	for _, step := range path {
-		wanted := reference.At(value.Path{step})
-		if !step.Named() && state.Kind == value.List && (len(state.Items) > 1 || len(reference.Items) > 1) {
-			step.Index = findElement(state.Items, wanted, step.Index, fits)
-			if step.Index < 0 {
-				return value.Value{}
-			}
-		}
-		state, reference = state.At(value.Path{step}), wanted
-	}
-	return state
-}
-
-// maxSearched bounds the lists that are searched for each of their differing elements.
-const maxSearched = 500
-
-func findElement(items []value.Value, wanted value.Value, position int, fits func(element, wanted value.Value) bool) int {
-	if position < len(items) && value.Roughly(items[position], wanted) {
-		return position
-	}
-	searched := items[:min(len(items), maxSearched)]
-	if at := slices.IndexFunc(searched, func(item value.Value) bool { return value.Roughly(item, wanted) }); at >= 0 {
-		return at
-	}
-	if position < len(items) && fits(items[position], wanted) {
-		return position
-	}
-	return slices.IndexFunc(searched, func(item value.Value) bool { return fits(item, wanted) })
-}
-
-func anyElement(_, _ value.Value) bool { return true }
-
+// configured says whether the resource's block sets a path. Without a Config, core's warnings and the plan JSON may tell.
 func (c change) configured(d Difference) evidence.Fact {
-	_, isArgument := c.detail.Arguments[d.Path.Top()]
+	name := d.Path.Top()
+	_, isArgument := c.detail.Arguments[name]
+	wholeArgument := len(d.Path) == 1 || (d.Planned.Contains(value.Unknown) && d.Path[1].Named())
+	// The plan JSON does not list dynamic blocks among the arguments.
+	mayBeDynamicBlock := c.Prior.Field(name).Kind == value.List || c.Planned.Field(name).Kind == value.List ||
+		(len(d.Path) == 1 && d.Planned.Kind == value.Map)
 	switch {
-	case d.Config.Unset():
-		return evidence.No
 	case d.Config.Present():
-		return evidence.Yes
+		return evidence.FactOf(!d.Config.Unset())
 	case slices.ContainsFunc(c.resource.Defaulted, d.Path.Same):
 		return evidence.No
-	case isArgument && (len(d.Path) == 1 || d.Planned.Contains(value.Unknown) && d.Path[1].Named()):
+	case isArgument && wholeArgument:
 		return evidence.Yes
-	// The plan JSON does not list dynamic blocks among the arguments.
-	case c.detail.Arguments != nil && !isArgument && c.Prior.Field(d.Path.Top()).Kind != value.List && c.Planned.Field(d.Path.Top()).Kind != value.List &&
-		(d.Path.Top() == "id" || len(d.Path) > 1 || d.Planned.Kind != value.Map):
+	case c.detail.Arguments != nil && !isArgument && !mayBeDynamicBlock:
 		return evidence.No
 	default:
 		return evidence.Unsure
@@ -96,13 +88,10 @@ func (c change) configured(d Difference) evidence.Fact {
 
 // stored returns the value before the refresh, and whether the refresh changed what it means.
 func (c change) stored(d Difference) (value.Value, evidence.Fact) {
-	if stored := counterpart(c.Upgraded, c.Prior, d.Path, anyElement); stored.Present() && !c.Rendered {
-		if sameButForEmptiness(stored, d.Prior) {
-			return stored, evidence.No
-		}
-		return stored, evidence.Yes
+	if stored := c.counterpart(c.Upgraded, c.Prior, d.Path); stored.Present() && !c.Rendered {
+		return stored, evidence.FactOf(!sameButForEmptiness(stored, d.Prior))
 	}
-	overlapping := evidence.No
+	vague := false
 	for _, note := range c.resource.RefreshNotes {
 		switch {
 		case len(note.Path) == 0 || !note.Path.Overlaps(d.Path):
@@ -110,29 +99,42 @@ func (c change) stored(d Difference) (value.Value, evidence.Fact) {
 			if note.Path.Same(d.Path) {
 				return note.Was, evidence.No
 			}
-		case d.Path.Within(note.Path) && note.Was.Present() && !slices.ContainsFunc(d.Path[len(note.Path):], func(s value.Step) bool { return !s.Named() }):
+		case d.Path.Within(note.Path) && note.Was.Present() && byNameOnly(d.Path[len(note.Path):]):
 			return note.Was.At(d.Path[len(note.Path):]), evidence.Yes
 		case note.Was.Present() || note.Now.Present():
 			return value.Value{}, evidence.Yes
 		default:
 			// Of a set or a sensitive value, core does not say whether more than null against empty changed.
-			overlapping = evidence.Unsure
+			vague = true
 		}
 	}
-	if overlapping == evidence.No && (c.resource.RefreshNoted || c.resource.Refreshed == evidence.No || c.resource.Provider == address.BuiltIn) {
+	wouldBeNoted := c.resource.RefreshNoted || c.resource.Refreshed == evidence.No || c.resource.Provider == address.BuiltIn
+	if wouldBeNoted && !vague {
 		return d.Prior, evidence.No
 	}
 	return value.Value{}, evidence.Unsure
 }
 
-func isEmptinessSwap(a, b value.Value) bool {
-	return a.Empty() && b.Empty() && (a.Kind == value.Null) != (b.Kind == value.Null) && a.Form != value.Object && b.Form != value.Object
+func byNameOnly(path value.Path) bool {
+	return !slices.ContainsFunc(path, func(step value.Step) bool { return !step.Named() })
 }
 
 func sameButForEmptiness(a, b value.Value) bool {
-	if value.Equal(a, b) || a.Unset() && b.Unset() {
+	if value.Equal(a, b) || (a.Unset() && b.Unset()) {
 		return true
+	}
+	// Only values that are roughly the same are worth the comparer's time.
+	if !value.Roughly(a, b) {
+		return false
 	}
 	likeness, alike := compare.Alike(a, b)
 	return alike && likeness.Kind == compare.Emptiness
+}
+
+// hasContent reports whether a value is in the evidence, and is more than what an SDK stores for "not set".
+func hasContent(v value.Value) bool { return v.Present() && !setsNothing(v) }
+
+func setsNothing(v value.Value) bool {
+	isContainer := v.Kind == value.List || v.Kind == value.Map
+	return v.Zero() || (isContainer && !slices.ContainsFunc(v.Items, func(item value.Value) bool { return !setsNothing(item) }))
 }

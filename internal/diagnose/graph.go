@@ -21,6 +21,8 @@ type graph struct {
 	// reachedFrom leads from each vertex back towards a -target.
 	reachedFrom map[address.Config]address.Config
 	sourceCache map[address.Config][]address.Config
+	outflows    map[*evidence.Resource]outflow
+	scalars     map[*evidence.Resource]map[string]bool
 }
 
 func newGraph(run *evidence.Run) graph {
@@ -28,6 +30,7 @@ func newGraph(run *evidence.Run) graph {
 		references: run.References, targets: run.Targets, isResource: map[address.Config]bool{},
 		changing: map[address.Config][]*evidence.Resource{}, twins: map[string]*evidence.Resource{},
 		dependants: map[address.Config][]*evidence.Resource{}, sourceCache: map[address.Config][]address.Config{},
+		outflows: map[*evidence.Resource]outflow{}, scalars: map[*evidence.Resource]map[string]bool{},
 	}
 	for _, resource := range run.Resources {
 		config := resource.Address.Config()
@@ -109,4 +112,15 @@ func (g graph) pathFromTargets(addr address.Instance) []address.Config {
 	}
 	slices.Reverse(path)
 	return path
+}
+
+// scalarsOf returns the text of each scalar that a resource holds.
+func (g graph) scalarsOf(resource *evidence.Resource) map[string]bool {
+	if g.scalars[resource] == nil && resource.Detail != nil {
+		g.scalars[resource] = map[string]bool{}
+		for _, text := range resource.Detail.Prior.Scalars() {
+			g.scalars[resource][text] = true
+		}
+	}
+	return g.scalars[resource]
 }

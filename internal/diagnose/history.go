@@ -3,11 +3,36 @@ package diagnose
 import (
 	"slices"
 
-	"github.com/tftrace/tftrace/internal/compare"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
+
+// earlierRun is a run before the reported one, indexed.
+type earlierRun struct {
+	*evidence.Run
+	objects map[evidence.Key]*evidence.Resource
+	applied map[appliedKey][]evidence.Applied
+}
+
+// appliedKey is all that an ApplyResourceChange call says of its object.
+type appliedKey struct{ resourceType, id string }
+
+// indexHistory returns the earlier runs, newest first.
+func indexHistory(run *evidence.Run) []earlierRun {
+	var history []earlierRun
+	for _, earlier := range slices.Backward(run.Earlier) {
+		indexed := earlierRun{earlier, map[evidence.Key]*evidence.Resource{}, map[appliedKey][]evidence.Applied{}}
+		for _, resource := range earlier.Resources {
+			indexed.objects[resource.Key()] = resource
+		}
+		for _, call := range earlier.Applied {
+			key := appliedKey{call.Type, call.Answered.ID()}
+			indexed.applied[key] = append(indexed.applied[key], call)
+		}
+		history = append(history, indexed)
+	}
+	return history
+}
 
 // past is one object in one earlier run.
 type past struct {
@@ -15,144 +40,124 @@ type past struct {
 	*evidence.Resource
 }
 
-type appliedKey struct{ resourceType, id string }
+// noPast stands in where there is none, and says nothing.
+var noPast = past{&evidence.Run{}, &evidence.Resource{}}
 
-// history indexes the earlier runs.
-type history struct {
-	// pasts are newest first.
-	pasts map[evidence.Key][]past
-	// applied holds the calls of the last error-free apply of each object.
-	applied map[appliedKey][]evidence.Applied
-}
-
-func newHistory(run *evidence.Run) history {
-	h := history{pasts: map[evidence.Key][]past{}, applied: map[appliedKey][]evidence.Applied{}}
-	for _, earlier := range slices.Backward(run.Earlier) {
-		for _, resource := range earlier.Resources {
-			h.pasts[resource.Key()] = append(h.pasts[resource.Key()], past{earlier, resource})
-		}
-		calls := map[appliedKey][]evidence.Applied{}
-		for _, call := range earlier.Applied {
-			key := appliedKey{call.Type, call.Answered.ID()}
-			if earlier.CleanApply && h.applied[key] == nil {
-				calls[key] = append(calls[key], call)
-			}
-		}
-		for key, list := range calls {
-			h.applied[key] = list
+// pasts returns the object in each earlier run that has it, newest first.
+func (c change) pasts() []past {
+	var pasts []past
+	for _, earlier := range c.history {
+		if resource := earlier.objects[c.resource.Key()]; resource != nil {
+			pasts = append(pasts, past{earlier.Run, resource})
 		}
 	}
-	return h
+	return pasts
+}
+
+func (p past) states() evidence.States {
+	if p.Detail == nil {
+		return evidence.States{}
+	}
+	return p.Detail.States
+}
+
+// wasClean reports whether the plan compared the object with its configuration, and found nothing to change.
+func (p past) wasClean() bool {
+	return p.Action == evidence.NoOp && p.run.Planned && !p.run.RefreshOnly && !p.run.Destroy
 }
 
 // lastApply returns the object as the last error-free apply that changed it saw it.
-func (h history) lastApply(resource *evidence.Resource) *evidence.Resource {
-	for _, earlier := range h.pasts[resource.Key()] {
+func (c change) lastApply() past {
+	for _, earlier := range c.pasts() {
 		if earlier.WasApplied {
-			return earlier.Resource
+			return earlier
 		}
 	}
-	return nil
+	return noPast
 }
 
-// answeredOtherwise reports whether an apply sent the planned value, and itself answered with the prior one.
-func (c change) answeredOtherwise(d *Difference) bool {
-	calls := c.applied[appliedKey{c.resource.Address.Config().Type(), c.Prior.ID()}]
+// findCleanPlan returns the latest plan since the last apply in which the object did not change.
+// Without one it returns the latest plan of any kind, for which wasClean is false.
+func (c change) findCleanPlan() past {
+	latest := noPast
+	for _, earlier := range c.pasts() {
+		switch {
+		case earlier.WasApplied:
+			return latest
+		case earlier.wasClean():
+			return earlier
+		case latest == noPast:
+			latest = earlier
+		}
+	}
+	return latest
+}
+
+// cleanPlan returns the latest clean plan that may be of this same state.
+func (c change) cleanPlan() (past, bool) {
+	then := c.clean()
+	return then, then.wasClean() && c.once("same state", nil, func() evidence.Fact { return c.sameStateAs(then) }) != evidence.No
+}
+
+// sameStateAs says whether an earlier plan began from the very object that this one does. An address proves nothing:
+// each environment has the same ones.
+func (c change) sameStateAs(earlier past) evidence.Fact {
+	then, snapshot := earlier.states(), earlier.run.State
+	bothNumbered := snapshot.Lineage != "" && c.State.Lineage != "" && snapshot.Serial != "" && c.State.Serial != ""
+	bothUpgraded := then.Upgraded.Present() && c.Upgraded.Present()
+	otherID := then.Prior.ID() != "" && c.Prior.ID() != "" && then.Prior.ID() != c.Prior.ID()
+	switch {
+	case then.Stored.Present() && c.Stored.Present():
+		return evidence.FactOf(value.Equal(then.Stored, c.Stored))
+	case otherID:
+		return evidence.No
+	case bothUpgraded && sameWritten(then.Upgraded, c.Upgraded, schemaMayDiffer, true) == evidence.Yes:
+		return evidence.Yes
+	case bothUpgraded && earlier.run.VersionOf(earlier.Resource) == c.VersionOf(c.resource):
+		// One upgrader made both, so the stored states differ as well.
+		return evidence.No
+	case bothNumbered:
+		return evidence.FactOf(snapshot == c.State)
+	default:
+		return evidence.Unsure
+	}
+}
+
+// appliedIn returns an earlier run's ApplyResourceChange call for the object, or nil.
+func (c change) appliedIn(earlier earlierRun) *evidence.Applied {
+	calls := earlier.applied[appliedKey{c.resource.Address.Config().Type(), c.Prior.ID()}]
+	if len(calls) == 1 && c.Prior.ID() != "" {
+		return &calls[0]
+	}
 	// Without an id, or with a shared one, only the whole state tells whose call it was.
-	needsWhole := c.Prior.ID() == "" || len(calls) > 1
-	for _, call := range calls {
-		if needsWhole && !value.Roughly(call.Answered, c.Upgraded.Or(c.Prior)) {
+	var own *evidence.Applied
+	for i := range calls {
+		if !c.holdsAnswerOf(calls[i]) {
 			continue
 		}
-		if value.Equal(counterpart(call.Sent, c.Planned, d.Path, value.Fits), d.Planned) && value.Equal(counterpart(call.Answered, c.Prior, d.Path, anyElement), d.Prior) {
-			return true
+		if own != nil && !value.Equal(own.Sent, calls[i].Sent) {
+			return nil
 		}
+		own = &calls[i]
 	}
-	applied := c.lastApply(c.resource)
-	if applied == nil {
-		return false
-	}
-	sent, noted := d.Prior, false
-	for _, note := range applied.ApplyNotes {
-		if !note.Path.Within(d.Path) || !note.Was.Present() {
-			continue
-		}
-		// A key that appeared is noted without its value.
-		if inner := note.Path[len(d.Path):]; value.Equal(d.Prior.At(inner), note.Now) || note.Was.Kind == value.Missing {
-			sent, noted = sent.With(inner, note.Was), true
-		}
-	}
-	return noted && (value.Equal(sent, d.Planned) || sent.Unset() && d.Planned.Unset())
+	return own
+}
+
+// holdsAnswerOf reports whether the state holds the whole object as an apply left it.
+func (c change) holdsAnswerOf(call evidence.Applied) bool {
+	return value.Roughly(call.Answered, c.Upgraded.Or(c.Prior)) || (c.Stored.Present() && value.Roughly(call.Answered, c.Stored))
 }
 
 // recurs reports whether this very difference outlived an apply.
 func (c change) recurs(d *Difference) bool {
-	if c.answeredOtherwise(d) {
+	if c.witness().run.CleanApply && c.applySent(d) && c.applyAnswered(d) {
 		return true
 	}
-	applied := c.lastApply(c.resource)
-	if applied == nil || applied.Detail == nil || !applied.Action.Compares() {
+	applied := c.lastApply()
+	if !applied.Action.Compares() {
 		return false
 	}
-	then := applied.Detail
-	return value.Equal(then.Planned.At(d.Path), d.Planned) && (d.Planned.Contains(value.Unknown) || value.Equal(then.Prior.At(d.Path), d.Prior))
-}
-
-// respelledByApply is a proof. A spelling that only the next refresh brought may be drift, and is none.
-func (c change) respelledByApply(d *Difference) Judgement {
-	if d.Likeness.Kind == "" || !c.answeredOtherwise(d) {
-		return Judgement{}
-	}
-	return spurious(causeOf(d.Likeness.Kind), verdict.Apply, "An earlier apply sent this very value, and the provider itself answered with the spelling that the state now holds.")
-}
-
-func (c change) notHonoured(d *Difference) Judgement {
-	switch {
-	case !d.recurring:
-		return Judgement{}
-	case d.Planned.Zero():
-		return suspect(causeOf(compare.ServerAdded), verdict.Apply, "An earlier apply left this value out too, and the provider answered with it filled in.")
-	default:
-		return suspect(NotHonoured, verdict.Apply, "An earlier apply sent this very value without an error, and the state still holds another.")
-	}
-}
-
-// cleanPlan returns the latest earlier plan of this same state in which the object did not change.
-func (c change) cleanPlan() (past, bool) {
-	for _, earlier := range c.pasts[c.resource.Key()] {
-		serials := [2]string{earlier.run.State.Serial, c.State.Serial}
-		switch {
-		case earlier.WasApplied || serials[0] != serials[1] && serials[0] != "" && serials[1] != "":
-			return past{}, false
-		case earlier.Detail != nil && earlier.Detail.Prior.ID() != c.Prior.ID() && earlier.Detail.Prior.ID() != "" && c.Prior.ID() != "":
-			return past{}, false
-		case earlier.Action == evidence.NoOp && earlier.run.Planned:
-			return earlier, true
-		}
-	}
-	return past{}, false
-}
-
-// at returns a path's value in one of the earlier run's states.
-func (p past) at(state func(*evidence.Detail) value.Value, reference value.Value, path value.Path) value.Value {
-	if p.Resource == nil || p.Detail == nil {
-		return value.Value{}
-	}
-	return counterpart(state(p.Detail), reference, path, anyElement)
-}
-
-func configOf(d *evidence.Detail) value.Value { return d.Config }
-func priorOf(d *evidence.Detail) value.Value  { return d.Prior }
-
-// editedSinceCleanPlan outranks every likeness: people edit while they upgrade.
-func (c change) editedSinceCleanPlan(d *Difference) Judgement {
-	clean, found := c.cleanPlan()
-	if !found {
-		return Judgement{}
-	}
-	then := clean.at(configOf, c.Config, d.Path)
-	if !then.Present() || !d.Config.Present() || value.Equal(then, d.Config) || value.Roughly(then, d.Config) && d.Likeness.Kind != compare.Order {
-		return Judgement{}
-	}
-	return asked(ConfigEdit, "The configuration has another value than in the earlier, clean plan.")
+	then := applied.states()
+	samePrior := d.Planned.Contains(value.Unknown) || value.Equal(then.Prior.At(d.Path), d.Prior)
+	return samePrior && value.Equal(then.Planned.At(d.Path), d.Planned)
 }

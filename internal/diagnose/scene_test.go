@@ -38,9 +38,10 @@ func withUnknowns(v value.Value) value.Value {
 }
 
 func resource(addr address.Instance, action evidence.Action, stored, prior, config, planned string) *evidence.Resource {
-	return &evidence.Resource{Address: addr, Provider: provider, Action: action, InState: evidence.Yes, Detail: &evidence.Detail{
-		States: evidence.States{Upgraded: state(stored), Prior: state(prior), Config: state(config), Planned: state(planned)},
-	}}
+	states := evidence.States{Upgraded: state(stored), Prior: state(prior), Config: state(config), Planned: state(planned)}
+	return &evidence.Resource{
+		Address: addr, Provider: provider, NoProviderBlock: true, Action: action, InState: evidence.Yes, Detail: &evidence.Detail{States: states},
+	}
 }
 
 func runOf(version string, resources ...*evidence.Resource) *evidence.Run {
@@ -94,6 +95,11 @@ func (s scene) afterApply(sent, answered string, clean bool) scene {
 	return s
 }
 
+// afterApplying is an error-free apply whose configuration is in the evidence too.
+func (s scene) afterApplying(config, answered string) scene {
+	return s.afterApply(config, answered, true).earlier(func(then *evidence.Run) { then.Applied[0].Config = state(config) })
+}
+
 func (s scene) afterCleanPlan(version, prior, config string) scene {
 	s.Earlier = append(s.Earlier, runOf(version, resource("lab_thing.a", evidence.NoOp, prior, prior, config, prior)))
 	return s
@@ -104,6 +110,21 @@ func (s scene) earlier(change func(then *evidence.Run)) scene {
 	return s
 }
 
+// then changes the object as the earlier run saw it.
+func (s scene) then(change func(*evidence.Resource)) scene {
+	change(s.Earlier[0].Resources[0])
+	return s
+}
+
+func (s scene) inOneEnvironment() scene {
+	return s.earlier(func(then *evidence.Run) { then.SameEnvironment = true })
+}
+
+func (s scene) run(change func(*evidence.Run)) scene {
+	change(s.Run)
+	return s
+}
+
 // beside adds a resource, and the references of a chain such as "lab_thing.a local.x lab_other.b".
 func (s scene) beside(other *evidence.Resource, chain string) scene {
 	s.Resources = append(s.Resources, other)
@@ -111,6 +132,19 @@ func (s scene) beside(other *evidence.Resource, chain string) scene {
 		s.References[address.Config(vertices[0])] = []address.Config{address.Config(vertices[1])}
 	}
 	return s
+}
+
+// bare is a change of which only core's own lines are known.
+func bare(addr address.Instance, action evidence.Action) scene {
+	return scene{runOf("2.0.0", &evidence.Resource{Address: addr, Provider: provider, Action: action})}
+}
+
+func create(inState evidence.Fact) scene {
+	return bare("lab_thing.a", evidence.Create).with(func(r *evidence.Resource) { r.InState = inState })
+}
+
+func read(reason evidence.Reason) scene {
+	return bare("data.lab_info.d", evidence.Read).with(func(r *evidence.Resource) { r.Reason = reason })
 }
 
 func (s scene) finding() Finding {

@@ -3,29 +3,34 @@ package diagnose
 import (
 	"slices"
 
+	"github.com/tftrace/tftrace/internal/compare"
 	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/internal/verdict"
 )
 
-// byRequest judges a change whose planned state is lost by what core asked for. It gives no verdict
-// when the request does not differ from the prior.
+// This file judges an update or a replacement whose states are not both in the evidence.
+
+// byRequest goes by what core asked of the provider, or failing that by the log's own lines.
 func (c change) byRequest(hasReason bool) Finding {
-	c.Planned, c.Patched = overlaid(c.Prior, c.Proposed.Or(c.Config)), true
-	if !c.Prior.Present() || len(value.Diff(c.Prior, c.Planned)) == 0 {
-		return Finding{}
+	asked := c.States
+	asked.Planned, asked.Patched = overlaid(c.Prior, c.Proposed.Or(c.Config)), true
+	guess := c.under(asked)
+	differences := guess.differences()
+	if len(differences) == 0 {
+		return c.withoutValues()
 	}
-	finding := c.byRoots(hasReason)
-	for i := range finding.Differences {
-		finding.Differences[i].Unanswered = true
+	for i := range differences {
+		differences[i].Unanswered = true
 	}
-	return finding
+	return guess.byRoots(differences, hasReason)
 }
 
 // overlaid returns the prior with what the request sets. Where the request is null, providers mostly keep the prior.
 func overlaid(prior, request value.Value) value.Value {
 	switch {
-	case !request.Present() || request.Kind == value.Null || prior.Empty() && request.Empty():
+	case !request.Present() || request.Kind == value.Null || (prior.Empty() && request.Empty()):
 		return prior
-	case prior.Kind != request.Kind || prior.Kind == value.List && len(prior.Items) != len(request.Items):
+	case prior.Kind != request.Kind || (prior.Kind == value.List && len(prior.Items) != len(request.Items)):
 		return request
 	}
 	request.Items = slices.Clone(request.Items)
@@ -37,4 +42,35 @@ func overlaid(prior, request value.Value) value.Value {
 		}
 	}
 	return request
+}
+
+// withoutValues lists what the log's own lines say of the attributes, which is never enough for a proof.
+func (c change) withoutValues() Finding {
+	finding := Finding{Judgement: c.judgeWhole([]Rule{noValues})}
+	for _, name := range c.detail.Hinted {
+		path := value.Attr(name)
+		finding.Differences = append(finding.Differences, Difference{
+			Path: path, Root: true, Judgement: finding.Judgement,
+			Prior: c.Prior.At(path), Config: c.Config.At(path), Planned: c.Planned.At(path),
+		})
+	}
+	for _, note := range c.resource.RefreshNotes {
+		if len(note.Path) > 0 && !isEmptinessSwap(note.Was, note.Now) && !note.Sensitive {
+			finding.Differences = append(finding.Differences, Difference{Path: note.Path, Stored: note.Was, Prior: note.Now})
+		}
+	}
+	applied := c.lastApply()
+	finding.Recurring = applied.Action == c.resource.Action
+	for _, note := range applied.ApplyNotes {
+		likeness, alike := compare.Alike(note.Now, note.Was)
+		if !alike || likeness.Kind == compare.Emptiness {
+			continue
+		}
+		why := "The last apply answered with another spelling of `" + note.Path.Top() + "`. This plan's own values are not in the evidence."
+		finding.Recurring, finding.Judgement = true, suspect(verdict.Apply, why).because(causeOf(likeness.Kind))
+		finding.Differences = append(finding.Differences, Difference{
+			Path: note.Path, Root: true, Judgement: finding.Judgement, Stored: note.Now, Likeness: likeness,
+		})
+	}
+	return finding
 }

@@ -9,6 +9,11 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
+// This file finds the changing resources that a value may come from.
+
+// maxWeighed bounds the instances of one resource that are considered for a change.
+const maxWeighed = 50
+
 // upstream lists the changing resources that the resource refers to, through one argument where the plan JSON names them.
 func (c change) upstream(d *Difference) []*evidence.Resource {
 	var found []*evidence.Resource
@@ -27,15 +32,15 @@ func (c change) upstream(d *Difference) []*evidence.Resource {
 	return found
 }
 
-const maxWeighed = 50
-
 func (c change) sourcesOf(d *Difference) []address.Config {
-	own := c.resource.Address.Config()
-	all := c.sources(own)
-	if d == nil || c.detail.Arguments == nil {
+	all := c.sources(c.resource.Address.Config())
+	if d == nil {
 		return all
 	}
 	references, isArgument := c.detail.Arguments[d.Path.Top()]
+	if !isArgument {
+		return all
+	}
 	var named []address.Config
 	for _, reference := range references {
 		switch local := reference.Local(); {
@@ -48,15 +53,20 @@ func (c change) sourcesOf(d *Difference) []address.Config {
 			named = append(named, c.sources(reference)...)
 		}
 	}
-	if !isArgument {
-		return all
-	}
 	return slices.Compact(slices.Sorted(slices.Values(named)))
 }
 
-func (c change) readsDataSource(d *Difference) bool {
-	_, isArgument := c.detail.Arguments[d.Path.Top()]
-	return isArgument && len(c.detail.Arguments[d.Path.Top()]) > 0 && slices.ContainsFunc(c.sourcesOf(d), address.Config.IsData)
+// namedTriggers returns the instances that, by core's own line, set off a replacement.
+func (g graph) namedTriggers(replaced *evidence.Resource) []*evidence.Resource {
+	if replaced.Trigger == "" {
+		return nil
+	}
+	if twin := g.twins[twinKey(replaced.Trigger.Config(), replaced.Trigger)]; twin != nil && twin.Address == replaced.Trigger {
+		return []*evidence.Resource{twin}
+	}
+	return slices.DeleteFunc(slices.Clone(g.changing[replaced.Trigger.Config()]), func(r *evidence.Resource) bool {
+		return !r.Address.Within(replaced.Trigger)
+	})
 }
 
 // inSameModuleInstance reports false for two instances of one module with different keys, which cannot refer to each other.
@@ -73,26 +83,24 @@ func inSameModuleInstance(a, b address.Instance) bool {
 
 // unknownSources names the upstream changes that can make a value unknown.
 func (c change) unknownSources(d *Difference, prior value.Value) []address.Instance {
-	return c.nearest(slices.DeleteFunc(c.upstream(d), func(r *evidence.Resource) bool {
-		settled := r.Action == evidence.Update && r.Detail != nil && r.Detail.Planned.Present() && !r.Detail.Planned.Contains(value.Unknown)
-		return settled && !r.Detail.Planned.Contains(value.Masked)
-	}), prior)
+	return c.nearest(slices.DeleteFunc(c.upstream(d), func(r *evidence.Resource) bool { return c.outflowOf(r).allKnown }), prior)
 }
 
 // nearest narrows the resources, since an edge names no instance: to those whose old values the prior holds,
 // and then to those with the same keys.
 func (c change) nearest(resources []*evidence.Resource, prior value.Value) []address.Instance {
-	held := strings.Join(prior.Scalars(), "\x00")
-	for _, likely := range []func(*evidence.Resource) bool{
-		func(r *evidence.Resource) bool { return losesValueIn(r, held) },
-		func(r *evidence.Resource) bool {
-			twin := c.twins[twinKey(r.Address.Config(), c.resource.Address)]
-			return twin == nil || twin == r
-		},
-	} {
+	narrow := func(likely func(*evidence.Resource) bool) {
 		if kept := slices.DeleteFunc(slices.Clone(resources), func(r *evidence.Resource) bool { return !likely(r) }); len(kept) > 0 {
 			resources = kept
 		}
+	}
+	if len(resources) > 1 {
+		held := strings.Join(prior.Scalars(), "\x00")
+		narrow(func(r *evidence.Resource) bool { return c.outflowOf(r).losesValueIn(held) })
+		narrow(func(r *evidence.Resource) bool {
+			twin := c.twins[twinKey(r.Address.Config(), c.resource.Address)]
+			return twin == nil || twin == r
+		})
 	}
 	addresses := make([]address.Instance, len(resources))
 	for i, resource := range resources {
@@ -102,52 +110,51 @@ func (c change) nearest(resources []*evidence.Resource, prior value.Value) []add
 	return addresses
 }
 
-// telling is the length from which a string is unlikely to stand in two resources by chance.
-const telling = 6
-
-func losesValueIn(resource *evidence.Resource, held string) bool {
-	if resource.Detail == nil || held == "" {
-		return false
-	}
-	return slices.ContainsFunc(value.Diff(resource.Detail.Prior, resource.Detail.Planned), func(d value.Difference) bool {
-		return len(d.Before.Text) >= telling && strings.Contains(held, d.Before.Text)
-	})
+// outflow is what a changing resource passes on to those that refer to it.
+type outflow struct {
+	// allKnown is set when the plan leaves none of its values unknown.
+	allKnown bool
+	// rewrites holds each string that becomes another, and telling those of its changing values that could stand within a longer string.
+	rewrites map[rewrite]bool
+	telling  []value.Difference
 }
 
-// unknownInput judges a value that is unknown before the provider sees it.
-func (c change) unknownInput(d *Difference) Judgement {
-	certain := d.Config.Contains(value.Unknown) || !d.Config.Present() && d.configured == evidence.Yes && d.Planned.Kind == value.Unknown
-	// The plan text withholds a sensitive value even when it is unknown.
-	possible := d.configured != evidence.No && !d.Config.Present() && (d.Planned.Contains(value.Unknown) || d.Planned.Kind == value.Masked)
-	if !certain && !possible {
-		return Judgement{}
+type rewrite struct{ from, to string }
+
+const (
+	// tellingLength is the length from which a string is unlikely to stand in two resources by chance.
+	tellingLength = 6
+	// maxTelling bounds the values that are looked for within each string downstream.
+	maxTelling = 100
+)
+
+func (g graph) outflowOf(resource *evidence.Resource) outflow {
+	flow, known := g.outflows[resource]
+	if known || resource.Detail == nil {
+		return flow
 	}
-	switch upstream := c.unknownSources(d, d.Prior); {
-	case len(upstream) > 0:
-		return knockOn(UpstreamUnknown, "The value is unknown only because a resource that it refers to changes. It may well come out as it is.", upstream)
-	case !certain:
-		return Judgement{}
-	case c.References == nil:
-		return unknown(NoValues, "The configuration gives an unknown value, and without the graph nothing says whether it comes from upstream.")
-	default:
-		return asked(UnstableInput, "The configuration gives an unknown value although nothing upstream changes, as `timestamp()` and `uuid()` do. The provider only plans what it is given.")
+	planned := resource.Detail.Planned
+	flow.allKnown = resource.Action == evidence.Update && planned.Present() && !planned.Contains(value.Unknown) && !planned.Contains(value.Masked)
+	flow.rewrites = map[rewrite]bool{}
+	for _, d := range value.Diff(resource.Detail.Prior, planned) {
+		if d.After.Kind == value.String && d.Before.Text != "" {
+			flow.rewrites[rewrite{d.Before.Text, d.After.Text}] = true
+		}
+		if len(d.Before.Text) >= tellingLength && len(flow.telling) < maxTelling {
+			flow.telling = append(flow.telling, d)
+		}
 	}
+	g.outflows[resource] = flow
+	return flow
 }
 
-// takenFromUpstream judges a string that makes the very change that a resource upstream makes.
-func (c change) takenFromUpstream(d *Difference) Judgement {
-	if d.Prior.Kind != value.String || d.Planned.Kind != value.String || d.configured == evidence.No || d.refreshed == evidence.Yes {
-		return Judgement{}
-	}
-	upstream := slices.DeleteFunc(c.upstream(d), func(r *evidence.Resource) bool {
-		return r.Detail == nil || !slices.ContainsFunc(value.Diff(r.Detail.Prior, r.Detail.Planned), func(source value.Difference) bool {
-			from, to := source.Before.Text, source.After.Text
-			return source.After.Kind == value.String && from != "" &&
-				(from == d.Prior.Text && to == d.Planned.Text || len(from) >= telling && strings.ReplaceAll(d.Prior.Text, from, to) == d.Planned.Text)
-		})
+func (o outflow) losesValueIn(held string) bool {
+	return slices.ContainsFunc(o.telling, func(d value.Difference) bool { return strings.Contains(held, d.Before.Text) })
+}
+
+// turns reports whether one of the resource's changes would turn the one string into the other.
+func (o outflow) turns(from, to string) bool {
+	return o.rewrites[rewrite{from, to}] || slices.ContainsFunc(o.telling, func(d value.Difference) bool {
+		return d.After.Kind == value.String && strings.ReplaceAll(from, d.Before.Text, d.After.Text) == to
 	})
-	if len(upstream) == 0 {
-		return Judgement{}
-	}
-	return knockOn(UpstreamChange, "It refers to a resource in which the same value changes in the same way.", c.nearest(upstream, d.Prior))
 }

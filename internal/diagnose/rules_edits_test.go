@@ -1,0 +1,41 @@
+package diagnose
+
+import (
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/evidence"
+)
+
+var _ = given(configEdit, cases{
+	"another value":              {edit(one, two), "real config-edit config: a"},
+	"an edit with an upgrade":    {edit(one, two).afterCleanPlan("1.0.0", one, one), "real config-edit config: a"},
+	"the earlier Config is lost": {edit(one, two).afterCleanPlan("1.0.0", one, ""), "real config-edit config: a"},
+}, cases{
+	"the refresh brought it": {update(two, one, two, two), "drift changed-outside remote: a"},
+})
+
+func referringTo(reference address.Config) scene {
+	return edit(one, two).run(func(r *evidence.Run) {
+		r.References["lab_thing.a"] = []address.Config{reference}
+		r.Resources[0].Detail.Arguments = map[string][]address.Config{"a": {reference}}
+	})
+}
+
+var _ = given(dataValue, cases{
+	"from a data source": {referringTo("data.lab_info.d"), "real data-source-value config: a"},
+}, cases{
+	"from a variable": {referringTo("var.size"), "real config-edit config: a"},
+})
+
+// withComputed adds an attribute b that the provider works out, as core's proposal shows.
+func withComputed(prior, planned string) scene {
+	return update(prior+`,"b":10`, prior+`,"b":10`, planned+`,"b":null`, planned+`,"b":20`).with(func(r *evidence.Resource) {
+		r.Detail.Proposed = state(planned + `,"b":10`)
+	})
+}
+
+var _ = given(inherited, cases{
+	"a default that returns":       {update(`"a":5`, `"a":5`, null, one), "real default-or-inherited config: a"},
+	"beside what looks like noise": {withComputed(seconds, hours), "real default-or-inherited config: b a"},
+}, cases{
+	"worked out from an edit": {withComputed(one, two), "real config-edit config: a"},
+})

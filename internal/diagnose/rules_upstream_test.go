@@ -1,0 +1,57 @@
+package diagnose
+
+import (
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/evidence"
+)
+
+const chain = "lab_thing.a local.x module.m.output.y lab_other.b"
+
+func unknownInput() scene { return edit(`"a":"old-name"`, `"a":"?"`) }
+
+func replacedUpstream() *evidence.Resource {
+	return resource("lab_other.b", evidence.Replace, "", `"id":"old-name"`, "", `"id":"?"`)
+}
+
+func renamedUpstream() *evidence.Resource {
+	return resource("lab_other.b", evidence.Update, "", `"name":"old-name"`, "", `"name":"new-name"`)
+}
+
+var _ = given(upstreamUnknown, cases{
+	"through a local and a module": {unknownInput().beside(replacedUpstream(), chain), "knock-on upstream-unknown upstream lab_other.b: a"},
+}, cases{
+	"no reference to it": {unknownInput().beside(replacedUpstream(), ""), "real unstable-input config: a"},
+})
+
+var _ = given(unstableInput, cases{
+	"nothing upstream": {unknownInput(), "real unstable-input config: a"},
+	"a read":           {read(evidence.ConfigUnknown), "real unstable-input config:"},
+	"the built-in provider's input": {
+		edit(`"input":1`, `"input":"?"`).printed().with(func(r *evidence.Resource) { r.Provider = address.BuiltIn }),
+		"real unstable-input config: input",
+	},
+}, cases{
+	"no graph": {unknownInput().run(func(r *evidence.Run) { r.References = nil }), "unknown no-values: a"},
+})
+
+var _ = given(upstreamChange, cases{
+	"the same new value": {
+		edit(`"a":"/old-name"`, `"a":"/new-name"`).beside(renamedUpstream(), chain), "knock-on upstream-change upstream lab_other.b: a",
+	},
+}, cases{
+	"an edit below a change": {edit(`"a":"/old-name"`, `"a":"/other"`).beside(renamedUpstream(), chain), "real config-edit config: a"},
+})
+
+var _ = given(deferredRead, cases{
+	"behind a change": {
+		read(evidence.Pending).beside(renamedUpstream(), "data.lab_info.d lab_other.b"), "knock-on deferred-read upstream lab_other.b:",
+	},
+}, cases{
+	"nothing changes": {read(evidence.ConfigUnknown), "real unstable-input config:"},
+})
+
+var _ = given(triggered, cases{
+	"a trigger": {reset(`"a"`).because(evidence.Triggered), "knock-on replace-triggered-by upstream:"},
+}, cases{
+	"an edit beside it": {reset(`"b"`).because(evidence.Triggered), "real config-edit config: zone"},
+})

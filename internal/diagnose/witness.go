@@ -1,0 +1,137 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/schema"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// witness is the earlier run that says most of how an object was configured. No single plan can say whether anybody edited it.
+type witness struct {
+	run     *evidence.Run
+	version string
+	schema  *schema.Block
+	config  value.Value
+	// left are the states of the object that the run may have left behind.
+	left []value.Value
+	// settled is set when nothing was pending after the run: it applied the object, or planned no change for it.
+	settled bool
+	// call and applyNotes are what is known of the apply, if the run applied the object.
+	call       *evidence.Applied
+	applyNotes []evidence.Note
+}
+
+func (p past) asWitness() witness {
+	then := p.states()
+	w := witness{
+		run: p.run, version: p.run.VersionOf(p.Resource), config: then.Config,
+		left: []value.Value{then.Upgraded, then.Prior}, settled: p.wasClean(),
+	}
+	if p.Detail != nil {
+		w.schema = p.Detail.Schema
+	}
+	return w
+}
+
+// findWitness prefers the latest run that left the object settled to a later one in which a change was still pending.
+func (c change) findWitness() witness {
+	pending := noPast.asWitness()
+	for _, earlier := range c.history {
+		then := past{earlier.Run, cmp.Or(earlier.objects[c.resource.Key()], &evidence.Resource{Provider: c.resource.Provider})}
+		w := then.asWitness()
+		if w.call = c.appliedIn(earlier); w.call != nil {
+			w.config, w.left, w.settled = w.call.Config.Or(w.config), []value.Value{w.call.Answered}, earlier.CleanApply
+			return w
+		}
+		switch {
+		case then.WasApplied:
+			w.left, w.settled, w.applyNotes = nil, true, then.ApplyNotes
+			return w
+		case w.settled && w.config.Present():
+			return w
+		case w.config.Present() && !pending.config.Present():
+			pending = w
+		}
+	}
+	return pending
+}
+
+// editedSinceWitness says whether the configuration of a root has changed since the object was last settled.
+func (c change) editedSinceWitness(d *Difference) evidence.Fact {
+	w := c.witness()
+	if !w.config.Present() || !c.Config.Present() || !c.stillAsLeftBy(w, d) {
+		return evidence.Unsure
+	}
+	switch same := c.sameConfigAs(w, d); {
+	case same == evidence.Yes && w.settled:
+		return evidence.No
+	case same != evidence.No:
+		return evidence.Unsure
+	case len(c.anchor(d.Path)) == len(d.Path):
+		return evidence.Yes
+	}
+	// The list around the root was edited, but perhaps only in another element.
+	configured, paired := c.partnerPath(c.Config, c.Planned, d.Path)
+	otherValue := paired && !value.Equal(c.counterpart(w.config, c.Config, configured), d.Config)
+	return sure(otherValue || c.reordered(w, d))
+}
+
+func (c change) reordered(w witness, d *Difference) bool {
+	anchor := c.anchor(d.Path)
+	return c.once("reordered", anchor, func() evidence.Fact {
+		return evidence.FactOf(value.Roughly(w.config.At(anchor), c.Config.At(anchor)))
+	}) == evidence.Yes
+}
+
+// stillAsLeftBy is false when the state shows that the witness is of another object, or that an apply came between.
+func (c change) stillAsLeftBy(w witness, d *Difference) bool {
+	anchor := c.anchor(d.Path)
+	return c.once("as left", anchor, func() evidence.Fact {
+		if clean, found := c.cleanPlan(); found && clean.run == w.run {
+			return evidence.Yes
+		}
+		known := false
+		for _, then := range w.left {
+			for _, now := range []value.Value{c.Stored, c.Upgraded.Or(c.Prior)} {
+				if !then.Present() || !now.Present() {
+					continue
+				}
+				if known = true; then.ID() == now.ID() && value.Roughly(then.At(anchor), now.At(anchor)) {
+					return evidence.Yes
+				}
+			}
+		}
+		return evidence.FactOf(!known)
+	}) == evidence.Yes
+}
+
+// sameConfigAs compares a root's Config with an earlier run's, exactly and in order.
+func (c change) sameConfigAs(w witness, d *Difference) evidence.Fact {
+	anchor := c.anchor(d.Path)
+	return c.once(fmt.Sprintf("same config as %p", w.run), anchor, func() evidence.Fact {
+		parent := anchor[:len(anchor)-1]
+		isBlock := len(parent) == 0 || !parent[len(parent)-1].Named() || c.Config.At(parent).Form == value.Object
+		return sameMember(w.config.At(anchor), c.Config.At(anchor), c.schemaSince(w, anchor.Top()), isBlock)
+	})
+}
+
+// schemaSince says whether the same text in a configuration would give the same value in both runs.
+func (c change) schemaSince(w witness, attribute string) schemaChange {
+	if w.version != "" && w.version == c.VersionOf(c.resource) {
+		return sameSchema
+	}
+	then, now := w.schema, c.detail.Schema
+	if then == nil || now == nil || then.Attributes[attribute] == nil || now.Attributes[attribute] == nil {
+		return schemaMayDiffer
+	}
+	thenType, nowType := then.Attributes[attribute].AttributeType, now.Attributes[attribute].AttributeType
+	if thenType != cty.NilType && nowType != cty.NilType && thenType.Equals(nowType) {
+		return sameSchema
+	}
+	return schemaMayDiffer
+}
