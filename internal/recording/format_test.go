@@ -77,6 +77,10 @@ func TestEveryFormatVersionGivesItsVerdicts(t *testing.T) {
 			got = append(got, fmt.Sprintln(c.Address, c.Action, c.Verdict, c.Origin, c.Version))
 		}
 		for _, c := range fixture.Expected(t, dir).Changes {
+			// The proof of a version needs the provider's settings, which format 1 does not hold.
+			if version == 1 && strings.HasPrefix(c.Address, "quirk_") && c.Verdict == "spurious" {
+				c.Verdict = "suspect"
+			}
 			want = append(want, fmt.Sprintln(c.Address, c.Action, c.Verdict, c.Origin, c.Version))
 		}
 		slices.Sort(got)
