@@ -32,12 +32,6 @@ type Options struct {
 	Logger hclog.Logger
 }
 
-// Run is one plan with its history, ready for report.Build. It holds secrets in clear.
-type Run evidence.Handle
-
-// Complete reports whether the plan ran to its end. One that failed or is cut off holds only some of its changes.
-func (r Run) Complete() bool { return !evidence.Open(evidence.Handle(r)).Incomplete }
-
 // Parse reads the logs in order and returns the last plan, or the last of each Terragrunt unit.
 // Earlier runs become its history. Input without a plan is an error that names the cause.
 func Parse(options Options, logs ...Log) ([]Run, error) {
