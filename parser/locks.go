@@ -14,14 +14,18 @@ import (
 )
 
 // locks are the lock files that the user named. Each is read once, since it may be a pipe.
-type locks struct{ current, previous lockfile.File }
+type locks struct {
+	options           Options
+	current, previous lockfile.File
+}
 
 func readLocks(options Options) (named locks, err error) {
+	named.options = options
 	if options.Lock != "" {
-		named.current, err = lockfile.Read(options.Lock)
+		named.current, err = lockfile.Read(options.resolve(options.Lock))
 	}
 	if err == nil && options.PreviousLock != "" {
-		named.previous, err = lockfile.Read(options.PreviousLock)
+		named.previous, err = lockfile.Read(options.resolve(options.PreviousLock))
 	}
 	return named, err
 }
@@ -30,7 +34,7 @@ func (l locks) addTo(run *scan.Run) (err error) {
 	current := l.current
 	// A recording has its own entries, and no one lock file is that of several units.
 	if current == nil && run.Recording == nil && !run.Interleaved {
-		if current, err = findLock(run); err != nil {
+		if current, err = findLock(run, l.options); err != nil {
 			return err
 		}
 		if current == nil && (run.Tool.Version == "" || run.Since("0.14")) {
@@ -64,9 +68,9 @@ func (l locks) addTo(run *scan.Run) (err error) {
 }
 
 // findLock returns nil when there is no lock file.
-func findLock(run *scan.Run) (lockfile.File, error) {
+func findLock(run *scan.Run, options Options) (lockfile.File, error) {
 	for _, dir := range []string{filepath.Dir(run.LogPath), "."} {
-		path := filepath.Join(dir, filepath.FromSlash(run.Unit), lockfile.Name)
+		path := filepath.Join(options.resolve(dir), filepath.FromSlash(run.Unit), lockfile.Name)
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 			return lockfile.Read(path)
 		}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"path/filepath"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -14,6 +15,7 @@ import (
 
 // Log is one saved log, or one recording.
 type Log struct {
+	// Reader gives the log, which Parse reads to its end.
 	Reader io.Reader
 	// Path is where the log lies, if anywhere. The lock file and the dump files are looked for beside it.
 	Path string
@@ -28,8 +30,20 @@ type Options struct {
 	// ProtocolDir is where the dump files are now.
 	ProtocolDir string
 	// Focus is an address whose states are read even if it does not change.
-	Focus  string
+	Focus string
+	// Logger is told what is read.
 	Logger hclog.Logger
+	// Dir stands in for the working directory. The lock file, the dump files and the units are looked for in it,
+	// and relative paths start from it: those above, a Log's Path, and those that a log names.
+	Dir string
+}
+
+// resolve makes a relative path start from Dir. An empty path stays empty.
+func (o Options) resolve(path string) string {
+	if o.Dir == "" || path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(o.Dir, path)
 }
 
 // Parse reads the logs in order and returns the last plan, or the last of each Terragrunt unit.
@@ -51,7 +65,7 @@ func Parse(options Options, logs ...Log) ([]Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := addPlanFile(plans, options.Plan); err != nil {
+	if err := addPlanFile(plans, options.resolve(options.Plan)); err != nil {
 		return nil, err
 	}
 	locks, err := readLocks(options)

@@ -78,7 +78,8 @@ func (r *stateReader) open(run *scan.Run) *tie.Loader {
 	if r.ProtocolDir != "" {
 		places = slices.Insert(places, 0, r.ProtocolDir)
 	}
-	for _, r.folder.Dir = range places {
+	for _, place := range places {
+		r.folder.Dir = r.resolve(place)
 		if slices.ContainsFunc(samples, r.folder.Holds) {
 			r.Logger.Debug("found the dump files", "run", run.Position, "folder", r.folder.Dir)
 			loader.Folder = &r.folder
