@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/tftrace/tftrace/internal/bisect"
 	"github.com/tftrace/tftrace/internal/compose"
@@ -33,11 +32,11 @@ func searchVersions(call *invocation) error {
 	if len(call.operands) != 1 || call.versions == "" {
 		return errors.New("bisect needs one provider and its versions, as in `tftrace bisect hashicorp/tls --versions 4.1.0..4.2.1`")
 	}
-	outcome, err := call.search()
+	runs, err := call.search()
 	if err != nil {
 		return err
 	}
-	report, err := compose.Bisection(outcome, call.report)
+	report, err := compose.Bisection(evidence.Open(evidence.Handle(runs[0])).Bisection, call.report)
 	if err != nil {
 		return err
 	}
@@ -57,7 +56,7 @@ func searchVersions(call *invocation) error {
 	return call.checkFailOn(brought)
 }
 
-func (call *invocation) search() (*bisect.Outcome, error) {
+func (call *invocation) search() ([]parser.Run, error) {
 	ctx, stop := interruptible()
 	defer stop()
 	progress := startProgress("Listing versions", unknownTotal)
@@ -68,16 +67,6 @@ func (call *invocation) search() (*bisect.Outcome, error) {
 		Progress: func(version string, step, steps int) {
 			progress.announce(fmt.Sprintf("Planning with %s (%d of %d)", version, step, steps))
 		},
-		Parse: func(recordings ...io.Reader) (*evidence.Run, error) {
-			logs := make([]parser.Log, len(recordings))
-			for i, recording := range recordings {
-				logs[i].Reader = recording
-			}
-			runs, err := call.parse(logs...)
-			if err != nil {
-				return nil, err
-			}
-			return runs[0], nil
-		},
+		Evidence: parser.Options{Logger: call.logger},
 	})
 }

@@ -81,7 +81,7 @@ func (call *invocation) parse(logs ...parser.Log) ([]*evidence.Run, error) {
 	options.Logger = call.logger
 	sealed, err := parser.Parse(options, logs...)
 	if err != nil {
-		return nil, unreadable{err}
+		return nil, redact.Unreadable(err)
 	}
 	runs := make([]*evidence.Run, len(sealed))
 	for i, run := range sealed {
@@ -90,9 +90,3 @@ func (call *invocation) parse(logs ...parser.Log) ([]*evidence.Run, error) {
 	}
 	return runs, nil
 }
-
-// unreadable is the parser's error, which comes before any secret of the input is known.
-type unreadable struct{ cause error }
-
-func (e unreadable) Error() string { return redact.WithoutKeys(e.cause.Error()) }
-func (e unreadable) Unwrap() error { return e.cause }

@@ -20,6 +20,7 @@ import (
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/recorder"
 	"github.com/tftrace/tftrace/internal/recorder/workdir"
+	"github.com/tftrace/tftrace/parser"
 )
 
 // Options say what to search.
@@ -31,53 +32,17 @@ type Options struct {
 	// PluginDir is a local mirror. When it is empty, Terraform's own installation methods apply.
 	PluginDir, Binary string
 	Args              []string
-	// Parse reads recordings, and returns the last with the others as its history.
-	Parse func(recordings ...io.Reader) (*evidence.Run, error)
+	// Evidence says how the recordings are parsed.
+	Evidence parser.Options
 	// Progress is called before each trial. Steps count from 1; for a range, steps is an estimate.
 	Progress func(version string, step, steps int)
 	Stderr   io.Writer
 	Logger   hclog.Logger
 }
 
-// Result is how a version's plan compares with the baseline's.
-type Result string
-
-// The results.
-const (
-	Clean   Result = "clean"
-	Changes Result = "changes"
-	Error   Result = "error"
-)
-
-// Trial is one plan with one version.
-type Trial struct {
-	Version string
-	Result  Result
-	// Reason is Terraform's reason for an Error.
-	Reason string
-	// Run may be nil for an Error. For Changes, its history is the last clean plan before it.
-	Run *evidence.Run
-	// New are the changes beyond the baseline's.
-	New []evidence.Key
-}
-
-// Outcome is what a search found. A version that it did not find is empty.
-type Outcome struct {
-	Provider address.Provider
-	// Trials are in version order. The first that is no Error is the baseline.
-	Trials  []Trial
-	Untried []string
-	// FirstBad is the first version with new changes, and CleanAgain the first after it with none.
-	FirstBad, CleanAgain string
-	// Constraint is a version constraint that keeps the bad versions out.
-	Constraint string
-	Notes      []string
-	// Secrets are the values of the sensitive variables, which a report must withhold.
-	Secrets []string
-}
-
 // Search plans with the versions and compares the plans. It takes no state lock and writes nothing in the user's folder.
-func Search(ctx context.Context, options Options) (*Outcome, error) {
+// It returns one run, which carries the outcome to report.Build.
+func Search(ctx context.Context, options Options) ([]parser.Run, error) {
 	wanted, err := parseVersions(options.Versions)
 	if err != nil {
 		return nil, err
@@ -111,13 +76,16 @@ func Search(ctx context.Context, options Options) (*Outcome, error) {
 	defer func() { _ = os.RemoveAll(scratch) }()
 	planner := planner{options, folder, provider, scratch}
 	search := newSearch(versions, wanted.isRange, folder.Locks[provider].Version)
-	err = search.run(options.Progress, func(version string) (Trial, error) { return planner.try(ctx, version) })
+	err = search.run(options.Progress, func(version string) (evidence.Trial, error) { return planner.try(ctx, version) })
 	if err != nil {
 		return nil, err
 	}
 	outcome := search.outcome(provider)
 	outcome.Secrets = workdir.Secrets(options.Args)
-	return outcome, planner.addHistory(outcome.Trials)
+	if err := planner.addHistory(outcome.Trials); err != nil {
+		return nil, err
+	}
+	return []parser.Run{parser.Run(evidence.Seal(outcome.AsRun()))}, nil
 }
 
 // checkArguments refuses what would write a file or spoil the comparison.

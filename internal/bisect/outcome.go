@@ -9,21 +9,21 @@ import (
 	"github.com/tftrace/tftrace/internal/evidence"
 )
 
-func (s *search) outcome(provider address.Provider) *Outcome {
-	outcome := &Outcome{Provider: provider}
+func (s *search) outcome(provider address.Provider) *evidence.Bisection {
+	outcome := &evidence.Bisection{Provider: provider}
 	for i, trial := range s.trials {
-		if trial.tried() {
+		if trial.Tried() {
 			outcome.Trials = append(outcome.Trials, trial)
 		} else {
 			outcome.Untried = append(outcome.Untried, s.versions[i])
 		}
 	}
-	firstBad := s.after(none, Changes)
+	firstBad := s.after(none, evidence.TrialChanges)
 	if firstBad != none {
 		outcome.FirstBad = s.versions[firstBad]
 		// Only versions that were seen to be clean bound the constraint.
-		outcome.Constraint = "<= " + s.versions[s.before(firstBad, Clean)]
-		if mended := s.after(firstBad, Clean); mended != none {
+		outcome.Constraint = "<= " + s.versions[s.before(firstBad, evidence.TrialClean)]
+		if mended := s.after(firstBad, evidence.TrialClean); mended != none {
 			outcome.CleanAgain = s.versions[mended]
 			outcome.Constraint = s.constraintFrom(mended)
 		}
@@ -35,10 +35,10 @@ func (s *search) outcome(provider address.Provider) *Outcome {
 // constraintFrom allows a clean version and what follows it, up to the next that changes something or cannot plan.
 func (s *search) constraintFrom(clean int) string {
 	for i := clean + 1; i < len(s.trials); i++ {
-		if !s.trials[i].tried() || s.trials[i].Result == Clean {
+		if !s.trials[i].Tried() || s.trials[i].Result == evidence.TrialClean {
 			continue
 		}
-		if last := s.before(i, Clean); last != clean {
+		if last := s.before(i, evidence.TrialClean); last != clean {
 			return fmt.Sprintf(">= %s, <= %s", s.versions[clean], s.versions[last])
 		}
 		return "= " + s.versions[clean]
@@ -62,15 +62,15 @@ func (s *search) notes(firstBad int) []string {
 	if count := len(newChanges(&evidence.Run{}, s.trials[baseline].Run)); count > 0 {
 		notes = append(notes, fmt.Sprintf("The baseline, %s, already changes %d of the resources. Only changes beyond those count against a version.", s.versions[baseline], count))
 	}
-	if firstBad != none && s.before(firstBad, Error) > s.before(firstBad, Clean) {
+	if firstBad != none && s.before(firstBad, evidence.TrialFailed) > s.before(firstBad, evidence.TrialClean) {
 		notes = append(notes, fmt.Sprintf("The change may have come with a version just before %s that could not plan.", s.versions[firstBad]))
 	}
-	if slices.ContainsFunc(s.trials, func(trial Trial) bool { return !trial.tried() }) {
+	if slices.ContainsFunc(s.trials, func(trial evidence.Trial) bool { return !trial.Tried() }) {
 		notes = append(notes, "A range is searched by halves, so a fault that came and went between two tried versions is missed. A list is scanned whole.")
 	}
 	return notes
 }
 
-func refusesNewerState(trial Trial) bool {
+func refusesNewerState(trial evidence.Trial) bool {
 	return strings.Contains(trial.Reason, "managed by newer provider version")
 }

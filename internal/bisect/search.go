@@ -3,13 +3,15 @@ package bisect
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/tftrace/tftrace/internal/evidence"
 )
 
 // search chooses which version to try next. Positions are indexes into versions, and none is -1.
 type search struct {
 	versions []string
 	// trials has a zero Trial for each version that was not tried.
-	trials   []Trial
+	trials   []evidence.Trial
 	byHalves bool
 	locked   int
 	// probes is how many more versions may be tried without a gap to narrow.
@@ -20,12 +22,12 @@ const none = -1
 
 func newSearch(versions []string, byHalves bool, locked string) *search {
 	return &search{
-		versions: versions, trials: make([]Trial, len(versions)), byHalves: byHalves,
+		versions: versions, trials: make([]evidence.Trial, len(versions)), byHalves: byHalves,
 		locked: slices.Index(versions, locked), probes: bits.Len(uint(len(versions))),
 	}
 }
 
-func (s *search) run(progress func(version string, step, steps int), try func(version string) (Trial, error)) error {
+func (s *search) run(progress func(version string, step, steps int), try func(version string) (evidence.Trial, error)) error {
 	steps := len(s.versions)
 	if s.byHalves {
 		steps = min(steps, 2+s.probes)
@@ -48,22 +50,19 @@ func (s *search) run(progress func(version string, step, steps int), try func(ve
 func (s *search) judge() {
 	baseline := s.baseline()
 	for i := range s.trials {
-		if trial := &s.trials[i]; trial.planned() {
-			trial.Result, trial.New = Clean, newChanges(s.trials[baseline].Run, trial.Run)
+		if trial := &s.trials[i]; trial.Planned() {
+			trial.Result, trial.New = evidence.TrialClean, newChanges(s.trials[baseline].Run, trial.Run)
 			if len(trial.New) > 0 {
-				trial.Result = Changes
+				trial.Result = evidence.TrialChanges
 			}
 		}
 	}
 }
 
-func (t Trial) tried() bool   { return t.Version != "" }
-func (t Trial) planned() bool { return t.tried() && t.Result != Error }
-
-func (s *search) baseline() int { return slices.IndexFunc(s.trials, Trial.planned) }
+func (s *search) baseline() int { return slices.IndexFunc(s.trials, evidence.Trial.Planned) }
 
 // after returns the first position beyond from with the result.
-func (s *search) after(from int, result Result) int {
+func (s *search) after(from int, result evidence.TrialResult) int {
 	for i := from + 1; i < len(s.trials); i++ {
 		if s.trials[i].Result == result {
 			return i
@@ -73,7 +72,7 @@ func (s *search) after(from int, result Result) int {
 }
 
 // before returns the last position short of from with the result.
-func (s *search) before(from int, result Result) int {
+func (s *search) before(from int, result evidence.TrialResult) int {
 	for i := from - 1; i >= 0; i-- {
 		if s.trials[i].Result == result {
 			return i
@@ -85,30 +84,30 @@ func (s *search) before(from int, result Result) int {
 func (s *search) next() int {
 	last := len(s.trials) - 1
 	switch {
-	case !s.byHalves || !s.trials[0].tried():
-		return slices.IndexFunc(s.trials, func(trial Trial) bool { return !trial.tried() })
-	case !s.trials[last].tried():
+	case !s.byHalves || !s.trials[0].Tried():
+		return slices.IndexFunc(s.trials, func(trial evidence.Trial) bool { return !trial.Tried() })
+	case !s.trials[last].Tried():
 		return last
 	}
-	if middle := s.halve(Error, s.baseline()); middle != none {
+	if middle := s.halve(evidence.TrialFailed, s.baseline()); middle != none {
 		return middle
 	}
-	firstBad := s.after(none, Changes)
+	firstBad := s.after(none, evidence.TrialChanges)
 	if firstBad == none {
 		return s.probe()
 	}
-	if middle := s.halve(Clean, firstBad); middle != none {
+	if middle := s.halve(evidence.TrialClean, firstBad); middle != none {
 		return middle
 	}
-	return s.halve(Changes, s.after(firstBad, Clean))
+	return s.halve(evidence.TrialChanges, s.after(firstBad, evidence.TrialClean))
 }
 
 // halve returns the middle of the untried versions between high and the last one before it with the result.
 // That steps around versions that cannot plan.
-func (s *search) halve(low Result, high int) int {
+func (s *search) halve(low evidence.TrialResult, high int) int {
 	var untried []int
 	for i := s.before(high, low) + 1; i < high; i++ {
-		if !s.trials[i].tried() {
+		if !s.trials[i].Tried() {
 			untried = append(untried, i)
 		}
 	}
@@ -124,12 +123,12 @@ func (s *search) probe() int {
 	if s.probes--; s.probes < 0 {
 		return none
 	}
-	if s.locked != none && !s.trials[s.locked].tried() {
+	if s.locked != none && !s.trials[s.locked].Tried() {
 		return s.locked
 	}
 	middle, widest, width := none, 0, 0
 	for i, trial := range s.trials {
-		if width++; trial.tried() {
+		if width++; trial.Tried() {
 			width = 0
 		} else if width > widest {
 			middle, widest = i-width/2, width

@@ -13,23 +13,23 @@ import (
 
 // searchOver runs a search over versions 0, 1, 2… that behave as the letters say:
 // c plans only the user's own edit, B replaces a resource as well, and e cannot read the state.
-func searchOver(t *testing.T, behaviour string, byHalves bool, locked string) *Outcome {
+func searchOver(t *testing.T, behaviour string, byHalves bool, locked string) *evidence.Bisection {
 	t.Helper()
 	var versions []string
 	for i := range behaviour {
 		versions = append(versions, strconv.Itoa(i))
 	}
 	s := newSearch(versions, byHalves, locked)
-	err := s.run(nil, func(version string) (Trial, error) {
+	err := s.run(nil, func(version string) (evidence.Trial, error) {
 		position, _ := strconv.Atoi(version)
 		run := &evidence.Run{Resources: []*evidence.Resource{{Address: "a.edited", Action: evidence.Update}}}
 		switch behaviour[position] {
 		case 'e':
-			return Trial{Version: version, Result: Error, Reason: "Resource instance managed by newer provider version"}, nil
+			return evidence.Trial{Version: version, Result: evidence.TrialFailed, Reason: "Resource instance managed by newer provider version"}, nil
 		case 'B':
 			run.Resources = append(run.Resources, &evidence.Resource{Address: "a.hit", Action: evidence.Replace})
 		}
-		return Trial{Version: version, Run: run}, nil
+		return evidence.Trial{Version: version, Run: run}, nil
 	})
 	if err != nil {
 		t.Fatal(err)

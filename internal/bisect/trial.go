@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,6 +17,8 @@ import (
 	"github.com/tftrace/tftrace/internal/recorder/child"
 	"github.com/tftrace/tftrace/internal/recorder/proxy"
 	"github.com/tftrace/tftrace/internal/recorder/workdir"
+	"github.com/tftrace/tftrace/internal/redact"
+	"github.com/tftrace/tftrace/parser"
 )
 
 // planner plans the user's folder with one version of the provider after another.
@@ -29,16 +30,16 @@ type planner struct {
 	scratch string
 }
 
-// try returns a trial whose Result is Error, or else is yet to be judged. Its own error ends the search.
-func (p planner) try(ctx context.Context, version string) (Trial, error) {
+// try returns a trial whose Result is TrialFailed, or else is yet to be judged. Its own error ends the search.
+func (p planner) try(ctx context.Context, version string) (evidence.Trial, error) {
 	// A provider can take a gigabyte, so only one version is on disk at a time.
 	installation, err := os.MkdirTemp(p.scratch, "provider")
 	if err != nil {
-		return Trial{}, err
+		return evidence.Trial{}, err
 	}
 	defer func() { _ = os.RemoveAll(installation) }()
-	failed := func(reason string, run *evidence.Run) (Trial, error) {
-		return Trial{Version: version, Result: Error, Reason: reason, Run: run}, ctx.Err()
+	failed := func(reason string, run *evidence.Run) (evidence.Trial, error) {
+		return evidence.Trial{Version: version, Result: evidence.TrialFailed, Reason: reason, Run: run}, ctx.Err()
 	}
 	executable, err := p.install(ctx, installation, version)
 	if err != nil {
@@ -48,7 +49,7 @@ func (p planner) try(ctx context.Context, version string) (Trial, error) {
 	if unstarted, is := errors.AsType[*proxy.StartError](err); is && unstarted.Executable == executable {
 		return failed("It would not start: "+unstarted.Cause.Error(), nil)
 	} else if err != nil {
-		return Trial{}, err
+		return evidence.Trial{}, err
 	}
 	run, err := p.read(version)
 	switch {
@@ -57,7 +58,7 @@ func (p planner) try(ctx context.Context, version string) (Trial, error) {
 	case run.Incomplete || len(run.Errors) > 0:
 		return failed(cmp.Or(append(slices.Clip(run.Errors), "The plan did not finish.")...), run)
 	default:
-		return Trial{Version: version, Run: run}, nil
+		return evidence.Trial{Version: version, Run: run}, nil
 	}
 }
 
@@ -79,19 +80,20 @@ func (p planner) record(ctx context.Context, version, executable string) error {
 
 // read returns the plan with the last of the versions. The plans with the others are its history.
 func (p planner) read(versions ...string) (*evidence.Run, error) {
-	var recordings []io.Reader
+	var recordings []parser.Log
 	for _, version := range versions {
 		log, err := os.Open(p.recording(version))
 		if err != nil {
 			return nil, err
 		}
 		defer log.Close()
-		recordings = append(recordings, log)
+		recordings = append(recordings, parser.Log{Reader: log})
 	}
-	run, err := p.Parse(recordings...)
+	runs, err := parser.Parse(p.Evidence, recordings...)
 	if err != nil {
-		return nil, err
+		return nil, redact.Unreadable(err)
 	}
+	run := evidence.Open(evidence.Handle(runs[0]))
 	// The recording leaves this out, or it would be read as a mismatch to warn of.
 	run.Provider(p.provider).Locked = p.folder.Locks[p.provider].Version
 	for _, earlier := range run.Earlier {
@@ -104,13 +106,13 @@ func (p planner) read(versions ...string) (*evidence.Run, error) {
 
 // addHistory reads each bad version's plan again, after the last clean one. Read alone,
 // a clean plan keeps no values of its resources, and those are what proves that the version made a change.
-func (p planner) addHistory(trials []Trial) (err error) {
+func (p planner) addHistory(trials []evidence.Trial) (err error) {
 	var clean string
 	for i, trial := range trials {
 		switch trial.Result {
-		case Clean:
+		case evidence.TrialClean:
 			clean = trial.Version
-		case Changes:
+		case evidence.TrialChanges:
 			if trials[i].Run, err = p.read(clean, trial.Version); err != nil {
 				return err
 			}

@@ -1,7 +1,6 @@
 package compose
 
 import (
-	"github.com/tftrace/tftrace/internal/bisect"
 	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
@@ -9,7 +8,7 @@ import (
 )
 
 // Bisection reports a search. The plan in full is the first bad version's, else the last clean one's.
-func Bisection(outcome *bisect.Outcome, options Options) (*document.Report, error) {
+func Bisection(outcome *evidence.Bisection, options Options) (*document.Report, error) {
 	// A version that could not be installed has a reason and no run.
 	searched := &evidence.Run{Secrets: outcome.Secrets}
 	searched.Provider(outcome.Provider)
@@ -24,21 +23,14 @@ func Bisection(outcome *bisect.Outcome, options Options) (*document.Report, erro
 		Provider: outcome.Provider, Untried: outcome.Untried, Notes: outcome.Notes,
 		FirstBad: outcome.FirstBad, CleanAgain: outcome.CleanAgain, Constraint: outcome.Constraint,
 	}
-	var reported *evidence.Run
 	for _, trial := range outcome.Trials {
 		listed := document.Trial{Version: trial.Version, Result: document.Result(trial.Result), Reason: policy.Error(trial.Reason)}
-		switch trial.Result {
-		case bisect.Clean:
-			if outcome.FirstBad == "" {
-				reported = trial.Run
-			}
-		case bisect.Changes:
-			if listed.Changes = newChanges(trial.Run, trial.New, policy); trial.Version == outcome.FirstBad {
-				reported = trial.Run
-			}
+		if trial.Result == evidence.TrialChanges {
+			listed.Changes = newChanges(trial.Run, trial.New, policy)
 		}
 		bisection.Trials = append(bisection.Trials, listed)
 	}
+	reported := outcome.Reported()
 	if reported == nil {
 		return &document.Report{Plans: []document.Plan{{}}, Incomplete: true, Bisection: bisection}, nil
 	}

@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/bisect"
 	"github.com/tftrace/tftrace/internal/compose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/render"
@@ -109,9 +108,9 @@ func everythingPrinted(t *testing.T, run *evidence.Run, showValues bool) string 
 	var out strings.Builder
 	runs := []*evidence.Run{run}
 	report, err := compose.Report(runs, compose.Options{ShowValues: showValues})
-	search := &bisect.Outcome{Provider: "example.com/acme/lab", FirstBad: "2.0.0", Trials: []bisect.Trial{
-		{Version: "1.0.0", Result: bisect.Error, Reason: strings.Join(run.Errors, "\n")},
-		{Version: "2.0.0", Result: bisect.Changes, Run: run},
+	search := &evidence.Bisection{Provider: "example.com/acme/lab", FirstBad: "2.0.0", Trials: []evidence.Trial{
+		{Version: "1.0.0", Result: evidence.TrialFailed, Reason: strings.Join(run.Errors, "\n")},
+		{Version: "2.0.0", Result: evidence.TrialChanges, Run: run},
 	}}
 	for _, resource := range run.Resources {
 		search.Trials[1].New = append(search.Trials[1].New, resource.Key())

@@ -107,6 +107,8 @@ type Run struct {
 	// SameEnvironment is set on an earlier run that tftrace itself made beside the reported one,
 	// and SameConfiguration if it also planned the very same files.
 	SameEnvironment, SameConfiguration bool
+	// Bisection is set on the run that `tftrace bisect` returns.
+	Bisection *Bisection
 
 	Sources []Source
 	// Secrets are values known to be sensitive that may stand in no resource's marks.

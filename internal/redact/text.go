@@ -41,6 +41,14 @@ var instanceKey = regexp.MustCompile(`\["(?:[^"\\]|\\.)*"\]`)
 // WithoutKeys withholds every key in a text's addresses. It is for input that could not be read far enough to learn its secrets.
 func WithoutKeys(text string) string { return instanceKey.ReplaceAllString(text, `["`+Withheld+`"]`) }
 
+// Unreadable wraps the parser's error, which comes before any secret of the input is known.
+func Unreadable(cause error) error { return unreadable{cause} }
+
+type unreadable struct{ cause error }
+
+func (e unreadable) Error() string { return WithoutKeys(e.cause.Error()) }
+func (e unreadable) Unwrap() error { return e.cause }
+
 // Address withholds the secrets in an address's keys. Addresses that differ still do.
 func (p *Policy) Address(addr address.Instance) address.Instance {
 	return addr.MapKeys(func(key string) string {
