@@ -21,6 +21,17 @@ func (r Run) Complete() bool { return !r.open().Incomplete }
 // Unit returns the name of the Terragrunt unit that was planned, or "".
 func (r Run) Unit() string { return r.open().Unit }
 
+// Variables returns the -var arguments that the log shows, by name. Their values may be secrets.
+func (r Run) Variables() map[string]string { return maps.Clone(r.open().Variables) }
+
+// WithSecrets returns a copy of the run whose report withholds these values too. It is for the secrets
+// that the evidence does not mark, such as a sensitive variable that a provider quotes in an error.
+func (r Run) WithSecrets(values ...string) Run {
+	run := *r.open()
+	run.Secrets = slices.Concat(run.Secrets, values)
+	return Run(evidence.Seal(&run))
+}
+
 // Tool is the program that made a run. A field is empty where the evidence does not say.
 type Tool struct {
 	// Name is "terraform" or "opentofu".

@@ -1,4 +1,7 @@
 // Package report says which of a plan's changes are spurious, and which provider version made them.
+//
+// Build judges the runs that parser.Parse returned, and removes their secrets.
+// The findings can then be read, or written as a table, Markdown or JSON.
 package report
 
 import (
@@ -8,7 +11,6 @@ import (
 	"github.com/tftrace/tftrace/internal/compose"
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/render"
 	"github.com/tftrace/tftrace/parser"
 )
 
@@ -28,26 +30,46 @@ func Build(runs []parser.Run, options Options) (*Report, error) {
 	if len(runs) == 0 {
 		return nil, errors.New("there is no run to report")
 	}
-	opened := make([]*evidence.Run, len(runs))
-	for i, run := range runs {
-		opened[i] = evidence.Open(evidence.Handle(run))
-	}
-	built, err := compose.Report(opened, compose.Options{Provider: options.Provider, ShowValues: options.ShowValues})
+	built, err := buildDocument(openRuns(runs), options)
 	if err != nil {
 		return nil, err
 	}
 	return &Report{built}, nil
 }
 
+// buildDocument tells an experiment, whose outcome rides on its run, from a plain plan.
+func buildDocument(runs []*evidence.Run, options Options) (*document.Report, error) {
+	if search := runs[0].Bisection; search != nil {
+		return compose.Bisection(search, compose.Options(options))
+	}
+	return compose.Report(runs, compose.Options(options))
+}
+
+func openRuns(runs []parser.Run) []*evidence.Run {
+	opened := make([]*evidence.Run, len(runs))
+	for i, run := range runs {
+		opened[i] = evidence.Open(evidence.Handle(run))
+	}
+	return opened
+}
+
+// Complete reports whether the report is the whole answer. It is not when a plan failed or is cut off,
+// so that changes may be missing, or when a search over versions found fewer than two that could plan.
+func (r *Report) Complete() bool {
+	if search := r.document.Bisection; search != nil && !search.Compared() {
+		return false
+	}
+	return !r.document.Incomplete
+}
+
+// Write writes the report in a layout.
+func (r *Report) Write(w io.Writer, layout Layout) error { return layout.Report(w, r.document) }
+
 // WriteTable writes the report as plain text, 80 columns wide.
-func (r *Report) WriteTable(w io.Writer) error { return r.write(w, render.Table) }
+func (r *Report) WriteTable(w io.Writer) error { return r.Write(w, Layout{Format: Table}) }
 
 // WriteMarkdown writes a bug report for each provider at fault, in at most 65,536 characters.
-func (r *Report) WriteMarkdown(w io.Writer) error { return r.write(w, render.Markdown) }
+func (r *Report) WriteMarkdown(w io.Writer) error { return r.Write(w, Layout{Format: Markdown}) }
 
 // WriteJSON writes the report in the form that docs/report.schema.json describes.
-func (r *Report) WriteJSON(w io.Writer) error { return r.write(w, render.JSON) }
-
-func (r *Report) write(w io.Writer, format render.Format) error {
-	return render.Layout{Format: format}.Report(w, r.document)
-}
+func (r *Report) WriteJSON(w io.Writer) error { return r.Write(w, Layout{Format: JSON}) }

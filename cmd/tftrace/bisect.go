@@ -3,16 +3,24 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
+
+	"github.com/spf13/pflag"
 
 	"github.com/tftrace/tftrace/internal/bisect"
-	"github.com/tftrace/tftrace/internal/compose"
-	"github.com/tftrace/tftrace/internal/document"
-	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/parser"
 )
 
+func init() { register(bisectCommand) }
+
+// bisectFlags are the flags that only bisect takes.
+var bisectFlags struct{ versions, pluginDir string }
+
 var bisectCommand = command{
 	name: "bisect",
+	synopsis: `tftrace bisect PROVIDER [flags] [-- PLAN ARGS]
+                                         find the version that brings a change`,
+	position: 30,
 	about: `Reruns the plan with several versions of a provider, and names the first that
 brings a change. A list is tried whole; a range is searched by halves. It never
 applies, takes no state lock, and leaves the folder as it is.
@@ -23,37 +31,26 @@ Usage:
 	examples: `  tftrace bisect hashicorp/tls --versions 4.1.0,4.2.0,4.2.1
   tftrace bisect aws --versions 5.80.0..6.2.0 -- -target=aws_db_instance.main
 `,
-	flags:    []string{"versions", "plugin-dir", "binary", "fail-on"},
+	flags: slices.Concat([]string{"versions", "plugin-dir", "binary"}, reportFlags),
+	declare: func(flags *pflag.FlagSet) {
+		flags.StringVar(&bisectFlags.versions, "versions", "", "the `VERSIONS` to try: a list A,B,C or a range A..B")
+		flags.StringVar(&bisectFlags.pluginDir, "plugin-dir", "", "take the versions from the local mirror in `DIR`")
+	},
 	runsPlan: true,
 	run:      searchVersions,
 }
 
+var errNothingCompared = errors.New("fewer than two versions could plan, so nothing was compared")
+
 func searchVersions(call *invocation) error {
-	if len(call.operands) != 1 || call.versions == "" {
+	if len(call.operands) != 1 || bisectFlags.versions == "" {
 		return errors.New("bisect needs one provider and its versions, as in `tftrace bisect hashicorp/tls --versions 4.1.0..4.2.1`")
 	}
 	runs, err := call.search()
 	if err != nil {
 		return err
 	}
-	report, err := compose.Bisection(evidence.Open(evidence.Handle(runs[0])).Bisection, call.report)
-	if err != nil {
-		return err
-	}
-	if err := call.writeReport(report); err != nil {
-		return err
-	}
-	if !report.Bisection.Compared() {
-		return errors.New("fewer than two versions could plan, so nothing was compared")
-	}
-	// What the baseline already plans counts against no version.
-	var brought []document.Change
-	for _, trial := range report.Bisection.Trials {
-		if trial.Version == report.Bisection.FirstBad {
-			brought = trial.Changes
-		}
-	}
-	return call.checkFailOn(brought)
+	return call.diagnose(runs, errNothingCompared)
 }
 
 func (call *invocation) search() ([]parser.Run, error) {
@@ -62,7 +59,7 @@ func (call *invocation) search() ([]parser.Run, error) {
 	progress := startProgress("Listing versions", unknownTotal)
 	defer progress.finish()
 	return bisect.Search(ctx, bisect.Options{
-		Provider: call.operands[0], Versions: call.versions, PluginDir: call.pluginDir,
+		Provider: call.operands[0], Versions: bisectFlags.versions, PluginDir: bisectFlags.pluginDir,
 		Binary: call.binary, Args: call.planArgs, Stderr: progress, Logger: call.logger,
 		Progress: func(version string, step, steps int) {
 			progress.announce(fmt.Sprintf("Planning with %s (%d of %d)", version, step, steps))

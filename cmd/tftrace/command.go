@@ -17,12 +17,30 @@ import (
 // command is one way to run tftrace.
 type command struct {
 	// name is empty for the main job.
-	name            string
+	name string
+	// synopsis is the command's entry in the main help, where position orders the entries.
+	synopsis string
+	position int
+	// about and examples are the command's own help.
 	about, examples string
-	flags           []string
+	// flags names the flags that the command takes besides --version and --help, in the order of its help.
+	flags []string
+	// declare adds the flags that no other command takes, if there are any.
+	declare func(*pflag.FlagSet)
+	// writes names those of its flags whose value is a file that it writes.
+	writes []string
 	// runsPlan is set when the arguments after -- are Terraform's.
 	runsPlan bool
 	run      func(*invocation) error
+}
+
+// commands are the named commands, ordered by position.
+var commands []command
+
+// register adds a command. Each command's file calls it from init.
+func register(c command) {
+	commands = append(commands, c)
+	slices.SortStableFunc(commands, func(a, b command) int { return cmp.Compare(a.position, b.position) })
 }
 
 // invocation is a parsed command line.
@@ -35,8 +53,6 @@ type invocation struct {
 	// secrets are the values of the sensitive variables, as far as they are known yet.
 	secrets []string
 }
-
-var commands = []command{showCommand, planCommand, bisectCommand}
 
 func (call *invocation) run(args []string) error {
 	flags := call.declare()
@@ -54,7 +70,7 @@ func (call *invocation) run(args []string) error {
 		_, err := fmt.Println("tftrace", version)
 		return err
 	}
-	if err := call.checkOutputs(); err != nil {
+	if err := call.checkOutputs(flags, chosen.writes); err != nil {
 		return err
 	}
 	if chosen.runsPlan {
@@ -65,7 +81,7 @@ func (call *invocation) run(args []string) error {
 
 // takeOperands finds the command, which may stand before or after the flags.
 func (call *invocation) takeOperands(flags *pflag.FlagSet) command {
-	chosen, args, dash := diagnoseCommand, flags.Args(), flags.ArgsLenAtDash()
+	chosen, args, dash := diagnoseCommand(), flags.Args(), flags.ArgsLenAtDash()
 	if dash < 0 {
 		dash = len(args)
 	}
@@ -80,13 +96,11 @@ func (call *invocation) takeOperands(flags *pflag.FlagSet) command {
 
 func (c command) title() string { return strings.TrimSpace("tftrace " + c.name) }
 
-func (c command) takes(flag *pflag.Flag) bool {
-	return slices.Contains(c.flags, flag.Name) || slices.Contains(commonFlags, flag.Name)
-}
+func (c command) allFlags() []string { return slices.Concat(c.flags, []string{"version", "help"}) }
 
 func (c command) refuseOtherFlags(flags *pflag.FlagSet) (err error) {
 	flags.Visit(func(flag *pflag.Flag) {
-		if !c.takes(flag) {
+		if !slices.Contains(c.allFlags(), flag.Name) {
 			err = fmt.Errorf("`%s` takes no --%s", c.title(), flag.Name)
 		}
 	})
@@ -103,11 +117,9 @@ func (c command) misuse(err error) error {
 func (c command) printHelp(w io.Writer, all *pflag.FlagSet) {
 	own := pflag.NewFlagSet(c.name, pflag.ContinueOnError)
 	own.SortFlags = false
-	all.VisitAll(func(flag *pflag.Flag) {
-		if c.takes(flag) {
-			own.AddFlag(flag)
-		}
-	})
+	for _, name := range c.allFlags() {
+		own.AddFlag(all.Lookup(name))
+	}
 	fmt.Fprintf(w, "%s\nExamples:\n%s\nFlags:\n%s", c.about, c.examples, own.FlagUsagesWrapped(80))
 }
 

@@ -8,57 +8,65 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/tftrace/tftrace/internal/compose"
-	"github.com/tftrace/tftrace/internal/render"
-	"github.com/tftrace/tftrace/internal/verdict"
 	"github.com/tftrace/tftrace/parser"
+	"github.com/tftrace/tftrace/report"
 )
 
-// options holds the flags of every command.
+// options holds the flags that several commands take. A flag of one command alone is in that command's file.
 type options struct {
-	format              render.Format
-	output              string
-	evidence            parser.Options
-	report              compose.Options
-	failOn              []verdict.Verdict
-	save, binary        string
-	versions, pluginDir string
-	help, version       bool
+	format        report.Format
+	output        string
+	evidence      parser.Options
+	report        report.Options
+	failOn        []report.Verdict
+	binary        string
+	help, version bool
 }
 
+// The flags that go together.
 var (
-	commonFlags   = []string{"format", "output", "show-values", "help", "version"}
 	evidenceFlags = []string{"plan", "lock", "previous-lock", "protocol-dir"}
+	outputFlags   = []string{"format", "output", "show-values"}
+	reportFlags   = slices.Concat(outputFlags, []string{"fail-on"})
 )
 
+// The words that --format and --fail-on take.
+var (
+	formats  = []report.Format{report.Table, report.Markdown, report.JSON}
+	verdicts = []report.Verdict{report.Spurious, report.Suspect, report.KnockOn, report.Unknown, report.Drift, report.Real}
+)
+
+// declare returns the flags of every command, since a flag may stand before the command's name.
 func (o *options) declare() *pflag.FlagSet {
 	flags := pflag.NewFlagSet("tftrace", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.SortFlags = false
-	flags.StringVar(&o.versions, "versions", "", "the `VERSIONS` to try: a list A,B,C or a range A..B")
-	flags.StringVar(&o.pluginDir, "plugin-dir", "", "take the versions from the local mirror in `DIR`")
 	flags.StringVar(&o.binary, "binary", "", "`PATH` of the terraform or tofu to run")
-	flags.StringVar(&o.save, "save", "", "keep the recording, which holds secrets, in `FILE`")
 	flags.StringVar(&o.evidence.Plan, "plan", "", "`FILE` holding 'terraform show -json' of the same plan")
 	flags.StringVar(&o.evidence.Lock, "lock", "", "the lock `FILE` (default: beside the log, else here)")
 	flags.StringVar(&o.evidence.PreviousLock, "previous-lock", "", "the lock `FILE` from before an upgrade")
 	flags.StringVar(&o.evidence.ProtocolDir, "protocol-dir", "", "the `DIR` that the dump files have moved to")
 	flags.StringVar(&o.report.Provider, "provider", "", "only the changes of provider `NAME`")
 	flags.Func("format", "the report's `FORMAT`: table (the default), markdown or json", func(name string) (err error) {
-		o.format, err = oneOf(name, render.Formats)
+		o.format, err = oneOf(name, formats)
 		return err
 	})
 	flags.StringVar(&o.output, "output", "", "write the report to `FILE`")
 	flags.BoolVar(&o.report.ShowValues, "show-values", false, "print strings too, except those known to be secret")
-	flags.Func("fail-on", "exit 2 when a change has one of these `VERDICTS`: "+choices(verdict.All), o.addFailOn)
+	flags.Func("fail-on", "exit 2 when a change has one of these `VERDICTS`: "+choices(verdicts), o.addFailOn)
 	flags.BoolVar(&o.version, "version", false, "print the version")
 	flags.BoolVarP(&o.help, "help", "h", false, "print this help")
+	for _, c := range commands {
+		if c.declare != nil {
+			c.declare(flags)
+		}
+	}
 	return flags
 }
 
 func (o *options) addFailOn(names string) error {
 	for name := range strings.SplitSeq(names, ",") {
-		v, err := oneOf(strings.TrimSpace(name), verdict.All)
+		v, err := oneOf(strings.TrimSpace(name), verdicts)
 		if err != nil {
 			return err
 		}

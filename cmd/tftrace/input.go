@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/recorder/workdir"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/parser"
@@ -19,7 +18,7 @@ const standardStream = "-"
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // readLogs parses the named logs, or standard input.
-func (call *invocation) readLogs(paths []string) ([]*evidence.Run, error) {
+func (call *invocation) readLogs(paths []string) ([]parser.Run, error) {
 	if len(paths) == 0 {
 		if isTerminal(os.Stdin) {
 			call.usage(os.Stderr)
@@ -58,35 +57,36 @@ func (call *invocation) readLogs(paths []string) ([]*evidence.Run, error) {
 		logs[i].Reader = progress.counting(logs[i].Reader)
 	}
 	runs, err := call.parse(logs...)
-	call.addFolderSecrets(runs)
+	call.secrets = folderSecrets(runs)
 	return runs, err
 }
 
-// addFolderSecrets takes the working directory for the one that the logs were made in. If it is not, more is withheld, never less.
-func (call *invocation) addFolderSecrets(runs []*evidence.Run) {
+// folderSecrets takes the working directory for the one that the logs were made in. If it is not, more is withheld, never less.
+func folderSecrets(runs []parser.Run) []string {
 	var args []string
 	for _, run := range runs {
-		for name, assigned := range run.Variables {
+		for name, assigned := range run.Variables() {
 			args = append(args, "-var="+name+"="+assigned)
 		}
 	}
-	call.secrets = workdir.Secrets(args)
-	for _, run := range runs {
-		run.Secrets = append(run.Secrets, call.secrets...)
-	}
+	return workdir.Secrets(args)
 }
 
-func (call *invocation) parse(logs ...parser.Log) ([]*evidence.Run, error) {
+func (call *invocation) parse(logs ...parser.Log) ([]parser.Run, error) {
 	options := call.evidence
 	options.Logger = call.logger
-	sealed, err := parser.Parse(options, logs...)
+	runs, err := parser.Parse(options, logs...)
 	if err != nil {
 		return nil, redact.Unreadable(err)
 	}
-	runs := make([]*evidence.Run, len(sealed))
-	for i, run := range sealed {
-		runs[i] = evidence.Open(evidence.Handle(run))
-		runs[i].Secrets = append(runs[i].Secrets, call.secrets...)
-	}
 	return runs, nil
+}
+
+// withSecrets tells the runs of the secrets that only the folder shows, before a report is made of them.
+func (call *invocation) withSecrets(runs []parser.Run) []parser.Run {
+	told := make([]parser.Run, len(runs))
+	for i, run := range runs {
+		told[i] = run.WithSecrets(call.secrets...)
+	}
+	return told
 }

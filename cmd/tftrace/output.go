@@ -8,24 +8,28 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
-	"github.com/tftrace/tftrace/internal/render"
-	"github.com/tftrace/tftrace/internal/render/table"
+	"github.com/tftrace/tftrace/report"
 )
 
 const lockFileName = ".terraform.lock.hcl"
 
 // checkOutputs runs first, so that no evidence is lost and no plan is run for a report with nowhere to go.
-func (call *invocation) checkOutputs() error {
+func (call *invocation) checkOutputs(flags *pflag.FlagSet, otherOutputs []string) error {
 	if call.output == standardStream {
 		call.output = ""
 	}
 	inputs := slices.Concat(call.operands, []string{call.evidence.Plan, call.evidence.Lock, call.evidence.PreviousLock})
-	if err := checkOutput("--save", call.save, inputs); err != nil {
-		return err
+	for _, name := range otherOutputs {
+		path := flags.Lookup(name).Value.String()
+		if err := checkOutput("--"+name, path, inputs); err != nil {
+			return err
+		}
+		inputs = append(inputs, path)
 	}
-	return checkOutput("--output", call.output, append(inputs, call.save))
+	return checkOutput("--output", call.output, inputs)
 }
 
 func checkOutput(flag, path string, inputs []string) error {
@@ -61,12 +65,12 @@ func absolute(path string) string {
 }
 
 // write sends a document to standard output, or to --output once it is whole.
-func (call *invocation) write(layOut func(io.Writer, render.Layout) error) error {
+func (call *invocation) write(layOut func(io.Writer, report.Layout) error) error {
 	if call.output == "" {
-		return layOut(os.Stdout, render.Layout{Format: call.format, Screen: screenOf(os.Stdout)})
+		return layOut(os.Stdout, layoutFor(os.Stdout, call.format))
 	}
 	var whole bytes.Buffer
-	if err := layOut(&whole, render.Layout{Format: call.format}); err != nil {
+	if err := layOut(&whole, report.Layout{Format: call.format}); err != nil {
 		return err
 	}
 	if err := os.WriteFile(call.output, whole.Bytes(), 0o666); err != nil {
@@ -75,10 +79,11 @@ func (call *invocation) write(layOut func(io.Writer, render.Layout) error) error
 	return nil
 }
 
-func screenOf(file *os.File) table.Screen {
+// layoutFor fits a table to the file, if that is a terminal.
+func layoutFor(file *os.File, format report.Format) report.Layout {
 	width, _, err := term.GetSize(int(file.Fd()))
 	if err != nil {
-		return table.Screen{}
+		return report.Layout{Format: format}
 	}
-	return table.Screen{Width: width, Colour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+	return report.Layout{Format: format, Width: width, Colour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
 }

@@ -7,16 +7,25 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
-	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/spf13/pflag"
+
 	"github.com/tftrace/tftrace/internal/recorder"
 	"github.com/tftrace/tftrace/internal/render/text"
 	"github.com/tftrace/tftrace/parser"
 )
 
+func init() { register(planCommand) }
+
+// planFlags are the flags that only plan takes.
+var planFlags struct{ save string }
+
 var planCommand = command{
-	name: "plan",
+	name:     "plan",
+	synopsis: "tftrace plan [flags] [-- PLAN ARGS]    run the plan, record it and diagnose it",
+	position: 20,
 	about: `Runs the plan of an initialised folder with every provider behind a recorder,
 and diagnoses it from the exact values. The state and the folder are untouched.
 
@@ -27,7 +36,11 @@ Usage:
   tftrace plan --fail-on spurious -- -var-file=prod.tfvars -out=tfplan
   tftrace plan --save recording.log -- -chdir=stacks/db
 `,
-	flags:    []string{"provider", "fail-on", "save", "binary", "lock", "previous-lock"},
+	flags: slices.Concat([]string{"binary", "save", "lock", "previous-lock", "provider"}, reportFlags),
+	declare: func(flags *pflag.FlagSet) {
+		flags.StringVar(&planFlags.save, "save", "", "keep the recording, which holds secrets, in `FILE`")
+	},
+	writes:   []string{"save"},
 	runsPlan: true,
 	run:      plan,
 }
@@ -40,7 +53,7 @@ func plan(call *invocation) error {
 	if err != nil {
 		return err
 	}
-	return call.diagnose(runs)
+	return call.diagnose(runs, errIncomplete)
 }
 
 // interruptible lets Terraform release its state lock before tftrace ends.
@@ -49,10 +62,10 @@ func interruptible() (context.Context, context.CancelFunc) {
 }
 
 // record parses the recording as it is made, so that its secrets reach the disk only under --save.
-func (call *invocation) record() ([]*evidence.Run, error) {
+func (call *invocation) record() ([]parser.Run, error) {
 	ctx, stop := interruptible()
 	defer stop()
-	saved, err := createPrivate(call.save)
+	saved, err := createPrivate(planFlags.save)
 	if err != nil {
 		return nil, fmt.Errorf("cannot save the recording: %w", err)
 	}
@@ -80,8 +93,8 @@ func (call *invocation) record() ([]*evidence.Run, error) {
 	if err := saved.keep(); err != nil {
 		return nil, fmt.Errorf("cannot save the recording: %w", err)
 	}
-	if call.save != "" {
-		fmt.Fprintf(os.Stderr, "Saved the recording in %s. It holds secrets in clear: share the report instead.\n", text.Escape(call.save))
+	if planFlags.save != "" {
+		fmt.Fprintf(os.Stderr, "Saved the recording in %s. It holds secrets in clear: share the report instead.\n", text.Escape(planFlags.save))
 	}
 	return runs, cmp.Or(ctx.Err(), parseErr)
 }

@@ -2,17 +2,18 @@ package main
 
 import (
 	"errors"
-	"io"
 	"slices"
 
-	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/compose"
-	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/render"
+	"github.com/tftrace/tftrace/parser"
+	"github.com/tftrace/tftrace/report"
 )
 
+func init() { register(showCommand) }
+
 var showCommand = command{
-	name: "show",
+	name:     "show",
+	synopsis: "tftrace show ADDRESS [flags] [LOG...]  one resource's states side by side",
+	position: 10,
 	about: `Prints one resource's stored, prior, config, proposed and planned states side by
 side, whether or not it changes. Every value is shown, except those known to be
 secret.
@@ -23,7 +24,7 @@ Usage:
 	examples: `  tftrace show aws_instance.web trace.log
   tftrace show 'module.app["eu"].aws_iam_role.ci' --plan plan.json trace.log
 `,
-	flags: evidenceFlags,
+	flags: slices.Concat(evidenceFlags, outputFlags),
 	run:   show,
 }
 
@@ -36,13 +37,15 @@ func show(call *invocation) error {
 	if err != nil {
 		return err
 	}
-	objects, err := compose.States(runs, address.Instance(call.evidence.Focus))
+	states, err := report.Show(call.withSecrets(runs), call.evidence.Focus)
 	if err != nil {
 		return err
 	}
-	err = call.write(func(w io.Writer, layout render.Layout) error { return layout.States(w, objects) })
-	if err == nil && slices.ContainsFunc(runs, func(run *evidence.Run) bool { return run.Incomplete }) {
+	if err := call.write(states.Write); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(runs, func(run parser.Run) bool { return !run.Complete() }) {
 		return errIncomplete
 	}
-	return err
+	return nil
 }

@@ -116,7 +116,7 @@ func everythingPrinted(t *testing.T, run *evidence.Run, showValues bool) string 
 		search.Trials[1].New = append(search.Trials[1].New, resource.Key())
 	}
 	bisection, bisectErr := compose.Bisection(search, compose.Options{ShowValues: showValues})
-	for _, format := range render.Formats {
+	for _, format := range []render.Format{render.Table, render.Markdown, render.JSON} {
 		layout := render.Layout{Format: format}
 		if err := errors.Join(err, bisectErr); err != nil || layout.Report(&out, report) != nil || layout.Report(&out, bisection) != nil {
 			t.Fatalf("no %s report: %v", format, err)

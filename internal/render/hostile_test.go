@@ -17,7 +17,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tftrace/tftrace/internal/render"
-	"github.com/tftrace/tftrace/internal/render/table"
 )
 
 var hostileText = rapid.Custom(func(t *rapid.T) string {
@@ -34,9 +33,9 @@ func TestNoFormatLetsAnInvisibleCharacterThrough(t *testing.T) {
 	ownColour := regexp.MustCompile("\x1b\\[(0|1|2|7|36|1;3[1-5])m")
 	rapid.Check(t, func(t *rapid.T) {
 		report, states := everywhere(hostileText.Draw(t, "text"))
-		for _, layout := range []render.Layout{asTable, asMarkdown, asJSON, {Screen: table.Screen{Colour: true}}} {
+		for _, layout := range []render.Layout{asTable, asMarkdown, asJSON, {Colour: true}} {
 			output := written(t, layout, report) + shown(t, layout, states)
-			if layout.Screen.Colour {
+			if layout.Colour {
 				output = ownColour.ReplaceAllString(output, "")
 			}
 			if !utf8.ValidString(output) || strings.ContainsFunc(output, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) {

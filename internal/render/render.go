@@ -2,6 +2,7 @@
 package render
 
 import (
+	"fmt"
 	"io"
 
 	"github.com/tftrace/tftrace/internal/document"
@@ -10,45 +11,56 @@ import (
 	"github.com/tftrace/tftrace/internal/render/table"
 )
 
-// Format is a layout, as --format names it.
+// Format is a way to write a report, as --format names it.
 type Format string
 
 // The formats.
 const (
-	Table    Format = "table"
-	Markdown Format = "markdown"
-	JSON     Format = "json"
+	Table    Format = "table"    // for a terminal
+	Markdown Format = "markdown" // for an issue or a pull request, in at most 65,536 characters
+	JSON     Format = "json"     // as docs/report.schema.json describes
 )
 
-// Formats lists every format.
-var Formats = []Format{Table, Markdown, JSON}
-
-// Layout is a format, with the screen that a table must fit.
+// Layout is a format, with the screen that a table must fit. The zero Layout is a plain table, 80 columns wide.
 type Layout struct {
+	// Format is Table when it is empty. One that is none of the formats is an error.
 	Format Format
-	Screen table.Screen
+	// Width is a table's width in columns, or 0 for 80.
+	Width int
+	// Colour lets a table use ANSI colours.
+	Colour bool
 }
 
 // Report writes the report of a plan or of a search.
 func (l Layout) Report(w io.Writer, report *document.Report) error {
 	switch l.Format {
-	case JSON:
-		return jsonreport.Report(w, report)
+	case Table, "":
+		return table.Report(w, report, l.screen())
 	case Markdown:
 		return markdown.Report(w, report)
+	case JSON:
+		return jsonreport.Report(w, report)
 	default:
-		return table.Report(w, report, l.Screen)
+		return l.unknownFormat()
 	}
 }
 
 // States writes the result of `tftrace show`.
 func (l Layout) States(w io.Writer, objects []document.States) error {
 	switch l.Format {
-	case JSON:
-		return jsonreport.States(w, objects)
+	case Table, "":
+		return table.States(w, objects, l.screen())
 	case Markdown:
 		return markdown.States(w, objects)
+	case JSON:
+		return jsonreport.States(w, objects)
 	default:
-		return table.States(w, objects, l.Screen)
+		return l.unknownFormat()
 	}
+}
+
+func (l Layout) screen() table.Screen { return table.Screen{Width: l.Width, Colour: l.Colour} }
+
+func (l Layout) unknownFormat() error {
+	return fmt.Errorf("there is no format %q: choose from %s, %s, %s", l.Format, Table, Markdown, JSON)
 }

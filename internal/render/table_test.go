@@ -9,7 +9,6 @@ import (
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/render"
-	"github.com/tftrace/tftrace/internal/render/table"
 	"github.com/tftrace/tftrace/internal/render/text"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -20,7 +19,7 @@ func TestTableFitsTheScreen(t *testing.T) {
 		// What is there to be copied is never broken within a word.
 		report.Recipes, states.Recipes, report.Changes[0].Next, report.Bisection.Constraint = nil, nil, document.Advice{}, ""
 		for _, width := range []int{80, 200} {
-			layout := render.Layout{Screen: table.Screen{Width: width}}
+			layout := render.Layout{Width: width}
 			for line := range strings.Lines(written(t, layout, report) + shown(t, layout, states)) {
 				if text.Width(line) > width {
 					t.Errorf("wider than %d: %s", width, line)
@@ -87,7 +86,7 @@ func TestABlockThatComesOrGoesIsNotCutOff(t *testing.T) {
 
 func TestColourMarksInsteadOfCarets(t *testing.T) {
 	report := reportOf(noise("lab_thing.a", root("name", "Alpha", "alpha")))
-	got := written(t, render.Layout{Screen: table.Screen{Colour: true}}, report)
+	got := written(t, render.Layout{Colour: true}, report)
 	expect(t, got, "\"\x1b[7mA\x1b[0mlpha\"")
 	refuse(t, got, "^")
 	refuse(t, written(t, asTable, report), "\x1b")

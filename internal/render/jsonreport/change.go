@@ -77,13 +77,14 @@ func changeOf(c document.Change) change {
 		Title:       c.Title,
 		Why:         c.Why,
 		Effect:      c.Effect,
-		NextStep:    adviceOf(c.Next),
+		NextStep:    Advice(c.Next),
 		Attributes:  each(c.Attributes, attributeOf),
 		Candidates:  each(c.Candidates, func(call document.Candidate) string { return call.Call }),
 	}
 }
 
-func adviceOf(advice document.Advice) string {
+// Advice joins the sentence and what there is to copy.
+func Advice(advice document.Advice) string {
 	return text.Join("\n", advice.Text, advice.Command, advice.HCL)
 }
 

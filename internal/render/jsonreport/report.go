@@ -84,7 +84,7 @@ func Report(w io.Writer, r *document.Report) error {
 		Omitted:       r.Omitted,
 		Warnings:      list(r.Warnings),
 		Errors:        list(r.Errors),
-		Recipes:       each(r.Recipes, adviceOf),
+		Recipes:       each(r.Recipes, Advice),
 	})
 }
 

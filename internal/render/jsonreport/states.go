@@ -34,7 +34,7 @@ func States(w io.Writer, objects []document.States) error {
 	return encode(w, statesReport{formatVersion, each(objects, func(s document.States) objectStates {
 		return objectStates{
 			object{s.Address, orNull(s.Unit), orNull(s.Deposed), orNull(s.Action), orNull(s.Provider), orNull(s.ProviderVersion)},
-			each(outline.StateRows(s), stateRowOf), list(s.Notes), each(s.Recipes, adviceOf),
+			each(outline.StateRows(s), stateRowOf), list(s.Notes), each(s.Recipes, Advice),
 		}
 	})})
 }
