@@ -29,9 +29,16 @@ var errMatched = errors.New("--fail-on matched")
 const frugalAbove = 400 << 20
 
 func main() {
-	debug.SetMemoryLimit(frugalAbove)
+	limitMemory()
 	call := &invocation{logger: newLogger()}
 	os.Exit(call.exitStatus(call.run(os.Args[1:])))
+}
+
+// limitMemory leaves the limit alone when the user has set one, which the runtime has read already.
+func limitMemory() {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(frugalAbove)
+	}
 }
 
 // exitStatus prints the error, if it is news to the user.

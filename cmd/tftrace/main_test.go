@@ -1,0 +1,20 @@
+package main
+
+import (
+	"runtime/debug"
+	"testing"
+)
+
+func TestTheUsersMemoryLimitStands(t *testing.T) {
+	const users, unchanged = 3 << 30, -1
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(unchanged))
+	for setting, want := range map[string]int64{"3GiB": users, "": frugalAbove} {
+		t.Setenv("GOMEMLIMIT", setting)
+		// The runtime does this when it starts.
+		debug.SetMemoryLimit(users)
+		limitMemory()
+		if got := debug.SetMemoryLimit(unchanged); got != want {
+			t.Errorf("with GOMEMLIMIT=%s the limit is %d, want %d", setting, got, want)
+		}
+	}
+}
