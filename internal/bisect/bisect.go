@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -64,7 +63,7 @@ func Search(ctx context.Context, options Options) ([]parser.Run, error) {
 	} else if options.PluginDir, err = existingFolder(options.PluginDir); err != nil {
 		return nil, fmt.Errorf("cannot use --plugin-dir: %w", err)
 	}
-	catalog := catalog{http.DefaultClient, settings, options.PluginDir}
+	catalog := newCatalog(settings, options.PluginDir)
 	versions, err := wanted.candidates(func() ([]string, error) { return catalog.versions(ctx, provider) })
 	if err != nil {
 		return nil, err
@@ -119,16 +118,6 @@ func findProvider(folder *workdir.Folder, name string) (address.Provider, error)
 	default:
 		return address.Provider(named[0]), nil
 	}
-}
-
-// folderMirror returns the mirror that a folder may hold itself, if the provider comes from it.
-// An `init` in another folder would not look there.
-func folderMirror(folder *workdir.Folder, settings cliconfig.Config, provider address.Provider) string {
-	mirror := filepath.Join(folder.Dir, "terraform.d", "plugins")
-	if len(settings.Methods) > 0 || len(inFolder(mirror, provider)) == 0 {
-		return ""
-	}
-	return mirror
 }
 
 func existingFolder(path string) (string, error) {

@@ -33,6 +33,12 @@ type catalog struct {
 	pluginDir string
 }
 
+// newCatalog looks in pluginDir alone or, when that is empty, wherever the settings say.
+func newCatalog(settings cliconfig.Config, pluginDir string) catalog {
+	return catalog{http.DefaultClient, settings, pluginDir}
+}
+
+// versions lists those that exist for this platform, in no order.
 func (c catalog) versions(ctx context.Context, provider address.Provider) ([]string, error) {
 	if c.pluginDir != "" {
 		return inFolder(c.pluginDir, provider), nil
@@ -74,6 +80,16 @@ func (c catalog) fromMethod(ctx context.Context, method cliconfig.Method, provid
 		return nil, nil
 	}
 	return found, err
+}
+
+// folderMirror returns the mirror that a folder may hold itself, if the provider comes from it.
+// An `init` in another folder would not look there.
+func folderMirror(folder *workdir.Folder, settings cliconfig.Config, provider address.Provider) string {
+	mirror := filepath.Join(folder.Dir, "terraform.d", "plugins")
+	if len(settings.Methods) > 0 || len(inFolder(mirror, provider)) == 0 {
+		return ""
+	}
+	return mirror
 }
 
 // inFolder reads both layouts of a local mirror: VERSION/PLATFORM/, and terraform-provider-TYPE_VERSION_PLATFORM.zip.

@@ -1,20 +1,16 @@
 package bisect
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/recorder"
-	"github.com/tftrace/tftrace/internal/recorder/child"
 	"github.com/tftrace/tftrace/internal/recorder/proxy"
 	"github.com/tftrace/tftrace/internal/recorder/workdir"
 	"github.com/tftrace/tftrace/internal/redact"
@@ -41,7 +37,7 @@ func (p planner) try(ctx context.Context, version string) (evidence.Trial, error
 	failed := func(reason string, run *evidence.Run) (evidence.Trial, error) {
 		return evidence.Trial{Version: version, Result: evidence.TrialFailed, Reason: reason, Run: run}, ctx.Err()
 	}
-	executable, err := p.install(ctx, installation, version)
+	executable, err := p.folder.Install(ctx, workdir.Release{Provider: p.provider, Version: version, PluginDir: p.PluginDir}, installation)
 	if err != nil {
 		return failed("It could not be installed: "+err.Error(), nil)
 	}
@@ -119,40 +115,4 @@ func (p planner) addHistory(trials []evidence.Trial) (err error) {
 		}
 	}
 	return nil
-}
-
-// install has Terraform's own installer fetch a version into an empty configuration, so that
-// the user's mirrors, credentials and signature checks apply. It returns the executable.
-func (p planner) install(ctx context.Context, dir, version string) (string, error) {
-	configuration := fmt.Sprintf("terraform {\n  required_providers {\n    candidate = { source = %q, version = %q }\n  }\n}\n", p.provider, version)
-	if err := os.WriteFile(filepath.Join(dir, "main.tf"), []byte(configuration), 0o600); err != nil {
-		return "", err
-	}
-	args := []string{"-chdir=" + dir, "init", "-input=false", "-no-color", "-backend=false"}
-	if p.PluginDir != "" {
-		args = append(args, "-plugin-dir="+p.PluginDir)
-	}
-	command := child.Command(ctx, p.folder.Binary, args...)
-	// These describe the user's own folder, or would send a log where the error is read from.
-	command.Env = child.EnvWithout("TF_DATA_DIR", "TF_WORKSPACE", "TF_CLI_ARGS", "TF_CLI_ARGS_init",
-		"TF_REATTACH_PROVIDERS", "TF_LOG", "TF_LOG_CORE", "TF_LOG_PROVIDER", "TF_LOG_PATH")
-	var stderr bytes.Buffer
-	command.Stderr = &stderr
-	if err := command.Run(); err != nil {
-		return "", errors.New(cmp.Or(firstError(stderr.String()), err.Error()))
-	}
-	installed, err := workdir.Open(p.folder.Binary, []string{"-chdir=" + dir})
-	if err != nil {
-		return "", err
-	}
-	installed.DataDir = filepath.Join(installed.Dir, workdir.DefaultDataDir)
-	return installed.Executable(p.provider)
-}
-
-// firstError returns the summary and the cause of an `init` error, on one line.
-// Its later paragraphs are advice on the configuration, which is not the user's.
-func firstError(stderr string) string {
-	_, said, _ := strings.Cut(stderr, "Error: ")
-	paragraphs := strings.Split(strings.TrimSpace(said), "\n\n")
-	return strings.Join(strings.Fields(strings.Join(paragraphs[:min(len(paragraphs), 2)], ": ")), " ")
 }

@@ -15,7 +15,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tftrace/tftrace/internal/recorder/child"
 	"github.com/tftrace/tftrace/internal/recorder/workdir"
 )
 
@@ -98,8 +97,7 @@ func asksForInit(text string) bool {
 
 // command prepares a subcommand that reaches the providers through the proxies, and logs nothing.
 func (s *session) command(ctx context.Context, args ...string) *exec.Cmd {
-	command := child.Command(ctx, s.folder.Binary, slices.Concat(s.folder.Global, args)...)
-	command.Env = child.EnvWithout("TF_LOG", "TF_LOG_CORE", "TF_LOG_PROVIDER", "TF_LOG_PATH", "TF_LOG_SDK_PROTO_DATA_DIR")
+	command := s.folder.Subcommand(ctx, args...)
 	if len(s.proxies) > 0 {
 		command.Env = append(command.Env, reattachVariable+"="+s.reattach)
 	}
