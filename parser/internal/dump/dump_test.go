@@ -7,32 +7,9 @@ import (
 	"testing"
 
 	"github.com/tftrace/tftrace/internal/fixture"
-	"github.com/tftrace/tftrace/internal/recording"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/internal/wire"
 )
-
-const planned = "1798216791727_PlanResourceChange_Response_PlannedState.msgpack"
-
-func TestSplit(t *testing.T) {
-	for _, want := range []string{"dumps", "/home/user/a b", `C:\Users\me\dumps`} {
-		dir, name, rpc, part, ok := Split(want + `\` + planned)
-		if !ok || dir != want || name != planned || rpc != "PlanResourceChange" || part != "PlannedState" {
-			t.Errorf("%s: got %s, %s, %s, %s", want, dir, name, rpc, part)
-		}
-	}
-	if _, _, rpc, _, _ := Split("1_ConfigureProvider_Request_Config.msgpack"); rpc != recording.Configure {
-		t.Errorf("protocol 6 configures with %s", rpc)
-	}
-	for _, other := range []string{
-		"", "/home/user/.ssh/id_rsa", "d/terraform.tfstate.json", planned + "/../key.json", "d/x_Plan_Request_Config.json",
-		"d/1_Plan_Other_Config.json", "d/1_Plan_Request_Config.empty", "d/1_Plan_Request_Private", "d/1_Plan_Request_key:stream.json",
-	} {
-		if _, name, _, _, ok := Split(other); ok {
-			t.Errorf("%s passed as %s", other, name)
-		}
-	}
-}
 
 func TestPlaces(t *testing.T) {
 	for logged, want := range map[string][]string{
@@ -50,7 +27,7 @@ func TestRecordedDumpsAreRead(t *testing.T) {
 	folder := Folder{Dir: filepath.Join(fixture.Unpack(t, "report-local-145"), "protocol")}
 	paths, _ := filepath.Glob(filepath.Join(folder.Dir, "*_PlannedState.msgpack"))
 	for _, path := range paths {
-		_, name, _, _, _ := Split(path)
+		name := Name(filepath.Base(path))
 		if state := folder.Read(name); !folder.Holds(name) || state.Field("filename").Kind != value.String {
 			t.Errorf("%s: got %+v", name, state)
 		}
