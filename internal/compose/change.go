@@ -65,25 +65,29 @@ func configuration(scope redact.Scope, f diagnose.Finding) value.Value {
 }
 
 func respelling(d diagnose.Difference) redact.Respelling {
-	return redact.Respelling{Prior: d.Prior, Planned: d.Planned, Likeness: d.Likeness}
+	kind := d.Likeness.Kind
+	return redact.Respelling{
+		Prior: d.Prior, Planned: d.Planned,
+		Alike: kind != "", BothEmpty: kind == compare.Emptiness, Quantity: kind.Quantity(),
+	}
 }
 
 func attributes(scope redact.Scope, differences []diagnose.Difference) []document.Attribute {
 	var list []document.Attribute
 	listed := map[string]bool{}
 	for _, d := range differences {
-		side := func(v value.Value) document.Value { return scope.Side(d.Path, v, respelling(d)) }
+		side := func(v value.Value) redact.Value { return scope.Side(d.Path, v, respelling(d)) }
 		attribute := document.Attribute{
 			Path: scope.Path(d.Path), Root: d.Root, Forces: d.Forces, Verdict: d.Verdict, Cause: d.Cause, Description: d.Likeness.Description,
 			Stored: side(d.Stored), Prior: side(d.Prior), Config: side(d.Config), Planned: side(d.Planned),
 		}
 		if d.Unanswered {
-			attribute.Planned = document.Value{}
+			attribute.Planned = redact.Value{}
 		}
 		// The paths within one secret are one path, which tells nothing of its keys.
 		if len(attribute.Path) < len(d.Path) {
-			secret := document.Value{Value: scope.Value(attribute.Path, value.Of(value.Masked))}
-			attribute.Stored, attribute.Prior, attribute.Config, attribute.Planned = document.Value{}, secret, document.Value{}, secret
+			secret := redact.Value{Value: scope.Value(attribute.Path, value.Of(value.Masked))}
+			attribute.Stored, attribute.Prior, attribute.Config, attribute.Planned = redact.Value{}, secret, redact.Value{}, secret
 			if listed[attribute.Path.String()] {
 				continue
 			}

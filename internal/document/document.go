@@ -7,6 +7,7 @@ package document
 import (
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/schema"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/internal/verdict"
@@ -121,22 +122,9 @@ type Attribute struct {
 	Cause   verdict.Cause
 	// Description says how the values differ without showing them: "differs in letter case".
 	Description                    string
-	Stored, Prior, Config, Planned Value
+	Stored, Prior, Config, Planned redact.Value
 	// Within holds the differences inside a JSON string, with paths that start at the document.
 	Within []Attribute
-}
-
-// The texts of a value.Masked in a document.
-const (
-	Sensitive = "sensitive" // never shown
-	Hidden    = "hidden"    // shown by --show-values
-)
-
-// Value is a redacted value. A value.Masked stands for each part that is withheld.
-type Value struct {
-	value.Value
-	// Excerpt is, for a hidden string, the part that differs, with … for the rest.
-	Excerpt string
 }
 
 // Bisection is the result of `tftrace bisect`. The rest of its Report is the first bad version's plan.

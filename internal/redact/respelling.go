@@ -4,15 +4,15 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tftrace/tftrace/internal/compare"
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
 // Respelling is the two sides of a difference, and how they are alike if they are.
 type Respelling struct {
 	Prior, Planned value.Value
-	Likeness       compare.Likeness
+	// Alike is set when the two may be one value in two spellings. Of such a pair,
+	// BothEmpty says that each is null or empty, and Quantity that they are one number, size or time.
+	Alike, BothEmpty, Quantity bool
 }
 
 // maxExcerpt bounds the characters of an excerpt. A longer difference is described, and not shown.
@@ -20,8 +20,8 @@ const maxExcerpt = 5
 
 // Side returns one stage's value at a differing path. What is a mere respelling shows more than Value would:
 // both sides of a quantity and, where the marks are known, the part that differs.
-func (s Scope) Side(path value.Path, v value.Value, r Respelling) document.Value {
-	masked := document.Value{Value: s.Value(path, v)}
+func (s Scope) Side(path value.Path, v value.Value, r Respelling) Value {
+	masked := Value{Value: s.Value(path, v)}
 	other := r.Prior
 	if value.Equal(v, r.Prior) {
 		other = r.Planned
@@ -29,13 +29,13 @@ func (s Scope) Side(path value.Path, v value.Value, r Respelling) document.Value
 		return masked
 	}
 	// One side that is a secret gives the other away.
-	if r.Likeness.Kind != "" && r.Likeness.Kind != compare.Emptiness && s.IsSecret(path, other) && !v.Unset() {
-		return document.Value{Value: sensitive}
+	if r.Alike && !r.BothEmpty && s.IsSecret(path, other) && !v.Unset() {
+		return Value{Value: sensitive}
 	}
 	switch {
-	case s.showValues || r.Likeness.Kind == "" || s.IsSecret(path, v):
-	case r.Likeness.Kind.Quantity() && v.Scalar():
-		return document.Value{Value: v}
+	case s.showValues || !r.Alike || s.IsSecret(path, v):
+	case r.Quantity && v.Scalar():
+		return Value{Value: v}
 	case !s.marksKnown:
 	case v.Kind == value.String && other.Kind == value.String && masked.Kind == value.Masked:
 		masked.Excerpt = excerpt([]rune(v.Text), []rune(other.Text))

@@ -3,7 +3,6 @@ package redact
 import (
 	"slices"
 
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -18,8 +17,8 @@ type Scope struct {
 }
 
 var (
-	sensitive = value.Value{Kind: value.Masked, Text: document.Sensitive}
-	hidden    = value.Value{Kind: value.Masked, Text: document.Hidden}
+	sensitive = value.Value{Kind: value.Masked, Text: Sensitive}
+	hidden    = value.Value{Kind: value.Masked, Text: Hidden}
 )
 
 // Scope returns the policy for a resource.

@@ -6,6 +6,7 @@ import (
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/render"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/internal/verdict"
@@ -71,7 +72,7 @@ func reportOf(changes ...document.Change) *document.Report {
 	}
 }
 
-func str(text string) document.Value { return document.Value{Value: value.Str(text)} }
+func str(text string) redact.Value { return redact.Value{Value: value.Str(text)} }
 
 func masked(why string) value.Value { return value.Value{Kind: value.Masked, Text: why} }
 
@@ -122,7 +123,7 @@ func everywhere(text string) (*document.Report, document.States) {
 	advice := document.Advice{Text: text + " and `" + text + "`", Command: "echo " + text, HCL: "# " + text}
 	attribute := root(text, text+"a", text+"b")
 	attribute.Path, attribute.Description = path, text
-	attribute.Config = document.Value{Value: masked(document.Hidden), Excerpt: text}
+	attribute.Config = redact.Value{Value: masked(redact.Hidden), Excerpt: text}
 	nested := root(text, "{}", "[]")
 	nested.Within = []document.Attribute{attribute}
 

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -37,10 +38,10 @@ func TestFullAndEmptyDocumentsFitTheSchema(t *testing.T) {
 }
 
 func TestEachKindOfValue(t *testing.T) {
-	of := func(v value.Value) document.Value { return document.Value{Value: v} }
+	of := func(v value.Value) redact.Value { return redact.Value{Value: v} }
 	partial := value.MapOf(map[string]value.Value{"a": value.Str("b"), "gone": value.Of(value.Missing)})
 	partial.Partial = true
-	for want, v := range map[string]document.Value{
+	for want, v := range map[string]redact.Value{
 		`{"kind":"absent"}`:                                          {},
 		`{"kind":"known","value":null}`:                              of(value.Of(value.Null)),
 		`{"kind":"known","value":null,"missing":true}`:               of(value.Of(value.Missing)),
@@ -50,10 +51,10 @@ func TestEachKindOfValue(t *testing.T) {
 		`{"kind":"known","value":"[1]"}`:                             of(value.Value{Kind: value.Document, Items: []value.Value{decoded("[1]")}}),
 		`{"kind":"unknown"}`:                                         of(value.Of(value.Unknown)),
 		`{"kind":"unknown","text":"[(known after apply)]"}`:          of(value.ListOf(value.Of(value.Unknown))),
-		`{"kind":"hidden"}`:                                          of(masked(document.Hidden)),
-		`{"kind":"hidden","sensitive":true}`:                         of(masked(document.Sensitive)),
-		`{"kind":"hidden","text":"[(hidden), (known after apply)]"}`: of(value.ListOf(masked(document.Hidden), value.Of(value.Unknown))),
-		`{"kind":"hidden","text":"\"…A…\""}`:                         {Value: masked(document.Hidden), Excerpt: "…A…"},
+		`{"kind":"hidden"}`:                                          of(masked(redact.Hidden)),
+		`{"kind":"hidden","sensitive":true}`:                         of(masked(redact.Sensitive)),
+		`{"kind":"hidden","text":"[(hidden), (known after apply)]"}`: of(value.ListOf(masked(redact.Hidden), value.Of(value.Unknown))),
+		`{"kind":"hidden","text":"\"…A…\""}`:                         {Value: masked(redact.Hidden), Excerpt: "…A…"},
 	} {
 		output := written(t, asJSON, reportOf(noise("lab_thing.a", document.Attribute{Path: value.Attr("a"), Prior: v})))
 		checkSchema(t, output)

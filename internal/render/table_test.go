@@ -8,6 +8,7 @@ import (
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/render"
 	"github.com/tftrace/tftrace/internal/render/text"
 	"github.com/tftrace/tftrace/internal/value"
@@ -68,10 +69,10 @@ func TestABlockThatComesOrGoesIsNotCutOff(t *testing.T) {
 		configuredSSH = `{"description": null, "ipv6_cidr_blocks": null, "port": 22, "self": null}`
 		web           = `{"description": "", "ipv6_cidr_blocks": [], "port": 443, "self": false}`
 	)
-	list := func(items ...string) document.Value {
-		return document.Value{Value: decoded("[" + strings.Join(items, ",") + "]")}
+	list := func(items ...string) redact.Value {
+		return redact.Value{Value: decoded("[" + strings.Join(items, ",") + "]")}
 	}
-	tableOf := func(prior, config, planned document.Value) string {
+	tableOf := func(prior, config, planned redact.Value) string {
 		return written(t, asTable, reportOf(noise("lab_thing.a",
 			document.Attribute{Path: value.Attr("ingress"), Root: true, Prior: prior, Config: config, Planned: planned})))
 	}
@@ -93,10 +94,10 @@ func TestColourMarksInsteadOfCarets(t *testing.T) {
 }
 
 func TestWithheldValuesAreNeverCalledEqual(t *testing.T) {
-	secret := value.MapOf(map[string]value.Value{"password": masked(document.Sensitive)})
+	secret := value.MapOf(map[string]value.Value{"password": masked(redact.Sensitive)})
 	expect(t, shown(t, asTable, document.States{Prior: secret, Planned: secret}), "password (sensitive) (sensitive)")
 
-	hidden := document.Value{Value: masked(document.Hidden)}
+	hidden := redact.Value{Value: masked(redact.Hidden)}
 	attribute := document.Attribute{Path: value.Attr("name"), Root: true, Prior: hidden, Planned: hidden, Description: "differs in letter case"}
 	got := written(t, asTable, reportOf(noise("lab_thing.a", attribute)))
 	expect(t, got, "name (hidden) differs in letter case")

@@ -3,7 +3,7 @@ package jsonreport
 import (
 	"slices"
 
-	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/render/text"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -27,7 +27,7 @@ type side struct {
 	Text      string       `json:"text,omitempty"`
 }
 
-func sideOf(v document.Value) side {
+func sideOf(v redact.Value) side {
 	var s side
 	switch {
 	case !v.Present():
@@ -35,7 +35,7 @@ func sideOf(v document.Value) side {
 	case v.Contains(value.Masked) || v.Excerpt != "":
 		s.Kind = hidden
 		s.Sensitive = holds(v.Value, func(part value.Value) bool {
-			return part.Kind == value.Masked && text.Withheld(part) == document.Sensitive
+			return part.Kind == value.Masked && text.Withheld(part) == redact.Sensitive
 		})
 	case v.Contains(value.Unknown):
 		s.Kind = unknown

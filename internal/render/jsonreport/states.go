@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/render/outline"
 )
 
@@ -40,6 +41,6 @@ func States(w io.Writer, objects []document.States) error {
 }
 
 func stateRowOf(row outline.StateRow) stateRow {
-	at := func(stage int) side { return sideOf(document.Value{Value: row.Values[stage]}) }
+	at := func(stage int) side { return sideOf(redact.Value{Value: row.Values[stage]}) }
 	return stateRow{row.Path.String(), row.Changed, at(0), at(1), at(2), at(3), at(4)}
 }

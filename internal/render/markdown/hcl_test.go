@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/schema"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -18,7 +19,7 @@ import (
 func TestResourceHCL(t *testing.T) {
 	config, _ := value.FromJSON([]byte(`{"id": null, "password": "", "zone": "", "size": 1.5, "groups": [], "logging": [],
 		"rule": [{"port": 80, "note": null, "match": []}], "tags": {"a.b": "${x}"}}`))
-	config = config.With(value.Attr("password"), value.Value{Kind: value.Masked, Text: document.Sensitive}).With(value.Attr("zone"), value.Of(value.Unknown))
+	config = config.With(value.Attr("password"), value.Value{Kind: value.Masked, Text: redact.Sensitive}).With(value.Attr("zone"), value.Of(value.Unknown))
 	change := &document.Change{Address: `module.m["k"].lab_thing.a[0]`, Attributes: []document.Attribute{{Path: value.Attr("groups"), Root: true}}}
 
 	guessed := `resource "lab_thing" "a" {

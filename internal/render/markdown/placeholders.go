@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -165,8 +166,8 @@ func (p *placeholders) hideIn(v value.Value) value.Value {
 }
 
 func (p *placeholders) hideAttribute(a document.Attribute) document.Attribute {
-	for _, side := range []*document.Value{&a.Stored, &a.Prior, &a.Config, &a.Planned} {
-		*side = document.Value{Value: p.hideIn(side.Value), Excerpt: p.hide(side.Excerpt)}
+	for _, side := range []*redact.Value{&a.Stored, &a.Prior, &a.Config, &a.Planned} {
+		*side = redact.Value{Value: p.hideIn(side.Value), Excerpt: p.hide(side.Excerpt)}
 	}
 	return a
 }

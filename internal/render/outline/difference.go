@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/render/text"
 )
 
@@ -16,7 +17,7 @@ type Difference struct {
 // Side is a value with the name of its state.
 type Side struct {
 	State string
-	document.Value
+	redact.Value
 }
 
 // roots returns the attributes that cause a change, or all when the evidence singles none out.
@@ -70,9 +71,9 @@ func (d Difference) HasValues() bool { return slices.ContainsFunc(d.Sides(), Sid
 
 // Mark writes one of the values within a width, marked where it differs from the prior.
 // The prior itself is marked against the first state that differs from it.
-func (d Difference) Mark(v document.Value, width int) text.Marked {
+func (d Difference) Mark(v redact.Value, width int) text.Marked {
 	line := text.Literal(v)
-	for _, other := range []document.Value{d.Prior, d.Planned, d.Config, d.Stored} {
+	for _, other := range []redact.Value{d.Prior, d.Planned, d.Config, d.Stored} {
 		if other.Present() && text.Literal(other) != line {
 			return text.Contrast(v, other, width)
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/render/text"
 	"github.com/tftrace/tftrace/internal/verdict"
 )
@@ -152,7 +153,7 @@ func Upstream(c *document.Change) string {
 }
 
 // Edit returns the two values of an entry that changes one shown scalar of one object.
-func (e Entry) Edit() (before, after document.Value, ok bool) {
+func (e Entry) Edit() (before, after redact.Value, ok bool) {
 	changed := roots(e.Attributes)
 	if len(changed) != 1 || e.More > 0 {
 		return before, after, false

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/render/text"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -65,5 +66,5 @@ func sheetCell(v, base value.Value, isBase bool) string {
 	if !isBase && certain && value.Equal(v, base) {
 		return SameSign
 	}
-	return text.Literal(document.Value{Value: v})
+	return text.Literal(redact.Value{Value: v})
 }

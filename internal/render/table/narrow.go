@@ -1,7 +1,7 @@
 package table
 
 import (
-	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/render/outline"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -18,14 +18,14 @@ func narrowed(d outline.Difference) outline.Difference {
 		return d
 	}
 	plannedAsConfigured := len(d.Config.Items) == len(d.Planned.Items)
-	for _, side := range []*document.Value{&d.Stored, &d.Prior, &d.Config, &d.Planned} {
+	for _, side := range []*redact.Value{&d.Stored, &d.Prior, &d.Config, &d.Planned} {
 		if side.Kind == value.List {
 			side.Value = without(side.Value, staying)
 		}
 	}
 	// The configuration lacks the provider's defaults, so an element of it that stays can look like one that comes.
 	if plannedAsConfigured && len(d.Config.Items) != len(d.Planned.Items) {
-		d.Config = document.Value{}
+		d.Config = redact.Value{}
 	}
 	return d
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/render/outline"
 	"github.com/tftrace/tftrace/internal/render/text"
 	"github.com/tftrace/tftrace/internal/value"
@@ -46,7 +47,7 @@ func (p *page) differences(m margin, differences []outline.Difference) {
 // row is a value with the names of all the states that have it.
 type row struct {
 	states, literal string
-	value           document.Value
+	value           redact.Value
 }
 
 func rowsOf(d outline.Difference) []row {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -19,7 +19,7 @@ const leastShared = 4
 
 // Contrast writes a value with the part that differs from the other marked, within a width.
 // A long value is cut around that part.
-func Contrast(v, other document.Value, width int) Marked {
+func Contrast(v, other redact.Value, width int) Marked {
 	line, otherLine := Literal(v), Literal(other)
 	start, end := sharedEnds(line, otherLine)
 	respaced := line != otherLine && strings.ReplaceAll(line, " ", "") == strings.ReplaceAll(otherLine, " ", "")
@@ -43,7 +43,7 @@ func Contrast(v, other document.Value, width int) Marked {
 }
 
 // spelled reports whether the literal is text that can differ in part.
-func spelled(v document.Value) bool {
+func spelled(v redact.Value) bool {
 	return v.Kind >= value.String && !v.Contains(value.Unknown) || v.Excerpt != ""
 }
 

@@ -4,12 +4,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
 // Literal writes a value on one line, much as Terraform does. What is no value stands in parentheses.
-func Literal(v document.Value) string {
+func Literal(v redact.Value) string {
 	if v.Excerpt != "" {
 		return Escape(strconv.Quote(v.Excerpt))
 	}
@@ -47,10 +47,10 @@ func writeLiteral(line *strings.Builder, v value.Value) {
 
 // Withheld says why a masked value is not shown. It never repeats the value's own text.
 func Withheld(masked value.Value) string {
-	if masked.Text == document.Hidden {
-		return document.Hidden
+	if masked.Text == redact.Hidden {
+		return redact.Hidden
 	}
-	return document.Sensitive
+	return redact.Sensitive
 }
 
 func writeItems(line *strings.Builder, container value.Value, opening, closing string) {
