@@ -47,7 +47,7 @@ soak: build tools
 
 # BENCH narrows the run, as in: make bench BENCH="text json"
 bench: tools
-	go run ./internal/bench $(BENCH)
+	go run ./tools/bench $(BENCH)
 
 fuzz:
 	scripts/fuzz $(FUZZTIME)
@@ -57,7 +57,7 @@ fixtures:
 	fixtures/record $(SCENARIOS)
 
 dist:
-	go run ./scripts/dist $(VERSION)
+	go run ./tools/dist $(VERSION)
 
 clean:
 	rm -rf bin dist

@@ -4,13 +4,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/fixture"
 	"github.com/tftrace/tftrace/parser"
 )
 
 func TestDirStandsInForTheWorkingDirectory(t *testing.T) {
-	dir := fixture.Unpack(t, "upgrade-random")
+	dir := fixtures.Unpack(t, "upgrade-random")
 	log := read(t, dir, "trace.log")
 	for name, test := range map[string]struct {
 		options parser.Options
@@ -36,7 +36,7 @@ func TestDirStandsInForTheWorkingDirectory(t *testing.T) {
 }
 
 func TestDirHidesTheWorkingDirectory(t *testing.T) {
-	dir := fixture.Unpack(t, "upgrade-random")
+	dir := fixtures.Unpack(t, "upgrade-random")
 	t.Chdir(dir)
 	for elsewhere, found := range map[string]bool{"": true, t.TempDir(): false} {
 		runs, err := parser.Parse(parser.Options{Dir: elsewhere}, parser.Log{Reader: strings.NewReader(read(t, dir, "trace.log"))})

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/fixture"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/parser"
 )
@@ -15,8 +15,8 @@ import (
 // The plan JSON has each address's values for certain, so it judges what the dump files alone gave.
 func TestNoAddressGetsItsSiblingsValues(t *testing.T) {
 	tied := 0
-	for _, name := range fixture.Names() {
-		dir := fixture.Unpack(t, name)
+	for _, name := range fixtures.Names() {
+		dir := fixtures.Unpack(t, name)
 		truth := map[evidence.Key]*evidence.Detail{}
 		for _, r := range parse(t, dir, read(t, dir, "plain.log"), parser.Options{Plan: filepath.Join(dir, "plan.json")})[0].Resources {
 			truth[r.Key()] = r.Detail
@@ -40,7 +40,7 @@ func TestNoAddressGetsItsSiblingsValues(t *testing.T) {
 }
 
 func TestDumpFilesGiveEachStage(t *testing.T) {
-	dir := fixture.Unpack(t, "report-vault-1524")
+	dir := fixtures.Unpack(t, "report-vault-1524")
 	var got []string
 	for _, r := range parse(t, dir, read(t, dir, "trace.log"), parser.Options{})[0].Resources {
 		if d := r.Detail; r.Action.Changes() {
@@ -53,7 +53,7 @@ func TestDumpFilesGiveEachStage(t *testing.T) {
 }
 
 func TestLostDumpFilesAreWarnedOf(t *testing.T) {
-	dir := fixture.Copy(t, "report-vault-1524")
+	dir := fixtures.Copy(t, "report-vault-1524")
 	log := read(t, dir, "trace.log")
 	planned, _ := filepath.Glob(filepath.Join(dir, "protocol", "*_PlanResourceChange_Response_PlannedState.msgpack"))
 	for _, path := range planned {
@@ -72,7 +72,7 @@ func TestLostDumpFilesAreWarnedOf(t *testing.T) {
 }
 
 func TestLockFiles(t *testing.T) {
-	dir := fixture.Unpack(t, "upgrade-random")
+	dir := fixtures.Unpack(t, "upgrade-random")
 	log, old := read(t, dir, "plain.log"), filepath.Join(dir, "old.lock.hcl")
 	versions := func(run *evidence.Run) [3]string {
 		provider := run.Providers["registry.terraform.io/hashicorp/random"]
@@ -91,7 +91,7 @@ func TestLockFiles(t *testing.T) {
 }
 
 func TestThePlanJSONMustBeTheLogs(t *testing.T) {
-	dir := fixture.Unpack(t, "log-forms")
+	dir := fixtures.Unpack(t, "log-forms")
 	plan := read(t, dir, "plan.json")
 
 	wrapped := write(t, "[command]/opt/terraform-bin show -json tfplan\n"+plan+"\n::debug::exitcode: 0\n")
@@ -107,14 +107,14 @@ func TestThePlanJSONMustBeTheLogs(t *testing.T) {
 
 // Else the JSON of an earlier, harmless plan would vouch for an edit made since.
 func TestAPlanJSONWithTheSameActionsAndOtherValuesIsRefused(t *testing.T) {
-	dir := fixture.Unpack(t, "report-vault-1524")
+	dir := fixtures.Unpack(t, "report-vault-1524")
 	stale := write(t, strings.ReplaceAll(read(t, dir, "plan.json"), `"24h"`, `"1440m"`))
 	_, err := tryParse(dir, read(t, dir, "trace.log"), parser.Options{Plan: stale})
 	refuses(t, err, "its values for vault_pki_secret_backend_role.web are not those in the dump files")
 }
 
 func TestANewerRecordingIsRefusedByName(t *testing.T) {
-	dir := fixture.Unpack(t, "recording-v1")
+	dir := fixtures.Unpack(t, "recording-v1")
 	_, err := tryParse(dir, strings.Replace(read(t, dir, "after.log"), "format_version=1", "format_version=99", 1), parser.Options{})
 	refuses(t, err, "format version 99")
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tftrace/tftrace/internal/fixture"
+	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/parser"
 )
 
@@ -20,7 +20,7 @@ func usualWith(old, replacement string) []string {
 }
 
 func TestEachFormOfLogGivesItsChanges(t *testing.T) {
-	dir := fixture.Unpack(t, "log-forms")
+	dir := fixtures.Unpack(t, "log-forms")
 	units := []string{"db update quirk_setting.respelled 1.2.0"}
 	for i, change := range usual {
 		units = slices.Insert(units, i, "app "+change)
@@ -62,7 +62,7 @@ func TestEachFormOfLogGivesItsChanges(t *testing.T) {
 }
 
 func TestInputWithoutAPlanNamesItsCause(t *testing.T) {
-	dir := fixture.Unpack(t, "log-forms")
+	dir := fixtures.Unpack(t, "log-forms")
 	trace, appended := read(t, dir, "trace.log"), read(t, dir, "appended.log")
 	beforePlan := appended[:strings.Index(appended, `CLI args: []string{"terraform", "plan"`)]
 	for cause, log := range map[string]string{
@@ -72,7 +72,7 @@ func TestInputWithoutAPlanNamesItsCause(t *testing.T) {
 		"only runs of version, init":      beforePlan,
 		"level is INFO":                   read(t, dir, "info.log"),
 		"TF_LOG_PROVIDER":                 read(t, dir, "provider-only.log"),
-		"--log-level trace":               read(t, fixture.Unpack(t, "terragrunt-run-all"), "plain.log"),
+		"--log-level trace":               read(t, fixtures.Unpack(t, "terragrunt-run-all"), "plain.log"),
 		"carriage return":                 strings.ReplaceAll(trace, "\n", "\r"),
 		"needs 0.12 or later":             strings.NewReplacer("0.12.31", "0.11.14", "EvalWriteDiff", "x", "ProviderTransformer", "x").Replace(read(t, dir, "terraform-0.12.31.log")),
 		"cannot read this version":        strings.NewReplacer("writeChange", "saveChange", "ProviderTransformer", "Providers").Replace(trace),
@@ -83,7 +83,7 @@ func TestInputWithoutAPlanNamesItsCause(t *testing.T) {
 }
 
 func TestRenamedLinesNeverPassForAWholePlan(t *testing.T) {
-	dir := fixture.Unpack(t, "log-forms")
+	dir := fixtures.Unpack(t, "log-forms")
 	trace := read(t, dir, "trace.log")
 
 	all := parse(t, dir, strings.ReplaceAll(trace, "writeChange", "saveChange"), parser.Options{})
@@ -96,7 +96,7 @@ func TestRenamedLinesNeverPassForAWholePlan(t *testing.T) {
 }
 
 func TestACutLogIsIncompleteOrHasEveryChange(t *testing.T) {
-	dir := fixture.Unpack(t, "log-forms")
+	dir := fixtures.Unpack(t, "log-forms")
 	for _, name := range []string{"trace.log", "json.log", "debug.log", "terraform-0.13.7.log", "plan.txt"} {
 		log := read(t, dir, name)
 		for at := 0; at < len(log); at += 1 + len(log)/150 {
@@ -110,7 +110,7 @@ func TestACutLogIsIncompleteOrHasEveryChange(t *testing.T) {
 }
 
 func TestTheLastPlanAmongDozensOfRunsIsChosen(t *testing.T) {
-	dir := fixture.Unpack(t, "log-forms")
+	dir := fixtures.Unpack(t, "log-forms")
 	log := strings.Repeat(read(t, dir, "terraform-0.12.31.log", "info.log", "appended.log", "debug.log", "json.log"), 6) + read(t, dir, "forget.log")
 	runs := parse(t, dir, log, parser.Options{})
 	equal(t, usualWith("delete", "forget"), changes(runs))
@@ -122,7 +122,7 @@ func TestTheLastPlanAmongDozensOfRunsIsChosen(t *testing.T) {
 }
 
 func TestADamagedPrintedPlanIsSaidToBeSo(t *testing.T) {
-	dir := fixture.Unpack(t, "log-forms")
+	dir := fixtures.Unpack(t, "log-forms")
 	text := strings.Replace(read(t, dir, "plan.txt"), "respelled will be", "respelled\u00a0will be", 1)
 	runs := parse(t, dir, text, parser.Options{})
 	equal(t, true, runs[0].Incomplete)
@@ -130,7 +130,7 @@ func TestADamagedPrintedPlanIsSaidToBeSo(t *testing.T) {
 }
 
 func TestTerragruntUnits(t *testing.T) {
-	dir := fixture.Unpack(t, "terragrunt-run-all")
+	dir := fixtures.Unpack(t, "terragrunt-run-all")
 
 	// Both units have a random_id.this, and both were running when it was planned.
 	shared := parse(t, dir, read(t, dir, "trace.log"), parser.Options{})

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/tftrace/tftrace/internal/fixture"
+	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/parser"
 	"github.com/tftrace/tftrace/report"
 )
@@ -68,7 +68,7 @@ var waysOfSaving = map[string]func(string) string{
 }
 
 func TestAnyWayOfSavingGivesTheSameReport(t *testing.T) {
-	dir := fixture.Unpack(t, "cascade")
+	dir := fixtures.Unpack(t, "cascade")
 	asJSON := func(t *testing.T, log string) string {
 		runs, err := tryParse(dir, log, parser.Options{})
 		if err != nil {
@@ -100,7 +100,7 @@ func TestAnyWayOfSavingGivesTheSameReport(t *testing.T) {
 
 // FuzzParse splices into a real log, so that the lines reach a run that is under way.
 func FuzzParse(f *testing.F) {
-	dir := fixture.Unpack(f, "log-forms")
+	dir := fixtures.Unpack(f, "log-forms")
 	lines := strings.SplitAfter(read(f, dir, "failing.log"), "\n")
 	for at := 0; at < len(lines); at += 25 {
 		f.Add(uint(at), strings.Join(lines[at:min(at+3, len(lines))], ""))

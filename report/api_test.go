@@ -13,8 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/fixture"
 	"github.com/tftrace/tftrace/parser"
 	"github.com/tftrace/tftrace/report"
 )
@@ -35,7 +35,7 @@ func TestTheLibrariesStartNoProcess(t *testing.T) {
 
 func TestFindingsAgreeWithTheJSONAndTheParser(t *testing.T) {
 	for _, name := range []string{"cascade", "modules-keys-aliases", "quirk-perpetual", "replacements"} {
-		dir := fixture.Unpack(t, name)
+		dir := fixtures.Unpack(t, name)
 		log, err := os.ReadFile(filepath.Join(dir, "trace.log"))
 		if err != nil {
 			t.Fatal(err)

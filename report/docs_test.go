@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tftrace/tftrace/internal/fixture"
+	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/parser"
 	"github.com/tftrace/tftrace/report"
 )
@@ -33,9 +33,9 @@ func TestTheDocsShowRealReports(t *testing.T) {
 	wantReport := func(page, name string, runs []parser.Run) {
 		wantInPage(t, page, "<!-- report: "+name+" -->\n```\n", formats(t, runs, report.Options{})[".txt"], "```\n")
 	}
-	wantReport("README.md", "demo", parse(t, fixture.Dir("demo"), parser.Options{}, "trace.log"))
-	wantReport("README.md", "report-core-28593", allEvidence(t, fixture.Unpack(t, "report-core-28593")))
-	wantReport("docs/reports.md", "cascade", allEvidence(t, fixture.Unpack(t, "cascade")))
+	wantReport("README.md", "demo", parse(t, fixtures.Dir("demo"), parser.Options{}, "trace.log"))
+	wantReport("README.md", "report-core-28593", allEvidence(t, fixtures.Unpack(t, "report-core-28593")))
+	wantReport("docs/reports.md", "cascade", allEvidence(t, fixtures.Unpack(t, "cascade")))
 }
 
 func TestTheFiguresAreThoseOfTheFixtures(t *testing.T) {
@@ -46,11 +46,11 @@ func TestTheFiguresAreThoseOfTheFixtures(t *testing.T) {
 		}
 	}
 	tallies := map[string]tally{}
-	for _, name := range fixture.Names() {
-		dir := fixture.Unpack(t, name)
+	for _, name := range fixtures.Names() {
+		dir := fixtures.Unpack(t, name)
 		for tier, runs := range eachTier(t, dir) {
 			found, sum := changesOf(t, runs), tallies[tier]
-			for _, want := range fixture.Expected(t, dir).Changes {
+			for _, want := range fixtures.Expected(t, dir).Changes {
 				verdict, isNoise := found[want.Address].Verdict, want.Verdict == "spurious"
 				sum.changes++
 				count(&sum.right, want.Accepts(verdict))

@@ -14,7 +14,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/tftrace/tftrace/internal/fixture"
+	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/internal/render/text"
 	"github.com/tftrace/tftrace/parser"
 	"github.com/tftrace/tftrace/report"
@@ -92,7 +92,7 @@ func TestGoldenReports(t *testing.T) {
 	for _, name := range []string{"report-core-28593", "upgrade-random", "cascade", "count-shift"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			for extension, got := range formats(t, allEvidence(t, fixture.Unpack(t, name)), report.Options{}) {
+			for extension, got := range formats(t, allEvidence(t, fixtures.Unpack(t, name)), report.Options{}) {
 				golden := filepath.Join("testdata", name+extension)
 				if *update {
 					if err := os.WriteFile(golden, []byte(got), 0o644); err != nil {
@@ -112,10 +112,10 @@ var hclBlock = regexp.MustCompile("(?ms)^```hcl\n(.*?)^```$")
 
 func TestEveryFixtureGivesWellFormedReports(t *testing.T) {
 	schema := jsonschema.NewCompiler().MustCompile("../docs/report.schema.json")
-	for _, name := range fixture.Names() {
+	for _, name := range fixtures.Names() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			for _, outputs := range everyOutput(t, fixture.Unpack(t, name)) {
+			for _, outputs := range everyOutput(t, fixtures.Unpack(t, name)) {
 				instance, err := jsonschema.UnmarshalJSON(strings.NewReader(outputs[".json"]))
 				if err == nil {
 					err = schema.Validate(instance)
@@ -154,10 +154,10 @@ func checkWidth(t *testing.T, table, markdown string) {
 }
 
 func TestNoReportOfAFixturePrintsItsSecrets(t *testing.T) {
-	for _, name := range fixture.Names() {
-		dir := fixture.Unpack(t, name)
+	for _, name := range fixtures.Names() {
+		dir := fixtures.Unpack(t, name)
 		for _, outputs := range everyOutput(t, dir) {
-			for _, secret := range fixture.Expected(t, dir).Secrets {
+			for _, secret := range fixtures.Expected(t, dir).Secrets {
 				for extension, output := range outputs {
 					if strings.Contains(output, secret) {
 						t.Errorf("%s%s prints %q", name, extension, secret)

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tftrace/tftrace/internal/fixture"
+	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/parser"
 	"github.com/tftrace/tftrace/report"
 )
@@ -51,11 +51,11 @@ func (c change) hasRoot(attribute string) bool {
 }
 
 func TestEveryChangeIsFoundAndNoRealOneIsCalledSpurious(t *testing.T) {
-	for _, name := range fixture.Names() {
+	for _, name := range fixtures.Names() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			dir := fixture.Unpack(t, name)
-			expected := fixture.Expected(t, dir).Changes
+			dir := fixtures.Unpack(t, name)
+			expected := fixtures.Expected(t, dir).Changes
 			for tier, runs := range eachTier(t, dir) {
 				found := changesOf(t, runs)
 				if len(found) != len(expected) {
@@ -97,7 +97,7 @@ func TestPublicBugReportsAndUpgrades(t *testing.T) {
 		{"quirk-edit-with-upgrade", "full", "quirk_queue.untouched", "suspect provider-upgrade provider &{provider 1.0.0 1.1.0}"},
 		{"quirk-edit-with-upgrade", "full", "quirk_queue.opted_out", "real config-edit config <nil>"},
 	} {
-		got := changesOf(t, eachTier(t, fixture.Unpack(t, want.name))[want.tier])[want.address]
+		got := changesOf(t, eachTier(t, fixtures.Unpack(t, want.name))[want.tier])[want.address]
 		if finding := fmt.Sprint(got.Verdict, " ", got.Cause, " ", got.Origin, " ", got.CameWith); finding != want.finding {
 			t.Errorf("%+v: got %s", want, finding)
 		}
@@ -106,7 +106,7 @@ func TestPublicBugReportsAndUpgrades(t *testing.T) {
 
 func TestTrapsAreNeverSpurious(t *testing.T) {
 	for _, name := range []string{"traps-aws", "real-edits-lookalikes", "quirk-lookalikes"} {
-		for tier, runs := range eachTier(t, fixture.Unpack(t, name)) {
+		for tier, runs := range eachTier(t, fixtures.Unpack(t, name)) {
 			for _, got := range changesOf(t, runs) {
 				if got.Verdict == "spurious" {
 					t.Errorf("%s, %s: %s was called spurious", name, tier, got.Address)
@@ -117,14 +117,14 @@ func TestTrapsAreNeverSpurious(t *testing.T) {
 }
 
 func TestAWarnLevelApplyProvesARespelling(t *testing.T) {
-	got := changesOf(t, allEvidence(t, fixture.Unpack(t, "quirk-warn-apply")))["quirk_setting.duration"]
+	got := changesOf(t, allEvidence(t, fixtures.Unpack(t, "quirk-warn-apply")))["quirk_setting.duration"]
 	if got.Verdict != "spurious" || !got.Recurring || !strings.Contains(got.Next, `"86400"`) {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestATargetNamesWhatItDragsIn(t *testing.T) {
-	found := changesOf(t, allEvidence(t, fixture.Unpack(t, "quirk-target")))
+	found := changesOf(t, allEvidence(t, fixtures.Unpack(t, "quirk-target")))
 	path := found["quirk_setting.dns"].TargetPath
 	if len(path) < 2 || path[0] != "quirk_thing.app" || path[len(path)-1] != "quirk_setting.dns" || len(found["quirk_thing.app"].TargetPath) > 0 {
 		t.Errorf("got %+v", found)
@@ -132,7 +132,7 @@ func TestATargetNamesWhatItDragsIn(t *testing.T) {
 }
 
 func TestAnUpdateThatInvokesAnActionIsNotCalledHarmless(t *testing.T) {
-	dir := fixture.Unpack(t, "marks-action")
+	dir := fixtures.Unpack(t, "marks-action")
 	for name, runs := range map[string][]parser.Run{
 		"the printed plan": parse(t, dir, parser.Options{}, "trace.log"),
 		"the plan JSON":    parse(t, dir, parser.Options{Plan: dir + "/plan.json"}, "trace.log"),
@@ -146,7 +146,7 @@ func TestAnUpdateThatInvokesAnActionIsNotCalledHarmless(t *testing.T) {
 }
 
 func TestAPlanJSONOfAnotherRunProvesNothing(t *testing.T) {
-	dir := fixture.Copy(t, "stale-plan-json")
+	dir := fixtures.Copy(t, "stale-plan-json")
 	stale := parser.Options{Plan: dir + "/plan.json"}
 	if got := changesOf(t, parse(t, dir, stale, "earlier.log"))["time_sleep.drain"]; got.Verdict != "spurious" {
 		t.Errorf("with its own log: got %+v", got)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/tftrace/tftrace/internal/fixture"
+	"github.com/tftrace/tftrace/fixtures"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"tftrace": main}) }
@@ -29,7 +29,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"unpack": func(ts *testscript.TestScript, _ bool, args []string) {
-				ts.Check(os.CopyFS(ts.MkAbs("."), os.DirFS(fixture.Unpack(t, args[0]))))
+				ts.Check(os.CopyFS(ts.MkAbs("."), os.DirFS(fixtures.Unpack(t, args[0]))))
 			},
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
 				status := 0

@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tftrace/tftrace/internal/fixture"
+	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -42,7 +42,7 @@ var recordedLikenesses = map[string]map[string]Kind{
 
 func TestRecordedRoots(t *testing.T) {
 	for name, want := range recordedLikenesses {
-		dir := fixture.Unpack(t, name)
+		dir := fixtures.Unpack(t, name)
 		text, err := os.ReadFile(filepath.Join(dir, "plan.json"))
 		if err != nil {
 			t.Fatal(err)
@@ -52,7 +52,7 @@ func TestRecordedRoots(t *testing.T) {
 			changes[entry.Field("address").Text] = entry.Field("change")
 		}
 		got := map[string]Kind{}
-		for _, expected := range fixture.Expected(t, dir).Changes {
+		for _, expected := range fixtures.Expected(t, dir).Changes {
 			change := changes[expected.Address]
 			for _, root := range expected.RootAttributes {
 				if likeness, ok := Alike(change.Field("before").Field(root), change.Field("after").Field(root)); ok {

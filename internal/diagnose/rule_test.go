@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tftrace/tftrace/internal/fixture"
+	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/internal/verdict"
 )
 
@@ -40,7 +40,7 @@ func TestEachRuleCatchesItsOwnAndLeavesItsLookAlike(t *testing.T) {
 }
 
 func TestTheDocsListEveryCause(t *testing.T) {
-	page, err := os.ReadFile(fixture.Dir("..", "docs", "causes.md"))
+	page, err := os.ReadFile(fixtures.Dir("..", "docs", "causes.md"))
 	if err != nil {
 		t.Fatal(err)
 	}

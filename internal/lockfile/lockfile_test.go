@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tftrace/tftrace/internal/fixture"
+	"github.com/tftrace/tftrace/fixtures"
 )
 
 const lab = "provider \"Example.com/ACME/Lab\" {\n  version = \"1.2.3\"\n  constraints = \"~> 1.0\"\n  hashes = [\"h1:a\"]\n}\n"
@@ -25,7 +25,7 @@ func read(t *testing.T, text string) (File, error) {
 }
 
 func TestARecordedFile(t *testing.T) {
-	file, err := Read(fixture.Dir("demo", Name))
+	file, err := Read(fixtures.Dir("demo", Name))
 	if entry := file["registry.terraform.io/hashicorp/random"]; err != nil || entry.Version != "3.4.2" || len(entry.Hashes) == 0 {
 		t.Errorf("got %+v, %v", file, err)
 	}

@@ -10,14 +10,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tftrace/tftrace/internal/fixture"
+	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/internal/recording"
 	"github.com/tftrace/tftrace/parser"
 	"github.com/tftrace/tftrace/report"
 )
 
 func caseOf(t *testing.T, version int) string {
-	return fixture.Unpack(t, fmt.Sprintf("recording-v%d", version))
+	return fixtures.Unpack(t, fmt.Sprintf("recording-v%d", version))
 }
 
 func read(t *testing.T, dir, name string) []byte {
@@ -76,7 +76,7 @@ func TestEveryFormatVersionGivesItsVerdicts(t *testing.T) {
 		for _, c := range found.Changes {
 			got = append(got, fmt.Sprintln(c.Address, c.Action, c.Verdict, c.Origin, c.Version))
 		}
-		for _, c := range fixture.Expected(t, dir).Changes {
+		for _, c := range fixtures.Expected(t, dir).Changes {
 			// The proof of a version needs the provider's settings, which format 1 does not hold.
 			if version == 1 && strings.HasPrefix(c.Address, "quirk_") && c.Verdict == "spurious" {
 				c.Verdict = "suspect"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tftrace/tftrace/internal/fixture"
+	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/internal/wire"
 )
@@ -24,7 +24,7 @@ func TestPlaces(t *testing.T) {
 }
 
 func TestRecordedDumpsAreRead(t *testing.T) {
-	folder := Folder{Dir: filepath.Join(fixture.Unpack(t, "report-local-145"), "protocol")}
+	folder := Folder{Dir: filepath.Join(fixtures.Unpack(t, "report-local-145"), "protocol")}
 	paths, _ := filepath.Glob(filepath.Join(folder.Dir, "*_PlannedState.msgpack"))
 	for _, path := range paths {
 		name := Name(filepath.Base(path))

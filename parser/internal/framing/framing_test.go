@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/tftrace/tftrace/internal/fixture"
+	"github.com/tftrace/tftrace/fixtures"
 )
 
 // seen is what a Line tells, kept past the call.
@@ -47,7 +47,7 @@ func mustScan(t *testing.T, log []byte) []seen {
 
 func logForm(t testing.TB, name string) []byte {
 	t.Helper()
-	log, err := os.ReadFile(filepath.Join(fixture.Unpack(t, "log-forms"), name))
+	log, err := os.ReadFile(filepath.Join(fixtures.Unpack(t, "log-forms"), name))
 	if err != nil {
 		t.Fatal(err)
 	}

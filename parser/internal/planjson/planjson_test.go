@@ -10,14 +10,14 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/fixture"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
 func recorded(t *testing.T, name, file string) map[string]*evidence.Resource {
 	t.Helper()
-	text, err := os.ReadFile(filepath.Join(fixture.Unpack(t, name), file))
+	text, err := os.ReadFile(filepath.Join(fixtures.Unpack(t, name), file))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,9 +33,9 @@ func recorded(t *testing.T, name, file string) map[string]*evidence.Resource {
 }
 
 func TestEveryCaseHasItsExpectedChanges(t *testing.T) {
-	for _, name := range fixture.Names() {
+	for _, name := range fixtures.Names() {
 		resources := recorded(t, name, "plan.json")
-		for _, want := range fixture.Expected(t, fixture.Unpack(t, name)).Changes {
+		for _, want := range fixtures.Expected(t, fixtures.Unpack(t, name)).Changes {
 			got := resources[want.Address]
 			if got == nil || string(got.Action) != want.Action || string(got.Provider) != want.Provider {
 				t.Fatalf("%s: %s is %+v", name, want.Address, got)

@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/fixture"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/parser/internal/framing"
 	"github.com/tftrace/tftrace/parser/internal/planjson"
@@ -47,8 +47,8 @@ func onlyPlan(t *testing.T, text []byte) *Plan {
 }
 
 func TestTextAgreesWithJSON(t *testing.T) {
-	for _, name := range append(fixture.Names(), "log-forms") {
-		t.Run(name, func(t *testing.T) { agrees(t, filepath.Join(fixture.Unpack(t, name), "plan")) })
+	for _, name := range append(fixtures.Names(), "log-forms") {
+		t.Run(name, func(t *testing.T) { agrees(t, filepath.Join(fixtures.Unpack(t, name), "plan")) })
 	}
 }
 
@@ -157,7 +157,7 @@ func actions(plan *Plan) map[string]evidence.Action {
 }
 
 func TestLogForms(t *testing.T) {
-	dir := fixture.Unpack(t, "log-forms")
+	dir := fixtures.Unpack(t, "log-forms")
 	usual := func(dropped evidence.Action, added bool) map[string]evidence.Action {
 		want := map[string]evidence.Action{
 			"quirk_setting.respelled": evidence.Update, "quirk_thing.edited": evidence.Update,

@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/fixture"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -19,17 +19,17 @@ var renderers = []string{"terraform-1.3.9", "terraform-1.15.5", "opentofu-1.11.5
 
 func TestEveryShapeOfValue(t *testing.T) {
 	for _, name := range renderers {
-		t.Run(name, func(t *testing.T) { agrees(t, filepath.Join(fixture.Unpack(t, "plan-texts"), name)) })
+		t.Run(name, func(t *testing.T) { agrees(t, filepath.Join(fixtures.Unpack(t, "plan-texts"), name)) })
 	}
 }
 
 func TestColourAndPrefixesChangeNothing(t *testing.T) {
-	dir := fixture.Unpack(t, "plan-texts")
+	dir := fixtures.Unpack(t, "plan-texts")
 	texts := map[string][2][]byte{}
 	for _, name := range renderers {
 		texts[name] = [2][]byte{readFile(t, dir, name+".txt"), readFile(t, dir, name+".colour")}
 	}
-	forget := readFile(t, fixture.Unpack(t, "log-forms"), "forget.txt")
+	forget := readFile(t, fixtures.Unpack(t, "log-forms"), "forget.txt")
 	texts["forget"] = [2][]byte{forget, forget}
 	for name, text := range texts {
 		want := onlyPlan(t, text[0])
@@ -49,7 +49,7 @@ func TestColourAndPrefixesChangeNothing(t *testing.T) {
 
 func detailOf(t *testing.T, name, addr string) *evidence.Detail {
 	t.Helper()
-	for _, change := range onlyPlan(t, readFile(t, fixture.Unpack(t, name), "plan.txt")).Changes {
+	for _, change := range onlyPlan(t, readFile(t, fixtures.Unpack(t, name), "plan.txt")).Changes {
 		if string(change.Address) == addr {
 			return change.Detail
 		}
@@ -78,7 +78,7 @@ func TestWhitespaceChangesAreNoted(t *testing.T) {
 }
 
 func TestACutResourceHasNoValues(t *testing.T) {
-	text := readFile(t, fixture.Unpack(t, "log-forms"), "plan.txt")
+	text := readFile(t, fixtures.Unpack(t, "log-forms"), "plan.txt")
 	plan := readPlans(text[:bytes.Index(text, []byte("~ size"))])[0]
 	last := plan.Changes[len(plan.Changes)-1]
 	if plan.Whole || last.Address != "quirk_thing.edited" || last.Detail != nil || plan.Changes[0].Detail == nil {
@@ -87,7 +87,7 @@ func TestACutResourceHasNoValues(t *testing.T) {
 }
 
 func TestEachPlanOfAStreamIsKeptApart(t *testing.T) {
-	changes, clean := readFile(t, fixture.Unpack(t, "log-forms"), "plan.txt"), readFile(t, fixture.Unpack(t, "clean-legacy-warnings"), "plan.txt")
+	changes, clean := readFile(t, fixtures.Unpack(t, "log-forms"), "plan.txt"), readFile(t, fixtures.Unpack(t, "clean-legacy-warnings"), "plan.txt")
 	var sizes []int
 	for _, plan := range readPlans(slices.Concat(changes, clean, changes)) {
 		sizes = append(sizes, len(plan.Changes))
@@ -116,7 +116,7 @@ func TestWhatIsTooDeepOrTooLongIsSkipped(t *testing.T) {
 }
 
 func FuzzReader(f *testing.F) {
-	for _, resource := range bytes.SplitAfter(readFile(f, fixture.Unpack(f, "plan-texts"), "terraform-1.15.5.txt"), []byte("\n    }\n")) {
+	for _, resource := range bytes.SplitAfter(readFile(f, fixtures.Unpack(f, "plan-texts"), "terraform-1.15.5.txt"), []byte("\n    }\n")) {
 		f.Add(resource)
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
