@@ -7,7 +7,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/schema"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -15,7 +14,7 @@ import (
 type witness struct {
 	run     *evidence.Run
 	version string
-	schema  *schema.Block
+	schema  *value.Schema
 	config  value.Value
 	// left are the states of the object that the run may have left behind.
 	left []value.Value

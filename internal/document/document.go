@@ -8,7 +8,6 @@ import (
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
-	"github.com/tftrace/tftrace/internal/schema"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/internal/verdict"
 )
@@ -94,7 +93,7 @@ type Change struct {
 	Candidates []Candidate
 	// Config is the resource's configuration, or absent. Only a recording has its Schema.
 	Config value.Value
-	Schema *schema.Block
+	Schema *value.Schema
 }
 
 // Destroys reports whether applying the change destroys an object.

@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/schema"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -162,7 +161,7 @@ type Detail struct {
 	Arguments map[string][]address.Config
 	// Hinted are the attributes that the plugin framework logged as changed.
 	Hinted []string
-	Schema *schema.Block
+	Schema *value.Schema
 	// Settings is a recording's digest of the non-sensitive settings of the provider instance that planned the object.
 	Settings string
 }
@@ -178,7 +177,7 @@ func (d *Detail) Marks() []value.Path {
 	marks := append(append([]value.Path{}, d.PriorMarks...), d.PlannedMarks...)
 	if d.Schema != nil {
 		for _, state := range d.Stages() {
-			marks = append(marks, schema.SensitivePaths(d.Schema, *state)...)
+			marks = append(marks, value.SensitivePaths(d.Schema, *state)...)
 		}
 	}
 	return marks

@@ -12,9 +12,7 @@ import (
 	"github.com/tftrace/tftrace/internal/recorder/protocol"
 	"github.com/tftrace/tftrace/internal/recorder/proxy"
 	"github.com/tftrace/tftrace/internal/recording"
-	"github.com/tftrace/tftrace/internal/schema"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/wire"
 )
 
 // callID tells the calls of one recording apart.
@@ -45,7 +43,7 @@ type calls struct {
 	count   atomic.Int64
 
 	mu      sync.Mutex
-	schemas map[resourceType]*schema.Block
+	schemas map[resourceType]*value.Schema
 }
 
 func (c *calls) observe(provider address.Provider, exchange proxy.Exchange) protocol.Message {
@@ -65,7 +63,7 @@ func (c *calls) observe(provider address.Provider, exchange proxy.Exchange) prot
 
 // schemaOf records a type's schema on first use. It returns nil for a schema that cannot be read:
 // nothing then says which values are write-only, so none may be stored.
-func (c *calls) schemaOf(of resourceType, schemas protocol.Schemas) *schema.Block {
+func (c *calls) schemaOf(of resourceType, schemas protocol.Schemas) *value.Schema {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if block, seen := c.schemas[of]; seen {
@@ -88,18 +86,18 @@ func (c *calls) schemaOf(of resourceType, schemas protocol.Schemas) *schema.Bloc
 
 // changes reports whether a plan call's answer differs from its prior state. Equal values may differ
 // in bytes, since providers write maps and sets in any order.
-func changes(block *schema.Block, states []protocol.Value) bool {
+func changes(block *value.Schema, states []protocol.Value) bool {
 	var prior, planned value.Value
 	for _, state := range states {
 		switch state.Part {
 		case recording.PriorState:
-			prior, _, _ = wire.Decode(state.Data)
+			prior, _, _ = value.FromMsgpack(state.Data)
 		case recording.PlannedState:
-			planned, _, _ = wire.Decode(state.Data)
+			planned, _, _ = value.FromMsgpack(state.Data)
 		}
 	}
 	if !prior.Present() || !planned.Present() {
 		return true
 	}
-	return !value.Equal(prior, planned) && !value.Equal(schema.Annotate(block, prior), schema.Annotate(block, planned))
+	return !value.Equal(prior, planned) && !value.Equal(value.Annotate(block, prior), value.Annotate(block, planned))
 }

@@ -11,19 +11,17 @@ import (
 
 	"github.com/tftrace/tftrace/internal/recorder/protocol"
 	"github.com/tftrace/tftrace/internal/recording"
-	"github.com/tftrace/tftrace/internal/schema"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/wire"
 )
 
-var thing = &schema.Block{
+var thing = &value.Schema{
 	Attributes: map[string]*tfjson.SchemaAttribute{
 		"items":   {AttributeType: cty.List(cty.String)},
 		"members": {AttributeType: cty.Set(cty.String)},
 	},
 	NestedBlocks: map[string]*tfjson.SchemaBlockType{"login": {
 		NestingMode: tfjson.SchemaNestingModeList,
-		Block: &schema.Block{Attributes: map[string]*tfjson.SchemaAttribute{
+		Block: &value.Schema{Attributes: map[string]*tfjson.SchemaAttribute{
 			"user":     {AttributeType: cty.String},
 			"password": {AttributeType: cty.String, WriteOnly: true},
 		}},
@@ -59,7 +57,7 @@ func TestWriteOnlyValuesAreNotStored(t *testing.T) {
 	if len(safe) != 1 {
 		t.Fatalf("kept %d values, want only the one that could be checked", len(safe))
 	}
-	config, _, err := wire.Decode(safe[0].Data)
+	config, _, err := value.FromMsgpack(safe[0].Data)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -19,7 +19,7 @@ import (
 	"github.com/tftrace/tftrace/internal/recorder/proxy"
 	"github.com/tftrace/tftrace/internal/recorder/workdir"
 	"github.com/tftrace/tftrace/internal/redact"
-	"github.com/tftrace/tftrace/internal/schema"
+	"github.com/tftrace/tftrace/internal/value"
 )
 
 // Swap runs another executable in place of a provider's installed one.
@@ -73,7 +73,7 @@ func Record(ctx context.Context, options Options, log io.Writer) error {
 
 	s := &session{Options: options.withDefaults(), folder: folder, scratch: scratch, journal: newJournal(log)}
 	s.policy = redact.Knowing(workdir.Secrets(options.Args), slices.Collect(maps.Keys(folder.Locks))...)
-	s.calls = &calls{journal: s.journal, schemas: map[resourceType]*schema.Block{}}
+	s.calls = &calls{journal: s.journal, schemas: map[resourceType]*value.Schema{}}
 	if err = s.startProxies(); err == nil {
 		err = s.recordPlan(ctx)
 	}

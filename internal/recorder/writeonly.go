@@ -4,14 +4,12 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/tftrace/tftrace/internal/recorder/protocol"
-	"github.com/tftrace/tftrace/internal/schema"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/wire"
 )
 
 // withoutWriteOnly sets each write-only attribute to null, as it is in a state. These are also the only
 // attributes that an ephemeral value can reach. A state that cannot be checked is left out.
-func withoutWriteOnly(block *schema.Block, states []protocol.Value) []protocol.Value {
+func withoutWriteOnly(block *value.Schema, states []protocol.Value) []protocol.Value {
 	if !hasWriteOnly(block) {
 		return states
 	}
@@ -24,13 +22,13 @@ func withoutWriteOnly(block *schema.Block, states []protocol.Value) []protocol.V
 	return safe
 }
 
-func nullWriteOnly(block *schema.Block, data []byte) ([]byte, error) {
-	state, _, err := wire.Decode(data)
+func nullWriteOnly(block *value.Schema, data []byte) ([]byte, error) {
+	state, _, err := value.FromMsgpack(data)
 	if err != nil {
 		return nil, err
 	}
 	found := false
-	state = schema.Visit(block, state, func(_ value.Path, attribute *tfjson.SchemaAttribute, v value.Value) value.Value {
+	state = value.VisitAttributes(block, state, func(_ value.Path, attribute *tfjson.SchemaAttribute, v value.Value) value.Value {
 		if attribute.WriteOnly && v.Kind != value.Null {
 			found = true
 			return value.Of(value.Null)
@@ -40,13 +38,13 @@ func nullWriteOnly(block *schema.Block, data []byte) ([]byte, error) {
 	if !found {
 		return data, nil
 	}
-	return wire.Encode(state)
+	return value.ToMsgpack(state)
 }
 
-func hasWriteOnly(block *schema.Block) bool {
+func hasWriteOnly(block *value.Schema) bool {
 	for _, attribute := range block.Attributes {
 		nested := attribute.AttributeNestedType
-		if attribute.WriteOnly || nested != nil && hasWriteOnly(&schema.Block{Attributes: nested.Attributes}) {
+		if attribute.WriteOnly || nested != nil && hasWriteOnly(&value.Schema{Attributes: nested.Attributes}) {
 			return true
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 	"google.golang.org/protobuf/encoding/protowire"
 
-	"github.com/tftrace/tftrace/internal/schema"
+	"github.com/tftrace/tftrace/internal/value"
 )
 
 // Field numbers of the schema messages.
@@ -50,7 +50,7 @@ func (s Schemas) Optional() bool {
 }
 
 // Resource returns a resource type's schema, without its descriptions.
-func (s Schemas) Resource(typeName string) (*schema.Block, error) {
+func (s Schemas) Resource(typeName string) (*value.Schema, error) {
 	for entry := range s.Response.each(responseResources) {
 		if string(entry.child(entryKey)) == typeName {
 			return s.block(entry.child(entryValue).child(schemaBlock))
@@ -59,12 +59,12 @@ func (s Schemas) Resource(typeName string) (*schema.Block, error) {
 	return nil, fmt.Errorf("the provider has no schema for %s", typeName)
 }
 
-func (s Schemas) block(message Message) (*schema.Block, error) {
+func (s Schemas) block(message Message) (*value.Schema, error) {
 	attributes, err := s.attributes(message, blockAttributes)
 	if err != nil {
 		return nil, err
 	}
-	block := &schema.Block{Attributes: attributes, NestedBlocks: map[string]*tfjson.SchemaBlockType{}}
+	block := &value.Schema{Attributes: attributes, NestedBlocks: map[string]*tfjson.SchemaBlockType{}}
 	for nested := range message.each(blockNested) {
 		inner, err := s.block(nested.child(nestedBlock))
 		if err != nil {

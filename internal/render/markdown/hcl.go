@@ -12,7 +12,6 @@ import (
 
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/render/text"
-	"github.com/tftrace/tftrace/internal/schema"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -61,7 +60,7 @@ func fitsBody(v value.Value) bool {
 }
 
 // fillBody writes the attributes, then the blocks, as `terraform fmt` users do.
-func fillBody(body *hclwrite.Body, object value.Value, block *schema.Block) {
+func fillBody(body *hclwrite.Body, object value.Value, block *value.Schema) {
 	var blocks []*hclwrite.Block
 	for i, name := range object.Keys {
 		v := object.Items[i]

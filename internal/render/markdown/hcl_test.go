@@ -12,7 +12,6 @@ import (
 
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/redact"
-	"github.com/tftrace/tftrace/internal/schema"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -40,7 +39,7 @@ func TestResourceHCL(t *testing.T) {
 		t.Errorf("without a schema:\n%s", diff)
 	}
 
-	change.Schema = &schema.Block{NestedBlocks: map[string]*tfjson.SchemaBlockType{
+	change.Schema = &value.Schema{NestedBlocks: map[string]*tfjson.SchemaBlockType{
 		"logging": {NestingMode: tfjson.SchemaNestingModeList}, "limits": {NestingMode: tfjson.SchemaNestingModeSingle},
 	}}
 	config, _ = value.FromJSON([]byte(`{"logging": [], "limits": {"cpu": 2}, "rule": [{"port": 80}]}`))

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/wire"
 )
 
 // Places lists where a logged folder may be now, likeliest first.
@@ -58,7 +57,7 @@ func (f *Folder) Read(name Name) value.Value {
 		f.Missing++
 		return value.Value{}
 	}
-	if size > wire.MaxSize || f.spent() {
+	if size > value.MaxMsgpackSize || f.spent() {
 		f.TooLarge++
 		return value.Value{}
 	}
@@ -95,8 +94,8 @@ func (f *Folder) Decode(data []byte, isJSON bool) value.Value {
 		}
 		return v
 	}
-	v, nodes, err := wire.Decode(data)
-	if f.nodes += nodes; errors.Is(err, wire.ErrLimit) {
+	v, nodes, err := value.FromMsgpack(data)
+	if f.nodes += nodes; errors.Is(err, value.ErrLimit) {
 		f.TooLarge++
 	} else if err != nil {
 		f.Torn++

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/wire"
 )
 
 func TestPlaces(t *testing.T) {
@@ -46,7 +45,7 @@ func TestUnusableFilesAreCounted(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if err := os.Truncate(filepath.Join(folder.Dir, "large.msgpack"), wire.MaxSize+1); err != nil {
+	if err := os.Truncate(filepath.Join(folder.Dir, "large.msgpack"), value.MaxMsgpackSize+1); err != nil {
 		t.Fatal(err)
 	}
 	for _, name := range []Name{"whole.json", "torn.json", "torn.msgpack", "claims.msgpack", "large.msgpack", "absent.msgpack", "."} {

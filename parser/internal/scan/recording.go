@@ -9,7 +9,7 @@ import (
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/recording"
-	"github.com/tftrace/tftrace/internal/schema"
+	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/parser/internal/framing"
 )
 
@@ -21,7 +21,7 @@ type Recording struct {
 	Platform  string
 	Providers []evidence.Provider
 	// Schemas are by resource type.
-	Schemas           map[string]*schema.Block
+	Schemas           map[string]*value.Schema
 	Plan              []byte
 	Notices, Failures []string
 	// Ended is set by the last record, and Damaged by one that cannot be decoded.
@@ -35,7 +35,7 @@ func (s *stream) recordingStarts(r record) {
 	} else if version > recording.Version {
 		s.refusal = fmt.Errorf("the recording has format version %d, and this tftrace reads up to version %d: install a newer tftrace", version, recording.Version)
 	}
-	s.recording, s.run = &Recording{Platform: r.Field(recording.FieldPlatform), Schemas: map[string]*schema.Block{}}, nil
+	s.recording, s.run = &Recording{Platform: r.Field(recording.FieldPlatform), Schemas: map[string]*value.Schema{}}, nil
 }
 
 // recorded passes over a record that stands outside a recording, as when the head of one was cut away.
@@ -66,7 +66,7 @@ func (s *stream) recordedProvider(r record) {
 }
 
 func (s *stream) recordedSchema(r record) {
-	block := &schema.Block{}
+	block := &value.Schema{}
 	if json.Unmarshal(s.data(r), block) != nil {
 		s.recording.Damaged = true
 		return

@@ -6,7 +6,6 @@ import (
 	"sort"
 
 	"github.com/tftrace/tftrace/internal/recording"
-	"github.com/tftrace/tftrace/internal/schema"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/parser/internal/dump"
 	"github.com/tftrace/tftrace/parser/internal/framing"
@@ -41,7 +40,7 @@ func (l *Loader) Load(call *scan.Call, name recording.Part) value.Value {
 type call struct {
 	*scan.Call
 	loader *Loader
-	schema *schema.Block
+	schema *value.Schema
 	values map[recording.Part]value.Value
 	// outline is nil until it is first asked for.
 	outline *outline
@@ -51,7 +50,7 @@ func (c *call) value(name recording.Part) value.Value {
 	v, loaded := c.values[name]
 	if !loaded {
 		if v = c.loader.Load(c.Call, name); c.schema != nil && name != recording.RequiresReplace {
-			v = schema.Annotate(c.schema, v)
+			v = value.Annotate(c.schema, v)
 		}
 		if c.values == nil {
 			c.values = map[recording.Part]value.Value{}

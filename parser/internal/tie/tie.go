@@ -11,7 +11,7 @@ import (
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/recording"
-	"github.com/tftrace/tftrace/internal/schema"
+	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/parser/internal/scan"
 )
 
@@ -23,7 +23,7 @@ type group struct {
 	run     *scan.Run
 	wanted  Wanted
 	objects []*scan.Object
-	schema  *schema.Block
+	schema  *value.Schema
 
 	plans, reads, upgrades, hinted timeline
 	// timed is set once the plan calls have borne out the times.
@@ -91,7 +91,7 @@ func (g *group) applySchema() {
 		detail := object.Details()
 		detail.Schema = g.schema
 		for _, state := range detail.Stages() {
-			*state = schema.Annotate(g.schema, *state)
+			*state = value.Annotate(g.schema, *state)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package schema
+package value
 
 import (
 	"encoding/json"
@@ -6,8 +6,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-
-	"github.com/tftrace/tftrace/internal/value"
 )
 
 const blockJSON = `{
@@ -23,17 +21,17 @@ const blockJSON = `{
 }`
 
 // sample flags its fractions as the wire's decoder does.
-func sample(t *testing.T) (*Block, value.Value) {
+func sample(t *testing.T) (*Schema, Value) {
 	t.Helper()
-	var block Block
+	var block Schema
 	if err := json.Unmarshal([]byte(blockJSON), &block); err != nil {
 		t.Fatal(err)
 	}
-	state, _ := value.FromJSON([]byte(`{"members":["a"],"tags":{"a":"b"},"ratio":"0.1","release":"0.1","pair":["0.1",["a"]],"point":{"x":"0.1"},
+	state, _ := FromJSON([]byte(`{"members":["a"],"tags":{"a":"b"},"ratio":"0.1","release":"0.1","pair":["0.1",["a"]],"point":{"x":"0.1"},
 		"free":{"a":"b"},"logins":{"ana":{"phrase":"p"}},"mount":[{"key":"k"}],"timeouts":{},"retired":[1]}`))
-	state.Walk(func(path value.Path, v value.Value) bool {
+	state.Walk(func(path Path, v Value) bool {
 		if v.Text == "0.1" {
-			state = state.With(path, value.Value{Kind: value.String, Form: value.MaybeNumber, Text: v.Text})
+			state = state.With(path, Value{Kind: String, Form: MaybeNumber, Text: v.Text})
 		}
 		return true
 	})
@@ -43,12 +41,12 @@ func sample(t *testing.T) (*Block, value.Value) {
 func TestAnnotate(t *testing.T) {
 	block, state := sample(t)
 	_, untouched := sample(t)
-	names := map[value.Form]string{value.Object: "object", value.Dictionary: "map", value.Set: "set", value.MaybeNumber: "undecided"}
+	names := map[Form]string{Object: "object", Dictionary: "map", Set: "set", MaybeNumber: "undecided"}
 	got := map[string]string{}
-	Annotate(block, state).Walk(func(path value.Path, v value.Value) bool {
-		if v.Form != value.Unstated {
+	Annotate(block, state).Walk(func(path Path, v Value) bool {
+		if v.Form != Unstated {
 			got[path.String()] = names[v.Form]
-		} else if v.Kind == value.Number {
+		} else if v.Kind == Number {
 			got[path.String()] = "number"
 		}
 		return true
@@ -71,9 +69,9 @@ func TestSensitivePaths(t *testing.T) {
 
 func TestStatesWithoutContentPassThrough(t *testing.T) {
 	block, _ := sample(t)
-	unknown := value.Of(value.Unknown)
-	for _, state := range []value.Value{{}, value.Of(value.Null), value.MapOf(map[string]value.Value{"mount": unknown, "members": value.Of(value.Null), "pair": unknown})} {
-		if got := Annotate(block, state); !value.Equal(got, state) || !value.Equal(Annotate(nil, state), state) {
+	unknown := Of(Unknown)
+	for _, state := range []Value{{}, Of(Null), MapOf(map[string]Value{"mount": unknown, "members": Of(Null), "pair": unknown})} {
+		if got := Annotate(block, state); !Equal(got, state) || !Equal(Annotate(nil, state), state) {
 			t.Errorf("%+v became %+v", state, got)
 		}
 	}

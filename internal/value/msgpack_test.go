@@ -1,4 +1,4 @@
-package wire
+package value
 
 import (
 	"bytes"
@@ -9,28 +9,26 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctymsgpack "github.com/zclconf/go-cty/cty/msgpack"
 	"pgregory.net/rapid"
-
-	"github.com/tftrace/tftrace/internal/value"
 )
 
-// sample is one value in both models. Sent is its type on the wire.
-type sample struct {
+// msgpackSample is one value in both models. Sent is its type on the wire.
+type msgpackSample struct {
 	Cty  cty.Value
 	Sent cty.Type
-	Want value.Value
+	Want Value
 }
 
-func number(literal string) sample {
-	want, _ := value.Num(literal)
-	return sample{cty.MustParseNumberVal(literal), cty.Number, want}
+func number(literal string) msgpackSample {
+	want, _ := Num(literal)
+	return msgpackSample{cty.MustParseNumberVal(literal), cty.Number, want}
 }
 
-func drawSample(t *rapid.T, depth int) sample {
-	unknown := value.Of(value.Unknown)
+func drawSample(t *rapid.T, depth int) msgpackSample {
+	unknown := Of(Unknown)
 	switch rapid.IntRange(0, 4+4*min(depth, 1)).Draw(t, "shape") {
 	case 0:
 		text := cty.StringVal(rapid.String().Draw(t, "text"))
-		return sample{text, cty.String, value.Str(text.AsString())}
+		return msgpackSample{text, cty.String, Str(text.AsString())}
 	case 1:
 		return number(rapid.StringMatching(`-?[1-9][0-9]{0,24}(\.[0-9]{1,8})?`).Draw(t, "number"))
 	case 2:
@@ -39,10 +37,10 @@ func drawSample(t *rapid.T, depth int) sample {
 		}).Draw(t, "edge"))
 	case 3:
 		truth := rapid.Bool().Draw(t, "truth")
-		return sample{cty.BoolVal(truth), cty.Bool, value.Boolean(truth)}
+		return msgpackSample{cty.BoolVal(truth), cty.Bool, Boolean(truth)}
 	case 4:
-		return rapid.SampledFrom([]sample{
-			{cty.NullVal(cty.String), cty.String, value.Of(value.Null)},
+		return rapid.SampledFrom([]msgpackSample{
+			{cty.NullVal(cty.String), cty.String, Of(Null)},
 			{cty.UnknownVal(cty.String), cty.String, unknown},
 			{cty.UnknownVal(cty.String).Refine().NotNull().StringPrefixFull("pre-").NewValue(), cty.String, unknown},
 			{cty.UnknownVal(cty.Number).Refine().NumberRangeLowerBound(cty.Zero, true).NewValue(), cty.Number, unknown},
@@ -56,63 +54,63 @@ func drawSample(t *rapid.T, depth int) sample {
 	case 6:
 		var items []cty.Value
 		var types []cty.Type
-		want := value.ListOf()
+		want := ListOf()
 		for range rapid.IntRange(0, 3).Draw(t, "length") {
 			item := drawSample(t, depth-1)
 			items, types, want.Items = append(items, item.Cty), append(types, item.Sent), append(want.Items, item.Want)
 		}
-		return sample{cty.TupleVal(items), cty.Tuple(types), want}
+		return msgpackSample{cty.TupleVal(items), cty.Tuple(types), want}
 	default:
-		items, types, want := map[string]cty.Value{}, map[string]cty.Type{}, map[string]value.Value{}
+		items, types, want := map[string]cty.Value{}, map[string]cty.Type{}, map[string]Value{}
 		for _, key := range rapid.SliceOfN(rapid.StringMatching(`[a-c]{0,2}`), 0, 4).Draw(t, "keys") {
 			item := drawSample(t, depth-1)
 			items[key], types[key], want[key] = item.Cty, item.Sent, item.Want
 		}
-		return sample{cty.ObjectVal(items), cty.Object(types), value.MapOf(want)}
+		return msgpackSample{cty.ObjectVal(items), cty.Object(types), MapOf(want)}
 	}
 }
 
 func TestValuesOfCtyAreDecoded(t *testing.T) {
-	samples := rapid.Custom(func(t *rapid.T) sample { return drawSample(t, 3) })
+	samples := rapid.Custom(func(t *rapid.T) msgpackSample { return drawSample(t, 3) })
 	for seed := range 3000 {
 		s := samples.Example(seed)
 		data, err := ctymsgpack.Marshal(s.Cty, s.Sent)
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, nodes, err := Decode(data)
-		if err != nil || !value.Equal(got, s.Want) || nodes < got.Nodes() {
+		got, nodes, err := FromMsgpack(data)
+		if err != nil || !Equal(got, s.Want) || nodes < got.Nodes() {
 			t.Fatalf("%#v: got %+v, %v; want %+v", s.Cty, got, err, s.Want)
 		}
 		survivesEncoding(t, got)
-		if _, _, err := Decode(data[:len(data)-1]); err == nil {
+		if _, _, err := FromMsgpack(data[:len(data)-1]); err == nil {
 			t.Fatalf("%#v was decoded without its last byte", s.Cty)
 		}
 	}
 }
 
-func survivesEncoding(t *testing.T, v value.Value) {
+func survivesEncoding(t *testing.T, v Value) {
 	t.Helper()
-	data, err := Encode(v)
+	data, err := ToMsgpack(v)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if again, _, err := Decode(data); err != nil || !value.Equal(v, again) {
+	if again, _, err := FromMsgpack(data); err != nil || !Equal(v, again) {
 		t.Fatalf("%+v came back as %+v, %v", v, again, err)
 	}
 }
 
 func TestDynamicTypesTellValuesApart(t *testing.T) {
-	decode := func(v cty.Value) value.Value {
+	decode := func(v cty.Value) Value {
 		data, _ := ctymsgpack.Marshal(v, cty.DynamicPseudoType)
-		decoded, _, _ := Decode(data)
+		decoded, _, _ := FromMsgpack(data)
 		return decoded
 	}
 	one := []cty.Value{cty.StringVal("a")}
 	for _, pair := range [][2]cty.Value{
 		{cty.MustParseNumberVal("0.1"), cty.StringVal("0.1")}, {cty.ListVal(one), cty.TupleVal(one)}, {cty.NullVal(cty.String), cty.NullVal(cty.Bool)},
 	} {
-		if value.Equal(decode(pair[0]), decode(pair[1])) {
+		if Equal(decode(pair[0]), decode(pair[1])) {
 			t.Errorf("%#v equals %#v", pair[0], pair[1])
 		}
 	}
@@ -129,7 +127,7 @@ func TestDamageIsRefusedWithoutAllocating(t *testing.T) {
 	for name, data := range damaged {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		got, _, err := Decode([]byte(data))
+		got, _, err := FromMsgpack([]byte(data))
 		runtime.ReadMemStats(&after)
 		if allocated := after.TotalAlloc - before.TotalAlloc; err == nil || got.Present() || allocated > 64<<10 {
 			t.Errorf("%s: got %+v and %v, in %d bytes", name, got, err, allocated)
@@ -139,11 +137,11 @@ func TestDamageIsRefusedWithoutAllocating(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	for name, data := range map[string][]byte{
-		"depth": append(bytes.Repeat([]byte{0x91}, value.MaxDepth+1), 0),
+		"depth": append(bytes.Repeat([]byte{0x91}, MaxDepth+1), 0),
 		"nodes": append([]byte{0xdd, 0, 0x10, 0, 0}, make([]byte, 0x100000)...),
-		"size":  make([]byte, MaxSize+1),
+		"size":  make([]byte, MaxMsgpackSize+1),
 	} {
-		if _, _, err := Decode(data); !errors.Is(err, ErrLimit) {
+		if _, _, err := FromMsgpack(data); !errors.Is(err, ErrLimit) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -155,7 +153,7 @@ func FuzzDecode(f *testing.F) {
 	}
 	f.Add([]byte("\x83\xa1a\x92\xc4\x08\"number\"\xa30.1\xa1b\xd4\x00\x00\xa1c\x92\xc3\xcb\x3f\xe0\x00\x00\x00\x00\x00\x00"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if v, _, err := Decode(data); err == nil {
+		if v, _, err := FromMsgpack(data); err == nil {
 			survivesEncoding(t, v)
 		}
 	})

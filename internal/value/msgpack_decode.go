@@ -1,5 +1,4 @@
-// Package wire reads and writes the msgpack form of the plugin protocol's values, without a schema.
-package wire
+package value
 
 import (
 	"bytes"
@@ -12,24 +11,24 @@ import (
 
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
-
-	"github.com/tftrace/tftrace/internal/value"
 )
 
-// MaxSize is the largest encoded value that is read.
-const MaxSize = 64 << 20
+// This file reads and writes the msgpack form of the plugin protocol's values, without a schema.
+
+// MaxMsgpackSize is the largest encoded value that is read.
+const MaxMsgpackSize = 64 << 20
 
 // ErrLimit is returned for a value past MaxSize, value.MaxDepth or value.MaxNodes.
 var ErrLimit = errors.New("value is too large or too deeply nested")
 
 var errTorn = errors.New("bytes follow the value")
 
-// Decode reads exactly one value. It also returns how many nodes that took.
-func Decode(data []byte) (value.Value, int, error) {
-	if len(data) > MaxSize {
-		return value.Value{}, 0, ErrLimit
+// FromMsgpack reads exactly one value. It also returns how many nodes that took.
+func FromMsgpack(data []byte) (Value, int, error) {
+	if len(data) > MaxMsgpackSize {
+		return Value{}, 0, ErrLimit
 	}
-	d := decoder{source: bytes.NewReader(data), Decoder: msgpack.GetDecoder()}
+	d := msgpackDecoder{source: bytes.NewReader(data), Decoder: msgpack.GetDecoder()}
 	defer msgpack.PutDecoder(d.Decoder)
 	d.Reset(d.source)
 	v, err := d.value(0)
@@ -37,12 +36,12 @@ func Decode(data []byte) (value.Value, int, error) {
 		err = errTorn
 	}
 	if err != nil {
-		return value.Value{}, 0, err
+		return Value{}, 0, err
 	}
 	return v, d.nodes, nil
 }
 
-type decoder struct {
+type msgpackDecoder struct {
 	*msgpack.Decoder
 	source *bytes.Reader
 	nodes  int
@@ -50,35 +49,35 @@ type decoder struct {
 	reserved int
 }
 
-func (d *decoder) value(depth int) (value.Value, error) {
-	if d.nodes++; depth > value.MaxDepth || d.nodes > value.MaxNodes {
-		return value.Value{}, ErrLimit
+func (d *msgpackDecoder) value(depth int) (Value, error) {
+	if d.nodes++; depth > MaxDepth || d.nodes > MaxNodes {
+		return Value{}, ErrLimit
 	}
 	code, err := d.PeekCode()
 	switch {
 	case err != nil:
-		return value.Value{}, err
+		return Value{}, err
 	case code == msgpcode.Nil:
-		return value.Of(value.Null), d.DecodeNil()
+		return Of(Null), d.DecodeNil()
 	case code == msgpcode.True, code == msgpcode.False:
 		truth, err := d.DecodeBool()
-		return value.Boolean(truth), err
+		return Boolean(truth), err
 	case msgpcode.IsString(code):
 		text, err := d.text()
 		return stringOrNumber(text), err
 	case msgpcode.IsExt(code):
-		return value.Of(value.Unknown), d.skipRefinements()
+		return Of(Unknown), d.skipRefinements()
 	case msgpcode.IsFixedArray(code), code == msgpcode.Array16, code == msgpcode.Array32:
 		return d.list(depth)
 	case msgpcode.IsFixedMap(code), code == msgpcode.Map16, code == msgpcode.Map32:
 		return d.entries(depth)
 	default:
 		text, err := d.number(code)
-		return value.Value{Kind: value.Number, Text: text}, err
+		return Value{Kind: Number, Text: text}, err
 	}
 }
 
-func (d *decoder) number(code byte) (string, error) {
+func (d *msgpackDecoder) number(code byte) (string, error) {
 	switch code {
 	case msgpcode.Float, msgpcode.Double:
 		n, err := d.DecodeFloat64()
@@ -97,28 +96,28 @@ func (d *decoder) number(code byte) (string, error) {
 }
 
 // stringOrNumber flags the strings that could be a number too precise for int64 or float64.
-func stringOrNumber(text string) value.Value {
-	v := value.Str(text)
+func stringOrNumber(text string) Value {
+	v := Str(text)
 	if text == "" || text[0] != '-' && (text[0] < '0' || text[0] > '9') {
 		return v
 	}
 	if _, err := strconv.ParseInt(text, 10, 64); err != nil {
-		if n, ok := value.Num(text); ok && n.Text == text {
-			v.Form = value.MaybeNumber
+		if n, ok := Num(text); ok && n.Text == text {
+			v.Form = MaybeNumber
 		}
 	}
 	return v
 }
 
 // plausible refuses a length that the rest of the input cannot hold, before anything is allocated.
-func (d *decoder) plausible(length int, err error) (int, error) {
+func (d *msgpackDecoder) plausible(length int, err error) (int, error) {
 	if err == nil && (length < 0 || length > d.source.Len()) {
 		err = io.ErrUnexpectedEOF
 	}
 	return length, err
 }
 
-func (d *decoder) text() (string, error) {
+func (d *msgpackDecoder) text() (string, error) {
 	length, err := d.plausible(d.DecodeBytesLen())
 	if err != nil {
 		return "", err
@@ -128,7 +127,7 @@ func (d *decoder) text() (string, error) {
 	return string(text), err
 }
 
-func (d *decoder) skipRefinements() error {
+func (d *msgpackDecoder) skipRefinements() error {
 	_, length, err := d.DecodeExtHeader()
 	if _, err = d.plausible(length, err); err == nil {
 		_, err = d.source.Seek(int64(length), io.SeekCurrent)
@@ -136,19 +135,19 @@ func (d *decoder) skipRefinements() error {
 	return err
 }
 
-func (d *decoder) list(depth int) (value.Value, error) {
+func (d *msgpackDecoder) list(depth int) (Value, error) {
 	length, err := d.plausible(d.DecodeArrayLen())
 	if err != nil {
-		return value.Value{}, err
+		return Value{}, err
 	}
 	if code, _ := d.PeekCode(); length == 2 && msgpcode.IsBin(code) {
 		return d.dynamic(depth)
 	}
-	list := value.ListOf(slices.Grow([]value.Value(nil), d.room(length))...)
+	list := ListOf(slices.Grow([]Value(nil), d.room(length))...)
 	for range length {
 		item, err := d.value(depth + 1)
 		if err != nil {
-			return value.Value{}, err
+			return Value{}, err
 		}
 		list.Items = append(list.Items, item)
 	}
@@ -156,50 +155,50 @@ func (d *decoder) list(depth int) (value.Value, error) {
 }
 
 // dynamic reads a [type, value] pair.
-func (d *decoder) dynamic(depth int) (value.Value, error) {
+func (d *msgpackDecoder) dynamic(depth int) (Value, error) {
 	jsonType, err := d.text()
 	if err != nil {
-		return value.Value{}, err
+		return Value{}, err
 	}
 	v, err := d.value(depth + 1)
-	if v.Form == value.MaybeNumber {
-		if v.Form = value.Unstated; jsonType == `"number"` {
-			v.Kind = value.Number
+	if v.Form == MaybeNumber {
+		if v.Form = Unstated; jsonType == `"number"` {
+			v.Kind = Number
 		}
 	}
 	v.Type = jsonType
 	return v, err
 }
 
-func (d *decoder) entries(depth int) (value.Value, error) {
+func (d *msgpackDecoder) entries(depth int) (Value, error) {
 	length, err := d.plausible(d.DecodeMapLen())
 	if err != nil {
-		return value.Value{}, err
+		return Value{}, err
 	}
 	room := d.room(length)
-	keys, items := make([]string, 0, room), make([]value.Value, 0, room)
+	keys, items := make([]string, 0, room), make([]Value, 0, room)
 	for range length {
 		key, err := d.text()
 		if err != nil {
-			return value.Value{}, err
+			return Value{}, err
 		}
 		item, err := d.value(depth + 1)
 		if err != nil {
-			return value.Value{}, err
+			return Value{}, err
 		}
 		keys, items = append(keys, key), append(items, item)
 	}
-	entries, distinct := value.MapFrom(keys, items)
+	entries, distinct := MapFrom(keys, items)
 	if !distinct {
-		return value.Value{}, errors.New("a key is repeated")
+		return Value{}, errors.New("a key is repeated")
 	}
 	return entries, nil
 }
 
 // room says how many items to allocate for a container. Its length is only a claim,
 // so all the containers of a value together get no more than MaxNodes.
-func (d *decoder) room(length int) int {
-	granted := min(length, value.MaxNodes-d.reserved)
+func (d *msgpackDecoder) room(length int) int {
+	granted := min(length, MaxNodes-d.reserved)
 	d.reserved += granted
 	return granted
 }

@@ -1,0 +1,113 @@
+package value
+
+import (
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// This file applies a resource type's schema, which only a recording holds, to its values.
+
+// Schema is a schema in the form that `terraform providers schema -json` prints.
+type Schema = tfjson.SchemaBlock
+
+// member is an attribute or nested block of an object.
+type member struct {
+	attribute *tfjson.SchemaAttribute // nil for a block
+	nested    *Schema                 // nil for a plain attribute
+	nesting   tfjson.SchemaNestingMode
+}
+
+func memberOf(block *Schema, name string) member {
+	if nested := block.NestedBlocks[name]; nested != nil {
+		return member{nested: nested.Block, nesting: nested.NestingMode}
+	}
+	found := member{attribute: block.Attributes[name]}
+	if found.attribute != nil && found.attribute.AttributeNestedType != nil {
+		nested := found.attribute.AttributeNestedType
+		found.nested, found.nesting = &Schema{Attributes: nested.Attributes}, nested.NestingMode
+	}
+	return found
+}
+
+// VisitAttributes calls visit for each attribute of a state, at any depth, and returns the state with what visit returned.
+// On the way it states each container's form.
+func VisitAttributes(block *Schema, state Value, visit func(Path, *tfjson.SchemaAttribute, Value) Value) Value {
+	var object func(*Schema, Path, Value) Value
+	object = func(block *Schema, path Path, v Value) Value {
+		if block == nil || v.Kind != Map {
+			return v
+		}
+		v.Form = Object
+		return mapItems(v, func(i int, item Value) Value {
+			at, m := path.Child(Step{Name: v.Keys[i]}), memberOf(block, v.Keys[i])
+			if m.attribute != nil {
+				item = visit(at, m.attribute, item)
+			}
+			switch m.nesting {
+			case tfjson.SchemaNestingModeSingle, tfjson.SchemaNestingModeGroup, "":
+				return object(m.nested, at, item)
+			case tfjson.SchemaNestingModeSet:
+				item.Form = Set
+			case tfjson.SchemaNestingModeMap:
+				item.Form = Dictionary
+			}
+			stepTo := item.Steps(at)
+			return mapItems(item, func(j int, element Value) Value {
+				return object(m.nested, at.Child(stepTo(j)), element)
+			})
+		})
+	}
+	return object(block, nil, state)
+}
+
+func mapItems(v Value, change func(int, Value) Value) Value {
+	items := make([]Value, len(v.Items))
+	for i, item := range v.Items {
+		items[i] = change(i, item)
+	}
+	v.Items = items
+	return v
+}
+
+// Annotate tells sets from lists, maps from objects and numbers from strings throughout a state.
+func Annotate(block *Schema, state Value) Value {
+	return VisitAttributes(block, state, func(_ Path, attribute *tfjson.SchemaAttribute, v Value) Value {
+		return typed(attribute.AttributeType, v)
+	})
+}
+
+func typed(t cty.Type, v Value) Value {
+	switch {
+	case t == cty.NilType:
+		return v
+	case v.Form == MaybeNumber && t.IsPrimitiveType():
+		if v.Form = Unstated; t == cty.Number {
+			v.Kind = Number
+		}
+	case t.IsObjectType() && v.Kind == Map:
+		v.Form = Object
+		return mapItems(v, func(i int, item Value) Value { return typed(t.AttributeTypes()[v.Keys[i]], item) })
+	case t.IsTupleType() && v.Kind == List && len(v.Items) == t.Length():
+		return mapItems(v, func(i int, item Value) Value { return typed(t.TupleElementType(i), item) })
+	case t.IsCollectionType():
+		if t.IsSetType() {
+			v.Form = Set
+		} else if t.IsMapType() {
+			v.Form = Dictionary
+		}
+		return mapItems(v, func(_ int, item Value) Value { return typed(t.ElementType(), item) })
+	}
+	return v
+}
+
+// SensitivePaths lists where the schema marks a state sensitive.
+func SensitivePaths(block *Schema, state Value) []Path {
+	var paths []Path
+	VisitAttributes(block, state, func(path Path, attribute *tfjson.SchemaAttribute, v Value) Value {
+		if attribute.Sensitive {
+			paths = append(paths, path)
+		}
+		return v
+	})
+	return paths
+}
