@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/textfile"
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/parser/internal/planjson"
 	"github.com/tftrace/tftrace/parser/internal/scan"
 )
@@ -18,11 +18,11 @@ func addPlanFile(plans []plan, path string) error {
 	if path == "" {
 		return nil
 	}
-	text, err := textfile.Read(path, planjson.MaxSize)
+	content, err := text.ReadFile(path, planjson.MaxSize)
 	if err != nil {
 		return fmt.Errorf("cannot read the plan JSON: %w", err)
 	}
-	parsed, err := planjson.Parse(text)
+	parsed, err := planjson.Parse(content)
 	if err != nil {
 		return fmt.Errorf("%s is no plan JSON: %w; %s", path, err, showJSON)
 	}

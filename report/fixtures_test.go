@@ -15,7 +15,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/tftrace/tftrace/fixtures"
-	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/parser"
 	"github.com/tftrace/tftrace/report"
 )

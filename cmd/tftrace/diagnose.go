@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/parser"
 	"github.com/tftrace/tftrace/report"
 )

@@ -11,7 +11,7 @@ import (
 	"syscall"
 
 	"github.com/tftrace/tftrace/internal/redact"
-	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/text"
 )
 
 const (

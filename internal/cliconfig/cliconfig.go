@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/hcl/hcl/ast"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/textfile"
+	"github.com/tftrace/tftrace/internal/text"
 )
 
 const maxSize = 1 << 20
@@ -47,11 +47,11 @@ type Config struct {
 func Load(openTofu bool) Config {
 	config := Config{tokens: map[string]string{}}
 	for _, name := range files(openTofu) {
-		text, err := textfile.Read(name, maxSize)
+		content, err := text.ReadFile(name, maxSize)
 		if err != nil {
 			continue
 		}
-		if file, err := hcl.ParseBytes(text); err == nil {
+		if file, err := hcl.ParseBytes(content); err == nil {
 			config.add(file)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2/json"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tftrace/tftrace/internal/textfile"
+	"github.com/tftrace/tftrace/internal/text"
 )
 
 // maxFile bounds the size of a file that is read.
@@ -132,8 +132,8 @@ func read(path string) []byte {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
-	text, _ := textfile.Read(path, maxFile)
-	return text
+	content, _ := text.ReadFile(path, maxFile)
+	return content
 }
 
 // parse returns as much of a file as is well formed.

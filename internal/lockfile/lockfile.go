@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/textfile"
+	"github.com/tftrace/tftrace/internal/text"
 )
 
 // Name is the file's name in a working directory.
@@ -48,11 +48,11 @@ type document struct {
 
 // Read parses the lock file at path.
 func Read(path string) (File, error) {
-	text, err := textfile.Read(path, maxSize)
+	content, err := text.ReadFile(path, maxSize)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the lock file: %w", err)
 	}
-	file, err := parse(text)
+	file, err := parse(content)
 	if err != nil {
 		return nil, fmt.Errorf("%s is no valid lock file: %w; restore it from version control, or write it again with `terraform init`", path, err)
 	}

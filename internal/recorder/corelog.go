@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tftrace/tftrace/internal/gostring"
 	"github.com/tftrace/tftrace/internal/recorder/workdir"
 	"github.com/tftrace/tftrace/internal/redact"
+	"github.com/tftrace/tftrace/internal/text"
 )
 
 const pollInterval = 50 * time.Millisecond
@@ -89,7 +89,7 @@ func (c *coreLog) add(line []byte) {
 			c.openTofu = true
 		case bytes.HasPrefix(message, []byte("CLI args: ")), bytes.HasPrefix(message, []byte("CLI command args: ")):
 			// The second of these lines has them all.
-			c.args = gostring.List(string(message))
+			c.args = text.QuotedList(string(message))
 			line = []byte(withoutVariables(string(line)))
 		case bytes.HasPrefix(message, []byte("TF_CLI_ARGS")):
 			// It may hold -var values, and "CLI command args" repeats the rest.
@@ -116,7 +116,7 @@ func messageOf(line []byte) ([]byte, bool) {
 // withoutVariables blanks the value of each -var in a line that ends in []string{"plan", "-var", "a=b"}.
 func withoutVariables(line string) string {
 	head, list, _ := strings.Cut(line, "{")
-	args := gostring.List(list)
+	args := text.QuotedList(list)
 	for i := range args {
 		if assignment, width := workdir.Option(args[i:], "var"); width > 0 {
 			name, _, named := strings.Cut(assignment, "=")

@@ -3,8 +3,8 @@ package jsonreport
 import (
 	"slices"
 
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/redact"
-	"github.com/tftrace/tftrace/internal/render/text"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -35,7 +35,7 @@ func sideOf(v redact.Value) side {
 	case v.Contains(value.Masked) || v.Excerpt != "":
 		s.Kind = hidden
 		s.Sensitive = holds(v.Value, func(part value.Value) bool {
-			return part.Kind == value.Masked && text.Withheld(part) == redact.Sensitive
+			return part.Kind == value.Masked && document.WhyWithheld(part) == redact.Sensitive
 		})
 	case v.Contains(value.Unknown):
 		s.Kind = unknown
@@ -44,7 +44,7 @@ func sideOf(v redact.Value) side {
 		return side{Kind: known, Value: &v.Value, Missing: v.Kind == value.Missing, Partial: partial}
 	}
 	if len(v.Items) > 0 || v.Excerpt != "" {
-		s.Text = text.Literal(v)
+		s.Text = document.Literal(v)
 	}
 	return s
 }

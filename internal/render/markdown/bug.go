@@ -8,7 +8,7 @@ import (
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/render/outline"
-	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/internal/verdict"
 )

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/render/outline"
-	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/verdict"
 )
 

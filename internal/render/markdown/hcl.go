@@ -11,7 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tftrace/tftrace/internal/document"
-	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -150,7 +150,7 @@ func quoted(literal string) hclwrite.Tokens { return hclwrite.TokensForValue(cty
 func slot(v value.Value) string {
 	switch v.Kind {
 	case value.Masked:
-		return "<" + text.Withheld(v) + ">"
+		return "<" + document.WhyWithheld(v) + ">"
 	case value.Unknown:
 		return "<known after apply>"
 	case value.String:

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tftrace/tftrace/internal/document"
-	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/text"
 )
 
 // Limit is the most that a GitHub issue or comment holds. It counts characters; we count bytes, which are never fewer.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/document"
-	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/text"
 )
 
 // SearchAnswer says which version brings the change and which mends it.

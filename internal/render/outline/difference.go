@@ -5,7 +5,7 @@ import (
 
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/redact"
-	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/text"
 )
 
 // Difference is one place worth showing: an attribute, or a path inside its JSON.
@@ -71,17 +71,17 @@ func (d Difference) HasValues() bool { return slices.ContainsFunc(d.Sides(), Sid
 
 // Mark writes one of the values within a width, marked where it differs from the prior.
 // The prior itself is marked against the first state that differs from it.
-func (d Difference) Mark(v redact.Value, width int) text.Marked {
-	line := text.Literal(v)
+func (d Difference) Mark(v redact.Value, width int) document.Marked {
+	line := document.Literal(v)
 	for _, other := range []redact.Value{d.Prior, d.Planned, d.Config, d.Stored} {
-		if other.Present() && text.Literal(other) != line {
-			return text.Contrast(v, other, width)
+		if other.Present() && document.Literal(other) != line {
+			return document.Contrast(v, other, width)
 		}
 	}
-	return text.Contrast(v, v, width)
+	return document.Contrast(v, v, width)
 }
 
 // Alike reports whether prior and planned read the same: both are withheld, or only their marks differ.
 func (d Difference) Alike() bool {
-	return d.Prior.Present() && text.Literal(d.Prior) == text.Literal(d.Planned)
+	return d.Prior.Present() && document.Literal(d.Prior) == document.Literal(d.Planned)
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/redact"
-	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/verdict"
 )
 
@@ -116,7 +116,7 @@ func (c Case) Uniform() bool {
 	first := Differences(c.Attributes)
 	return !slices.ContainsFunc(c.Changes[1:], func(other *document.Change) bool {
 		return !slices.EqualFunc(first, Differences(other.Attributes), func(a, b Difference) bool {
-			return text.Literal(a.Prior) == text.Literal(b.Prior) && text.Literal(a.Planned) == text.Literal(b.Planned)
+			return document.Literal(a.Prior) == document.Literal(b.Prior) && document.Literal(a.Planned) == document.Literal(b.Planned)
 		})
 	})
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tftrace/tftrace/internal/document"
-	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/verdict"
 )
 

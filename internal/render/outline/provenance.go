@@ -8,7 +8,7 @@ import (
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/text"
 )
 
 // Provider names a provider with its version, old → new after an upgrade.

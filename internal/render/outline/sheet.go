@@ -5,7 +5,6 @@ import (
 
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/redact"
-	"github.com/tftrace/tftrace/internal/render/text"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -66,5 +65,5 @@ func sheetCell(v, base value.Value, isBase bool) string {
 	if !isBase && certain && value.Equal(v, base) {
 		return SameSign
 	}
-	return text.Literal(redact.Value{Value: v})
+	return document.Literal(redact.Value{Value: v})
 }

@@ -2,7 +2,7 @@ package outline
 
 import (
 	"github.com/tftrace/tftrace/internal/document"
-	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
 )
 

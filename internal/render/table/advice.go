@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/document"
-	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/text"
 )
 
 // advise adds a sentence, and below it what there is to copy.

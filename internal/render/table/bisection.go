@@ -3,7 +3,7 @@ package table
 import (
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/render/outline"
-	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/text"
 )
 
 // mostTrialLines bounds what is said of one version. The first bad version's whole plan follows.

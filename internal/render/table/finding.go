@@ -3,7 +3,7 @@ package table
 import (
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/render/outline"
-	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/verdict"
 )
 
@@ -113,7 +113,7 @@ func (p *page) entry(e outline.Entry, branch, stem string, details ...string) {
 
 func edit(e outline.Entry) string {
 	if before, after, ok := e.Edit(); ok {
-		return e.Paths() + " " + text.Literal(before) + " → " + text.Literal(after)
+		return e.Paths() + " " + document.Literal(before) + " → " + document.Literal(after)
 	}
 	return ""
 }

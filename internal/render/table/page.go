@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/text"
 )
 
 // Screen says where a table goes. The zero value suits a file or a pipe.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/render/outline"
-	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/text"
 )
 
 // Report writes the answer first, then the findings by provider, then what they rest on.

@@ -7,7 +7,7 @@ import (
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/render/outline"
-	"github.com/tftrace/tftrace/internal/render/text"
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -56,7 +56,7 @@ func rowsOf(d outline.Difference) []row {
 		if !side.Present() {
 			continue
 		}
-		literal := text.Literal(side.Value)
+		literal := document.Literal(side.Value)
 		if i := slices.IndexFunc(rows, func(r row) bool { return r.literal == literal }); i >= 0 {
 			rows[i].states += ", " + side.State
 		} else {
@@ -71,10 +71,10 @@ func (p *page) difference(m margin, d outline.Difference) {
 	withheld := d.Prior.Contains(value.Masked) || d.Planned.Contains(value.Masked)
 	switch {
 	case d.Alike() && withheld:
-		heading = append(heading, span{text: "  " + text.Clip(text.Literal(d.Prior), p.Width/2)})
+		heading = append(heading, span{text: "  " + text.Clip(document.Literal(d.Prior), p.Width/2)})
 	case d.Alike():
-		heading = append(heading, span{text: "  stays " + text.Clip(text.Literal(d.Prior), p.Width/2)})
-	case !withheld && d.Prior.Present() && d.Planned.Present() && !text.Wider(text.Literal(d.Prior), p.Width/2-1):
+		heading = append(heading, span{text: "  stays " + text.Clip(document.Literal(d.Prior), p.Width/2)})
+	case !withheld && d.Prior.Present() && d.Planned.Present() && !text.Wider(document.Literal(d.Prior), p.Width/2-1):
 		// Short values speak for themselves.
 		d.Description = ""
 	}
@@ -89,7 +89,7 @@ func (p *page) difference(m margin, d outline.Difference) {
 }
 
 func (p *page) rows(left int, d outline.Difference) {
-	if text.Wider(text.Literal(d.Prior), p.Width/2) || text.Wider(text.Literal(d.Planned), p.Width/2) {
+	if text.Wider(document.Literal(d.Prior), p.Width/2) || text.Wider(document.Literal(d.Planned), p.Width/2) {
 		d = narrowed(d)
 	}
 	rows, column := rowsOf(d), 0

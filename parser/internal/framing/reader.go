@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/tftrace/tftrace/internal/textfile"
+	"github.com/tftrace/tftrace/internal/text"
 )
 
 // MaxLine bounds one line, after decompression.
@@ -33,7 +33,7 @@ func Scan(log io.Reader, visit func(*Line)) error {
 			return err
 		}
 	}
-	lines := bufio.NewReaderSize(textfile.Decode(log), bufferSize)
+	lines := bufio.NewReaderSize(text.AsUTF8(log), bufferSize)
 	f := framer{visit: visit}
 	// A long line is gathered in pieces, since growing one slice would take several times its size.
 	var pieces [][]byte

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/gostring"
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -73,7 +73,7 @@ func (b *body) take(literal string) (found bool) {
 
 // name reads an attribute's name or a quoted key.
 func (b *body) name() value.Step {
-	if key, rest, ok := gostring.Cut(b.rest); ok {
+	if key, rest, ok := text.CutQuoted(b.rest); ok {
 		b.rest = strings.TrimLeft(rest, " ")
 		return value.Step{Kind: value.Key, Name: key}
 	}

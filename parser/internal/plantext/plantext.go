@@ -10,7 +10,7 @@ import (
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/gostring"
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/parser/internal/framing"
 )
@@ -111,7 +111,7 @@ func (r *Reader) Line(line []byte) {
 
 // action reads `action "local_command" "restart" {`, which stands below the change that invokes it.
 func (r *Reader) action(line string) {
-	if labels := gostring.List(line); len(labels) == 2 && r.last != nil {
+	if labels := text.QuotedList(line); len(labels) == 2 && r.last != nil {
 		r.spend(lineCost + len(line))
 		r.last.Invokes = append(r.last.Invokes, address.Config(r.last.Address.Config().Module()+"action."+labels[0]+"."+labels[1]))
 	}

@@ -3,7 +3,7 @@ package plantext
 import (
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/gostring"
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -60,9 +60,9 @@ func document(content ...value.Value) value.Value {
 }
 
 func (b *body) value(path value.Path, mark marker) sides {
-	if text, rest, ok := gostring.Cut(b.rest); ok {
+	if unquoted, rest, ok := text.CutQuoted(b.rest); ok {
 		b.rest = rest
-		return sides{value.Str(text), value.Str(text)}
+		return sides{value.Str(unquoted), value.Str(unquoted)}
 	}
 	for literal, v := range literals {
 		if b.take(literal) {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/gostring"
+	"github.com/tftrace/tftrace/internal/text"
 )
 
 // This file reads the lines that core logs while it builds a graph.
@@ -16,7 +16,7 @@ import (
 const legacyNamespace = "registry.terraform.io/-/"
 
 func (s *stream) needs(r record) {
-	vertex, rest, _ := gostring.Cut(r.rest())
+	vertex, rest, _ := text.CutQuoted(r.rest())
 	node, needed, found := strings.Cut(rest, ") needs ")
 	if !found {
 		return
@@ -30,7 +30,7 @@ func (s *stream) needs(r record) {
 		s.budget.spend(entryCost + len(r.head))
 	}
 	if _, quoted, isSource := strings.Cut(needed, "provider["); isSource {
-		source, _, _ := gostring.Cut(quoted)
+		source, _, _ := text.CutQuoted(quoted)
 		run.needs[addr.Config()] = address.Provider(source)
 	} else if _, local, isName := strings.Cut(needed, "provider."); isName {
 		name, _, _ := strings.Cut(local, ".")
@@ -91,7 +91,7 @@ func (s *stream) references(r record) {
 	if run.phase > planning || bytes.HasSuffix(r.head, []byte("[]")) {
 		return
 	}
-	if vertex, rest, ok := gostring.Cut(r.rest()); ok {
+	if vertex, rest, ok := text.CutQuoted(r.rest()); ok {
 		from, _ := address.Cut(vertex)
 		run.link(from.Config(), strings.TrimPrefix(rest, " references: "))
 	}

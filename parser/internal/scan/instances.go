@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/gostring"
+	"github.com/tftrace/tftrace/internal/text"
 )
 
 // providerInstance is one configuration of a provider, as core names it: module.m.provider["h/n/a"].west.
@@ -31,7 +31,7 @@ func (p *providerInstances) serves(resource address.Config, instance string) {
 func (s *stream) providerBlock(r record) {
 	name, origin, _ := strings.Cut(r.rest(), ": ")
 	_, quoted, _ := strings.Cut(name, "provider[")
-	source, _, named := gostring.Cut(quoted)
+	source, _, named := text.CutQuoted(quoted)
 	if !named {
 		return
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/gostring"
 	"github.com/tftrace/tftrace/internal/recording"
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/parser/internal/framing"
 )
 
@@ -34,7 +34,7 @@ func banner(name string) func(*stream, record) {
 const maxCommands = 10
 
 func (s *stream) arguments(r record) {
-	args := gostring.List(r.rest())
+	args := text.QuotedList(r.rest())
 	if len(args) == 0 {
 		return
 	}
@@ -142,7 +142,7 @@ func (s *stream) vertexError(r record) {
 	if r.Level != framing.Error {
 		return
 	}
-	vertex, rest, _ := gostring.Cut(r.rest())
+	vertex, rest, _ := text.CutQuoted(r.rest())
 	addr, _ := address.Cut(vertex)
 	if summary, isError := strings.CutPrefix(rest, " error: "); isError {
 		s.fail(string(addr.Config()) + ": " + summary)
@@ -172,7 +172,7 @@ func (s *stream) stateFile(r record) {
 	rest := r.rest()
 	if _, snapshot, found := strings.Cut(rest, "with lineage "); found && s.current().State.Lineage == "" {
 		// Later ones are of terraform_remote_state, or of the snapshot that an apply writes.
-		lineage, serial, _ := gostring.Cut(snapshot)
+		lineage, serial, _ := text.CutQuoted(snapshot)
 		s.run.State = evidence.StateID{Lineage: lineage, Serial: strings.TrimPrefix(serial, " serial ")}
 	}
 	verb, locked, _ := strings.Cut(rest, " ")

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/gostring"
+	"github.com/tftrace/tftrace/internal/text"
 )
 
 // launch is one start of a provider's executable. Outside Terraform's own layout only its type is known.
@@ -67,7 +67,7 @@ func (s *stream) providerRemark(r record) {
 	rest := r.rest()
 	if source, overridden := strings.CutSuffix(rest, " is overridden by dev_overrides"); overridden {
 		s.current().Provider(address.Provider(source)).Overridden = true
-	} else if _, after, quoted := gostring.Cut(rest); quoted {
+	} else if _, after, quoted := text.CutQuoted(rest); quoted {
 		if text, unexpected := strings.CutPrefix(after, " produced an unexpected new value for "); unexpected {
 			s.unexpectedValue(r, text)
 		} else if text, invalid := strings.CutPrefix(after, " produced an invalid plan for "); invalid {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/gostring"
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/parser/internal/framing"
 )
@@ -81,7 +81,7 @@ func (s *stream) noState(r record) {
 }
 
 func (s *stream) planning(r record) {
-	if addr, _, ok := gostring.Cut(r.rest()); ok {
+	if addr, _, ok := text.CutQuoted(r.rest()); ok {
 		object, _ := s.subject(addr)
 		earliest(&object.Planning, r.Time())
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/gostring"
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -61,9 +61,9 @@ func (s *scanner) until(stops string) string {
 }
 
 func (s *scanner) quoted() (string, bool) {
-	text, rest, ok := gostring.Cut(s.rest)
+	unquoted, rest, ok := text.CutQuoted(s.rest)
 	s.rest = rest
-	return text, ok
+	return unquoted, ok
 }
 
 func (s *scanner) path() (path value.Path) {

@@ -1,4 +1,4 @@
-package textfile
+package text
 
 import (
 	"errors"
@@ -15,7 +15,7 @@ func read(t *testing.T, saved string, limit int64) (string, error) {
 	if err := os.WriteFile(path, []byte(saved), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	text, err := Read(path, limit)
+	text, err := ReadFile(path, limit)
 	return string(text), err
 }
 
@@ -33,7 +33,7 @@ func TestRefusals(t *testing.T) {
 	if _, err := read(t, strings.Repeat("a", 1<<20+1), 1<<20); err == nil || !strings.Contains(err.Error(), "limit of 1 MiB") {
 		t.Errorf("a long file: %v", err)
 	}
-	if _, err := Read(filepath.Join(t.TempDir(), "absent"), 1); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := ReadFile(filepath.Join(t.TempDir(), "absent"), 1); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("no file: %v", err)
 	}
 }

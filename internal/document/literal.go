@@ -1,21 +1,22 @@
-package text
+package document
 
 import (
 	"strconv"
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/redact"
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
 // Literal writes a value on one line, much as Terraform does. What is no value stands in parentheses.
 func Literal(v redact.Value) string {
 	if v.Excerpt != "" {
-		return Escape(strconv.Quote(v.Excerpt))
+		return text.Escape(strconv.Quote(v.Excerpt))
 	}
 	var line strings.Builder
 	writeLiteral(&line, v.Value)
-	return Escape(line.String())
+	return text.Escape(line.String())
 }
 
 func writeLiteral(line *strings.Builder, v value.Value) {
@@ -29,7 +30,7 @@ func writeLiteral(line *strings.Builder, v value.Value) {
 	case value.Unknown:
 		line.WriteString("(known after apply)")
 	case value.Masked:
-		line.WriteString("(" + Withheld(v) + ")")
+		line.WriteString("(" + WhyWithheld(v) + ")")
 	case value.Bool, value.Number:
 		line.WriteString(v.Text)
 	case value.String:
@@ -45,8 +46,8 @@ func writeLiteral(line *strings.Builder, v value.Value) {
 	}
 }
 
-// Withheld says why a masked value is not shown. It never repeats the value's own text.
-func Withheld(masked value.Value) string {
+// WhyWithheld says why a masked value is not shown. It never repeats the value's own text.
+func WhyWithheld(masked value.Value) string {
 	if masked.Text == redact.Hidden {
 		return redact.Hidden
 	}
@@ -72,7 +73,7 @@ func writeItems(line *strings.Builder, container value.Value, opening, closing s
 		separator = ", "
 	}
 	if container.Partial {
-		line.WriteString(separator + ellipsis)
+		line.WriteString(separator + text.Ellipsis)
 	}
 	line.WriteString(closing)
 }

@@ -1,4 +1,4 @@
-// Package text turns a document's strings and values into lines that are safe to print.
+// Package text reads text as users save it and as Terraform quotes it, and makes lines that are safe to print.
 package text
 
 import (

@@ -1,10 +1,11 @@
-package text
+package document
 
 import (
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tftrace/tftrace/internal/redact"
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -24,21 +25,21 @@ func Contrast(v, other redact.Value, width int) Marked {
 	start, end := sharedEnds(line, otherLine)
 	respaced := line != otherLine && strings.ReplaceAll(line, " ", "") == strings.ReplaceAll(otherLine, " ", "")
 	if !spelled(v) || !spelled(other) || line == otherLine || start+end < leastShared && !respaced {
-		return Marked{Before: Clip(line, width)}
+		return Marked{Before: text.Clip(line, width)}
 	}
 	marked := Marked{line[:start], line[start : len(line)-end], line[len(line)-end:]}
 	if respaced || strings.TrimSpace(marked.Differing) == "" {
 		marked.Differing = strings.ReplaceAll(marked.Differing, " ", "·")
 	}
 	// Both sides keep the same lead, so that their differing parts stand in one column.
-	if longest := max(Width(line), Width(otherLine)); longest > width {
-		marked.Before = clipStart(marked.Before, max(width/4, width-(longest-Width(marked.Before))))
+	if longest := max(text.Width(line), text.Width(otherLine)); longest > width {
+		marked.Before = text.ClipStart(marked.Before, max(width/4, width-(longest-text.Width(marked.Before))))
 	}
-	room := width - Width(marked.Before)
-	if Width(marked.Differing) >= room {
-		return Marked{Before: marked.Before, Differing: Clip(marked.Differing+marked.After, room)}
+	room := width - text.Width(marked.Before)
+	if text.Width(marked.Differing) >= room {
+		return Marked{Before: marked.Before, Differing: text.Clip(marked.Differing+marked.After, room)}
 	}
-	marked.After = Clip(marked.After, room-Width(marked.Differing))
+	marked.After = text.Clip(marked.After, room-text.Width(marked.Differing))
 	return marked
 }
 

@@ -6,7 +6,8 @@ import (
 	"github.com/mattn/go-runewidth"
 )
 
-const ellipsis = "…"
+// Ellipsis stands for what is left out.
+const Ellipsis = "…"
 
 // columns ignores the locale, so that a report is the same on every machine.
 var columns = &runewidth.Condition{StrictEmojiNeutral: true}
@@ -33,14 +34,15 @@ func Wider(line string, width int) bool { return Width(opening(line, max(width, 
 func Pad(line string, width int) string { return columns.FillRight(line, width) }
 
 // Clip cuts the end off a line that is too wide.
-func Clip(line string, width int) string { return truncate(line, max(width, 1), ellipsis) }
+func Clip(line string, width int) string { return truncate(line, max(width, 1), Ellipsis) }
 
 func truncate(line string, width int, tail string) string {
 	return columns.Truncate(opening(line, width), width, tail)
 }
 
-func clipStart(line string, width int) string {
-	return columns.TruncatePrefix(line, max(width, 1), ellipsis)
+// ClipStart cuts the start off a line that is too wide.
+func ClipStart(line string, width int) string {
+	return columns.TruncatePrefix(line, max(width, 1), Ellipsis)
 }
 
 // Break splits a line into lines of a width, after a blank where one is near, and loses no character.
