@@ -8,24 +8,24 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/configuration"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/lockfile"
 	"github.com/tftrace/tftrace/parser/internal/scan"
 )
 
 // locks are the lock files that the user named. Each is read once, since it may be a pipe.
 type locks struct {
 	options           Options
-	current, previous lockfile.File
+	current, previous configuration.LockFile
 }
 
 func readLocks(options Options) (named locks, err error) {
 	named.options = options
 	if options.Lock != "" {
-		named.current, err = lockfile.Read(options.resolve(options.Lock))
+		named.current, err = configuration.ReadLockFile(options.resolve(options.Lock))
 	}
 	if err == nil && options.PreviousLock != "" {
-		named.previous, err = lockfile.Read(options.resolve(options.PreviousLock))
+		named.previous, err = configuration.ReadLockFile(options.resolve(options.PreviousLock))
 	}
 	return named, err
 }
@@ -38,7 +38,7 @@ func (l locks) addTo(run *scan.Run) (err error) {
 			return err
 		}
 		if current == nil && (run.Tool.Version == "" || run.Since("0.14")) {
-			run.Warn("No %s was found beside the log or in this folder; name it with --lock to compare versions.", filepath.Join(run.Unit, lockfile.Name))
+			run.Warn("No %s was found beside the log or in this folder; name it with --lock to compare versions.", filepath.Join(run.Unit, configuration.LockFileName))
 		}
 	}
 	if current != nil {
@@ -68,18 +68,18 @@ func (l locks) addTo(run *scan.Run) (err error) {
 }
 
 // findLock returns nil when there is no lock file.
-func findLock(run *scan.Run, options Options) (lockfile.File, error) {
+func findLock(run *scan.Run, options Options) (configuration.LockFile, error) {
 	for _, dir := range []string{filepath.Dir(run.LogPath), "."} {
-		path := filepath.Join(options.resolve(dir), filepath.FromSlash(run.Unit), lockfile.Name)
+		path := filepath.Join(options.resolve(dir), filepath.FromSlash(run.Unit), configuration.LockFileName)
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			return lockfile.Read(path)
+			return configuration.ReadLockFile(path)
 		}
 	}
 	return nil, nil
 }
 
 // lockedVersion also matches across the default registries, since a move to OpenTofu changes the host.
-func lockedVersion(file lockfile.File, source address.Provider) string {
+func lockedVersion(file configuration.LockFile, source address.Provider) string {
 	if entry, locked := file[source]; locked {
 		return entry.Version
 	}
@@ -92,7 +92,7 @@ func lockedVersion(file lockfile.File, source address.Provider) string {
 }
 
 // guessProviders serves a plan known only by its text, by Terraform's own default: aws_vpc belongs to aws.
-func guessProviders(run *scan.Run, file lockfile.File) {
+func guessProviders(run *scan.Run, file configuration.LockFile) {
 	for _, object := range run.Objects {
 		if object.Provider != "" || !object.Action.Changes() {
 			continue

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/mod/sumdb/dirhash"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/lockfile"
+	"github.com/tftrace/tftrace/internal/configuration"
 )
 
 // Platform is this machine, as provider packages name it.
@@ -43,7 +43,7 @@ func (f *Folder) Executable(provider address.Provider) (string, error) {
 		}
 		if !slices.Contains(lock.Hashes, hash) {
 			return "", fmt.Errorf("the installed package of %s %s matches none of the checksums in %s, so it was not run; install it again with `%s init`",
-				provider, lock.Version, lockfile.Name, f.Command())
+				provider, lock.Version, configuration.LockFileName, f.Command())
 		}
 	}
 	return executableIn(installed, provider)

@@ -13,7 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tftrace/tftrace/internal/lockfile"
+	"github.com/tftrace/tftrace/internal/configuration"
 )
 
 // DefaultDataDir is where `init` installs providers unless TF_DATA_DIR is set.
@@ -25,7 +25,7 @@ type Folder struct {
 	// Global are the arguments that go before the subcommand, and Args those that go after `plan`.
 	Global, Args []string
 	// Locks is empty when there is no lock file.
-	Locks lockfile.File
+	Locks configuration.LockFile
 }
 
 // Open finds what `BINARY plan ARGS` would work on. An empty binary means terraform, else tofu.
@@ -48,7 +48,7 @@ func Open(binary string, args []string) (*Folder, error) {
 	if folder.DataDir = cmp.Or(os.Getenv("TF_DATA_DIR"), DefaultDataDir); !filepath.IsAbs(folder.DataDir) {
 		folder.DataDir = filepath.Join(folder.Dir, folder.DataDir)
 	}
-	if folder.Locks, err = lockfile.Read(filepath.Join(folder.Dir, lockfile.Name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if folder.Locks, err = configuration.ReadLockFile(filepath.Join(folder.Dir, configuration.LockFileName)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	return folder, nil

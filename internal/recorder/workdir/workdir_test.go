@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/mod/sumdb/dirhash"
 
-	"github.com/tftrace/tftrace/internal/lockfile"
+	"github.com/tftrace/tftrace/internal/configuration"
 )
 
 func must(t *testing.T, errs ...error) {
@@ -30,7 +30,7 @@ func TestExecutableIsCheckedThroughACacheLink(t *testing.T) {
 		os.WriteFile(filepath.Join(cached, "terraform-provider-lab-notes"), nil, 0o600))
 	hash, err := dirhash.HashDir(cached, "", dirhash.Hash1)
 	lock := fmt.Sprintf("provider %q {\nversion = \"1.0.0\"\nhashes = [\"zh:00\", %q]\n}\n", provider, hash)
-	must(t, err, os.WriteFile(filepath.Join(dir, lockfile.Name), []byte(lock), 0o600))
+	must(t, err, os.WriteFile(filepath.Join(dir, configuration.LockFileName), []byte(lock), 0o600))
 	t.Setenv("TF_DATA_DIR", "data")
 	folder, err := Open(os.Args[0], []string{"-target=a.b", "-chdir=" + dir})
 	must(t, err)

@@ -1,4 +1,4 @@
-package lockfile
+package configuration
 
 import (
 	"errors"
@@ -15,28 +15,28 @@ import (
 
 const lab = "provider \"Example.com/ACME/Lab\" {\n  version = \"1.2.3\"\n  constraints = \"~> 1.0\"\n  hashes = [\"h1:a\"]\n}\n"
 
-func read(t *testing.T, text string) (File, error) {
+func readSampleLockFile(t *testing.T, text string) (LockFile, error) {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), Name)
+	path := filepath.Join(t.TempDir(), LockFileName)
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return Read(path)
+	return ReadLockFile(path)
 }
 
 func TestARecordedFile(t *testing.T) {
-	file, err := Read(fixtures.Dir("demo", Name))
+	file, err := ReadLockFile(fixtures.Dir("demo", LockFileName))
 	if entry := file["registry.terraform.io/hashicorp/random"]; err != nil || entry.Version != "3.4.2" || len(entry.Hashes) == 0 {
 		t.Errorf("got %+v, %v", file, err)
 	}
 }
 
 func TestFormsOfOneFile(t *testing.T) {
-	want := File{"example.com/acme/lab": {"1.2.3", []string{"h1:a"}}}
+	want := LockFile{"example.com/acme/lab": {"1.2.3", []string{"h1:a"}}}
 	for _, text := range []string{
 		lab, "\ufeff" + lab, strings.ReplaceAll(lab, "\n", "\r\n"), "# (comment)\n" + lab + "module \"m\" {\n  version = \"1\"\n}\n",
 	} {
-		got, err := read(t, text)
+		got, err := readSampleLockFile(t, text)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("%q: %v (-want +got):\n%s", text, err, diff)
 		}
@@ -55,18 +55,18 @@ func TestRefusalsGiveTheCauseAndNoValue(t *testing.T) {
 		"brackets":              "a = " + strings.Repeat("[", 100_000),
 		"larger than the limit": strings.Repeat("\n", maxSize+1),
 	} {
-		if _, err := read(t, text); err == nil || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "hunter2") {
+		if _, err := readSampleLockFile(t, text); err == nil || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v", cause, err)
 		}
 	}
-	if _, err := Read(filepath.Join(t.TempDir(), Name)); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := ReadLockFile(filepath.Join(t.TempDir(), LockFileName)); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("no file: got %v", err)
 	}
 }
 
 func TestChainsOfOperatorsAreRefused(t *testing.T) {
 	for _, link := range []string{"!", "-", "a?", "1+"} {
-		if _, err := read(t, "provider \"a/b\" {\n  version = "+strings.Repeat(link, maxTokens)+"1\n}\n"); err == nil || !strings.Contains(err.Error(), "tokens") {
+		if _, err := readSampleLockFile(t, "provider \"a/b\" {\n  version = "+strings.Repeat(link, maxTokens)+"1\n}\n"); err == nil || !strings.Contains(err.Error(), "tokens") {
 			t.Errorf("a chain of %s: got %v", link, err)
 		}
 	}

@@ -1,5 +1,4 @@
-// Package lockfile reads .terraform.lock.hcl.
-package lockfile
+package configuration
 
 import (
 	"bytes"
@@ -14,8 +13,10 @@ import (
 	"github.com/tftrace/tftrace/internal/text"
 )
 
-// Name is the file's name in a working directory.
-const Name = ".terraform.lock.hcl"
+// This file reads .terraform.lock.hcl.
+
+// LockFileName is the file's name in a working directory.
+const LockFileName = ".terraform.lock.hcl"
 
 const (
 	maxSize = 1 << 20
@@ -24,16 +25,16 @@ const (
 	maxTokens   = 50_000
 )
 
-// Entry is one provider's lock.
-type Entry struct {
+// Lock is one provider's lock.
+type Lock struct {
 	Version string
 	Hashes  []string
 }
 
-// File is a lock file's entries.
-type File map[address.Provider]Entry
+// LockFile is a lock file's entries.
+type LockFile map[address.Provider]Lock
 
-type document struct {
+type lockFileBody struct {
 	Providers []struct {
 		Source  string   `hcl:"source,label"`
 		Version string   `hcl:"version"`
@@ -46,31 +47,31 @@ type document struct {
 	} `hcl:"module,block"`
 }
 
-// Read parses the lock file at path.
-func Read(path string) (File, error) {
+// ReadLockFile parses the lock file at path.
+func ReadLockFile(path string) (LockFile, error) {
 	content, err := text.ReadFile(path, maxSize)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the lock file: %w", err)
 	}
-	file, err := parse(content)
+	file, err := parseLockFile(content)
 	if err != nil {
 		return nil, fmt.Errorf("%s is no valid lock file: %w; restore it from version control, or write it again with `terraform init`", path, err)
 	}
 	return file, nil
 }
 
-func parse(text []byte) (File, error) {
+func parseLockFile(text []byte) (LockFile, error) {
 	if bytes.HasPrefix(text, []byte("<<<<<<<")) || bytes.Contains(text, []byte("\n<<<<<<<")) {
 		return nil, fmt.Errorf("it holds a merge conflict")
 	}
 	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("(")) > maxBrackets {
 		return nil, fmt.Errorf("it has more than %d brackets", maxBrackets)
 	}
-	if tokens, _ := hclsyntax.LexConfig(text, Name, hcl.InitialPos); len(tokens) > maxTokens {
+	if tokens, _ := hclsyntax.LexConfig(text, LockFileName, hcl.InitialPos); len(tokens) > maxTokens {
 		return nil, fmt.Errorf("it has more than %d tokens", maxTokens)
 	}
-	var decoded document
-	syntax, problems := hclsyntax.ParseConfig(text, Name, hcl.InitialPos)
+	var decoded lockFileBody
+	syntax, problems := hclsyntax.ParseConfig(text, LockFileName, hcl.InitialPos)
 	if !problems.HasErrors() {
 		problems = gohcl.DecodeBody(syntax.Body, nil, &decoded)
 	}
@@ -80,7 +81,7 @@ func parse(text []byte) (File, error) {
 	} else if problems.HasErrors() {
 		return nil, fmt.Errorf("%s", problems[0].Summary)
 	}
-	file := File{}
+	file := LockFile{}
 	for _, block := range decoded.Providers {
 		provider, err := address.ParseProvider(block.Source)
 		if err != nil {
@@ -92,7 +93,7 @@ func parse(text []byte) (File, error) {
 		if _, err := version.NewVersion(block.Version); err != nil {
 			return nil, fmt.Errorf("%s has no valid version", provider)
 		}
-		file[provider] = Entry{block.Version, block.Hashes}
+		file[provider] = Lock{block.Version, block.Hashes}
 	}
 	return file, nil
 }
