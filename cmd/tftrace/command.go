@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 	"github.com/spf13/pflag"
 
-	"github.com/tftrace/tftrace/internal/recorder/workdir"
+	"github.com/tftrace/tftrace/internal/terraform"
 )
 
 // command is one way to run tftrace.
@@ -74,7 +74,7 @@ func (call *invocation) run(args []string) error {
 		return err
 	}
 	if chosen.runsPlan {
-		call.secrets = workdir.Secrets(call.planArgs)
+		call.secrets = terraform.Secrets(call.planArgs)
 	}
 	return chosen.run(call)
 }

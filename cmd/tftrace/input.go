@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/tftrace/tftrace/internal/recorder/workdir"
 	"github.com/tftrace/tftrace/internal/redact"
+	"github.com/tftrace/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/parser"
 )
 
@@ -69,7 +69,7 @@ func folderSecrets(runs []parser.Run) []string {
 			args = append(args, "-var="+name+"="+assigned)
 		}
 	}
-	return workdir.Secrets(args)
+	return terraform.Secrets(args)
 }
 
 func (call *invocation) parse(logs ...parser.Log) ([]parser.Run, error) {

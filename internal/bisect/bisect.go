@@ -15,10 +15,9 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/cliconfig"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/recorder"
-	"github.com/tftrace/tftrace/internal/recorder/workdir"
+	"github.com/tftrace/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/parser"
 )
 
@@ -49,7 +48,7 @@ func Search(ctx context.Context, options Options) ([]parser.Run, error) {
 	if err := checkArguments(options.Args); err != nil {
 		return nil, err
 	}
-	folder, err := workdir.Open(options.Binary, options.Args)
+	folder, err := terraform.OpenFolder(options.Binary, options.Args)
 	if err != nil {
 		return nil, err
 	}
@@ -57,14 +56,14 @@ func Search(ctx context.Context, options Options) ([]parser.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings := cliconfig.Load(folder.OpenTofu())
+	settings := terraform.LoadCLIConfig(folder.OpenTofu())
 	if options.PluginDir == "" {
-		options.PluginDir = folderMirror(folder, settings, provider)
+		options.PluginDir = terraform.FolderMirror(folder, settings, provider)
 	} else if options.PluginDir, err = existingFolder(options.PluginDir); err != nil {
 		return nil, fmt.Errorf("cannot use --plugin-dir: %w", err)
 	}
-	catalog := newCatalog(settings, options.PluginDir)
-	versions, err := wanted.candidates(func() ([]string, error) { return catalog.versions(ctx, provider) })
+	catalog := terraform.NewCatalog(settings, options.PluginDir)
+	versions, err := wanted.candidates(func() ([]string, error) { return catalog.Versions(ctx, provider) })
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +79,7 @@ func Search(ctx context.Context, options Options) ([]parser.Run, error) {
 		return nil, err
 	}
 	outcome := search.outcome(provider)
-	outcome.Secrets = workdir.Secrets(options.Args)
+	outcome.Secrets = terraform.Secrets(options.Args)
 	if err := planner.addHistory(outcome.Trials); err != nil {
 		return nil, err
 	}
@@ -90,7 +89,7 @@ func Search(ctx context.Context, options Options) ([]parser.Run, error) {
 // checkArguments refuses what would write a file or spoil the comparison.
 func checkArguments(args []string) error {
 	for _, name := range []string{"out", "generate-config-out"} {
-		if workdir.HasOption(args, name) {
+		if terraform.HasOption(args, name) {
 			return fmt.Errorf("bisect writes no file; leave out -%s", name)
 		}
 	}
@@ -100,7 +99,7 @@ func checkArguments(args []string) error {
 	return nil
 }
 
-func findProvider(folder *workdir.Folder, name string) (address.Provider, error) {
+func findProvider(folder *terraform.Folder, name string) (address.Provider, error) {
 	var locked, named []string
 	for _, provider := range slices.Sorted(maps.Keys(folder.Locks)) {
 		locked = append(locked, provider.Short())

@@ -12,15 +12,15 @@ import (
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/recorder"
 	"github.com/tftrace/tftrace/internal/recorder/proxy"
-	"github.com/tftrace/tftrace/internal/recorder/workdir"
 	"github.com/tftrace/tftrace/internal/redact"
+	"github.com/tftrace/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/parser"
 )
 
 // planner plans the user's folder with one version of the provider after another.
 type planner struct {
 	Options
-	folder   *workdir.Folder
+	folder   *terraform.Folder
 	provider address.Provider
 	// scratch is a private folder that keeps the recordings until the search ends.
 	scratch string
@@ -37,7 +37,7 @@ func (p planner) try(ctx context.Context, version string) (evidence.Trial, error
 	failed := func(reason string, run *evidence.Run) (evidence.Trial, error) {
 		return evidence.Trial{Version: version, Result: evidence.TrialFailed, Reason: reason, Run: run}, ctx.Err()
 	}
-	executable, err := p.folder.Install(ctx, workdir.Release{Provider: p.provider, Version: version, PluginDir: p.PluginDir}, installation)
+	executable, err := p.folder.Install(ctx, terraform.Release{Provider: p.provider, Version: version, PluginDir: p.PluginDir}, installation)
 	if err != nil {
 		return failed("It could not be installed: "+err.Error(), nil)
 	}

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tftrace/tftrace/internal/recorder/workdir"
 	"github.com/tftrace/tftrace/internal/redact"
+	"github.com/tftrace/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/text"
 )
 
@@ -118,7 +118,7 @@ func withoutVariables(line string) string {
 	head, list, _ := strings.Cut(line, "{")
 	args := text.QuotedList(list)
 	for i := range args {
-		if assignment, width := workdir.Option(args[i:], "var"); width > 0 {
+		if assignment, width := terraform.Option(args[i:], "var"); width > 0 {
 			name, _, named := strings.Cut(assignment, "=")
 			if !named {
 				name = ""

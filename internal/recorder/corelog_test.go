@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tftrace/tftrace/internal/recorder/workdir"
+	"github.com/tftrace/tftrace/internal/terraform"
 )
 
 var timestamp = regexp.MustCompile(`(?m)^\S+T\S+ `)
@@ -30,7 +30,7 @@ func TestRecordsWaitForTheGapBetweenCoreRecords(t *testing.T) {
 	}
 	got := strings.Split(timestamp.ReplaceAllString(log.String(), ""), "\n")
 	want := []string{
-		"[INFO]  tftrace: recording starts: format_version=1 platform=" + workdir.Platform,
+		"[INFO]  tftrace: recording starts: format_version=1 platform=" + terraform.Platform,
 		"[INFO]  OpenTofu version: 1.11.5",
 		"[INFO]  tftrace: recorded notice: data=YQ==",
 		"[WARN]  first line",

@@ -14,8 +14,8 @@ import (
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/recorder/protocol"
 	"github.com/tftrace/tftrace/internal/recorder/proxy"
-	"github.com/tftrace/tftrace/internal/recorder/workdir"
 	"github.com/tftrace/tftrace/internal/recording"
+	"github.com/tftrace/tftrace/internal/terraform"
 )
 
 const planPieceSize = 1 << 20
@@ -33,7 +33,7 @@ type journal struct {
 func newJournal(log io.Writer) *journal {
 	j := &journal{out: bufio.NewWriterSize(log, 256<<10)}
 	j.records = hclog.New(&hclog.LoggerOptions{Name: recording.Logger, Output: &j.queue, Mutex: hclog.NoopLocker{}})
-	j.add(recording.Start, recording.FieldFormat, recording.Version, recording.FieldPlatform, workdir.Platform)
+	j.add(recording.Start, recording.FieldFormat, recording.Version, recording.FieldPlatform, terraform.Platform)
 	j.release()
 	return j
 }

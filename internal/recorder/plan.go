@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tftrace/tftrace/internal/recorder/workdir"
+	"github.com/tftrace/tftrace/internal/terraform"
 )
 
 // outputForm is how the plan is asked to print.
@@ -40,7 +40,7 @@ func (s *session) recordPlan(ctx context.Context) error {
 		// With -out, such a backend would keep a run that someone could apply.
 		form = asText
 		s.journal.notice("This backend can run plans remotely, so the plan was read from its text, and calls carry no exact address.")
-	} else if !workdir.HasOption(args, "out") {
+	} else if !terraform.HasOption(args, "out") {
 		args = append([]string{"-out=" + filepath.Join(s.scratch, "plan")}, args...)
 	}
 	result, err := s.runPlan(ctx, form, args)
@@ -79,7 +79,7 @@ func (s *session) recordPlan(ctx context.Context) error {
 		s.journal.notice("The recorder saw no provider call: the plan ran remotely, this Terraform ignores the proxy, or no resource needed one. " +
 			"The report rests on the log and the plan alone.")
 	}
-	if planFile, _ := workdir.CutOption(result.core.args, "out"); planFile != "" {
+	if planFile, _ := terraform.CutOption(result.core.args, "out"); planFile != "" {
 		s.recordPlanJSON(ctx, planFile, result.core)
 	}
 	return nil
@@ -185,7 +185,7 @@ func variableArguments(args []string) []string {
 	var picked []string
 	for i := range args {
 		for _, name := range []string{"var", "var-file"} {
-			if value, width := workdir.Option(args[i:], name); width > 0 {
+			if value, width := terraform.Option(args[i:], name); width > 0 {
 				picked = append(picked, "-"+name+"="+value)
 			}
 		}

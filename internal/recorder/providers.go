@@ -13,10 +13,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/cliconfig"
-	"github.com/tftrace/tftrace/internal/recorder/child"
 	"github.com/tftrace/tftrace/internal/recorder/protocol"
 	"github.com/tftrace/tftrace/internal/recorder/proxy"
+	"github.com/tftrace/tftrace/internal/terraform"
 )
 
 const reattachVariable = "TF_REATTACH_PROVIDERS"
@@ -74,7 +73,7 @@ func (s *session) chooseReleases(attached map[string]json.RawMessage) ([]release
 		releases = append(releases, release{provider: s.Swap.Provider, version: s.Swap.Version, executable: s.Swap.Executable})
 		maps.DeleteFunc(attached, func(name string, _ json.RawMessage) bool { return s.Swap.Provider.Named(name) })
 	}
-	settings := cliconfig.Load(s.folder.OpenTofu())
+	settings := terraform.LoadCLIConfig(s.folder.OpenTofu())
 	for _, provider := range slices.Sorted(maps.Keys(s.folder.Locks)) {
 		locked := s.folder.Locks[provider].Version
 		switch {
@@ -105,7 +104,7 @@ func (s *session) leaveAlone(provider address.Provider, setting string) {
 // Unless the user asks for it, the SDK's own trace is off: it only narrates the calls that are recorded whole,
 // and writing it takes a provider longer than answering them.
 func providerEnv() []string {
-	env := child.EnvWithout("TF_LOG_SDK_PROTO_DATA_DIR", "TF_LOG_PATH")
+	env := terraform.EnvWithout("TF_LOG_SDK_PROTO_DATA_DIR", "TF_LOG_PATH")
 	for _, name := range []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK", "TF_LOG_SDK_HELPER_SCHEMA", "TF_LOG_SDK_MUX"} {
 		if os.Getenv(name) == "" && os.Getenv("TF_LOG_SDK") == "" {
 			env = append(env, name+"=warn")

@@ -17,8 +17,8 @@ import (
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/recorder/proxy"
-	"github.com/tftrace/tftrace/internal/recorder/workdir"
 	"github.com/tftrace/tftrace/internal/redact"
+	"github.com/tftrace/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -48,7 +48,7 @@ var ErrUninitialised = errors.New("the folder is not initialised")
 // session is one run of Record.
 type session struct {
 	Options
-	folder  *workdir.Folder
+	folder  *terraform.Folder
 	scratch string
 	journal *journal
 	policy  *redact.Policy
@@ -61,7 +61,7 @@ type session struct {
 // Record runs the plan and writes its recording to log. A plan that fails is part of the recording;
 // an error means that it could not be run or written, or that ctx ended.
 func Record(ctx context.Context, options Options, log io.Writer) error {
-	folder, err := workdir.Open(options.Binary, options.Args)
+	folder, err := terraform.OpenFolder(options.Binary, options.Args)
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func Record(ctx context.Context, options Options, log io.Writer) error {
 	defer func() { _ = os.RemoveAll(scratch) }()
 
 	s := &session{Options: options.withDefaults(), folder: folder, scratch: scratch, journal: newJournal(log)}
-	s.policy = redact.Knowing(workdir.Secrets(options.Args), slices.Collect(maps.Keys(folder.Locks))...)
+	s.policy = redact.Knowing(terraform.Secrets(options.Args), slices.Collect(maps.Keys(folder.Locks))...)
 	s.calls = &calls{journal: s.journal, schemas: map[resourceType]*value.Schema{}}
 	if err = s.startProxies(); err == nil {
 		err = s.recordPlan(ctx)

@@ -14,8 +14,8 @@ import (
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
 
-	"github.com/tftrace/tftrace/internal/recorder/child"
 	"github.com/tftrace/tftrace/internal/recorder/protocol"
+	"github.com/tftrace/tftrace/internal/terraform"
 )
 
 // handshake is what a provider expects of the program that starts it.
@@ -45,7 +45,7 @@ func launch(config Config) (*process, error) {
 	command := exec.Command(config.Executable)
 	command.Dir = config.Dir
 	command.Env = append(slices.Clip(config.Env), plugin.EnvUnixSocketDir+"="+config.SocketDir)
-	child.DieWithParent(command)
+	terraform.DieWithParent(command)
 	output := &relay{}
 	client := plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig:  handshake,

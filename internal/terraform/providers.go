@@ -1,4 +1,4 @@
-package workdir
+package terraform
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package cliconfig
+package terraform
 
 import (
 	"cmp"
@@ -7,8 +7,8 @@ import (
 	"runtime"
 )
 
-// files lists the configuration files in the order that they are read.
-func files(openTofu bool) []string {
+// cliConfigFiles lists the configuration files in the order that they are read.
+func cliConfigFiles(openTofu bool) []string {
 	if named := cmp.Or(os.Getenv("TF_CLI_CONFIG_FILE"), os.Getenv("TERRAFORM_CONFIG")); named != "" {
 		return []string{named}
 	}
@@ -33,8 +33,8 @@ func files(openTofu bool) []string {
 	return found
 }
 
-// ImpliedMirror is the folder in the user's home that serves as a mirror when no method is configured.
-func ImpliedMirror() string { return filepath.Join(inHome(".terraform.d", "terraform.d"), "plugins") }
+// impliedMirror is the folder in the user's home that serves as a mirror when no method is configured.
+func impliedMirror() string { return filepath.Join(inHome(".terraform.d", "terraform.d"), "plugins") }
 
 func inHome(unixName, windowsName string) string {
 	if runtime.GOOS == "windows" {

@@ -1,5 +1,4 @@
-// Package cliconfig reads the parts of Terraform's CLI configuration that say where providers come from.
-package cliconfig
+package terraform
 
 import (
 	"os"
@@ -13,7 +12,9 @@ import (
 	"github.com/tftrace/tftrace/internal/text"
 )
 
-const maxSize = 1 << 20
+// This file reads the parts of Terraform's CLI configuration that say where providers come from.
+
+const maxCLIConfigSize = 1 << 20
 
 // MethodKind names a block of provider_installation.
 type MethodKind string
@@ -25,8 +26,8 @@ const (
 	NetworkMirror    MethodKind = "network_mirror"
 )
 
-// Method is one place that providers are installed from.
-type Method struct {
+// InstallationMethod is one place that providers are installed from.
+type InstallationMethod struct {
 	Kind    MethodKind `hcl:"-"`
 	Path    string     `hcl:"path"`
 	URL     string     `hcl:"url"`
@@ -34,20 +35,20 @@ type Method struct {
 	Exclude []string   `hcl:"exclude"`
 }
 
-// Config is what all the configuration files say together.
-type Config struct {
+// CLIConfig is what all the configuration files say together.
+type CLIConfig struct {
 	// Overridden are the providers under dev_overrides, as the file spells them.
 	Overridden []string
 	// Methods is empty when there is no provider_installation block.
-	Methods []Method
+	Methods []InstallationMethod
 	tokens  map[string]string
 }
 
-// Load reads the files that the tool would read. It passes over a broken one, which the tool itself reports.
-func Load(openTofu bool) Config {
-	config := Config{tokens: map[string]string{}}
-	for _, name := range files(openTofu) {
-		content, err := text.ReadFile(name, maxSize)
+// LoadCLIConfig reads the files that the tool would read. It passes over a broken one, which the tool itself reports.
+func LoadCLIConfig(openTofu bool) CLIConfig {
+	config := CLIConfig{tokens: map[string]string{}}
+	for _, name := range cliConfigFiles(openTofu) {
+		content, err := text.ReadFile(name, maxCLIConfigSize)
 		if err != nil {
 			continue
 		}
@@ -58,7 +59,7 @@ func Load(openTofu bool) Config {
 	return config
 }
 
-func (c *Config) add(file *ast.File) {
+func (c *CLIConfig) add(file *ast.File) {
 	var logins struct {
 		Credentials map[string]struct {
 			Token string `hcl:"token"`
@@ -85,13 +86,13 @@ func (c *Config) add(file *ast.File) {
 	}
 }
 
-func (c *Config) addMethod(block *ast.ObjectItem) {
+func (c *CLIConfig) addMethod(block *ast.ObjectItem) {
 	if len(block.Keys) == 0 {
 		return
 	}
 	kind, _ := block.Keys[0].Token.Value().(string)
 	var overrides map[string]string
-	var method Method
+	var method InstallationMethod
 	if kind == "dev_overrides" && hcl.DecodeObject(&overrides, block.Val) == nil {
 		for source := range overrides {
 			c.Overridden = append(c.Overridden, source)
@@ -103,12 +104,12 @@ func (c *Config) addMethod(block *ast.ObjectItem) {
 }
 
 // Overrides reports whether dev_overrides names the provider.
-func (c Config) Overrides(provider address.Provider) bool {
+func (c CLIConfig) Overrides(provider address.Provider) bool {
 	return matchesAny(c.Overridden, provider)
 }
 
 // Serves reports whether the method's include and exclude patterns let the provider through.
-func (m Method) Serves(provider address.Provider) bool {
+func (m InstallationMethod) Serves(provider address.Provider) bool {
 	return (len(m.Include) == 0 || matchesAny(m.Include, provider)) && !matchesAny(m.Exclude, provider)
 }
 
@@ -126,7 +127,7 @@ func matchesAny(patterns []string, provider address.Provider) bool {
 }
 
 // Token returns the API token for a host, or "".
-func (c Config) Token(host string) string {
+func (c CLIConfig) Token(host string) string {
 	for _, variable := range os.Environ() {
 		name, token, _ := strings.Cut(variable, "=")
 		if spelled, isToken := strings.CutPrefix(name, "TF_TOKEN_"); isToken &&

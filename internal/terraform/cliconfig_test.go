@@ -1,4 +1,4 @@
-package cliconfig
+package terraform
 
 import (
 	"os"
@@ -8,14 +8,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-func load(t *testing.T, text string) Config {
+func load(t *testing.T, text string) CLIConfig {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "cli.tfrc")
 	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("TF_CLI_CONFIG_FILE", file)
-	return Load(false)
+	return LoadCLIConfig(false)
 }
 
 func TestInstallationMethods(t *testing.T) {
@@ -29,7 +29,7 @@ func TestInstallationMethods(t *testing.T) {
 		  }
 		  direct {}
 		}`)
-	want := []Method{
+	want := []InstallationMethod{
 		{Kind: FilesystemMirror, Path: "/mirror", Include: []string{"example.com/*/*"}, Exclude: []string{"example.com/acme/old"}},
 		{Kind: Direct},
 	}

@@ -1,5 +1,5 @@
-// Package workdir finds the program, the folder and the installed providers that a plan would use.
-package workdir
+// Package terraform runs the Terraform or OpenTofu CLI, and knows its folder, its own configuration and its providers.
+package terraform
 
 import (
 	"cmp"
@@ -28,8 +28,8 @@ type Folder struct {
 	Locks configuration.LockFile
 }
 
-// Open finds what `BINARY plan ARGS` would work on. An empty binary means terraform, else tofu.
-func Open(binary string, args []string) (*Folder, error) {
+// OpenFolder finds what `BINARY plan ARGS` would work on. An empty binary means terraform, else tofu.
+func OpenFolder(binary string, args []string) (*Folder, error) {
 	program, err := findBinary(binary)
 	if err != nil {
 		return nil, err

@@ -1,4 +1,4 @@
-package workdir
+package terraform
 
 import (
 	"bytes"
@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/recorder/child"
 )
 
 // Release is one version of a provider, and where to take it from.
@@ -34,16 +33,16 @@ func (f *Folder) Install(ctx context.Context, release Release, dir string) (stri
 	if release.PluginDir != "" {
 		args = append(args, "-plugin-dir="+release.PluginDir)
 	}
-	command := child.Command(ctx, f.Binary, args...)
+	command := interruptibleCommand(ctx, f.Binary, args...)
 	// These describe the user's own folder, or would send a log where the error is read from.
-	command.Env = child.EnvWithout("TF_DATA_DIR", "TF_WORKSPACE", "TF_CLI_ARGS", "TF_CLI_ARGS_init",
+	command.Env = EnvWithout("TF_DATA_DIR", "TF_WORKSPACE", "TF_CLI_ARGS", "TF_CLI_ARGS_init",
 		"TF_REATTACH_PROVIDERS", "TF_LOG", "TF_LOG_CORE", "TF_LOG_PROVIDER", "TF_LOG_PATH")
 	var stderr bytes.Buffer
 	command.Stderr = &stderr
 	if err := command.Run(); err != nil {
 		return "", errors.New(cmp.Or(firstError(stderr.String()), err.Error()))
 	}
-	installed, err := Open(f.Binary, []string{"-chdir=" + dir})
+	installed, err := OpenFolder(f.Binary, []string{"-chdir=" + dir})
 	if err != nil {
 		return "", err
 	}

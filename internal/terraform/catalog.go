@@ -1,4 +1,4 @@
-package bisect
+package terraform
 
 import (
 	"context"
@@ -17,8 +17,6 @@ import (
 	"time"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/cliconfig"
-	"github.com/tftrace/tftrace/internal/recorder/workdir"
 )
 
 const (
@@ -26,26 +24,26 @@ const (
 	maxListSize = 16 << 20
 )
 
-// catalog lists a provider's versions from the places that `init` would install it from. It downloads no provider.
-type catalog struct {
+// Catalog lists a provider's versions from the places that `init` would install it from. It downloads no provider.
+type Catalog struct {
 	client    *http.Client
-	settings  cliconfig.Config
+	settings  CLIConfig
 	pluginDir string
 }
 
-// newCatalog looks in pluginDir alone or, when that is empty, wherever the settings say.
-func newCatalog(settings cliconfig.Config, pluginDir string) catalog {
-	return catalog{http.DefaultClient, settings, pluginDir}
+// NewCatalog looks in pluginDir alone or, when that is empty, wherever the settings say.
+func NewCatalog(settings CLIConfig, pluginDir string) Catalog {
+	return Catalog{http.DefaultClient, settings, pluginDir}
 }
 
-// versions lists those that exist for this platform, in no order.
-func (c catalog) versions(ctx context.Context, provider address.Provider) ([]string, error) {
+// Versions lists those that exist for this platform, in no order.
+func (c Catalog) Versions(ctx context.Context, provider address.Provider) ([]string, error) {
 	if c.pluginDir != "" {
 		return inFolder(c.pluginDir, provider), nil
 	}
 	if len(c.settings.Methods) == 0 {
 		// A provider in an implied mirror is never looked up in its registry.
-		if local := inFolder(cliconfig.ImpliedMirror(), provider); len(local) > 0 {
+		if local := inFolder(impliedMirror(), provider); len(local) > 0 {
 			return local, nil
 		}
 		return c.inRegistry(ctx, provider)
@@ -64,13 +62,13 @@ func (c catalog) versions(ctx context.Context, provider address.Provider) ([]str
 	return all, nil
 }
 
-func (c catalog) fromMethod(ctx context.Context, method cliconfig.Method, provider address.Provider) (found []string, err error) {
+func (c Catalog) fromMethod(ctx context.Context, method InstallationMethod, provider address.Provider) (found []string, err error) {
 	switch method.Kind {
-	case cliconfig.FilesystemMirror:
+	case FilesystemMirror:
 		found = inFolder(method.Path, provider)
-	case cliconfig.NetworkMirror:
+	case NetworkMirror:
 		found, err = c.inNetworkMirror(ctx, method.URL, provider)
-	case cliconfig.Direct:
+	case Direct:
 		found, err = c.inRegistry(ctx, provider)
 	default:
 		err = fmt.Errorf("the installation method %s cannot be listed", method.Kind)
@@ -82,9 +80,9 @@ func (c catalog) fromMethod(ctx context.Context, method cliconfig.Method, provid
 	return found, err
 }
 
-// folderMirror returns the mirror that a folder may hold itself, if the provider comes from it.
+// FolderMirror returns the mirror that a folder may hold itself, if the provider comes from it.
 // An `init` in another folder would not look there.
-func folderMirror(folder *workdir.Folder, settings cliconfig.Config, provider address.Provider) string {
+func FolderMirror(folder *Folder, settings CLIConfig, provider address.Provider) string {
 	mirror := filepath.Join(folder.Dir, "terraform.d", "plugins")
 	if len(settings.Methods) > 0 || len(inFolder(mirror, provider)) == 0 {
 		return ""
@@ -98,16 +96,16 @@ func inFolder(mirror string, provider address.Provider) []string {
 	entries, _ := os.ReadDir(dir)
 	var found []string
 	for _, entry := range entries {
-		if name, packed := strings.CutSuffix(entry.Name(), "_"+workdir.Platform+".zip"); packed {
+		if name, packed := strings.CutSuffix(entry.Name(), "_"+Platform+".zip"); packed {
 			found = append(found, strings.TrimPrefix(name, "terraform-provider-"+provider.Type()+"_"))
-		} else if _, err := os.Stat(filepath.Join(dir, entry.Name(), workdir.Platform)); err == nil {
+		} else if _, err := os.Stat(filepath.Join(dir, entry.Name(), Platform)); err == nil {
 			found = append(found, entry.Name())
 		}
 	}
 	return found
 }
 
-func (c catalog) inNetworkMirror(ctx context.Context, mirror string, provider address.Provider) ([]string, error) {
+func (c Catalog) inNetworkMirror(ctx context.Context, mirror string, provider address.Provider) ([]string, error) {
 	base, err := url.Parse(mirror)
 	if err != nil || base.Scheme != "https" {
 		return nil, errors.New("a network_mirror needs an https URL")
@@ -129,7 +127,7 @@ type releases struct {
 	}
 }
 
-func (c catalog) inRegistry(ctx context.Context, provider address.Provider) ([]string, error) {
+func (c Catalog) inRegistry(ctx context.Context, provider address.Provider) ([]string, error) {
 	host, name, _ := strings.Cut(string(provider), "/")
 	discovery, token := &url.URL{Scheme: "https", Host: host, Path: "/.well-known/terraform.json"}, c.settings.Token(host)
 	offered, err := get[services](ctx, c.client, discovery, token)

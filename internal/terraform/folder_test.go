@@ -1,4 +1,4 @@
-package workdir
+package terraform
 
 import (
 	"errors"
@@ -32,7 +32,7 @@ func TestExecutableIsCheckedThroughACacheLink(t *testing.T) {
 	lock := fmt.Sprintf("provider %q {\nversion = \"1.0.0\"\nhashes = [\"zh:00\", %q]\n}\n", provider, hash)
 	must(t, err, os.WriteFile(filepath.Join(dir, configuration.LockFileName), []byte(lock), 0o600))
 	t.Setenv("TF_DATA_DIR", "data")
-	folder, err := Open(os.Args[0], []string{"-target=a.b", "-chdir=" + dir})
+	folder, err := OpenFolder(os.Args[0], []string{"-target=a.b", "-chdir=" + dir})
 	must(t, err)
 	if diff := cmp.Diff([][]string{{"-chdir=" + dir}, {"-target=a.b"}}, [][]string{folder.Global, folder.Args}); diff != "" {
 		t.Error(diff)
@@ -53,7 +53,7 @@ func TestExecutableIsCheckedThroughACacheLink(t *testing.T) {
 
 func TestNoProgramOnPath(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	if _, err := Open("", nil); err == nil || !strings.Contains(err.Error(), "--binary") {
+	if _, err := OpenFolder("", nil); err == nil || !strings.Contains(err.Error(), "--binary") {
 		t.Errorf("got %v", err)
 	}
 }

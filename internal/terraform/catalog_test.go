@@ -1,4 +1,4 @@
-package bisect
+package terraform
 
 import (
 	"errors"
@@ -13,8 +13,6 @@ import (
 	"testing"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/cliconfig"
-	"github.com/tftrace/tftrace/internal/recorder/workdir"
 )
 
 // serve starts a registry that is also a network mirror, and that wants a token.
@@ -47,9 +45,9 @@ func TestCatalog(t *testing.T) {
 	provider := address.Provider(host + "/acme/lab")
 	local := filepath.Join(mirror, string(provider))
 	if err := errors.Join(
-		os.MkdirAll(filepath.Join(local, "3.0.0", workdir.Platform), 0o700),
+		os.MkdirAll(filepath.Join(local, "3.0.0", Platform), 0o700),
 		os.MkdirAll(filepath.Join(local, "3.1.0", "other_other"), 0o700),
-		os.WriteFile(filepath.Join(local, "terraform-provider-lab_3.2.0_"+workdir.Platform+".zip"), nil, 0o600),
+		os.WriteFile(filepath.Join(local, "terraform-provider-lab_3.2.0_"+Platform+".zip"), nil, 0o600),
 	); err != nil {
 		t.Fatal(err)
 	}
@@ -69,7 +67,7 @@ func TestCatalog(t *testing.T) {
 			t.Fatal(err)
 		}
 		t.Setenv("TF_CLI_CONFIG_FILE", file)
-		got, err := catalog{server.Client(), cliconfig.Load(false), test.pluginDir}.versions(t.Context(), provider)
+		got, err := Catalog{server.Client(), LoadCLIConfig(false), test.pluginDir}.Versions(t.Context(), provider)
 		slices.Sort(got)
 		if err != nil && !strings.Contains(err.Error(), test.want) || err == nil && strings.Join(got, " ") != test.want {
 			t.Errorf("%s: got %v, %v; want %s", name, got, err, test.want)

@@ -1,5 +1,4 @@
-// Package child starts programs so that they stop cleanly, and do not outlive tftrace.
-package child
+package terraform
 
 import (
 	"context"
@@ -10,12 +9,14 @@ import (
 	"time"
 )
 
+// This file starts programs so that they stop cleanly, and do not outlive tftrace.
+
 // grace is how long an interrupted Terraform gets to stop its providers and release the state lock.
 const grace = time.Minute
 
-// Command returns a command that is interrupted exactly once when ctx ends. It runs in a process group of its own:
+// interruptibleCommand returns a command that is interrupted exactly once when ctx ends. It runs in a process group of its own:
 // were Ctrl-C to reach it as well, Terraform would take the second signal as the order to quit with the state locked.
-func Command(ctx context.Context, program string, args ...string) *exec.Cmd {
+func interruptibleCommand(ctx context.Context, program string, args ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, program, args...)
 	isolate(command)
 	DieWithParent(command)
