@@ -10,8 +10,8 @@ import (
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/provider"
 	"github.com/tftrace/tftrace/internal/recorder"
-	"github.com/tftrace/tftrace/internal/recorder/proxy"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/parser"
@@ -42,7 +42,7 @@ func (p planner) try(ctx context.Context, version string) (evidence.Trial, error
 		return failed("It could not be installed: "+err.Error(), nil)
 	}
 	err = p.record(ctx, version, executable)
-	if unstarted, is := errors.AsType[*proxy.StartError](err); is && unstarted.Executable == executable {
+	if unstarted, is := errors.AsType[*provider.StartError](err); is && unstarted.Executable == executable {
 		return failed("It would not start: "+unstarted.Cause.Error(), nil)
 	} else if err != nil {
 		return evidence.Trial{}, err

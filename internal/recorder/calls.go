@@ -9,8 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/recorder/protocol"
-	"github.com/tftrace/tftrace/internal/recorder/proxy"
+	"github.com/tftrace/tftrace/internal/provider"
 	"github.com/tftrace/tftrace/internal/recording"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -46,8 +45,8 @@ type calls struct {
 	schemas map[resourceType]*value.Schema
 }
 
-func (c *calls) observe(provider address.Provider, exchange proxy.Exchange) protocol.Message {
-	id, of := callID(c.count.Add(1)), resourceType{provider, exchange.TypeName()}
+func (c *calls) observe(source address.Provider, exchange provider.Exchange) provider.Message {
+	id, of := callID(c.count.Add(1)), resourceType{source, exchange.TypeName()}
 	block := c.schemaOf(of, exchange.Schemas)
 	if block == nil {
 		return exchange.Response
@@ -56,14 +55,14 @@ func (c *calls) observe(provider address.Provider, exchange proxy.Exchange) prot
 	c.journal.call(id, of, exchange, append(exchange.Documents(), withoutWriteOnly(block, states)...))
 	// Core is slow to render a warning, so the calls that change nothing get none.
 	if exchange.RPC == recording.PlanChange && c.tagging.Load() && changes(block, states) {
-		return protocol.WithWarning(exchange.Response, id.tag())
+		return provider.WithWarning(exchange.Response, id.tag())
 	}
 	return exchange.Response
 }
 
 // schemaOf records a type's schema on first use. It returns nil for a schema that cannot be read:
 // nothing then says which values are write-only, so none may be stored.
-func (c *calls) schemaOf(of resourceType, schemas protocol.Schemas) *value.Schema {
+func (c *calls) schemaOf(of resourceType, schemas provider.Schemas) *value.Schema {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if block, seen := c.schemas[of]; seen {
@@ -86,7 +85,7 @@ func (c *calls) schemaOf(of resourceType, schemas protocol.Schemas) *value.Schem
 
 // changes reports whether a plan call's answer differs from its prior state. Equal values may differ
 // in bytes, since providers write maps and sets in any order.
-func changes(block *value.Schema, states []protocol.Value) bool {
+func changes(block *value.Schema, states []provider.Value) bool {
 	var prior, planned value.Value
 	for _, state := range states {
 		switch state.Part {

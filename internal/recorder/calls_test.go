@@ -9,7 +9,7 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tftrace/tftrace/internal/recorder/protocol"
+	"github.com/tftrace/tftrace/internal/provider"
 	"github.com/tftrace/tftrace/internal/recording"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -28,18 +28,18 @@ var thing = &value.Schema{
 	}},
 }
 
-func packed[State any](t *testing.T, part recording.Part, state State) protocol.Value {
+func packed[State any](t *testing.T, part recording.Part, state State) provider.Value {
 	t.Helper()
 	data, err := msgpack.Marshal(state)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return protocol.Value{Part: part, Data: data}
+	return provider.Value{Part: part, Data: data}
 }
 
 func TestOrderIsAChangeInAListButNotInASet(t *testing.T) {
 	for attribute, want := range map[string]bool{"items": true, "members": false} {
-		states := []protocol.Value{
+		states := []provider.Value{
 			packed(t, recording.PriorState, map[string][]string{attribute: {"a", "b"}}),
 			packed(t, recording.PlannedState, map[string][]string{attribute: {"b", "a"}}),
 		}
@@ -50,7 +50,7 @@ func TestOrderIsAChangeInAListButNotInASet(t *testing.T) {
 }
 
 func TestWriteOnlyValuesAreNotStored(t *testing.T) {
-	safe := withoutWriteOnly(thing, []protocol.Value{
+	safe := withoutWriteOnly(thing, []provider.Value{
 		packed(t, recording.Config, map[string][]map[string]string{"login": {{"user": "ann", "password": "hunter2"}}}),
 		{Part: recording.ProposedState, Data: []byte("\x81 cut off: hunter2")},
 	})

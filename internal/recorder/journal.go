@@ -12,8 +12,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/recorder/protocol"
-	"github.com/tftrace/tftrace/internal/recorder/proxy"
+	"github.com/tftrace/tftrace/internal/provider"
 	"github.com/tftrace/tftrace/internal/recording"
 	"github.com/tftrace/tftrace/internal/terraform"
 )
@@ -83,7 +82,7 @@ func (j *journal) schema(of resourceType, encoded []byte) {
 	j.add(recording.Schema, recording.FieldAddress, string(of.provider), recording.FieldType, of.name, recording.FieldData, encode(encoded))
 }
 
-func (j *journal) call(id callID, of resourceType, exchange proxy.Exchange, values []protocol.Value) {
+func (j *journal) call(id callID, of resourceType, exchange provider.Exchange, values []provider.Value) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.records.Info(recording.Call, recording.FieldCall, int64(id), recording.FieldRPC, string(exchange.RPC),

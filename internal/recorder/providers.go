@@ -13,8 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/recorder/protocol"
-	"github.com/tftrace/tftrace/internal/recorder/proxy"
+	"github.com/tftrace/tftrace/internal/provider"
 	"github.com/tftrace/tftrace/internal/terraform"
 )
 
@@ -39,22 +38,22 @@ func (s *session) startProxies() error {
 	if err != nil {
 		return err
 	}
-	started := make([]*proxy.Proxy, len(releases))
+	started := make([]*provider.Proxy, len(releases))
 	var starting errgroup.Group
 	for i, chosen := range releases {
 		s.Logger.Debug("starting a provider", "provider", chosen.provider, "executable", chosen.executable)
 		s.journal.provider(chosen.provider, chosen.version, chosen.locked)
 		starting.Go(func() (err error) {
-			started[i], err = proxy.Start(proxy.Config{
+			started[i], err = provider.StartProxy(provider.ProxyConfig{
 				Executable: chosen.executable, Dir: s.folder.Dir, Env: providerEnv(),
 				SocketDir: s.scratch, Name: strconv.Itoa(i), Log: providerLog{s.journal, s.policy},
-				Observe: func(exchange proxy.Exchange) protocol.Message { return s.calls.observe(chosen.provider, exchange) },
+				Observe: func(exchange provider.Exchange) provider.Message { return s.calls.observe(chosen.provider, exchange) },
 			})
 			return err
 		})
 	}
 	err = starting.Wait()
-	s.proxies = map[address.Provider]*proxy.Proxy{}
+	s.proxies = map[address.Provider]*provider.Proxy{}
 	for i, running := range started {
 		if running != nil {
 			s.proxies[releases[i].provider] = running

@@ -16,7 +16,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/recorder/proxy"
+	"github.com/tftrace/tftrace/internal/provider"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/value"
@@ -53,7 +53,7 @@ type session struct {
 	journal *journal
 	policy  *redact.Policy
 	calls   *calls
-	proxies map[address.Provider]*proxy.Proxy
+	proxies map[address.Provider]*provider.Proxy
 	// reattach is the value of TF_REATTACH_PROVIDERS.
 	reattach string
 }

@@ -3,20 +3,20 @@ package recorder
 import (
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/tftrace/tftrace/internal/recorder/protocol"
+	"github.com/tftrace/tftrace/internal/provider"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
 // withoutWriteOnly sets each write-only attribute to null, as it is in a state. These are also the only
 // attributes that an ephemeral value can reach. A state that cannot be checked is left out.
-func withoutWriteOnly(block *value.Schema, states []protocol.Value) []protocol.Value {
+func withoutWriteOnly(block *value.Schema, states []provider.Value) []provider.Value {
 	if !hasWriteOnly(block) {
 		return states
 	}
-	var safe []protocol.Value
+	var safe []provider.Value
 	for _, state := range states {
 		if data, err := nullWriteOnly(block, state.Data); err == nil {
-			safe = append(safe, protocol.Value{Part: state.Part, Data: data})
+			safe = append(safe, provider.Value{Part: state.Part, Data: data})
 		}
 	}
 	return safe

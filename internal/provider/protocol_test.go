@@ -1,4 +1,4 @@
-package protocol
+package provider
 
 import (
 	"encoding/json"
@@ -60,7 +60,7 @@ func TestSchemaFieldTenDiffersByVersion(t *testing.T) {
 	named := func(name string) Message { return Message{}.withChild(1, text(name)) }
 	word := func(name string) Message { return named(name).withChild(2, text(`"string"`)) }
 	for _, test := range []struct {
-		version   Version
+		version   Protocol
 		attribute Message
 		want      string
 	}{

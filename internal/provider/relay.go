@@ -1,4 +1,4 @@
-package proxy
+package provider
 
 import (
 	"io"

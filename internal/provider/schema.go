@@ -1,4 +1,4 @@
-package protocol
+package provider
 
 import (
 	"fmt"
@@ -40,7 +40,7 @@ var nestingModes = map[uint64]tfjson.SchemaNestingMode{
 // Schemas is a provider's answer to the schema call. A large provider has thousands of types,
 // so each is decoded only when it is asked for.
 type Schemas struct {
-	Version  Version
+	Version  Protocol
 	Response Message
 }
 

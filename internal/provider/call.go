@@ -1,4 +1,4 @@
-package protocol
+package provider
 
 import (
 	"encoding/json"
@@ -9,14 +9,14 @@ import (
 	"github.com/tftrace/tftrace/internal/recording"
 )
 
-// Version is a major version of the plugin protocol: 5 or 6.
-type Version int
+// Protocol is a major version of the plugin protocol: 5 or 6.
+type Protocol int
 
 // Service returns the prefix of the version's gRPC method names.
-func (v Version) Service() string { return "/tfplugin" + strconv.Itoa(int(v)) + ".Provider/" }
+func (v Protocol) Service() string { return "/tfplugin" + strconv.Itoa(int(v)) + ".Provider/" }
 
 // SchemaMethod returns the gRPC method that asks for the schemas.
-func (v Version) SchemaMethod() string {
+func (v Protocol) SchemaMethod() string {
 	if v == 5 {
 		return v.Service() + "GetSchema"
 	}
@@ -24,7 +24,7 @@ func (v Version) SchemaMethod() string {
 }
 
 // ConfigureMethod returns the gRPC method that carries the provider block.
-func (v Version) ConfigureMethod() string {
+func (v Protocol) ConfigureMethod() string {
 	if v == 5 {
 		return v.Service() + "Configure"
 	}

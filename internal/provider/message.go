@@ -1,13 +1,14 @@
-// Package protocol reads the few fields of plugin protocols 5 and 6 that a recording needs.
-//
-// It works on raw protobuf, so that fields added by a later protocol pass through the proxy untouched.
-package protocol
+package provider
 
 import (
 	"iter"
 
 	"google.golang.org/protobuf/encoding/protowire"
 )
+
+// This file reads the few fields of plugin protocols 5 and 6 that a recording needs.
+//
+// It works on raw protobuf, so that fields added by a later protocol pass through the proxy untouched.
 
 // Message is an encoded protobuf message. Reading stops at the first malformed field.
 type Message []byte

@@ -1,4 +1,4 @@
-package proxy
+package provider
 
 import (
 	"context"
@@ -14,7 +14,6 @@ import (
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
 
-	"github.com/tftrace/tftrace/internal/recorder/protocol"
 	"github.com/tftrace/tftrace/internal/terraform"
 )
 
@@ -41,7 +40,7 @@ type process struct {
 	output *relay
 }
 
-func launch(config Config) (*process, error) {
+func launch(config ProxyConfig) (*process, error) {
 	command := exec.Command(config.Executable)
 	command.Dir = config.Dir
 	command.Env = append(slices.Clip(config.Env), plugin.EnvUnixSocketDir+"="+config.SocketDir)
@@ -68,8 +67,8 @@ func launch(config Config) (*process, error) {
 	return &process{client, client.ReattachConfig().Addr, connected.(*plugin.GRPCClient).Conn, output}, nil
 }
 
-func (p *process) call(ctx context.Context, method string, request protocol.Message) (protocol.Message, error) {
-	var response protocol.Message
+func (p *process) call(ctx context.Context, method string, request Message) (Message, error) {
+	var response Message
 	err := p.conn.Invoke(ctx, method, &request, &response, grpc.ForceCodecV2(rawCodec{}))
 	return response, err
 }
@@ -91,7 +90,7 @@ func (p *process) forward(method string, core grpc.ServerStream) error {
 
 func copyMessages(send, receive func(any) error) error {
 	for {
-		var message protocol.Message
+		var message Message
 		if err := receive(&message); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {

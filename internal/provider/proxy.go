@@ -1,5 +1,5 @@
-// Package proxy stands between Terraform and one provider, and shows an observer the calls that plan a resource.
-package proxy
+// Package provider stands between Terraform and one provider, and shows an observer the calls that plan a resource.
+package provider
 
 import (
 	"cmp"
@@ -17,7 +17,6 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/tftrace/tftrace/internal/recorder/protocol"
 	"github.com/tftrace/tftrace/internal/recording"
 )
 
@@ -29,13 +28,13 @@ const workers = 16
 
 // Exchange is a call that the provider answered.
 type Exchange struct {
-	protocol.Call
-	Schemas      protocol.Schemas
+	Call
+	Schemas      Schemas
 	Began, Ended time.Time
 }
 
-// Config says which provider to run, and how.
-type Config struct {
+// ProxyConfig says which provider to run, and how.
+type ProxyConfig struct {
 	Executable, Dir string
 	Env             []string
 	// SocketDir must be private, since the sockets have no TLS. Name tells proxies apart within it.
@@ -43,25 +42,25 @@ type Config struct {
 	// Log gets the provider's log, one whole record a write.
 	Log io.Writer
 	// Observe returns the response that core is to get. It is called from many goroutines.
-	Observe func(Exchange) protocol.Message
+	Observe func(Exchange) Message
 }
 
 // Proxy serves one provider. Calls before Configure share one process. Each Configure gets its own,
 // because aliases in one process would overwrite each other's settings.
 type Proxy struct {
-	config   Config
-	version  protocol.Version
+	config   ProxyConfig
+	version  Protocol
 	listener net.Listener
 	server   *grpc.Server
 	shared   *process
-	schemas  func() (protocol.Schemas, error)
+	schemas  func() (Schemas, error)
 
 	mu        sync.Mutex
 	processes []*process
 }
 
-// Start runs the provider, to learn its protocol version, and begins to listen.
-func Start(config Config) (*Proxy, error) {
+// StartProxy runs the provider, to learn its protocol version, and begins to listen.
+func StartProxy(config ProxyConfig) (*Proxy, error) {
 	shared, err := launch(config)
 	if err != nil {
 		return nil, err
@@ -72,13 +71,13 @@ func Start(config Config) (*Proxy, error) {
 		return nil, err
 	}
 	p := &Proxy{
-		config: config, version: protocol.Version(shared.client.NegotiatedVersion()),
+		config: config, version: Protocol(shared.client.NegotiatedVersion()),
 		listener: listener, shared: shared, processes: []*process{shared},
 	}
-	p.schemas = sync.OnceValues(func() (protocol.Schemas, error) {
+	p.schemas = sync.OnceValues(func() (Schemas, error) {
 		// The answer serves every caller, so no one caller's context may end it.
 		response, err := shared.call(context.Background(), p.version.SchemaMethod(), nil)
-		return protocol.Schemas{Version: p.version, Response: response}, err
+		return Schemas{Version: p.version, Response: response}, err
 	})
 	p.server = grpc.NewServer(
 		grpc.UnknownServiceHandler(p.handle), grpc.ForceServerCodecV2(rawCodec{}), grpc.StatsHandler(connectionTagger{}),
@@ -93,7 +92,7 @@ func Start(config Config) (*Proxy, error) {
 // Reattach is one entry of TF_REATTACH_PROVIDERS.
 type Reattach struct {
 	Protocol        string
-	ProtocolVersion protocol.Version
+	ProtocolVersion Protocol
 	Pid             int
 	// Test keeps Terraform from killing Pid when it is done.
 	Test bool
@@ -152,7 +151,7 @@ func (p *Proxy) handle(_ any, stream grpc.ServerStream) error {
 	}
 	switch {
 	case method == p.version.SchemaMethod():
-		return answer(stream, func(protocol.Message) (protocol.Message, error) {
+		return answer(stream, func(Message) (Message, error) {
 			schemas, err := p.schemas()
 			return schemas.Response, err
 		})
@@ -162,17 +161,17 @@ func (p *Proxy) handle(_ any, stream grpc.ServerStream) error {
 			return err
 		}
 		return own.forward(method, stream)
-	case protocol.Recorded(rpc):
-		return answer(stream, func(request protocol.Message) (protocol.Message, error) {
-			return p.observe(ctx, target, protocol.Call{RPC: rpc, Request: request})
+	case Recorded(rpc):
+		return answer(stream, func(request Message) (Message, error) {
+			return p.observe(ctx, target, Call{RPC: rpc, Request: request})
 		})
 	default:
 		return target.forward(method, stream)
 	}
 }
 
-func answer(stream grpc.ServerStream, respond func(protocol.Message) (protocol.Message, error)) error {
-	var request protocol.Message
+func answer(stream grpc.ServerStream, respond func(Message) (Message, error)) error {
+	var request Message
 	if err := stream.RecvMsg(&request); err != nil {
 		return err
 	}
@@ -183,7 +182,7 @@ func answer(stream grpc.ServerStream, respond func(protocol.Message) (protocol.M
 	return stream.SendMsg(&response)
 }
 
-func (p *Proxy) observe(ctx context.Context, target *process, call protocol.Call) (protocol.Message, error) {
+func (p *Proxy) observe(ctx context.Context, target *process, call Call) (Message, error) {
 	schemas, err := p.schemas()
 	if err != nil {
 		return nil, err

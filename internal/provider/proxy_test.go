@@ -1,4 +1,4 @@
-package proxy
+package provider
 
 import (
 	"bytes"
@@ -14,8 +14,6 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/encoding"
 	"google.golang.org/grpc/mem"
-
-	"github.com/tftrace/tftrace/internal/recorder/protocol"
 )
 
 const service = "/tfplugin6.Provider/"
@@ -25,10 +23,10 @@ func TestMain(m *testing.M) {
 	if os.Getenv(handshake.MagicCookieKey) == "" {
 		os.Exit(m.Run())
 	}
-	var region protocol.Message
+	var region Message
 	serve := func(_ any, stream grpc.ServerStream) error {
 		method, _ := grpc.MethodFromServerStream(stream)
-		return answer(stream, func(request protocol.Message) (protocol.Message, error) {
+		return answer(stream, func(request Message) (Message, error) {
 			switch method {
 			case service + "ConfigureProvider":
 				region = request
@@ -68,7 +66,7 @@ func (c eitherCodec) Unmarshal(data mem.BufferSlice, message any) error {
 }
 
 func (c eitherCodec) pick(message any) encoding.CodecV2 {
-	if _, raw := message.(*protocol.Message); raw {
+	if _, raw := message.(*Message); raw {
 		return c.rawCodec
 	}
 	return encoding.GetCodecV2("proto")
@@ -82,9 +80,9 @@ func start(t *testing.T) *Proxy {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = os.RemoveAll(sockets) })
-	proxy, err := Start(Config{
+	proxy, err := StartProxy(ProxyConfig{
 		Executable: os.Args[0], Env: os.Environ(), SocketDir: sockets, Name: "0", Log: io.Discard,
-		Observe: func(exchange Exchange) protocol.Message { return append(exchange.Response, " seen"...) },
+		Observe: func(exchange Exchange) Message { return append(exchange.Response, " seen"...) },
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -103,7 +101,7 @@ func dial(t *testing.T, proxy *Proxy) func(name, request string) (string, error)
 	}
 	t.Cleanup(func() { conn.Close() })
 	return func(name, request string) (string, error) {
-		response, err := (&process{conn: conn}).call(t.Context(), service+name, protocol.Message(request))
+		response, err := (&process{conn: conn}).call(t.Context(), service+name, Message(request))
 		return string(response), err
 	}
 }
