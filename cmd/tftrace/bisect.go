@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/tftrace/tftrace/internal/bisect"
+	"github.com/tftrace/tftrace/internal/experiment"
 	"github.com/tftrace/tftrace/parser"
 )
 
@@ -58,7 +58,7 @@ func (call *invocation) search() ([]parser.Run, error) {
 	defer stop()
 	progress := startProgress("Listing versions", unknownTotal)
 	defer progress.finish()
-	return bisect.Search(ctx, bisect.Options{
+	return experiment.Bisect(ctx, experiment.BisectOptions{
 		Provider: call.operands[0], Versions: bisectFlags.versions, PluginDir: bisectFlags.pluginDir,
 		Binary: call.binary, Args: call.planArgs, Stderr: progress, Logger: call.logger,
 		Progress: func(version string, step, steps int) {

@@ -1,4 +1,4 @@
-package bisect
+package experiment
 
 import (
 	"cmp"
@@ -17,9 +17,9 @@ import (
 	"github.com/tftrace/tftrace/parser"
 )
 
-// planner plans the user's folder with one version of the provider after another.
-type planner struct {
-	Options
+// versionPlanner plans the user's folder with one version of the provider after another.
+type versionPlanner struct {
+	BisectOptions
 	folder   *terraform.Folder
 	provider address.Provider
 	// scratch is a private folder that keeps the recordings until the search ends.
@@ -27,7 +27,7 @@ type planner struct {
 }
 
 // try returns a trial whose Result is TrialFailed, or else is yet to be judged. Its own error ends the search.
-func (p planner) try(ctx context.Context, version string) (evidence.Trial, error) {
+func (p versionPlanner) try(ctx context.Context, version string) (evidence.Trial, error) {
 	// A provider can take a gigabyte, so only one version is on disk at a time.
 	installation, err := os.MkdirTemp(p.scratch, "provider")
 	if err != nil {
@@ -58,9 +58,11 @@ func (p planner) try(ctx context.Context, version string) (evidence.Trial, error
 	}
 }
 
-func (p planner) recording(version string) string { return filepath.Join(p.scratch, version+".log") }
+func (p versionPlanner) recording(version string) string {
+	return filepath.Join(p.scratch, version+".log")
+}
 
-func (p planner) record(ctx context.Context, version, executable string) error {
+func (p versionPlanner) record(ctx context.Context, version, executable string) error {
 	log, err := os.Create(p.recording(version))
 	if err != nil {
 		return err
@@ -75,7 +77,7 @@ func (p planner) record(ctx context.Context, version, executable string) error {
 }
 
 // read returns the plan with the last of the versions. The plans with the others are its history.
-func (p planner) read(versions ...string) (*evidence.Run, error) {
+func (p versionPlanner) read(versions ...string) (*evidence.Run, error) {
 	var recordings []parser.Log
 	for _, version := range versions {
 		log, err := os.Open(p.recording(version))
@@ -102,7 +104,7 @@ func (p planner) read(versions ...string) (*evidence.Run, error) {
 
 // addHistory reads each bad version's plan again, after the last clean one. Read alone,
 // a clean plan keeps no values of its resources, and those are what proves that the version made a change.
-func (p planner) addHistory(trials []evidence.Trial) (err error) {
+func (p versionPlanner) addHistory(trials []evidence.Trial) (err error) {
 	var clean string
 	for i, trial := range trials {
 		switch trial.Result {

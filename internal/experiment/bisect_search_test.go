@@ -1,4 +1,4 @@
-package bisect
+package experiment
 
 import (
 	"strconv"

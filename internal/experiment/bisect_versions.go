@@ -1,4 +1,4 @@
-package bisect
+package experiment
 
 import (
 	"fmt"
@@ -8,13 +8,13 @@ import (
 	"github.com/hashicorp/go-version"
 )
 
-// request is the value of --versions: a list, or the two ends of a range. Either way it is sorted.
-type request struct {
+// versionRequest is the value of --versions: a list, or the two ends of a range. Either way it is sorted.
+type versionRequest struct {
 	versions []*version.Version
 	isRange  bool
 }
 
-func parseVersions(text string) (request, error) {
+func parseVersions(text string) (versionRequest, error) {
 	names := strings.Split(text, ",")
 	low, high, isRange := strings.Cut(text, "..")
 	if isRange {
@@ -24,14 +24,14 @@ func parseVersions(text string) (request, error) {
 	for _, name := range names {
 		parsed, err := version.NewSemver(strings.TrimSpace(name))
 		if err != nil {
-			return request{}, fmt.Errorf("--versions takes A,B,C or A..B, and %q is no version", name)
+			return versionRequest{}, fmt.Errorf("--versions takes A,B,C or A..B, and %q is no version", name)
 		}
 		versions = append(versions, parsed)
 	}
 	if versions = ordered(versions); len(versions) < 2 {
-		return request{}, fmt.Errorf("--versions needs at least two versions to compare, not only %s", versions[0])
+		return versionRequest{}, fmt.Errorf("--versions needs at least two versions to compare, not only %s", versions[0])
 	}
-	return request{versions, isRange}, nil
+	return versionRequest{versions, isRange}, nil
 }
 
 func ordered(versions []*version.Version) []*version.Version {
@@ -40,7 +40,7 @@ func ordered(versions []*version.Version) []*version.Version {
 }
 
 // candidates returns the versions to choose from, oldest first. Only a range calls list.
-func (r request) candidates(list func() ([]string, error)) ([]string, error) {
+func (r versionRequest) candidates(list func() ([]string, error)) ([]string, error) {
 	versions := r.versions
 	if r.isRange {
 		available, err := list()
@@ -59,7 +59,7 @@ func (r request) candidates(list func() ([]string, error)) ([]string, error) {
 }
 
 // within passes over a prerelease unless it is an end of the range, as a version constraint would.
-func (r request) within(available []string) []*version.Version {
+func (r versionRequest) within(available []string) []*version.Version {
 	var found []*version.Version
 	for _, name := range available {
 		candidate, err := version.NewSemver(name)

@@ -1,5 +1,6 @@
-// Package bisect reruns a plan with several versions of one provider, to find the version that brings a change.
-package bisect
+// Package experiment plans again with one thing changed, to answer what one plan cannot.
+// An experiment's outcome is evidence: it rides on the run that the experiment returns.
+package experiment
 
 import (
 	"context"
@@ -21,8 +22,8 @@ import (
 	"github.com/tftrace/tftrace/parser"
 )
 
-// Options say what to search.
-type Options struct {
+// BisectOptions say what to search.
+type BisectOptions struct {
 	// Provider is a type (aws), a short address or a whole one.
 	Provider string
 	// Versions is a list, "A,B,C", or a range, "A..B".
@@ -38,14 +39,14 @@ type Options struct {
 	Logger   hclog.Logger
 }
 
-// Search plans with the versions and compares the plans. It takes no state lock and writes nothing in the user's folder.
+// Bisect plans with the versions and compares the plans. It takes no state lock and writes nothing in the user's folder.
 // It returns one run, which carries the outcome to report.Build.
-func Search(ctx context.Context, options Options) ([]parser.Run, error) {
+func Bisect(ctx context.Context, options BisectOptions) ([]parser.Run, error) {
 	wanted, err := parseVersions(options.Versions)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkArguments(options.Args); err != nil {
+	if err := checkBisectArguments(options.Args); err != nil {
 		return nil, err
 	}
 	folder, err := terraform.OpenFolder(options.Binary, options.Args)
@@ -72,7 +73,7 @@ func Search(ctx context.Context, options Options) ([]parser.Run, error) {
 		return nil, fmt.Errorf("cannot make a temporary folder: %w", err)
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	planner := planner{options, folder, provider, scratch}
+	planner := versionPlanner{options, folder, provider, scratch}
 	search := newSearch(versions, wanted.isRange, folder.Locks[provider].Version)
 	err = search.run(options.Progress, func(version string) (evidence.Trial, error) { return planner.try(ctx, version) })
 	if err != nil {
@@ -86,8 +87,8 @@ func Search(ctx context.Context, options Options) ([]parser.Run, error) {
 	return []parser.Run{parser.Run(evidence.Seal(outcome.AsRun()))}, nil
 }
 
-// checkArguments refuses what would write a file or spoil the comparison.
-func checkArguments(args []string) error {
+// checkBisectArguments refuses what would write a file or spoil the comparison.
+func checkBisectArguments(args []string) error {
 	for _, name := range []string{"out", "generate-config-out"} {
 		if terraform.HasOption(args, name) {
 			return fmt.Errorf("bisect writes no file; leave out -%s", name)

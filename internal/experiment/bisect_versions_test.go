@@ -1,4 +1,4 @@
-package bisect
+package experiment
 
 import (
 	"strings"
@@ -32,11 +32,11 @@ func TestCandidates(t *testing.T) {
 
 func TestArgumentsThatWriteOrSkipTheRefreshAreRefused(t *testing.T) {
 	for _, args := range []string{"-out=p", "-out p", "-generate-config-out=x.tf", "-refresh=false"} {
-		if checkArguments(strings.Fields(args)) == nil {
+		if checkBisectArguments(strings.Fields(args)) == nil {
 			t.Errorf("%s was let through", args)
 		}
 	}
-	if err := checkArguments([]string{"-target=a.b", "-var", "out=1"}); err != nil {
+	if err := checkBisectArguments([]string{"-target=a.b", "-var", "out=1"}); err != nil {
 		t.Error(err)
 	}
 }
