@@ -5,17 +5,17 @@ import (
 
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/parser/internal/framing"
-	"github.com/tftrace/tftrace/parser/internal/scan"
+	"github.com/tftrace/tftrace/parser/internal/tracelog"
 )
 
 // settled is a run whose changes have been worked out from whatever its log has.
 type settled struct {
-	*scan.Run
+	*tracelog.Run
 	// unreadable says why the changes are not known. It keeps silence from passing for "no changes".
 	unreadable error
 }
 
-func settle(runs []*scan.Run) []settled {
+func settle(runs []*tracelog.Run) []settled {
 	for _, run := range runs {
 		if !run.HasActions() {
 			run.Recovered = run.RecoverActions()
@@ -40,7 +40,7 @@ func settle(runs []*scan.Run) []settled {
 }
 
 // judgeWholeness warns of what a plan's list of changes may lack, and fails where there is no list.
-func judgeWholeness(run *scan.Run) error {
+func judgeWholeness(run *tracelog.Run) error {
 	listed := run.HasActions() || run.Empty || run.Text != nil
 	// Before 1.2 core does not say that it plans nothing.
 	if !listed && run.Walked && run.Level == framing.Trace && run.Tool.Name == "terraform" && run.Since("0.12") && !run.Since("1.2") {
@@ -71,11 +71,11 @@ func judgeWholeness(run *scan.Run) error {
 	return nil
 }
 
-func unfinished(object *scan.Object) bool {
+func unfinished(object *tracelog.Object) bool {
 	return object.Action == evidence.Undecided && (object.Planning != 0 || object.InApplyGraph()) && !object.Address.Config().IsData()
 }
 
-func warnOfRecovery(run *scan.Run) {
+func warnOfRecovery(run *tracelog.Run) {
 	const guess = "The changes come from the apply graph, in which a create may look like an update, and so may an unchanged resource that has conditions."
 	if run.Level == framing.Trace {
 		run.Warn("tftrace cannot read this version's action lines. " + guess)

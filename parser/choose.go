@@ -8,7 +8,7 @@ import (
 
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/parser/internal/framing"
-	"github.com/tftrace/tftrace/parser/internal/scan"
+	"github.com/tftrace/tftrace/parser/internal/tracelog"
 )
 
 // maxHistory bounds the earlier runs that a plan is compared with.
@@ -19,12 +19,12 @@ const maxChanges = 50_000
 
 // plan is a run to report, with the runs on its state before it, oldest first.
 type plan struct {
-	*scan.Run
-	history []*scan.Run
+	*tracelog.Run
+	history []*tracelog.Run
 }
 
 // choose picks the last plan of each unit.
-func choose(scanner *scan.Scanner) ([]plan, error) {
+func choose(scanner *tracelog.Scanner) ([]plan, error) {
 	var plans []plan
 	var refusal error
 	var unread []string
@@ -80,7 +80,7 @@ func byState(runs []settled, probed bool) [][]settled {
 	}
 	var names []string
 	for i, group := range groups {
-		name := scan.UnitOf(group[0].StatePath)
+		name := tracelog.UnitOf(group[0].StatePath)
 		if name == "" || slices.Contains(names, name) {
 			name = fmt.Sprintf("state %d", i+1)
 		}
@@ -119,8 +119,8 @@ func lastPlan(runs []settled) (plan, error) {
 	return plan{}, nil
 }
 
-func historyOf(run *scan.Run, before []settled) []*scan.Run {
-	var history []*scan.Run
+func historyOf(run *tracelog.Run, before []settled) []*tracelog.Run {
+	var history []*tracelog.Run
 	for _, earlier := range before {
 		switch {
 		case earlier.State.Lineage != run.State.Lineage && earlier.State.Lineage != "" && run.State.Lineage != "":
@@ -143,7 +143,7 @@ func (p plan) evidence() *evidence.Run {
 	return run
 }
 
-func withResources(scanned *scan.Run) *evidence.Run {
+func withResources(scanned *tracelog.Run) *evidence.Run {
 	run := scanned.Run
 	for _, object := range scanned.Objects {
 		object.WasApplied = run.CleanApply && (object.Action.Changes() || len(object.ApplyNotes) > 0)

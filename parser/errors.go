@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/parser/internal/framing"
-	"github.com/tftrace/tftrace/parser/internal/scan"
+	"github.com/tftrace/tftrace/parser/internal/tracelog"
 )
 
 const capture = "`TF_LOG=trace terraform plan > trace.log 2>&1`"
@@ -15,7 +15,7 @@ const capture = "`TF_LOG=trace terraform plan > trace.log 2>&1`"
 var errNeverWalked = errors.New("it failed or is cut off before it planned anything")
 
 // noPlan says what the input is instead of a plan's log.
-func noPlan(scanner *scan.Scanner) error {
+func noPlan(scanner *tracelog.Scanner) error {
 	switch {
 	case !scanner.Records && !scanner.Text:
 		return errors.New("the input is empty: Terraform logs to standard error, so save it with " + capture)
@@ -35,7 +35,7 @@ func noPlan(scanner *scan.Scanner) error {
 }
 
 // whyUnreadable explains a plan that ran, but of whose changes the log says nothing.
-func whyUnreadable(run *scan.Run) error {
+func whyUnreadable(run *tracelog.Run) error {
 	switch {
 	case run.Tool.Name == "terraform" && run.Since("0.1") && !run.Since("0.12"):
 		return fmt.Errorf("the log is of Terraform %s, and tftrace needs 0.12 or later", run.Tool.Version)

@@ -10,7 +10,7 @@ import (
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/configuration"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/parser/internal/scan"
+	"github.com/tftrace/tftrace/parser/internal/tracelog"
 )
 
 // locks are the lock files that the user named. Each is read once, since it may be a pipe.
@@ -30,7 +30,7 @@ func readLocks(options Options) (named locks, err error) {
 	return named, err
 }
 
-func (l locks) addTo(run *scan.Run) (err error) {
+func (l locks) addTo(run *tracelog.Run) (err error) {
 	current := l.current
 	// A recording has its own entries, and no one lock file is that of several units.
 	if current == nil && run.Recording == nil && !run.Interleaved {
@@ -68,7 +68,7 @@ func (l locks) addTo(run *scan.Run) (err error) {
 }
 
 // findLock returns nil when there is no lock file.
-func findLock(run *scan.Run, options Options) (configuration.LockFile, error) {
+func findLock(run *tracelog.Run, options Options) (configuration.LockFile, error) {
 	for _, dir := range []string{filepath.Dir(run.LogPath), "."} {
 		path := filepath.Join(options.resolve(dir), filepath.FromSlash(run.Unit), configuration.LockFileName)
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
@@ -92,7 +92,7 @@ func lockedVersion(file configuration.LockFile, source address.Provider) string 
 }
 
 // guessProviders serves a plan known only by its text, by Terraform's own default: aws_vpc belongs to aws.
-func guessProviders(run *scan.Run, file configuration.LockFile) {
+func guessProviders(run *tracelog.Run, file configuration.LockFile) {
 	for _, object := range run.Objects {
 		if object.Provider != "" || !object.Action.Changes() {
 			continue

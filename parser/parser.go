@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/parser/internal/scan"
+	"github.com/tftrace/tftrace/parser/internal/tracelog"
 )
 
 // Log is one saved log, or one recording.
@@ -52,7 +52,7 @@ func Parse(options Options, logs ...Log) ([]Run, error) {
 	if options.Logger == nil {
 		options.Logger = hclog.NewNullLogger()
 	}
-	scanner := scan.New()
+	scanner := tracelog.NewScanner()
 	for _, log := range logs {
 		if err := scanner.Read(log.Reader, log.Path); err != nil {
 			return nil, fmt.Errorf("cannot read %s: %w", cmp.Or(log.Path, "the log"), err)

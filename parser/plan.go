@@ -8,7 +8,7 @@ import (
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/parser/internal/planjson"
-	"github.com/tftrace/tftrace/parser/internal/scan"
+	"github.com/tftrace/tftrace/parser/internal/tracelog"
 )
 
 const showJSON = "write it with `terraform plan -out=tfplan`, in the run that writes the log, and then `terraform show -json tfplan`"
@@ -46,7 +46,7 @@ func otherPlan(path, sign string) error {
 	return fmt.Errorf("%s is of another plan than the log: %s; %s", path, sign, showJSON)
 }
 
-func addPlanJSON(run *scan.Run, parsed *planjson.Plan) {
+func addPlanJSON(run *tracelog.Run, parsed *planjson.Plan) {
 	run.Add(evidence.PlanJSON)
 	run.Secrets = append(run.Secrets, parsed.Secrets...)
 	for _, object := range adopt(run, parsed.Resources, true) {
@@ -58,7 +58,7 @@ func addPlanJSON(run *scan.Run, parsed *planjson.Plan) {
 }
 
 // addRecording takes what `tftrace plan` stored beside the calls.
-func addRecording(run *scan.Run) {
+func addRecording(run *tracelog.Run) {
 	stored := run.Recording
 	if stored == nil {
 		return
@@ -90,7 +90,7 @@ func addRecording(run *scan.Run) {
 
 // disagreement names one change that the run and the list do not share, or returns "".
 // A list that is not whole may lack some of the run's changes.
-func disagreement(run *scan.Run, list []*evidence.Resource, whole bool) string {
+func disagreement(run *tracelog.Run, list []*evidence.Resource, whole bool) string {
 	logged := map[evidence.Key]evidence.Action{}
 	for _, object := range run.Objects {
 		if object.Action.Changes() {
@@ -118,21 +118,21 @@ func disagreement(run *scan.Run, list []*evidence.Resource, whole bool) string {
 
 // adopt takes the list's actions, reasons and values, and returns the objects that it names.
 // A whole list also overrules the changes that it does not have.
-func adopt(run *scan.Run, list []*evidence.Resource, whole bool) []*scan.Object {
-	objects := map[evidence.Key]*scan.Object{}
+func adopt(run *tracelog.Run, list []*evidence.Resource, whole bool) []*tracelog.Object {
+	objects := map[evidence.Key]*tracelog.Object{}
 	for _, object := range run.Objects {
 		if objects[object.Key()] = object; whole && object.Action.Changes() {
 			object.Action = evidence.NoOp
 		}
 	}
-	var named []*scan.Object
+	var named []*tracelog.Object
 	for _, resource := range list {
 		if resource.Action == evidence.Delete && resource.Address.Config().IsData() {
 			continue
 		}
 		object := objects[resource.Key()]
 		if object == nil {
-			object = &scan.Object{Resource: evidence.Resource{Address: resource.Address, Deposed: resource.Deposed, Provider: run.ProviderOf(resource.Address)}}
+			object = &tracelog.Object{Resource: evidence.Resource{Address: resource.Address, Deposed: resource.Deposed, Provider: run.ProviderOf(resource.Address)}}
 			objects[resource.Key()], run.Objects = object, append(run.Objects, object)
 		}
 		object.Action, object.CreateFirst, object.Detail = resource.Action, object.CreateFirst || resource.CreateFirst, resource.Detail

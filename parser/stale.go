@@ -9,13 +9,13 @@ import (
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/parser/internal/planjson"
-	"github.com/tftrace/tftrace/parser/internal/scan"
+	"github.com/tftrace/tftrace/parser/internal/tracelog"
 )
 
 // This file notices a plan JSON that has the log's actions, but is of another plan.
 
 // printedOtherwise names an object whose printed values are not the plan JSON's, or returns "".
-func printedOtherwise(run *scan.Run, fromJSON []*evidence.Resource) address.Instance {
+func printedOtherwise(run *tracelog.Run, fromJSON []*evidence.Resource) address.Instance {
 	printed := map[evidence.Key]*evidence.Detail{}
 	for _, object := range run.Objects {
 		if object.Action.Compares() && object.Detail != nil && object.Detail.Rendered {
@@ -59,7 +59,7 @@ func scalarDiffers(printed, exact value.Value) bool {
 
 // doubtIfMadeApart keeps a plan JSON from proving anything when its time is not the run's, or when the printed plan
 // shows a secret's change that it lacks. It may still be of an equal plan, so it is not refused.
-func doubtIfMadeApart(run *scan.Run, parsed *planjson.Plan) {
+func doubtIfMadeApart(run *tracelog.Run, parsed *planjson.Plan) {
 	lastAction, printed := run.Began, map[evidence.Key]*evidence.Detail{}
 	for _, object := range run.Objects {
 		lastAction, printed[object.Key()] = max(lastAction, object.Decided), object.Detail

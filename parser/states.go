@@ -8,31 +8,30 @@ import (
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/recording"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/parser/internal/dump"
-	"github.com/tftrace/tftrace/parser/internal/scan"
-	"github.com/tftrace/tftrace/parser/internal/tie"
+	"github.com/tftrace/tftrace/parser/internal/calls"
+	"github.com/tftrace/tftrace/parser/internal/tracelog"
 )
 
 // stateReader reads the calls' values. All runs share one Folder, and with it one bound on memory.
 type stateReader struct {
 	Options
-	folder      dump.Folder
-	overwritten map[dump.Name]bool
+	folder      calls.DumpFolder
+	overwritten map[tracelog.DumpName]bool
 }
 
-func newStateReader(options Options, overwritten map[dump.Name]bool) *stateReader {
+func newStateReader(options Options, overwritten map[tracelog.DumpName]bool) *stateReader {
 	return &stateReader{Options: options, overwritten: overwritten}
 }
 
 func (r *stateReader) addTo(p plan) {
-	wanted, changed := tie.Wanted{}, map[evidence.Key]*scan.Object{}
+	wanted, changed := calls.Wanted{}, map[evidence.Key]*tracelog.Object{}
 	for _, object := range p.Objects {
 		if object.Action.Changes() || object.Address == address.Instance(r.Focus) {
 			wanted[object], changed[object.Key()] = "", object
 		}
 	}
 	loader := r.open(p.Run)
-	tie.States(p.Run, loader, wanted)
+	calls.Tie(p.Run, loader, wanted)
 	if len(p.history) > 0 && len(wanted) > 0 {
 		addSettings(p.Run, loader)
 	}
@@ -42,14 +41,14 @@ func (r *stateReader) addTo(p plan) {
 			break
 		}
 		loader := r.open(earlier)
-		tie.States(earlier, loader, sameObjects(earlier, changed))
+		calls.Tie(earlier, loader, sameObjects(earlier, changed))
 		addSettings(earlier, loader)
 		addApplied(earlier, loader, changed)
 	}
 }
 
-func sameObjects(earlier *scan.Run, changed map[evidence.Key]*scan.Object) tie.Wanted {
-	wanted := tie.Wanted{}
+func sameObjects(earlier *tracelog.Run, changed map[evidence.Key]*tracelog.Object) calls.Wanted {
+	wanted := calls.Wanted{}
 	for _, object := range earlier.Objects {
 		if now := changed[object.Key()]; now != nil && now.Detail != nil && object.Action != evidence.Replace {
 			wanted[object] = now.Detail.Prior.ID()
@@ -61,20 +60,20 @@ func sameObjects(earlier *scan.Run, changed map[evidence.Key]*scan.Object) tie.W
 }
 
 // open finds a run's dump files. The Loader has no Folder when there are none.
-func (r *stateReader) open(run *scan.Run) *tie.Loader {
-	loader := &tie.Loader{Overwritten: r.overwritten}
+func (r *stateReader) open(run *tracelog.Run) *calls.Loader {
+	loader := &calls.Loader{Overwritten: r.overwritten}
 	r.folder.Missing, r.folder.Torn, r.folder.TooLarge = 0, 0, 0
 	if run.Recording != nil {
 		loader.Folder = &r.folder
 		return loader
 	}
-	var samples []dump.Name
+	var samples []tracelog.DumpName
 	for i := 0; i < len(run.Calls); i += 1 + len(run.Calls)/50 {
 		if parts := run.Calls[i].Parts; len(parts) > 0 {
 			samples = append(samples, parts[0].File)
 		}
 	}
-	places := dump.Places(run.DumpDir, filepath.Dir(run.LogPath))
+	places := calls.DumpPlaces(run.DumpDir, filepath.Dir(run.LogPath))
 	if r.ProtocolDir != "" {
 		places = slices.Insert(places, 0, r.ProtocolDir)
 	}
@@ -98,7 +97,7 @@ func (r *stateReader) open(run *scan.Run) *tie.Loader {
 	return loader
 }
 
-func (r *stateReader) warn(run *scan.Run, loader *tie.Loader) {
+func (r *stateReader) warn(run *tracelog.Run, loader *calls.Loader) {
 	if lost := loader.Discarded + r.folder.Torn; lost > 0 && run.Recording == nil {
 		run.Warn("Discarded %d dump files that were overwritten or torn. -parallelism=1 or `tftrace plan` avoids that.", lost)
 	} else if lost > 0 {
@@ -113,7 +112,7 @@ func (r *stateReader) warn(run *scan.Run, loader *tie.Loader) {
 }
 
 // addSettings reads the provider blocks, which tell a new default from an edit of the provider's configuration.
-func addSettings(run *scan.Run, loader *tie.Loader) {
+func addSettings(run *tracelog.Run, loader *calls.Loader) {
 	run.Settings = map[string][]value.Value{}
 	for _, call := range run.Calls {
 		if call.RPC == recording.Configure && loader.Folder != nil {
@@ -122,7 +121,7 @@ func addSettings(run *scan.Run, loader *tie.Loader) {
 	}
 }
 
-func addApplied(run *scan.Run, loader *tie.Loader, changed map[evidence.Key]*scan.Object) {
+func addApplied(run *tracelog.Run, loader *calls.Loader, changed map[evidence.Key]*tracelog.Object) {
 	types := map[string]bool{}
 	for key := range changed {
 		types[key.Address.Config().Type()] = true

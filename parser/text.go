@@ -5,15 +5,15 @@ import (
 
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/parser/internal/framing"
-	"github.com/tftrace/tftrace/parser/internal/scan"
+	"github.com/tftrace/tftrace/parser/internal/tracelog"
 )
 
 // foldTexts gives a printed plan that stands alone, before or after a log, to that log's run when both have the same changes.
-func foldTexts(runs []*scan.Run) []*scan.Run {
-	var folded []*scan.Run
+func foldTexts(runs []*tracelog.Run) []*tracelog.Run {
+	var folded []*tracelog.Run
 	for i, run := range runs {
 		neighbours := slices.Concat(folded[max(0, len(folded)-1):], runs[i+1:min(i+2, len(runs))])
-		at := slices.IndexFunc(neighbours, func(other *scan.Run) bool {
+		at := slices.IndexFunc(neighbours, func(other *tracelog.Run) bool {
 			return run.Level == framing.Console && other.Walked && disagreement(other, run.Text.Changes, true) == ""
 		})
 		if at < 0 {
@@ -26,7 +26,7 @@ func foldTexts(runs []*scan.Run) []*scan.Run {
 }
 
 // addText takes the printed plan's values, and its actions where the log has none of its own.
-func addText(run *scan.Run) {
+func addText(run *tracelog.Run) {
 	text := run.Text
 	if text == nil {
 		return

@@ -1,0 +1,116 @@
+package calls
+
+import (
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/parser/internal/tracelog"
+)
+
+// premises are what the edges may rest on. Clocks can jump and values can be rewritten on their way,
+// so each is dropped in turn when the calls contradict it.
+type premises struct{ times, values bool }
+
+func (g *group) tiePlans() {
+	g.logsIgnores = g.run.Tool.Name == "terraform" && g.run.Since("1.11") && !g.run.Interleaved
+	if slices.ContainsFunc(g.objects, func(o *tracelog.Object) bool { return o.Action == evidence.Delete || o.Action == evidence.Undecided }) {
+		// Only some SDKs are asked about a delete, and such a call adds nothing.
+		g.plans.calls = slices.DeleteFunc(g.plans.calls, func(c *call) bool { return c.outlined().destroys == evidence.Yes })
+	}
+	slots := g.slots()
+	if len(g.plans.calls) == 0 || len(slots) == 0 {
+		return
+	}
+	required := make([]bool, len(slots))
+	for i, s := range slots {
+		required[i] = s.required
+	}
+	for _, p := range []premises{{true, true}, {true, false}, {false, true}, {false, false}} {
+		calls := g.plans
+		if calls.timed = calls.timed && p.times; !g.affordable(calls, g.objects) {
+			break
+		}
+		edges := g.edges(slots, calls, p.values)
+		if found, ok := solve(edges, required, len(calls.calls)); ok {
+			g.timed = calls.timed
+			g.assign(slots, g.narrow(slots, required, found))
+			return
+		}
+	}
+	g.run.Warn("Some provider calls could not be tied to their resources, so their values are left out.")
+}
+
+// edges opens a call's files only where a wanted object may own it. Any other call is taken to fit.
+func (g *group) edges(slots []slot, calls timeline, byValues bool) [][]int {
+	tagged := map[address.Instance]bool{}
+	for _, c := range calls.calls {
+		tagged[c.Tag] = true
+	}
+	edges, needed := make([][]int, len(slots)), make([]bool, len(calls.calls))
+	for i, s := range slots {
+		first, end := calls.span(planWindow(s.object))
+		for j, c := range calls.calls[first:end] {
+			// Core drops the tag of a replacement's second call.
+			mayBeOwn := c.Tag == s.object.Address || c.Tag == "" && (s.fresh || s.object.Action == evidence.Replace || !tagged[s.object.Address])
+			if mayBeOwn && (!calls.timed || planWindow(s.object).holds(c)) {
+				edges[i] = append(edges[i], first+j)
+				needed[first+j] = needed[first+j] || g.wants(s.object)
+			}
+		}
+	}
+	for i, s := range slots {
+		edges[i] = slices.DeleteFunc(edges[i], func(j int) bool {
+			return needed[j] && (!g.allows(s, calls.calls[j]) || byValues && !s.agrees(calls.calls[j]))
+		})
+	}
+	return edges
+}
+
+// narrow brings in the refreshes' ids, which cost more files, for the objects that are still in doubt.
+func (g *group) narrow(slots []slot, required []bool, found solution) solution {
+	edges, narrowed := slices.Clone(found.calls), false
+	for i, s := range slots {
+		if g.timed && g.wants(s.object) && len(edges[i]) > 1 {
+			edges[i] = slices.DeleteFunc(slices.Clone(edges[i]), func(j int) bool { return !g.refreshedAs(s, g.plans.calls[j]) })
+			narrowed = narrowed || len(edges[i]) < len(found.calls[i])
+		}
+	}
+	if narrowed {
+		if closer, ok := solve(edges, required, len(g.plans.calls)); ok && closer.complete == found.complete {
+			return closer
+		}
+	}
+	return found
+}
+
+// options are the calls that a slot may have.
+type options struct {
+	calls   []*call
+	mayLack bool
+}
+
+func (g *group) assign(slots []slot, found solution) {
+	for i := 0; i < len(slots); {
+		object := slots[i].object
+		var inPlace, fresh options
+		for ; i < len(slots) && slots[i].object == object; i++ {
+			own := &inPlace
+			if slots[i].fresh {
+				own = &fresh
+			}
+			own.mayLack = found.mayLack[i]
+			for _, j := range found.calls[i] {
+				own.calls = append(own.calls, g.plans.calls[j])
+			}
+		}
+		if !g.wants(object) || object.Action == evidence.Undecided {
+			continue
+		}
+		// A taint has no line of its own. It shows as a replacement that was never planned in place.
+		if object.Action == evidence.Replace && len(inPlace.calls) == 0 && found.complete && object.Reason == evidence.NoReason {
+			object.Reason = evidence.Tainted
+		}
+		g.fill(object, inPlace, fresh)
+	}
+}

@@ -1,0 +1,153 @@
+package calls
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/recording"
+	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/parser/internal/tracelog"
+)
+
+// slot is one PlanResourceChange call that core makes, or may make, for an object.
+type slot struct {
+	object *tracelog.Object
+	// fresh is set for a call with a null prior: a create, or the second call of a replacement.
+	fresh    bool
+	required bool
+	// known is what other evidence says of the call's prior or, for a fresh call, of its answer.
+	known value.Value
+	// exact is set when known is whole, and fingerprint is then its own.
+	exact       bool
+	fingerprint uint64
+}
+
+func (g *group) slots() []slot {
+	var slots []slot
+	add := func(object *tracelog.Object, fresh, required bool) {
+		s := slot{object: object, fresh: fresh, required: required}
+		if detail := object.Detail; detail != nil && detail.Prior.Present() {
+			if s.known, s.exact = detail.Prior, !detail.Rendered; fresh {
+				s.known = detail.Planned
+			}
+			if s.fingerprint = s.known.Fingerprint(); !s.exact {
+				s.known = withoutHeredocs(s.known)
+			}
+		} else if id := g.wanted[object]; id != "" && !fresh {
+			s.known = value.MapOf(map[string]value.Value{"id": value.Str(id)})
+		}
+		slots = append(slots, s)
+	}
+	for _, object := range g.objects {
+		switch object.Action {
+		case evidence.NoOp, evidence.Update:
+			// An orphan that is already gone is a no-op that was never planned.
+			add(object, false, object.Planning != 0 || object.Action == evidence.Update)
+		case evidence.Create:
+			add(object, true, true)
+		case evidence.Replace:
+			if object.Reason != evidence.Tainted {
+				add(object, false, object.Detail != nil && object.Detail.Prior.Present())
+			}
+			add(object, true, true)
+		case evidence.Undecided:
+			add(object, false, false)
+			add(object, true, false)
+		}
+	}
+	return slots
+}
+
+// withoutHeredocs drops the strings that the plan text trims.
+func withoutHeredocs(view value.Value) value.Value {
+	if view.Kind == value.String && strings.Contains(view.Text, "\n") {
+		return value.Value{}
+	}
+	view.Items = slices.Clone(view.Items)
+	for i, item := range view.Items {
+		view.Items[i] = withoutHeredocs(item)
+	}
+	return view
+}
+
+// outline is what a plan call's values say about the action that it can belong to.
+type outline struct {
+	fresh, destroys evidence.Fact
+	// changed is set when the answer differs from the prior, and asked when the proposal does so at the same attribute.
+	changed, asked bool
+	prior, planned uint64
+}
+
+func fact(known, truth bool) evidence.Fact {
+	switch {
+	case !known:
+		return evidence.Unsure
+	case truth:
+		return evidence.Yes
+	default:
+		return evidence.No
+	}
+}
+
+func (c *call) outlined() *outline {
+	if c.outline != nil {
+		return c.outline
+	}
+	prior, planned := c.value(recording.PriorState), c.value(recording.PlannedState)
+	o := &outline{prior: prior.Fingerprint(), planned: planned.Fingerprint()}
+	o.fresh, o.destroys = fact(prior.Present(), prior.Kind == value.Null), fact(planned.Present(), planned.Kind == value.Null)
+	if !planned.Present() {
+		request := c.value(recording.ProposedState)
+		if !request.Present() {
+			request = c.value(recording.Config)
+		}
+		o.destroys = fact(request.Present(), request.Kind == value.Null)
+	}
+	if o.changed = prior.Kind == value.Map && planned.Kind == value.Map && o.prior != o.planned; o.changed {
+		proposed := c.value(recording.ProposedState)
+		o.asked = proposed.Present() && slices.ContainsFunc(planned.Keys, func(name string) bool {
+			return !value.Roughly(planned.Field(name), prior.Field(name)) && !value.Roughly(proposed.Field(name), prior.Field(name))
+		})
+	}
+	c.outline = o
+	return o
+}
+
+// allows reports whether the action leaves room for the call.
+func (g *group) allows(s slot, c *call) bool {
+	o := c.outlined()
+	if o.fresh != evidence.Unsure && s.fresh != (o.fresh == evidence.Yes) {
+		return false
+	}
+	// Core undoes a legacy provider's change under ignore_changes, and says so only since 1.11.
+	mayUndo := s.object.Ignores || !g.logsIgnores
+	return s.object.Action != evidence.NoOp || !o.changed || mayUndo && !o.asked
+}
+
+// agrees reports whether the call's values are those that other evidence gives the slot.
+func (s slot) agrees(c *call) bool {
+	part, fingerprint := recording.PriorState, c.outlined().prior
+	if s.fresh {
+		part, fingerprint = recording.PlannedState, c.outlined().planned
+	}
+	switch own := c.value(part); {
+	case !s.known.Present():
+		return true
+	case !own.Present():
+		return s.fresh || s.known.ID() == "" || c.id() == "" || s.known.ID() == c.id()
+	case s.exact:
+		return s.fingerprint == fingerprint
+	default:
+		return value.Fits(s.known, own)
+	}
+}
+
+// refreshedAs reports whether the call is about an object that was read while the slot's object was refreshed.
+func (g *group) refreshedAs(s slot, c *call) bool {
+	w := readWindow(s.object)
+	if s.fresh || !w.known() || !g.reads.timed || c.id() == "" {
+		return true
+	}
+	return slices.ContainsFunc(g.reads.during(w), func(read *call) bool { return read.id() == "" || read.id() == c.id() })
+}

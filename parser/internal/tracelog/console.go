@@ -1,0 +1,37 @@
+package tracelog
+
+import (
+	"bytes"
+
+	"github.com/tftrace/tftrace/parser/internal/framing"
+	"github.com/tftrace/tftrace/parser/internal/plantext"
+)
+
+// console reads a line without a header: the rest of a record, or what Terraform printed.
+func (s *stream) console(line *framing.Line) {
+	s.Text = s.Text || len(bytes.TrimSpace(line.Head)) > 0
+	s.PlanJSON = s.PlanJSON || bytes.HasPrefix(line.Head, []byte(`{"format_version":`))
+	text := line.Unprefixed()
+	// A bar marks a line of a provider's field, which may quote anything, a plan included.
+	if s.problem(text) || bytes.HasPrefix(text, []byte("  | ")) {
+		return
+	}
+	s.text.Line(line.Head)
+	if s.run == nil {
+		return
+	}
+	s.run.Terragrunt = s.run.Terragrunt || line.Terragrunt
+	if summary, isError := bytes.CutPrefix(bytes.TrimPrefix(text, []byte("│ ")), []byte("Error: ")); isError {
+		s.run.consoleErrors = addError(s.run.consoleErrors, string(summary))
+	} else if bytes.HasPrefix(text, []byte("Planning failed. ")) || bytes.HasSuffix(text, []byte(", but then encountered a problem:")) {
+		s.run.Failed = true
+	}
+}
+
+// beginText gives a printed plan to the run that printed it, or makes it a run of its own.
+func (s *stream) beginText(plan *plantext.Plan) {
+	if s.run == nil || s.run.Text != nil || !s.run.Plans() && s.run.started == 0 {
+		s.begin(s.newRun(framing.Console))
+	}
+	s.run.Text = plan
+}

@@ -1,0 +1,86 @@
+package tracelog
+
+import (
+	"slices"
+
+	"github.com/hashicorp/go-version"
+
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/parser/internal/framing"
+)
+
+// finish draws what follows from a run's lines once all are read.
+func (r *Run) finish() {
+	if r.Interleaved {
+		r.separateUnits()
+	} else {
+		r.dropRepeats()
+	}
+	r.resolveProviders()
+	// Each graph logs its edges again.
+	for from, targets := range r.References {
+		r.References[from] = slices.Compact(slices.Sorted(slices.Values(targets)))
+	}
+	r.Failed = r.Failed || r.Recording != nil && len(r.Recording.Failures) > 0
+	r.CleanApply = r.Applies() && !r.applyFailed && !r.Failed
+	if r.applyFailed {
+		r.Warn("The apply that followed this plan failed.")
+	}
+	if len(r.Errors) == 0 && (r.Failed || !r.Finished) {
+		r.Errors = r.consoleErrors
+	}
+	// Core stopped warning of what a refresh changes in Terraform 1.11.
+	warnsOfRefresh := r.Level >= framing.Warn && !r.Interleaved && (r.Tool.Name == "opentofu" || r.Since("0.14") && !r.Since("1.11"))
+	for _, object := range r.Objects {
+		if r.skipRefresh {
+			object.Refreshed = evidence.No
+		}
+		if slices.Contains(r.requested, object.Address) {
+			object.Reason = evidence.Requested
+		}
+		object.RefreshNoted, object.Invokes = warnsOfRefresh, r.invokes[object.Address.Config()]
+	}
+	r.byKey, r.byRequest = nil, nil
+}
+
+// dropRepeats keeps the last action where one run logged several for an object.
+func (r *Run) dropRepeats() {
+	first := make(map[evidence.Key]*Object, len(r.Objects))
+	r.Objects = slices.DeleteFunc(r.Objects, func(object *Object) bool {
+		kept, repeats := first[object.Key()]
+		if !repeats {
+			first[object.Key()] = object
+		} else if object.Action != evidence.Undecided {
+			kept.Action, kept.CreateFirst, kept.Decided = object.Action, object.CreateFirst, object.Decided
+		}
+		return repeats
+	})
+}
+
+// Since reports whether the run's tool is known to have at least the version.
+func (r *Run) Since(least string) bool {
+	ran, err := version.NewVersion(r.Tool.Version)
+	return err == nil && ran.Core().GreaterThanOrEqual(version.Must(version.NewVersion(least)))
+}
+
+// HasActions reports whether core's own action lines were found.
+func (r *Run) HasActions() bool {
+	return slices.ContainsFunc(r.Objects, func(o *Object) bool { return o.Action != evidence.Undecided })
+}
+
+// RecoverActions takes the actions from the apply graph, and reports whether it had any.
+func (r *Run) RecoverActions() (found bool) {
+	for _, object := range r.Objects {
+		object.Action = object.inApplyGraph
+		switch {
+		case object.Action == evidence.Update && object.Address.Config().IsData():
+			object.Action = evidence.Read
+		case object.Action == evidence.Update && object.InState == evidence.No:
+			object.Action = evidence.Create
+		case object.Action == evidence.Delete && object.Address.Config().IsData():
+			object.Action = evidence.Undecided
+		}
+		found = found || object.Action.Changes()
+	}
+	return found
+}

@@ -1,0 +1,133 @@
+package tracelog
+
+import (
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/recording"
+	"github.com/tftrace/tftrace/parser/internal/framing"
+)
+
+// source is who writes a form. A provider can log any text, so its records never pass for core's.
+type source uint8
+
+const (
+	core     source = iota
+	launcher        // go-plugin within core; a JSON log moves its logger out of the message
+	provider
+)
+
+// form is one kind of record that tftrace understands. Prefixes hold no quote, which JSON would escape.
+type form struct {
+	source source
+	prefix string
+	read   func(*stream, record)
+	// sample is what follows the prefix in a real line.
+	sample, versions string
+}
+
+const ours = recording.Logger + ": "
+
+var forms = []form{
+	{core, "Terraform version: ", banner("terraform"), `1.15.5`, "all"},
+	{core, "OpenTofu version: ", banner("opentofu"), `1.11.5`, "OpenTofu"},
+	{core, "CLI command args: ", (*stream).arguments, `[]string{"plan", "-destroy"}`, "all"},
+	{core, "backend/local: ", (*stream).operation, `starting Plan operation`, "all"},
+	{core, "cloud: starting ", (*stream).remote, `Plan operation`, "1.1+"},
+	{core, "backend/remote: starting ", (*stream).remote, `Plan operation`, "all"},
+	{core, "Starting graph walk: ", (*stream).walk, `walkPlan`, "all"},
+	{core, "building apply graph to check for errors", (*stream).checkGraph, ``, "1.2+"},
+	{core, "no planned changes, skipping apply graph check", (*stream).nothingPlanned, ``, "1.2+"},
+	{core, "Planning encountered errors", (*stream).planFailed, `, so plan is not applyable`, "1.8+"},
+	{core, "terraform: Stop called", (*stream).interrupted, `, initiating interrupt sequence`, "all"},
+	{core, "tofu: Stop called", (*stream).interrupted, `, initiating interrupt sequence`, "OpenTofu"},
+	{core, "vertex ", (*stream).vertexError, `"a.b" error: Plugin did not respond`, "1.1+"},
+	{core, "eval: *terraform.", (*stream).evalError, `EvalSequence, err: the API refused`, "to 0.14"},
+	{core, "<root>: eval: *terraform.", (*stream).evalError, `EvalSequence, err: the API refused`, "0.12"},
+	{core, "statemgr.Filesystem: ", (*stream).stateFile, `read snapshot with lineage "35e4" serial 6`, "all, local state"},
+
+	{core, "ProviderTransformer: ", (*stream).needs, `"a.b (expand)" (*terraform.nodeExpandPlannableResource) needs provider["h/n/a"].west`, "all"},
+	{core, "ReferenceTransformer: ", (*stream).references, `"local.x (expand)" references: [a.b (expand)]`, "all"},
+	{core, "attachDataDependenciesTransformer: ", (*stream).dataDependencies, `data.a.b depends on [a.b]`, "0.13+"},
+	{core, "attachResourceDependsOnTransformer: ", (*stream).dataDependencies, `data.a.b depends on [a.b]`, "OpenTofu 1.11+"},
+	{core, "buildProviderConfig for ", (*stream).providerBlock, `provider["h/n/a"].west: no configuration at all`, "0.12+"},
+	{core, "Config.VerifyDependencySelections: ", (*stream).selection, `provider h/n/a has 3.3.0 to satisfy ""`, "1.1+"},
+	{core, "Provider ", (*stream).providerRemark, `h/n/a is overridden by dev_overrides`, "0.14+"},
+	{core, "provider: starting plugin", (*stream).launch, `: path=.terraform/providers/h/n/a/1.2.3/linux_amd64/terraform-provider-a_v1.2.3`, "0.15+"},
+	{core, "plugin: starting plugin", (*stream).launch, `: path=/plugins/terraform-provider-a_v1.2.3_x4`, "to 0.14"},
+	{launcher, "starting plugin", (*stream).launch, `","@module":"provider","path":"terraform-provider-a_v1.2.3"}`, "JSON"},
+
+	{core, "writeChange: recorded ", (*stream).action, `Delete change for a.b deposed object deadbeef`, "0.15+"},
+	{core, "EvalWriteDiff: recorded ", (*stream).action, `DeleteThenCreate change for a.b`, "to 0.14"},
+	{core, "upgradeResourceState: ", (*stream).upgrading, `upgrading state for a.b from version 0 to 1 using provider "a"`, "0.15+"},
+	{core, "UpgradeResourceState: ", (*stream).upgrading, `schema version of a.b is still 0; calling provider "a" for any other minor fixups`, "to 0.14"},
+	{core, "transformResourceState: ", (*stream).upgrading, `schema version of a.b is still 0; calling provider "a" for any other minor fixups`, "OpenTofu 1.10+"},
+	{core, "NodeAbstractResourceInstance.refresh for ", (*stream).refreshing, `a.b`, "0.15+"},
+	{core, "NodeAbstractResouceInstance.refresh for ", (*stream).refreshing, `a.b`, "1.5, misspelt"},
+	{core, "refresh: ", (*stream).noState, `a.b: no state, so not refreshing`, "0.12+"},
+	{core, "Re-validating config for ", (*stream).planning, `"a.b[\"k\"]"`, "all"},
+	{core, "processIgnoreChanges: Ignoring ", (*stream).ignoring, `changes for a.b at [.name, .tags["k"]]`, "1.11+"},
+	{core, "graphNodeImportState: import ", (*stream).imported, `a.b "i1" produced instance object of type a`, "1.5+"},
+	{core, "ReplaceTriggeredBy forcing replacement of ", (*stream).triggered, `a.b due to change in a.c`, "1.2+"},
+	{core, "planDataSource: ", (*stream).deferred, `data.a.b configuration not fully known yet, so deferring to apply phase`, "0.15+"},
+
+	{provider, "Writing protocol data file", (*stream).dumpFile, `: tf_req_id=1 tf_resource_type=a tf_proto_data_file=d/1_ReadResource_Response_NewState.msgpack`, "plugin-go 0.6+"},
+	{provider, "Unable to write protocol data file", (*stream).dumpFailed, `: error="no such file or directory"`, "plugin-go 0.6+"},
+	{provider, "Detected value change between proposed new state and prior state", (*stream).hint, `: tf_req_id=1 tf_resource_type=a tf_attribute_path=length`, "framework 1.2+"},
+
+	{core, ours + recording.Start, (*stream).recordingStarts, `: format_version=1 platform=linux_amd64`, "format 1"},
+	{core, ours + recording.Provider, recorded((*stream).recordedProvider), `: address=h/n/a version=1.2.3 locked_version=1.2.3`, "format 1"},
+	{core, ours + recording.Schema, recorded((*stream).recordedSchema), `: address=h/n/a type=a data=e30=`, "format 1"},
+	{core, ours + recording.Call, recorded((*stream).recordedCall), `: call=1 rpc=ReadResource address=h/n/a type=a began=1 ended=2`, "format 1"},
+	{core, ours + recording.Value, recorded((*stream).recordedValue), `: call=1 name=NewState data=wA==`, "format 1"},
+	{core, ours + recording.Tag, recorded((*stream).recordedTag), `: call=1 data=YS5i`, "format 1"},
+	{core, ours + recording.Plan, recorded((*stream).recordedPlan), `: data=e30=`, "format 1"},
+	{core, ours + recording.Notice, recorded((*stream).recordedNotice), `: data=SGku`, "format 1"},
+	{core, ours + recording.Failure, recorded((*stream).recordedFailure), `: data=Tm8u`, "format 1"},
+	{core, ours + recording.End, recorded((*stream).recordingEnds), ``, "format 1"},
+}
+
+// formsByInitial lets most lines be passed over after one byte.
+var formsByInitial [256][]*form
+
+func init() {
+	for i := range forms {
+		initial := forms[i].prefix[0]
+		formsByInitial[initial] = append(formsByInitial[initial], &forms[i])
+	}
+}
+
+func (f *form) fits(line *framing.Line, from source) bool {
+	if !line.IsJSON() {
+		return f.source == from
+	}
+	switch line.Field("@module") {
+	case "":
+		return f.source == core
+	case "provider":
+		return f.source == launcher
+	default:
+		return f.source == provider
+	}
+}
+
+// record is a line that matched a form.
+type record struct {
+	*framing.Line
+	head   []byte
+	prefix int
+}
+
+// lines returns the message after the form's prefix. Only in a JSON log has it more than one line.
+func (r record) lines() string {
+	if r.IsJSON() {
+		message := r.Message()
+		return message[min(r.prefix, len(message)):]
+	}
+	return string(r.head[r.prefix:])
+}
+
+// rest returns the message's first line after the form's prefix.
+func (r record) rest() string {
+	first, _, _ := strings.Cut(r.lines(), "\n")
+	return strings.TrimRight(first, " ")
+}

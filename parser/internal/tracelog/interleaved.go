@@ -1,0 +1,109 @@
+package tracelog
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/evidence"
+)
+
+// joinInterleaved merges the runs that wrote into one log at the same time. Lines carry no process id,
+// so the sign is a run that ends more operations than it began while an earlier one never ended.
+func joinInterleaved(runs []*Run) []*Run {
+	var joined []*Run
+	for _, run := range runs {
+		for run.completed > run.started {
+			open := len(joined) - 1
+			for open >= 0 && !joined[open].open() {
+				open--
+			}
+			if open < 0 || joined[open].LogPath != run.LogPath {
+				break
+			}
+			for _, later := range append(slices.Clone(joined[open+1:]), run) {
+				joined[open].absorb(later)
+			}
+			run, joined = joined[open], joined[:open]
+		}
+		run.Interleaved = run.started > 1
+		joined = append(joined, run)
+	}
+	return joined
+}
+
+func (r *Run) absorb(other *Run) {
+	for _, object := range other.Objects {
+		object.launches += len(r.launches)
+	}
+	for _, l := range other.launches {
+		l.planning = l.planning || r.Walked
+		r.launches = append(r.launches, l)
+	}
+	r.Objects, r.Calls, r.Errors = append(r.Objects, other.Objects...), append(r.Calls, other.Calls...), append(r.Errors, other.Errors...)
+	r.started, r.completed = r.started+other.started, r.completed+other.completed
+	r.Walked, r.Failed, r.Finished = r.Walked || other.Walked, r.Failed || other.Failed, other.Finished
+	r.Level, r.Position, r.Empty = max(r.Level, other.Level), other.Position, r.Empty && other.Empty
+	if r.needs == nil {
+		r.needs = other.needs
+	}
+	maps.Copy(r.needs, other.needs)
+	if r.References == nil {
+		r.References = other.References
+	}
+	maps.Copy(r.References, other.References)
+	for source, entry := range other.Providers {
+		r.Provider(source).Overridden = entry.Overridden
+	}
+	if r.DumpDir == "" {
+		r.DumpDir = other.DumpDir
+	}
+}
+
+// separateUnits names each object's unit where the state locks that were held at its action leave only one.
+func (r *Run) separateUnits() {
+	r.Finished, r.State, r.Text = r.completed >= r.started, evidence.StateID{}, nil
+	r.Objects = slices.DeleteFunc(r.Objects, func(o *Object) bool { return o.Action == evidence.Undecided && o.inApplyGraph == evidence.Undecided })
+	namesakes := map[evidence.Key][]*Object{}
+	for _, object := range slices.Backward(r.Objects) {
+		namesakes[object.Key()] = append(namesakes[object.Key()], object)
+	}
+	unsure := 0
+	for _, objects := range namesakes {
+		// The latest come first, when the fewest units were still running. A unit plans an address once.
+		var taken []string
+		for _, object := range objects {
+			left := slices.DeleteFunc(slices.Clone(object.locks), func(lock string) bool { return slices.Contains(taken, lock) })
+			if len(left) == 1 {
+				object.Unit, taken = UnitOf(left[0]), append(taken, left[0])
+			} else if object.Action.Changes() {
+				unsure++
+			}
+			// The lines before an action may be any namesake's.
+			object.Upgrading, object.Refreshing, object.Planning, object.Decided = 0, 0, 0, 0
+			if len(objects) > 1 {
+				object.Resource = evidence.Resource{
+					Address: object.Address, Deposed: object.Deposed, Unit: object.Unit, Action: object.Action, CreateFirst: object.CreateFirst,
+				}
+			}
+		}
+	}
+	r.Warn("%d plans wrote into this log at once, and its lines do not say whose they are. "+
+		"For a report on each unit, save the output of `terragrunt run --all --log-level trace plan 2>&1` instead of setting TF_LOG_PATH.", r.started)
+	if unsure > 0 {
+		r.Warn("The unit is ambiguous for %d of the changes; the others are named after their state files.", unsure)
+	}
+}
+
+// UnitOf names a unit after its state file, or after the file's folder where the file has the default name.
+func UnitOf(statePath string) string {
+	statePath = path.Clean(strings.ReplaceAll(statePath, `\`, "/"))
+	if name := strings.TrimSuffix(path.Base(statePath), ".tfstate"); name != "terraform" {
+		return name
+	}
+	if dir := path.Base(path.Dir(statePath)); dir != "." {
+		return dir
+	}
+	return ""
+}

@@ -1,0 +1,121 @@
+package tracelog
+
+import (
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/text"
+	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/parser/internal/framing"
+)
+
+// This file reads the lines about one resource instance.
+
+var actions = map[string]evidence.Action{
+	"NoOp": evidence.NoOp, "Create": evidence.Create, "Read": evidence.Read, "Update": evidence.Update,
+	"Delete": evidence.Delete, "Forget": evidence.Forget,
+	"DeleteThenCreate": evidence.Replace, "CreateThenDelete": evidence.Replace,
+	"CreateThenForget": evidence.Replace, "ForgetThenCreate": evidence.Replace,
+}
+
+func (s *stream) action(r record) {
+	run := s.current()
+	name, rest, _ := strings.Cut(r.rest(), " change for ")
+	addr, rest := address.Cut(rest)
+	if run.phase == refreshing || run.phase == applying || addr == "" {
+		return
+	}
+	run.Level, run.Headless = framing.Trace, run.Headless || !run.Walked && run.Tool.Name == ""
+	action, known := actions[name]
+	if !known {
+		action = evidence.Update
+		run.Warn("The log has an action that this tftrace does not know; it is shown as an update.")
+	}
+	object := run.object(addr, strings.TrimPrefix(rest, "deposed object "))
+	if object.Action != evidence.Undecided {
+		// Another unit's object, if units turn out to share the log.
+		object = run.addObject(object.Key())
+	}
+	object.Action, object.CreateFirst = action, strings.HasPrefix(name, "CreateThen")
+	object.Decided, object.locks, object.launches = r.Time(), s.locks, len(run.launches)
+}
+
+// subject returns the object that text starts with, or a throwaway one once the plan is made.
+func (s *stream) subject(text string) (*Object, string) {
+	addr, rest := address.Cut(text)
+	if s.current().phase == applying {
+		return &Object{}, rest
+	}
+	return s.run.object(addr, ""), rest
+}
+
+func (s *stream) upgrading(r record) {
+	text, migrates := strings.CutPrefix(r.rest(), "upgrading state for ")
+	text, stays := strings.CutPrefix(text, "schema version of ")
+	if migrates || stays {
+		object, _ := s.subject(text)
+		object.InState, object.SchemaUpgraded = evidence.Yes, object.SchemaUpgraded || migrates
+		earliest(&object.Upgrading, r.Time())
+	}
+}
+
+// earliest keeps the first time, since a deposed object logs the same lines under the same address.
+func earliest(kept *framing.Millis, at framing.Millis) {
+	if *kept == 0 {
+		*kept = at
+	}
+}
+
+func (s *stream) refreshing(r record) {
+	object, _ := s.subject(r.rest())
+	object.Refreshed = evidence.Yes
+	earliest(&object.Refreshing, r.Time())
+}
+
+func (s *stream) noState(r record) {
+	if addr, found := strings.CutSuffix(r.rest(), ": no state, so not refreshing"); found {
+		object, _ := s.subject(addr)
+		object.InState = evidence.No
+	}
+}
+
+func (s *stream) planning(r record) {
+	if addr, _, ok := text.CutQuoted(r.rest()); ok {
+		object, _ := s.subject(addr)
+		earliest(&object.Planning, r.Time())
+	}
+}
+
+func (s *stream) ignoring(r record) {
+	_, text, _ := strings.Cut(r.rest(), "changes for ")
+	object, rest := s.subject(text)
+	object.Ignores, object.Ignored = true, nil
+	for path := range strings.SplitSeq(strings.TrimSuffix(strings.TrimPrefix(rest, "at ["), "]"), ", ") {
+		if name, isAttribute := strings.CutPrefix(path, "."); isAttribute && value.IsIdentifier(name) {
+			object.Ignored = append(object.Ignored, name)
+		}
+	}
+}
+
+func (s *stream) imported(r record) {
+	object, _ := s.subject(r.rest())
+	object.Imported = true
+}
+
+func (s *stream) triggered(r record) {
+	object, rest := s.subject(r.rest())
+	trigger, _ := address.Cut(strings.TrimPrefix(rest, "due to change in "))
+	object.Reason, object.Trigger = evidence.Triggered, trigger
+}
+
+func (s *stream) deferred(r record) {
+	text, reason := r.rest(), evidence.ConfigUnknown
+	if strings.HasSuffix(text, "changes pending") {
+		reason = evidence.Pending
+	} else if !strings.Contains(text, " not fully known yet") {
+		return
+	}
+	object, _ := s.subject(text)
+	object.Reason = reason
+}

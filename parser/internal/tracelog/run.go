@@ -1,0 +1,149 @@
+package tracelog
+
+import (
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/recording"
+	"github.com/tftrace/tftrace/parser/internal/framing"
+	"github.com/tftrace/tftrace/parser/internal/plantext"
+)
+
+// Run is one command as its lines tell it. No dump file has been opened yet.
+type Run struct {
+	evidence.Run
+	Objects []*Object
+	Calls   []*Call
+	// Text is the plan as printed, where the stream holds it.
+	Text *plantext.Plan
+	// Recording is set for a run of `tftrace plan`.
+	Recording *Recording
+	// LogPath is the file that held the run, and DumpDir the folder that its lines name.
+	LogPath, DumpDir string
+	// Unwritten is set when a provider could not write its dump files.
+	Unwritten bool
+	// Level is the finest level of core's own records; Console for a run known only by its plan text.
+	Level      framing.Level
+	Terragrunt bool
+	// StatePath is the state file that the run locked.
+	StatePath string
+	// Walked is set once the plan walk began, Failed once it logged an error, and Finished when it ended.
+	Walked, Failed, Finished bool
+	// Headless is set when the log begins within the plan walk.
+	Headless bool
+	// Empty is set when core itself said that it plans nothing.
+	Empty bool
+	// Began is the time of the run's first line.
+	Began framing.Millis
+	// Remote is set when a backend ran the plan elsewhere.
+	Remote bool
+	// Recovered is set when the actions are only those of the apply graph.
+	Recovered bool
+	// Interleaved is set when several plans wrote into the log at once.
+	Interleaved bool
+	// Contradicted is an object to which the plan JSON gives other values than its provider's call did.
+	Contradicted address.Instance
+
+	budget      *budget
+	byKey       map[evidence.Key]*Object
+	byRequest   map[string]*Call
+	needs       map[address.Config]address.Provider
+	instances   providerInstances
+	invokes     map[address.Config][]address.Config
+	launches    []launch
+	selected    map[address.Provider]string
+	requested   []address.Instance
+	skipRefresh bool
+	phase       phase
+	applyFailed bool
+	// started and completed count the operations' own lines, which exceed one only when runs interleave.
+	started, completed int
+	// consoleErrors describe a failure. They do not prove one: a provider's record may hold such a line.
+	consoleErrors []string
+}
+
+// phase is the part of a run that its lines now belong to.
+type phase uint8
+
+const (
+	preparing  phase = iota
+	refreshing       // 0.12 and 0.13 refresh in a walk of their own, and log throwaway actions in it
+	planning
+	checking // the apply graph is built, to look for errors
+	applying
+)
+
+// Object is a resource with the times of core's lines about it, between which its provider calls lie.
+type Object struct {
+	evidence.Resource
+	Upgrading, Refreshing, Planning, Decided framing.Millis
+
+	// locks are the state locks held, and launches the providers started, when the action was logged.
+	locks    []string
+	launches int
+	// inApplyGraph is what the apply graph does to the object.
+	inApplyGraph evidence.Action
+}
+
+// Call is one provider call.
+type Call struct {
+	ID           string
+	RPC          recording.RPC
+	Type         string
+	Began, Ended framing.Millis
+	Parts        []Part
+	// Hints are the attributes that the plugin framework logged as changed.
+	Hints []string
+	// Tag is the call's address, where a recording has it.
+	Tag address.Instance
+}
+
+// Part is one value of a call: a dump file's name, or a recording's bytes.
+type Part struct {
+	Name recording.Part
+	File DumpName
+	Data []byte
+}
+
+// Plans reports whether the run was asked for a plan, whether or not it got that far.
+func (r *Run) Plans() bool {
+	return r.Walked || r.Headless || r.Text != nil && r.Level == framing.Console || r.Command == "plan"
+}
+
+// Applies reports whether the run began to apply.
+func (r *Run) Applies() bool { return r.phase == applying }
+
+// open reports whether the run may still write lines.
+func (r *Run) open() bool { return r.started > r.completed && r.phase != applying }
+
+func (r *Run) object(addr address.Instance, deposed string) *Object {
+	key := evidence.Key{Address: addr, Deposed: deposed}
+	if object := r.byKey[key]; object != nil {
+		return object
+	}
+	return r.addObject(key)
+}
+
+func (r *Run) addObject(key evidence.Key) *Object {
+	if r.byKey == nil {
+		r.byKey = map[evidence.Key]*Object{}
+	}
+	object := &Object{Resource: evidence.Resource{Address: key.Address, Deposed: key.Deposed}}
+	r.budget.spend(objectCost + len(key.Address) + len(key.Deposed))
+	r.byKey[key], r.Objects = object, append(r.Objects, object)
+	return object
+}
+
+// maxErrors bounds the errors that a report repeats.
+const maxErrors = 10
+
+func addError(errors []string, text string) []string {
+	if len(errors) >= maxErrors || slices.Contains(errors, text) {
+		return errors
+	}
+	return append(errors, text)
+}
+
+// InApplyGraph reports whether the apply graph has a node for the object.
+func (o *Object) InApplyGraph() bool { return o.inApplyGraph != evidence.Undecided }

@@ -1,0 +1,181 @@
+// Package tracelog turns the lines of a log into runs. It keeps what the lines say and never the lines.
+package tracelog
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/tftrace/tftrace/parser/internal/framing"
+	"github.com/tftrace/tftrace/parser/internal/plantext"
+)
+
+// maxRuns bounds the plans and applies that are kept for each unit; older ones are no use as history.
+const maxRuns = 40
+
+// Scanner gathers the runs of any number of logs.
+type Scanner struct {
+	// Units holds each Terragrunt unit's plans and applies, oldest first. Other logs have the unit "".
+	Units map[string][]*Run
+	// Total counts the runs of any command, and Commands names them.
+	Total    int
+	Commands []string
+	// Overwritten holds the dump files that two requests named.
+	Overwritten map[DumpName]bool
+	// Text, PlanJSON, Records and ProviderRecords say what kinds of line the input had.
+	Text, PlanJSON, Records, ProviderRecords bool
+	// Probed is set when a wrapper asked for the version between runs, as Terragrunt does.
+	Probed bool
+	// CutOff is set when a compressed log ends early.
+	CutOff bool
+
+	writers  map[DumpName]*Call
+	budget   budget
+	recorded int
+	refusal  error
+}
+
+// NewScanner returns a Scanner that has read nothing.
+func NewScanner() *Scanner {
+	return &Scanner{Units: map[string][]*Run{}, Overwritten: map[DumpName]bool{}, writers: map[DumpName]*Call{}}
+}
+
+// stream is the lines of one unit in one file.
+type stream struct {
+	*Scanner
+	path, unit string
+	// run takes the lines. pending has shown its banner, but not yet its command.
+	run, pending *Run
+	text         plantext.Reader
+	recording    *Recording
+	locks        []string
+	// takeProblem is set while a warning's list of problems is being read.
+	takeProblem func(problem []byte)
+}
+
+// refusing ends the read as soon as the scanner has refused the input.
+type refusing struct {
+	io.Reader
+	scanner *Scanner
+}
+
+func (r refusing) Read(buffer []byte) (int, error) {
+	if err := r.scanner.refused(); err != nil {
+		return 0, err
+	}
+	return r.Reader.Read(buffer)
+}
+
+// Read takes the next log. A run does not continue from one log into the next.
+func (sc *Scanner) Read(log io.Reader, path string) error {
+	streams := map[string]*stream{}
+	var s *stream
+	err := framing.Scan(refusing{log, sc}, func(line *framing.Line) {
+		// A compressed buffer can hold far more than the budget.
+		if sc.refused() != nil {
+			return
+		}
+		if s == nil || s.unit != line.Unit {
+			if s = streams[line.Unit]; s == nil {
+				s = &stream{Scanner: sc, path: path, unit: line.Unit}
+				s.text.Begin, s.text.Spend, streams[line.Unit] = s.beginText, sc.budget.spend, s
+				sc.budget.spend(runCost + len(line.Unit))
+			}
+		}
+		s.read(line)
+	})
+	for _, s := range streams {
+		s.text.Close()
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		sc.CutOff, err = true, nil
+	}
+	return cmp.Or(sc.refused(), err)
+}
+
+// Finish completes the runs, after the last log.
+func (sc *Scanner) Finish() {
+	for unit, runs := range sc.Units {
+		runs = slices.DeleteFunc(joinInterleaved(runs), func(run *Run) bool { return !run.Plans() && !run.Applies() && run.Command != "apply" })
+		for _, run := range runs {
+			run.Total = sc.Total
+			run.finish()
+		}
+		if sc.Units[unit] = runs; len(runs) == 0 {
+			delete(sc.Units, unit)
+		}
+	}
+}
+
+func (s *stream) read(line *framing.Line) {
+	if line.Level == framing.Console {
+		s.console(line)
+		return
+	}
+	s.Records, s.takeProblem = true, nil
+	head, from := line.Head, core
+	if message, isProvider := cutProviderLogger(head); isProvider {
+		head, from, s.ProviderRecords = message, provider, true
+	} else if s.run != nil && line.Level > s.run.Level && !line.IsJSON() && !startsWithLauncher(head) {
+		s.run.Level = line.Level
+	}
+	if len(head) == 0 {
+		return
+	}
+	for _, f := range formsByInitial[head[0]] {
+		if len(head) >= len(f.prefix) && string(head[:len(f.prefix)]) == f.prefix && f.fits(line, from) {
+			f.read(s, record{line, head, len(f.prefix)})
+			return
+		}
+	}
+}
+
+// cutProviderLogger takes `provider.terraform-provider-aws_v5.0.0: ` off a text record.
+func cutProviderLogger(head []byte) ([]byte, bool) {
+	if len(head) == 0 || head[0] != 'p' || !bytes.HasPrefix(head, []byte("provider.")) && !bytes.HasPrefix(head, []byte("plugin.")) {
+		return nil, false
+	}
+	colon := bytes.IndexByte(head, ':')
+	return head[min(colon+2, len(head)):], colon >= 0
+}
+
+// startsWithLauncher tells go-plugin's own records, whose level follows the providers' and not core's.
+func startsWithLauncher(head []byte) bool {
+	return bytes.HasPrefix(head, []byte("provider: ")) || bytes.HasPrefix(head, []byte("plugin: "))
+}
+
+// current returns the run that takes the lines, and begins one for a log without a banner.
+func (s *stream) current() *Run {
+	if s.run == nil && s.pending != nil {
+		s.promote()
+	} else if s.run == nil {
+		s.begin(s.newRun(framing.Warn))
+	}
+	return s.run
+}
+
+func (s *stream) newRun(level framing.Level) *Run {
+	s.Total++
+	run := &Run{LogPath: s.path, Level: level, Recording: s.recording, budget: &s.budget}
+	s.budget.spend(runCost)
+	run.Unit, run.Position = s.unit, s.Total
+	return run
+}
+
+func (s *stream) promote() {
+	s.begin(s.pending)
+	s.pending = nil
+}
+
+func (s *stream) begin(run *Run) {
+	runs := s.Units[s.unit]
+	if last := len(runs) - 1; last >= 0 && !runs[last].Plans() && runs[last].started == 0 && runs[last].completed == 0 && !runs[last].Applies() {
+		runs = runs[:last]
+	}
+	if len(runs) >= maxRuns {
+		runs = slices.Delete(runs, 0, 1)
+	}
+	s.run, s.Units[s.unit] = run, append(runs, run)
+}
