@@ -13,7 +13,6 @@ import (
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // advice draws only on the redacted change for its values.
@@ -36,10 +35,10 @@ func (c composer) advice(f diagnose.Finding, change document.Change) document.Ad
 		advice.HCL = fmt.Sprintf("lifecycle {\n  ignore_changes = [%s]\n}", ignorable(root.Path, f))
 	}
 	advice.Text = c.fillIn(text.Join(" ", sentences...), f, root)
-	if chosen.Report && f.Origin == verdict.Provider {
+	if chosen.Report && f.Origin == document.ByProvider {
 		advice.Text += document.ReportUpstream
 	}
-	if f.Verdict == verdict.Suspect || f.Verdict == verdict.Unknown || advice.Text == "" {
+	if f.Verdict == document.Suspect || f.Verdict == document.Unknown || advice.Text == "" {
 		settle := c.settling(f)
 		advice.Text, advice.Command = text.Join(" ", advice.Text, settle.Text), settle.Command
 	}
@@ -50,7 +49,7 @@ func (c composer) fillIn(sentences string, f diagnose.Finding, root document.Att
 	pin := "the earlier version"
 	if came := f.CameWith; came != nil {
 		pin = came.From
-		if came.Of == verdict.Core && came.To == c.run.Tool.Version {
+		if came.Of == document.ByCore && came.To == c.run.Tool.Version {
 			pin = c.run.Tool.Title() + " " + pin
 		}
 	}

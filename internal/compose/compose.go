@@ -11,7 +11,6 @@ import (
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // Options say what a report shows.
@@ -72,7 +71,7 @@ func checkProvider(runs []*evidence.Run, name string) error {
 
 func isThin(run *evidence.Run, finding diagnose.Finding) bool {
 	hasStates := finding.Detail != nil && finding.Detail.Prior.Present() && !finding.Detail.Rendered
-	return !run.Has(evidence.Recording) && (finding.Verdict == verdict.Unknown || finding.Verdict == verdict.Suspect && !hasStates)
+	return !run.Has(evidence.Recording) && (finding.Verdict == document.Unknown || finding.Verdict == document.Suspect && !hasStates)
 }
 
 func addRun(report *document.Report, run *evidence.Run, policy *redact.Policy) {

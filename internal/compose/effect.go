@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/diagnose"
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // effect says what applying will do, since spurious is not the same as safe.
@@ -35,7 +35,7 @@ func effect(f diagnose.Finding) string {
 }
 
 func ownEffect(f diagnose.Finding) string {
-	marksOnly := f.Cause == diagnose.SensitivityOnly && f.Verdict == verdict.Spurious
+	marksOnly := f.Cause == diagnose.SensitivityOnly && f.Verdict == document.Spurious
 	switch {
 	case f.Action == evidence.Replace && f.CreateFirst:
 		return "Applying creates a new object, then destroys this one."
@@ -55,7 +55,7 @@ func ownEffect(f diagnose.Finding) string {
 		return "Applying rewrites this object's marks in the state."
 	case f.Cause == diagnose.SensitivityOnly || f.Cause == diagnose.InvisibleUpdate:
 		return "If only marks differ, applying rewrites them in the state. If a value is hidden, the provider's update runs."
-	case f.Verdict == verdict.Drift:
+	case f.Verdict == document.Drift:
 		return "Applying runs the provider's update, which undoes the outside change."
 	case f.Recurring:
 		return "Applying runs the provider's update, and the change is likely to come back."

@@ -7,7 +7,6 @@ import (
 	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // This file names the commands that get the evidence which a report lacks.
@@ -40,11 +39,11 @@ func (c composer) settling(f diagnose.Finding) document.Advice {
 	switch {
 	case !c.run.Has(evidence.Recording) && (!hasStates || !f.Verdict.Noise()):
 		return document.Advice{Text: "To settle it, get the exact states:", Command: tftraceCommand(c.run, "plan")}
-	case f.CameWith != nil && f.CameWith.Of == verdict.Provider:
+	case f.CameWith != nil && f.CameWith.Of == document.ByProvider:
 		return bisecting(c.run, f, f.CameWith.From)
 	case f.Cause == diagnose.NewDefault || f.Cause == diagnose.UpgradeGap || f.Cause == diagnose.PlansUnknown:
 		return bisecting(c.run, f, "OLD")
-	case f.Stage == verdict.Read || f.Cause == diagnose.EditOrDrift:
+	case f.Stage == document.AtRead || f.Cause == diagnose.EditOrDrift:
 		return document.Advice{Text: "To settle it, compare the remote object with what the refresh reads:", Command: tool + " plan -refresh-only"}
 	case f.Action != evidence.Update || !f.Contained() || f.Recurring || !f.Verdict.Noise():
 		// Only an apply could prove more, and it would destroy or has been tried.

@@ -1,8 +1,8 @@
 package diagnose
 
 import (
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // This file is the proof gate: the only code that can call a change spurious.
@@ -35,11 +35,11 @@ func (c change) gate(proofs []proof, d *Difference) Judgement {
 		case refuted:
 		case doubt == "":
 			j := p.claim(c, d)
-			j.Verdict = verdict.Spurious
+			j.Verdict = document.Spurious
 			return j
 		case nearest.Verdict == "":
 			nearest = p.claim(c, d)
-			nearest.Verdict, nearest.Why = verdict.Suspect, nearest.Why+" That is no proof, since "+doubt+"."
+			nearest.Verdict, nearest.Why = document.Suspect, nearest.Why+" That is no proof, since "+doubt+"."
 		}
 	}
 	return nearest

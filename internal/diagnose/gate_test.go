@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 const (
@@ -55,7 +55,7 @@ func (g guard) and(more guard) guard {
 // check switches each condition off in turn. Its plan must come out spurious then, and only then.
 func (g guard) check(t *testing.T, p proof, proved scene) {
 	t.Helper()
-	if got := proved.finding().Verdict; got != verdict.Spurious {
+	if got := proved.finding().Verdict; got != document.Spurious {
 		t.Errorf("with every condition met, the verdict is %s", got)
 	}
 	for i, needed := range p.conditions {
@@ -64,11 +64,11 @@ func (g guard) check(t *testing.T, p proof, proved scene) {
 			t.Errorf("no test guards the condition that %s", needed.name)
 			continue
 		}
-		if s.finding().Verdict == verdict.Spurious {
+		if s.finding().Verdict == document.Spurious {
 			t.Errorf("spurious, although it is not so that %s", needed.name)
 		}
 		p.conditions[i].holds = func(change, *Difference) evidence.Fact { return evidence.Yes }
-		if s.finding().Verdict != verdict.Spurious {
+		if s.finding().Verdict != document.Spurious {
 			t.Errorf("the test passes without the condition that %s: %s", needed.name, s.finding().Why)
 		}
 		p.conditions[i] = needed

@@ -4,15 +4,15 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/verdict"
+	"github.com/tftrace/tftrace/internal/document"
 )
 
 // Judgement is what a rule says of a path or of a whole change. The zero Judgement says nothing.
 type Judgement struct {
-	Verdict verdict.Verdict
-	Cause   verdict.Cause
-	Origin  verdict.Origin
-	Stage   verdict.Stage
+	Verdict document.Verdict
+	Cause   document.Cause
+	Origin  document.Origin
+	Stage   document.Stage
 	// Why gives the evidence. It quotes no value.
 	Why string
 	// CausedBy holds the nearest changing resources upstream.
@@ -25,34 +25,34 @@ type Judgement struct {
 // silent is the answer of a rule that does not apply.
 var silent = Judgement{}
 
-func rank(j Judgement) int { return slices.Index(verdict.All, j.Verdict) }
+func rank(j Judgement) int { return slices.Index(document.Verdicts, j.Verdict) }
 
-func suspect(stage verdict.Stage, why string) Judgement {
-	return Judgement{Verdict: verdict.Suspect, Origin: verdict.Provider, Stage: stage, Why: why}
+func suspect(stage document.Stage, why string) Judgement {
+	return Judgement{Verdict: document.Suspect, Origin: document.ByProvider, Stage: stage, Why: why}
 }
 
 func asked(why string) Judgement {
-	return Judgement{Verdict: verdict.Real, Origin: verdict.Config, Why: why}
+	return Judgement{Verdict: document.Real, Origin: document.ByConfig, Why: why}
 }
 
 func drift(why string) Judgement {
-	return Judgement{Verdict: verdict.Drift, Origin: verdict.Remote, Why: why}
+	return Judgement{Verdict: document.Drift, Origin: document.ByRemote, Why: why}
 }
 
 func knockOn(upstream []address.Instance, why string) Judgement {
-	return Judgement{Verdict: verdict.KnockOn, Origin: verdict.Upstream, Why: why, CausedBy: upstream}
+	return Judgement{Verdict: document.KnockOn, Origin: document.ByUpstream, Why: why, CausedBy: upstream}
 }
 
-func unknown(why string) Judgement { return Judgement{Verdict: verdict.Unknown, Why: why} }
+func unknown(why string) Judgement { return Judgement{Verdict: document.Unknown, Why: why} }
 
 // because names the cause, where it is not that of the rule which speaks.
-func (j Judgement) because(cause verdict.Cause) Judgement {
+func (j Judgement) because(cause document.Cause) Judgement {
 	j.Cause = cause
 	return j
 }
 
 func (j Judgement) byCore() Judgement {
-	j.Origin, j.Stage = verdict.Core, ""
+	j.Origin, j.Stage = document.ByCore, ""
 	return j
 }
 

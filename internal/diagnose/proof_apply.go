@@ -3,9 +3,9 @@ package diagnose
 import (
 	"slices"
 
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // applyProof is for a value that the provider itself respelled when it was applied.
@@ -44,7 +44,7 @@ var applyProof = proof{
 		noEditInSight,
 	}, wholeDifference),
 	claim: func(_ change, d *Difference) Judgement {
-		return Judgement{Cause: causeOf(d.Likeness.Kind), Origin: verdict.Provider, Stage: verdict.Apply,
+		return Judgement{Cause: causeOf(d.Likeness.Kind), Origin: document.ByProvider, Stage: document.AtApply,
 			Why: "An earlier apply sent this very value, and the provider itself answered with the spelling that the state now holds."}
 	},
 }

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/compare"
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // emptinessProof is for null against empty, where nobody asked for either.
@@ -29,11 +29,11 @@ var emptinessProof = proof{
 		noEditInSight,
 	}, wholeDifference),
 	claim: func(_ change, d *Difference) Judgement {
-		j := Judgement{Cause: causeOf(compare.Emptiness), Origin: verdict.Provider}
+		j := Judgement{Cause: causeOf(compare.Emptiness), Origin: document.ByProvider}
 		if restoresStored(d) {
-			j.Stage, j.Why = verdict.Read, "The refresh swapped null and empty, and the plan only puts the stored value back."
+			j.Stage, j.Why = document.AtRead, "The refresh swapped null and empty, and the plan only puts the stored value back."
 		} else {
-			j.Stage, j.Why = verdict.Plan, "The state and the configuration are both null, and the provider plans an empty value."
+			j.Stage, j.Why = document.AtPlan, "The state and the configuration are both null, and the provider plans an empty value."
 		}
 		return j
 	},

@@ -3,9 +3,9 @@ package diagnose
 import (
 	"slices"
 
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // marksProof rests on this: core plans an update for equal states only when a sensitivity mark comes or goes.
@@ -37,7 +37,7 @@ var marksProof = proof{
 		},
 	}, undamagedStates),
 	claim: func(change, *Difference) Judgement {
-		return Judgement{Cause: SensitivityOnly, Origin: verdict.Core, Why: "The prior and the planned state are exactly equal. " +
+		return Judgement{Cause: SensitivityOnly, Origin: document.ByCore, Why: "The prior and the planned state are exactly equal. " +
 			"Core plans an update for equal states only when a sensitivity mark comes or goes."}
 	},
 }

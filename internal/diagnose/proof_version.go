@@ -3,9 +3,9 @@ package diagnose
 import (
 	"slices"
 
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // versionProof is for a change that a clean plan lacked, when nothing but a version has changed since.
@@ -75,15 +75,15 @@ var versionProof = proof{
 	claim: func(c change, d *Difference) Judgement {
 		const sameInput = "The same state and configuration planned no change under "
 		switch upgrade := c.upgradeSince(c.clean()); {
-		case upgrade != nil && upgrade.Of == verdict.Core && c.clean().run.Tool.Name != c.Tool.Name:
-			return Judgement{Cause: CoreUpgrade, Origin: verdict.Core, Why: sameInput + upgrade.From + ", before the switch to " + upgrade.To + "."}
-		case upgrade != nil && upgrade.Of == verdict.Core:
-			return Judgement{Cause: CoreUpgrade, Origin: verdict.Core, Why: sameInput + "the earlier version."}
+		case upgrade != nil && upgrade.Of == document.ByCore && c.clean().run.Tool.Name != c.Tool.Name:
+			return Judgement{Cause: CoreUpgrade, Origin: document.ByCore, Why: sameInput + upgrade.From + ", before the switch to " + upgrade.To + "."}
+		case upgrade != nil && upgrade.Of == document.ByCore:
+			return Judgement{Cause: CoreUpgrade, Origin: document.ByCore, Why: sameInput + "the earlier version."}
 		}
-		j := Judgement{Cause: ProviderUpgrade, Origin: verdict.Provider, Stage: verdict.Plan, Why: sameInput + "the earlier version."}
+		j := Judgement{Cause: ProviderUpgrade, Origin: document.ByProvider, Stage: document.AtPlan, Why: sameInput + "the earlier version."}
 		priorThen := c.counterpart(c.clean().states().Prior, c.Prior, d.Path)
 		if c.upgraderChanged(d) || (hasContent(priorThen) && !value.Roughly(priorThen, d.Prior)) {
-			j.Stage = verdict.Upgrade
+			j.Stage = document.AtUpgrade
 		}
 		return j
 	},

@@ -5,13 +5,13 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/compare"
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // Rule is one explanation of a change: its name, its test of the evidence, what it could be mistaken for, and its advice.
 type Rule struct {
-	Cause verdict.Cause
+	Cause document.Cause
 	// Title says the cause in a few words.
 	Title string
 	// LookAlike is what else would leave the same evidence. It is empty where nothing would.
@@ -68,8 +68,8 @@ var Rules = byCause(inputRules, refreshRules, otherRules, actionRules, reasonRul
 	[]Rule{providerUpgrade, coreUpgrade, indexShift, ambiguousCall})
 
 // Titles says each cause in a few words.
-var Titles = func() map[verdict.Cause]string {
-	titles := map[verdict.Cause]string{}
+var Titles = func() map[document.Cause]string {
+	titles := map[document.Cause]string{}
 	for cause, rule := range Rules {
 		titles[cause] = rule.Title
 	}
@@ -78,14 +78,14 @@ var Titles = func() map[verdict.Cause]string {
 
 // Advice returns what to do about the finding.
 func (f Finding) Advice() Advice {
-	if f.Cause == nullOrEmpty.Cause && f.Stage == verdict.Plan && f.Detail != nil && !f.Detail.Rendered {
+	if f.Cause == nullOrEmpty.Cause && f.Stage == document.AtPlan && f.Detail != nil && !f.Detail.Rendered {
 		return plannedEmpty
 	}
 	return Rules[f.Cause].Advice
 }
 
-func byCause(lists ...[]Rule) map[verdict.Cause]Rule {
-	rules := map[verdict.Cause]Rule{}
+func byCause(lists ...[]Rule) map[document.Cause]Rule {
+	rules := map[document.Cause]Rule{}
 	for _, rule := range slices.Concat(lists...) {
 		rules[rule.Cause] = rule
 	}
@@ -134,7 +134,7 @@ func (c change) judgeWhole(rules []Rule) Judgement {
 // signed gives a judgement the rule's cause and, if it is a suspicion, the story in which it is wrong.
 func (r Rule) signed(j Judgement) Judgement {
 	j.Cause = cmp.Or(j.Cause, r.Cause)
-	if j.Verdict == verdict.Suspect && r.LookAlike != "" {
+	if j.Verdict == document.Suspect && r.LookAlike != "" {
 		j.Why += " But " + r.LookAlike + " would look the same."
 	}
 	return j

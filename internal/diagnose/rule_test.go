@@ -6,14 +6,14 @@ import (
 	"testing"
 
 	"github.com/tftrace/tftrace/fixtures"
-	"github.com/tftrace/tftrace/internal/verdict"
+	"github.com/tftrace/tftrace/internal/document"
 )
 
 // example is a rule's two tests: what it catches, and the look-alikes that it must leave alone.
 type example struct{ catches, leaves cases }
 
 // examples is filled by the test file beside each rule.
-var examples = map[verdict.Cause]example{}
+var examples = map[document.Cause]example{}
 
 func given(rule Rule, catches, leaves cases) bool {
 	examples[rule.Cause] = example{catches, leaves}

@@ -4,15 +4,15 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // The causes of a value that the configuration asks for.
 const (
-	ConfigEdit verdict.Cause = "config-edit"
-	DataValue  verdict.Cause = "data-source-value"
-	Inherited  verdict.Cause = "default-or-inherited"
+	ConfigEdit document.Cause = "config-edit"
+	DataValue  document.Cause = "data-source-value"
+	Inherited  document.Cause = "default-or-inherited"
 )
 
 // configEdit is what remains when no other rule has an explanation.

@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/compare"
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // EmptyBlock is the cause of a block that sets nothing, and comes or goes.
-const EmptyBlock verdict.Cause = "empty-block"
+const EmptyBlock document.Cause = "empty-block"
 
 var nullOrEmpty = Rule{
 	Cause: causeOf(compare.Emptiness), Title: "null against empty",
@@ -29,16 +29,16 @@ var nullOrEmpty = Rule{
 		if !c.Rendered || len(c.detail.Hinted) == 0 {
 			return silent
 		}
-		return suspect(verdict.Plan, "The provider logs a change that the printed plan does not show, as it does not show `\"\"` against null.")
+		return suspect(document.AtPlan, "The provider logs a change that the printed plan does not show, as it does not show `\"\"` against null.")
 	},
 }
 
 // plannedEmpty is the advice where the configuration is null like the state, and so has nothing to change.
 var plannedEmpty = Advice{Text: "Pin the provider to {pin}.", OrApply: "Or apply once, which stores the empty value.", Report: true}
 
-func stageOfRefresh(d *Difference) verdict.Stage {
+func stageOfRefresh(d *Difference) document.Stage {
 	if d.refreshed == evidence.Yes {
-		return verdict.Read
+		return document.AtRead
 	}
 	return ""
 }

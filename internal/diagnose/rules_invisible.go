@@ -4,14 +4,14 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/compare"
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // The causes of an update whose states show no difference.
 const (
-	SensitivityOnly verdict.Cause = "sensitivity-only"
-	InvisibleUpdate verdict.Cause = "invisible-update"
+	SensitivityOnly document.Cause = "sensitivity-only"
+	InvisibleUpdate document.Cause = "invisible-update"
 )
 
 var sensitivityOnly = Rule{

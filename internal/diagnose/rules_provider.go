@@ -2,16 +2,16 @@ package diagnose
 
 import (
 	"github.com/tftrace/tftrace/internal/compare"
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // The causes of a value that the provider's plan or apply makes up.
 const (
-	PlansUnknown verdict.Cause = "provider-plans-unknown"
-	NotHonoured  verdict.Cause = "write-not-honoured"
-	NewDefault   verdict.Cause = "new-default"
+	PlansUnknown document.Cause = "provider-plans-unknown"
+	NotHonoured  document.Cause = "write-not-honoured"
+	NewDefault   document.Cause = "new-default"
 )
 
 var plansUnknown = Rule{
@@ -25,7 +25,7 @@ var plansUnknown = Rule{
 		case !goesUnknown || asksForAnother(d):
 			return silent
 		case !mayBeAnInput:
-			return suspect(verdict.Plan, "Nothing that the configuration sets has changed, yet the provider plans a value as unknown.")
+			return suspect(document.AtPlan, "Nothing that the configuration sets has changed, yet the provider plans a value as unknown.")
 		case c.References == nil:
 			return unknown("A value is unknown, and without the graph nothing says whether it comes from upstream.").because(NoValues)
 		}
@@ -46,9 +46,9 @@ var notHonoured = Rule{
 			return silent
 		case d.Planned.Zero():
 			why := "An earlier apply left this value out too, and the provider answered with it filled in."
-			return suspect(verdict.Apply, why).because(causeOf(compare.ServerAdded))
+			return suspect(document.AtApply, why).because(causeOf(compare.ServerAdded))
 		default:
-			return suspect(verdict.Apply, "An earlier apply sent this very value without an error, and the state still holds another.")
+			return suspect(document.AtApply, "An earlier apply sent this very value without an error, and the state still holds another.")
 		}
 	},
 }
@@ -68,7 +68,7 @@ var newDefault = Rule{
 		case isNew && d.configured == evidence.Unsure && len(c.additions[additionAt(d.Path, d.Planned)]) >= manyTypes:
 			return suspect("", "Resources of several types gain the same attribute with the same value, as they do from a new provider version.")
 		case isNew && plansOwnValue(d) && !settingsEdited:
-			return suspect(verdict.Plan, "The state and the configuration are both null, and the provider plans a value of its own.")
+			return suspect(document.AtPlan, "The state and the configuration are both null, and the provider plans a value of its own.")
 		default:
 			return silent
 		}

@@ -5,18 +5,18 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/compare"
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // The causes of what the refresh finds.
 const (
-	NotReadBack    verdict.Cause = "not-read-back"
-	TwoOwners      verdict.Cause = "two-owners"
-	ChangedOutside verdict.Cause = "changed-outside"
-	DeletedOutside verdict.Cause = "deleted-outside"
-	ReadSaysGone   verdict.Cause = "read-says-gone"
+	NotReadBack    document.Cause = "not-read-back"
+	TwoOwners      document.Cause = "two-owners"
+	ChangedOutside document.Cause = "changed-outside"
+	DeletedOutside document.Cause = "deleted-outside"
+	ReadSaysGone   document.Cause = "read-says-gone"
 )
 
 // undoesRefresh reports whether the plan only puts back what the state held. Otherwise the configuration has moved too.
@@ -36,7 +36,7 @@ var notReadBack = Rule{
 		if !isBlanked(d.Prior) || d.Planned.Zero() || !c.undoesRefresh(d) {
 			return silent
 		}
-		return suspect(verdict.Read, "The refresh gave nothing for a value that the state held and the configuration still sets.")
+		return suspect(document.AtRead, "The refresh gave nothing for a value that the state held and the configuration still sets.")
 	},
 }
 
@@ -124,6 +124,6 @@ var readSaysGone = Rule{
 		if applied := c.lastApply(); !c.vanished() || applied.Action != evidence.Create || applied.InState != evidence.Yes {
 			return silent
 		}
-		return suspect(verdict.Read, "The last apply created it again for the same reason, and once more the refresh finds no object.").recurring()
+		return suspect(document.AtRead, "The last apply created it again for the same reason, and once more the refresh finds no object.").recurring()
 	},
 }

@@ -1,19 +1,19 @@
 package diagnose
 
 import (
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // The causes that core itself names.
 const (
-	Added      verdict.Cause = "added-to-config"
-	Removed    verdict.Cause = "removed-from-config"
-	Deposed    verdict.Cause = "deposed-object"
-	Destroying verdict.Cause = "destroy-requested"
-	Tainted    verdict.Cause = "tainted"
-	Requested  verdict.Cause = "replace-requested"
-	CheckBlock verdict.Cause = "check-block"
+	Added      document.Cause = "added-to-config"
+	Removed    document.Cause = "removed-from-config"
+	Deposed    document.Cause = "deposed-object"
+	Destroying document.Cause = "destroy-requested"
+	Tainted    document.Cause = "tainted"
+	Requested  document.Cause = "replace-requested"
+	CheckBlock document.Cause = "check-block"
 )
 
 // askedIf is for a rule whose test is one fact of core's.

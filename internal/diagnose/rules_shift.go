@@ -8,13 +8,13 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // IndexShift is the cause of a `count` list whose elements moved.
-const IndexShift verdict.Cause = "count-index-shift"
+const IndexShift document.Cause = "count-index-shift"
 
 // indexShift is tested on all instances of a list together, by findShifts.
 var indexShift = Rule{

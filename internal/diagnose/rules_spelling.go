@@ -2,13 +2,13 @@ package diagnose
 
 import (
 	"github.com/tftrace/tftrace/internal/compare"
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // This file holds the rules for one value in two spellings. How each kind is recognised is the comparer's business.
 
-func causeOf(kind compare.Kind) verdict.Cause { return verdict.Cause(kind) }
+func causeOf(kind compare.Kind) document.Cause { return document.Cause(kind) }
 
 // respell is the advice for most kinds. If the change was an edit after all, it undoes the edit, so it says so.
 var respell = Advice{Text: "If you did not mean to change it, write `{path}` as the provider stores it{spelling}.", Report: true}
@@ -42,7 +42,7 @@ func respelling(kind compare.Kind, title, lookAlike string, advice Advice) Rule 
 			case d.Likeness.Kind != kind, refreshed && kind == compare.NumberAsString:
 				return silent
 			case refreshed:
-				return suspect(verdict.Read, "The refresh brought what looks like the same value in another spelling.")
+				return suspect(document.AtRead, "The refresh brought what looks like the same value in another spelling.")
 			case kind == compare.ServerAdded:
 				return suspect("", "The prior value has fields that the configuration lacks, as if the API had added them.")
 			default:

@@ -1,17 +1,17 @@
 package diagnose
 
 import (
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // The causes of a change that the evidence cannot judge.
 const (
-	NoValues    verdict.Cause = "no-values"
-	EditOrDrift verdict.Cause = "edit-or-drift"
-	NotCompared verdict.Cause = "not-compared"
-	Ambiguous   verdict.Cause = "ambiguous-call"
-	Unexplained verdict.Cause = "unexplained"
+	NoValues    document.Cause = "no-values"
+	EditOrDrift document.Cause = "edit-or-drift"
+	NotCompared document.Cause = "not-compared"
+	Ambiguous   document.Cause = "ambiguous-call"
+	Unexplained document.Cause = "unexplained"
 )
 
 var noValues = Rule{

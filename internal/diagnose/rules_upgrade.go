@@ -3,17 +3,17 @@ package diagnose
 import (
 	"slices"
 
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // The causes that come with a new version, or with an import.
 const (
-	ProviderUpgrade verdict.Cause = "provider-upgrade"
-	CoreUpgrade     verdict.Cause = "core-upgrade"
-	UpgradeGap      verdict.Cause = "upgrade-gap"
-	ImportGap       verdict.Cause = "import-gap"
+	ProviderUpgrade document.Cause = "provider-upgrade"
+	CoreUpgrade     document.Cause = "core-upgrade"
+	UpgradeGap      document.Cause = "upgrade-gap"
+	ImportGap       document.Cause = "import-gap"
 )
 
 // The test of these two is versionProof.
@@ -41,9 +41,9 @@ var upgradeGap = Rule{
 		inFile := c.inStateFile(d)
 		switch {
 		case c.upgraderChanged(d) && value.Roughly(inFile, d.Planned):
-			return suspect(verdict.Upgrade, "The state file has the configured value, and the provider's state upgrade changed it.")
+			return suspect(document.AtUpgrade, "The state file has the configured value, and the provider's state upgrade changed it.")
 		case lacksConfiguredValue(d) && c.resource.SchemaUpgraded && !inFile.Present() && !c.heldAnotherBefore(d):
-			return suspect(verdict.Upgrade, "The provider upgraded this object's state, and left a zero value where the configuration has another.")
+			return suspect(document.AtUpgrade, "The provider upgraded this object's state, and left a zero value where the configuration has another.")
 		default:
 			return silent
 		}
@@ -84,6 +84,6 @@ var importGap = Rule{
 		if !imported || !lacksConfiguredValue(d) {
 			return silent
 		}
-		return suspect(verdict.Read, "The object was imported, and the provider's read left this value out.")
+		return suspect(document.AtRead, "The object was imported, and the provider's read left this value out.")
 	},
 }

@@ -3,8 +3,8 @@ package diagnose
 import (
 	"testing"
 
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 func gainsADefault() scene { return update(null, null, null, one).afterCleanPlan("1.0.0", null, null) }
@@ -38,7 +38,7 @@ var _ = given(coreUpgrade, cases{
 })
 
 func TestASwitchOfToolsNamesBoth(t *testing.T) {
-	want := Upgrade{Of: verdict.Core, From: "OpenTofu 1.11.5", To: "Terraform 1.15.5"}
+	want := Upgrade{Of: document.ByCore, From: "OpenTofu 1.11.5", To: "Terraform 1.15.5"}
 	if got := afterCleanPlanBy(otherCore, two).finding().CameWith; *got != want {
 		t.Errorf("got %+v", got)
 	}

@@ -4,18 +4,18 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // The causes of a value that the configuration takes from elsewhere.
 const (
-	UpstreamUnknown verdict.Cause = "upstream-unknown"
-	UpstreamChange  verdict.Cause = "upstream-change"
-	DeferredRead    verdict.Cause = "deferred-read"
-	Triggered       verdict.Cause = "replace-triggered-by"
-	UnstableInput   verdict.Cause = "unstable-input"
+	UpstreamUnknown document.Cause = "upstream-unknown"
+	UpstreamChange  document.Cause = "upstream-change"
+	DeferredRead    document.Cause = "deferred-read"
+	Triggered       document.Cause = "replace-triggered-by"
+	UnstableInput   document.Cause = "unstable-input"
 )
 
 var upstreamUnknown = Rule{

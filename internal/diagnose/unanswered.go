@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/compare"
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // This file judges an update or a replacement whose states are not both in the evidence.
@@ -67,7 +67,7 @@ func (c change) withoutValues() Finding {
 			continue
 		}
 		why := "The last apply answered with another spelling of `" + note.Path.Top() + "`. This plan's own values are not in the evidence."
-		finding.Recurring, finding.Judgement = true, suspect(verdict.Apply, why).because(causeOf(likeness.Kind))
+		finding.Recurring, finding.Judgement = true, suspect(document.AtApply, why).because(causeOf(likeness.Kind))
 		finding.Differences = append(finding.Differences, Difference{
 			Path: note.Path, Root: true, Judgement: finding.Judgement, Stored: note.Now, Likeness: likeness,
 		})

@@ -1,10 +1,10 @@
 package diagnose
 
-import "github.com/tftrace/tftrace/internal/verdict"
+import "github.com/tftrace/tftrace/internal/document"
 
 // Upgrade is a change of version: the provider's, or else core's.
 type Upgrade struct {
-	Of verdict.Origin
+	Of document.Origin
 	// From and To begin with the tools' names where one took the other's place.
 	From, To string
 }
@@ -19,11 +19,11 @@ func (c change) upgradeSince(earlier past) *Upgrade {
 		// A fork is another provider, and somebody chose it.
 		return nil
 	case differ(from, to):
-		return &Upgrade{Of: verdict.Provider, From: from, To: to}
+		return &Upgrade{Of: document.ByProvider, From: from, To: to}
 	case differ(then.Name, now.Name):
-		return &Upgrade{Of: verdict.Core, From: then.Title() + " " + then.Version, To: now.Title() + " " + now.Version}
+		return &Upgrade{Of: document.ByCore, From: then.Title() + " " + then.Version, To: now.Title() + " " + now.Version}
 	case differ(then.Version, now.Version):
-		return &Upgrade{Of: verdict.Core, From: then.Version, To: now.Version}
+		return &Upgrade{Of: document.ByCore, From: then.Version, To: now.Version}
 	default:
 		return nil
 	}
@@ -35,20 +35,20 @@ func (c change) lockedUpgrade() *Upgrade {
 	if provider == nil || provider.Previous == "" || provider.Previous == to || to == "" {
 		return nil
 	}
-	return &Upgrade{Of: verdict.Provider, From: provider.Previous, To: to}
+	return &Upgrade{Of: document.ByProvider, From: provider.Previous, To: to}
 }
 
 // cameWith returns the change of version since which a change that may be noise is planned, or nil.
 func (c change) cameWith(j Judgement) *Upgrade {
-	if !j.Verdict.Noise() && j.Verdict != verdict.Unknown {
+	if !j.Verdict.Noise() && j.Verdict != document.Unknown {
 		return nil
 	}
 	if clean, found := c.cleanPlan(); found {
 		return c.upgradeSince(clean)
 	}
 	// Without an earlier plan, only the faults that new versions bring are laid to one.
-	typicalOfVersions := j.Stage == verdict.Plan || j.Stage == verdict.Upgrade || j.Cause == NewDefault
-	if len(c.pasts()) == 0 && j.Origin == verdict.Provider && typicalOfVersions {
+	typicalOfVersions := j.Stage == document.AtPlan || j.Stage == document.AtUpgrade || j.Cause == NewDefault
+	if len(c.pasts()) == 0 && j.Origin == document.ByProvider && typicalOfVersions {
 		return c.lockedUpgrade()
 	}
 	return nil

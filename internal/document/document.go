@@ -9,7 +9,6 @@ import (
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // Report is the answer for one plan, or for one plan of each Terragrunt unit.
@@ -70,10 +69,10 @@ type Change struct {
 	Provider        address.Provider
 	ProviderVersion string
 
-	Verdict verdict.Verdict
-	Cause   verdict.Cause
-	Origin  verdict.Origin
-	Stage   verdict.Stage
+	Verdict Verdict
+	Cause   Cause
+	Origin  Origin
+	Stage   Stage
 	// CausedBy holds the nearest changing resources upstream, within the unit.
 	CausedBy  []address.Instance
 	Recurring bool
@@ -101,7 +100,7 @@ func (c Change) Destroys() bool { return c.Action == evidence.Delete || c.Action
 
 // Upgrade is a change of version: the provider's, or else core's.
 type Upgrade struct {
-	Of       verdict.Origin
+	Of       Origin
 	From, To string
 }
 
@@ -117,8 +116,8 @@ type Attribute struct {
 	// Root is set for a path that causes the change, and Forces for one that forces the replacement.
 	Root, Forces bool
 	// Verdict and Cause are set for roots.
-	Verdict verdict.Verdict
-	Cause   verdict.Cause
+	Verdict Verdict
+	Cause   Cause
 	// Description says how the values differ without showing them: "differs in letter case".
 	Description                    string
 	Stored, Prior, Config, Planned redact.Value

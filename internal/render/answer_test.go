@@ -7,7 +7,6 @@ import (
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/render"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 func TestWhatEveryReportForPeopleSays(t *testing.T) {
@@ -46,7 +45,7 @@ func TestWhatEveryReportForPeopleSays(t *testing.T) {
 			[]string{"lab_thing.a", "lab_thing.b"}, []string{"Nothing here is noise"},
 		},
 		"unjudged": {
-			with(reportOf(edited), func(r *document.Report) { r.Changes[0].Verdict, r.Changes[0].Origin = verdict.Unknown, "" }),
+			with(reportOf(edited), func(r *document.Report) { r.Changes[0].Verdict, r.Changes[0].Origin = document.Unknown, "" }),
 			[]string{"too thin to judge 1 change"}, []string{"Nothing here is noise", "is not at fault"},
 		},
 		"several runs": {

@@ -9,7 +9,6 @@ import (
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/render"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 const acme address.Provider = "registry.terraform.io/acme/lab"
@@ -88,7 +87,7 @@ func root(name, prior, planned string) document.Attribute {
 func noise(name string, attributes ...document.Attribute) document.Change {
 	return document.Change{
 		Address: address.Instance(name), Action: evidence.Update, Provider: acme, ProviderVersion: "2.0.0",
-		Verdict: verdict.Spurious, Cause: "respelled", Origin: verdict.Provider, Stage: verdict.Apply,
+		Verdict: document.Spurious, Cause: "respelled", Origin: document.ByProvider, Stage: document.AtApply,
 		Title: "same value, respelled", Why: "The apply answered with another spelling.", Effect: "Applying sends the value again.",
 		Next: document.Advice{Text: "Write it as the API does."}, Attributes: attributes,
 	}
@@ -97,13 +96,13 @@ func noise(name string, attributes ...document.Attribute) document.Change {
 func edit(name string, action evidence.Action, attributes ...document.Attribute) document.Change {
 	return document.Change{
 		Address: address.Instance(name), Action: action, Provider: acme, ProviderVersion: "2.0.0",
-		Verdict: verdict.Real, Cause: "edit", Origin: verdict.Config, Title: "edited", Attributes: attributes,
+		Verdict: document.Real, Cause: "edit", Origin: document.ByConfig, Title: "edited", Attributes: attributes,
 	}
 }
 
 func knockOn(name string, action evidence.Action, causes ...address.Instance) document.Change {
 	c := edit(name, action)
-	c.Verdict, c.Origin, c.CausedBy, c.Title = verdict.KnockOn, verdict.Upstream, causes, "follows"
+	c.Verdict, c.Origin, c.CausedBy, c.Title = document.KnockOn, document.ByUpstream, causes, "follows"
 	return c
 }
 
@@ -130,7 +129,7 @@ func everywhere(text string) (*document.Report, document.States) {
 	c := noise(name, attribute, nested)
 	c.Provider, c.ProviderVersion, c.Unit, c.Config = provider, text, text, state
 	c.Title, c.Why, c.Effect, c.Next = text, text+" why", text, advice
-	c.CameWith = &document.Upgrade{Of: verdict.Provider, From: text, To: text}
+	c.CameWith = &document.Upgrade{Of: document.ByProvider, From: text, To: text}
 	c.TargetPath, c.Candidates = []address.Config{address.Config(text)}, []document.Candidate{{Call: text, Attributes: []document.Attribute{attribute}}}
 	follower, edited := knockOn(text, evidence.Replace, c.Address), edit(text+".b", evidence.Update, attribute)
 	follower.Unit, follower.Deposed = text, text

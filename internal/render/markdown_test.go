@@ -8,7 +8,6 @@ import (
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/render/markdown"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 func TestMarkdownKeepsToTheLimitAndSaysWhatItLeftOut(t *testing.T) {
@@ -33,18 +32,18 @@ func TestMarkdownKeepsToTheLimitAndSaysWhatItLeftOut(t *testing.T) {
 
 func TestOnlyAProviderAtFaultGetsABugReport(t *testing.T) {
 	byCore := noise("lab_thing.a")
-	byCore.Origin, byCore.Stage = verdict.Core, ""
+	byCore.Origin, byCore.Stage = document.ByCore, ""
 	innocent := written(t, asMarkdown, reportOf(byCore, edit("lab_thing.b", evidence.Create)))
 	expect(t, innocent, "is not at fault", "Do not file a bug")
 	refuse(t, innocent, "Steps to reproduce")
 
 	byProvider := noise("lab_thing.a", root("name", "A", "a"))
-	byProvider.CameWith = &document.Upgrade{Of: verdict.Provider, From: "1.0.0", To: "2.0.0"}
+	byProvider.CameWith = &document.Upgrade{Of: document.ByProvider, From: "1.0.0", To: "2.0.0"}
 	guilty := written(t, asMarkdown, reportOf(byProvider, edit("lab_thing.b", evidence.Create)))
 	expect(t, guilty, "ApplyResourceChange", "Set the provider's version to 1.0.0", "# FILL IN", "Leave them out of the bug report")
 	refuse(t, guilty, "Do not file", "suspected")
 
-	byProvider.Verdict = verdict.Suspect
+	byProvider.Verdict = document.Suspect
 	expect(t, written(t, asMarkdown, reportOf(byProvider)), "the evidence does not prove it")
 }
 

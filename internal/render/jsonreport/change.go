@@ -5,7 +5,6 @@ import (
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // object holds the fields that say what is planned for which object, and by whom.
@@ -21,10 +20,10 @@ type object struct {
 type change struct {
 	object
 	CreateFirst bool               `json:"create_before_destroy"`
-	Verdict     verdict.Verdict    `json:"verdict"`
-	Cause       *verdict.Cause     `json:"cause"`
-	Origin      *verdict.Origin    `json:"origin"`
-	Stage       *verdict.Stage     `json:"stage"`
+	Verdict     document.Verdict   `json:"verdict"`
+	Cause       *document.Cause    `json:"cause"`
+	Origin      *document.Origin   `json:"origin"`
+	Stage       *document.Stage    `json:"stage"`
 	CausedBy    []address.Instance `json:"caused_by"`
 	Recurring   bool               `json:"recurring"`
 	CameWith    *upgrade           `json:"came_with"`
@@ -38,9 +37,9 @@ type change struct {
 }
 
 type upgrade struct {
-	Of   verdict.Origin `json:"of"`
-	From string         `json:"from"`
-	To   string         `json:"to"`
+	Of   document.Origin `json:"of"`
+	From string          `json:"from"`
+	To   string          `json:"to"`
 }
 
 type candidate struct {
@@ -49,17 +48,17 @@ type candidate struct {
 }
 
 type attribute struct {
-	Path        string           `json:"path"`
-	Root        bool             `json:"root"`
-	Forces      bool             `json:"forces_replacement"`
-	Verdict     *verdict.Verdict `json:"verdict"`
-	Cause       *verdict.Cause   `json:"cause"`
-	Description *string          `json:"description"`
-	Stored      side             `json:"stored"`
-	Prior       side             `json:"prior"`
-	Config      side             `json:"config"`
-	Planned     side             `json:"planned"`
-	Within      []attribute      `json:"within"`
+	Path        string            `json:"path"`
+	Root        bool              `json:"root"`
+	Forces      bool              `json:"forces_replacement"`
+	Verdict     *document.Verdict `json:"verdict"`
+	Cause       *document.Cause   `json:"cause"`
+	Description *string           `json:"description"`
+	Stored      side              `json:"stored"`
+	Prior       side              `json:"prior"`
+	Config      side              `json:"config"`
+	Planned     side              `json:"planned"`
+	Within      []attribute       `json:"within"`
 }
 
 func changeOf(c document.Change) change {

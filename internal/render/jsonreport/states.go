@@ -5,7 +5,6 @@ import (
 
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/redact"
-	"github.com/tftrace/tftrace/internal/render/outline"
 )
 
 type statesReport struct {
@@ -35,12 +34,12 @@ func States(w io.Writer, objects []document.States) error {
 	return encode(w, statesReport{formatVersion, each(objects, func(s document.States) objectStates {
 		return objectStates{
 			object{s.Address, orNull(s.Unit), orNull(s.Deposed), orNull(s.Action), orNull(s.Provider), orNull(s.ProviderVersion)},
-			each(outline.StateRows(s), stateRowOf), list(s.Notes), each(s.Recipes, Advice),
+			each(document.StateRows(s), stateRowOf), list(s.Notes), each(s.Recipes, Advice),
 		}
 	})})
 }
 
-func stateRowOf(row outline.StateRow) stateRow {
+func stateRowOf(row document.StateRow) stateRow {
 	at := func(stage int) side { return sideOf(redact.Value{Value: row.Values[stage]}) }
 	return stateRow{row.Path.String(), row.Changed, at(0), at(1), at(2), at(3), at(4)}
 }

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/document"
-	"github.com/tftrace/tftrace/internal/render/outline"
 )
 
 func (p *page) bisection(level int, search *document.Bisection) {
@@ -18,11 +17,11 @@ func (p *page) bisection(level int, search *document.Bisection) {
 		}
 		rows = append(rows, []inline{
 			p.words(trial.Version), result,
-			p.name(strings.Join(outline.TrialChanges(trial), "; ")), p.name(outline.TrialReason(trial)),
+			p.name(strings.Join(document.TrialChanges(trial), "; ")), p.name(document.TrialReason(trial)),
 		})
 	}
 	p.table([]inline{"Version", "Result", "Differs", "Error"}, rows)
 	sayRest()
-	p.sentences(outline.SearchNotes(search), "more note")
-	p.advise(outline.Pin(search))
+	p.sentences(document.SearchNotes(search), "more note")
+	p.advise(document.PinAdvice(search))
 }

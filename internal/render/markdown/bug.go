@@ -7,26 +7,24 @@ import (
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/document"
-	"github.com/tftrace/tftrace/internal/render/outline"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // mostTitleTypes is how many resource types a title names.
 const mostTitleTypes = 2
 
 // bugReport fills in what the providers' bug forms ask for, in their order.
-func (p *page) bugReport(o *outline.Outline, section outline.Section) {
+func (p *page) bugReport(o *document.Outline, section document.Section) {
 	plan, types := o.PlanOf(section.Provider.Unit), resourceTypes(section)
 	findings, sayRest := first(p, section.Findings, "more finding")
 
 	p.heading(2, p.words(bugTitle(section, types)))
-	if section.Findings[0].Verdict != verdict.Spurious {
+	if section.Findings[0].Verdict != document.Spurious {
 		p.paragraph("The provider is suspected, and the evidence does not prove it. Take the step under “Workaround” before you file this.")
 	}
 	p.heading(3, "Versions")
-	p.list(p.words(text.Join(" on ", outline.Tool(plan), plan.Platform)), p.words(providerVersion(section.Provider)))
+	p.list(p.words(text.Join(" on ", document.ToolLabel(plan), plan.Platform)), p.words(providerVersion(section.Provider)))
 	if searched(o, section) {
 		p.bisection(3, o.Bisection)
 	}
@@ -46,7 +44,7 @@ func (p *page) bugReport(o *outline.Outline, section outline.Section) {
 	p.heading(3, "Workaround")
 	for _, finding := range findings {
 		if len(findings) > 1 {
-			p.paragraph(strong("For " + p.name(outline.Name(finding.Change)) + ":"))
+			p.paragraph(strong("For " + p.name(document.ObjectName(finding.Change)) + ":"))
 		}
 		p.advise(finding.Next)
 	}
@@ -54,15 +52,15 @@ func (p *page) bugReport(o *outline.Outline, section outline.Section) {
 	p.paragraph("The trace log is not attached, because it can hold secrets. The values above come from that run.")
 }
 
-func casesOf(findings []outline.Finding) []outline.Case {
-	var cases []outline.Case
+func casesOf(findings []document.Finding) []document.Case {
+	var cases []document.Case
 	for _, finding := range findings {
 		cases = append(cases, finding.Cases...)
 	}
 	return cases
 }
 
-func resourceTypes(section outline.Section) []string {
+func resourceTypes(section document.Section) []string {
 	var types []string
 	for _, alike := range casesOf(section.Findings) {
 		for _, c := range alike.Changes {
@@ -73,22 +71,22 @@ func resourceTypes(section outline.Section) []string {
 	return slices.Compact(types)
 }
 
-func bugTitle(section outline.Section, types []string) string {
+func bugTitle(section document.Section, types []string) string {
 	if rest := len(types) - mostTitleTypes; rest > 0 {
 		types = append(slices.Clone(types[:mostTitleTypes]), text.Count(rest, "more type"))
 	}
 	lead, symptom := section.Findings[0], "changes"
 	if len(casesOf(section.Findings)) == 1 {
 		symptom = string(lead.Action)
-		if paths := outline.RootPaths(lead.Change); len(paths) == 1 {
+		if paths := document.RootPaths(lead.Change); len(paths) == 1 {
 			symptom += " for `" + paths[0] + "`"
 		}
 	}
 	kind := "needless"
-	if !slices.ContainsFunc(section.Findings, func(f outline.Finding) bool { return !f.Recurring }) {
+	if !slices.ContainsFunc(section.Findings, func(f document.Finding) bool { return !f.Recurring }) {
 		kind = "perpetual"
 	}
-	return fmt.Sprintf("%s: %s %s on %s", outline.InUnit(outline.Provider(section.Provider), section.Provider.Unit), kind, symptom, text.Series(types))
+	return fmt.Sprintf("%s: %s %s on %s", document.InUnit(document.ProviderLabel(section.Provider), section.Provider.Unit), kind, symptom, text.Series(types))
 }
 
 func providerVersion(provider document.Provider) string {
@@ -103,7 +101,7 @@ func providerVersion(provider document.Provider) string {
 }
 
 // configuration gives one block for each case, since its changes are alike.
-func (p *page) configuration(provider document.Provider, findings []outline.Finding) {
+func (p *page) configuration(provider document.Provider, findings []document.Finding) {
 	blocks, seen, rebuilt := []string{requirementHCL(provider)}, map[address.Config]bool{}, false
 	cases, sayRest := first(p, casesOf(findings), "more resource")
 	for _, alike := range cases {
@@ -131,11 +129,11 @@ func (p *page) configuration(provider document.Provider, findings []outline.Find
 	sayRest()
 }
 
-func (p *page) steps(plan document.Plan, section outline.Section) {
+func (p *page) steps(plan document.Plan, section document.Section) {
 	command := func(name string) string { return "`" + plan.Tool.Command() + " " + name + "`" }
 	provider := section.Provider
 	steps := []string{"Run " + command("apply") + " with the configuration above."}
-	if provider.Previous != "" && slices.ContainsFunc(section.Findings, func(f outline.Finding) bool { return f.CameWith != nil || !f.Recurring }) {
+	if provider.Previous != "" && slices.ContainsFunc(section.Findings, func(f document.Finding) bool { return f.CameWith != nil || !f.Recurring }) {
 		steps = []string{
 			fmt.Sprintf("Set the provider's version to %s, and run %s and %s.", provider.Previous, command("init"), command("apply")),
 			fmt.Sprintf("Set it to %s, and run %s.", provider.Version, command("init -upgrade")),
@@ -147,7 +145,7 @@ func (p *page) steps(plan document.Plan, section outline.Section) {
 		lines[i] = inline(fmt.Sprintf("%d. ", i+1)) + p.words(step)
 	}
 	p.paragraph(joined("\n", lines...))
-	if !slices.ContainsFunc(section.Findings, func(f outline.Finding) bool { return f.Recurring || f.CameWith != nil }) {
+	if !slices.ContainsFunc(section.Findings, func(f document.Finding) bool { return f.Recurring || f.CameWith != nil }) {
 		p.paragraph("The evidence holds no earlier run that confirms these steps.")
 	}
 }

@@ -3,9 +3,8 @@ package markdown
 import (
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/render/outline"
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/text"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 const (
@@ -16,7 +15,7 @@ const (
 	mostCalls = 5
 )
 
-func (p *page) finding(level int, f outline.Finding) {
+func (p *page) finding(level int, f document.Finding) {
 	p.heading(level, p.words(text.Join(": ", strings.ToUpper(string(f.Verdict[:1]))+string(f.Verdict[1:]), f.Title)))
 	if f.Brief() {
 		p.entries(f.Cases[0])
@@ -32,12 +31,12 @@ func (p *page) finding(level int, f outline.Finding) {
 	}
 	sayRest()
 	recurs := ""
-	if f.Origin == verdict.Provider && !f.Recurring {
+	if f.Origin == document.ByProvider && !f.Recurring {
 		recurs = "the evidence does not show it coming back after an apply."
 	}
 	// Two lists that touched would render as one.
-	p.paragraph(joined("\\\n", p.fact("Origin", outline.Origin(f.Change)), p.fact("Recurs", recurs), p.fact("Follows", outline.Upstream(f.Change)),
-		p.fact("Drawn in by `-target`", outline.TargetPath(f.Change)), p.fact("Effect", sharedEffect)))
+	p.paragraph(joined("\\\n", p.fact("Origin", document.OriginSentence(f.Change)), p.fact("Recurs", recurs), p.fact("Follows", document.UpstreamSentence(f.Change)),
+		p.fact("Drawn in by `-target`", document.TargetSentence(f.Change)), p.fact("Effect", sharedEffect)))
 }
 
 func (p *page) fact(label inline, sentence string) inline {
@@ -49,18 +48,18 @@ func (p *page) fact(label inline, sentence string) inline {
 
 // branch is an entry with its depth in the tree of knock-on changes.
 type branch struct {
-	outline.Entry
+	document.Entry
 	depth int
 }
 
-func flatten(branches []branch, entries []outline.Entry, depth int) []branch {
+func flatten(branches []branch, entries []document.Entry, depth int) []branch {
 	for _, entry := range entries {
 		branches = flatten(append(branches, branch{entry, depth}), entry.Followers, min(depth+1, mostDepth))
 	}
 	return branches
 }
 
-func (p *page) entries(c outline.Case) {
+func (p *page) entries(c document.Case) {
 	branches, sayRest := first(p, flatten(nil, c.Entries, 0), "more line")
 	lines := make([]inline, len(branches))
 	for i, b := range branches {
@@ -73,34 +72,34 @@ func (p *page) entries(c outline.Case) {
 		} else if !c.ShowsValues() {
 			detail = p.name(b.Paths())
 		}
-		line := joined(" ", p.words(string(b.Action)), p.name(outline.Name(b.Change)), inline(b.Others()), flag)
+		line := joined(" ", p.words(string(b.Action)), p.name(document.ObjectName(b.Change)), inline(b.Others()), flag)
 		lines[i] = inline(strings.Repeat("  ", b.depth)) + "- " + joined(": ", line, detail)
 	}
 	p.paragraph(joined("\n", lines...))
 	sayRest()
 }
 
-func (p *page) values(c outline.Case) {
+func (p *page) values(c document.Case) {
 	if c.ShowsValues() {
 		if !c.Uniform() {
-			p.paragraph("The values of " + p.name(outline.Name(c.Change)) + "; the others have other values:")
+			p.paragraph("The values of " + p.name(document.ObjectName(c.Change)) + "; the others have other values:")
 		}
-		p.differences(outline.Differences(c.Attributes))
+		p.differences(document.Differences(c.Attributes))
 	}
 	calls := c.Calls()
 	if len(calls) > 0 {
-		p.say(outline.Untied(len(calls)))
+		p.say(document.UntiedSentence(len(calls)))
 	}
 	shown := min(len(calls), mostCalls, p.most)
 	for _, call := range calls[:shown] {
-		p.differences(outline.Differences(call.Attributes))
+		p.differences(document.Differences(call.Attributes))
 	}
 	if shown < len(calls) {
 		p.say("Left out: " + text.Count(len(calls)-shown, "more call") + ".")
 	}
 }
 
-func (p *page) differences(differences []outline.Difference) {
+func (p *page) differences(differences []document.Difference) {
 	kept, sayRest := first(p, differences, "more attribute")
 	var rows [][]inline
 	for _, d := range kept {

@@ -6,22 +6,20 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/document"
-	"github.com/tftrace/tftrace/internal/render/outline"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // Report writes the answer, then a bug report for each provider at fault, then the changes that are no provider's fault.
 func Report(w io.Writer, report *document.Report) error {
-	o := outline.Of(report)
+	o := document.OutlineOf(report)
 	if o.Bisection != nil && o.Bisection.FirstBad == "" {
 		// What the baseline already plans is not the search's subject.
 		o.Sections = nil
 	}
-	var bugs, others []outline.Section
+	var bugs, others []document.Section
 	for _, section := range o.Sections {
-		faults, rest := outline.Section{Provider: section.Provider}, outline.Section{Provider: section.Provider}
+		faults, rest := document.Section{Provider: section.Provider}, document.Section{Provider: section.Provider}
 		for _, finding := range section.Findings {
-			if finding.Origin == verdict.Provider {
+			if finding.Origin == document.ByProvider {
 				faults.Findings = append(faults.Findings, finding)
 			} else {
 				rest.Findings = append(rest.Findings, finding)
@@ -29,13 +27,13 @@ func Report(w io.Writer, report *document.Report) error {
 		}
 		bugs, others = append(bugs, faults), append(others, rest)
 	}
-	empty := func(s outline.Section) bool { return len(s.Findings) == 0 }
+	empty := func(s document.Section) bool { return len(s.Findings) == 0 }
 	bugs, others = slices.DeleteFunc(bugs, empty), slices.DeleteFunc(others, empty)
 
 	return fit(w, func(p *page) {
 		p.summary(o)
 		// A search's table belongs to its provider's bug report, where there is one.
-		if search := o.Bisection; search != nil && !slices.ContainsFunc(bugs, func(s outline.Section) bool { return searched(o, s) }) {
+		if search := o.Bisection; search != nil && !slices.ContainsFunc(bugs, func(s document.Section) bool { return searched(o, s) }) {
 			p.bisection(2, search)
 		}
 		kept, sayRest := first(p, bugs, "more bug report")
@@ -52,13 +50,13 @@ func Report(w io.Writer, report *document.Report) error {
 	}, report.Recipes)
 }
 
-func searched(o *outline.Outline, section outline.Section) bool {
+func searched(o *document.Outline, section document.Section) bool {
 	return o.Bisection != nil && o.Bisection.Provider == section.Provider.Address
 }
 
-func (p *page) summary(o *outline.Outline) {
+func (p *page) summary(o *document.Outline) {
 	if o.Bisection != nil {
-		p.paragraph(strong(p.words(outline.SearchAnswer(o.Bisection))))
+		p.paragraph(strong(p.words(document.SearchAnswer(o.Bisection))))
 	}
 	if o.Bisection == nil || o.Bisection.FirstBad != "" {
 		p.paragraph(strong(p.words(o.Tally())))
@@ -72,7 +70,7 @@ func (p *page) summary(o *outline.Outline) {
 	sayRest()
 }
 
-func (p *page) provenance(o *outline.Outline) {
+func (p *page) provenance(o *document.Outline) {
 	p.heading(2, "About this report")
 	facts := o.Runs()
 	if others := o.OtherProviders(); len(others) > 0 {
@@ -89,17 +87,17 @@ func (p *page) provenance(o *outline.Outline) {
 }
 
 // otherChanges says whether there is anything to file, since people blame the provider for every surprise.
-func (p *page) otherChanges(o *outline.Outline, section outline.Section, bugs []outline.Section) {
+func (p *page) otherChanges(o *document.Outline, section document.Section, bugs []document.Section) {
 	provider := section.Provider
-	name := p.words(outline.InUnit(outline.Provider(provider), provider.Unit))
-	open := func(f outline.Finding) bool { return f.Origin == "" }
+	name := p.words(document.InUnit(document.ProviderLabel(provider), provider.Unit))
+	open := func(f document.Finding) bool { return f.Origin == "" }
 	switch {
 	case slices.ContainsFunc(section.Findings, open):
 		p.heading(2, name+": not enough evidence")
 		p.paragraph("The evidence does not show whether the provider is at fault for all of these changes. Get more before you file a bug.")
 	case searched(o, section) && o.Bisection.FirstBad != "":
 		p.heading(2, name+": changes in the plan")
-	case slices.ContainsFunc(bugs, func(s outline.Section) bool { return s.Provider == provider }):
+	case slices.ContainsFunc(bugs, func(s document.Section) bool { return s.Provider == provider }):
 		p.heading(2, name+": other changes")
 		p.paragraph("These are not the provider's fault. Leave them out of the bug report.")
 	default:

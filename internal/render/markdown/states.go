@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/document"
-	"github.com/tftrace/tftrace/internal/render/outline"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -18,11 +17,11 @@ func States(w io.Writer, objects []document.States) error {
 		}
 	}
 	// The sheets last from one attempt to the next.
-	var sheets []outline.Sheet
+	var sheets []document.Sheet
 	return fit(w, func(p *page) {
 		kept, sayRest := first(p, objects, "more object")
 		for i, object := range kept {
-			name, plan := outline.Object(object)
+			name, plan := document.StatesHeading(object)
 			p.heading(2, p.name(name))
 			p.say(plan)
 			if i == len(sheets) {
@@ -35,7 +34,7 @@ func States(w io.Writer, objects []document.States) error {
 	}, recipes)
 }
 
-func (p *page) sheetOf(object document.States) outline.Sheet {
+func (p *page) sheetOf(object document.States) document.Sheet {
 	for _, state := range []*value.Value{&object.Stored, &object.Prior, &object.Config, &object.Proposed, &object.Planned} {
 		*state = p.names.hideIn(*state)
 	}
@@ -44,10 +43,10 @@ func (p *page) sheetOf(object document.States) outline.Sheet {
 	for i, path := range object.Changed {
 		object.Changed[i] = p.names.hidePath(path)
 	}
-	return outline.SheetOf(object)
+	return document.SheetOf(object)
 }
 
-func (p *page) sheet(sheet outline.Sheet) {
+func (p *page) sheet(sheet document.Sheet) {
 	header := []inline{"", "attribute"}
 	for _, state := range sheet.States {
 		header = append(header, inline(state))
@@ -57,7 +56,7 @@ func (p *page) sheet(sheet outline.Sheet) {
 	for i, row := range kept {
 		rows[i] = []inline{"", code(bounded(row.Path, mostCode))}
 		if row.Changed {
-			rows[i][0] = code(outline.ChangedSign)
+			rows[i][0] = code(document.ChangedSign)
 		}
 		for _, literal := range row.Literals {
 			rows[i] = append(rows[i], code(bounded(literal, mostCode)))

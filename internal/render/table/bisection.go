@@ -2,7 +2,6 @@ package table
 
 import (
 	"github.com/tftrace/tftrace/internal/document"
-	"github.com/tftrace/tftrace/internal/render/outline"
 	"github.com/tftrace/tftrace/internal/text"
 )
 
@@ -12,17 +11,17 @@ const mostTrialLines = 5
 var resultStyles = map[document.Result]style{"clean": green, "changes": red, "error": yellow}
 
 func (p *page) bisection(search *document.Bisection) error {
-	p.say(margin{}, bold, outline.SearchAnswer(search))
+	p.say(margin{}, bold, document.SearchAnswer(search))
 	p.gap()
 	rows := [][]span{{{bold, "version"}, {bold, "result"}, {bold, "differs"}}}
 	for _, trial := range search.Trials {
 		version, result := span{text: trial.Version}, span{resultStyles[trial.Result], string(trial.Result)}
-		lines := outline.TrialChanges(trial)
+		lines := document.TrialChanges(trial)
 		if rest := len(lines) - mostTrialLines; rest > 0 {
 			lines = append(lines[:mostTrialLines], "and "+text.Count(rest, "more resource"))
 		}
 		if len(lines) == 0 {
-			lines = []string{outline.TrialReason(trial)}
+			lines = []string{document.TrialReason(trial)}
 		}
 		for _, line := range lines {
 			rows = append(rows, []span{version, result, {text: line}})
@@ -33,9 +32,9 @@ func (p *page) bisection(search *document.Bisection) error {
 		return err
 	}
 	p.gap()
-	for _, note := range outline.SearchNotes(search) {
+	for _, note := range document.SearchNotes(search) {
 		p.say(margin{}, plain, note)
 	}
-	p.advise(margin{}, outline.Pin(search))
+	p.advise(margin{}, document.PinAdvice(search))
 	return nil
 }

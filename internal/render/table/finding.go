@@ -2,9 +2,7 @@ package table
 
 import (
 	"github.com/tftrace/tftrace/internal/document"
-	"github.com/tftrace/tftrace/internal/render/outline"
 	"github.com/tftrace/tftrace/internal/text"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 const (
@@ -14,14 +12,14 @@ const (
 	leastDetail = 12
 )
 
-var verdictStyles = map[verdict.Verdict]style{
-	verdict.Spurious: green, verdict.Suspect: yellow, verdict.KnockOn: blue,
-	verdict.Unknown: bold, verdict.Drift: magenta, verdict.Real: bold,
+var verdictStyles = map[document.Verdict]style{
+	document.Spurious: green, document.Suspect: yellow, document.KnockOn: blue,
+	document.Unknown: bold, document.Drift: magenta, document.Real: bold,
 }
 
 func label(name string) margin { return hanging(span{faint, "  " + name}, gutter) }
 
-func (p *page) finding(f outline.Finding, next document.Advice) {
+func (p *page) finding(f document.Finding, next document.Advice) {
 	heading := []span{{verdictStyles[f.Verdict], string(f.Verdict)}}
 	if f.Title != "" {
 		heading = append(heading, span{bold, ": " + f.Title})
@@ -54,7 +52,7 @@ func (p *page) finding(f outline.Finding, next document.Advice) {
 		p.gap()
 	}
 	c := f.Change
-	p.explain(outline.InUnit(outline.Name(c), c.Unit), explanation{c.Why, outline.Origin(c), outline.Upstream(c), outline.TargetPath(c), sharedEffect, next})
+	p.explain(document.InUnit(document.ObjectName(c), c.Unit), explanation{c.Why, document.OriginSentence(c), document.UpstreamSentence(c), document.TargetSentence(c), sharedEffect, next})
 }
 
 type explanation struct {
@@ -79,8 +77,8 @@ func (p *page) explain(name string, e explanation) {
 
 // entry adds a change's line and the tree of its followers. Branch leads to it, and stem passes by what is below it.
 // The first of the details that keeps the change to one line is added, or else the start of the last.
-func (p *page) entry(e outline.Entry, branch, stem string, details ...string) {
-	name := text.Escape(text.Join(" ", outline.Name(e.Change), e.Others()))
+func (p *page) entry(e document.Entry, branch, stem string, details ...string) {
+	name := text.Escape(text.Join(" ", document.ObjectName(e.Change), e.Others()))
 	spans := []span{{text: name}}
 	if e.Destroys() {
 		spans = append(spans, span{text: "  "}, span{red, "destroys"})
@@ -111,7 +109,7 @@ func (p *page) entry(e outline.Entry, branch, stem string, details ...string) {
 	}
 }
 
-func edit(e outline.Entry) string {
+func edit(e document.Entry) string {
 	if before, after, ok := e.Edit(); ok {
 		return e.Paths() + " " + document.Literal(before) + " → " + document.Literal(after)
 	}

@@ -1,14 +1,14 @@
 package table
 
 import (
+	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/redact"
-	"github.com/tftrace/tftrace/internal/render/outline"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
 // narrowed leaves out of a list that grows or shrinks the elements that read alike before and after,
 // so that those which come or go are not cut off behind them.
-func narrowed(d outline.Difference) outline.Difference {
+func narrowed(d document.Difference) document.Difference {
 	if d.Prior.Kind != value.List || d.Planned.Kind != value.List || len(d.Prior.Items) == len(d.Planned.Items) {
 		return d
 	}

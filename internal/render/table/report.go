@@ -5,13 +5,12 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/document"
-	"github.com/tftrace/tftrace/internal/render/outline"
 	"github.com/tftrace/tftrace/internal/text"
 )
 
 // Report writes the answer first, then the findings by provider, then what they rest on.
 func Report(w io.Writer, report *document.Report, screen Screen) error {
-	p, o := newPage(screen), outline.Of(report)
+	p, o := newPage(screen), document.OutlineOf(report)
 	if search := report.Bisection; search != nil {
 		if err := p.bisection(search); err != nil {
 			return err
@@ -25,7 +24,7 @@ func Report(w io.Writer, report *document.Report, screen Screen) error {
 	p.headline(o)
 	p.errors(report.Errors)
 	for _, section := range o.Sections {
-		p.rule(outline.InUnit(outline.Provider(section.Provider), section.Provider.Unit))
+		p.rule(document.InUnit(document.ProviderLabel(section.Provider), section.Provider.Unit))
 		for _, finding := range section.Findings {
 			p.gap()
 			p.finding(finding, o.NextStep(finding))
@@ -37,7 +36,7 @@ func Report(w io.Writer, report *document.Report, screen Screen) error {
 	return p.writeTo(w)
 }
 
-func (p *page) headline(o *outline.Outline) {
+func (p *page) headline(o *document.Outline) {
 	p.say(margin{}, bold, o.Tally())
 	for _, answer := range o.Answers() {
 		p.say(margin{}, plain, answer)
@@ -78,7 +77,7 @@ func (p *page) warnings(report *document.Report) {
 	}
 }
 
-func (p *page) provenance(o *outline.Outline) {
+func (p *page) provenance(o *document.Outline) {
 	label := func(name string) margin { return hanging(span{faint, name}, gutter) }
 	for _, run := range o.Runs() {
 		p.say(label("run"), faint, run)

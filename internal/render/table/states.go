@@ -4,17 +4,16 @@ import (
 	"io"
 
 	"github.com/tftrace/tftrace/internal/document"
-	"github.com/tftrace/tftrace/internal/render/outline"
 )
 
 // States writes each object's states side by side.
 func States(w io.Writer, objects []document.States, screen Screen) error {
 	p := newPage(screen)
 	for _, object := range objects {
-		name, plan := outline.Object(object)
+		name, plan := document.StatesHeading(object)
 		p.gap()
 		p.wrap(margin{}, p.Width, span{bold, name}, span{text: ": " + plan})
-		if sheet := outline.SheetOf(object); len(sheet.Rows) > 0 {
+		if sheet := document.SheetOf(object); len(sheet.Rows) > 0 {
 			p.gap()
 			if err := p.grid(stateCells(sheet)); err != nil {
 				return err
@@ -30,7 +29,7 @@ func States(w io.Writer, objects []document.States, screen Screen) error {
 	return p.writeTo(w)
 }
 
-func stateCells(sheet outline.Sheet) [][]span {
+func stateCells(sheet document.Sheet) [][]span {
 	header := []span{{}, {bold, "attribute"}}
 	for _, state := range sheet.States {
 		header = append(header, span{bold, state})
@@ -39,10 +38,10 @@ func stateCells(sheet outline.Sheet) [][]span {
 	for _, row := range sheet.Rows {
 		line := []span{{}, {text: row.Path}}
 		if row.Changed {
-			line = []span{{yellow, outline.ChangedSign}, {yellow, row.Path}}
+			line = []span{{yellow, document.ChangedSign}, {yellow, row.Path}}
 		}
 		for _, literal := range row.Literals {
-			if literal == outline.SameSign {
+			if literal == document.SameSign {
 				line = append(line, span{faint, literal})
 			} else {
 				line = append(line, span{text: literal})

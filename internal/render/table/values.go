@@ -6,7 +6,6 @@ import (
 
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/redact"
-	"github.com/tftrace/tftrace/internal/render/outline"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -17,26 +16,26 @@ const (
 	mostCalls       = 3
 )
 
-func (p *page) values(c outline.Case) {
+func (p *page) values(c document.Case) {
 	m := label("differs")
 	if !c.Uniform() {
-		p.say(m, faint, "in "+outline.Name(c.Change)+" (the others have other values)")
+		p.say(m, faint, "in "+document.ObjectName(c.Change)+" (the others have other values)")
 		m = indent(gutter)
 	}
-	p.differences(m, outline.Differences(c.Attributes))
+	p.differences(m, document.Differences(c.Attributes))
 }
 
 func (p *page) calls(calls []document.Candidate) {
 	if len(calls) > 0 {
-		p.say(label("calls"), faint, outline.Untied(len(calls)))
+		p.say(label("calls"), faint, document.UntiedSentence(len(calls)))
 	}
 	for _, call := range calls[:min(len(calls), mostCalls)] {
-		p.differences(hanging(span{faint, text.Pad("", gutter) + "-"}, gutter+2), outline.Differences(call.Attributes))
+		p.differences(hanging(span{faint, text.Pad("", gutter) + "-"}, gutter+2), document.Differences(call.Attributes))
 	}
 	p.more(len(calls)-mostCalls, "call")
 }
 
-func (p *page) differences(m margin, differences []outline.Difference) {
+func (p *page) differences(m margin, differences []document.Difference) {
 	for _, d := range differences[:min(len(differences), mostDifferences)] {
 		p.difference(m, d)
 		m.first = m.rest
@@ -50,7 +49,7 @@ type row struct {
 	value           redact.Value
 }
 
-func rowsOf(d outline.Difference) []row {
+func rowsOf(d document.Difference) []row {
 	var rows []row
 	for _, side := range d.Sides() {
 		if !side.Present() {
@@ -66,7 +65,7 @@ func rowsOf(d outline.Difference) []row {
 	return rows
 }
 
-func (p *page) difference(m margin, d outline.Difference) {
+func (p *page) difference(m margin, d document.Difference) {
 	heading := []span{{bold, d.Name}}
 	withheld := d.Prior.Contains(value.Masked) || d.Planned.Contains(value.Masked)
 	switch {
@@ -88,7 +87,7 @@ func (p *page) difference(m margin, d outline.Difference) {
 	}
 }
 
-func (p *page) rows(left int, d outline.Difference) {
+func (p *page) rows(left int, d document.Difference) {
 	if text.Wider(document.Literal(d.Prior), p.Width/2) || text.Wider(document.Literal(d.Planned), p.Width/2) {
 		d = narrowed(d)
 	}

@@ -1,11 +1,9 @@
-package outline
+package document
 
 import (
 	"fmt"
 
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/text"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
 // Tally is a report's first line: how many changes there are of each verdict.
@@ -25,7 +23,7 @@ func (o *Outline) Tally() string {
 	}
 	counts := o.verdicts()
 	var shares []string
-	for _, v := range verdict.All {
+	for _, v := range Verdicts {
 		if counts[v] > 0 {
 			shares = append(shares, fmt.Sprintf("%d %s", counts[v], v))
 		}
@@ -33,8 +31,8 @@ func (o *Outline) Tally() string {
 	return text.Join(": ", total, text.Join(", ", shares...)) + "."
 }
 
-func (o *Outline) verdicts() map[verdict.Verdict]int {
-	counts := map[verdict.Verdict]int{}
+func (o *Outline) verdicts() map[Verdict]int {
+	counts := map[Verdict]int{}
 	for _, c := range o.Changes {
 		counts[c.Verdict]++
 	}
@@ -43,17 +41,17 @@ func (o *Outline) verdicts() map[verdict.Verdict]int {
 
 // Answers follow the tally: who made the noise, and what is left open.
 func (o *Outline) Answers() []string {
-	var noise []*document.Change
+	var noise []*Change
 	for i := range o.Changes {
 		if c := &o.Changes[i]; o.causes.rootOf[c].Verdict.Noise() {
 			noise = append(noise, c)
 		}
 	}
-	culpritOf := func(c *document.Change) string { return o.culprit(o.causes.rootOf[c]) }
+	culpritOf := func(c *Change) string { return o.culprit(o.causes.rootOf[c]) }
 	var answers, byOthers []string
 	for _, changes := range groups(noise, culpritOf) {
 		answer := culpritOf(changes[0]) + " " + charge(changes) + "."
-		if o.causes.rootOf[changes[0]].Origin == verdict.Provider {
+		if o.causes.rootOf[changes[0]].Origin == ByProvider {
 			answers = append(answers, answer)
 		} else {
 			byOthers = append(byOthers, answer)
@@ -61,8 +59,8 @@ func (o *Outline) Answers() []string {
 	}
 	answers = append(answers, byOthers...)
 	switch counts := o.verdicts(); {
-	case counts[verdict.Unknown] > 0:
-		answers = append(answers, "The evidence is too thin to judge "+text.Count(counts[verdict.Unknown], "change")+".")
+	case counts[Unknown] > 0:
+		answers = append(answers, "The evidence is too thin to judge "+text.Count(counts[Unknown], "change")+".")
 	case len(noise) == 0 && len(o.Changes) > 0 && !o.Incomplete && !o.hasLooseKnockOn():
 		answers = append(answers, "Nothing here is noise.")
 	}
@@ -75,41 +73,41 @@ func (o *Outline) Answers() []string {
 // hasLooseKnockOn reports whether a change follows from one that is not in the report, and so may follow from noise.
 func (o *Outline) hasLooseKnockOn() bool {
 	for _, root := range o.causes.roots {
-		if root.Verdict == verdict.KnockOn {
+		if root.Verdict == KnockOn {
 			return true
 		}
 	}
 	return false
 }
 
-func (o *Outline) culprit(c *document.Change) string {
+func (o *Outline) culprit(c *Change) string {
 	switch c.Origin {
-	case verdict.Provider:
-		return InUnit(Provider(o.providerOf(c)), c.Unit)
-	case verdict.Core:
-		return InUnit(Tool(o.PlanOf(c.Unit))+" itself", c.Unit)
-	case verdict.Config:
+	case ByProvider:
+		return InUnit(ProviderLabel(o.providerOf(c)), c.Unit)
+	case ByCore:
+		return InUnit(ToolLabel(o.PlanOf(c.Unit))+" itself", c.Unit)
+	case ByConfig:
 		return InUnit("The configuration", c.Unit)
 	default:
 		return InUnit("Something other than the provider", c.Unit)
 	}
 }
 
-func charge(changes []*document.Change) string {
-	counts := map[verdict.Verdict]int{}
+func charge(changes []*Change) string {
+	counts := map[Verdict]int{}
 	for _, c := range changes {
 		counts[c.Verdict]++
 	}
 	var proved, suspected, following string
-	if n := counts[verdict.Spurious]; n > 0 {
+	if n := counts[Spurious]; n > 0 {
 		proved = "causes " + text.Count(n, "spurious change")
 	}
-	if n := counts[verdict.Suspect]; n > 0 && proved != "" {
+	if n := counts[Suspect]; n > 0 && proved != "" {
 		suspected = fmt.Sprintf("is suspected of %d more", n)
 	} else if n > 0 {
 		suspected = "is suspected of " + text.Count(n, "needless change")
 	}
-	if n := counts[verdict.KnockOn]; n > 0 {
+	if n := counts[KnockOn]; n > 0 {
 		following = "with " + text.Count(n, "knock-on change")
 	}
 	return text.Join(", ", text.Join(" and ", proved, suspected), following)
@@ -125,9 +123,9 @@ func (o *Outline) Danger() string {
 		}
 		destroyed++
 		switch o.causes.rootOf[c].Verdict {
-		case verdict.Spurious:
+		case Spurious:
 			byNoise++
-		case verdict.Suspect:
+		case Suspect:
 			byNoise, noise = byNoise+1, "what looks like noise"
 		}
 	}

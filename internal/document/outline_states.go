@@ -1,7 +1,6 @@
-package outline
+package document
 
 import (
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -20,12 +19,12 @@ type StateRow struct {
 }
 
 // StagesOf returns an object's whole states.
-func StagesOf(s document.States) Stages {
+func StagesOf(s States) Stages {
 	return Stages{s.Stored, s.Prior, s.Config, s.Proposed, s.Planned}
 }
 
 // StateRows takes the states apart, as deep as they have one shape.
-func StateRows(s document.States) []StateRow {
+func StateRows(s States) []StateRow {
 	var rows []StateRow
 	changed := value.NewPathSet(s.Changed)
 	var descend func(value.Path, Stages)
@@ -67,8 +66,8 @@ func stepsBelow(path value.Path, values Stages) []value.Step {
 	return steps
 }
 
-// Object says which object the states are of, what is planned for it, and by whom.
-func Object(s document.States) (name, plan string) {
-	provider := Provider(document.Provider{Address: s.Provider, Version: s.ProviderVersion})
-	return InUnit(Name(&document.Change{Address: s.Address, Deposed: s.Deposed}), s.Unit), text.Join(", ", string(s.Action), provider)
+// StatesHeading says which object the states are of, what is planned for it, and by whom.
+func StatesHeading(s States) (name, plan string) {
+	provider := ProviderLabel(Provider{Address: s.Provider, Version: s.ProviderVersion})
+	return InUnit(ObjectName(&Change{Address: s.Address, Deposed: s.Deposed}), s.Unit), text.Join(", ", string(s.Action), provider)
 }

@@ -1,17 +1,13 @@
-package outline
+package document
 
-import (
-	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/document"
-	"github.com/tftrace/tftrace/internal/verdict"
-)
+import "github.com/tftrace/tftrace/internal/address"
 
 // causes is a forest in which each knock-on change hangs under one of its causes.
 type causes struct {
-	roots     []*document.Change
-	followers map[*document.Change][]*document.Change
-	rootOf    map[*document.Change]*document.Change
-	byAddress map[object]*document.Change
+	roots     []*Change
+	followers map[*Change][]*Change
+	rootOf    map[*Change]*Change
+	byAddress map[object]*Change
 }
 
 type object struct {
@@ -19,11 +15,11 @@ type object struct {
 	address address.Instance
 }
 
-func traceCauses(changes []document.Change) *causes {
+func traceCauses(changes []Change) *causes {
 	forest := &causes{
-		followers: map[*document.Change][]*document.Change{},
-		rootOf:    map[*document.Change]*document.Change{},
-		byAddress: map[object]*document.Change{},
+		followers: map[*Change][]*Change{},
+		rootOf:    map[*Change]*Change{},
+		byAddress: map[object]*Change{},
 	}
 	for i := range changes {
 		if c := &changes[i]; c.Deposed == "" {
@@ -40,16 +36,16 @@ func traceCauses(changes []document.Change) *causes {
 
 // place returns a change's root. Of several causes it takes the one with the least harmless root,
 // so that a change that a real edit needs is never put down to noise.
-func (f *causes) place(c *document.Change) *document.Change {
+func (f *causes) place(c *Change) *Change {
 	if root, met := f.rootOf[c]; met {
 		return root
 	}
 	// A cycle meets this nil, and is broken there.
 	f.rootOf[c] = nil
-	var parent, root *document.Change
+	var parent, root *Change
 	for _, upstream := range c.CausedBy {
 		cause := f.byAddress[object{c.Unit, upstream}]
-		if cause == nil || c.Verdict != verdict.KnockOn {
+		if cause == nil || c.Verdict != KnockOn {
 			continue
 		}
 		if top := f.place(cause); top != nil && (root == nil || harm(top.Verdict) > harm(root.Verdict)) {

@@ -1,16 +1,15 @@
-package outline
+package document
 
 import (
 	"slices"
 
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/text"
 )
 
 // Difference is one place worth showing: an attribute, or a path inside its JSON.
 type Difference struct {
-	document.Attribute
+	Attribute
 	Name string
 }
 
@@ -21,8 +20,8 @@ type Side struct {
 }
 
 // roots returns the attributes that cause a change, or all when the evidence singles none out.
-func roots(attributes []document.Attribute) []document.Attribute {
-	end := slices.IndexFunc(attributes, func(a document.Attribute) bool { return !a.Root })
+func roots(attributes []Attribute) []Attribute {
+	end := slices.IndexFunc(attributes, func(a Attribute) bool { return !a.Root })
 	if end <= 0 {
 		return attributes
 	}
@@ -30,7 +29,7 @@ func roots(attributes []document.Attribute) []document.Attribute {
 }
 
 // RootPaths names the attributes that cause a change.
-func RootPaths(c *document.Change) []string {
+func RootPaths(c *Change) []string {
 	var paths []string
 	for _, root := range roots(c.Attributes) {
 		paths = append(paths, root.Path.String())
@@ -39,7 +38,7 @@ func RootPaths(c *document.Change) []string {
 }
 
 // Differences returns the roots. A JSON string gives way to the differences inside it.
-func Differences(attributes []document.Attribute) []Difference {
+func Differences(attributes []Attribute) []Difference {
 	differences := make([]Difference, 0, len(attributes))
 	for _, root := range roots(attributes) {
 		if len(root.Within) == 0 {
@@ -71,17 +70,17 @@ func (d Difference) HasValues() bool { return slices.ContainsFunc(d.Sides(), Sid
 
 // Mark writes one of the values within a width, marked where it differs from the prior.
 // The prior itself is marked against the first state that differs from it.
-func (d Difference) Mark(v redact.Value, width int) document.Marked {
-	line := document.Literal(v)
+func (d Difference) Mark(v redact.Value, width int) Marked {
+	line := Literal(v)
 	for _, other := range []redact.Value{d.Prior, d.Planned, d.Config, d.Stored} {
-		if other.Present() && document.Literal(other) != line {
-			return document.Contrast(v, other, width)
+		if other.Present() && Literal(other) != line {
+			return Contrast(v, other, width)
 		}
 	}
-	return document.Contrast(v, v, width)
+	return Contrast(v, v, width)
 }
 
 // Alike reports whether prior and planned read the same: both are withheld, or only their marks differ.
 func (d Difference) Alike() bool {
-	return d.Prior.Present() && document.Literal(d.Prior) == document.Literal(d.Planned)
+	return d.Prior.Present() && Literal(d.Prior) == Literal(d.Planned)
 }

@@ -1,9 +1,8 @@
-package outline
+package document
 
 import (
 	"slices"
 
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -29,7 +28,7 @@ type SheetRow struct {
 }
 
 // SheetOf spells a value out only where it is not the prior's, so that five states fit a screen and differences stand out.
-func SheetOf(object document.States) Sheet {
+func SheetOf(object States) Sheet {
 	var sheet Sheet
 	var held []int
 	base := -1
@@ -65,5 +64,5 @@ func sheetCell(v, base value.Value, isBase bool) string {
 	if !isBase && certain && value.Equal(v, base) {
 		return SameSign
 	}
-	return document.Literal(redact.Value{Value: v})
+	return Literal(redact.Value{Value: v})
 }

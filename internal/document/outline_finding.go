@@ -1,33 +1,31 @@
-package outline
+package document
 
 import (
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/text"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
 
-var origins = map[verdict.Origin]string{
-	verdict.Provider: "the provider",
-	verdict.Core:     "core, not the provider",
-	verdict.Config:   "the configuration",
-	verdict.Remote:   "the remote object",
-	verdict.Upstream: "a change upstream",
+var origins = map[Origin]string{
+	ByProvider: "the provider",
+	ByCore:     "core, not the provider",
+	ByConfig:   "the configuration",
+	ByRemote:   "the remote object",
+	ByUpstream: "a change upstream",
 }
 
-var rpcs = map[verdict.Stage]string{
-	verdict.Upgrade: "UpgradeResourceState",
-	verdict.Read:    "ReadResource",
-	verdict.Plan:    "PlanResourceChange",
-	verdict.Apply:   "ApplyResourceChange",
+var rpcs = map[Stage]string{
+	AtUpgrade: "UpgradeResourceState",
+	AtRead:    "ReadResource",
+	AtPlan:    "PlanResourceChange",
+	AtApply:   "ApplyResourceChange",
 }
 
-// Origin says whose doing a change is, since when, and whether it comes back. It is empty when none of that is known.
-func Origin(c *document.Change) string {
+// OriginSentence says whose doing a change is, since when, and whether it comes back. It is empty when none of that is known.
+func OriginSentence(c *Change) string {
 	var since, recurs string
 	if came := c.CameWith; came != nil {
 		since = fmt.Sprintf("came with %s %s", came.Of, came.To)
@@ -38,8 +36,8 @@ func Origin(c *document.Change) string {
 	return text.Join("; ", text.Join(", in ", origins[c.Origin], rpcs[c.Stage]), since, recurs)
 }
 
-// TargetPath says how -target drew a change in, or is empty.
-func TargetPath(c *document.Change) string {
+// TargetSentence says how -target drew a change in, or is empty.
+func TargetSentence(c *Change) string {
 	steps := make([]string, len(c.TargetPath))
 	for i, step := range c.TargetPath {
 		steps[i] = "`" + string(step) + "`"
@@ -47,8 +45,8 @@ func TargetPath(c *document.Change) string {
 	return text.Join(" needs ", steps...)
 }
 
-// Name tells an object from the others of its unit.
-func Name(c *document.Change) string {
+// ObjectName tells an object from the others of its unit.
+func ObjectName(c *Change) string {
 	if c.Deposed != "" {
 		return fmt.Sprintf("%s (deposed %s)", c.Address, c.Deposed)
 	}
@@ -66,22 +64,22 @@ func (e Entry) Others() string {
 // Brief reports whether the finding needs no explanation: someone asked for it, and there is nothing to mend.
 func (f Finding) Brief() bool { return brief(f.Change) }
 
-func brief(c *document.Change) bool {
-	return c.Verdict == verdict.Real && !c.Recurring && c.Next.HCL == "" && c.Next.Command == "" && len(c.TargetPath) == 0
+func brief(c *Change) bool {
+	return c.Verdict == Real && !c.Recurring && c.Next.HCL == "" && c.Next.Command == "" && len(c.TargetPath) == 0
 }
 
 // ShowsValues reports whether the case gets its values spelled out. Otherwise each entry names its own paths.
 func (c Case) ShowsValues() bool { return showsValues(c.Change) }
 
-func showsValues(c *document.Change) bool {
-	return !brief(c) && slices.ContainsFunc(roots(c.Attributes), func(root document.Attribute) bool {
-		return slices.ContainsFunc(Differences([]document.Attribute{root}), Difference.HasValues)
+func showsValues(c *Change) bool {
+	return !brief(c) && slices.ContainsFunc(roots(c.Attributes), func(root Attribute) bool {
+		return slices.ContainsFunc(Differences([]Attribute{root}), Difference.HasValues)
 	})
 }
 
 // effect is empty where it would only repeat the action.
-func effect(c *document.Change) string {
-	if c.Verdict == verdict.Real && !c.Recurring || c.Verdict == verdict.Unknown {
+func effect(c *Change) string {
+	if c.Verdict == Real && !c.Recurring || c.Verdict == Unknown {
 		return ""
 	}
 	return c.Effect
@@ -100,10 +98,10 @@ func (f Finding) Effects() (each []string, shared string) {
 }
 
 // NextStep is empty for a finding that only waits for the evidence that the report's recipes get.
-func (o *Outline) NextStep(f Finding) document.Advice {
-	isRecipe := func(recipe document.Advice) bool { return recipe.Command == f.Next.Command }
-	if f.Brief() || f.Verdict == verdict.Unknown && slices.ContainsFunc(o.Recipes, isRecipe) {
-		return document.Advice{}
+func (o *Outline) NextStep(f Finding) Advice {
+	isRecipe := func(recipe Advice) bool { return recipe.Command == f.Next.Command }
+	if f.Brief() || f.Verdict == Unknown && slices.ContainsFunc(o.Recipes, isRecipe) {
+		return Advice{}
 	}
 	return f.Next
 }
@@ -114,16 +112,16 @@ func (c Case) Uniform() bool {
 		return true
 	}
 	first := Differences(c.Attributes)
-	return !slices.ContainsFunc(c.Changes[1:], func(other *document.Change) bool {
+	return !slices.ContainsFunc(c.Changes[1:], func(other *Change) bool {
 		return !slices.EqualFunc(first, Differences(other.Attributes), func(a, b Difference) bool {
-			return document.Literal(a.Prior) == document.Literal(b.Prior) && document.Literal(a.Planned) == document.Literal(b.Planned)
+			return Literal(a.Prior) == Literal(b.Prior) && Literal(a.Planned) == Literal(b.Planned)
 		})
 	})
 }
 
 // Calls returns the provider calls that belong to the case's changes, but to no one of them for certain.
-func (c Case) Calls() []document.Candidate {
-	var calls []document.Candidate
+func (c Case) Calls() []Candidate {
+	var calls []Candidate
 	seen := map[string]bool{}
 	for _, change := range c.Changes {
 		for _, candidate := range change.Candidates {
@@ -135,13 +133,13 @@ func (c Case) Calls() []document.Candidate {
 	return calls
 }
 
-// Untied introduces a case's Calls.
-func Untied(calls int) string {
+// UntiedSentence introduces a case's Calls.
+func UntiedSentence(calls int) string {
 	return text.Count(calls, "provider call") + " that the evidence cannot tie to one address:"
 }
 
-// Upstream names the changes that a change follows from, or is empty.
-func Upstream(c *document.Change) string {
+// UpstreamSentence names the changes that a change follows from, or is empty.
+func UpstreamSentence(c *Change) string {
 	names := make([]string, len(c.CausedBy))
 	for i, cause := range c.CausedBy {
 		names[i] = "`" + string(cause) + "`"

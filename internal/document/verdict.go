@@ -1,5 +1,6 @@
-// Package verdict holds the words in which a change is judged, as the JSON report spells them.
-package verdict
+package document
+
+// This file holds the words in which a change is judged, as the JSON report spells them.
 
 // Verdict says whether a change means anything.
 type Verdict string
@@ -14,8 +15,8 @@ const (
 	Real     Verdict = "real"
 )
 
-// All lists the verdicts from the most harmless to the least. A resource takes the last that one of its roots has.
-var All = []Verdict{Spurious, Suspect, KnockOn, Unknown, Drift, Real}
+// Verdicts lists the verdicts from the most harmless to the least. A resource takes the last that one of its roots has.
+var Verdicts = []Verdict{Spurious, Suspect, KnockOn, Unknown, Drift, Real}
 
 // Noise reports whether the change is spurious or looks so.
 func (v Verdict) Noise() bool { return v == Spurious || v == Suspect }
@@ -25,11 +26,11 @@ type Origin string
 
 // The origins.
 const (
-	Provider Origin = "provider"
-	Core     Origin = "core"
-	Config   Origin = "config"
-	Remote   Origin = "remote"
-	Upstream Origin = "upstream"
+	ByProvider Origin = "provider"
+	ByCore     Origin = "core"
+	ByConfig   Origin = "config"
+	ByRemote   Origin = "remote"
+	ByUpstream Origin = "upstream"
 )
 
 // Stage is the first provider call that made a value differ. It is empty where the evidence cannot say.
@@ -37,10 +38,10 @@ type Stage string
 
 // The stages.
 const (
-	Upgrade Stage = "upgrade"
-	Read    Stage = "read"
-	Plan    Stage = "plan"
-	Apply   Stage = "apply"
+	AtUpgrade Stage = "upgrade"
+	AtRead    Stage = "read"
+	AtPlan    Stage = "plan"
+	AtApply   Stage = "apply"
 )
 
 // Cause names the rule behind a verdict. docs/causes.md lists them.

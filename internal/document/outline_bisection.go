@@ -1,16 +1,15 @@
-package outline
+package document
 
 import (
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/text"
 )
 
 // SearchAnswer says which version brings the change and which mends it.
-func SearchAnswer(b *document.Bisection) string {
+func SearchAnswer(b *Bisection) string {
 	switch {
 	case b.CleanAgain != "":
 		return fmt.Sprintf("%s %s is the first bad version, and %s is clean again.", b.Provider.Short(), b.FirstBad, b.CleanAgain)
@@ -24,38 +23,38 @@ func SearchAnswer(b *document.Bisection) string {
 }
 
 // SearchNotes are the search's own notes, after the versions that it did not try.
-func SearchNotes(b *document.Bisection) []string {
+func SearchNotes(b *Bisection) []string {
 	if len(b.Untried) == 0 {
 		return b.Notes
 	}
 	return slices.Concat([]string{"Not tried: " + strings.Join(b.Untried, ", ") + "."}, b.Notes)
 }
 
-// Pin is the advice that keeps the bad versions out. It is empty when none was found.
-func Pin(b *document.Bisection) document.Advice {
+// PinAdvice is the advice that keeps the bad versions out. It is empty when none was found.
+func PinAdvice(b *Bisection) Advice {
 	if b.Constraint == "" {
-		return document.Advice{}
+		return Advice{}
 	}
-	return document.Advice{
+	return Advice{
 		Text: "Pin the provider in `required_providers`, then run `init -upgrade`.",
 		HCL:  fmt.Sprintf("%s = {\n  source  = %q\n  version = %q\n}", b.Provider.Type(), b.Provider.Short(), b.Constraint),
 	}
 }
 
 // TrialChanges describes what a version changes, one resource a line.
-func TrialChanges(trial document.Trial) []string {
-	changes := make([]*document.Change, len(trial.Changes))
+func TrialChanges(trial Trial) []string {
+	changes := make([]*Change, len(trial.Changes))
 	for i := range changes {
 		changes[i] = &trial.Changes[i]
 	}
 	var lines []string
 	for _, instances := range groups(changes, entryKeyOf) {
 		entry := Entry{Change: instances[0], More: len(instances) - 1}
-		subject := text.Join(" ", string(entry.Action), Name(entry.Change), entry.Others())
+		subject := text.Join(" ", string(entry.Action), ObjectName(entry.Change), entry.Others())
 		lines = append(lines, text.Join(": ", subject, entry.Paths()))
 	}
 	return lines
 }
 
 // TrialReason is, on one line, why a version could not plan.
-func TrialReason(trial document.Trial) string { return strings.Join(strings.Fields(trial.Reason), " ") }
+func TrialReason(trial Trial) string { return strings.Join(strings.Fields(trial.Reason), " ") }

@@ -1,7 +1,4 @@
-// Package outline decides what a report for people says and in which order. The table and the Markdown lay it out.
-//
-// Its sentences are not escaped, and mark inline code with backticks.
-package outline
+package document
 
 import (
 	"cmp"
@@ -9,41 +6,43 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/verdict"
 )
+
+// This file decides what a report for people says and in which order. The table and the Markdown lay it out.
+//
+// Its sentences are not escaped, and mark inline code with backticks.
 
 // Outline is a report with its equal changes merged and its knock-on changes folded.
 type Outline struct {
-	*document.Report
+	*Report
 	Sections []Section
 	causes   *causes
 }
 
 // Section holds the findings of one provider in one unit, the most harmless first.
 type Section struct {
-	Provider document.Provider
+	Provider Provider
 	Findings []Finding
 }
 
 // Finding is one explanation, with all the changes that it fits.
 type Finding struct {
 	// Change is the first of them, and speaks for the rest.
-	*document.Change
+	*Change
 	Cases []Case
 }
 
 // Case is those changes of a finding that differ at the same paths, and to the same effect.
 type Case struct {
-	*document.Change
-	Changes []*document.Change
+	*Change
+	Changes []*Change
 	Entries []Entry
 }
 
 // Entry is one line of a list of changes: an object, or many instances of a resource.
 type Entry struct {
-	*document.Change
+	*Change
 	// More counts the instances besides Change.
 	More int
 	// Followers are the knock-on changes.
@@ -53,8 +52,8 @@ type Entry struct {
 // mostInstances is how many instances of a resource are listed before they are merged into one entry.
 const mostInstances = 5
 
-// Of arranges a report. Each of its changes is in exactly one entry.
-func Of(report *document.Report) *Outline {
+// OutlineOf arranges a report. Each of its changes is in exactly one entry.
+func OutlineOf(report *Report) *Outline {
 	o := &Outline{Report: report, causes: traceCauses(report.Changes)}
 	for _, changes := range groups(o.causes.roots, sectionKeyOf) {
 		section := Section{Provider: o.providerOf(changes[0])}
@@ -78,16 +77,16 @@ func Of(report *document.Report) *Outline {
 func compareFindings(a, b Finding) int {
 	rank := func(f Finding) int {
 		if f.Brief() {
-			return len(verdict.All)
+			return len(Verdicts)
 		}
 		return harm(f.Verdict)
 	}
 	return cmp.Compare(rank(a), rank(b))
 }
 
-func harm(v verdict.Verdict) int { return slices.Index(verdict.All, v) }
+func harm(v Verdict) int { return slices.Index(Verdicts, v) }
 
-func (o *Outline) entries(changes []*document.Change) []Entry {
+func (o *Outline) entries(changes []*Change) []Entry {
 	var entries []Entry
 	for _, instances := range groups(changes, entryKeyOf) {
 		perEntry := 1
@@ -95,7 +94,7 @@ func (o *Outline) entries(changes []*document.Change) []Entry {
 			perEntry = len(instances)
 		}
 		for merged := range slices.Chunk(instances, perEntry) {
-			var followers []*document.Change
+			var followers []*Change
 			for _, change := range merged {
 				followers = append(followers, o.causes.followers[change]...)
 			}
@@ -106,23 +105,23 @@ func (o *Outline) entries(changes []*document.Change) []Entry {
 }
 
 // providerOf returns a change's provider, at the version that planned it.
-func (o *Outline) providerOf(c *document.Change) document.Provider {
-	provider := document.Provider{Address: c.Provider, Unit: c.Unit}
+func (o *Outline) providerOf(c *Change) Provider {
+	provider := Provider{Address: c.Provider, Unit: c.Unit}
 	for _, listed := range o.Providers {
 		if listed.Address == c.Provider && (listed.Unit == c.Unit || listed.Unit == "") {
 			provider = listed
 		}
 	}
 	provider.Unit, provider.Version = c.Unit, c.ProviderVersion
-	if came := c.CameWith; came != nil && came.Of == verdict.Provider {
+	if came := c.CameWith; came != nil && came.Of == ByProvider {
 		provider.Previous = came.From
 	}
 	return provider
 }
 
 // PlanOf returns the plan of a unit.
-func (o *Outline) PlanOf(unit string) document.Plan {
-	return o.Plans[max(0, slices.IndexFunc(o.Plans, func(plan document.Plan) bool { return plan.Unit == unit }))]
+func (o *Outline) PlanOf(unit string) Plan {
+	return o.Plans[max(0, slices.IndexFunc(o.Plans, func(plan Plan) bool { return plan.Unit == unit }))]
 }
 
 type sectionKey struct {
@@ -130,27 +129,27 @@ type sectionKey struct {
 	provider      address.Provider
 }
 
-func sectionKeyOf(c *document.Change) sectionKey {
+func sectionKeyOf(c *Change) sectionKey {
 	return sectionKey{c.Unit, c.ProviderVersion, c.Provider}
 }
 
 type findingKey struct {
-	verdict                      verdict.Verdict
+	verdict                      Verdict
 	title, why, origin, upstream string
-	next                         document.Advice
+	next                         Advice
 }
 
-func findingKeyOf(c *document.Change) findingKey {
+func findingKeyOf(c *Change) findingKey {
 	if brief(c) {
 		return findingKey{verdict: c.Verdict, title: c.Title}
 	}
-	return findingKey{c.Verdict, c.Title, c.Why, Origin(c), Upstream(c) + TargetPath(c), c.Next}
+	return findingKey{c.Verdict, c.Title, c.Why, OriginSentence(c), UpstreamSentence(c) + TargetSentence(c), c.Next}
 }
 
 // caseKey leaves the values out, since instances with one cause seldom share them.
 type caseKey struct{ effect, paths string }
 
-func caseKeyOf(c *document.Change) caseKey {
+func caseKeyOf(c *Change) caseKey {
 	if !showsValues(c) {
 		return caseKey{effect: effect(c)}
 	}
@@ -163,7 +162,7 @@ type entryKey struct {
 	paths    string
 }
 
-func entryKeyOf(c *document.Change) entryKey {
+func entryKeyOf(c *Change) entryKey {
 	return entryKey{c.Address.Config(), c.Action, strings.Join(RootPaths(c), " ")}
 }
 

@@ -1,4 +1,4 @@
-package outline
+package document
 
 import (
 	"fmt"
@@ -6,13 +6,12 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
 )
 
-// Provider names a provider with its version, old → new after an upgrade.
-func Provider(p document.Provider) string {
+// ProviderLabel names a provider with its version, old → new after an upgrade.
+func ProviderLabel(p Provider) string {
 	name := p.Address.Short()
 	switch {
 	case p.Address == "":
@@ -30,8 +29,8 @@ func Provider(p document.Provider) string {
 	}
 }
 
-// Tool names Terraform or OpenTofu with its version, old → new after an upgrade.
-func Tool(plan document.Plan) string {
+// ToolLabel names Terraform or OpenTofu with its version, old → new after an upgrade.
+func ToolLabel(plan Plan) string {
 	return text.Join(" ", plan.Tool.Title(), text.Join(" → ", plan.PreviousVersion, plan.Tool.Version))
 }
 
@@ -42,10 +41,10 @@ func InUnit(name, unit string) string { return text.Join(" in unit ", name, unit
 func (o *Outline) Runs() []string {
 	var runs []string
 	for _, plan := range o.Plans {
-		if plan == (document.Plan{}) {
+		if plan == (Plan{}) {
 			continue
 		}
-		run := InUnit(text.Join(" ", Tool(plan), plan.Command), plan.Unit)
+		run := InUnit(text.Join(" ", ToolLabel(plan), plan.Command), plan.Unit)
 		if plan.Total > 1 {
 			run += fmt.Sprintf(", run %d of %d in the input", plan.Position, plan.Total)
 		}
@@ -60,7 +59,7 @@ func (o *Outline) OtherProviders() []string {
 	for _, p := range o.Providers {
 		heads := func(s Section) bool { return s.Provider.Address == p.Address && s.Provider.Unit == p.Unit }
 		if p.Address != address.BuiltIn && !slices.ContainsFunc(o.Sections, heads) {
-			names = append(names, InUnit(Provider(p), p.Unit))
+			names = append(names, InUnit(ProviderLabel(p), p.Unit))
 		}
 	}
 	return names
