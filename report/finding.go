@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/document"
-	"github.com/tftrace/tftrace/internal/render/jsonreport"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/parser"
 )
@@ -96,7 +95,7 @@ func findingOf(change document.Change) Finding {
 		Recurring:       change.Recurring,
 		Why:             change.Why,
 		Effect:          change.Effect,
-		NextStep:        jsonreport.Advice(change.Next),
+		NextStep:        adviceText(change.Next),
 	}
 	for _, upstream := range change.CausedBy {
 		finding.CausedBy = append(finding.CausedBy, string(upstream))

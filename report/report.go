@@ -8,7 +8,6 @@ import (
 	"errors"
 	"io"
 
-	"github.com/tftrace/tftrace/internal/compose"
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/parser"
@@ -40,9 +39,9 @@ func Build(runs []parser.Run, options Options) (*Report, error) {
 // buildDocument tells an experiment, whose outcome rides on its run, from a plain plan.
 func buildDocument(runs []*evidence.Run, options Options) (*document.Report, error) {
 	if search := runs[0].Bisection; search != nil {
-		return compose.Bisection(search, compose.Options(options))
+		return composeBisection(search, options)
 	}
-	return compose.Report(runs, compose.Options(options))
+	return composeReport(runs, options)
 }
 
 func openRuns(runs []parser.Run) []*evidence.Run {
@@ -63,7 +62,7 @@ func (r *Report) Complete() bool {
 }
 
 // Write writes the report in a layout.
-func (r *Report) Write(w io.Writer, layout Layout) error { return layout.Report(w, r.document) }
+func (r *Report) Write(w io.Writer, layout Layout) error { return layout.writeReport(w, r.document) }
 
 // WriteTable writes the report as plain text, 80 columns wide.
 func (r *Report) WriteTable(w io.Writer) error { return r.Write(w, Layout{Format: Table}) }

@@ -4,7 +4,6 @@ import (
 	"io"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/compose"
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/parser"
 )
@@ -17,7 +16,7 @@ type States struct{ objects []document.States }
 // For a resource that does not change, give the same address to parser.Parse as its Focus.
 // The error for an address that is not in the runs lists the closest ones.
 func Show(runs []parser.Run, instance string) (*States, error) {
-	objects, err := compose.States(openRuns(runs), address.Instance(instance))
+	objects, err := composeStates(openRuns(runs), address.Instance(instance))
 	if err != nil {
 		return nil, err
 	}
@@ -25,4 +24,4 @@ func Show(runs []parser.Run, instance string) (*States, error) {
 }
 
 // Write writes the states side by side.
-func (s *States) Write(w io.Writer, layout Layout) error { return layout.States(w, s.objects) }
+func (s *States) Write(w io.Writer, layout Layout) error { return layout.writeStates(w, s.objects) }

@@ -1,4 +1,4 @@
-package compose_test
+package report
 
 import (
 	"encoding/base64"
@@ -11,9 +11,7 @@ import (
 	"testing"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/compose"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/render"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -107,7 +105,7 @@ func everythingPrinted(t *testing.T, run *evidence.Run, showValues bool) string 
 	t.Helper()
 	var out strings.Builder
 	runs := []*evidence.Run{run}
-	report, err := compose.Report(runs, compose.Options{ShowValues: showValues})
+	report, err := composeReport(runs, Options{ShowValues: showValues})
 	search := &evidence.Bisection{Provider: "example.com/acme/lab", FirstBad: "2.0.0", Trials: []evidence.Trial{
 		{Version: "1.0.0", Result: evidence.TrialFailed, Reason: strings.Join(run.Errors, "\n")},
 		{Version: "2.0.0", Result: evidence.TrialChanges, Run: run},
@@ -115,19 +113,19 @@ func everythingPrinted(t *testing.T, run *evidence.Run, showValues bool) string 
 	for _, resource := range run.Resources {
 		search.Trials[1].New = append(search.Trials[1].New, resource.Key())
 	}
-	bisection, bisectErr := compose.Bisection(search, compose.Options{ShowValues: showValues})
-	for _, format := range []render.Format{render.Table, render.Markdown, render.JSON} {
-		layout := render.Layout{Format: format}
-		if err := errors.Join(err, bisectErr); err != nil || layout.Report(&out, report) != nil || layout.Report(&out, bisection) != nil {
+	bisection, bisectErr := composeBisection(search, Options{ShowValues: showValues})
+	for _, format := range []Format{Table, Markdown, JSON} {
+		layout := Layout{Format: format}
+		if err := errors.Join(err, bisectErr); err != nil || layout.writeReport(&out, report) != nil || layout.writeReport(&out, bisection) != nil {
 			t.Fatalf("no %s report: %v", format, err)
 		}
 		for i := 0; showValues && i < len(run.Resources); i++ {
-			if states, err := compose.States(runs, run.Resources[i].Address); err != nil || layout.States(&out, states) != nil {
+			if states, err := composeStates(runs, run.Resources[i].Address); err != nil || layout.writeStates(&out, states) != nil {
 				t.Fatalf("no %s states: %v", format, err)
 			}
 		}
 	}
-	_, nearMiss := compose.States(runs, "lab_thing.keyed")
+	_, nearMiss := composeStates(runs, "lab_thing.keyed")
 	return out.String() + nearMiss.Error()
 }
 

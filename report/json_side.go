@@ -1,4 +1,4 @@
-package jsonreport
+package report
 
 import (
 	"slices"
@@ -8,18 +8,18 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-type kind string
+type jsonKind string
 
 const (
-	known   kind = "known"
-	unknown kind = "unknown"
-	hidden  kind = "hidden"
-	absent  kind = "absent"
+	known   jsonKind = "known"
+	unknown jsonKind = "unknown"
+	hidden  jsonKind = "hidden"
+	absent  jsonKind = "absent"
 )
 
-// side is a value in one state. Only a known one has a Value, since JSON cannot spell the parts of the others.
-type side struct {
-	Kind      kind         `json:"kind"`
+// jsonSide is a value in one state. Only a known one has a Value, since JSON cannot spell the parts of the others.
+type jsonSide struct {
+	Kind      jsonKind     `json:"kind"`
 	Value     *value.Value `json:"value,omitempty"`
 	Missing   bool         `json:"missing,omitempty"`
 	Partial   bool         `json:"partial,omitempty"`
@@ -27,11 +27,11 @@ type side struct {
 	Text      string       `json:"text,omitempty"`
 }
 
-func sideOf(v redact.Value) side {
-	var s side
+func jsonSideOf(v redact.Value) jsonSide {
+	var s jsonSide
 	switch {
 	case !v.Present():
-		return side{Kind: absent}
+		return jsonSide{Kind: absent}
 	case v.Contains(value.Masked) || v.Excerpt != "":
 		s.Kind = hidden
 		s.Sensitive = holds(v.Value, func(part value.Value) bool {
@@ -41,7 +41,7 @@ func sideOf(v redact.Value) side {
 		s.Kind = unknown
 	default:
 		partial := holds(v.Value, func(part value.Value) bool { return part.Partial || !part.Present() })
-		return side{Kind: known, Value: &v.Value, Missing: v.Kind == value.Missing, Partial: partial}
+		return jsonSide{Kind: known, Value: &v.Value, Missing: v.Kind == value.Missing, Partial: partial}
 	}
 	if len(v.Items) > 0 || v.Excerpt != "" {
 		s.Text = document.Literal(v)

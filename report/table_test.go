@@ -1,4 +1,4 @@
-package render_test
+package report
 
 import (
 	"fmt"
@@ -9,7 +9,6 @@ import (
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
-	"github.com/tftrace/tftrace/internal/render"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -20,7 +19,7 @@ func TestTableFitsTheScreen(t *testing.T) {
 		// What is there to be copied is never broken within a word.
 		report.Recipes, states.Recipes, report.Changes[0].Next, report.Bisection.Constraint = nil, nil, document.Advice{}, ""
 		for _, width := range []int{80, 200} {
-			layout := render.Layout{Width: width}
+			layout := Layout{Width: width}
 			for line := range strings.Lines(written(t, layout, report) + shown(t, layout, states)) {
 				if text.Width(line) > width {
 					t.Errorf("wider than %d: %s", width, line)
@@ -56,7 +55,7 @@ func TestTheDifferingPartIsMarked(t *testing.T) {
 		"deep in a long value":  {padding + "A" + padding, padding + "B" + padding, "xxBxx"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if got := written(t, asTable, reportOf(noise("lab_thing.a", root("name", test.prior, test.planned)))); !strings.Contains(got, test.want) {
+			if got := written(t, asTable, documentOf(noise("lab_thing.a", root("name", test.prior, test.planned)))); !strings.Contains(got, test.want) {
 				t.Errorf("no %q in:\n%s", test.want, got)
 			}
 		})
@@ -73,7 +72,7 @@ func TestABlockThatComesOrGoesIsNotCutOff(t *testing.T) {
 		return redact.Value{Value: decoded("[" + strings.Join(items, ",") + "]")}
 	}
 	tableOf := func(prior, config, planned redact.Value) string {
-		return written(t, asTable, reportOf(noise("lab_thing.a",
+		return written(t, asTable, documentOf(noise("lab_thing.a",
 			document.Attribute{Path: value.Attr("ingress"), Root: true, Prior: prior, Config: config, Planned: planned})))
 	}
 
@@ -86,8 +85,8 @@ func TestABlockThatComesOrGoesIsNotCutOff(t *testing.T) {
 }
 
 func TestColourMarksInsteadOfCarets(t *testing.T) {
-	report := reportOf(noise("lab_thing.a", root("name", "Alpha", "alpha")))
-	got := written(t, render.Layout{Colour: true}, report)
+	report := documentOf(noise("lab_thing.a", root("name", "Alpha", "alpha")))
+	got := written(t, Layout{Colour: true}, report)
 	expect(t, got, "\"\x1b[7mA\x1b[0mlpha\"")
 	refuse(t, got, "^")
 	refuse(t, written(t, asTable, report), "\x1b")
@@ -99,7 +98,7 @@ func TestWithheldValuesAreNeverCalledEqual(t *testing.T) {
 
 	hidden := redact.Value{Value: masked(redact.Hidden)}
 	attribute := document.Attribute{Path: value.Attr("name"), Root: true, Prior: hidden, Planned: hidden, Description: "differs in letter case"}
-	got := written(t, asTable, reportOf(noise("lab_thing.a", attribute)))
+	got := written(t, asTable, documentOf(noise("lab_thing.a", attribute)))
 	expect(t, got, "name (hidden) differs in letter case")
 	refuse(t, got, "prior, planned")
 }
@@ -111,7 +110,7 @@ func TestThousandsOfInstancesAreOneEntry(t *testing.T) {
 	followers := many(3000, func(i int) document.Change {
 		return knockOn(fmt.Sprintf("lab_thing.b[%d]", i), evidence.Replace, address.Instance(fmt.Sprintf("lab_thing.a[%d]", i)))
 	})
-	got := written(t, asTable, reportOf(append(roots, followers...)...))
+	got := written(t, asTable, documentOf(append(roots, followers...)...))
 	expect(t, got, "update lab_thing.a[0] and 2999 more instances", "replace └─ lab_thing.b[0] and 2999 more instances destroys",
 		"in lab_thing.a[0] (the others have other values)")
 	if lines := strings.Count(got, "\n"); lines >= 40 {
@@ -121,7 +120,7 @@ func TestThousandsOfInstancesAreOneEntry(t *testing.T) {
 
 func TestARealChangeTakesOneLine(t *testing.T) {
 	long := strings.Repeat("long", 30)
-	got := written(t, asTable, reportOf(
+	got := written(t, asTable, documentOf(
 		edit("lab_thing.a", evidence.Update, root("size", "s", "m")),
 		edit("lab_thing.b", evidence.Replace, root("zone", long, long+"er")),
 		edit("lab_thing.c", evidence.Create),
@@ -138,7 +137,7 @@ func TestARealChangeTakesOneLine(t *testing.T) {
 }
 
 func TestALongCommandCanStillBePasted(t *testing.T) {
-	report := reportOf()
+	report := documentOf()
 	report.Recipes = []document.Advice{{Text: "Run:", Command: strings.Repeat("A=1 ", 17) + `tftrace show 'a["b  c"]'`}}
 	if got := written(t, asTable, report); !strings.HasSuffix(got, "A=1 tftrace \\\n    show 'a[\"b  c\"]'\n") {
 		t.Errorf("got:\n%s", got)
@@ -146,7 +145,7 @@ func TestALongCommandCanStillBePasted(t *testing.T) {
 }
 
 func TestAStackTraceIsCutShort(t *testing.T) {
-	report := reportOf()
+	report := documentOf()
 	report.Incomplete, report.Errors = true, []string{"panic: it broke" + strings.Repeat("\nframe", 100)}
 	expect(t, written(t, asTable, report), "error panic: it broke frame", "and 89 more lines, which --format json has")
 }

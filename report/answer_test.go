@@ -1,4 +1,4 @@
-package render_test
+package report
 
 import (
 	"strings"
@@ -6,7 +6,6 @@ import (
 
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/render"
 )
 
 func TestWhatEveryReportForPeopleSays(t *testing.T) {
@@ -20,48 +19,48 @@ func TestWhatEveryReportForPeopleSays(t *testing.T) {
 		report       *document.Report
 		says, denies []string
 	}{
-		"clean": {reportOf(), []string{"No changes."}, []string{"run 1 of 1"}},
+		"clean": {documentOf(), []string{"No changes."}, []string{"run 1 of 1"}},
 		"incomplete and empty": {
-			with(reportOf(), func(r *document.Report) { r.Incomplete, r.Errors = true, []string{"Error: it broke"} }),
+			with(documentOf(), func(r *document.Report) { r.Incomplete, r.Errors = true, []string{"Error: it broke"} }),
 			[]string{"The plan is incomplete", "Error: it broke"}, []string{"No changes"},
 		},
 		"another provider's changes": {
-			with(reportOf(), func(r *document.Report) { r.Only, r.Omitted = "lab", 2 }),
+			with(documentOf(), func(r *document.Report) { r.Only, r.Omitted = "lab", 2 }),
 			[]string{"No changes of provider lab.", "left out 2 changes"}, nil,
 		},
 		"noise that destroys": {
-			reportOf(spurious, knockOn("lab_thing.next", evidence.Replace, spurious.Address), edit("lab_thing.gone", evidence.Delete)),
+			documentOf(spurious, knockOn("lab_thing.next", evidence.Replace, spurious.Address), edit("lab_thing.gone", evidence.Delete)),
 			[]string{
 				"3 changes: 1 spurious, 1 knock-on, 1 real.", "acme/lab 1.0.0 → 2.0.0 causes 1 spurious change, with 1 knock-on change.",
 				"Applying destroys 2 objects, 1 of them because of noise.",
 			}, nil,
 		},
 		"knock-on of noise and of an edit": {
-			reportOf(spurious, edited, knockOn("lab_thing.next", evidence.Replace, spurious.Address, edited.Address)),
+			documentOf(spurious, edited, knockOn("lab_thing.next", evidence.Replace, spurious.Address, edited.Address)),
 			[]string{"causes 1 spurious change.", "Applying destroys 1 object."}, []string{"because of noise"},
 		},
 		"knock-on changes in a cycle": {
-			reportOf(knockOn("lab_thing.a", evidence.Update, "lab_thing.b"), knockOn("lab_thing.b", evidence.Update, "lab_thing.a")),
+			documentOf(knockOn("lab_thing.a", evidence.Update, "lab_thing.b"), knockOn("lab_thing.b", evidence.Update, "lab_thing.a")),
 			[]string{"lab_thing.a", "lab_thing.b"}, []string{"Nothing here is noise"},
 		},
 		"unjudged": {
-			with(reportOf(edited), func(r *document.Report) { r.Changes[0].Verdict, r.Changes[0].Origin = document.Unknown, "" }),
+			with(documentOf(edited), func(r *document.Report) { r.Changes[0].Verdict, r.Changes[0].Origin = document.Unknown, "" }),
 			[]string{"too thin to judge 1 change"}, []string{"Nothing here is noise", "is not at fault"},
 		},
 		"several runs": {
-			with(reportOf(), func(r *document.Report) { r.Plans[0].Position, r.Plans[0].Total = 4, 5 }),
+			with(documentOf(), func(r *document.Report) { r.Plans[0].Position, r.Plans[0].Total = 4, 5 }),
 			[]string{"Terraform 1.15.5 plan, run 4 of 5"}, nil,
 		},
 		"another version than the locked": {
-			with(reportOf(), func(r *document.Report) { r.Providers[0].Locked = "3.0.0" }),
+			with(documentOf(), func(r *document.Report) { r.Providers[0].Locked = "3.0.0" }),
 			[]string{"acme/lab 1.0.0 → 2.0.0 (locked: 3.0.0)"}, nil,
 		},
 		"overridden": {
-			with(reportOf(), func(r *document.Report) { r.Providers[0].Version, r.Providers[0].Overridden = "", true }),
+			with(documentOf(), func(r *document.Report) { r.Providers[0].Version, r.Providers[0].Overridden = "", true }),
 			[]string{"acme/lab (overridden)"}, nil,
 		},
 		"one address in two units": {
-			with(reportOf(spurious, spurious), func(r *document.Report) { r.Changes[0].Unit, r.Changes[1].Unit = "app", "db" }),
+			with(documentOf(spurious, spurious), func(r *document.Report) { r.Changes[0].Unit, r.Changes[1].Unit = "app", "db" }),
 			[]string{"in unit app causes 1 spurious change", "in unit db causes 1 spurious change"}, nil,
 		},
 		"search in which nothing could plan": {
@@ -69,11 +68,11 @@ func TestWhatEveryReportForPeopleSays(t *testing.T) {
 			[]string{"the search has no answer"}, []string{"No changes", "Terraform"},
 		},
 		"search that finds nothing": {
-			with(reportOf(), func(r *document.Report) { r.Bisection = search }),
+			with(documentOf(), func(r *document.Report) { r.Bisection = search }),
 			[]string{"No version of acme/lab that could plan brings a change."}, []string{"No changes"},
 		},
 	} {
-		for _, layout := range []render.Layout{asTable, asMarkdown} {
+		for _, layout := range []Layout{asTable, asMarkdown} {
 			t.Run(name+"/"+string(layout.Format), func(t *testing.T) {
 				got := written(t, layout, test.report)
 				expect(t, got, test.says...)
@@ -84,9 +83,9 @@ func TestWhatEveryReportForPeopleSays(t *testing.T) {
 }
 
 func TestAThinReportEndsWithItsRecipes(t *testing.T) {
-	report := reportOf(noise("lab_thing.a", root("host", "10.0.0.1", "10.0.0.2")))
+	report := documentOf(noise("lab_thing.a", root("host", "10.0.0.1", "10.0.0.2")))
 	report.Warnings, report.Recipes = []string{"No lock file."}, []document.Advice{{Text: "For the values, run:", Command: "tftrace plan"}}
-	for _, layout := range []render.Layout{asTable, asMarkdown} {
+	for _, layout := range []Layout{asTable, asMarkdown} {
 		if got := written(t, layout, report); !strings.HasSuffix(strings.TrimRight(got, "`\n"), "tftrace plan") {
 			t.Errorf("got:\n%s", got)
 		}
@@ -95,7 +94,7 @@ func TestAThinReportEndsWithItsRecipes(t *testing.T) {
 
 func TestASearchGivesEachVersionAndThePin(t *testing.T) {
 	changed := noise("lab_thing.a", root("name", "A", "a"))
-	report := reportOf(changed)
+	report := documentOf(changed)
 	report.Bisection = &document.Bisection{
 		Provider: acme, FirstBad: "2.0.0", CleanAgain: "2.2.0", Constraint: ">= 2.2.0", Untried: []string{"2.1.1"},
 		Trials: []document.Trial{
@@ -103,7 +102,7 @@ func TestASearchGivesEachVersionAndThePin(t *testing.T) {
 			{Version: "2.1.0", Result: "error", Reason: "It would\nnot start."}, {Version: "2.2.0", Result: "clean"},
 		},
 	}
-	for _, layout := range []render.Layout{asTable, asMarkdown} {
+	for _, layout := range []Layout{asTable, asMarkdown} {
 		expect(t, written(t, layout, report), "acme/lab 2.0.0 is the first bad version, and 2.2.0 is clean again.",
 			"update lab_thing.a: name", "It would not start.", "Not tried: 2.1.1.", `version = ">= 2.2.0"`, "same value, respelled")
 	}

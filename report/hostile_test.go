@@ -1,4 +1,4 @@
-package render_test
+package report
 
 import (
 	"encoding/json"
@@ -15,8 +15,6 @@ import (
 	tableast "github.com/yuin/goldmark/extension/ast"
 	source "github.com/yuin/goldmark/text"
 	"pgregory.net/rapid"
-
-	"github.com/tftrace/tftrace/internal/render"
 )
 
 var hostileText = rapid.Custom(func(t *rapid.T) string {
@@ -33,7 +31,7 @@ func TestNoFormatLetsAnInvisibleCharacterThrough(t *testing.T) {
 	ownColour := regexp.MustCompile("\x1b\\[(0|1|2|7|36|1;3[1-5])m")
 	rapid.Check(t, func(t *rapid.T) {
 		report, states := everywhere(hostileText.Draw(t, "text"))
-		for _, layout := range []render.Layout{asTable, asMarkdown, asJSON, {Colour: true}} {
+		for _, layout := range []Layout{asTable, asMarkdown, asJSON, {Colour: true}} {
 			output := written(t, layout, report) + shown(t, layout, states)
 			if layout.Colour {
 				output = ownColour.ReplaceAllString(output, "")
@@ -103,7 +101,7 @@ func TestNothingComesAliveInMarkdown(t *testing.T) {
 
 func TestAPipeStaysInItsCell(t *testing.T) {
 	var html strings.Builder
-	markdown := written(t, asMarkdown, reportOf(noise("lab_thing.a", root("script", "a | `b`", `c \| <d>`))))
+	markdown := written(t, asMarkdown, documentOf(noise("lab_thing.a", root("script", "a | `b`", `c \| <d>`))))
 	if err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(markdown), &html); err != nil {
 		t.Fatal(err)
 	}

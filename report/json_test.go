@@ -1,4 +1,4 @@
-package render_test
+package report
 
 import (
 	"bytes"
@@ -16,7 +16,7 @@ import (
 )
 
 var reportSchema = sync.OnceValue(func() *jsonschema.Schema {
-	return jsonschema.NewCompiler().MustCompile("../../docs/report.schema.json")
+	return jsonschema.NewCompiler().MustCompile("../docs/report.schema.json")
 })
 
 func checkSchema(t tester, output string) {
@@ -33,7 +33,7 @@ func checkSchema(t tester, output string) {
 func TestFullAndEmptyDocumentsFitTheSchema(t *testing.T) {
 	report, states := everywhere("text")
 	checkSchema(t, written(t, asJSON, report))
-	checkSchema(t, written(t, asJSON, reportOf()))
+	checkSchema(t, written(t, asJSON, documentOf()))
 	checkSchema(t, shown(t, asJSON, states, document.States{}))
 }
 
@@ -56,7 +56,7 @@ func TestEachKindOfValue(t *testing.T) {
 		`{"kind":"hidden","text":"[(hidden), (known after apply)]"}`: of(value.ListOf(masked(redact.Hidden), value.Of(value.Unknown))),
 		`{"kind":"hidden","text":"\"…A…\""}`:                         {Value: masked(redact.Hidden), Excerpt: "…A…"},
 	} {
-		output := written(t, asJSON, reportOf(noise("lab_thing.a", document.Attribute{Path: value.Attr("a"), Prior: v})))
+		output := written(t, asJSON, documentOf(noise("lab_thing.a", document.Attribute{Path: value.Attr("a"), Prior: v})))
 		checkSchema(t, output)
 		var got bytes.Buffer
 		if err := json.Compact(&got, []byte(gjson.Get(output, "changes.0.attributes.0.prior").Raw)); err != nil || got.String() != want {
@@ -70,7 +70,7 @@ func TestNextStepAndSharedCalls(t *testing.T) {
 	a.Next = document.Advice{Text: "Do this.", Command: "run it", HCL: "moved {}"}
 	a.Candidates = []document.Candidate{{Call: "1", Attributes: []document.Attribute{root("ttl", "60", "1m")}}}
 	b.Next, b.Candidates = a.Next, a.Candidates
-	output := written(t, asJSON, reportOf(a, b))
+	output := written(t, asJSON, documentOf(a, b))
 	for path, want := range map[string]string{
 		"changes.0.next_step": "Do this.\nrun it\nmoved {}", "changes.1.candidates.0": "1", "candidates.#": "1",
 	} {
@@ -78,7 +78,7 @@ func TestNextStepAndSharedCalls(t *testing.T) {
 			t.Errorf("%s = %q, want %q", path, got, want)
 		}
 	}
-	if got := written(t, asTable, reportOf(a, b)); strings.Count(got, `"1m"`) != 1 {
+	if got := written(t, asTable, documentOf(a, b)); strings.Count(got, `"1m"`) != 1 {
 		t.Errorf("the call is not shown once:\n%s", got)
 	}
 }

@@ -1,4 +1,4 @@
-package compose
+package report
 
 import (
 	"fmt"

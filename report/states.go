@@ -1,4 +1,4 @@
-package compose
+package report
 
 import (
 	"cmp"
@@ -15,8 +15,8 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// States returns each object with the address. Its error lists the close addresses.
-func States(runs []*evidence.Run, wanted address.Instance) ([]document.States, error) {
+// composeStates returns each object with the address. Its error lists the close addresses.
+func composeStates(runs []*evidence.Run, wanted address.Instance) ([]document.States, error) {
 	policy := redact.New(runs, true)
 	var found []document.States
 	var others []address.Instance

@@ -1,4 +1,4 @@
-package render_test
+package report
 
 import (
 	"fmt"
@@ -7,11 +7,11 @@ import (
 
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/render/markdown"
+	"github.com/tftrace/tftrace/report/internal/markdown"
 )
 
 func TestMarkdownKeepsToTheLimitAndSaysWhatItLeftOut(t *testing.T) {
-	distinct := reportOf(many(2000, func(i int) document.Change {
+	distinct := documentOf(many(2000, func(i int) document.Change {
 		return noise(fmt.Sprintf("lab_thing.n%d", i), root(fmt.Sprint("name", i), "A", "a"))
 	})...)
 	last := noise("zoo_thing.last", root("name", "A", "a"))
@@ -27,31 +27,31 @@ func TestMarkdownKeepsToTheLimitAndSaysWhatItLeftOut(t *testing.T) {
 		skeleton(t, got)
 	}
 	expect(t, written(t, asMarkdown, distinct), "zoo_thing.last", "to fit a GitHub comment")
-	refuse(t, written(t, asMarkdown, reportOf(last)), "Left out")
+	refuse(t, written(t, asMarkdown, documentOf(last)), "Left out")
 }
 
 func TestOnlyAProviderAtFaultGetsABugReport(t *testing.T) {
 	byCore := noise("lab_thing.a")
 	byCore.Origin, byCore.Stage = document.ByCore, ""
-	innocent := written(t, asMarkdown, reportOf(byCore, edit("lab_thing.b", evidence.Create)))
+	innocent := written(t, asMarkdown, documentOf(byCore, edit("lab_thing.b", evidence.Create)))
 	expect(t, innocent, "is not at fault", "Do not file a bug")
 	refuse(t, innocent, "Steps to reproduce")
 
 	byProvider := noise("lab_thing.a", root("name", "A", "a"))
 	byProvider.CameWith = &document.Upgrade{Of: document.ByProvider, From: "1.0.0", To: "2.0.0"}
-	guilty := written(t, asMarkdown, reportOf(byProvider, edit("lab_thing.b", evidence.Create)))
+	guilty := written(t, asMarkdown, documentOf(byProvider, edit("lab_thing.b", evidence.Create)))
 	expect(t, guilty, "ApplyResourceChange", "Set the provider's version to 1.0.0", "# FILL IN", "Leave them out of the bug report")
 	refuse(t, guilty, "Do not file", "suspected")
 
 	byProvider.Verdict = document.Suspect
-	expect(t, written(t, asMarkdown, reportOf(byProvider)), "the evidence does not prove it")
+	expect(t, written(t, asMarkdown, documentOf(byProvider)), "the evidence does not prove it")
 }
 
 func TestPlaceholdersAreTheSameThroughoutAReport(t *testing.T) {
 	const account = "123456789012"
 	c := noise(`lab_thing.a["`+account+`"]`, root("role", "arn:aws:iam::"+account+":root", account))
 	c.Why, c.Config, c.Next.Command = "It names "+account+".", decoded(`{"owner": `+account+`}`), "echo "+account
-	report := reportOf(c)
+	report := documentOf(c)
 	report.Warnings, report.Errors = []string{account}, []string{account}
 
 	got := written(t, asMarkdown, report)

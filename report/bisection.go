@@ -1,4 +1,4 @@
-package compose
+package report
 
 import (
 	"github.com/tftrace/tftrace/internal/diagnose"
@@ -7,8 +7,8 @@ import (
 	"github.com/tftrace/tftrace/internal/redact"
 )
 
-// Bisection reports a search. The plan in full is the first bad version's, else the last clean one's.
-func Bisection(outcome *evidence.Bisection, options Options) (*document.Report, error) {
+// composeBisection reports a search. The plan in full is the first bad version's, else the last clean one's.
+func composeBisection(outcome *evidence.Bisection, options Options) (*document.Report, error) {
 	// A version that could not be installed has a reason and no run.
 	searched := &evidence.Run{Secrets: outcome.Secrets}
 	searched.Provider(outcome.Provider)

@@ -1,5 +1,4 @@
-// Package jsonreport writes a report as JSON. docs/report.schema.json describes it; fields may be added, but none renamed.
-package jsonreport
+package report
 
 import (
 	"bytes"
@@ -12,9 +11,11 @@ import (
 	"github.com/tftrace/tftrace/internal/text"
 )
 
-const formatVersion = "1.0"
+// This file writes a report as JSON. docs/report.schema.json describes it; fields may be added, but none renamed.
 
-func encode[Document report | statesReport](w io.Writer, document Document) error {
+const jsonFormatVersion = "1.0"
+
+func encodeJSON[Document jsonReport | jsonStatesReport](w io.Writer, document Document) error {
 	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
@@ -51,8 +52,8 @@ func orNull[Text ~string](known Text) *Text {
 	return &known
 }
 
-// list gives an array that is never null.
-func list[Item any](items []Item) []Item { return append([]Item{}, items...) }
+// orEmpty gives an array that is never null.
+func orEmpty[Item any](items []Item) []Item { return append([]Item{}, items...) }
 
 // each converts items into an array that is never null.
 func each[From, To any](items []From, convert func(From) To) []To {

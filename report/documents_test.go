@@ -1,4 +1,4 @@
-package render_test
+package report
 
 import (
 	"strings"
@@ -7,7 +7,6 @@ import (
 	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
-	"github.com/tftrace/tftrace/internal/render"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -19,28 +18,28 @@ type tester interface {
 	Fatalf(format string, args ...any)
 }
 
-func written(t tester, layout render.Layout, report *document.Report) string {
+func written(t tester, layout Layout, report *document.Report) string {
 	t.Helper()
 	var out strings.Builder
-	if err := layout.Report(&out, report); err != nil {
+	if err := layout.writeReport(&out, report); err != nil {
 		t.Fatalf("%v", err)
 	}
 	return out.String()
 }
 
-func shown(t tester, layout render.Layout, objects ...document.States) string {
+func shown(t tester, layout Layout, objects ...document.States) string {
 	t.Helper()
 	var out strings.Builder
-	if err := layout.States(&out, objects); err != nil {
+	if err := layout.writeStates(&out, objects); err != nil {
 		t.Fatalf("%v", err)
 	}
 	return out.String()
 }
 
 var (
-	asTable    = render.Layout{Format: render.Table}
-	asMarkdown = render.Layout{Format: render.Markdown}
-	asJSON     = render.Layout{Format: render.JSON}
+	asTable    = Layout{Format: Table}
+	asMarkdown = Layout{Format: Markdown}
+	asJSON     = Layout{Format: JSON}
 )
 
 // expect looks for phrases however the lines are wrapped or padded.
@@ -62,7 +61,7 @@ func refuse(t tester, output string, phrases ...string) {
 	}
 }
 
-func reportOf(changes ...document.Change) *document.Report {
+func documentOf(changes ...document.Change) *document.Report {
 	return &document.Report{
 		Plans:     []document.Plan{{Tool: evidence.Tool{Name: "terraform", Version: "1.15.5"}, Command: "plan", Position: 1, Total: 1}},
 		Evidence:  []evidence.Source{evidence.Log},
@@ -134,7 +133,7 @@ func everywhere(text string) (*document.Report, document.States) {
 	follower, edited := knockOn(text, evidence.Replace, c.Address), edit(text+".b", evidence.Update, attribute)
 	follower.Unit, follower.Deposed = text, text
 
-	report := reportOf(c, follower, edited)
+	report := documentOf(c, follower, edited)
 	report.Plans[0] = document.Plan{Unit: text, Tool: evidence.Tool{Name: "terraform", Version: text}, Platform: text, PreviousVersion: text}
 	report.Providers = []document.Provider{{Address: provider, Unit: text, Version: text, Locked: "1" + text, Overridden: true}}
 	report.Only, report.Warnings, report.Errors, report.Recipes = text, []string{text + " warned"}, []string{text}, []document.Advice{advice}

@@ -1,5 +1,4 @@
-// Package compose diagnoses runs and redacts the findings into a document.
-package compose
+package report
 
 import (
 	"fmt"
@@ -13,15 +12,10 @@ import (
 	"github.com/tftrace/tftrace/internal/redact"
 )
 
-// Options say what a report shows.
-type Options struct {
-	// Provider keeps only one provider's changes: aws, hashicorp/aws, or the whole address.
-	Provider   string
-	ShowValues bool
-}
+// This file diagnoses runs and redacts the findings into a document.
 
-// Report judges each change of the runs. It fails for a provider that is not in them.
-func Report(runs []*evidence.Run, options Options) (*document.Report, error) {
+// composeReport judges each change of the runs. It fails for a provider that is not in them.
+func composeReport(runs []*evidence.Run, options Options) (*document.Report, error) {
 	if err := checkProvider(runs, options.Provider); err != nil {
 		return nil, err
 	}

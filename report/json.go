@@ -1,0 +1,108 @@
+package report
+
+import (
+	"io"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/evidence"
+)
+
+type jsonReport struct {
+	FormatVersion string            `json:"format_version"`
+	Tool          jsonTool          `json:"tool"`
+	Complete      bool              `json:"complete"`
+	Plans         []jsonPlan        `json:"plans"`
+	Evidence      []evidence.Source `json:"evidence"`
+	Providers     []jsonProvider    `json:"providers"`
+	*jsonSearch
+	Changes    []jsonChange    `json:"changes"`
+	Candidates []jsonCandidate `json:"candidates"`
+	Only       *string         `json:"only_provider"`
+	Omitted    int             `json:"omitted_changes"`
+	Warnings   []string        `json:"warnings"`
+	Errors     []string        `json:"errors"`
+	Recipes    []string        `json:"recipes"`
+}
+
+type jsonTool struct {
+	Name            *string `json:"name"`
+	Version         *string `json:"version"`
+	PreviousVersion *string `json:"previous_version"`
+}
+
+type jsonPlan struct {
+	Unit     *string  `json:"unit"`
+	Tool     jsonTool `json:"tool"`
+	Platform *string  `json:"platform"`
+	Command  *string  `json:"command"`
+	Run      int      `json:"run"`
+	Runs     int      `json:"runs"`
+}
+
+type jsonProvider struct {
+	Address         address.Provider `json:"address"`
+	Unit            *string          `json:"unit"`
+	Version         *string          `json:"version"`
+	LockedVersion   *string          `json:"locked_version"`
+	PreviousVersion *string          `json:"previous_version"`
+	Overridden      bool             `json:"overridden"`
+}
+
+// jsonSearch holds the fields that `tftrace bisect` adds.
+type jsonSearch struct {
+	Provider   address.Provider `json:"bisected_provider"`
+	Versions   []jsonTrial      `json:"versions"`
+	Untried    []string         `json:"untried"`
+	FirstBad   *string          `json:"first_bad"`
+	CleanAgain *string          `json:"clean_again"`
+	Constraint *string          `json:"constraint"`
+	Notes      []string         `json:"notes"`
+}
+
+type jsonTrial struct {
+	Version string          `json:"version"`
+	Result  document.Result `json:"result"`
+	Reason  *string         `json:"reason"`
+	Changes []jsonChange    `json:"changes"`
+}
+
+// writeJSONReport writes a report, with its search if it has one.
+func writeJSONReport(w io.Writer, r *document.Report) error {
+	plans := each(r.Plans, jsonPlanOf)
+	return encodeJSON(w, jsonReport{
+		FormatVersion: jsonFormatVersion,
+		Tool:          plans[0].Tool,
+		Complete:      !r.Incomplete,
+		Plans:         plans,
+		Evidence:      orEmpty(r.Evidence),
+		Providers:     each(r.Providers, jsonProviderOf),
+		jsonSearch:    jsonSearchOf(r.Bisection),
+		Changes:       each(r.Changes, jsonChangeOf),
+		Candidates:    jsonCandidatesOf(r.Changes),
+		Only:          orNull(r.Only),
+		Omitted:       r.Omitted,
+		Warnings:      orEmpty(r.Warnings),
+		Errors:        orEmpty(r.Errors),
+		Recipes:       each(r.Recipes, adviceText),
+	})
+}
+
+func jsonPlanOf(p document.Plan) jsonPlan {
+	made := jsonTool{orNull(p.Tool.Name), orNull(p.Tool.Version), orNull(p.PreviousVersion)}
+	return jsonPlan{orNull(p.Unit), made, orNull(p.Platform), orNull(p.Command), p.Position, p.Total}
+}
+
+func jsonProviderOf(p document.Provider) jsonProvider {
+	return jsonProvider{p.Address, orNull(p.Unit), orNull(p.Version), orNull(p.Locked), orNull(p.Previous), p.Overridden}
+}
+
+func jsonSearchOf(b *document.Bisection) *jsonSearch {
+	if b == nil {
+		return nil
+	}
+	trials := each(b.Trials, func(t document.Trial) jsonTrial {
+		return jsonTrial{t.Version, t.Result, orNull(t.Reason), each(t.Changes, jsonChangeOf)}
+	})
+	return &jsonSearch{b.Provider, trials, orEmpty(b.Untried), orNull(b.FirstBad), orNull(b.CleanAgain), orNull(b.Constraint), orEmpty(b.Notes)}
+}

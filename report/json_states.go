@@ -1,0 +1,45 @@
+package report
+
+import (
+	"io"
+
+	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/internal/redact"
+)
+
+type jsonStatesReport struct {
+	FormatVersion string       `json:"format_version"`
+	Objects       []jsonStates `json:"objects"`
+}
+
+type jsonStates struct {
+	jsonObject
+	Attributes []jsonStateRow `json:"attributes"`
+	Notes      []string       `json:"notes"`
+	Recipes    []string       `json:"recipes"`
+}
+
+type jsonStateRow struct {
+	Path     string   `json:"path"`
+	Changed  bool     `json:"changed"`
+	Stored   jsonSide `json:"stored"`
+	Prior    jsonSide `json:"prior"`
+	Config   jsonSide `json:"config"`
+	Proposed jsonSide `json:"proposed"`
+	Planned  jsonSide `json:"planned"`
+}
+
+// writeJSONStates writes each object path by path, so that one withheld attribute does not hide a whole state.
+func writeJSONStates(w io.Writer, objects []document.States) error {
+	return encodeJSON(w, jsonStatesReport{jsonFormatVersion, each(objects, func(s document.States) jsonStates {
+		return jsonStates{
+			jsonObject{s.Address, orNull(s.Unit), orNull(s.Deposed), orNull(s.Action), orNull(s.Provider), orNull(s.ProviderVersion)},
+			each(document.StateRows(s), jsonStateRowOf), orEmpty(s.Notes), each(s.Recipes, adviceText),
+		}
+	})})
+}
+
+func jsonStateRowOf(row document.StateRow) jsonStateRow {
+	at := func(stage int) jsonSide { return jsonSideOf(redact.Value{Value: row.Values[stage]}) }
+	return jsonStateRow{row.Path.String(), row.Changed, at(0), at(1), at(2), at(3), at(4)}
+}
