@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/diagnose"
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/report/internal/diagnose"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // advice draws only on the redacted change for its values.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 func TestWhatEveryReportForPeopleSays(t *testing.T) {

@@ -1,10 +1,10 @@
 package report
 
 import (
-	"github.com/tftrace/tftrace/internal/diagnose"
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
+	"github.com/tftrace/tftrace/report/internal/diagnose"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // composeBisection reports a search. The plan in full is the first bad version's, else the last clean one's.

@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/compare"
-	"github.com/tftrace/tftrace/internal/diagnose"
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/report/internal/alike"
+	"github.com/tftrace/tftrace/report/internal/diagnose"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // composer turns one run's findings into changes.
@@ -68,7 +68,7 @@ func respelling(d diagnose.Difference) redact.Respelling {
 	kind := d.Likeness.Kind
 	return redact.Respelling{
 		Prior: d.Prior, Planned: d.Planned,
-		Alike: kind != "", BothEmpty: kind == compare.Emptiness, Quantity: kind.Quantity(),
+		Alike: kind != "", BothEmpty: kind == alike.Emptiness, Quantity: kind.Quantity(),
 	}
 }
 
@@ -111,7 +111,7 @@ func within(scope redact.Scope, outer diagnose.Difference) []document.Attribute 
 	inside := value.Inside(outer.Prior, outer.Planned)
 	var differences []diagnose.Difference
 	for _, d := range slices.DeleteFunc(inside[:min(len(inside), maxWithin)], func(d value.Difference) bool { return len(d.Path) == 0 }) {
-		likeness, _ := compare.Alike(d.Before, d.After)
+		likeness, _ := alike.Compare(d.Before, d.After)
 		differences = append(differences, diagnose.Difference{Path: d.Path, Prior: d.Before, Planned: d.After, Likeness: likeness})
 	}
 	return attributes(scope, differences)

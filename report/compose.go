@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/diagnose"
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
+	"github.com/tftrace/tftrace/report/internal/diagnose"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // This file diagnoses runs and redacts the findings into a document.

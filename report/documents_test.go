@@ -4,10 +4,10 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 const acme address.Provider = "registry.terraform.io/acme/lab"

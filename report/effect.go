@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/diagnose"
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
+	"github.com/tftrace/tftrace/report/internal/diagnose"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // effect says what applying will do, since spurious is not the same as safe.

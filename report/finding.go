@@ -3,9 +3,9 @@ package report
 import (
 	"slices"
 
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/parser"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // Verdict says whether a change means anything, as the JSON report spells it.

@@ -4,8 +4,8 @@ import (
 	"io"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 type jsonReport struct {

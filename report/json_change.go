@@ -2,9 +2,9 @@ package report
 
 import (
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // jsonObject holds the fields that say what is planned for which object, and by whom.

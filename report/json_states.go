@@ -3,8 +3,8 @@ package report
 import (
 	"io"
 
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/redact"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 type jsonStatesReport struct {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/report/internal/document"
 	"github.com/tftrace/tftrace/report/internal/markdown"
 	"github.com/tftrace/tftrace/report/internal/table"
 )

@@ -8,9 +8,9 @@ import (
 	"errors"
 	"io"
 
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/parser"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // Options say what a report shows.

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/diagnose"
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/report/internal/diagnose"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // This file names the commands that get the evidence which a report lacks.

@@ -4,8 +4,8 @@ import (
 	"io"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/parser"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // States are one resource's stored, prior, config, proposed and planned states, with their secrets removed.

@@ -9,10 +9,10 @@ import (
 	"github.com/agext/levenshtein"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // composeStates returns each object with the address. Its error lists the close addresses.

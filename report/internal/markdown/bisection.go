@@ -3,7 +3,7 @@ package markdown
 import (
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 func (p *page) bisection(level int, search *document.Bisection) {

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // mostTitleTypes is how many resource types a title names.

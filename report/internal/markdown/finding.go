@@ -3,8 +3,8 @@ package markdown
 import (
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/text"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 const (

@@ -10,9 +10,9 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // mostString is the longest string that rebuilt HCL spells out, in bytes.

@@ -10,9 +10,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"pgregory.net/rapid"
 
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 func TestResourceHCL(t *testing.T) {

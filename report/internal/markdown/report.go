@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // Report writes the answer, then a bug report for each provider at fault, then the changes that are no provider's fault.

@@ -4,8 +4,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // States writes each object's states side by side.

@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/text"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // advise adds a sentence, and below it what there is to copy.

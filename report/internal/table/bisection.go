@@ -1,8 +1,8 @@
 package table
 
 import (
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/text"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // mostTrialLines bounds what is said of one version. The first bad version's whole plan follows.

@@ -1,8 +1,8 @@
 package table
 
 import (
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/text"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 const (

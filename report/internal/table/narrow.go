@@ -1,9 +1,9 @@
 package table
 
 import (
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // narrowed leaves out of a list that grows or shrinks the elements that read alike before and after,

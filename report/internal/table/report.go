@@ -4,8 +4,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/text"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // Report writes the answer first, then the findings by provider, then what they rest on.

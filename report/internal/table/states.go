@@ -3,7 +3,7 @@ package table
 import (
 	"io"
 
-	"github.com/tftrace/tftrace/internal/document"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // States writes each object's states side by side.

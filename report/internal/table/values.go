@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/document"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // How much of a finding's values a terminal gets. `tftrace show` and the JSON have the rest.

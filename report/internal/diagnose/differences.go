@@ -1,0 +1,140 @@
+package diagnose
+
+import (
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/report/internal/alike"
+)
+
+// Difference is one path at which a change's states differ.
+type Difference struct {
+	Path                           value.Path
+	Stored, Prior, Config, Planned value.Value
+	Root, Forces                   bool
+	// Unanswered is set when the provider's answer is lost, and Planned is only what was asked of it.
+	Unanswered bool
+	// Judgement is set for a root.
+	Judgement
+	// Likeness has no Kind unless prior and planned are alike.
+	Likeness alike.Likeness
+
+	// refreshed says whether the refresh changed the value, configured whether the configuration sets it,
+	// and edited whether an earlier run had another Config here.
+	refreshed, configured, edited evidence.Fact
+	recurring                     bool
+}
+
+// differences lists where prior and planned differ, each with its value at the other stages.
+func (c change) differences() []Difference {
+	var found []Difference
+	var paths []value.Path
+	for _, d := range value.Diff(c.Prior, c.Planned) {
+		likeness, _ := alike.Compare(d.Before, d.After)
+		found, paths = append(found, c.difference(d.Path, d.Before, d.After, likeness)), append(paths, d.Path)
+	}
+	differing := value.NewPathSet(paths)
+	for _, path := range c.detail.Respaced {
+		if !c.Rendered || differing.Overlaps(path) {
+			continue
+		}
+		// The plan text shows such a string once, and only says that it changes.
+		likeness := alike.Likeness{Kind: alike.Whitespace, Description: "differs in surrounding whitespace"}
+		if c.Prior.At(path).Kind == value.Document {
+			likeness = alike.Likeness{Kind: alike.JSONFormat, Description: "same JSON, other formatting"}
+		}
+		found = append(found, c.difference(path, c.Prior.At(path), c.Planned.At(path), likeness))
+	}
+	if c.resource.Action == evidence.Replace {
+		forcing := value.NewPathSet(c.detail.ReplacePaths)
+		for i := range found {
+			found[i].Forces = forcing.Overlaps(found[i].Path)
+		}
+	}
+	return found
+}
+
+func (c change) difference(path value.Path, prior, planned value.Value, likeness alike.Likeness) Difference {
+	d := Difference{Path: path, Prior: prior, Planned: planned, Likeness: likeness}
+	d.Config = c.counterpart(c.Config, c.Planned, path)
+	d.configured = c.configured(d)
+	d.Stored, d.refreshed = c.stored(d)
+	return d
+}
+
+// configured says whether the resource's block sets a path. Without a Config, core's warnings and the plan JSON may tell.
+func (c change) configured(d Difference) evidence.Fact {
+	name := d.Path.Top()
+	_, isArgument := c.detail.Arguments[name]
+	wholeArgument := len(d.Path) == 1 || (d.Planned.Contains(value.Unknown) && d.Path[1].Named())
+	// The plan JSON does not list dynamic blocks among the arguments.
+	mayBeDynamicBlock := c.Prior.Field(name).Kind == value.List || c.Planned.Field(name).Kind == value.List ||
+		(len(d.Path) == 1 && d.Planned.Kind == value.Map)
+	switch {
+	case d.Config.Present():
+		return evidence.FactOf(!d.Config.Unset())
+	case slices.ContainsFunc(c.resource.Defaulted, d.Path.Same):
+		return evidence.No
+	case isArgument && wholeArgument:
+		return evidence.Yes
+	case c.detail.Arguments != nil && !isArgument && !mayBeDynamicBlock:
+		return evidence.No
+	default:
+		return evidence.Unsure
+	}
+}
+
+// stored returns the value before the refresh, and whether the refresh changed what it means.
+func (c change) stored(d Difference) (value.Value, evidence.Fact) {
+	if stored := c.counterpart(c.Upgraded, c.Prior, d.Path); stored.Present() && !c.Rendered {
+		return stored, evidence.FactOf(!sameButForEmptiness(stored, d.Prior))
+	}
+	vague := false
+	for _, note := range c.resource.RefreshNotes {
+		switch {
+		case len(note.Path) == 0 || !note.Path.Overlaps(d.Path):
+		case isEmptinessSwap(note.Was, note.Now):
+			if note.Path.Same(d.Path) {
+				return note.Was, evidence.No
+			}
+		case d.Path.Within(note.Path) && note.Was.Present() && byNameOnly(d.Path[len(note.Path):]):
+			return note.Was.At(d.Path[len(note.Path):]), evidence.Yes
+		case note.Was.Present() || note.Now.Present():
+			return value.Value{}, evidence.Yes
+		default:
+			// Of a set or a sensitive value, core does not say whether more than null against empty changed.
+			vague = true
+		}
+	}
+	wouldBeNoted := c.resource.RefreshNoted || c.resource.Refreshed == evidence.No || c.resource.Provider == address.BuiltIn
+	if wouldBeNoted && !vague {
+		return d.Prior, evidence.No
+	}
+	return value.Value{}, evidence.Unsure
+}
+
+func byNameOnly(path value.Path) bool {
+	return !slices.ContainsFunc(path, func(step value.Step) bool { return !step.Named() })
+}
+
+func sameButForEmptiness(a, b value.Value) bool {
+	if value.Equal(a, b) || (a.Unset() && b.Unset()) {
+		return true
+	}
+	// Only values that are roughly the same are worth the comparer's time.
+	if !value.Roughly(a, b) {
+		return false
+	}
+	likeness, isAlike := alike.Compare(a, b)
+	return isAlike && likeness.Kind == alike.Emptiness
+}
+
+// hasContent reports whether a value is in the evidence, and is more than what an SDK stores for "not set".
+func hasContent(v value.Value) bool { return v.Present() && !setsNothing(v) }
+
+func setsNothing(v value.Value) bool {
+	isContainer := v.Kind == value.List || v.Kind == value.Map
+	return v.Zero() || (isContainer && !slices.ContainsFunc(v.Items, func(item value.Value) bool { return !setsNothing(item) }))
+}

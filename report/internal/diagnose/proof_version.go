@@ -1,0 +1,153 @@
+package diagnose
+
+import (
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/report/internal/document"
+)
+
+// versionProof is for a change that a clean plan lacked, when nothing but a version has changed since.
+var versionProof = proof{
+	conditions: slices.Concat([]condition{
+		{
+			name:  "an earlier plan was clean for the object",
+			holds: func(c change, _ *Difference) evidence.Fact { return sure(c.clean().wasClean()) },
+		},
+		{
+			name:  "a version differs",
+			holds: func(c change, _ *Difference) evidence.Fact { return sure(c.upgradeSince(c.clean()) != nil) },
+		},
+		{
+			name:  "it is the same object in the same state",
+			doubt: "nothing shows that both plans read the same state",
+			holds: func(c change, _ *Difference) evidence.Fact {
+				return c.once("same state", nil, func() evidence.Fact { return c.sameStateAs(c.clean()) })
+			},
+		},
+		{
+			name:  "the configuration of the root is the same",
+			holds: change.configuredAsInCleanPlan,
+		},
+		{
+			name:  "this refresh left the root as it was",
+			doubt: "this refresh may have changed the value",
+			holds: func(c change, d *Difference) evidence.Fact { return c.refreshLeft("now", c.resource, c.States, d) },
+		},
+		{
+			name:  "the earlier refresh left the root as it was",
+			doubt: "the earlier refresh may have changed the value",
+			holds: func(c change, d *Difference) evidence.Fact {
+				return c.refreshLeft("then", c.clean().Resource, c.clean().states(), d)
+			},
+		},
+		{
+			name:  "ignore_changes did not make the earlier plan clean",
+			doubt: "`ignore_changes` applied in the earlier plan",
+			holds: func(c change, d *Difference) evidence.Fact {
+				then := c.clean()
+				coveredOthers := len(then.Ignored) > 0 && !slices.Contains(then.Ignored, d.Path.Top())
+				return sure(!then.Ignores || coveredOthers || then.run.SameConfiguration)
+			},
+		},
+		{
+			name:  "the provider's settings are the same",
+			doubt: "the provider's block may have been edited too",
+			holds: func(c change, d *Difference) evidence.Fact {
+				same := c.sameSettingsAs(c.clean())
+				// Such a map is nearly always the provider block's own, as default tags are.
+				if same == evidence.Unsure && isInheritedMap(d) {
+					return evidence.No
+				}
+				return same
+			},
+		},
+		{
+			name:  "a value of the provider's own came from the same environment",
+			doubt: "the value may come from the environment or a file, which may have changed too",
+			holds: func(c change, d *Difference) evidence.Fact {
+				providersOwn := !d.Planned.Empty() && !d.Planned.Unset() && !value.Roughly(d.Config, d.Planned)
+				return sure(!providersOwn || c.clean().run.SameEnvironment)
+			},
+		},
+	}, wholeDifference),
+	claim: func(c change, d *Difference) Judgement {
+		const sameInput = "The same state and configuration planned no change under "
+		switch upgrade := c.upgradeSince(c.clean()); {
+		case upgrade != nil && upgrade.Of == document.ByCore && c.clean().run.Tool.Name != c.Tool.Name:
+			return Judgement{Cause: CoreUpgrade, Origin: document.ByCore, Why: sameInput + upgrade.From + ", before the switch to " + upgrade.To + "."}
+		case upgrade != nil && upgrade.Of == document.ByCore:
+			return Judgement{Cause: CoreUpgrade, Origin: document.ByCore, Why: sameInput + "the earlier version."}
+		}
+		j := Judgement{Cause: ProviderUpgrade, Origin: document.ByProvider, Stage: document.AtPlan, Why: sameInput + "the earlier version."}
+		priorThen := c.counterpart(c.clean().states().Prior, c.Prior, d.Path)
+		if c.upgraderChanged(d) || (hasContent(priorThen) && !value.Roughly(priorThen, d.Prior)) {
+			j.Stage = document.AtUpgrade
+		}
+		return j
+	},
+}
+
+func (c change) configuredAsInCleanPlan(d *Difference) evidence.Fact {
+	then := c.clean().asWitness()
+	if then.config.Present() && c.Config.Present() {
+		return c.sameConfigAs(then, d)
+	}
+	// An argument that had been set would have left its value in the state.
+	return sure(d.configured == evidence.No && d.Prior.Kind == value.Null)
+}
+
+// refreshLeft says whether one run's refresh answered with exactly the stored value of a root.
+func (c change) refreshLeft(run string, resource *evidence.Resource, states evidence.States, d *Difference) evidence.Fact {
+	anchor := c.anchor(d.Path)
+	return c.once("refresh left "+run, anchor, func() evidence.Fact {
+		stored, read := states.Upgraded.At(anchor), states.Prior.At(anchor)
+		switch {
+		case resource.Refreshed == evidence.No:
+			return evidence.Yes
+		case !stored.Present() || !read.Present() || states.Rendered:
+			noted := slices.ContainsFunc(resource.RefreshNotes, func(note evidence.Note) bool { return note.Path.Overlaps(anchor) })
+			return sure(resource.RefreshNoted && !noted)
+		case value.Equal(stored, read):
+			return evidence.Yes
+		case sameButForEmptiness(stored, read):
+			return evidence.Unsure
+		default:
+			return evidence.No
+		}
+	})
+}
+
+func isInheritedMap(d *Difference) bool {
+	return d.configured == evidence.No && (d.Planned.Kind == value.Map || d.Path[len(d.Path)-1].Kind == value.Key)
+}
+
+// sameSettingsAs says whether the provider instance that serves the object is set up as in an earlier plan.
+func (c change) sameSettingsAs(earlier past) evidence.Fact {
+	return c.once("same settings", nil, func() evidence.Fact {
+		if earlier.run.SameConfiguration || (earlier.NoProviderBlock && c.resource.NoProviderBlock) {
+			return evidence.Yes
+		}
+		if earlier.Detail != nil && earlier.Detail.Settings != "" && c.detail.Settings != "" {
+			return evidence.FactOf(earlier.Detail.Settings == c.detail.Settings)
+		}
+		kind := c.resource.Provider.Type()
+		return sameDumpedSettings(earlier.run.Settings[kind], c.Settings[kind])
+	})
+}
+
+// sameDumpedSettings compares the dump files of Configure. They name no alias, so with several that differ
+// nothing says which one serves the object.
+func sameDumpedSettings(then, now []value.Value) evidence.Fact {
+	all := slices.Concat(then, now)
+	switch {
+	case len(then) == 0 || len(now) == 0 || slices.ContainsFunc(all, func(v value.Value) bool { return !v.Present() }):
+		return evidence.Unsure
+	case !value.Pairs(then, now, value.Roughly):
+		return evidence.No
+	default:
+		differs := func(v value.Value) bool { return sameWritten(all[0], v, schemaMayDiffer, true) != evidence.Yes }
+		return sure(!slices.ContainsFunc(all, differs))
+	}
+}

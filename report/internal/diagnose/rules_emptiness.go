@@ -1,0 +1,88 @@
+package diagnose
+
+import (
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/report/internal/alike"
+	"github.com/tftrace/tftrace/report/internal/document"
+)
+
+// EmptyBlock is the cause of a block that sets nothing, and comes or goes.
+const EmptyBlock document.Cause = "empty-block"
+
+var nullOrEmpty = Rule{
+	Cause: causeOf(alike.Emptiness), Title: "null against empty",
+	LookAlike: "an edit from the one to the other",
+	Advice: Advice{
+		Text:    "If empty and null mean the same here, set `{path}` to what the state holds{spelling}.",
+		OrApply: "One apply may also end it.", Report: true,
+	},
+	root: func(_ change, d *Difference) Judgement {
+		if d.Likeness.Kind != alike.Emptiness && (d.Likeness.Kind != "" || !onlyNullsDiffer(d.Prior, d.Planned)) {
+			return silent
+		}
+		return suspect(stageOfRefresh(d), "The values differ only as null against empty.")
+	},
+	whole: func(c change) Judgement {
+		if !c.Rendered || len(c.detail.Hinted) == 0 {
+			return silent
+		}
+		return suspect(document.AtPlan, "The provider logs a change that the printed plan does not show, as it does not show `\"\"` against null.")
+	},
+}
+
+// plannedEmpty is the advice where the configuration is null like the state, and so has nothing to change.
+var plannedEmpty = Advice{Text: "Pin the provider to {pin}.", OrApply: "Or apply once, which stores the empty value.", Report: true}
+
+func stageOfRefresh(d *Difference) document.Stage {
+	if d.refreshed == evidence.Yes {
+		return document.AtRead
+	}
+	return ""
+}
+
+// onlyNullsDiffer reports whether a map gains or loses nothing but null entries, which old SDKs drop.
+func onlyNullsDiffer(a, b value.Value) bool {
+	isVoid := func(v value.Value) bool {
+		allUnset := !slices.ContainsFunc(v.Items, func(item value.Value) bool { return !item.Unset() })
+		return v.Unset() || (v.Kind == value.Map && v.Form != value.Object && allUnset)
+	}
+	return isVoid(a) && isVoid(b)
+}
+
+var emptyBlock = Rule{
+	Cause: EmptyBlock, Title: "an empty block comes or goes",
+	LookAlike: "a block whose mere presence has a meaning",
+	Advice: Advice{
+		Text:   "If the empty `{path}` block has no meaning, make the configuration agree with the state, or set an argument in it.",
+		Report: true,
+	},
+	root: func(c change, d *Difference) Judgement {
+		refreshEmptiedIt := d.refreshed == evidence.Yes && hasContent(d.Stored)
+		if !togglesEmptyBlock(d.Prior, d.Planned) || refreshEmptiedIt || c.swapsBlocks(d) {
+			return silent
+		}
+		return suspect(stageOfRefresh(d), "A block that sets nothing comes or goes, and providers often lose such a block.")
+	},
+}
+
+func togglesEmptyBlock(a, b value.Value) bool {
+	isEmptyBlock := func(v value.Value) bool {
+		return v.Kind == value.List && len(v.Items) == 1 && v.Items[0].Kind == value.Map && setsNothing(v)
+	}
+	return (a.Empty() && isEmptyBlock(b)) || (b.Empty() && isEmptyBlock(a))
+}
+
+// swapsBlocks reports whether a sibling block goes as this one comes, or comes as it goes.
+// In `block {}` to `allow {}`, the choice of block is the whole meaning.
+func (c change) swapsBlocks(d *Difference) bool {
+	parent := d.Path[:len(d.Path)-1]
+	prior, planned := c.Prior.At(parent), c.Planned.At(parent)
+	return slices.ContainsFunc(value.UnionKeys(prior, planned), func(name string) bool {
+		before, after := prior.Field(name), planned.Field(name)
+		mayBeBlock := before.Kind == value.List || after.Kind == value.List
+		return mayBeBlock && before.Empty() == d.Planned.Empty() && after.Empty() == d.Prior.Empty()
+	})
+}

@@ -1,0 +1,84 @@
+package diagnose
+
+import (
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/report/internal/document"
+)
+
+// The causes that core itself names.
+const (
+	Added      document.Cause = "added-to-config"
+	Removed    document.Cause = "removed-from-config"
+	Deposed    document.Cause = "deposed-object"
+	Destroying document.Cause = "destroy-requested"
+	Tainted    document.Cause = "tainted"
+	Requested  document.Cause = "replace-requested"
+	CheckBlock document.Cause = "check-block"
+)
+
+// askedIf is for a rule whose test is one fact of core's.
+func askedIf(holds func(change) bool, why string) func(change) Judgement {
+	return func(c change) Judgement {
+		if !holds(c) {
+			return silent
+		}
+		return asked(why)
+	}
+}
+
+func (c change) replacedFor(reason evidence.Reason) bool {
+	return c.resource.Action == evidence.Replace && c.resource.Reason == reason
+}
+
+func (c change) leavesTheState() bool {
+	return c.resource.Action == evidence.Delete || c.resource.Action == evidence.Forget
+}
+
+var added = Rule{
+	Cause: Added, Title: "new in the configuration",
+	Advice: Advice{Text: "Review it as an edit. If the object exists already, add an `import` or a `moved` block."},
+	whole: askedIf(func(c change) bool { return c.resource.Action == evidence.Create && c.resource.InState == evidence.No },
+		"The configuration has the object, and the state does not."),
+}
+
+var removed = Rule{
+	Cause: Removed, Title: "no longer in the configuration",
+	Advice: Advice{Text: "Review it as an edit. If it was only renamed, add a `moved` block."},
+	whole:  askedIf(change.leavesTheState, "The state has the object, and the configuration no longer does."),
+}
+
+var deposed = Rule{
+	Cause: Deposed, Title: "left over from a replacement",
+	Advice: Advice{Text: "Check that nothing still uses the old object. The next apply finishes the earlier replacement."},
+	whole: askedIf(func(c change) bool { return c.leavesTheState() && c.resource.Deposed != "" },
+		"An earlier create_before_destroy could not remove this old object."),
+}
+
+var destroying = Rule{
+	Cause: Destroying, Title: "a destroy plan",
+	Advice: Advice{Text: "Apply only if you mean to destroy it."},
+	whole:  askedIf(func(c change) bool { return c.leavesTheState() && c.Destroy }, "The plan was made to destroy."),
+}
+
+var tainted = Rule{
+	Cause: Tainted, Title: "tainted",
+	Advice: Advice{Text: "If you have checked that the object is whole, `{tool} untaint` keeps it."},
+	whole: askedIf(func(c change) bool { return c.replacedFor(evidence.Tainted) },
+		"The object is tainted, by a failed create or by `terraform taint`."),
+}
+
+var requested = Rule{
+	Cause: Requested, Title: "asked for with -replace",
+	Advice: Advice{Text: "Plan without `-replace` to keep it."},
+	whole: askedIf(func(c change) bool { return c.replacedFor(evidence.Requested) },
+		"The plan was run with `-replace` for this address."),
+}
+
+var checkBlock = Rule{
+	Cause: CheckBlock, Title: "read again for a check block",
+	Advice: Advice{Text: "Nothing: it changes no object."},
+	whole: askedIf(func(c change) bool {
+		return c.resource.Action == evidence.Read && c.resource.Reason == evidence.CheckBlock
+	},
+		"A check block reads its data source again during every apply."),
+}
