@@ -9,8 +9,11 @@ var caretEscape = []byte("^[[")
 
 // coloured looks only at the ends of a message, for speed: a sequence that begins within it is reset at its end.
 func coloured(message []byte) bool {
-	n := len(message)
-	return n > 0 && (message[0] == escape || message[n-1] == 'm' || message[n-1] == 'K')
+	if len(message) == 0 {
+		return false
+	}
+	last := message[len(message)-1]
+	return message[0] == escape || last == 'm' || last == 'K'
 }
 
 // stripColour removes terminal control sequences, in place.
@@ -24,12 +27,15 @@ func stripColour(text []byte) []byte {
 	}
 	kept := text[:at]
 	for ; at < len(text); at++ {
-		if text[at] != escape || at+1 == len(text) || text[at+1] != '[' {
+		beginsSequence := text[at] == escape && at+1 < len(text) && text[at+1] == '['
+		if !beginsSequence {
 			kept = append(kept, text[at])
 			continue
 		}
 		// Parameters run up to the final letter.
-		for at += 2; at < len(text) && text[at] >= ' ' && text[at] < '@'; at++ {
+		at += 2
+		for at < len(text) && text[at] >= ' ' && text[at] < '@' {
+			at++
 		}
 	}
 	return trimLineEnd(kept)

@@ -13,10 +13,11 @@ type framer struct {
 	wrapped bool
 }
 
+// frame passes on one physical line. It tries the cheap readings first, since nearly every line of a log is a plain record.
 func (f *framer) frame(text []byte) {
 	f.line = Line{prefix: &f.prefix}
 	if f.line.readRecord(text) && !coloured(f.line.Head) {
-		f.prefix, f.started, f.wrapped = f.prefix[:0], true, false
+		f.learnPrefix(nil)
 		f.visit(&f.line)
 		return
 	}
@@ -37,9 +38,16 @@ func (f *framer) emit(text []byte) {
 	f.line.Head = text
 	if start := findRecord(text); start >= 0 && !f.quoted(text[:start]) {
 		f.line.readRecord(text[start:])
-		f.prefix, f.started, f.wrapped = append(f.prefix[:0], text[:start]...), true, f.line.Terragrunt
+		f.learnPrefix(text[:start])
 	}
 	f.visit(&f.line)
+}
+
+// learnPrefix notes what stood before the record that was just read.
+func (f *framer) learnPrefix(before []byte) {
+	f.prefix = append(f.prefix[:0], before...)
+	f.started = true
+	f.wrapped = f.line.Terragrunt
 }
 
 // quoted reports whether a header is indented beyond the log's own prefix. It then lies within a

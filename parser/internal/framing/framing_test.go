@@ -111,8 +111,9 @@ func TestWrappingChangesNothing(t *testing.T) {
 			for i := range want {
 				// Terragrunt's own lines keep the prefix, which nothing reads.
 				own := want[i].Level == Console && want[i].Unit == "" && strings.HasPrefix(name, "terragrunt")
-				if len(got) != len(want) || got[i] != want[i] && !own {
-					t.Errorf("%s with %s: %d lines for %d; line %d:\n%s", name, wrapping, len(got), len(want), i+1, cmp.Diff(want[i], got[min(i, len(got)-1)]))
+				if len(got) != len(want) || (got[i] != want[i] && !own) {
+					diff := cmp.Diff(want[i], got[min(i, len(got)-1)])
+					t.Errorf("%s with %s: %d lines for %d; line %d:\n%s", name, wrapping, len(got), len(want), i+1, diff)
 					break
 				}
 			}

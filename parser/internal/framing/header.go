@@ -14,12 +14,14 @@ var stampShapes = []string{
 
 var levelNames = [...]string{Error: "ERROR", Warn: "WARN", Info: "INFO", Debug: "DEBUG", Trace: "TRACE"}
 
+// hasShape reports whether text starts with the shape.
 func hasShape(text []byte, shape string) bool {
 	if len(text) < len(shape) {
 		return false
 	}
 	for i := range len(shape) {
-		if text[i] != shape[i] && (shape[i] != '0' || !isDigit(text[i])) {
+		anyDigit := shape[i] == '0' && isDigit(text[i])
+		if !anyDigit && text[i] != shape[i] {
 			return false
 		}
 	}
@@ -28,11 +30,19 @@ func hasShape(text []byte, shape string) bool {
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
+// lowerCaseBit is all that tells an ASCII letter from its capital.
+const lowerCaseBit = 0x20
+
 // levelOf returns the level whose name, in either case, text starts with.
 func levelOf(text []byte) Level {
 	for level := Trace; level > Console; level-- {
 		name := levelNames[level]
-		if len(text) >= len(name) && text[0]&^0x20 == name[0] && (string(text[:len(name)]) == name || bytes.EqualFold(text[:len(name)], []byte(name))) {
+		if len(text) < len(name) || text[0]&^lowerCaseBit != name[0] {
+			continue
+		}
+		// The exact comparison is only for speed.
+		word := text[:len(name)]
+		if string(word) == name || bytes.EqualFold(word, []byte(name)) {
 			return level
 		}
 	}
@@ -53,15 +63,20 @@ func (l *Line) readRecord(text []byte) bool {
 	return false
 }
 
+// readText reads `TRACE] message`, which follows the timestamp and its bracket.
 func (l *Line) readText(stamp, rest []byte) bool {
 	level := levelOf(rest)
 	end := len(levelNames[level])
 	if level == Console || len(rest) == end || rest[end] != ']' {
 		return false
 	}
-	for end++; end < len(rest) && rest[end] == ' '; end++ {
+	end++
+	for end < len(rest) && rest[end] == ' ' {
+		end++
 	}
-	l.Level, l.stamp, l.Head = level, stamp, rest[end:]
+	l.Level = level
+	l.stamp = stamp
+	l.Head = rest[end:]
 	// A wrapper that logs in the same form puts its own header first.
 	if len(l.Head) > 0 && isDigit(l.Head[0]) {
 		l.readRecord(l.Head)
@@ -81,7 +96,9 @@ func (l *Line) readJSON(text []byte) bool {
 	if !found || levelOf(level) == Console {
 		return false
 	}
-	l.Level, l.Head, l.json = levelOf(level), head, text
+	l.Level = levelOf(level)
+	l.Head = head
+	l.json = text
 	return true
 }
 
@@ -92,6 +109,7 @@ const maxPrefix = 1024
 func findRecord(text []byte) int {
 	var probe Line
 	head := text[:min(len(text), maxPrefix)]
+	// A text header counts only before a JSON record, whose message may quote one.
 	if at := bytes.Index(head, jsonStart); at >= 0 && probe.readJSON(text[at:]) {
 		head = head[:at]
 	}
@@ -105,7 +123,7 @@ func findRecord(text []byte) int {
 			continue
 		}
 		for _, shape := range stampShapes {
-			if start := from - len(shape) - 2; start >= 0 && probe.readRecord(text[start:]) {
+			if start := from - len(" [") - len(shape); start >= 0 && probe.readRecord(text[start:]) {
 				return start
 			}
 		}

@@ -67,8 +67,12 @@ func jsonField(record []byte, name string) string {
 	if !found {
 		return ""
 	}
-	if end := bytes.IndexByte(rest[min(1, len(rest)):], '"'); end >= 0 && rest[0] == '"' && bytes.IndexByte(rest[:end+1], '\\') < 0 {
-		return string(rest[1 : end+1])
+	// A string without escapes, as most are, needs no decoder.
+	if quoted, isString := bytes.CutPrefix(rest, []byte(`"`)); isString {
+		end := bytes.IndexByte(quoted, '"')
+		if end >= 0 && bytes.IndexByte(quoted[:end], '\\') < 0 {
+			return string(quoted[:end])
+		}
 	}
 	return gjson.ParseBytes(rest).String()
 }
@@ -80,8 +84,9 @@ func textField(text []byte, name string) []byte {
 		if at < 0 {
 			return nil
 		}
-		starts := at > 0 && text[at-1] == ' '
-		if text = text[at+len(name):]; starts && len(text) > 0 && text[0] == '=' {
+		startsWord := at > 0 && text[at-1] == ' '
+		text = text[at+len(name):]
+		if startsWord && len(text) > 0 && text[0] == '=' {
 			break
 		}
 	}
@@ -91,11 +96,19 @@ func textField(text []byte, name string) []byte {
 		return text
 	}
 	for i := 1; i < len(text); i++ {
-		if text[i] == '"' && (i+1 == len(text) || text[i+1] == ' ' && text[i-1] != '\\') {
+		if text[i] == '"' && closesField(text, i) {
 			return bytes.ReplaceAll(text[1:i], []byte(`\"`), []byte(`"`))
 		}
 	}
 	return text[1:]
+}
+
+// closesField reports whether a quote ends its field: it ends the line, or is not escaped and stands before a blank.
+func closesField(text []byte, quote int) bool {
+	if quote+1 == len(text) {
+		return true
+	}
+	return text[quote+1] == ' ' && text[quote-1] != '\\'
 }
 
 // Millis is a time in Unix milliseconds. Zero is not known.
@@ -112,7 +125,7 @@ func (l *Line) Time() Millis {
 // ParseTime reads a timestamp as go-hclog writes it.
 func ParseTime(stamp string) Millis {
 	layout := time.RFC3339
-	if n := len(stamp); n > 5 && (stamp[n-5] == '+' || stamp[n-5] == '-') {
+	if sign := len(stamp) - len("+0000"); sign > 0 && (stamp[sign] == '+' || stamp[sign] == '-') {
 		layout = "2006-01-02T15:04:05-0700"
 	}
 	at, err := time.Parse(layout, stamp)

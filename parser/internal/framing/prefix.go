@@ -6,11 +6,15 @@ import "bytes"
 // digit (times, line and stream numbers) stand for any word.
 type Prefix []byte
 
-const blanks = " \t"
+const (
+	blanks = " \t"
+	digits = "0123456789"
+)
 
 // Strip returns the line without the prefix. A line that does not fit comes back whole.
 func (p Prefix) Strip(line []byte) (rest []byte, fits bool) {
-	sample, rest := []byte(p), line
+	sample := []byte(p)
+	rest = line
 	for len(bytes.TrimLeft(sample, blanks)) > 0 {
 		var want, got []byte
 		want, sample = cutWord(sample)
@@ -18,17 +22,23 @@ func (p Prefix) Strip(line []byte) (rest []byte, fits bool) {
 			return stripAttached(want, bytes.TrimLeft(rest, blanks), line)
 		}
 		got, rest = cutWord(rest)
-		if !bytes.Equal(want, got) && (len(got) == 0 || !bytes.ContainsAny(want, "0123456789")) {
+		if !wordFits(want, got) {
 			return line, false
 		}
 	}
+	// An empty line has often lost the blanks that end the prefix.
 	if len(rest) == 0 {
 		return rest, true
 	}
-	if rest, fits = bytes.CutPrefix(rest, sample); !fits {
+	rest, fits = bytes.CutPrefix(rest, sample)
+	if !fits {
 		return line, false
 	}
 	return rest, true
+}
+
+func wordFits(want, got []byte) bool {
+	return bytes.Equal(want, got) || (len(got) > 0 && bytes.ContainsAny(want, digits))
 }
 
 // leads reports whether the line starts with the prefix, digit for digit.
@@ -37,7 +47,8 @@ func (p Prefix) leads(line []byte) bool {
 		return false
 	}
 	for i, c := range p {
-		if c != line[i] && (!isDigit(c) || !isDigit(line[i])) {
+		fits := c == line[i] || (isDigit(c) && isDigit(line[i]))
+		if !fits {
 			return false
 		}
 	}
@@ -57,7 +68,7 @@ func stripAttached(want, rest, line []byte) ([]byte, bool) {
 	for len(want) > 0 {
 		switch {
 		case len(rest) > 0 && isDigit(want[0]) && isDigit(rest[0]):
-			want, rest = bytes.TrimLeft(want, "0123456789"), bytes.TrimLeft(rest, "0123456789")
+			want, rest = bytes.TrimLeft(want, digits), bytes.TrimLeft(rest, digits)
 		case len(rest) > 0 && want[0] == rest[0]:
 			want, rest = want[1:], rest[1:]
 		default:

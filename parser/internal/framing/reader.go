@@ -25,13 +25,9 @@ var gzipMagic = []byte{0x1f, 0x8b}
 // Scan calls visit for each line of a log. The Line and its bytes are reused between calls.
 // A gzip stream that is cut off gives its lines and io.ErrUnexpectedEOF.
 func Scan(log io.Reader, visit func(*Line)) error {
-	saved := bufio.NewReaderSize(log, bufferSize)
-	log = saved
-	if head, _ := saved.Peek(len(gzipMagic)); bytes.Equal(head, gzipMagic) {
-		var err error
-		if log, err = gzip.NewReader(saved); err != nil {
-			return err
-		}
+	log, err := decompressed(log)
+	if err != nil {
+		return err
 	}
 	lines := bufio.NewReaderSize(text.AsUTF8(log), bufferSize)
 	f := framer{visit: visit}
@@ -40,22 +36,35 @@ func Scan(log io.Reader, visit func(*Line)) error {
 	for {
 		text, err := lines.ReadSlice('\n')
 		if errors.Is(err, bufio.ErrBufferFull) {
-			if pieces = append(pieces, bytes.Clone(text)); len(pieces) >= MaxLine/bufferSize {
+			pieces = append(pieces, bytes.Clone(text))
+			if len(pieces) >= MaxLine/bufferSize {
 				return ErrLongLine
 			}
 			continue
-		} else if len(pieces) > 0 {
-			text, pieces = bytes.Join(append(pieces, text), nil), nil
+		}
+		if len(pieces) > 0 {
+			text = bytes.Join(append(pieces, text), nil)
+			pieces = nil
 		}
 		if len(text) > 0 {
 			f.frame(trimLineEnd(text))
 		}
 		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}
+}
+
+// decompressed unpacks a gzip stream, and passes any other on as it is.
+func decompressed(log io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReaderSize(log, bufferSize)
+	if head, _ := buffered.Peek(len(gzipMagic)); bytes.Equal(head, gzipMagic) {
+		return gzip.NewReader(buffered)
+	}
+	return buffered, nil
 }
 
 func trimLineEnd(text []byte) []byte {

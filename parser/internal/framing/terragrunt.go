@@ -22,8 +22,9 @@ func (f *framer) unwrapTerragrunt(text []byte) bool {
 	if at := bytes.Index(head, []byte(" level=")); at >= 0 && bytes.Contains(head[:at], []byte("time=")) {
 		return f.unwrapKeyValue(text[at:])
 	}
-	for at := 2; at < len(head); at++ {
-		if head[at] == ':' && hasShape(text[at-2:], clockShape) && f.unwrapPretty(text[at-2+len(clockShape):]) {
+	for start := 0; start+len("00") < len(head); start++ {
+		isClock := head[start+len("00")] == ':' && hasShape(text[start:], clockShape)
+		if isClock && f.unwrapPretty(text[start+len(clockShape):]) {
 			return true
 		}
 	}
@@ -33,16 +34,20 @@ func (f *framer) unwrapTerragrunt(text []byte) bool {
 // unwrapPretty reads `TRACE  [unit] terraform: TF_LOG: message`.
 func (f *framer) unwrapPretty(text []byte) bool {
 	level, rest := cutWord(text)
-	forwarded := string(level) == "STDOUT" || string(level) == "STDERR"
-	if !forwarded && string(level) != levelNames[levelOf(level)] || len(level) == 0 {
+	isOutput := string(level) == "STDOUT" || string(level) == "STDERR"
+	isLevel := len(level) > 0 && string(level) == levelNames[levelOf(level)]
+	if !isOutput && !isLevel {
 		return false
 	}
 	var unit []byte
-	if rest = bytes.TrimLeft(rest, " "); bytes.HasPrefix(rest, []byte("[")) {
+	rest = bytes.TrimLeft(rest, " ")
+	if bytes.HasPrefix(rest, []byte("[")) {
 		unit, rest, _ = bytes.Cut(rest[1:], []byte("] "))
 	}
 	tool, message := cutWord(rest)
-	if !bytes.HasSuffix(tool, []byte(":")) || !forwarded && !bytes.Contains(tool, []byte("terraform")) && !bytes.Contains(tool, []byte("tofu")) {
+	// At a log level Terragrunt also writes lines of its own, so only the tool's name tells them apart.
+	fromTool := isOutput || bytes.Contains(tool, []byte("terraform")) || bytes.Contains(tool, []byte("tofu"))
+	if !fromTool || !bytes.HasSuffix(tool, []byte(":")) {
 		return false
 	}
 	f.emitWrapped(string(unit), levelOf(level), message[min(1, len(message)):])
@@ -62,22 +67,26 @@ func (f *framer) unwrapKeyValue(text []byte) bool {
 // unwrapJSON reads a record whose msg holds any number of Terraform's lines.
 func (f *framer) unwrapJSON(text []byte) bool {
 	fields := gjson.GetManyBytes(text, "msg", "level", "working-dir", "tf-path")
-	if !fields[0].Exists() || !fields[3].Exists() {
+	message, level, unit, tool := fields[0], fields[1], fields[2], fields[3]
+	if !message.Exists() || !tool.Exists() {
 		return false
 	}
-	for line := range strings.Lines(fields[0].Str) {
-		f.emitWrapped(fields[2].Str, levelOf([]byte(fields[1].Str)), stripColour(trimLineEnd([]byte(line))))
+	for line := range strings.Lines(message.Str) {
+		f.emitWrapped(unit.Str, levelOf([]byte(level.Str)), stripColour(trimLineEnd([]byte(line))))
 	}
 	return true
 }
 
+// emitWrapped passes on one of Terraform's lines. Of a record, Terragrunt keeps the level and drops the header.
 func (f *framer) emitWrapped(unit string, level Level, text []byte) {
-	if unit = path.Clean(unit); unit == "." {
+	unit = path.Clean(unit)
+	if unit == "." {
 		unit = ""
 	}
 	f.line = Line{Terragrunt: true, Unit: unit, prefix: &f.prefix}
 	if message, isRecord := bytes.CutPrefix(text, []byte("TF_LOG: ")); isRecord && level != Console {
-		f.line.Level, f.line.Head = level, message
+		f.line.Level = level
+		f.line.Head = message
 		f.visit(&f.line)
 		return
 	}

@@ -11,8 +11,15 @@ import (
 // sides are one value before and after the change.
 type sides struct{ before, after value.Value }
 
-// marker is the symbol before a line: + - ~ or a blank.
+// marker is the symbol before a line.
 type marker byte
+
+const (
+	unchanged marker = ' '
+	added     marker = '+'
+	removed   marker = '-'
+	updated   marker = '~'
+)
 
 // body parses the lines of one resource.
 type body struct {
@@ -26,8 +33,8 @@ type body struct {
 	tooDeep bool
 	// document is the path of the JSON string that is being read, if any.
 	document value.Path
-	// warning holds the comment lines just before the current one.
-	warning string
+	// comments holds the comment lines just before the current one.
+	comments string
 }
 
 // parseBody returns nil for a body that is nested too deeply.
@@ -41,20 +48,20 @@ func parseBody(lines []string) *evidence.Detail {
 	return b.detail
 }
 
-// next moves to the next line with content, and reports false at one that closes a container.
+// next moves to the next line with content. more is false at one that closes a container,
+// and hidden is set where a comment on the way counted unchanged attributes or elements.
 func (b *body) next() (mark marker, hidden, more bool) {
-	for b.warning = ""; len(b.lines) > 0; {
-		line := b.lines[0]
-		b.lines, b.rest, mark = b.lines[1:], strings.TrimLeft(line, " "), ' '
-		if len(b.rest) > 2 && b.rest[1] == ' ' && strings.Contains("+-~", b.rest[:1]) {
-			b.rest, mark = b.rest[2:], marker(b.rest[0])
-		}
+	b.comments = ""
+	for len(b.lines) > 0 {
+		line := b.nextLine()
+		mark, b.rest = cutMarker(line)
 		b.column = len(line) - len(b.rest)
 		switch {
 		case b.rest == "":
 		case b.rest[0] == '#':
-			hidden = hidden || strings.HasSuffix(b.rest, " hidden)") && !strings.Contains(b.rest, "block")
-			b.warning += b.rest
+			countsHidden := strings.HasSuffix(b.rest, " hidden)") && !strings.Contains(b.rest, "block")
+			hidden = hidden || countsHidden
+			b.comments += b.rest
 		case strings.Contains("}])", b.rest[:1]):
 			b.rest = b.rest[1:]
 			return mark, hidden, false
@@ -63,9 +70,25 @@ func (b *body) next() (mark marker, hidden, more bool) {
 		}
 	}
 	b.rest = ""
-	return ' ', hidden, false
+	return unchanged, hidden, false
 }
 
+func (b *body) nextLine() string {
+	line := b.lines[0]
+	b.lines = b.lines[1:]
+	return line
+}
+
+// cutMarker takes the indentation and the marker off a line.
+func cutMarker(line string) (mark marker, rest string) {
+	rest = strings.TrimLeft(line, " ")
+	if len(rest) > 2 && rest[1] == ' ' && strings.Contains("+-~", rest[:1]) {
+		return marker(rest[0]), rest[2:]
+	}
+	return unchanged, rest
+}
+
+// take moves past the literal, if the rest of the line starts with it.
 func (b *body) take(literal string) (found bool) {
 	b.rest, found = strings.CutPrefix(b.rest, literal)
 	return found
@@ -85,14 +108,18 @@ func (b *body) name() value.Step {
 // entries reads a block, an object or a map up to its closing line.
 func (b *body) entries(path value.Path, isBlock bool) sides {
 	before, after := map[string]value.Value{}, map[string]value.Value{}
-	partial, form, blocksHidden := isBlock, value.Object, false
+	// A block never shows its null attributes, so it is always only a part.
+	partial := isBlock
+	form := value.Object
+	blocksHidden := false
 	var blocks []string
 	for {
 		mark, hidden, more := b.next()
-		partial, blocksHidden = partial || hidden, blocksHidden || strings.Contains(b.warning, "unchanged block")
+		partial = partial || hidden
+		blocksHidden = blocksHidden || strings.Contains(b.comments, "unchanged block")
 		if !more {
-			if strings.Contains(b.warning, "is (or was) sensitive") {
-				return b.sensitive(path, '~', "")
+			if strings.Contains(b.comments, "is (or was) sensitive") {
+				return b.sensitive(path, updated, "")
 			}
 			break
 		}
@@ -102,6 +129,7 @@ func (b *body) entries(path value.Path, isBlock bool) sides {
 			before[step.Name], after[step.Name] = b.block(path.Child(step), mark, sides{before[step.Name], after[step.Name]})
 			continue
 		}
+		// An attribute that is not set is null, while a key of a map or of JSON is not there at all.
 		gone := value.Of(value.Null)
 		if step.Kind == value.Key || b.document != nil {
 			gone = value.Of(value.Missing)
@@ -123,9 +151,10 @@ func (b *body) entries(path value.Path, isBlock bool) sides {
 				delete(entries, key)
 			}
 		}
-		v := value.MapOf(entries)
-		v.Partial, v.Form = partial, form
-		return v
+		built := value.MapOf(entries)
+		built.Partial = partial
+		built.Form = form
+		return built
 	}
 	return sides{build(before), build(after)}
 }
@@ -133,6 +162,7 @@ func (b *body) entries(path value.Path, isBlock bool) sides {
 // block reads one nested block, and adds it to the lists of its name.
 func (b *body) block(path value.Path, mark marker, lists sides) (before, after value.Value) {
 	lists = sides{lists.before.Or(value.ListOf()), lists.after.Or(value.ListOf())}
+	// A block of a map has a label.
 	if strings.HasPrefix(b.rest, `"`) {
 		b.name()
 	}
@@ -146,12 +176,12 @@ func (b *body) block(path value.Path, mark marker, lists sides) (before, after v
 	if !b.take("{}") && b.take("{") {
 		block = b.nested(func() sides { return b.entries(at, true) })
 	}
-	if mark != '+' && lists.before.Kind == value.List {
+	if mark != added && lists.before.Kind == value.List {
 		lists.before.Items = append(lists.before.Items, block.before)
 	}
 	if strings.Contains(b.rest, unknownText) {
 		lists.after = value.Of(value.Unknown)
-	} else if mark != '-' && lists.after.Kind == value.List {
+	} else if mark != removed && lists.after.Kind == value.List {
 		lists.after.Items = append(lists.after.Items, block.after)
 	}
 	return lists.before, lists.after
@@ -178,10 +208,13 @@ func (b *body) elements(path value.Path) sides {
 	}
 }
 
+// nested reads one level deeper. Past the limit it drops the remaining lines, which ends every level.
 func (b *body) nested(read func() sides) sides {
-	if b.depth++; b.depth > value.MaxDepth {
-		b.lines, b.tooDeep = nil, true
-	}
+	b.depth++
 	defer func() { b.depth-- }()
+	if b.depth > value.MaxDepth {
+		b.lines = nil
+		b.tooDeep = true
+	}
 	return read()
 }

@@ -131,12 +131,18 @@ func shows(view, full value.Value) bool {
 		content, ok := full.Content()
 		return ok && shows(view.Items[0], content)
 	case value.String:
-		return full.Kind == value.String && value.Fits(view, full) || view.Text == "" && full.Unset()
+		if full.Unset() {
+			return view.Text == ""
+		}
+		return full.Kind == value.String && value.Fits(view, full)
 	case value.List:
-		return full.Kind == value.List && (view.Partial || len(view.Items) == len(full.Items)) &&
-			!slices.ContainsFunc(view.Items, func(item value.Value) bool {
-				return !slices.ContainsFunc(full.Items, func(other value.Value) bool { return shows(item, other) })
-			}) || len(view.Items) == 0 && full.Unset()
+		if full.Unset() {
+			return len(view.Items) == 0
+		}
+		sizeFits := view.Partial || len(view.Items) == len(full.Items)
+		return full.Kind == value.List && sizeFits && !slices.ContainsFunc(view.Items, func(item value.Value) bool {
+			return !slices.ContainsFunc(full.Items, func(other value.Value) bool { return shows(item, other) })
+		})
 	case value.Map:
 		return full.Kind == value.Map && !slices.ContainsFunc(value.UnionKeys(view, full), func(key string) bool {
 			return view.Field(key).Present() && !shows(view.Field(key), full.Field(key))

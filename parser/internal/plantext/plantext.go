@@ -52,6 +52,7 @@ var headings = map[string]heading{
 	"has been changed": {},
 }
 
+// remarks are the reasons that stand between a heading and its resource.
 var remarks = map[string]evidence.Reason{
 	"# (config refers to values not yet known)":                  evidence.ConfigUnknown,
 	"# (depends on a resource or a module with changes pending)": evidence.Pending,
@@ -88,7 +89,7 @@ func (r *Reader) Line(line []byte) {
 		if !fits {
 			return
 		}
-		if !bytes.HasPrefix(text, []byte("  # ")) && !bytes.HasPrefix(text, []byte("Plan: ")) || bytes.HasPrefix(text, []byte("  # (")) {
+		if !interrupts(text) {
 			r.bodyLine(string(bytes.TrimRight(text, " ")))
 			return
 		}
@@ -97,23 +98,40 @@ func (r *Reader) Line(line []byte) {
 		return
 	}
 	switch {
-	case r.plan != nil && bytes.Contains(line, []byte(`    action "`)):
+	case r.plan != nil && holds(line, `    action "`):
 		r.action(string(line))
-	case r.plan != nil && bytes.Contains(line, []byte("Plan: ")) && bytes.Contains(line, []byte(" to destroy")):
+	case r.plan != nil && holds(line, "Plan: ") && holds(line, " to destroy"):
 		r.plan.Miscounted = r.plan.listsFewerThan(line)
 		r.finish()
-	case bytes.Contains(line, []byte("No changes. ")) && (bytes.Contains(line, []byte("nfrastructure ")) || bytes.Contains(line, []byte("No objects need"))),
-		bytes.Contains(line, []byte("You can apply this plan to save these new output values")):
+	case saysNoResourceChanges(line):
 		r.begin()
 		r.finish()
 	}
+}
+
+func holds(line []byte, phrase string) bool { return bytes.Contains(line, []byte(phrase)) }
+
+// interrupts reports whether a line is a heading or a summary, which ends a resource that was not closed.
+func interrupts(text []byte) bool {
+	isHeading := bytes.HasPrefix(text, []byte("  # ")) && !bytes.HasPrefix(text, []byte("  # ("))
+	return isHeading || bytes.HasPrefix(text, []byte("Plan: "))
+}
+
+// saysNoResourceChanges reports whether the line ends a plan that has no summary.
+func saysNoResourceChanges(line []byte) bool {
+	if holds(line, "You can apply this plan to save these new output values") {
+		return true
+	}
+	// Versions differ in the case of the I.
+	return holds(line, "No changes. ") && (holds(line, "nfrastructure ") || holds(line, "No objects need"))
 }
 
 // action reads `action "local_command" "restart" {`, which stands below the change that invokes it.
 func (r *Reader) action(line string) {
 	if labels := text.QuotedList(line); len(labels) == 2 && r.last != nil {
 		r.spend(lineCost + len(line))
-		r.last.Invokes = append(r.last.Invokes, address.Config(r.last.Address.Config().Module()+"action."+labels[0]+"."+labels[1]))
+		invoked := r.last.Address.Config().Module() + "action." + labels[0] + "." + labels[1]
+		r.last.Invokes = append(r.last.Invokes, address.Config(invoked))
 	}
 }
 
@@ -138,12 +156,14 @@ func (r *Reader) begin() {
 
 func (r *Reader) finish() {
 	r.endResource(false)
-	r.plan.Whole, r.plan = !r.plan.Miscounted, nil
+	r.plan.Whole = !r.plan.Miscounted
+	r.plan = nil
 }
 
 // listsFewerThan checks the summary, which counts a replacement twice.
 func (p *Plan) listsFewerThan(summary []byte) bool {
-	counted, words := 0, strings.Fields(string(summary))
+	counted := 0
+	words := strings.Fields(string(summary))
 	for i := 2; i < len(words); i++ {
 		if verb := strings.TrimRight(words[i], ",."); verb == "add" || verb == "change" || verb == "destroy" {
 			count, _ := strconv.Atoi(words[i-2])
@@ -151,13 +171,15 @@ func (p *Plan) listsFewerThan(summary []byte) bool {
 		}
 	}
 	for _, change := range p.Changes {
-		if counted--; change.Action == evidence.Replace {
+		counted--
+		if change.Action == evidence.Replace {
 			counted--
 		}
 	}
 	return counted > 0
 }
 
+// heading begins a resource if text is an address and what happens to it. before is what stood before the #.
 func (r *Reader) heading(before []byte, text string) bool {
 	addr, rest := address.Cut(text)
 	var deposed string
@@ -170,6 +192,7 @@ func (r *Reader) heading(before []byte, text string) bool {
 	}
 	r.endResource(false)
 	r.begin()
+	// A heading is indented by two blanks, but Terraform indents that of a forgotten resource by one.
 	if found.action != evidence.Forget || bytes.HasSuffix(before, []byte("  ")) {
 		before = bytes.TrimSuffix(before, []byte(" "))
 	}
@@ -184,17 +207,21 @@ func (r *Reader) heading(before []byte, text string) bool {
 
 func (r *Reader) bodyLine(text string) {
 	trimmed := strings.TrimSpace(text)
+	opened := len(r.body) > 0
+	opens := strings.Contains(text, ` "`) && !strings.HasPrefix(trimmed, "#")
 	switch {
-	case len(r.body) == 0 && remarks[trimmed] != evidence.NoReason:
+	case !opened && remarks[trimmed] != evidence.NoReason:
 		r.resource.Reason = remarks[trimmed]
-	case len(r.body) == 0 && (!strings.Contains(text, ` "`) || strings.HasPrefix(trimmed, "#")):
-	case text == "    }" || len(r.body) == 0 && strings.HasSuffix(text, "{}"):
+	case !opened && !opens:
+		// Any other remark says nothing that is used.
+	case text == "    }", !opened && strings.HasSuffix(text, "{}"):
 		r.endResource(true)
 	default:
 		r.resource.CreateFirst = r.resource.CreateFirst || strings.HasPrefix(text, "+/-")
 		r.body = append(r.body, text)
 		r.spend(lineCost + len(text))
-		if r.size += len(text); len(r.body) > maxLines || r.size > maxBytes {
+		r.size += len(text)
+		if len(r.body) > maxLines || r.size > maxBytes {
 			r.plan.Skipped++
 			r.endResource(false)
 		}
@@ -204,7 +231,10 @@ func (r *Reader) bodyLine(text string) {
 // endResource keeps values only of a whole body: half of one would hide the attributes that changed.
 func (r *Reader) endResource(whole bool) {
 	resource, lines := r.resource, r.body
-	r.resource, r.last, r.body, r.size = nil, resource, nil, 0
+	r.last = resource
+	r.resource = nil
+	r.body = nil
+	r.size = 0
 	if resource == nil || !whole || len(lines) == 0 {
 		return
 	}
@@ -216,7 +246,8 @@ func (r *Reader) endResource(whole bool) {
 	switch resource.Action {
 	case evidence.Undecided:
 		for _, d := range value.Diff(detail.Prior, detail.Planned) {
-			r.plan.Drifted[resource.Address] = append(r.plan.Drifted[resource.Address], evidence.Note{Path: d.Path, Was: d.Before, Now: d.After})
+			note := evidence.Note{Path: d.Path, Was: d.Before, Now: d.After}
+			r.plan.Drifted[resource.Address] = append(r.plan.Drifted[resource.Address], note)
 		}
 	case evidence.Create, evidence.Read:
 		detail.Prior = value.Of(value.Null)

@@ -87,7 +87,8 @@ func TestACutResourceHasNoValues(t *testing.T) {
 }
 
 func TestEachPlanOfAStreamIsKeptApart(t *testing.T) {
-	changes, clean := readFile(t, fixtures.Unpack(t, "log-forms"), "plan.txt"), readFile(t, fixtures.Unpack(t, "clean-legacy-warnings"), "plan.txt")
+	changes := readFile(t, fixtures.Unpack(t, "log-forms"), "plan.txt")
+	clean := readFile(t, fixtures.Unpack(t, "clean-legacy-warnings"), "plan.txt")
 	var sizes []int
 	for _, plan := range readPlans(slices.Concat(changes, clean, changes)) {
 		sizes = append(sizes, len(plan.Changes))
@@ -127,7 +128,9 @@ func FuzzReader(f *testing.F) {
 				}
 				for _, state := range []value.Value{change.Detail.Prior, change.Detail.Planned} {
 					state.Walk(func(path value.Path, v value.Value) bool {
-						if v.Kind == value.Map && len(v.Keys) != len(v.Items) || v.Kind != value.Map && v.Kind != value.List && v.Kind != value.Document && len(v.Items) > 0 {
+						lacksKeys := v.Kind == value.Map && len(v.Keys) != len(v.Items)
+						isContainer := v.Kind == value.Map || v.Kind == value.List || v.Kind == value.Document
+						if lacksKeys || (!isContainer && len(v.Items) > 0) {
 							t.Errorf("%s is malformed: %+v", path, v)
 						}
 						return true

@@ -13,12 +13,12 @@ const unknownText = "(known after apply)"
 func (b *body) change(path value.Path, mark marker, gone value.Value) sides {
 	found := b.value(path, mark)
 	if b.take(" -> ") {
-		found.after = b.value(path, '+').after
+		found.after = b.value(path, added).after
 	}
 	b.comment(path)
-	if mark == '+' {
+	if mark == added {
 		found.before = gone
-	} else if mark == '-' && found.after.Kind != value.Unknown {
+	} else if mark == removed && found.after.Kind != value.Unknown {
 		found.after = gone
 	}
 	return found
@@ -27,13 +27,16 @@ func (b *body) change(path value.Path, mark marker, gone value.Value) sides {
 // comment takes the remarks at the end of the current line.
 func (b *body) comment(path value.Path) {
 	if rest, forces := strings.CutSuffix(b.rest, " # forces replacement"); forces {
-		b.rest, b.detail.ReplacePaths = rest, append(b.detail.ReplacePaths, b.outside(path))
+		b.rest = rest
+		b.detail.ReplacePaths = append(b.detail.ReplacePaths, b.outside(path))
 	}
 	if rest, respaced := strings.CutSuffix(b.rest, " # whitespace changes force replacement"); respaced {
-		b.rest, b.detail.ReplacePaths = rest+" # whitespace changes", append(b.detail.ReplacePaths, b.outside(path))
+		b.rest = rest + " # whitespace changes"
+		b.detail.ReplacePaths = append(b.detail.ReplacePaths, b.outside(path))
 	}
 	if rest, respaced := strings.CutSuffix(b.rest, " # whitespace changes"); respaced {
-		b.rest, b.detail.Respaced = rest, append(b.detail.Respaced, b.outside(path))
+		b.rest = rest
+		b.detail.Respaced = append(b.detail.Respaced, b.outside(path))
 	}
 }
 
@@ -46,9 +49,15 @@ func (b *body) outside(path value.Path) value.Path {
 }
 
 var literals = map[string]value.Value{
-	"null": value.Of(value.Null), "true": value.Boolean(true), "false": value.Boolean(false),
-	unknownText: value.Of(value.Unknown), "{}": value.MapOf(nil), "[]": value.ListOf(),
-	"jsonencode({})": document(value.MapOf(nil)), "jsonencode([])": document(value.ListOf()), "(write-only attribute)": value.Of(value.Null),
+	"null":                   value.Of(value.Null),
+	"true":                   value.Boolean(true),
+	"false":                  value.Boolean(false),
+	unknownText:              value.Of(value.Unknown),
+	"{}":                     value.MapOf(nil),
+	"[]":                     value.ListOf(),
+	"jsonencode({})":         document(value.MapOf(nil)),
+	"jsonencode([])":         document(value.ListOf()),
+	"(write-only attribute)": value.Of(value.Null),
 }
 
 // document stands for a JSON string that holds content. Anything but one value is absent.
@@ -59,6 +68,7 @@ func document(content ...value.Value) value.Value {
 	return value.Value{Kind: value.Document, Items: content}
 }
 
+// value reads one value, with the lines that it opens. Its sides differ only where those lines have markers.
 func (b *body) value(path value.Path, mark marker) sides {
 	if unquoted, rest, ok := text.CutQuoted(b.rest); ok {
 		b.rest = rest
@@ -70,7 +80,7 @@ func (b *body) value(path value.Path, mark marker) sides {
 		}
 	}
 	if b.take("(sensitive value)") || b.take("(sensitive)") || b.take("(sensitive, write-only attribute)") {
-		return b.sensitive(path, mark, b.warning)
+		return b.sensitive(path, mark, b.comments)
 	}
 	b.comment(path)
 	switch {
@@ -98,7 +108,7 @@ func (b *body) sensitive(path value.Path, mark marker, warning string) sides {
 		b.detail.PlannedMarks = append(b.detail.PlannedMarks, b.outside(path))
 	}
 	masked := sides{value.Of(value.Masked), value.Of(value.Masked)}
-	if mark != ' ' && !strings.Contains(warning, "The value is unchanged") {
+	if mark != unchanged && !strings.Contains(warning, "The value is unchanged") {
 		masked.before.Text, masked.after.Text = "prior", "planned"
 	}
 	return masked
@@ -114,17 +124,22 @@ func (b *body) encoded(path value.Path) sides {
 	return sides{document(list.before.Items...), document(list.after.Items...)}
 }
 
+// heredocIndent is how far the text of a string's lines stands to the right of its attribute's name.
+const heredocIndent = 4
+
 // heredoc reads a string of several lines. Terraform trims it, so a change may show no changed line.
 func (b *body) heredoc(path value.Path, mark marker) sides {
 	var before, after []string
-	for b.rest = ""; len(b.lines) > 0; {
-		line := b.lines[0]
-		b.lines = b.lines[1:]
+	b.rest = ""
+	for len(b.lines) > 0 {
+		line := b.nextLine()
+		// An EOT that is indented further than the attribute's name is a line of the string.
 		if at := strings.Index(line, "EOT"); at >= 0 && at <= b.column && strings.TrimSpace(line[:at]) == "" {
 			b.rest = line[at+len("EOT"):]
 			break
 		}
-		symbols, text := line[:min(len(line), b.column+4)], line[min(len(line), b.column+4):]
+		margin := min(len(line), b.column+heredocIndent)
+		symbols, text := line[:margin], line[margin:]
 		if !strings.Contains(symbols, "+") {
 			before = append(before, text)
 		}
@@ -133,7 +148,7 @@ func (b *body) heredoc(path value.Path, mark marker) sides {
 		}
 	}
 	found := sides{value.Str(strings.Join(before, "\n")), value.Str(strings.Join(after, "\n"))}
-	if mark == '~' && found.before.Text == found.after.Text && !strings.HasPrefix(b.rest, " -> ") {
+	if mark == updated && found.before.Text == found.after.Text && !strings.HasPrefix(b.rest, " -> ") {
 		b.detail.Respaced = append(b.detail.Respaced, b.outside(path))
 	}
 	return found
