@@ -58,10 +58,12 @@ func Bisect(ctx context.Context, options BisectOptions) ([]parser.Run, error) {
 		return nil, err
 	}
 	settings := terraform.LoadCLIConfig(folder.OpenTofu())
+	options.PluginDir, err = checkPluginDir(options.PluginDir)
+	if err != nil {
+		return nil, err
+	}
 	if options.PluginDir == "" {
 		options.PluginDir = terraform.FolderMirror(folder, settings, provider)
-	} else if options.PluginDir, err = existingFolder(options.PluginDir); err != nil {
-		return nil, fmt.Errorf("cannot use --plugin-dir: %w", err)
 	}
 	catalog := terraform.NewCatalog(settings, options.PluginDir)
 	versions, err := wanted.candidates(func() ([]string, error) { return catalog.Versions(ctx, provider) })
@@ -73,7 +75,7 @@ func Bisect(ctx context.Context, options BisectOptions) ([]parser.Run, error) {
 		return nil, fmt.Errorf("cannot make a temporary folder: %w", err)
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	planner := versionPlanner{options, folder, provider, scratch}
+	planner := versionPlanner{BisectOptions: options, folder: folder, provider: provider, scratch: scratch}
 	search := newSearch(versions, wanted.isRange, folder.Locks[provider].Version)
 	err = search.run(options.Progress, func(version string) (evidence.Trial, error) { return planner.try(ctx, version) })
 	if err != nil {
@@ -95,7 +97,8 @@ func checkBisectArguments(args []string) error {
 		}
 	}
 	if slices.Contains(args, "-refresh=false") {
-		return errors.New("bisect needs the refresh, without which a new version plans changes that it would not make; leave out -refresh=false")
+		return errors.New("bisect needs the refresh, without which a new version plans changes that it would not make; " +
+			"leave out -refresh=false")
 	}
 	return nil
 }
@@ -110,7 +113,8 @@ func findProvider(folder *terraform.Folder, name string) (address.Provider, erro
 	}
 	switch {
 	case len(locked) == 0:
-		return "", fmt.Errorf("%w: no provider is locked in %s; run `%s init`", recorder.ErrUninitialised, folder.Dir, folder.Command())
+		return "", fmt.Errorf("%w: no provider is locked in %s; run `%s init`",
+			recorder.ErrUninitialised, folder.Dir, folder.Command())
 	case len(named) == 0:
 		return "", fmt.Errorf("this configuration has no provider %q; it has %s", name, strings.Join(locked, ", "))
 	case len(named) > 1:
@@ -120,9 +124,13 @@ func findProvider(folder *terraform.Folder, name string) (address.Provider, erro
 	}
 }
 
-func existingFolder(path string) (string, error) {
+// checkPluginDir makes the path absolute, since `init` runs in another folder.
+func checkPluginDir(path string) (string, error) {
+	if path == "" {
+		return "", nil
+	}
 	if _, err := os.ReadDir(path); err != nil {
-		return "", err
+		return "", fmt.Errorf("cannot use --plugin-dir: %w", err)
 	}
 	return filepath.Abs(path)
 }

@@ -15,14 +15,18 @@ func newChanges(baseline, run *evidence.Run) []evidence.Key {
 	}
 	var keys []evidence.Key
 	for _, resource := range run.Resources {
+		if !resource.Action.Changes() {
+			continue
+		}
 		before := known[resource.Key()]
-		if resource.Action.Changes() && (before == nil || before.Action != resource.Action || differsInMore(before, resource)) {
+		if before == nil || before.Action != resource.Action || differsInMore(before, resource) {
 			keys = append(keys, resource.Key())
 		}
 	}
 	return keys
 }
 
+// differsInMore reports whether the resource differs at a path where the baseline does not.
 func differsInMore(baseline, resource *evidence.Resource) bool {
 	if !resource.Action.Compares() || !hasStates(baseline) || !hasStates(resource) {
 		return false
@@ -31,7 +35,8 @@ func differsInMore(baseline, resource *evidence.Resource) bool {
 	return slices.ContainsFunc(value.Diff(resource.Detail.Prior, resource.Detail.Planned), func(found value.Difference) bool {
 		// Any update makes computed values unknown, so one that a version adds shows nothing by itself.
 		added := baseline.Detail.Planned.At(found.Path).Kind == value.Missing && found.After.Kind == value.Unknown
-		return !added && !slices.ContainsFunc(expected, func(known value.Difference) bool { return known.Path.Overlaps(found.Path) })
+		inBaseline := slices.ContainsFunc(expected, func(known value.Difference) bool { return known.Path.Overlaps(found.Path) })
+		return !added && !inBaseline
 	})
 }
 

@@ -57,16 +57,21 @@ func (s *search) notes(firstBad int) []string {
 		return append(notes, "No version could plan, so nothing was compared.")
 	}
 	if baseline > 0 {
-		notes = append(notes, fmt.Sprintf("%s could not plan, so the baseline is %s. A change that came with it or before it cannot show.", s.versions[0], s.versions[baseline]))
+		notes = append(notes, fmt.Sprintf("%s could not plan, so the baseline is %s. "+
+			"A change that came with it or before it cannot show.", s.versions[0], s.versions[baseline]))
 	}
 	if count := len(newChanges(&evidence.Run{}, s.trials[baseline].Run)); count > 0 {
-		notes = append(notes, fmt.Sprintf("The baseline, %s, already changes %d of the resources. Only changes beyond those count against a version.", s.versions[baseline], count))
+		notes = append(notes, fmt.Sprintf("The baseline, %s, already changes %d of the resources. "+
+			"Only changes beyond those count against a version.", s.versions[baseline], count))
 	}
-	if firstBad != none && s.before(firstBad, evidence.TrialFailed) > s.before(firstBad, evidence.TrialClean) {
-		notes = append(notes, fmt.Sprintf("The change may have come with a version just before %s that could not plan.", s.versions[firstBad]))
+	followsFailure := firstBad != none && s.before(firstBad, evidence.TrialFailed) > s.before(firstBad, evidence.TrialClean)
+	if followsFailure {
+		notes = append(notes, fmt.Sprintf("The change may have come with a version just before %s that could not plan.",
+			s.versions[firstBad]))
 	}
-	if slices.ContainsFunc(s.trials, func(trial evidence.Trial) bool { return !trial.Tried() }) {
-		notes = append(notes, "A range is searched by halves, so a fault that came and went between two tried versions is missed. A list is scanned whole.")
+	if slices.ContainsFunc(s.trials, untried) {
+		notes = append(notes, "A range is searched by halves, so a fault that came and went between two tried versions is missed. "+
+			"A list is scanned whole.")
 	}
 	return notes
 }

@@ -32,7 +32,11 @@ func (s *search) run(progress func(version string, step, steps int), try func(ve
 	if s.byHalves {
 		steps = min(steps, 2+s.probes)
 	}
-	for step, next := 1, s.next(); next != none; step, next = step+1, s.next() {
+	for step := 1; ; step++ {
+		next := s.next()
+		if next == none {
+			return nil
+		}
 		if progress != nil {
 			progress(s.versions[next], step, max(step, steps))
 		}
@@ -43,22 +47,27 @@ func (s *search) run(progress func(version string, step, steps int), try func(ve
 		s.trials[next] = trial
 		s.judge()
 	}
-	return nil
 }
 
 // judge compares every plan with the baseline, which moves when an older version turns out to plan.
 func (s *search) judge() {
 	baseline := s.baseline()
 	for i := range s.trials {
-		if trial := &s.trials[i]; trial.Planned() {
-			trial.Result, trial.New = evidence.TrialClean, newChanges(s.trials[baseline].Run, trial.Run)
-			if len(trial.New) > 0 {
-				trial.Result = evidence.TrialChanges
-			}
+		trial := &s.trials[i]
+		if !trial.Planned() {
+			continue
+		}
+		trial.New = newChanges(s.trials[baseline].Run, trial.Run)
+		trial.Result = evidence.TrialClean
+		if len(trial.New) > 0 {
+			trial.Result = evidence.TrialChanges
 		}
 	}
 }
 
+func untried(trial evidence.Trial) bool { return !trial.Tried() }
+
+// baseline is the oldest version that could plan.
 func (s *search) baseline() int { return slices.IndexFunc(s.trials, evidence.Trial.Planned) }
 
 // after returns the first position beyond from with the result.
@@ -81,11 +90,13 @@ func (s *search) before(from int, result evidence.TrialResult) int {
 	return none
 }
 
+// next takes a list in order. Of a range it takes both ends, and then looks for the oldest version that can plan,
+// the first that brings a change, and the first that is clean again.
 func (s *search) next() int {
 	last := len(s.trials) - 1
 	switch {
 	case !s.byHalves || !s.trials[0].Tried():
-		return slices.IndexFunc(s.trials, func(trial evidence.Trial) bool { return !trial.Tried() })
+		return slices.IndexFunc(s.trials, untried)
 	case !s.trials[last].Tried():
 		return last
 	}
@@ -105,33 +116,39 @@ func (s *search) next() int {
 // halve returns the middle of the untried versions between high and the last one before it with the result.
 // That steps around versions that cannot plan.
 func (s *search) halve(low evidence.TrialResult, high int) int {
-	var untried []int
+	var open []int
 	for i := s.before(high, low) + 1; i < high; i++ {
 		if !s.trials[i].Tried() {
-			untried = append(untried, i)
+			open = append(open, i)
 		}
 	}
-	if len(untried) == 0 {
+	if len(open) == 0 {
 		return none
 	}
-	return untried[len(untried)/2]
+	return open[len(open)/2]
 }
 
 // probe looks between two good ends for a fault that came and went: first at the locked version,
 // where the user will have met it, then in the middle of the widest gap.
 func (s *search) probe() int {
-	if s.probes--; s.probes < 0 {
+	if s.probes == 0 {
 		return none
 	}
+	s.probes--
 	if s.locked != none && !s.trials[s.locked].Tried() {
 		return s.locked
 	}
-	middle, widest, width := none, 0, 0
+	middle := none
+	var width, widest int
 	for i, trial := range s.trials {
-		if width++; trial.Tried() {
+		if trial.Tried() {
 			width = 0
-		} else if width > widest {
-			middle, widest = i-width/2, width
+			continue
+		}
+		width++
+		if width > widest {
+			widest = width
+			middle = i - width/2
 		}
 	}
 	return middle

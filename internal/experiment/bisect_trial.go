@@ -37,22 +37,27 @@ func (p versionPlanner) try(ctx context.Context, version string) (evidence.Trial
 	failed := func(reason string, run *evidence.Run) (evidence.Trial, error) {
 		return evidence.Trial{Version: version, Result: evidence.TrialFailed, Reason: reason, Run: run}, ctx.Err()
 	}
-	executable, err := p.folder.Install(ctx, terraform.Release{Provider: p.provider, Version: version, PluginDir: p.PluginDir}, installation)
+	release := terraform.Release{Provider: p.provider, Version: version, PluginDir: p.PluginDir}
+	executable, err := p.folder.Install(ctx, release, installation)
 	if err != nil {
 		return failed("It could not be installed: "+err.Error(), nil)
 	}
 	err = p.record(ctx, version, executable)
-	if unstarted, is := errors.AsType[*provider.StartError](err); is && unstarted.Executable == executable {
+	unstarted, isStartError := errors.AsType[*provider.StartError](err)
+	if isStartError && unstarted.Executable == executable {
 		return failed("It would not start: "+unstarted.Cause.Error(), nil)
-	} else if err != nil {
+	}
+	if err != nil {
 		return evidence.Trial{}, err
 	}
 	run, err := p.read(version)
 	switch {
 	case err != nil:
 		return failed(err.Error(), nil)
-	case run.Incomplete || len(run.Errors) > 0:
-		return failed(cmp.Or(append(slices.Clip(run.Errors), "The plan did not finish.")...), run)
+	case len(run.Errors) > 0:
+		return failed(run.Errors[0], run)
+	case run.Incomplete:
+		return failed("The plan did not finish.", run)
 	default:
 		return evidence.Trial{Version: version, Run: run}, nil
 	}
@@ -104,16 +109,18 @@ func (p versionPlanner) read(versions ...string) (*evidence.Run, error) {
 
 // addHistory reads each bad version's plan again, after the last clean one. Read alone,
 // a clean plan keeps no values of its resources, and those are what proves that the version made a change.
-func (p versionPlanner) addHistory(trials []evidence.Trial) (err error) {
+func (p versionPlanner) addHistory(trials []evidence.Trial) error {
 	var clean string
 	for i, trial := range trials {
 		switch trial.Result {
 		case evidence.TrialClean:
 			clean = trial.Version
 		case evidence.TrialChanges:
-			if trials[i].Run, err = p.read(clean, trial.Version); err != nil {
+			run, err := p.read(clean, trial.Version)
+			if err != nil {
 				return err
 			}
+			trials[i].Run = run
 		}
 	}
 	return nil

@@ -28,10 +28,11 @@ func parseVersions(text string) (versionRequest, error) {
 		}
 		versions = append(versions, parsed)
 	}
-	if versions = ordered(versions); len(versions) < 2 {
+	versions = ordered(versions)
+	if len(versions) < 2 {
 		return versionRequest{}, fmt.Errorf("--versions needs at least two versions to compare, not only %s", versions[0])
 	}
-	return versionRequest{versions, isRange}, nil
+	return versionRequest{versions: versions, isRange: isRange}, nil
 }
 
 func ordered(versions []*version.Version) []*version.Version {
@@ -47,8 +48,10 @@ func (r versionRequest) candidates(list func() ([]string, error)) ([]string, err
 		if err != nil {
 			return nil, fmt.Errorf("cannot list the versions: %w; name them instead, as in --versions A,B,C", err)
 		}
-		if versions = r.within(available); len(versions) < 2 {
-			return nil, fmt.Errorf("fewer than two of the %d available versions lie in %s..%s", len(available), r.versions[0], r.versions[1])
+		versions = r.within(available)
+		if len(versions) < 2 {
+			return nil, fmt.Errorf("fewer than two of the %d available versions lie in %s..%s",
+				len(available), r.versions[0], r.versions[1])
 		}
 	}
 	names := make([]string, len(versions))

@@ -2,38 +2,25 @@ package terraform
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"maps"
-	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
-	"runtime"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/tftrace/tftrace/internal/address"
 )
 
-const (
-	listTimeout = 30 * time.Second
-	maxListSize = 16 << 20
-)
-
 // Catalog lists a provider's versions from the places that `init` would install it from. It downloads no provider.
 type Catalog struct {
-	client    *http.Client
 	settings  CLIConfig
 	pluginDir string
+	hosts     hosts
 }
 
 // NewCatalog looks in pluginDir alone or, when that is empty, wherever the settings say.
 func NewCatalog(settings CLIConfig, pluginDir string) Catalog {
-	return Catalog{http.DefaultClient, settings, pluginDir}
+	return Catalog{settings: settings, pluginDir: pluginDir, hosts: newHosts(settings)}
 }
 
 // Versions lists those that exist for this platform, in no order.
@@ -46,7 +33,7 @@ func (c Catalog) Versions(ctx context.Context, provider address.Provider) ([]str
 		if local := inFolder(impliedMirror(), provider); len(local) > 0 {
 			return local, nil
 		}
-		return c.inRegistry(ctx, provider)
+		return c.hosts.inRegistry(ctx, provider)
 	}
 	var all []string
 	for _, method := range c.settings.Methods {
@@ -62,14 +49,16 @@ func (c Catalog) Versions(ctx context.Context, provider address.Provider) ([]str
 	return all, nil
 }
 
-func (c Catalog) fromMethod(ctx context.Context, method InstallationMethod, provider address.Provider) (found []string, err error) {
+func (c Catalog) fromMethod(ctx context.Context, method InstallationMethod, provider address.Provider) ([]string, error) {
+	var found []string
+	var err error
 	switch method.Kind {
 	case FilesystemMirror:
 		found = inFolder(method.Path, provider)
 	case NetworkMirror:
-		found, err = c.inNetworkMirror(ctx, method.URL, provider)
+		found, err = c.hosts.inNetworkMirror(ctx, method.URL, provider)
 	case Direct:
-		found, err = c.inRegistry(ctx, provider)
+		found, err = c.hosts.inRegistry(ctx, provider)
 	default:
 		err = fmt.Errorf("the installation method %s cannot be listed", method.Kind)
 	}
@@ -103,78 +92,4 @@ func inFolder(mirror string, provider address.Provider) []string {
 		}
 	}
 	return found
-}
-
-func (c Catalog) inNetworkMirror(ctx context.Context, mirror string, provider address.Provider) ([]string, error) {
-	base, err := url.Parse(mirror)
-	if err != nil || base.Scheme != "https" {
-		return nil, errors.New("a network_mirror needs an https URL")
-	}
-	index, err := get[struct{ Versions map[string]struct{} }](ctx, c.client, base.JoinPath(string(provider), "index.json"), c.settings.Token(base.Host))
-	return slices.Collect(maps.Keys(index.Versions)), err
-}
-
-type services struct {
-	Providers string `json:"providers.v1"`
-}
-
-type platform struct{ OS, Arch string }
-
-type releases struct {
-	Versions []struct {
-		Version   string
-		Platforms []platform
-	}
-}
-
-func (c Catalog) inRegistry(ctx context.Context, provider address.Provider) ([]string, error) {
-	host, name, _ := strings.Cut(string(provider), "/")
-	discovery, token := &url.URL{Scheme: "https", Host: host, Path: "/.well-known/terraform.json"}, c.settings.Token(host)
-	offered, err := get[services](ctx, c.client, discovery, token)
-	if err != nil {
-		return nil, err
-	}
-	base, err := discovery.Parse(offered.Providers)
-	if offered.Providers == "" || err != nil || base.Scheme != "https" {
-		return nil, fmt.Errorf("%s offers no provider registry over https", host)
-	}
-	listed, err := get[releases](ctx, c.client, base.JoinPath(name, "versions"), token)
-	var found []string
-	for _, release := range listed.Versions {
-		if len(release.Platforms) == 0 || slices.Contains(release.Platforms, platform{runtime.GOOS, runtime.GOARCH}) {
-			found = append(found, release.Version)
-		}
-	}
-	return found, err
-}
-
-var errNotFound = errors.New("not found")
-
-func get[Document any](ctx context.Context, client *http.Client, location *url.URL, token string) (document Document, err error) {
-	ctx, cancel := context.WithTimeout(ctx, listTimeout)
-	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, location.String(), nil)
-	if err != nil {
-		return document, err
-	}
-	if token != "" {
-		request.Header.Set("Authorization", "Bearer "+token)
-	}
-	response, err := client.Do(request)
-	if err != nil {
-		return document, err
-	}
-	defer response.Body.Close()
-	switch response.StatusCode {
-	case http.StatusOK:
-		err = json.NewDecoder(io.LimitReader(response.Body, maxListSize)).Decode(&document)
-	case http.StatusNotFound:
-		err = errNotFound
-	default:
-		err = errors.New(response.Status)
-	}
-	if err != nil {
-		return document, fmt.Errorf("%s: %w", location.Redacted(), err)
-	}
-	return document, nil
 }

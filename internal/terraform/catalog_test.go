@@ -28,6 +28,7 @@ func serve(t *testing.T) *httptest.Server {
 	routes := http.NewServeMux()
 	for route, document := range documents {
 		routes.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Content-Type", "application/json")
 			if r.Header.Get("Authorization") != "Bearer let-me-in" {
 				w.WriteHeader(http.StatusUnauthorized)
 			}
@@ -67,9 +68,15 @@ func TestCatalog(t *testing.T) {
 			t.Fatal(err)
 		}
 		t.Setenv("TF_CLI_CONFIG_FILE", file)
-		got, err := Catalog{server.Client(), LoadCLIConfig(false), test.pluginDir}.Versions(t.Context(), provider)
+		catalog := NewCatalog(LoadCLIConfig(false), test.pluginDir)
+		catalog.hosts.Transport = server.Client().Transport
+		got, err := catalog.Versions(t.Context(), provider)
 		slices.Sort(got)
-		if err != nil && !strings.Contains(err.Error(), test.want) || err == nil && strings.Join(got, " ") != test.want {
+		asWanted := strings.Join(got, " ") == test.want
+		if err != nil {
+			asWanted = strings.Contains(err.Error(), test.want)
+		}
+		if !asWanted {
 			t.Errorf("%s: got %v, %v; want %s", name, got, err, test.want)
 		}
 	}

@@ -1,8 +1,9 @@
 package terraform
 
 import (
-	"os"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl"
@@ -41,12 +42,12 @@ type CLIConfig struct {
 	Overridden []string
 	// Methods is empty when there is no provider_installation block.
 	Methods []InstallationMethod
-	tokens  map[string]string
+	logins  logins
 }
 
 // LoadCLIConfig reads the files that the tool would read. It passes over a broken one, which the tool itself reports.
 func LoadCLIConfig(openTofu bool) CLIConfig {
-	config := CLIConfig{tokens: map[string]string{}}
+	config := CLIConfig{logins: logins{}}
 	for _, name := range cliConfigFiles(openTofu) {
 		content, err := text.ReadFile(name, maxCLIConfigSize)
 		if err != nil {
@@ -60,16 +61,7 @@ func LoadCLIConfig(openTofu bool) CLIConfig {
 }
 
 func (c *CLIConfig) add(file *ast.File) {
-	var logins struct {
-		Credentials map[string]struct {
-			Token string `hcl:"token"`
-		} `hcl:"credentials"`
-	}
-	if hcl.DecodeObject(&logins, file) == nil {
-		for host, login := range logins.Credentials {
-			c.tokens[strings.ToLower(host)] = login.Token
-		}
-	}
+	c.addLogins(file)
 	root, isList := file.Node.(*ast.ObjectList)
 	if !isList {
 		return
@@ -91,13 +83,15 @@ func (c *CLIConfig) addMethod(block *ast.ObjectItem) {
 		return
 	}
 	kind, _ := block.Keys[0].Token.Value().(string)
-	var overrides map[string]string
-	var method InstallationMethod
-	if kind == "dev_overrides" && hcl.DecodeObject(&overrides, block.Val) == nil {
-		for source := range overrides {
-			c.Overridden = append(c.Overridden, source)
+	if kind == "dev_overrides" {
+		var folders map[string]string
+		if hcl.DecodeObject(&folders, block.Val) == nil {
+			c.Overridden = slices.AppendSeq(c.Overridden, maps.Keys(folders))
 		}
-	} else if hcl.DecodeObject(&method, block.Val) == nil {
+		return
+	}
+	var method InstallationMethod
+	if hcl.DecodeObject(&method, block.Val) == nil {
 		method.Kind = MethodKind(kind)
 		c.Methods = append(c.Methods, method)
 	}
@@ -110,12 +104,14 @@ func (c CLIConfig) Overrides(provider address.Provider) bool {
 
 // Serves reports whether the method's include and exclude patterns let the provider through.
 func (m InstallationMethod) Serves(provider address.Provider) bool {
-	return (len(m.Include) == 0 || matchesAny(m.Include, provider)) && !matchesAny(m.Exclude, provider)
+	included := len(m.Include) == 0 || matchesAny(m.Include, provider)
+	return included && !matchesAny(m.Exclude, provider)
 }
 
 func matchesAny(patterns []string, provider address.Provider) bool {
 	for _, pattern := range patterns {
 		name := string(provider)
+		// A pattern without a host means the default registry.
 		if strings.Count(pattern, "/") < 2 {
 			name = provider.Short()
 		}
@@ -124,16 +120,4 @@ func matchesAny(patterns []string, provider address.Provider) bool {
 		}
 	}
 	return false
-}
-
-// Token returns the API token for a host, or "".
-func (c CLIConfig) Token(host string) string {
-	for _, variable := range os.Environ() {
-		name, token, _ := strings.Cut(variable, "=")
-		if spelled, isToken := strings.CutPrefix(name, "TF_TOKEN_"); isToken &&
-			strings.EqualFold(strings.NewReplacer("__", "-", "_", ".").Replace(spelled), host) {
-			return token
-		}
-	}
-	return c.tokens[host]
 }

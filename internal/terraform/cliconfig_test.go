@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	svchost "github.com/hashicorp/terraform-svchost"
 )
 
 func load(t *testing.T, text string) CLIConfig {
@@ -48,7 +49,11 @@ func TestTokens(t *testing.T) {
 	t.Setenv("TF_TOKEN_my__host_example", "from the environment")
 	config := load(t, `{"credentials": {"a.example": {"token": "from the file"}, "my-host.example": {"token": "overruled"}}}`)
 	for host, want := range map[string]string{"a.example": "from the file", "my-host.example": "from the environment", "b.example": ""} {
-		if got := config.Token(host); got != want {
+		got := ""
+		if login, _ := config.credentials().ForHost(svchost.Hostname(host)); login != nil {
+			got = login.Token()
+		}
+		if got != want {
 			t.Errorf("%s: got %q, want %q", host, got, want)
 		}
 	}

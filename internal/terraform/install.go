@@ -5,10 +5,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tftrace/tftrace/internal/address"
 )
@@ -21,12 +23,21 @@ type Release struct {
 	PluginDir string
 }
 
+// requirement is a configuration that asks for the release and nothing else.
+func (r Release) requirement() []byte {
+	file := hclwrite.NewEmptyFile()
+	providers := file.Body().AppendNewBlock("terraform", nil).Body().AppendNewBlock("required_providers", nil)
+	providers.Body().SetAttributeValue("candidate", cty.ObjectVal(map[string]cty.Value{
+		"source":  cty.StringVal(string(r.Provider)),
+		"version": cty.StringVal(r.Version),
+	}))
+	return file.Bytes()
+}
+
 // Install has Terraform's own installer fetch a release into dir, an empty folder, so that
 // the user's mirrors, credentials and signature checks apply. It returns the executable.
 func (f *Folder) Install(ctx context.Context, release Release, dir string) (string, error) {
-	mainTF := fmt.Sprintf("terraform {\n  required_providers {\n    candidate = { source = %q, version = %q }\n  }\n}\n",
-		release.Provider, release.Version)
-	if err := os.WriteFile(filepath.Join(dir, "main.tf"), []byte(mainTF), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, "main.tf"), release.requirement(), 0o600); err != nil {
 		return "", err
 	}
 	args := []string{"-chdir=" + dir, "init", "-input=false", "-no-color", "-backend=false"}
@@ -55,5 +66,6 @@ func (f *Folder) Install(ctx context.Context, release Release, dir string) (stri
 func firstError(stderr string) string {
 	_, said, _ := strings.Cut(stderr, "Error: ")
 	paragraphs := strings.Split(strings.TrimSpace(said), "\n\n")
-	return strings.Join(strings.Fields(strings.Join(paragraphs[:min(len(paragraphs), 2)], ": ")), " ")
+	summaryAndCause := strings.Join(paragraphs[:min(len(paragraphs), 2)], ": ")
+	return strings.Join(strings.Fields(summaryAndCause), " ")
 }
