@@ -59,7 +59,7 @@ func (call *invocation) run(args []string) error {
 	err := flags.Parse(args)
 	chosen := call.takeOperands(flags)
 	call.usage = func(w io.Writer) { chosen.printHelp(w, flags) }
-	if err = cmp.Or(err, chosen.refuseOtherFlags(flags)); err != nil {
+	if err := cmp.Or(err, chosen.refuseOtherFlags(flags)); err != nil {
 		return chosen.misuse(err)
 	}
 	switch {
@@ -81,14 +81,18 @@ func (call *invocation) run(args []string) error {
 
 // takeOperands finds the command, which may stand before or after the flags.
 func (call *invocation) takeOperands(flags *pflag.FlagSet) command {
-	chosen, args, dash := diagnoseCommand(), flags.Args(), flags.ArgsLenAtDash()
+	chosen := diagnoseCommand()
+	args, dash := flags.Args(), flags.ArgsLenAtDash()
 	if dash < 0 {
 		dash = len(args)
 	}
-	if i := slices.IndexFunc(commands, func(c command) bool { return dash > 0 && c.name == args[0] }); i >= 0 {
-		chosen, args, dash = commands[i], args[1:], dash-1
+	isNamed := func(c command) bool { return dash > 0 && c.name == args[0] }
+	if i := slices.IndexFunc(commands, isNamed); i >= 0 {
+		chosen = commands[i]
+		args, dash = args[1:], dash-1
 	}
-	if call.operands = args; chosen.runsPlan {
+	call.operands = args
+	if chosen.runsPlan {
 		call.operands, call.planArgs = args[:dash], args[dash:]
 	}
 	return chosen

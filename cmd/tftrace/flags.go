@@ -66,11 +66,11 @@ func (o *options) declare() *pflag.FlagSet {
 
 func (o *options) addFailOn(names string) error {
 	for name := range strings.SplitSeq(names, ",") {
-		v, err := oneOf(strings.TrimSpace(name), verdicts)
+		verdict, err := oneOf(strings.TrimSpace(name), verdicts)
 		if err != nil {
 			return err
 		}
-		o.failOn = append(o.failOn, v)
+		o.failOn = append(o.failOn, verdict)
 	}
 	return nil
 }

@@ -94,7 +94,8 @@ func (call *invocation) record() ([]parser.Run, error) {
 		return nil, fmt.Errorf("cannot save the recording: %w", err)
 	}
 	if planFlags.save != "" {
-		fmt.Fprintf(os.Stderr, "Saved the recording in %s. It holds secrets in clear: share the report instead.\n", text.Escape(planFlags.save))
+		fmt.Fprintf(os.Stderr, "Saved the recording in %s. It holds secrets in clear: share the report instead.\n",
+			text.Escape(planFlags.save))
 	}
 	return runs, cmp.Or(ctx.Err(), parseErr)
 }

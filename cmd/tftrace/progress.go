@@ -35,7 +35,8 @@ func startProgress(description string, total int64) *progress {
 		return p
 	}
 	p.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(os.Stderr),
-		progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(true))
+		progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionSetPredictTime(false),
+		progressbar.OptionSetElapsedTime(true))
 	go func() {
 		for ticks := time.Tick(redrawEvery); ; {
 			select {
@@ -69,7 +70,8 @@ func (p *progress) describe(description string) {
 
 // announce describes a step so long that a CI log should have it too.
 func (p *progress) announce(step string) {
-	if p.describe(step); p.bar == nil {
+	p.describe(step)
+	if p.bar == nil {
 		fmt.Fprintln(p, step)
 	}
 }
@@ -79,7 +81,8 @@ func (p *progress) Write(message []byte) (int, error) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.drawn {
-		_, p.drawn = p.bar.Clear(), false
+		_ = p.bar.Clear()
+		p.drawn = false
 	}
 	return os.Stderr.Write(message)
 }

@@ -140,7 +140,8 @@ func (p *Proxy) handle(_ any, stream grpc.ServerStream) error {
 		// go-plugin's own services, Shutdown among them, belong to whoever started the process.
 		return status.Error(codes.Unimplemented, "not a provider call")
 	}
-	ctx, rpc := stream.Context(), recording.RPC(name)
+	ctx := stream.Context()
+	rpc := recording.RPC(name)
 	target := cmp.Or(connectionOf(ctx).configured.Load(), p.shared)
 	if strings.Contains(name, "Ephemeral") {
 		// An HTTP transport, or a goroutine that renews a lease, logs with no sign of the call that it serves.
@@ -188,7 +189,8 @@ func (p *Proxy) observe(ctx context.Context, target *process, call Call) (Messag
 		return nil, err
 	}
 	began := time.Now()
-	if call.Response, err = target.call(ctx, p.version.Service()+string(call.RPC), call.Request); err != nil {
+	call.Response, err = target.call(ctx, p.version.Service()+string(call.RPC), call.Request)
+	if err != nil {
 		return nil, err
 	}
 	return p.config.Observe(Exchange{Call: call, Schemas: schemas, Began: began, Ended: time.Now()}), nil

@@ -46,7 +46,8 @@ type calls struct {
 }
 
 func (c *calls) observe(source address.Provider, exchange provider.Exchange) provider.Message {
-	id, of := callID(c.count.Add(1)), resourceType{source, exchange.TypeName()}
+	id := callID(c.count.Add(1))
+	of := resourceType{source, exchange.TypeName()}
 	block := c.schemaOf(of, exchange.Schemas)
 	if block == nil {
 		return exchange.Response
@@ -98,5 +99,9 @@ func changes(block *value.Schema, states []provider.Value) bool {
 	if !prior.Present() || !planned.Present() {
 		return true
 	}
-	return !value.Equal(prior, planned) && !value.Equal(value.Annotate(block, prior), value.Annotate(block, planned))
+	if value.Equal(prior, planned) {
+		return false
+	}
+	// Only the schema tells a set from a list.
+	return !value.Equal(value.Annotate(block, prior), value.Annotate(block, planned))
 }

@@ -76,7 +76,8 @@ func (c *coreLog) add(line []byte) {
 		if c.started {
 			c.journal.release()
 		}
-		c.started, c.inError = true, isError(line)
+		c.started = true
+		c.inError = isError(line)
 		switch {
 		case c.inError:
 			line = []byte(withoutValues(c.policy, string(line)))
@@ -106,7 +107,8 @@ func (c *coreLog) add(line []byte) {
 // or 2026/01/02 15:04:05 [LEVEL] up to Terraform 0.14. Any other line continues a record.
 func messageOf(line []byte) ([]byte, bool) {
 	const shortest, longest = len("2026/01/02 15:04:05 [INFO]"), len("2026-01-02T15:04:05.000+0900 [TRACE]")
-	if len(line) < shortest || line[0] != '2' || line[13] != ':' || line[16] != ':' {
+	beginsWithTime := len(line) >= shortest && line[0] == '2' && line[13] == ':' && line[16] == ':'
+	if !beginsWithTime {
 		return nil, false
 	}
 	end := bytes.IndexByte(line[:min(len(line), longest)], ']')

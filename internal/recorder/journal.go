@@ -79,7 +79,8 @@ func (j *journal) provider(provider address.Provider, ran, locked string) {
 }
 
 func (j *journal) schema(of resourceType, encoded []byte) {
-	j.add(recording.Schema, recording.FieldAddress, string(of.provider), recording.FieldType, of.name, recording.FieldData, encode(encoded))
+	j.add(recording.Schema, recording.FieldAddress, string(of.provider), recording.FieldType, of.name,
+		recording.FieldData, encode(encoded))
 }
 
 func (j *journal) call(id callID, of resourceType, exchange provider.Exchange, values []provider.Value) {
@@ -89,7 +90,8 @@ func (j *journal) call(id callID, of resourceType, exchange provider.Exchange, v
 		recording.FieldAddress, string(of.provider), recording.FieldType, of.name,
 		recording.FieldBegan, exchange.Began.UnixMicro(), recording.FieldEnded, exchange.Ended.UnixMicro())
 	for _, value := range values {
-		j.records.Info(recording.Value, recording.FieldCall, int64(id), recording.FieldName, string(value.Part), recording.FieldData, encode(value.Data))
+		j.records.Info(recording.Value, recording.FieldCall, int64(id),
+			recording.FieldName, string(value.Part), recording.FieldData, encode(value.Data))
 	}
 }
 

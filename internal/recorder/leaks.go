@@ -15,7 +15,8 @@ func (l leaks) of(values ...gjson.Result) string {
 	var leaked []string
 	for _, secret := range values {
 		for _, quoted := range quotedStrings(secret) {
-			if text := quoted[1 : len(quoted)-1]; strings.Contains(l.changes, text) || strings.Contains(l.drift, text) {
+			text := quoted[1 : len(quoted)-1]
+			if strings.Contains(l.changes, text) || strings.Contains(l.drift, text) {
 				leaked = append(leaked, quoted)
 			}
 		}

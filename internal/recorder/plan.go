@@ -35,11 +35,13 @@ type attempt struct {
 }
 
 func (s *session) recordPlan(ctx context.Context) error {
-	form, args := asJSON, slices.DeleteFunc(slices.Clone(s.folder.Args), func(arg string) bool { return arg == string(asJSON) })
+	form := asJSON
+	args := slices.DeleteFunc(slices.Clone(s.folder.Args), func(arg string) bool { return arg == string(asJSON) })
 	if s.folder.MayRunRemotely() {
 		// With -out, such a backend would keep a run that someone could apply.
 		form = asText
-		s.journal.notice("This backend can run plans remotely, so the plan was read from its text, and calls carry no exact address.")
+		s.journal.notice("This backend can run plans remotely, so the plan was read from its text, " +
+			"and calls carry no exact address.")
 	} else if !terraform.HasOption(args, "out") {
 		args = append([]string{"-out=" + filepath.Join(s.scratch, "plan")}, args...)
 	}
@@ -75,9 +77,10 @@ func (s *session) recordPlan(ctx context.Context) error {
 		return fmt.Errorf("the plan never called %s through tftrace, so no other version can stand in for it: "+
 			"the plan runs remotely, or none of its resources belongs to that provider", s.Swap.Provider.Short())
 	}
-	if s.calls.count.Load() == 0 && (form == asText || len(s.proxies) > 0 && result.core.planned > 0) {
-		s.journal.notice("The recorder saw no provider call: the plan ran remotely, this Terraform ignores the proxy, or no resource needed one. " +
-			"The report rests on the log and the plan alone.")
+	callsWereDue := len(s.proxies) > 0 && result.core.planned > 0
+	if s.calls.count.Load() == 0 && (form == asText || callsWereDue) {
+		s.journal.notice("The recorder saw no provider call: the plan ran remotely, this Terraform ignores the proxy, " +
+			"or no resource needed one. The report rests on the log and the plan alone.")
 	}
 	if planFile, _ := terraform.CutOption(result.core.args, "out"); planFile != "" {
 		s.recordPlanJSON(ctx, planFile, result.core)
@@ -87,8 +90,8 @@ func (s *session) recordPlan(ctx context.Context) error {
 
 // lacksJSON also knows the oldest versions, which answer an unknown flag with their usage alone.
 func lacksJSON(text string) bool {
-	return strings.Contains(text, "flag provided but not defined: -json") ||
-		strings.HasPrefix(text, "Usage: terraform plan") && !strings.Contains(text, "-json")
+	usageLacksIt := strings.HasPrefix(text, "Usage: terraform plan") && !strings.Contains(text, "-json")
+	return usageLacksIt || strings.Contains(text, "flag provided but not defined: -json")
 }
 
 func asksForInit(text string) bool {
@@ -127,7 +130,8 @@ func (s *session) runPlan(ctx context.Context, form outputForm, args []string) (
 		return nil, fmt.Errorf("cannot run %s: %w", s.folder.Command(), err)
 	}
 
-	result, finished := &attempt{core: coreLog{journal: s.journal, policy: s.policy, progress: s.Progress}}, make(chan struct{})
+	result := &attempt{core: coreLog{journal: s.journal, policy: s.policy, progress: s.Progress}}
+	finished := make(chan struct{})
 	tasks.Go(func() error { return result.core.copy(logFile, finished) })
 	tasks.Go(func() error { result.read(events, s.journal); return nil })
 	exit := command.Wait()

@@ -110,7 +110,8 @@ func appendObject(out []byte, object gjson.Result, member func(out []byte, key s
 	separator := ""
 	for key, inner := range object.ForEach {
 		if longer := member(append(out, separator+key.Raw+":"...), key.Str, inner); longer != nil {
-			out, separator = longer, ","
+			out = longer
+			separator = ","
 		}
 	}
 	return append(out, '}')

@@ -84,7 +84,8 @@ func (s *session) chooseReleases(attached map[string]json.RawMessage) ([]release
 		default:
 			executable, err := s.folder.Executable(provider)
 			if errors.Is(err, fs.ErrNotExist) {
-				return nil, fmt.Errorf("%w: %s %s is locked but not installed; run `%s init`", ErrUninitialised, provider, locked, s.folder.Command())
+				return nil, fmt.Errorf("%w: %s %s is locked but not installed; run `%s init`",
+					ErrUninitialised, provider, locked, s.folder.Command())
 			} else if err != nil {
 				return nil, err
 			}
@@ -96,15 +97,18 @@ func (s *session) chooseReleases(attached map[string]json.RawMessage) ([]release
 
 func (s *session) leaveAlone(provider address.Provider, setting string) {
 	s.journal.provider(provider, "", s.folder.Locks[provider].Version)
-	s.journal.notice(fmt.Sprintf("The calls to %s were not recorded, because %s replaces it; its values come from the plan alone.", provider.Short(), setting))
+	s.journal.notice(fmt.Sprintf("The calls to %s were not recorded, because %s replaces it; its values come from the plan alone.",
+		provider.Short(), setting))
 }
+
+var sdkLogLevels = []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK", "TF_LOG_SDK_HELPER_SCHEMA", "TF_LOG_SDK_MUX"}
 
 // providerEnv is the user's environment, less the dump files, which would put the provider block on disk.
 // Unless the user asks for it, the SDK's own trace is off: it only narrates the calls that are recorded whole,
 // and writing it takes a provider longer than answering them.
 func providerEnv() []string {
 	env := terraform.EnvWithout("TF_LOG_SDK_PROTO_DATA_DIR", "TF_LOG_PATH")
-	for _, name := range []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK", "TF_LOG_SDK_HELPER_SCHEMA", "TF_LOG_SDK_MUX"} {
+	for _, name := range sdkLogLevels {
 		if os.Getenv(name) == "" && os.Getenv("TF_LOG_SDK") == "" {
 			env = append(env, name+"=warn")
 		}

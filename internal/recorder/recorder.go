@@ -74,11 +74,12 @@ func Record(ctx context.Context, options Options, log io.Writer) error {
 	s := &session{Options: options.withDefaults(), folder: folder, scratch: scratch, journal: newJournal(log)}
 	s.policy = redact.Knowing(terraform.Secrets(options.Args), slices.Collect(maps.Keys(folder.Locks))...)
 	s.calls = &calls{journal: s.journal, schemas: map[resourceType]*value.Schema{}}
-	if err = s.startProxies(); err == nil {
+	err = s.startProxies()
+	if err == nil {
 		err = s.recordPlan(ctx)
 	}
 	s.stopProxies()
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return err
 	}
 	return s.journal.end()

@@ -28,13 +28,14 @@ func nullWriteOnly(block *value.Schema, data []byte) ([]byte, error) {
 		return nil, err
 	}
 	found := false
-	state = value.VisitAttributes(block, state, func(_ value.Path, attribute *tfjson.SchemaAttribute, v value.Value) value.Value {
+	withhold := func(_ value.Path, attribute *tfjson.SchemaAttribute, v value.Value) value.Value {
 		if attribute.WriteOnly && v.Kind != value.Null {
 			found = true
 			return value.Of(value.Null)
 		}
 		return v
-	})
+	}
+	state = value.VisitAttributes(block, state, withhold)
 	if !found {
 		return data, nil
 	}
@@ -44,7 +45,8 @@ func nullWriteOnly(block *value.Schema, data []byte) ([]byte, error) {
 func hasWriteOnly(block *value.Schema) bool {
 	for _, attribute := range block.Attributes {
 		nested := attribute.AttributeNestedType
-		if attribute.WriteOnly || nested != nil && hasWriteOnly(&value.Schema{Attributes: nested.Attributes}) {
+		holdsOne := nested != nil && hasWriteOnly(&value.Schema{Attributes: nested.Attributes})
+		if attribute.WriteOnly || holdsOne {
 			return true
 		}
 	}

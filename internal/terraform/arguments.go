@@ -27,7 +27,8 @@ func CutOption(args []string, name string) (last string, rest []string) {
 	for len(args) > 0 {
 		value, width := Option(args, name)
 		if width == 0 {
-			rest, width = append(rest, args[0]), 1
+			rest = append(rest, args[0])
+			width = 1
 		} else {
 			last = value
 		}

@@ -34,21 +34,24 @@ func OpenFolder(binary string, args []string) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	folder := &Folder{Binary: program}
 	chdir, rest := CutOption(args, "chdir")
-	if folder.Args = rest; chdir != "" {
+	folder := &Folder{Binary: program, Args: rest}
+	if chdir != "" {
 		folder.Global = []string{"-chdir=" + chdir}
 	}
-	if folder.Dir, err = filepath.Abs(chdir); err != nil {
+	folder.Dir, err = filepath.Abs(chdir)
+	if err != nil {
 		return nil, err
 	}
 	if _, err := os.Stat(folder.Dir); err != nil {
 		return nil, fmt.Errorf("cannot use -chdir: %w", err)
 	}
-	if folder.DataDir = cmp.Or(os.Getenv("TF_DATA_DIR"), DefaultDataDir); !filepath.IsAbs(folder.DataDir) {
+	folder.DataDir = cmp.Or(os.Getenv("TF_DATA_DIR"), DefaultDataDir)
+	if !filepath.IsAbs(folder.DataDir) {
 		folder.DataDir = filepath.Join(folder.Dir, folder.DataDir)
 	}
-	if folder.Locks, err = configuration.ReadLockFile(filepath.Join(folder.Dir, configuration.LockFileName)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	folder.Locks, err = configuration.ReadLockFile(filepath.Join(folder.Dir, configuration.LockFileName))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	return folder, nil

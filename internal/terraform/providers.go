@@ -42,8 +42,8 @@ func (f *Folder) Executable(provider address.Provider) (string, error) {
 			return "", fmt.Errorf("cannot check %s against the lock file: %w", provider, err)
 		}
 		if !slices.Contains(lock.Hashes, hash) {
-			return "", fmt.Errorf("the installed package of %s %s matches none of the checksums in %s, so it was not run; install it again with `%s init`",
-				provider, lock.Version, configuration.LockFileName, f.Command())
+			return "", fmt.Errorf("the installed package of %s %s matches none of the checksums in %s, "+
+				"so it was not run; install it again with `%s init`", provider, lock.Version, configuration.LockFileName, f.Command())
 		}
 	}
 	return executableIn(installed, provider)
@@ -56,7 +56,9 @@ func executableIn(dir string, provider address.Provider) (string, error) {
 	}
 	for _, entry := range entries {
 		suffix, named := strings.CutPrefix(entry.Name(), "terraform-provider-"+provider.Type())
-		if named && !entry.IsDir() && (suffix == "" || suffix[0] == '_' || suffix[0] == '.') {
+		// A version or an extension may follow the type, but no more of a longer type's name.
+		typeEnds := suffix == "" || suffix[0] == '_' || suffix[0] == '.'
+		if named && typeEnds && !entry.IsDir() {
 			return filepath.Join(dir, entry.Name()), nil
 		}
 	}

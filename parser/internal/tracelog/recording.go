@@ -33,9 +33,11 @@ func (s *stream) recordingStarts(r record) {
 	if err != nil {
 		s.refusal = fmt.Errorf("the recording names no format version, so it is damaged")
 	} else if version > recording.Version {
-		s.refusal = fmt.Errorf("the recording has format version %d, and this tftrace reads up to version %d: install a newer tftrace", version, recording.Version)
+		s.refusal = fmt.Errorf("the recording has format version %d, and this tftrace reads up to version %d: "+
+			"install a newer tftrace", version, recording.Version)
 	}
-	s.recording, s.run = &Recording{Platform: r.Field(recording.FieldPlatform), Schemas: map[string]*value.Schema{}}, nil
+	s.recording = &Recording{Platform: r.Field(recording.FieldPlatform), Schemas: map[string]*value.Schema{}}
+	s.run = nil
 }
 
 // recorded passes over a record that stands outside a recording, as when the head of one was cut away.
@@ -49,8 +51,10 @@ func recorded(read func(*stream, record)) func(*stream, record) {
 
 func (s *stream) data(r record) []byte {
 	data, err := base64.StdEncoding.DecodeString(r.Field(recording.FieldData))
-	if s.recorded += len(data); s.recorded > maxRecorded {
-		s.refusal = fmt.Errorf("the recordings hold more than the limit of %d MiB of values: record fewer resources with -target", maxRecorded>>20)
+	s.recorded += len(data)
+	if s.recorded > maxRecorded {
+		s.refusal = fmt.Errorf("the recordings hold more than the limit of %d MiB of values: "+
+			"record fewer resources with -target", maxRecorded>>20)
 	}
 	if err != nil {
 		s.recording.Damaged = true
@@ -61,7 +65,9 @@ func (s *stream) data(r record) []byte {
 
 func (s *stream) recordedProvider(r record) {
 	s.recording.Providers = append(s.recording.Providers, evidence.Provider{
-		Address: address.Provider(r.Field(recording.FieldAddress)), Ran: r.Field(recording.FieldVersion), Locked: r.Field(recording.FieldLocked),
+		Address: address.Provider(r.Field(recording.FieldAddress)),
+		Ran:     r.Field(recording.FieldVersion),
+		Locked:  r.Field(recording.FieldLocked),
 	})
 }
 
@@ -109,4 +115,7 @@ func (s *stream) recordedFailure(r record) {
 	s.current().Command = "plan"
 }
 
-func (s *stream) recordingEnds(record) { s.recording.Ended, s.recording = true, nil }
+func (s *stream) recordingEnds(record) {
+	s.recording.Ended = true
+	s.recording = nil
+}
