@@ -3,11 +3,7 @@
 // It goes by the shape of the values alone, so a likeness proves nothing: "1.1" is like "1.10".
 package alike
 
-import (
-	"slices"
-
-	"github.com/tftrace/tftrace/internal/value"
-)
+import "github.com/tftrace/tftrace/internal/value"
 
 // Likeness says how two different values are alike.
 type Likeness struct {
@@ -100,34 +96,16 @@ func (m *matcher) match(prior, planned value.Value, format Kind) ([]Kind, bool) 
 	return m.documents(prior, planned)
 }
 
-func single(v value.Value) bool { return v.Kind == value.List && len(v.Items) == 1 && !v.Partial }
+func textual(v value.Value) bool { return v.Kind == value.String || v.Kind == value.Document }
 
-// unwrapped compares after one side lost its brackets. [null] and [{}] are not nothing.
-func (m *matcher) unwrapped(prior, planned value.Value) ([]Kind, bool) {
-	if prior.Unset() || planned.Unset() {
+// documents compares what two texts hold.
+func (m *matcher) documents(prior, planned value.Value) ([]Kind, bool) {
+	if !textual(prior) || !textual(planned) {
 		return nil, false
 	}
-	kinds, ok := m.match(prior, planned, JSONFormat)
-	return union(kinds, JSONFormat), ok
-}
-
-func nullAndEmpty(unset, empty value.Value, format Kind) bool {
-	switch {
-	case !empty.Empty() || empty.Partial:
-		return false
-	case format == "":
-		// An object without attributes is a block, whose presence is its meaning.
-		return unset.Kind == value.Null && empty.Form != value.Object
-	default:
-		return unset.Kind == value.Null || (unset.Kind == value.Missing && empty.Kind != value.Map)
+	if before, after, areJSON := jsonContents(prior, planned); areJSON {
+		kinds, ok := m.match(before, after, JSONFormat)
+		return union(kinds, JSONFormat), ok
 	}
-}
-
-func union(kinds []Kind, more ...Kind) []Kind {
-	for _, kind := range more {
-		if !slices.Contains(kinds, kind) {
-			kinds = append(kinds, kind)
-		}
-	}
-	return kinds
+	return m.yamlTexts(prior.Text, planned.Text)
 }

@@ -41,98 +41,25 @@ type pair [2]value.Value
 func texts(prior, planned string) pair  { return pair{str(prior), str(planned)} }
 func values(prior, planned string) pair { return pair{parsed(prior), parsed(planned)} }
 
-// comparers holds the noise that each kind catches, and the real changes that it must leave alone.
-var comparers = map[Kind]struct{ noise, real []pair }{
-	Emptiness: {
-		noise: []pair{values(`null`, `""`), values(`[]`, `null`), values(`null`, `{}`), values(`{"a":null,"b":1}`, `{"a":"","b":1}`)},
-		real: []pair{
-			values(`null`, `0`), values(`null`, `false`), values(`""`, `[]`), values(`{"a":""}`, `{}`), values(`[{}]`, `[]`), values(`[{}]`, `null`),
-			values(`{"allow":[],"block":[{}]}`, `{"allow":[{}],"block":[]}`), values(`{"allow":null,"block":{}}`, `{"allow":{},"block":null}`),
-			{parsed(`null`), formed(parsed(`{}`), value.Object)}, {parsed(`null`), partial(parsed(`[]`))}, {value.Of(value.Missing), str("")},
-		},
-	},
-	JSONFormat: {
-		noise: []pair{
-			texts(`{"a":1,"b":2}`, `{ "b": 2, "a": 1.0 }`), texts(`{"a":"<"}`, `{"a":"\u003c"}`), texts(`{"Action":["s3:*"]}`, `{"Action":"s3:*"}`),
-			texts(`{"ttl":"60","key":"x"}`, `{"ttl":"1m","key":"x"}`), texts(`{"a":1,"b":[]}`, `{"a":1,"c":null}`),
-			texts(`{"inner":"{\"a\":1}"}`, `{"inner":"{ \"a\": 1 }"}`), {document(`{"a":"1"}`), document(`{"a":1}`)},
-		},
-		real: []pair{
-			texts(`{"n":9007199254740992}`, `{"n":9007199254740993}`), texts(`{"a":1,"a":2}`, `{"a":2}`), texts(`{"a":1} {"b":2}`, `{"a":1}`),
-			texts(`{"Block":{}}`, `{"Allow":{}}`), texts(`{"a":[{}]}`, `{"a":null}`), texts(`{"a":["x","y"]}`, `{"a":"x"}`), values(`["x"]`, `"x"`),
-			{document(`{"a":1}`), document(`{"a":2}`)},
-		},
-	},
-	YAMLFormat: {
-		noise: []pair{
-			texts("a: 1\nb: [x]\n", "{b: ['x'], a: 1}"), texts("# why\na: 1\n", "a: 1 # one\n"), texts("a: &x [1]\nb: *x\n", `{"a":[1],"b":[1]}`),
-			texts("a: 1\n---\nb: 2\n", "---\na:  1\n---\nb:  2\n---\n"), texts("a: !Ref x\nb: 1", "b: 1\na: !Ref 'x'"),
-		},
-		real: []pair{
-			texts("a: 1\nb: 2\n", "{a: 1, b: 3}"), texts("a: 1\n---\nb: 2\n", "a: 1\n"), texts("a: 1\na: 2\n", "a: 2\n"),
-			texts("a: !Ref x\nb: 1", "a: !Sub x\nb: 1"), texts("mode: 0644\nb: 1", "mode: 644\nb: 1"), texts("a:\n  b: 1\n  c: 2", "a:\n  b: 1\nc: 2"),
-			texts("#!/bin/sh\nrun: x", "#!/bin/bash\nrun: x"), texts("#cloud-config\na: 1", "a: 1"), texts("start\nstop", "start stop"),
-			texts("# one\necho step: a", "# two\necho step: a"), texts("Note: see #1", "Note: see #2"), texts("# one\n# two", "# three\n# four"),
-		},
-	},
-	Order: {
-		noise: []pair{values(`[1,2,2]`, `[2,1,2]`), values(`["a","A"]`, `["A","a"]`), values(`["B","a"]`, `["A","b"]`), texts(`["a","b"]`, `["b","a"]`)},
-		real:  []pair{values(`[1,1,2]`, `[1,2,2]`), values(`[1,2]`, `[2,1,1]`), texts("a,b", "b,a")},
-	},
-	ServerAdded: {
-		noise: []pair{texts(`{"a":1,"b":true}`, `{"a":1}`), texts(`[{"a":1,"z":1},{"b":1,"y":1}]`, `[{"b":1},{"a":1}]`), texts("a: 1\nb: {}\n", "a: 1\n")},
-		real: []pair{
-			texts(`{"a":1}`, `{"a":1,"b":true}`), texts(`{"a":1,"b":1}`, `{"a":2}`), texts(`{"a":[1,2]}`, `{"a":[1]}`), values(`{"a":1,"b":1}`, `{"a":1}`),
-		},
-	},
-	LetterCase: {
-		noise: []pair{texts("TCP", "tcp"), texts("Example.COM.", "example.com"), values(`{"a":["É"]}`, `{"a":["é"]}`), texts(`{"a":"X"}`, `{ "a":"x"}`)},
-		real:  []pair{texts("tcp", "udp"), texts("500m", "500M"), values(`{"Env":"a"}`, `{"env":"a"}`)},
-	},
-	Whitespace: {
-		noise: []pair{texts("a\n", "a"), texts(" a", "a\t"), texts("a\r\nb", "a\nb"), texts(" ", "")},
-		real:  []pair{texts("if x:\n  a()\n  b()", "if x:\n  a()\nb()"), texts("a b", "ab"), texts("a b", "a  b")},
-	},
-	TrailingDot: {
-		noise: []pair{texts("www.example.com.", "www.example.com"), texts("10 mx.example.com", "10 mx.example.com."), texts("*.a.io.", "*.a.io")},
-		real:  []pair{texts("All done.", "All done"), texts("cp a .", "cp a "), texts("a.io..", "a.io."), texts("a.io.", "b.io")},
-	},
-	NumberSpelling: {
-		noise: []pair{texts("0", "0.0"), texts("1.1", "1.10"), texts("1e3", "1000")},
-		real:  []pair{texts("1.1", "1.11"), texts("1.1.0", "1.1"), texts("9007199254740992", "9007199254740993"), values(`1`, `1024`), texts("1", "1048576")},
-	},
-	NumberAsString: {
-		noise: []pair{
-			values(`1`, `"1"`), values(`"true"`, `true`), values(`"1.0"`, `1`),
-			values(`"null"`, `"0"`), values(`0`, `"null"`), values(`"null"`, `null`), values(`"null"`, `""`),
-		},
-		real: []pair{values(`1`, `"2"`), values(`true`, `"false"`), values(`true`, `1`), values(`"null"`, `"600"`), values(`"0"`, `null`), values(`"0"`, `""`)},
-	},
-	Duration: {
-		noise: []pair{
-			texts("86400", "24h"), texts("1h30m0s", "90m"), texts("1d", "24h"), texts("PT1H30M", "5400s"), texts("P1W", "P7D"),
-			texts("0.5s", "500ms"), texts("5 minutes", "300"), values(`60`, `"1m"`),
-		},
-		real: []pair{texts("1m", "1ms"), texts("86400", "48h"), texts("P1M", "PT1M"), texts("P1M", "30d"), texts("1h", "1hx"), texts("P", "0s")},
-	},
-	Instant: {
-		noise: []pair{texts("2031-03-01T00:00:00Z", "2031-03-01T09:00:00+09:00"), texts("2031-03-01T00:00:00.000Z", "2031-03-01")},
-		real:  []pair{texts("2031-03-01T09:00:00Z", "2031-03-01T09:00:00+09:00"), texts("2031-03-01T00:00:00Z", "2031-03-01T00:00:00.001Z")},
-	},
-	Size: {
-		noise: []pair{texts("2048", "2 GB"), texts("1024", "1 vCPU"), texts("1Gi", "1024Mi"), texts("500m", "0.5"), texts("1G", "1000M"), texts("1gb", "1024mb")},
-		real:  []pair{texts("1G", "1Gi"), texts("1GB", "1GiB"), texts("1G", "1024M"), texts("2 GB", "4096"), texts("1 vCPU", "1 GB"), texts("1 vCPU", "1")},
-	},
+// samples are a kind's two tests: the noise that it catches, and the real changes that it must leave alone.
+type samples struct{ noise, real []pair }
+
+// comparers is filled by the test file beside each kind.
+var comparers = map[Kind]samples{}
+
+func given(kind Kind, own samples) bool {
+	comparers[kind] = own
+	return true
 }
 
 func TestEachComparerCatchesItsNoise(t *testing.T) {
-	for _, aspect := range aspects {
-		if len(comparers[aspect.kind].noise) == 0 {
-			t.Errorf("%s has no sample", aspect.kind)
+	for _, spelling := range Spellings {
+		if len(comparers[spelling.Kind].noise) == 0 || len(comparers[spelling.Kind].real) == 0 {
+			t.Errorf("%s lacks one of its two tests", spelling.Kind)
 		}
-		for _, p := range comparers[aspect.kind].noise {
-			if got, ok := Compare(p[0], p[1]); !ok || got.Kind != aspect.kind {
-				t.Errorf("%s: got %+v, want %s", p, got, aspect.kind)
+		for _, p := range comparers[spelling.Kind].noise {
+			if got, ok := Compare(p[0], p[1]); !ok || got.Kind != spelling.Kind {
+				t.Errorf("%s: got %+v, want %s", p, got, spelling.Kind)
 			}
 		}
 	}

@@ -1,13 +1,12 @@
 package alike
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// scalars compares two unequal values as single words or amounts.
+// scalars compares two unequal values as single words or amounts. It takes off one kind of difference after another.
 func (m *matcher) scalars(prior, planned value.Value) ([]Kind, bool) {
 	if spellsOff(prior, planned) || spellsOff(planned, prior) {
 		return []Kind{NumberAsString}, true
@@ -16,59 +15,65 @@ func (m *matcher) scalars(prior, planned value.Value) ([]Kind, bool) {
 		return nil, false
 	}
 	var kinds []Kind
-	if prior.Kind != planned.Kind && (!numeric(prior) || !numeric(planned)) {
+	if differInType(prior, planned) {
 		kinds = append(kinds, NumberAsString)
 	}
-	a, b := prior.Text, planned.Text
-	if a != b {
-		a, b = trimmed(a), trimmed(b)
-		if a == b || surroundings(prior.Text) != surroundings(planned.Text) {
-			kinds = append(kinds, Whitespace)
-		}
+	if prior.Text == planned.Text {
+		return kinds, true
+	}
+	a, b := trimmed(prior.Text), trimmed(planned.Text)
+	if a == b || marginsOf(prior.Text) != marginsOf(planned.Text) {
+		kinds = append(kinds, Whitespace)
 	}
 	if a == b {
 		return kinds, true
 	}
-	if kind, ok := m.quantities(a, b); ok {
+	if kind, ok := m.sameQuantity(a, b); ok {
 		return append(kinds, kind), true
 	}
 	if dotted(a, b) || dotted(b, a) {
-		a, b, kinds = strings.TrimSuffix(a, "."), strings.TrimSuffix(b, "."), append(kinds, TrailingDot)
+		a, b = strings.TrimSuffix(a, "."), strings.TrimSuffix(b, ".")
+		kinds = append(kinds, TrailingDot)
 	}
 	if a == b {
 		return kinds, true
 	}
-	// 500m and 500M are nine orders of magnitude apart.
-	if !strings.EqualFold(a, b) || len(sizeReadings(a)) > 0 && len(sizeReadings(b)) > 0 {
+	if !differInCase(a, b) {
 		return nil, false
 	}
 	return append(kinds, LetterCase), true
 }
 
-func numeric(v value.Value) bool { return v.Kind == value.Number || v.Form == value.MaybeNumber }
+// quantities are the kinds that have a sameQuantity, in the order in which they are tried.
+var quantities = []Spelling{numberSpelling, duration, size, instant}
 
-// spellsOff knows the providers that keep a number in a string, and write "null" for none.
-func spellsOff(word, other value.Value) bool {
-	return word.Kind == value.String && word.Text == "null" &&
-		(other.Kind == value.Null || other.Scalar() && (other.Text == "" || other.Text == "0"))
+// sameQuantity reports in which sense two different texts are the same amount or time.
+func (m *matcher) sameQuantity(a, b string) (Kind, bool) {
+	if !mayBeQuantity(a) || !mayBeQuantity(b) {
+		return "", false
+	}
+	// Without a unit on either side, 1 is not 1024.
+	if isNumber(a) && isNumber(b) {
+		return NumberSpelling, sameNumber(a, b)
+	}
+	if !m.spend(unitsPerQuantity) {
+		return "", false
+	}
+	for _, quantity := range quantities {
+		if quantity.sameQuantity(a, b) {
+			return quantity.Kind, true
+		}
+	}
+	return "", false
 }
 
-func trimmed(text string) string { return strings.ReplaceAll(strings.TrimSpace(text), "\r\n", "\n") }
+// maxQuantity is the length past which a text is no amount or time.
+const maxQuantity = 100
 
-type margins struct {
-	leading, trailing string
-	carriageReturns   int
-}
-
-func surroundings(text string) margins {
-	leading, trailing, _ := strings.Cut(text, strings.TrimSpace(text))
-	return margins{leading, trailing, strings.Count(text, "\r\n")}
-}
-
-// qualifiedName is a DNS name, alone or after the numbers of an MX or SRV record. A sentence is none.
-var qualifiedName = regexp.MustCompile(`^(\d+ )*([\pL\d_*-]+\.)+\pL[\pL\d-]*\.$`)
-
-func dotted(with, without string) bool {
-	addsDot := len(with) == len(without)+1 && strings.HasSuffix(with, ".") && !strings.HasSuffix(without, ".")
-	return addsDot && qualifiedName.MatchString(with)
+// mayBeQuantity spares most texts the readings. A quantity opens with a number, with the P of a period, or with a weekday.
+func mayBeQuantity(text string) bool {
+	if len(text) > maxQuantity || !strings.ContainsAny(text, "0123456789") {
+		return false
+	}
+	return strings.Contains("0123456789.+-P", text[:1]) || strings.IndexByte(text, ',') == len("Mon")
 }

@@ -8,28 +8,15 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-func (m *matcher) maps(prior, planned value.Value, format Kind) ([]Kind, bool) {
-	var kinds []Kind
-	var appeared, vanished bool
-	keys := value.UnionKeys(prior, planned)
-	if !m.spend(len(keys)) {
-		return nil, false
-	}
-	for _, key := range keys {
-		before, after := prior.Field(key), planned.Field(key)
-		more, ok := m.match(before, after, format)
-		if !ok && format != "" && after.Kind == value.Missing && before.Present() {
-			more, ok = []Kind{ServerAdded}, true
-		}
-		// An object that moves to another key is a choice: {block = {}} to {allow = {}}.
-		appeared = appeared || before.Unset() && after.Kind == value.Map
-		vanished = vanished || after.Unset() && before.Kind == value.Map
-		if !ok || appeared && vanished {
-			return nil, false
-		}
-		kinds = union(kinds, more...)
-	}
-	return kinds, true
+// Order is the same elements in another order.
+const Order Kind = "list-order"
+
+var order = Spelling{
+	Kind:      Order,
+	Title:     "same elements in another order",
+	LookAlike: "a new order of rules, arguments or DNS servers",
+	Advice:    "If order has no meaning in `{path}`, sort it as the provider does.",
+	wording:   "the order of elements",
 }
 
 func (m *matcher) lists(prior, planned value.Value, format Kind) ([]Kind, bool) {
@@ -72,7 +59,8 @@ func (m *matcher) byPosition(prior, planned []value.Value, format Kind) position
 		if !ok || len(more) > 0 {
 			result.differing++
 		}
-		result.kinds, result.alike = union(result.kinds, more...), result.alike && ok
+		result.kinds = union(result.kinds, more...)
+		result.alike = result.alike && ok
 	}
 	return result
 }

@@ -11,27 +11,26 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-func textual(v value.Value) bool { return v.Kind == value.String || v.Kind == value.Document }
+// YAMLFormat is the same data in two YAML texts.
+const YAMLFormat Kind = "yaml-formatting"
 
-// documents compares what two JSON or YAML texts hold.
-func (m *matcher) documents(prior, planned value.Value) ([]Kind, bool) {
-	if !textual(prior) || !textual(planned) {
+var yamlFormat = Spelling{
+	Kind:      YAMLFormat,
+	Title:     "same YAML, written another way",
+	LookAlike: "an edit of a file whose very bytes matter",
+	Advice:    respell,
+	wording:   "YAML formatting",
+}
+
+func (m *matcher) yamlTexts(prior, planned string) ([]Kind, bool) {
+	if !mayBeYAML(prior, planned) {
 		return nil, false
 	}
-	if before, ok := prior.Content(); ok {
-		if after, ok := planned.Content(); ok {
-			kinds, ok := m.match(before, after, JSONFormat)
-			return union(kinds, JSONFormat), ok
-		}
-	}
-	if !mayBeYAML(prior.Text, planned.Text) {
-		return nil, false
-	}
-	before := m.yamlStream(prior.Text)
+	before := m.yamlStream(prior)
 	if len(before) == 0 {
 		return nil, false
 	}
-	after := m.yamlStream(planned.Text)
+	after := m.yamlStream(planned)
 	if len(before) != len(after) {
 		return nil, false
 	}
@@ -46,8 +45,9 @@ const maxYAML = 4 << 20
 func mayBeYAML(a, b string) bool {
 	a, b = strings.TrimSpace(a), strings.TrimSpace(b)
 	structured := func(text string) bool { return strings.ContainsAny(text, "\n{[") }
-	return (structured(a) || structured(b)) &&
-		directive(a) == directive(b) && !strings.HasPrefix(a, "#!")
+	eitherStructured := structured(a) || structured(b)
+	isScript := strings.HasPrefix(a, "#!")
+	return eitherStructured && !isScript && directive(a) == directive(b)
 }
 
 // directive returns a first line that is a comment to YAML but not to its reader, such as #cloud-config.
@@ -122,7 +122,8 @@ func (m *matcher) yamlContent(node *yaml.Node, depth int) (value.Value, bool) {
 	if node.Kind == yaml.ScalarNode {
 		return yamlScalar(node), true
 	}
-	isMapping, length := node.Kind == yaml.MappingNode, len(node.Content)
+	isMapping := node.Kind == yaml.MappingNode
+	length := len(node.Content)
 	var keys []string
 	if isMapping {
 		length /= 2

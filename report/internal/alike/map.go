@@ -1,0 +1,41 @@
+package alike
+
+import "github.com/tftrace/tftrace/internal/value"
+
+// ServerAdded is a document whose prior has keys that the planned one lacks.
+const ServerAdded Kind = "server-added-fields"
+
+var serverAdded = Spelling{
+	Kind:      ServerAdded,
+	Title:     "fields that the API adds",
+	LookAlike: "a field that you deleted, or that someone added",
+	Advice:    "If you did not mean to remove them, spell out in `{path}` the fields that the API adds.",
+	Ignorable: true,
+	Suspicion: "The prior value has fields that the configuration lacks, as if the API had added them.",
+	wording:   "fields that only the prior value has",
+}
+
+func (m *matcher) maps(prior, planned value.Value, format Kind) ([]Kind, bool) {
+	var kinds []Kind
+	var appeared, vanished bool
+	keys := value.UnionKeys(prior, planned)
+	if !m.spend(len(keys)) {
+		return nil, false
+	}
+	for _, key := range keys {
+		before, after := prior.Field(key), planned.Field(key)
+		more, ok := m.match(before, after, format)
+		onlyInPrior := after.Kind == value.Missing && before.Present()
+		if !ok && format != "" && onlyInPrior {
+			more, ok = []Kind{ServerAdded}, true
+		}
+		// An object that moves to another key is a choice: {block = {}} to {allow = {}}.
+		appeared = appeared || (before.Unset() && after.Kind == value.Map)
+		vanished = vanished || (after.Unset() && before.Kind == value.Map)
+		if !ok || (appeared && vanished) {
+			return nil, false
+		}
+		kinds = union(kinds, more...)
+	}
+	return kinds, true
+}

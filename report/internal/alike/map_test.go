@@ -1,0 +1,12 @@
+package alike
+
+var _ = given(ServerAdded, samples{
+	noise: []pair{
+		texts(`{"a":1,"b":true}`, `{"a":1}`), texts(`[{"a":1,"z":1},{"b":1,"y":1}]`, `[{"b":1},{"a":1}]`),
+		texts("a: 1\nb: {}\n", "a: 1\n"),
+	},
+	real: []pair{
+		texts(`{"a":1}`, `{"a":1,"b":true}`), texts(`{"a":1,"b":1}`, `{"a":2}`), texts(`{"a":[1,2]}`, `{"a":[1]}`),
+		values(`{"a":1,"b":1}`, `{"a":1}`),
+	},
+})
