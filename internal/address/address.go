@@ -45,14 +45,16 @@ func keyEnd(text string, start int) int {
 
 // MapKeys rewrites each key, given with its brackets.
 func (a Instance) MapKeys(rewrite func(key string) string) Instance {
-	text, out := string(a), ""
+	text := string(a)
+	var out string
 	for {
 		start := strings.IndexByte(text, '[')
 		if start < 0 {
 			return Instance(out + text)
 		}
 		end := keyEnd(text, start) + 1
-		out, text = out+text[:start]+rewrite(text[start:end]), text[end:]
+		out += text[:start] + rewrite(text[start:end])
+		text = text[end:]
 	}
 }
 
@@ -111,10 +113,12 @@ func Compare(a, b Instance) int {
 	for i < len(a) && i < len(b) && a[i] == b[i] {
 		i++
 	}
-	if longer := digits(string(a[i:])) - digits(string(b[i:])); longer != 0 && (i > 0 && (a[i-1] == '[' || digits(string(a[i-1:])) > 0)) {
+	inNumber := i > 0 && (a[i-1] == '[' || leadingDigits(string(a[i-1:])) > 0)
+	longer := leadingDigits(string(a[i:])) - leadingDigits(string(b[i:]))
+	if inNumber && longer != 0 {
 		return longer
 	}
 	return strings.Compare(string(a[i:]), string(b[i:]))
 }
 
-func digits(text string) int { return len(text) - len(strings.TrimLeft(text, "0123456789")) }
+func leadingDigits(text string) int { return len(text) - len(strings.TrimLeft(text, "0123456789")) }

@@ -74,12 +74,14 @@ func (p *Policy) gather(run *evidence.Run) {
 		p.learn(value.Str(secret))
 	}
 	for name, assigned := range run.Variables {
-		if p.variables.add(assigned); p.isSecretKey(name) {
+		p.variables.add(assigned)
+		if p.isSecretKey(name) {
 			p.learn(value.Str(assigned))
 		}
 	}
 	for provider := range run.Providers {
-		p.providers[string(provider)], p.providers[provider.Short()] = true, true
+		p.providers[string(provider)] = true
+		p.providers[provider.Short()] = true
 	}
 	unmarked := Scope{Policy: p, inDocument: true}
 	for _, settings := range run.Settings {
@@ -126,9 +128,11 @@ func (p *Policy) gatherRotated(run *evidence.Run) {
 func (s Scope) gatherFrom(path value.Path, v value.Value) {
 	switch {
 	case v.Kind < value.Number:
+		// Null, unknown and booleans hold no secret.
 	case s.isSecretAt(path):
 		s.learn(v)
 	case v.Kind == value.String && s.searched[v.Text]:
+		// Each stage of a resource repeats its long strings.
 	case v.Kind == value.String || v.Kind == value.Document:
 		if len(v.Text) >= longText {
 			s.searched[v.Text] = true
@@ -138,7 +142,8 @@ func (s Scope) gatherFrom(path value.Path, v value.Value) {
 			Scope{Policy: s.Policy, inDocument: true}.gatherFrom(nil, content)
 		}
 	default:
-		stepTo, at := v.Steps(path), path.Child(value.Step{})
+		stepTo := v.Steps(path)
+		at := path.Child(value.Step{})
 		for i, item := range v.Items {
 			if s.holdsNamedSecret(v, i) {
 				s.learn(item)
@@ -178,8 +183,11 @@ func (p *Policy) learn(secret value.Value) {
 
 // holdsNamedSecret reports whether an item is the value of a pair such as {name = "DB_PASSWORD", value = "…"}.
 func (p *Policy) holdsNamedSecret(pair value.Value, item int) bool {
-	return pair.Kind == value.Map && strings.EqualFold(pair.Keys[item], "value") &&
-		slices.ContainsFunc([]string{"name", "Name", "key", "Key"}, func(key string) bool { return p.isSecretKey(pair.Field(key).Text) })
+	if pair.Kind != value.Map || !strings.EqualFold(pair.Keys[item], "value") {
+		return false
+	}
+	saysSecret := func(key string) bool { return p.isSecretKey(pair.Field(key).Text) }
+	return slices.ContainsFunc([]string{"name", "Name", "key", "Key"}, saysSecret)
 }
 
 // learnPasswords learns those in a text's URLs, which may stand alone elsewhere.

@@ -32,12 +32,14 @@ func (s Scope) Side(path value.Path, v value.Value, r Respelling) Value {
 	if r.Alike && !r.BothEmpty && s.IsSecret(path, other) && !v.Unset() {
 		return Value{Value: sensitive}
 	}
-	switch {
-	case s.showValues || !r.Alike || s.IsSecret(path, v):
-	case r.Quantity && v.Scalar():
+	if s.showValues || !r.Alike || s.IsSecret(path, v) {
+		return masked
+	}
+	if r.Quantity && v.Scalar() {
 		return Value{Value: v}
-	case !s.marksKnown:
-	case v.Kind == value.String && other.Kind == value.String && masked.Kind == value.Masked:
+	}
+	bothStrings := v.Kind == value.String && other.Kind == value.String
+	if s.marksKnown && bothStrings && masked.Kind == value.Masked {
 		masked.Excerpt = excerpt([]rune(v.Text), []rune(other.Text))
 	}
 	return masked
@@ -46,7 +48,8 @@ func (s Scope) Side(path value.Path, v value.Value, r Respelling) Value {
 // excerpt returns the first few characters that a text has and the other lacks, with … for the rest, or else "".
 // It never takes in what the two share: a credential may lie between two differences.
 func excerpt(text, other []rune) string {
-	start, shared := 0, min(len(text), len(other))
+	shared := min(len(text), len(other))
+	start := 0
 	for start < shared && text[start] == other[start] {
 		start++
 	}

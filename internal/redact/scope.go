@@ -101,15 +101,21 @@ func (s Scope) mask(path value.Path, v value.Value, show bool) value.Value {
 		return s.maskItems(path, v, show)
 	case s.isSecretAt(path) || s.holdsSecret(v):
 		return sensitive
-	case show || v.Kind == value.Number && (!s.inDocument || s.marksKnown):
+	case show || s.isPlainNumber(v):
 		return v
 	default:
 		return hidden
 	}
 }
 
+// isPlainNumber leaves out a number within a JSON string, unless the marks say that the string is no secret.
+func (s Scope) isPlainNumber(v value.Value) bool {
+	return v.Kind == value.Number && (!s.inDocument || s.marksKnown)
+}
+
 func (s Scope) maskItems(path value.Path, v value.Value, show bool) value.Value {
-	stepTo, items := v.Steps(path), make([]value.Value, len(v.Items))
+	stepTo := v.Steps(path)
+	items := make([]value.Value, len(v.Items))
 	at := path.Child(value.Step{})
 	for i, item := range v.Items {
 		if v.Kind == value.Map && len(path) > 0 && s.Name(v.Keys[i]) != v.Keys[i] {

@@ -51,7 +51,8 @@ func (s secrets) add(secret string) {
 		if len(form) >= longNeedle {
 			prefix = form[:longNeedle]
 		}
-		s.needles[form], s.openings[form[0]][form[1]] = true, true
+		s.needles[form] = true
+		s.openings[form[0]][form[1]] = true
 		if at, listed := slices.BinarySearch(s.lengths[prefix], len(form)); !listed {
 			s.lengths[prefix] = slices.Insert(s.lengths[prefix], at, len(form))
 		}

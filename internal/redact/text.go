@@ -68,7 +68,8 @@ func (p *Policy) Name(name string) string {
 	}
 	if p.printed[name] == "" {
 		printed := withhold(name, spans)
-		if p.namesakes[printed]++; p.namesakes[printed] > 1 {
+		p.namesakes[printed]++
+		if p.namesakes[printed] > 1 {
 			printed = strings.Replace(printed, Withheld, fmt.Sprintf("(sensitive %d)", p.namesakes[printed]), 1)
 		}
 		p.printed[name] = printed

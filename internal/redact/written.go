@@ -81,10 +81,13 @@ func passwords(text string) []span {
 			slash = at
 		case char == '@' && at-login <= maxLogin:
 			host := text[at+1 : min(len(text), at+maxHost)]
-			hasPassword := colon >= 0 && colon+1 < at && (slash < 0 || slash > colon) && !strings.HasPrefix(host, "sha256:")
+			colonInPath := slash >= 0 && slash < colon
+			isImageDigest := strings.HasPrefix(host, "sha256:")
+			hasPassword := colon >= 0 && colon+1 < at && !colonInPath && !isImageDigest
+			isToken := inURL && colon < 0 && slash < 0 && at-login >= tokenLength
 			if hasPassword && (inURL || isConnection(text[login:colon], host)) {
 				spans = append(spans, span{colon + 1, at})
-			} else if inURL && colon < 0 && slash < 0 && at-login >= tokenLength {
+			} else if isToken {
 				spans = append(spans, span{login, at})
 			}
 		}
@@ -110,7 +113,8 @@ func assignments(text string) []span {
 		first := strings.TrimPrefix(strings.TrimPrefix(assigned, `"`), "'")
 		// An object or a list has names of its own, but ODBC writes PWD={value}.
 		nested := text[at] == ':' || len(assigned) < len(rest)
-		if first == "" || strings.IndexByte("\r\n\"',", first[0]) >= 0 || (nested && strings.IndexByte("{[", first[0]) >= 0) {
+		isEmpty := first == "" || strings.IndexByte("\r\n\"',", first[0]) >= 0
+		if isEmpty || (nested && strings.IndexByte("{[", first[0]) >= 0) {
 			continue
 		}
 		line, _, _ := strings.Cut(assigned, "\n")

@@ -24,7 +24,8 @@ func Escape(raw string) string {
 	var line strings.Builder
 	for raw != "" {
 		r, size := utf8.DecodeRuneInString(raw)
-		if Visible(r) && (r != utf8.RuneError || size > 1) {
+		isInvalid := r == utf8.RuneError && size == 1
+		if Visible(r) && !isInvalid {
 			line.WriteRune(r)
 		} else {
 			line.WriteString(strings.Trim(strconv.QuoteToASCII(raw[:size]), `"`))

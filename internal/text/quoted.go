@@ -28,6 +28,7 @@ func QuotedList(text string) []string {
 		if !ok {
 			return list
 		}
-		list, text = append(list, item), rest
+		list = append(list, item)
+		text = rest
 	}
 }

@@ -56,6 +56,7 @@ func Break(line string, width int) []string {
 		if blank := strings.LastIndexByte(head, ' '); blank > len(head)/2 {
 			head = head[:blank+1]
 		}
-		lines, line = append(lines, head), line[len(head):]
+		lines = append(lines, head)
+		line = line[len(head):]
 	}
 }

@@ -43,8 +43,10 @@ func (c *contents) of(text string) Value {
 	if len(text) > maxRemembered {
 		return content
 	}
-	if c.size += len(text); c.size > maxRemembered {
-		c.byText, c.size = map[string]Value{}, len(text)
+	c.size += len(text)
+	if c.size > maxRemembered {
+		c.byText = map[string]Value{}
+		c.size = len(text)
 	}
 	c.byText[text] = content
 	return content

@@ -34,6 +34,7 @@ func (d *differ) descend(path Path, before, after Value) {
 	}
 	switch {
 	case typesConflict(before, after):
+		// The type is the difference, whatever lies below.
 	case before.Kind == Map && after.Kind == Map:
 		kind := after.keyKind(path)
 		for _, key := range UnionKeys(before, after) {
@@ -77,10 +78,12 @@ func (d *differ) aligned(before, after []Value) bool {
 	if len(before) == 1 {
 		return true
 	}
-	gone, come := map[uint64]bool{}, []uint64(nil)
+	gone := map[uint64]bool{}
+	var come []uint64
 	for i := range before {
 		if was, is := d.known.of(&before[i]), d.known.of(&after[i]); was != is {
-			gone[was], come = true, append(come, is)
+			gone[was] = true
+			come = append(come, is)
 		}
 	}
 	return !slices.ContainsFunc(come, func(fingerprint uint64) bool { return gone[fingerprint] })
@@ -111,8 +114,12 @@ func Fits(view, full Value) bool {
 	case view.Kind == List && full.Kind == List && !view.Partial && len(view.Items) == 1 && len(full.Items) == 1:
 		return Fits(view.Items[0], full.Items[0])
 	case view.Scalar() && full.Scalar():
-		// A heredoc in the plan text loses the whitespace at the ends of its lines.
-		return view.Text == full.Text || strings.Contains(full.Text, "\n") && slices.Equal(strings.Fields(view.Text), strings.Fields(full.Text))
+		return view.Text == full.Text || fitsAsHeredoc(view.Text, full.Text)
 	}
 	return true
+}
+
+// fitsAsHeredoc allows for the whitespace that the plan text loses at the ends of a heredoc's lines.
+func fitsAsHeredoc(view, full string) bool {
+	return strings.Contains(full, "\n") && slices.Equal(strings.Fields(view), strings.Fields(full))
 }

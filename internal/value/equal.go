@@ -9,7 +9,7 @@ func Equal(a, b Value) bool {
 		return false
 	}
 	if a.Kind != b.Kind {
-		return a.Text == b.Text && ((a.Kind == Number && b.Form == MaybeNumber) || (b.Kind == Number && a.Form == MaybeNumber))
+		return mayBeSameNumber(a, b) || mayBeSameNumber(b, a)
 	}
 	if a.Text != b.Text || !slices.Equal(a.Keys, b.Keys) {
 		return false
@@ -18,6 +18,10 @@ func Equal(a, b Value) bool {
 		return equalInAnyOrder(a.Items, b.Items)
 	}
 	return slices.EqualFunc(a.Items, b.Items, Equal)
+}
+
+func mayBeSameNumber(number, text Value) bool {
+	return number.Kind == Number && text.Form == MaybeNumber && number.Text == text.Text
 }
 
 func typesConflict(a, b Value) bool { return a.Type != "" && b.Type != "" && a.Type != b.Type }
@@ -76,7 +80,8 @@ func Unmatched(a, b []Value, same func(a, b Value) bool) (onlyA, onlyB []Value) 
 	for _, item := range a {
 		key := item.Fingerprint()
 		if queue := waiting[key]; len(queue) > 0 && same(item, b[queue[0]]) {
-			taken[queue[0]], waiting[key] = true, queue[1:]
+			taken[queue[0]] = true
+			waiting[key] = queue[1:]
 		} else {
 			onlyA = append(onlyA, item)
 		}

@@ -57,13 +57,15 @@ func fromJSON(node gjson.Result, depth int) (Value, bool) {
 	if depth >= MaxDepth {
 		return Value{}, false
 	}
-	ok, isList := true, node.IsArray()
+	ok := true
+	isList := node.IsArray()
 	var keys []string
 	var items []Value
 	node.ForEach(func(key, child gjson.Result) bool {
 		var item Value
 		item, ok = fromJSON(child, depth+1)
-		if items = append(items, item); !isList {
+		items = append(items, item)
+		if !isList {
 			keys = append(keys, key.Str)
 		}
 		return ok

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
@@ -18,7 +19,7 @@ import (
 // MaxMsgpackSize is the largest encoded value that is read.
 const MaxMsgpackSize = 64 << 20
 
-// ErrLimit is returned for a value past MaxSize, value.MaxDepth or value.MaxNodes.
+// ErrLimit is returned for a value past MaxMsgpackSize, MaxDepth or MaxNodes.
 var ErrLimit = errors.New("value is too large or too deeply nested")
 
 var errTorn = errors.New("bytes follow the value")
@@ -50,7 +51,8 @@ type msgpackDecoder struct {
 }
 
 func (d *msgpackDecoder) value(depth int) (Value, error) {
-	if d.nodes++; depth > MaxDepth || d.nodes > MaxNodes {
+	d.nodes++
+	if depth > MaxDepth || d.nodes > MaxNodes {
 		return Value{}, ErrLimit
 	}
 	code, err := d.PeekCode()
@@ -98,7 +100,8 @@ func (d *msgpackDecoder) number(code byte) (string, error) {
 // stringOrNumber flags the strings that could be a number too precise for int64 or float64.
 func stringOrNumber(text string) Value {
 	v := Str(text)
-	if text == "" || text[0] != '-' && (text[0] < '0' || text[0] > '9') {
+	opensAsNumber := text != "" && strings.IndexByte("-0123456789", text[0]) >= 0
+	if !opensAsNumber {
 		return v
 	}
 	if _, err := strconv.ParseInt(text, 10, 64); err != nil {
@@ -129,7 +132,8 @@ func (d *msgpackDecoder) text() (string, error) {
 
 func (d *msgpackDecoder) skipRefinements() error {
 	_, length, err := d.DecodeExtHeader()
-	if _, err = d.plausible(length, err); err == nil {
+	_, err = d.plausible(length, err)
+	if err == nil {
 		_, err = d.source.Seek(int64(length), io.SeekCurrent)
 	}
 	return err
@@ -162,7 +166,8 @@ func (d *msgpackDecoder) dynamic(depth int) (Value, error) {
 	}
 	v, err := d.value(depth + 1)
 	if v.Form == MaybeNumber {
-		if v.Form = Unstated; jsonType == `"number"` {
+		v.Form = Unstated
+		if jsonType == `"number"` {
 			v.Kind = Number
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 )
 
-// ToMsgpack writes a value that Decode read, without the refinements of its unknowns.
+// ToMsgpack writes a value that FromMsgpack read, without the refinements of its unknowns.
 func ToMsgpack(v Value) ([]byte, error) {
 	var out bytes.Buffer
 	err := encodeMsgpack(msgpack.NewEncoder(&out), v)

@@ -86,7 +86,9 @@ func (p Path) String() string {
 // IsIdentifier reports whether a name can be written without quotes.
 func IsIdentifier(name string) bool {
 	for i, r := range name {
-		if r != '_' && !unicode.IsLetter(r) && (i == 0 || r != '-' && !unicode.IsDigit(r)) {
+		mayOpen := r == '_' || unicode.IsLetter(r)
+		mayFollow := mayOpen || r == '-' || unicode.IsDigit(r)
+		if !mayFollow || (i == 0 && !mayOpen) {
 			return false
 		}
 	}

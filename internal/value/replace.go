@@ -27,7 +27,8 @@ func (v Value) replaced(path Path, replacement Value, copied map[*Value]bool) Va
 	if len(path) == 0 {
 		return replacement
 	}
-	i, found := path[0].Index, v.Kind == List && path[0].Index < len(v.Items)
+	i := path[0].Index
+	found := v.Kind == List && i < len(v.Items)
 	if path[0].Named() {
 		i, found = slices.BinarySearch(v.Keys, path[0].Name)
 	}

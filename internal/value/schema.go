@@ -24,7 +24,8 @@ func memberOf(block *Schema, name string) member {
 	found := member{attribute: block.Attributes[name]}
 	if found.attribute != nil && found.attribute.AttributeNestedType != nil {
 		nested := found.attribute.AttributeNestedType
-		found.nested, found.nesting = &Schema{Attributes: nested.Attributes}, nested.NestingMode
+		found.nested = &Schema{Attributes: nested.Attributes}
+		found.nesting = nested.NestingMode
 	}
 	return found
 }
@@ -39,13 +40,14 @@ func VisitAttributes(block *Schema, state Value, visit func(Path, *tfjson.Schema
 		}
 		v.Form = Object
 		return mapItems(v, func(i int, item Value) Value {
-			at, m := path.Child(Step{Name: v.Keys[i]}), memberOf(block, v.Keys[i])
-			if m.attribute != nil {
-				item = visit(at, m.attribute, item)
+			at := path.Child(Step{Name: v.Keys[i]})
+			field := memberOf(block, v.Keys[i])
+			if field.attribute != nil {
+				item = visit(at, field.attribute, item)
 			}
-			switch m.nesting {
+			switch field.nesting {
 			case tfjson.SchemaNestingModeSingle, tfjson.SchemaNestingModeGroup, "":
-				return object(m.nested, at, item)
+				return object(field.nested, at, item)
 			case tfjson.SchemaNestingModeSet:
 				item.Form = Set
 			case tfjson.SchemaNestingModeMap:
@@ -53,7 +55,7 @@ func VisitAttributes(block *Schema, state Value, visit func(Path, *tfjson.Schema
 			}
 			stepTo := item.Steps(at)
 			return mapItems(item, func(j int, element Value) Value {
-				return object(m.nested, at.Child(stepTo(j)), element)
+				return object(field.nested, at.Child(stepTo(j)), element)
 			})
 		})
 	}
@@ -81,7 +83,8 @@ func typed(t cty.Type, v Value) Value {
 	case t == cty.NilType:
 		return v
 	case v.Form == MaybeNumber && t.IsPrimitiveType():
-		if v.Form = Unstated; t == cty.Number {
+		v.Form = Unstated
+		if t == cty.Number {
 			v.Kind = Number
 		}
 	case t.IsObjectType() && v.Kind == Map:

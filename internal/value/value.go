@@ -134,7 +134,14 @@ func (v Value) Empty() bool {
 
 // Zero reports whether the value is what an SDK stores for "not set": empty, missing, 0 or false.
 func (v Value) Zero() bool {
-	return v.Empty() || v.Kind == Missing || v.Kind == Number && v.Text == "0" || v.Kind == Bool && v.Text == "false"
+	switch v.Kind {
+	case Number:
+		return v.Text == "0"
+	case Bool:
+		return v.Text == "false"
+	default:
+		return v.Empty() || v.Kind == Missing
+	}
 }
 
 // Field returns the value under a key.
