@@ -14,7 +14,8 @@ func TestWhatEveryReportForPeopleSays(t *testing.T) {
 		return report
 	}
 	spurious, edited := noise("lab_thing.noise"), edit("lab_thing.edited", evidence.Update)
-	search := &document.Bisection{Provider: acme, Trials: []document.Trial{{Version: "1.0.0", Result: "clean"}, {Version: "2.0.0", Result: "clean"}}}
+	search := &document.Bisection{Provider: acme, Trials: []document.Trial{{Version: "1.0.0", Result: "clean"},
+		{Version: "2.0.0", Result: "clean"}}}
 	for name, test := range map[string]struct {
 		report       *document.Report
 		says, denies []string
@@ -29,9 +30,11 @@ func TestWhatEveryReportForPeopleSays(t *testing.T) {
 			[]string{"No changes of provider lab.", "left out 2 changes"}, nil,
 		},
 		"noise that destroys": {
-			documentOf(spurious, knockOn("lab_thing.next", evidence.Replace, spurious.Address), edit("lab_thing.gone", evidence.Delete)),
+			documentOf(spurious, knockOn("lab_thing.next", evidence.Replace, spurious.Address),
+				edit("lab_thing.gone", evidence.Delete)),
 			[]string{
-				"3 changes: 1 spurious, 1 knock-on, 1 real.", "acme/lab 1.0.0 → 2.0.0 causes 1 spurious change, with 1 knock-on change.",
+				"3 changes: 1 spurious, 1 knock-on, 1 real.",
+				"acme/lab 1.0.0 → 2.0.0 causes 1 spurious change, with 1 knock-on change.",
 				"Applying destroys 2 objects, 1 of them because of noise.",
 			}, nil,
 		},
@@ -40,7 +43,8 @@ func TestWhatEveryReportForPeopleSays(t *testing.T) {
 			[]string{"causes 1 spurious change.", "Applying destroys 1 object."}, []string{"because of noise"},
 		},
 		"knock-on changes in a cycle": {
-			documentOf(knockOn("lab_thing.a", evidence.Update, "lab_thing.b"), knockOn("lab_thing.b", evidence.Update, "lab_thing.a")),
+			documentOf(knockOn("lab_thing.a", evidence.Update, "lab_thing.b"),
+				knockOn("lab_thing.b", evidence.Update, "lab_thing.a")),
 			[]string{"lab_thing.a", "lab_thing.b"}, []string{"Nothing here is noise"},
 		},
 		"unjudged": {
@@ -84,7 +88,8 @@ func TestWhatEveryReportForPeopleSays(t *testing.T) {
 
 func TestAThinReportEndsWithItsRecipes(t *testing.T) {
 	report := documentOf(noise("lab_thing.a", root("host", "10.0.0.1", "10.0.0.2")))
-	report.Warnings, report.Recipes = []string{"No lock file."}, []document.Advice{{Text: "For the values, run:", Command: "tftrace plan"}}
+	report.Warnings = []string{"No lock file."}
+	report.Recipes = []document.Advice{{Text: "For the values, run:", Command: "tftrace plan"}}
 	for _, layout := range []Layout{asTable, asMarkdown} {
 		if got := written(t, layout, report); !strings.HasSuffix(strings.TrimRight(got, "`\n"), "tftrace plan") {
 			t.Errorf("got:\n%s", got)

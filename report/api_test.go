@@ -49,7 +49,8 @@ func TestFindingsAgreeWithTheJSONAndTheParser(t *testing.T) {
 			t.Fatal(err)
 		}
 		findings, changes := built.Findings(), runs[0].Changes()
-		if diff := cmp.Diff(findingsInJSON(t, built), findings, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(report.Finding{}, "Roots")); diff != "" {
+		if diff := cmp.Diff(findingsInJSON(t, built), findings, cmpopts.EquateEmpty(),
+			cmpopts.IgnoreFields(report.Finding{}, "Roots")); diff != "" {
 			t.Errorf("%s (-JSON +findings):\n%s", name, diff)
 		}
 		if len(findings) == 0 || len(findings) != len(changes) {
@@ -93,7 +94,8 @@ func TestAnUnknownFormatIsRefused(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := built.Write(io.Discard, report.Layout{Format: "yaml"}); err == nil || !strings.Contains(err.Error(), `no format "yaml"`) {
+	if err := built.Write(io.Discard, report.Layout{Format: "yaml"}); err == nil ||
+		!strings.Contains(err.Error(), `no format "yaml"`) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -101,7 +103,8 @@ func TestAnUnknownFormatIsRefused(t *testing.T) {
 func TestASearchCountsWhatItsFirstBadVersionBrings(t *testing.T) {
 	plan := evidence.Open(evidence.Handle(demo()[0]))
 	clean := evidence.Trial{Version: "1", Result: evidence.TrialClean, Run: plan}
-	bad := evidence.Trial{Version: "2", Result: evidence.TrialChanges, Run: plan, New: []evidence.Key{{Address: "random_string.suffix"}}}
+	bad := evidence.Trial{Version: "2", Result: evidence.TrialChanges, Run: plan,
+		New: []evidence.Key{{Address: "random_string.suffix"}}}
 	failed := evidence.Trial{Version: "3", Result: evidence.TrialFailed}
 	for name, test := range map[string]struct {
 		search   evidence.Bisection

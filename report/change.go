@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
@@ -28,11 +27,21 @@ func newComposer(run *evidence.Run, policy *redact.Policy) composer {
 func (c composer) change(f diagnose.Finding) document.Change {
 	scope := c.policy.Scope(f.Resource)
 	change := document.Change{
-		Address: c.policy.Address(f.Address), Unit: c.policy.Name(cmp.Or(f.Unit, c.run.Unit)),
-		Deposed: f.Deposed, Action: f.Action, CreateFirst: f.CreateFirst,
-		Provider: f.Provider, ProviderVersion: c.run.VersionOf(f.Resource),
-		Verdict: f.Verdict, Cause: f.Cause, Origin: f.Origin, Stage: f.Stage, Recurring: f.Recurring,
-		Title: diagnose.Titles[f.Cause], Why: f.Why, Attributes: attributes(scope, f.Differences),
+		Address:         c.policy.Address(f.Address),
+		Unit:            c.policy.Name(cmp.Or(f.Unit, c.run.Unit)),
+		Deposed:         f.Deposed,
+		Action:          f.Action,
+		CreateFirst:     f.CreateFirst,
+		Provider:        f.Provider,
+		ProviderVersion: c.run.VersionOf(f.Resource),
+		Verdict:         f.Verdict,
+		Cause:           f.Cause,
+		Origin:          f.Origin,
+		Stage:           f.Stage,
+		Recurring:       f.Recurring,
+		Title:           diagnose.Titles[f.Cause],
+		Why:             f.Why,
+		Attributes:      attributes(scope, f.Differences),
 	}
 	for _, upstream := range f.CausedBy {
 		change.CausedBy = append(change.CausedBy, c.policy.Address(upstream))
@@ -44,12 +53,15 @@ func (c composer) change(f diagnose.Finding) document.Change {
 		change.CameWith = (*document.Upgrade)(f.CameWith)
 	}
 	for _, candidate := range f.Candidates {
-		change.Candidates = append(change.Candidates, document.Candidate{Call: candidate.Call, Attributes: attributes(scope, candidate.Differences)})
+		call := document.Candidate{Call: candidate.Call, Attributes: attributes(scope, candidate.Differences)}
+		change.Candidates = append(change.Candidates, call)
 	}
 	if f.Detail != nil {
-		change.Config, change.Schema = configuration(scope, f), f.Detail.Schema
+		change.Config = configuration(scope, f)
+		change.Schema = f.Detail.Schema
 	}
-	change.Effect, change.Next = effect(f), c.advice(f, change)
+	change.Effect = effect(f)
+	change.Next = c.advice(f, change)
 	return change
 }
 
@@ -78,7 +90,8 @@ func attributes(scope redact.Scope, differences []diagnose.Difference) []documen
 	for _, d := range differences {
 		side := func(v value.Value) redact.Value { return scope.Side(d.Path, v, respelling(d)) }
 		attribute := document.Attribute{
-			Path: scope.Path(d.Path), Root: d.Root, Forces: d.Forces, Verdict: d.Verdict, Cause: d.Cause, Description: d.Likeness.Description,
+			Path: scope.Path(d.Path), Root: d.Root, Forces: d.Forces,
+			Verdict: d.Verdict, Cause: d.Cause, Description: d.Likeness.Description,
 			Stored: side(d.Stored), Prior: side(d.Prior), Config: side(d.Config), Planned: side(d.Planned),
 		}
 		if d.Unanswered {
@@ -87,7 +100,8 @@ func attributes(scope redact.Scope, differences []diagnose.Difference) []documen
 		// The paths within one secret are one path, which tells nothing of its keys.
 		if len(attribute.Path) < len(d.Path) {
 			secret := redact.Value{Value: scope.Value(attribute.Path, value.Of(value.Masked))}
-			attribute.Stored, attribute.Prior, attribute.Config, attribute.Planned = redact.Value{}, secret, redact.Value{}, secret
+			attribute.Stored, attribute.Config = redact.Value{}, redact.Value{}
+			attribute.Prior, attribute.Planned = secret, secret
 			if listed[attribute.Path.String()] {
 				continue
 			}
@@ -110,7 +124,11 @@ const maxWithin = 50
 func within(scope redact.Scope, outer diagnose.Difference) []document.Attribute {
 	inside := value.Inside(outer.Prior, outer.Planned)
 	var differences []diagnose.Difference
-	for _, d := range slices.DeleteFunc(inside[:min(len(inside), maxWithin)], func(d value.Difference) bool { return len(d.Path) == 0 }) {
+	for _, d := range inside[:min(len(inside), maxWithin)] {
+		// A difference of the whole document is the outer one again.
+		if len(d.Path) == 0 {
+			continue
+		}
 		likeness, _ := alike.Compare(d.Before, d.After)
 		differences = append(differences, diagnose.Difference{Path: d.Path, Prior: d.Before, Planned: d.After, Likeness: likeness})
 	}

@@ -60,24 +60,31 @@ func checkProvider(runs []*evidence.Run, name string) error {
 	if name == "" {
 		return nil
 	}
-	return fmt.Errorf("the plan has no provider %q; its providers are: %s", name, strings.Join(slices.Compact(slices.Sorted(slices.Values(present))), ", "))
+	slices.Sort(present)
+	return fmt.Errorf("the plan has no provider %q; its providers are: %s", name, strings.Join(slices.Compact(present), ", "))
 }
 
+// isThin reports whether more of the states could settle a finding.
 func isThin(run *evidence.Run, finding diagnose.Finding) bool {
 	hasStates := finding.Detail != nil && finding.Detail.Prior.Present() && !finding.Detail.Rendered
-	return !run.Has(evidence.Recording) && (finding.Verdict == document.Unknown || finding.Verdict == document.Suspect && !hasStates)
+	suspectWithoutStates := finding.Verdict == document.Suspect && !hasStates
+	return !run.Has(evidence.Recording) && (finding.Verdict == document.Unknown || suspectWithoutStates)
 }
 
 func addRun(report *document.Report, run *evidence.Run, policy *redact.Policy) {
 	unit := policy.Name(run.Unit)
-	plan := document.Plan{Unit: unit, Tool: run.Tool, Platform: run.Platform, Command: run.Command, Position: run.Position, Total: run.Total}
+	plan := document.Plan{
+		Unit: unit, Tool: run.Tool, Platform: run.Platform, Command: run.Command,
+		Position: run.Position, Total: run.Total,
+	}
 	for _, earlier := range run.Earlier {
 		sameTool := earlier.Tool.Name == run.Tool.Name
 		if version := earlier.Tool.Version; sameTool && version != "" && version != run.Tool.Version {
 			plan.PreviousVersion = version
 		}
 	}
-	report.Plans, report.Incomplete = append(report.Plans, plan), report.Incomplete || run.Incomplete
+	report.Plans = append(report.Plans, plan)
+	report.Incomplete = report.Incomplete || run.Incomplete
 	for _, source := range slices.Sorted(maps.Keys(run.Providers)) {
 		provider := run.Providers[source]
 		report.Providers = append(report.Providers, document.Provider{

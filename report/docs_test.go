@@ -62,7 +62,8 @@ func TestTheFiguresAreThoseOfTheFixtures(t *testing.T) {
 			tallies[tier] = sum
 		}
 	}
-	for tier, label := range map[string]string{"log": "Log", "console": "Log and plan text", "states": "Log and dump files", "full": "Dump files, plan JSON and history"} {
+	for tier, label := range map[string]string{"log": "Log", "console": "Log and plan text", "states": "Log and dump files",
+		"full": "Dump files, plan JSON and history"} {
 		s := tallies[tier]
 		row := fmt.Sprintf("%d of %d | %d | %d of %d | %d |", s.right, s.changes, s.wrong, s.caught, s.noise, s.proved)
 		wantInPage(t, "docs/figures.md", "| "+label+" | ", row, "\n")

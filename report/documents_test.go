@@ -63,7 +63,8 @@ func refuse(t tester, output string, phrases ...string) {
 
 func documentOf(changes ...document.Change) *document.Report {
 	return &document.Report{
-		Plans:     []document.Plan{{Tool: evidence.Tool{Name: "terraform", Version: "1.15.5"}, Command: "plan", Position: 1, Total: 1}},
+		Plans: []document.Plan{{Tool: evidence.Tool{Name: "terraform", Version: "1.15.5"}, Command: "plan", Position: 1,
+			Total: 1}},
 		Evidence:  []evidence.Source{evidence.Log},
 		Providers: []document.Provider{{Address: acme, Version: "2.0.0", Locked: "2.0.0", Previous: "1.0.0"}},
 		Changes:   changes,
@@ -80,7 +81,8 @@ func decoded(json string) value.Value {
 }
 
 func root(name, prior, planned string) document.Attribute {
-	return document.Attribute{Path: value.Attr(name), Root: true, Stored: str(prior), Prior: str(prior), Config: str(planned), Planned: str(planned)}
+	return document.Attribute{Path: value.Attr(name), Root: true, Stored: str(prior), Prior: str(prior), Config: str(planned),
+		Planned: str(planned)}
 }
 
 func noise(name string, attributes ...document.Attribute) document.Change {
@@ -117,7 +119,8 @@ func many(count int, change func(i int) document.Change) []document.Change {
 func everywhere(text string) (*document.Report, document.States) {
 	name, provider := `lab_thing.a["`+text+`"]`, address.Provider("example.com/x/"+text)
 	path := value.Attr("tags").Child(value.Step{Kind: value.Key, Name: text})
-	state := value.MapOf(map[string]value.Value{"name": value.Str(text), "tags": value.MapOf(map[string]value.Value{text: value.Str(text)})})
+	state := value.MapOf(map[string]value.Value{"name": value.Str(text),
+		"tags": value.MapOf(map[string]value.Value{text: value.Str(text)})})
 	advice := document.Advice{Text: text + " and `" + text + "`", Command: "echo " + text, HCL: "# " + text}
 	attribute := root(text, text+"a", text+"b")
 	attribute.Path, attribute.Description = path, text
@@ -129,17 +132,23 @@ func everywhere(text string) (*document.Report, document.States) {
 	c.Provider, c.ProviderVersion, c.Unit, c.Config = provider, text, text, state
 	c.Title, c.Why, c.Effect, c.Next = text, text+" why", text, advice
 	c.CameWith = &document.Upgrade{Of: document.ByProvider, From: text, To: text}
-	c.TargetPath, c.Candidates = []address.Config{address.Config(text)}, []document.Candidate{{Call: text, Attributes: []document.Attribute{attribute}}}
+	c.TargetPath = []address.Config{address.Config(text)}
+	c.Candidates = []document.Candidate{{Call: text, Attributes: []document.Attribute{attribute}}}
 	follower, edited := knockOn(text, evidence.Replace, c.Address), edit(text+".b", evidence.Update, attribute)
 	follower.Unit, follower.Deposed = text, text
 
 	report := documentOf(c, follower, edited)
-	report.Plans[0] = document.Plan{Unit: text, Tool: evidence.Tool{Name: "terraform", Version: text}, Platform: text, PreviousVersion: text}
+	report.Plans[0] = document.Plan{Unit: text, Tool: evidence.Tool{Name: "terraform", Version: text}, Platform: text,
+		PreviousVersion: text}
 	report.Providers = []document.Provider{{Address: provider, Unit: text, Version: text, Locked: "1" + text, Overridden: true}}
-	report.Only, report.Warnings, report.Errors, report.Recipes = text, []string{text + " warned"}, []string{text}, []document.Advice{advice}
+	report.Only = text
+	report.Warnings, report.Errors = []string{text + " warned"}, []string{text}
+	report.Recipes = []document.Advice{advice}
 	report.Bisection = &document.Bisection{
-		Provider: provider, FirstBad: text, CleanAgain: text, Constraint: text, Untried: []string{text}, Notes: []string{text + " noted"},
-		Trials: []document.Trial{{Version: text, Result: "changes", Changes: []document.Change{c}}, {Version: "1", Result: "error", Reason: text}},
+		Provider: provider, FirstBad: text, CleanAgain: text, Constraint: text, Untried: []string{text},
+		Notes: []string{text + " noted"},
+		Trials: []document.Trial{{Version: text, Result: "changes", Changes: []document.Change{c}},
+			{Version: "1", Result: "error", Reason: text}},
 	}
 	return report, document.States{
 		Address: c.Address, Unit: text, Action: evidence.Update, Provider: provider, ProviderVersion: text,

@@ -67,7 +67,8 @@ func formats(t *testing.T, runs []parser.Run, options report.Options) map[string
 		t.Fatal(err)
 	}
 	outputs := map[string]string{}
-	for extension, write := range map[string]func(io.Writer) error{".txt": built.WriteTable, ".md": built.WriteMarkdown, ".json": built.WriteJSON} {
+	for extension, write := range map[string]func(io.Writer) error{".txt": built.WriteTable, ".md": built.WriteMarkdown,
+		".json": built.WriteJSON} {
 		var out strings.Builder
 		if err := write(&out); err != nil {
 			t.Fatal(err)

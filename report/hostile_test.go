@@ -19,12 +19,14 @@ import (
 
 var hostileText = rapid.Custom(func(t *rapid.T) string {
 	fragments := rapid.SampledFrom([]string{
-		"`", "``", "```", "~~~", "|", `\|`, `\`, "\n", "\n\n", "\r", "\t", " ", "    ", "\x1b[31m", "\x1b]0;title\a", "\u009b", "\x7f", "\x00", "\xff",
+		"`", "``", "```", "~~~", "|", `\|`, `\`, "\n", "\n\n", "\r", "\t", " ", "    ", "\x1b[31m", "\x1b]0;title\a",
+		"\u009b", "\x7f", "\x00", "\xff",
 		"\u202e", "\u2066", "\u2028", "\u200b", "<img src=x>", "<!--", "</code>", "&#64;", "@octocat", "#1", "GH-1", ":tada:", "$x$",
 		"[a](b)", "![a](b)", "[a]: b", "https://example.com", "www.example.com", "www", ".", ":", "//", "*a*", "**", "_a_", "~~a~~",
 		"# ", "> ", "- ", "+ ", "1. ", "1)", "---", "===", "[ ] ", "a", "日本語", `"`,
 	})
-	return strings.Join(rapid.SliceOfN(fragments, 1, 6).Draw(t, "fragments"), "") + rapid.SampledFrom([]string{"z", "z`", "z|", "z\\", "z\n"}).Draw(t, "end")
+	end := rapid.SampledFrom([]string{"z", "z`", "z|", "z\\", "z\n"})
+	return strings.Join(rapid.SliceOfN(fragments, 1, 6).Draw(t, "fragments"), "") + end.Draw(t, "end")
 })
 
 func TestNoFormatLetsAnInvisibleCharacterThrough(t *testing.T) {
@@ -36,7 +38,8 @@ func TestNoFormatLetsAnInvisibleCharacterThrough(t *testing.T) {
 			if layout.Colour {
 				output = ownColour.ReplaceAllString(output, "")
 			}
-			if !utf8.ValidString(output) || strings.ContainsFunc(output, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) {
+			invisible := func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }
+			if !utf8.ValidString(output) || strings.ContainsFunc(output, invisible) {
 				t.Fatalf("%v: %q", layout, output)
 			}
 		}
@@ -71,7 +74,8 @@ func skeleton(t tester, markdown string) []string {
 		case ast.KindCodeSpan:
 			return ast.WalkSkipChildren, nil
 		case ast.KindText:
-		case ast.KindDocument, ast.KindHeading, ast.KindParagraph, ast.KindTextBlock, ast.KindList, ast.KindListItem, ast.KindEmphasis,
+		case ast.KindDocument, ast.KindHeading, ast.KindParagraph, ast.KindTextBlock, ast.KindList, ast.KindListItem,
+			ast.KindEmphasis,
 			ast.KindFencedCodeBlock, tableast.KindTable, tableast.KindTableHeader, tableast.KindTableRow, tableast.KindTableCell:
 			kinds = append(kinds, node.Kind().String())
 		default:

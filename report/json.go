@@ -104,5 +104,13 @@ func jsonSearchOf(b *document.Bisection) *jsonSearch {
 	trials := each(b.Trials, func(t document.Trial) jsonTrial {
 		return jsonTrial{t.Version, t.Result, orNull(t.Reason), each(t.Changes, jsonChangeOf)}
 	})
-	return &jsonSearch{b.Provider, trials, orEmpty(b.Untried), orNull(b.FirstBad), orNull(b.CleanAgain), orNull(b.Constraint), orEmpty(b.Notes)}
+	return &jsonSearch{
+		Provider:   b.Provider,
+		Versions:   trials,
+		Untried:    orEmpty(b.Untried),
+		FirstBad:   orNull(b.FirstBad),
+		CleanAgain: orNull(b.CleanAgain),
+		Constraint: orNull(b.Constraint),
+		Notes:      orEmpty(b.Notes),
+	}
 }

@@ -63,7 +63,9 @@ type jsonAttribute struct {
 
 func jsonChangeOf(c document.Change) jsonChange {
 	return jsonChange{
-		jsonObject:  jsonObject{c.Address, orNull(c.Unit), orNull(c.Deposed), orNull(c.Action), orNull(c.Provider), orNull(c.ProviderVersion)},
+		jsonObject: jsonObject{
+			c.Address, orNull(c.Unit), orNull(c.Deposed), orNull(c.Action), orNull(c.Provider), orNull(c.ProviderVersion),
+		},
 		CreateFirst: c.CreateFirst,
 		Verdict:     c.Verdict,
 		Cause:       orNull(c.Cause),
@@ -89,18 +91,29 @@ func adviceText(advice document.Advice) string {
 
 func jsonAttributeOf(a document.Attribute) jsonAttribute {
 	return jsonAttribute{
-		a.Path.String(), a.Root, a.Forces, orNull(a.Verdict), orNull(a.Cause), orNull(a.Description),
-		jsonSideOf(a.Stored), jsonSideOf(a.Prior), jsonSideOf(a.Config), jsonSideOf(a.Planned), each(a.Within, jsonAttributeOf),
+		Path:        a.Path.String(),
+		Root:        a.Root,
+		Forces:      a.Forces,
+		Verdict:     orNull(a.Verdict),
+		Cause:       orNull(a.Cause),
+		Description: orNull(a.Description),
+		Stored:      jsonSideOf(a.Stored),
+		Prior:       jsonSideOf(a.Prior),
+		Config:      jsonSideOf(a.Config),
+		Planned:     jsonSideOf(a.Planned),
+		Within:      each(a.Within, jsonAttributeOf),
 	}
 }
 
 // jsonCandidatesOf lists each call once, however many siblings share it.
 func jsonCandidatesOf(changes []document.Change) []jsonCandidate {
-	calls, seen := []jsonCandidate{}, map[string]bool{}
+	calls := []jsonCandidate{}
+	seen := map[string]bool{}
 	for _, c := range changes {
 		for _, call := range c.Candidates {
 			if !seen[call.Call] {
-				seen[call.Call], calls = true, append(calls, jsonCandidate{call.Call, each(call.Attributes, jsonAttributeOf)})
+				seen[call.Call] = true
+				calls = append(calls, jsonCandidate{call.Call, each(call.Attributes, jsonAttributeOf)})
 			}
 		}
 	}

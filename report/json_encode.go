@@ -29,19 +29,25 @@ func encodeJSON[Document jsonReport | jsonStatesReport](w io.Writer, document Do
 
 // escapeInvisible finishes what encoding/json begins: it lets C1 controls and direction marks through to a terminal.
 func escapeInvisible(encoded []byte) []byte {
-	for done := []byte(nil); ; {
-		at := bytes.IndexFunc(encoded, func(r rune) bool { return r > '~' && !text.Visible(r) })
-		if at < 0 && done == nil {
-			return encoded
-		} else if at < 0 {
-			return append(done, encoded...)
+	isInvisible := func(r rune) bool { return r > '~' && !text.Visible(r) }
+	var done []byte
+	for {
+		at := bytes.IndexFunc(encoded, isInvisible)
+		if at < 0 {
+			break
 		}
 		r, size := utf8.DecodeRune(encoded[at:])
-		done, encoded = append(done, encoded[:at]...), encoded[at+size:]
+		done = append(done, encoded[:at]...)
 		for _, unit := range utf16.AppendRune(nil, r) {
 			done = fmt.Appendf(done, `\u%04x`, unit)
 		}
+		encoded = encoded[at+size:]
 	}
+	// Most reports have none, and need no copy.
+	if done == nil {
+		return encoded
+	}
+	return append(done, encoded...)
 }
 
 // orNull gives null for what is not known.

@@ -31,12 +31,18 @@ type jsonStateRow struct {
 
 // writeJSONStates writes each object path by path, so that one withheld attribute does not hide a whole state.
 func writeJSONStates(w io.Writer, objects []document.States) error {
-	return encodeJSON(w, jsonStatesReport{jsonFormatVersion, each(objects, func(s document.States) jsonStates {
-		return jsonStates{
-			jsonObject{s.Address, orNull(s.Unit), orNull(s.Deposed), orNull(s.Action), orNull(s.Provider), orNull(s.ProviderVersion)},
-			each(document.StateRows(s), jsonStateRowOf), orEmpty(s.Notes), each(s.Recipes, adviceText),
-		}
-	})})
+	return encodeJSON(w, jsonStatesReport{FormatVersion: jsonFormatVersion, Objects: each(objects, jsonStatesOf)})
+}
+
+func jsonStatesOf(s document.States) jsonStates {
+	return jsonStates{
+		jsonObject: jsonObject{
+			s.Address, orNull(s.Unit), orNull(s.Deposed), orNull(s.Action), orNull(s.Provider), orNull(s.ProviderVersion),
+		},
+		Attributes: each(document.StateRows(s), jsonStateRowOf),
+		Notes:      orEmpty(s.Notes),
+		Recipes:    each(s.Recipes, adviceText),
+	}
 }
 
 func jsonStateRowOf(row document.StateRow) jsonStateRow {

@@ -42,24 +42,27 @@ func TestEachKindOfValue(t *testing.T) {
 	partial := value.MapOf(map[string]value.Value{"a": value.Str("b"), "gone": value.Of(value.Missing)})
 	partial.Partial = true
 	for want, v := range map[string]redact.Value{
-		`{"kind":"absent"}`:                                          {},
-		`{"kind":"known","value":null}`:                              of(value.Of(value.Null)),
-		`{"kind":"known","value":null,"missing":true}`:               of(value.Of(value.Missing)),
-		`{"kind":"known","value":""}`:                                str(""),
-		`{"kind":"known","value":9007199254740993}`:                  of(decoded("9007199254740993")),
-		`{"kind":"known","value":{"a":"b"},"partial":true}`:          of(partial),
-		`{"kind":"known","value":"[1]"}`:                             of(value.Value{Kind: value.Document, Items: []value.Value{decoded("[1]")}}),
-		`{"kind":"unknown"}`:                                         of(value.Of(value.Unknown)),
-		`{"kind":"unknown","text":"[(known after apply)]"}`:          of(value.ListOf(value.Of(value.Unknown))),
-		`{"kind":"hidden"}`:                                          of(masked(redact.Hidden)),
-		`{"kind":"hidden","sensitive":true}`:                         of(masked(redact.Sensitive)),
-		`{"kind":"hidden","text":"[(hidden), (known after apply)]"}`: of(value.ListOf(masked(redact.Hidden), value.Of(value.Unknown))),
-		`{"kind":"hidden","text":"\"…A…\""}`:                         {Value: masked(redact.Hidden), Excerpt: "…A…"},
+		`{"kind":"absent"}`:                                 {},
+		`{"kind":"known","value":null}`:                     of(value.Of(value.Null)),
+		`{"kind":"known","value":null,"missing":true}`:      of(value.Of(value.Missing)),
+		`{"kind":"known","value":""}`:                       str(""),
+		`{"kind":"known","value":9007199254740993}`:         of(decoded("9007199254740993")),
+		`{"kind":"known","value":{"a":"b"},"partial":true}`: of(partial),
+		`{"kind":"known","value":"[1]"}`: of(value.Value{Kind: value.Document,
+			Items: []value.Value{decoded("[1]")}}),
+		`{"kind":"unknown"}`: of(value.Of(value.Unknown)),
+		`{"kind":"unknown","text":"[(known after apply)]"}`: of(value.ListOf(value.Of(value.Unknown))),
+		`{"kind":"hidden"}`:                  of(masked(redact.Hidden)),
+		`{"kind":"hidden","sensitive":true}`: of(masked(redact.Sensitive)),
+		`{"kind":"hidden","text":"[(hidden), (known after apply)]"}`: of(value.ListOf(masked(redact.Hidden),
+			value.Of(value.Unknown))),
+		`{"kind":"hidden","text":"\"…A…\""}`: {Value: masked(redact.Hidden), Excerpt: "…A…"},
 	} {
 		output := written(t, asJSON, documentOf(noise("lab_thing.a", document.Attribute{Path: value.Attr("a"), Prior: v})))
 		checkSchema(t, output)
 		var got bytes.Buffer
-		if err := json.Compact(&got, []byte(gjson.Get(output, "changes.0.attributes.0.prior").Raw)); err != nil || got.String() != want {
+		err := json.Compact(&got, []byte(gjson.Get(output, "changes.0.attributes.0.prior").Raw))
+		if err != nil || got.String() != want {
 			t.Errorf("got %s, %v; want %s", &got, err, want)
 		}
 	}

@@ -21,8 +21,10 @@ type object = map[string]value.Value
 func addUpdate(run *evidence.Run, name string, prior, planned value.Value) *evidence.Resource {
 	before, after := value.MapOf(object{name: prior}), value.MapOf(object{name: planned})
 	resource := &evidence.Resource{
-		Address: address.Instance(fmt.Sprintf("lab_thing.r%d", len(run.Resources))), Action: evidence.Update, Provider: run.Provider("example.com/acme/lab").Address,
-		Detail: &evidence.Detail{MarksKnown: true, States: evidence.States{Upgraded: before, Prior: before, Config: after, Proposed: after, Planned: after}},
+		Address: address.Instance(fmt.Sprintf("lab_thing.r%d", len(run.Resources))), Action: evidence.Update,
+		Provider: run.Provider("example.com/acme/lab").Address,
+		Detail: &evidence.Detail{MarksKnown: true, States: evidence.States{Upgraded: before, Prior: before, Config: after,
+			Proposed: after, Planned: after}},
 	}
 	run.Resources = append(run.Resources, resource)
 	return resource
@@ -57,7 +59,8 @@ var signs = map[string]planting{
 		addText(run, `{"env":[{"name":"API_KEY","value":`+quoted(secret)+`}]}`)
 	},
 	"write-only": func(run *evidence.Run, secret string) {
-		addUpdate(run, "plain", value.Of(value.Null), value.Of(value.Null)).Detail.Config = value.MapOf(object{"plain": value.Str(secret)})
+		addUpdate(run, "plain", value.Of(value.Null),
+			value.Of(value.Null)).Detail.Config = value.MapOf(object{"plain": value.Str(secret)})
 	},
 	"the password of a URL": func(run *evidence.Run, secret string) { addText(run, "db://app:"+url.PathEscape(secret)+"@host/a") },
 	"-var":                  func(run *evidence.Run, secret string) { run.Variables = map[string]string{"api_token": secret} },
@@ -88,7 +91,8 @@ var copies = map[string]planting{
 	},
 	"a warning line": func(run *evidence.Run, secret string) {
 		resource := addText(run, "x")
-		resource.Detail, resource.RefreshNotes = nil, []evidence.Note{{Path: value.Attr("plain"), Was: value.Str(secret), Now: value.Str("x")}}
+		resource.Detail, resource.RefreshNotes = nil,
+			[]evidence.Note{{Path: value.Attr("plain"), Was: value.Str(secret), Now: value.Str("x")}}
 	},
 	"a warning": func(run *evidence.Run, secret string) {
 		run.Incomplete, run.Warnings = true, []string{"No " + secret + " here."}
@@ -116,7 +120,8 @@ func everythingPrinted(t *testing.T, run *evidence.Run, showValues bool) string 
 	bisection, bisectErr := composeBisection(search, Options{ShowValues: showValues})
 	for _, format := range []Format{Table, Markdown, JSON} {
 		layout := Layout{Format: format}
-		if err := errors.Join(err, bisectErr); err != nil || layout.writeReport(&out, report) != nil || layout.writeReport(&out, bisection) != nil {
+		if err := errors.Join(err, bisectErr); err != nil || layout.writeReport(&out, report) != nil ||
+			layout.writeReport(&out, bisection) != nil {
 			t.Fatalf("no %s report: %v", format, err)
 		}
 		for i := 0; showValues && i < len(run.Resources); i++ {
@@ -169,7 +174,8 @@ func TestAnUnmarkedStringIsPrintedOnlyOnRequest(t *testing.T) {
 	for _, place := range []string{"equal", "derived", "inside JSON", "changed inside JSON", "a warning line"} {
 		run := &evidence.Run{}
 		copies[place](run, "ordinary")
-		if strings.Contains(everythingPrinted(t, run, false), "ordinary") || !strings.Contains(everythingPrinted(t, run, true), "ordinary") {
+		if strings.Contains(everythingPrinted(t, run, false), "ordinary") ||
+			!strings.Contains(everythingPrinted(t, run, true), "ordinary") {
 			t.Errorf("%s: want the value with --show-values alone", place)
 		}
 	}

@@ -36,7 +36,8 @@ func composeStates(runs []*evidence.Run, wanted address.Instance) ([]document.St
 	for _, near := range closest(others, wanted) {
 		lines.WriteString("\n  " + string(policy.Address(near)))
 	}
-	if wanted = policy.Address(wanted); lines.Len() == 0 {
+	wanted = policy.Address(wanted)
+	if lines.Len() == 0 {
 		return nil, fmt.Errorf("the plan has no resource %s, and none with a like address", wanted)
 	}
 	return nil, fmt.Errorf("the plan has no resource %s; the closest are:%s", wanted, lines.String())
@@ -50,8 +51,9 @@ const (
 func closest(addresses []address.Instance, wanted address.Instance) []address.Instance {
 	closeness := map[address.Instance]float64{}
 	for _, addr := range addresses {
+		closeness[addr] = levenshtein.Similarity(string(addr), string(wanted), nil)
 		// A forgotten key or module is the likeliest slip.
-		if closeness[addr] = levenshtein.Similarity(string(addr), string(wanted), nil); strings.Contains(string(addr.Config()), string(wanted.Config())) {
+		if strings.Contains(string(addr.Config()), string(wanted.Config())) {
 			closeness[addr]++
 		}
 	}
@@ -64,32 +66,27 @@ func closest(addresses []address.Instance, wanted address.Instance) []address.In
 }
 
 func statesOf(run *evidence.Run, resource *evidence.Resource, policy *redact.Policy) document.States {
-	scope, detail := policy.Scope(resource), cmp.Or(resource.Detail, &evidence.Detail{})
+	scope := policy.Scope(resource)
+	detail := cmp.Or(resource.Detail, &evidence.Detail{})
 	states := document.States{
-		Address: policy.Address(resource.Address), Unit: policy.Name(cmp.Or(resource.Unit, run.Unit)),
-		Deposed: resource.Deposed, Action: resource.Action,
-		Provider: resource.Provider, ProviderVersion: run.VersionOf(resource),
-		Stored: scope.Value(nil, detail.Stored.Or(detail.Upgraded)), Prior: scope.Value(nil, detail.Prior), Config: scope.Value(nil, detail.Config),
-		Proposed: scope.Value(nil, detail.Proposed), Planned: scope.Value(nil, detail.Planned),
+		Address:         policy.Address(resource.Address),
+		Unit:            policy.Name(cmp.Or(resource.Unit, run.Unit)),
+		Deposed:         resource.Deposed,
+		Action:          resource.Action,
+		Provider:        resource.Provider,
+		ProviderVersion: run.VersionOf(resource),
+		Stored:          scope.Value(nil, detail.Stored.Or(detail.Upgraded)),
+		Prior:           scope.Value(nil, detail.Prior),
+		Config:          scope.Value(nil, detail.Config),
+		Proposed:        scope.Value(nil, detail.Proposed),
+		Planned:         scope.Value(nil, detail.Planned),
+		Notes:           stateNotes(detail),
 	}
 	for _, d := range value.Diff(detail.Prior, detail.Planned) {
-		if path := scope.Path(d.Path); len(states.Changed) == 0 || !path.Same(states.Changed[len(states.Changed)-1]) {
-			states.Changed = append(states.Changed, path)
-		}
+		states.Changed = append(states.Changed, scope.Path(d.Path))
 	}
-	switch {
-	case len(detail.Candidates) > 0:
-		states.Notes = append(states.Notes, "Several provider calls may be this resource's, so only the states that they all share are shown.")
-	case detail.Rendered:
-		states.Notes = append(states.Notes, "The states come from the printed plan, which leaves out most unchanged attributes.")
-	case detail.Patched && detail.Prior.Present():
-		states.Notes = append(states.Notes, "The dump file of the prior state is lost, and the answer of the call before stands in for it.")
-	case !detail.Prior.Present() && !detail.Planned.Present():
-		states.Notes = append(states.Notes, "The evidence holds no state of this resource.")
-	}
-	if !detail.MarksKnown && (detail.Prior.Present() || detail.Planned.Present()) {
-		states.Notes = append(states.Notes, "The evidence has no sensitivity marks, so a secret is withheld only if its name or form gives it away.")
-	}
+	// The paths within one secret have become one path.
+	states.Changed = slices.CompactFunc(states.Changed, value.Path.Same)
 	if run.Incomplete {
 		for _, warning := range run.Warnings {
 			states.Notes = append(states.Notes, policy.Warning(warning))
@@ -99,4 +96,24 @@ func statesOf(run *evidence.Run, resource *evidence.Resource, policy *redact.Pol
 		states.Recipes = recipes(run)
 	}
 	return states
+}
+
+// stateNotes say what the states lack.
+func stateNotes(detail *evidence.Detail) []string {
+	var notes []string
+	hasState := detail.Prior.Present() || detail.Planned.Present()
+	switch {
+	case len(detail.Candidates) > 0:
+		notes = append(notes, "Several provider calls may be this resource's, so only the states that they all share are shown.")
+	case detail.Rendered:
+		notes = append(notes, "The states come from the printed plan, which leaves out most unchanged attributes.")
+	case detail.Patched && detail.Prior.Present():
+		notes = append(notes, "The dump file of the prior state is lost, and the answer of the call before stands in for it.")
+	case !hasState:
+		notes = append(notes, "The evidence holds no state of this resource.")
+	}
+	if hasState && !detail.MarksKnown {
+		notes = append(notes, "The evidence has no sensitivity marks, so a secret is withheld only if its name or form gives it away.")
+	}
+	return notes
 }

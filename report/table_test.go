@@ -55,7 +55,8 @@ func TestTheDifferingPartIsMarked(t *testing.T) {
 		"deep in a long value":  {padding + "A" + padding, padding + "B" + padding, "xxBxx"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if got := written(t, asTable, documentOf(noise("lab_thing.a", root("name", test.prior, test.planned)))); !strings.Contains(got, test.want) {
+			got := written(t, asTable, documentOf(noise("lab_thing.a", root("name", test.prior, test.planned))))
+			if !strings.Contains(got, test.want) {
 				t.Errorf("no %q in:\n%s", test.want, got)
 			}
 		})
@@ -97,7 +98,8 @@ func TestWithheldValuesAreNeverCalledEqual(t *testing.T) {
 	expect(t, shown(t, asTable, document.States{Prior: secret, Planned: secret}), "password (sensitive) (sensitive)")
 
 	hidden := redact.Value{Value: masked(redact.Hidden)}
-	attribute := document.Attribute{Path: value.Attr("name"), Root: true, Prior: hidden, Planned: hidden, Description: "differs in letter case"}
+	attribute := document.Attribute{Path: value.Attr("name"), Root: true, Prior: hidden, Planned: hidden,
+		Description: "differs in letter case"}
 	got := written(t, asTable, documentOf(noise("lab_thing.a", attribute)))
 	expect(t, got, "name (hidden) differs in letter case")
 	refuse(t, got, "prior, planned")

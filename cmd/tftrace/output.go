@@ -44,12 +44,14 @@ func checkOutput(flag, path string, inputs []string) error {
 	case err == nil && existing.IsDir():
 		return fmt.Errorf("cannot use %s: %s is a folder", flag, path)
 	case err == nil && !existing.Mode().IsRegular():
+		// A pipe or a device holds nothing that could be lost.
 		return nil
 	}
 	stdin, _ := os.Stdin.Stat()
 	isInput := func(input string) bool {
 		info, _ := os.Stat(input)
-		return input != "" && (os.SameFile(existing, info) || absolute(input) == absolute(path))
+		same := os.SameFile(existing, info) || absolute(input) == absolute(path)
+		return input != "" && same
 	}
 	if os.SameFile(existing, stdin) || slices.ContainsFunc(inputs, isInput) || filepath.Base(path) == lockFileName {
 		return fmt.Errorf("%s would overwrite %s, which is part of the evidence; name another file", flag, path)
@@ -85,5 +87,6 @@ func layoutFor(file *os.File, format report.Format) report.Layout {
 	if err != nil {
 		return report.Layout{Format: format}
 	}
-	return report.Layout{Format: format, Width: width, Colour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+	colour := os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return report.Layout{Format: format, Width: width, Colour: colour}
 }

@@ -24,16 +24,19 @@ func Contrast(v, other redact.Value, width int) Marked {
 	line, otherLine := Literal(v), Literal(other)
 	start, end := sharedEnds(line, otherLine)
 	respaced := line != otherLine && strings.ReplaceAll(line, " ", "") == strings.ReplaceAll(otherLine, " ", "")
-	if !spelled(v) || !spelled(other) || line == otherLine || start+end < leastShared && !respaced {
+	differInText := spelled(v) && spelled(other) && line != otherLine
+	sharesEnough := start+end >= leastShared || respaced
+	if !differInText || !sharesEnough {
 		return Marked{Before: text.Clip(line, width)}
 	}
-	marked := Marked{line[:start], line[start : len(line)-end], line[len(line)-end:]}
+	marked := Marked{Before: line[:start], Differing: line[start : len(line)-end], After: line[len(line)-end:]}
 	if respaced || strings.TrimSpace(marked.Differing) == "" {
 		marked.Differing = strings.ReplaceAll(marked.Differing, " ", "·")
 	}
 	// Both sides keep the same lead, so that their differing parts stand in one column.
 	if longest := max(text.Width(line), text.Width(otherLine)); longest > width {
-		marked.Before = text.ClipStart(marked.Before, max(width/4, width-(longest-text.Width(marked.Before))))
+		afterLead := longest - text.Width(marked.Before)
+		marked.Before = text.ClipStart(marked.Before, max(width/4, width-afterLead))
 	}
 	room := width - text.Width(marked.Before)
 	if text.Width(marked.Differing) >= room {
@@ -45,7 +48,8 @@ func Contrast(v, other redact.Value, width int) Marked {
 
 // spelled reports whether the literal is text that can differ in part.
 func spelled(v redact.Value) bool {
-	return v.Kind >= value.String && !v.Contains(value.Unknown) || v.Excerpt != ""
+	knownText := v.Kind >= value.String && !v.Contains(value.Unknown)
+	return knownText || v.Excerpt != ""
 }
 
 // sharedEnds counts the bytes that two lines share at each end, splitting no character and no \n.
@@ -54,7 +58,7 @@ func sharedEnds(a, b string) (start, end int) {
 	for start < shorter && a[start] == b[start] {
 		start++
 	}
-	for start > 0 && (start < len(a) && !utf8.RuneStart(a[start]) || a[start-1] == '\\') {
+	for start > 0 && splitsCharacter(a, start) {
 		start--
 	}
 	for end < shorter-start && a[len(a)-1-end] == b[len(b)-1-end] {
@@ -64,4 +68,10 @@ func sharedEnds(a, b string) (start, end int) {
 		end--
 	}
 	return start, end
+}
+
+// splitsCharacter reports whether a cut before a byte would fall inside a character or an escape.
+func splitsCharacter(line string, at int) bool {
+	insideRune := at < len(line) && !utf8.RuneStart(line[at])
+	return insideRune || line[at-1] == '\\'
 }

@@ -60,7 +60,7 @@ func OutlineOf(report *Report) *Outline {
 		for _, equal := range groups(changes, findingKeyOf) {
 			finding := Finding{Change: equal[0]}
 			for _, alike := range groups(equal, caseKeyOf) {
-				finding.Cases = append(finding.Cases, Case{alike[0], alike, o.entries(alike)})
+				finding.Cases = append(finding.Cases, Case{Change: alike[0], Changes: alike, Entries: o.entries(alike)})
 			}
 			section.Findings = append(section.Findings, finding)
 		}
@@ -98,7 +98,7 @@ func (o *Outline) entries(changes []*Change) []Entry {
 			for _, change := range merged {
 				followers = append(followers, o.causes.followers[change]...)
 			}
-			entries = append(entries, Entry{merged[0], len(merged) - 1, o.entries(followers)})
+			entries = append(entries, Entry{Change: merged[0], More: len(merged) - 1, Followers: o.entries(followers)})
 		}
 	}
 	return entries
@@ -112,16 +112,22 @@ func (o *Outline) providerOf(c *Change) Provider {
 			provider = listed
 		}
 	}
-	provider.Unit, provider.Version = c.Unit, c.ProviderVersion
+	provider.Unit = c.Unit
+	provider.Version = c.ProviderVersion
 	if came := c.CameWith; came != nil && came.Of == ByProvider {
 		provider.Previous = came.From
 	}
 	return provider
 }
 
-// PlanOf returns the plan of a unit.
+// PlanOf returns the plan of a unit, or else the first.
 func (o *Outline) PlanOf(unit string) Plan {
-	return o.Plans[max(0, slices.IndexFunc(o.Plans, func(plan Plan) bool { return plan.Unit == unit }))]
+	for _, plan := range o.Plans {
+		if plan.Unit == unit {
+			return plan
+		}
+	}
+	return o.Plans[0]
 }
 
 type sectionKey struct {
@@ -173,7 +179,8 @@ func groups[Item any, Key comparable](items []Item, keyOf func(Item) Key) [][]It
 	for _, item := range items {
 		key := keyOf(item)
 		if _, seen := positions[key]; !seen {
-			positions[key], grouped = len(grouped), append(grouped, nil)
+			positions[key] = len(grouped)
+			grouped = append(grouped, nil)
 		}
 		grouped[positions[key]] = append(grouped[positions[key]], item)
 	}

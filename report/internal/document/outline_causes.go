@@ -48,7 +48,11 @@ func (f *causes) place(c *Change) *Change {
 		if cause == nil || c.Verdict != KnockOn {
 			continue
 		}
-		if top := f.place(cause); top != nil && (root == nil || harm(top.Verdict) > harm(root.Verdict)) {
+		top := f.place(cause)
+		if top == nil {
+			continue
+		}
+		if root == nil || harm(top.Verdict) > harm(root.Verdict) {
 			parent, root = cause, top
 		}
 	}

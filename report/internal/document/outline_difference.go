@@ -45,7 +45,8 @@ func Differences(attributes []Attribute) []Difference {
 			differences = append(differences, Difference{root, root.Path.String()})
 		}
 		for _, inner := range root.Within {
-			inner.Forces, inner.Description = root.Forces, text.Join("; ", inner.Description, root.Description)
+			inner.Forces = root.Forces
+			inner.Description = text.Join("; ", inner.Description, root.Description)
 			differences = append(differences, Difference{inner, text.Join(" › ", root.Path.String(), inner.Path.String())})
 		}
 	}

@@ -17,7 +17,8 @@ var origins = map[Origin]string{
 	ByUpstream: "a change upstream",
 }
 
-var rpcs = map[Stage]string{
+// callNames are the names of the stages in the plugin protocol.
+var callNames = map[Stage]string{
 	AtUpgrade: "UpgradeResourceState",
 	AtRead:    "ReadResource",
 	AtPlan:    "PlanResourceChange",
@@ -33,7 +34,7 @@ func OriginSentence(c *Change) string {
 	if c.Recurring {
 		recurs = "came back after an apply"
 	}
-	return text.Join("; ", text.Join(", in ", origins[c.Origin], rpcs[c.Stage]), since, recurs)
+	return text.Join("; ", text.Join(", in ", origins[c.Origin], callNames[c.Stage]), since, recurs)
 }
 
 // TargetSentence says how -target drew a change in, or is empty.
@@ -79,7 +80,8 @@ func showsValues(c *Change) bool {
 
 // effect is empty where it would only repeat the action.
 func effect(c *Change) string {
-	if c.Verdict == Real && !c.Recurring || c.Verdict == Unknown {
+	plainEdit := c.Verdict == Real && !c.Recurring
+	if plainEdit || c.Verdict == Unknown {
 		return ""
 	}
 	return c.Effect
@@ -100,7 +102,8 @@ func (f Finding) Effects() (each []string, shared string) {
 // NextStep is empty for a finding that only waits for the evidence that the report's recipes get.
 func (o *Outline) NextStep(f Finding) Advice {
 	isRecipe := func(recipe Advice) bool { return recipe.Command == f.Next.Command }
-	if f.Brief() || f.Verdict == Unknown && slices.ContainsFunc(o.Recipes, isRecipe) {
+	waitsForRecipe := f.Verdict == Unknown && slices.ContainsFunc(o.Recipes, isRecipe)
+	if f.Brief() || waitsForRecipe {
 		return Advice{}
 	}
 	return f.Next
@@ -126,7 +129,8 @@ func (c Case) Calls() []Candidate {
 	for _, change := range c.Changes {
 		for _, candidate := range change.Candidates {
 			if !seen[candidate.Call] && len(candidate.Attributes) > 0 {
-				seen[candidate.Call], calls = true, append(calls, candidate)
+				seen[candidate.Call] = true
+				calls = append(calls, candidate)
 			}
 		}
 	}
@@ -157,7 +161,8 @@ func (e Entry) Edit() (before, after redact.Value, ok bool) {
 		return before, after, false
 	}
 	before, after = changed[0].Prior, changed[0].Planned
-	return before, after, (before.Scalar() || before.Unset()) && (after.Scalar() || after.Unset())
+	isShort := func(v redact.Value) bool { return v.Scalar() || v.Unset() }
+	return before, after, isShort(before) && isShort(after)
 }
 
 // Paths lists the attributes that cause the entry's change.

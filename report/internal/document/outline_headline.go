@@ -93,6 +93,7 @@ func (o *Outline) culprit(c *Change) string {
 	}
 }
 
+// charge says what a culprit did, or is suspected of.
 func charge(changes []*Change) string {
 	counts := map[Verdict]int{}
 	for _, c := range changes {
@@ -102,9 +103,10 @@ func charge(changes []*Change) string {
 	if n := counts[Spurious]; n > 0 {
 		proved = "causes " + text.Count(n, "spurious change")
 	}
-	if n := counts[Suspect]; n > 0 && proved != "" {
+	switch n := counts[Suspect]; {
+	case n > 0 && proved != "":
 		suspected = fmt.Sprintf("is suspected of %d more", n)
-	} else if n > 0 {
+	case n > 0:
 		suspected = "is suspected of " + text.Count(n, "needless change")
 	}
 	if n := counts[KnockOn]; n > 0 {
@@ -115,7 +117,8 @@ func charge(changes []*Change) string {
 
 // Danger says how much applying would destroy, or is empty.
 func (o *Outline) Danger() string {
-	destroyed, byNoise, noise := 0, 0, "noise"
+	var destroyed, byNoise int
+	noise := "noise"
 	for i := range o.Changes {
 		c := &o.Changes[i]
 		if !c.Destroys() {
@@ -126,7 +129,8 @@ func (o *Outline) Danger() string {
 		case Spurious:
 			byNoise++
 		case Suspect:
-			byNoise, noise = byNoise+1, "what looks like noise"
+			byNoise++
+			noise = "what looks like noise"
 		}
 	}
 	sentence := "Applying destroys " + text.Count(destroyed, "object")

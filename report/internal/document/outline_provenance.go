@@ -69,7 +69,8 @@ func (o *Outline) OtherProviders() []string {
 func (o *Outline) Sources() string {
 	words := make([]string, len(o.Evidence))
 	for i, source := range o.Evidence {
-		if words[i] = strings.ReplaceAll(string(source), "-", " "); source == evidence.PlanJSON {
+		words[i] = strings.ReplaceAll(string(source), "-", " ")
+		if source == evidence.PlanJSON {
 			words[i] = "plan JSON"
 		}
 	}

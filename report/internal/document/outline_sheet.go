@@ -36,8 +36,11 @@ func SheetOf(object States) Sheet {
 		if !state.Present() {
 			continue
 		}
-		held, sheet.States = append(held, i), append(sheet.States, StateNames[i])
-		if state.Kind == value.Map && (base < 0 || StateNames[i] == "prior") {
+		held = append(held, i)
+		sheet.States = append(sheet.States, StateNames[i])
+		// The others are compared with the prior, or with the first state where there is none.
+		preferred := base < 0 || StateNames[i] == "prior"
+		if state.Kind == value.Map && preferred {
 			base = i
 		}
 	}

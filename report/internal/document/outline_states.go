@@ -45,21 +45,28 @@ func StateRows(s States) []StateRow {
 	return rows
 }
 
+// stepsBelow returns the steps into the values, or none unless all are lists or all are maps.
 func stepsBelow(path value.Path, values Stages) []value.Step {
 	var largest value.Value
 	for _, v := range values {
-		switch {
-		case v.Kind < value.Bool:
-		case v.Kind != value.List && v.Kind != value.Map, largest.Present() && v.Kind != largest.Kind:
+		// A null, an unknown or a withheld value fits any shape.
+		if v.Kind < value.Bool {
+			continue
+		}
+		isContainer := v.Kind == value.List || v.Kind == value.Map
+		hasOtherShape := largest.Present() && v.Kind != largest.Kind
+		if !isContainer || hasOtherShape {
 			return nil
-		case len(v.Items) >= len(largest.Items):
+		}
+		if len(v.Items) >= len(largest.Items) {
 			largest = v
 		}
 	}
 	if largest.Kind == value.Map {
 		largest.Keys = value.UnionKeys(values[:]...)
 	}
-	steps, stepTo := make([]value.Step, max(len(largest.Items), len(largest.Keys))), largest.Steps(path)
+	steps := make([]value.Step, max(len(largest.Items), len(largest.Keys)))
+	stepTo := largest.Steps(path)
 	for i := range steps {
 		steps[i] = stepTo(i)
 	}
@@ -69,5 +76,6 @@ func stepsBelow(path value.Path, values Stages) []value.Step {
 // StatesHeading says which object the states are of, what is planned for it, and by whom.
 func StatesHeading(s States) (name, plan string) {
 	provider := ProviderLabel(Provider{Address: s.Provider, Version: s.ProviderVersion})
-	return InUnit(ObjectName(&Change{Address: s.Address, Deposed: s.Deposed}), s.Unit), text.Join(", ", string(s.Action), provider)
+	object := ObjectName(&Change{Address: s.Address, Deposed: s.Deposed})
+	return InUnit(object, s.Unit), text.Join(", ", string(s.Action), provider)
 }

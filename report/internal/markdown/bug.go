@@ -16,12 +16,14 @@ const mostTitleTypes = 2
 
 // bugReport fills in what the providers' bug forms ask for, in their order.
 func (p *page) bugReport(o *document.Outline, section document.Section) {
-	plan, types := o.PlanOf(section.Provider.Unit), resourceTypes(section)
+	plan := o.PlanOf(section.Provider.Unit)
+	types := resourceTypes(section)
 	findings, sayRest := first(p, section.Findings, "more finding")
 
 	p.heading(2, p.words(bugTitle(section, types)))
 	if section.Findings[0].Verdict != document.Spurious {
-		p.paragraph("The provider is suspected, and the evidence does not prove it. Take the step under “Workaround” before you file this.")
+		p.paragraph("The provider is suspected, and the evidence does not prove it. " +
+			"Take the step under “Workaround” before you file this.")
 	}
 	p.heading(3, "Versions")
 	p.list(p.words(text.Join(" on ", document.ToolLabel(plan), plan.Platform)), p.words(providerVersion(section.Provider)))
@@ -75,7 +77,8 @@ func bugTitle(section document.Section, types []string) string {
 	if rest := len(types) - mostTitleTypes; rest > 0 {
 		types = append(slices.Clone(types[:mostTitleTypes]), text.Count(rest, "more type"))
 	}
-	lead, symptom := section.Findings[0], "changes"
+	lead := section.Findings[0]
+	symptom := "changes"
 	if len(casesOf(section.Findings)) == 1 {
 		symptom = string(lead.Action)
 		if paths := document.RootPaths(lead.Change); len(paths) == 1 {
@@ -86,7 +89,8 @@ func bugTitle(section document.Section, types []string) string {
 	if !slices.ContainsFunc(section.Findings, func(f document.Finding) bool { return !f.Recurring }) {
 		kind = "perpetual"
 	}
-	return fmt.Sprintf("%s: %s %s on %s", document.InUnit(document.ProviderLabel(section.Provider), section.Provider.Unit), kind, symptom, text.Series(types))
+	provider := document.InUnit(document.ProviderLabel(section.Provider), section.Provider.Unit)
+	return fmt.Sprintf("%s: %s %s on %s", provider, kind, symptom, text.Series(types))
 }
 
 func providerVersion(provider document.Provider) string {
@@ -102,27 +106,33 @@ func providerVersion(provider document.Provider) string {
 
 // configuration gives one block for each case, since its changes are alike.
 func (p *page) configuration(provider document.Provider, findings []document.Finding) {
-	blocks, seen, rebuilt := []string{requirementHCL(provider)}, map[address.Config]bool{}, false
+	blocks := []string{requirementHCL(provider)}
+	seen := map[address.Config]bool{}
+	rebuilt := false
+	hasConfig := func(c *document.Change) bool { return c.Config.Kind == value.Map }
 	cases, sayRest := first(p, casesOf(findings), "more resource")
 	for _, alike := range cases {
-		c := alike.Changes[max(0, slices.IndexFunc(alike.Changes, func(c *document.Change) bool { return c.Config.Kind == value.Map }))]
+		c := alike.Changes[max(0, slices.IndexFunc(alike.Changes, hasConfig))]
 		resource := address.Config(c.Address.Config().Local())
+		name := text.Escape(string(resource))
 		switch {
 		case seen[resource]:
 		case len(c.Config.Scalars()) > mostScalars:
-			blocks = append(blocks, "# FILL IN: the configuration of "+text.Escape(string(resource))+" is too large for this report.\n")
-		case c.Config.Kind == value.Map:
+			blocks = append(blocks, "# FILL IN: the configuration of "+name+" is too large for this report.\n")
+		case hasConfig(c):
 			if p.rebuilt[c] == "" {
 				p.rebuilt[c] = resourceHCL(c, p.names.hideIn(c.Config))
 			}
-			blocks, rebuilt = append(blocks, p.rebuilt[c]), true
+			blocks = append(blocks, p.rebuilt[c])
+			rebuilt = true
 		default:
-			blocks = append(blocks, "# FILL IN: the evidence does not hold the configuration of "+text.Escape(string(resource))+".\n")
+			blocks = append(blocks, "# FILL IN: the evidence does not hold the configuration of "+name+".\n")
 		}
 		seen[resource] = true
 	}
 	if rebuilt {
-		p.paragraph("Rebuilt from the values that the provider was sent, so references are resolved. Fill in what stands in angle brackets.")
+		p.paragraph("Rebuilt from the values that the provider was sent, so references are resolved. " +
+			"Fill in what stands in angle brackets.")
 	}
 	// Values have their placeholders already; this is for the names of resources.
 	p.fenced("hcl", p.names.hide(text.Join("\n", blocks...)))
@@ -133,7 +143,8 @@ func (p *page) steps(plan document.Plan, section document.Section) {
 	command := func(name string) string { return "`" + plan.Tool.Command() + " " + name + "`" }
 	provider := section.Provider
 	steps := []string{"Run " + command("apply") + " with the configuration above."}
-	if provider.Previous != "" && slices.ContainsFunc(section.Findings, func(f document.Finding) bool { return f.CameWith != nil || !f.Recurring }) {
+	mayNeedUpgrade := func(f document.Finding) bool { return f.CameWith != nil || !f.Recurring }
+	if provider.Previous != "" && slices.ContainsFunc(section.Findings, mayNeedUpgrade) {
 		steps = []string{
 			fmt.Sprintf("Set the provider's version to %s, and run %s and %s.", provider.Previous, command("init"), command("apply")),
 			fmt.Sprintf("Set it to %s, and run %s.", provider.Version, command("init -upgrade")),

@@ -35,8 +35,13 @@ func (p *page) finding(level int, f document.Finding) {
 		recurs = "the evidence does not show it coming back after an apply."
 	}
 	// Two lists that touched would render as one.
-	p.paragraph(joined("\\\n", p.fact("Origin", document.OriginSentence(f.Change)), p.fact("Recurs", recurs), p.fact("Follows", document.UpstreamSentence(f.Change)),
-		p.fact("Drawn in by `-target`", document.TargetSentence(f.Change)), p.fact("Effect", sharedEffect)))
+	p.paragraph(joined("\\\n",
+		p.fact("Origin", document.OriginSentence(f.Change)),
+		p.fact("Recurs", recurs),
+		p.fact("Follows", document.UpstreamSentence(f.Change)),
+		p.fact("Drawn in by `-target`", document.TargetSentence(f.Change)),
+		p.fact("Effect", sharedEffect),
+	))
 }
 
 func (p *page) fact(label inline, sentence string) inline {

@@ -23,7 +23,8 @@ const mostScalars = 4000
 
 // resourceHCL rebuilds a resource's block from its Config value.
 func resourceHCL(c *document.Change, config value.Value) string {
-	resource, keyword := c.Address.Config(), "resource"
+	resource := c.Address.Config()
+	keyword := "resource"
 	if resource.IsData() {
 		keyword = "data"
 	}
@@ -37,10 +38,11 @@ func resourceHCL(c *document.Change, config value.Value) string {
 
 // withoutAbsentBlocks drops empty lists, which is how core sends a block that nobody wrote, unless the change is about them.
 func withoutAbsentBlocks(v value.Value, path value.Path, differing []document.Attribute) value.Value {
-	if v.Kind == value.List && v.Empty() && !slices.ContainsFunc(differing, func(a document.Attribute) bool { return a.Root && a.Path.Same(path) }) {
+	isRootHere := func(a document.Attribute) bool { return a.Root && a.Path.Same(path) }
+	if v.Kind == value.List && v.Empty() && !slices.ContainsFunc(differing, isRootHere) {
 		return value.Of(value.Null)
 	}
-	if v.Kind == value.Map || guessBlocks(v) {
+	if v.Kind == value.Map || looksLikeBlocks(v) {
 		stepTo := v.Steps(path)
 		v.Items = slices.Clone(v.Items)
 		for i, item := range v.Items {
@@ -50,7 +52,8 @@ func withoutAbsentBlocks(v value.Value, path value.Path, differing []document.At
 	return v
 }
 
-func guessBlocks(v value.Value) bool {
+// looksLikeBlocks stands in for a schema: a list of objects is most often a repeated block.
+func looksLikeBlocks(v value.Value) bool {
 	return v.Kind == value.List && len(v.Items) > 0 &&
 		!slices.ContainsFunc(v.Items, func(item value.Value) bool { return !fitsBody(item) })
 }
@@ -67,10 +70,11 @@ func fillBody(body *hclwrite.Body, object value.Value, block *value.Schema) {
 		if v.Unset() || !v.Present() || !hclsyntax.ValidIdentifier(name) {
 			continue
 		}
+		isTimeouts := name == "timeouts" && fitsBody(v)
 		switch {
 		case block != nil && block.NestedBlocks[name] != nil:
 			blocks = append(blocks, nestedBlocks(name, v, block.NestedBlocks[name])...)
-		case block == nil && (guessBlocks(v) || name == "timeouts" && fitsBody(v)):
+		case block == nil && (looksLikeBlocks(v) || isTimeouts):
 			blocks = append(blocks, nestedBlocks(name, v, &tfjson.SchemaBlockType{})...)
 		default:
 			body.SetAttributeRaw(name, expression(v))
@@ -99,7 +103,8 @@ func nestedBlocks(name string, v value.Value, nested *tfjson.SchemaBlockType) []
 		if element.Kind == value.Map {
 			fillBody(blocks[i].Body(), element, nested.Block)
 		} else {
-			blocks[i].Body().AppendUnstructuredTokens(hclwrite.Tokens{{Type: hclsyntax.TokenComment, Bytes: []byte("# " + slot(element) + "\n")}})
+			comment := &hclwrite.Token{Type: hclsyntax.TokenComment, Bytes: []byte("# " + slot(element) + "\n")}
+			blocks[i].Body().AppendUnstructuredTokens(hclwrite.Tokens{comment})
 		}
 	}
 	return blocks
@@ -132,7 +137,8 @@ func objectExpression(v value.Value) hclwrite.Tokens {
 	var entries []hclwrite.ObjectAttrTokens
 	for i, key := range v.Keys {
 		// In a map, unlike an object, a null is something that the user wrote.
-		if item := v.Items[i]; item.Kind == value.Missing || item.Kind == value.Null && v.Form != value.Dictionary {
+		unwrittenNull := v.Items[i].Kind == value.Null && v.Form != value.Dictionary
+		if v.Items[i].Kind == value.Missing || unwrittenNull {
 			continue
 		}
 		name := quoted(key)
@@ -162,14 +168,11 @@ func slot(v value.Value) string {
 
 // requirementHCL pins the provider to the version at fault.
 func requirementHCL(provider document.Provider) string {
-	name := provider.Address.Type()
-	if !hclsyntax.ValidIdentifier(name) || provider.Version == "" {
+	if !hclsyntax.ValidIdentifier(provider.Address.Type()) || provider.Version == "" {
 		return ""
 	}
 	file := hclwrite.NewEmptyFile()
 	required := file.Body().AppendNewBlock("terraform", nil).Body().AppendNewBlock("required_providers", nil)
-	required.Body().SetAttributeValue(name, cty.ObjectVal(map[string]cty.Value{
-		"source": cty.StringVal(provider.Address.Short()), "version": cty.StringVal(provider.Version),
-	}))
+	document.Require(required.Body(), provider.Address, provider.Version)
 	return string(hclwrite.Format(file.Bytes()))
 }

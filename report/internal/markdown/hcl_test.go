@@ -18,8 +18,10 @@ import (
 func TestResourceHCL(t *testing.T) {
 	config, _ := value.FromJSON([]byte(`{"id": null, "password": "", "zone": "", "size": 1.5, "groups": [], "logging": [],
 		"rule": [{"port": 80, "note": null, "match": []}], "tags": {"a.b": "${x}"}}`))
-	config = config.With(value.Attr("password"), value.Value{Kind: value.Masked, Text: redact.Sensitive}).With(value.Attr("zone"), value.Of(value.Unknown))
-	change := &document.Change{Address: `module.m["k"].lab_thing.a[0]`, Attributes: []document.Attribute{{Path: value.Attr("groups"), Root: true}}}
+	config = config.With(value.Attr("password"), value.Value{Kind: value.Masked,
+		Text: redact.Sensitive}).With(value.Attr("zone"), value.Of(value.Unknown))
+	change := &document.Change{Address: `module.m["k"].lab_thing.a[0]`,
+		Attributes: []document.Attribute{{Path: value.Attr("groups"), Root: true}}}
 
 	guessed := `resource "lab_thing" "a" {
   groups   = []

@@ -27,7 +27,8 @@ func code(raw string) inline {
 func backticksAround(content string, least int) string {
 	run := 0
 	for _, r := range content {
-		if run++; r != '`' {
+		run++
+		if r != '`' {
 			run = 0
 		}
 		least = max(least, run+1)
@@ -50,20 +51,24 @@ func prose(sentence string) inline {
 	// Two code spans that touched would run their backticks together, so code waits for what follows it.
 	var pending string
 	write := func(words string) {
-		done, pending = done+code(pending)+inline(words), ""
+		done += code(pending) + inline(words)
+		pending = ""
 	}
 	parts := strings.Split(strings.TrimSpace(text.Escape(sentence)), "`")
 	for i, part := range parts {
+		afterOpeningTick := i%2 == 1
 		switch {
-		case i%2 == 1 && i < len(parts)-1:
+		case afterOpeningTick && i < len(parts)-1:
 			pending += part
 			continue
-		case i%2 == 1:
+		case afterOpeningTick:
+			// Nothing closes it, so it is text.
 			part = "`" + part
 		}
 		for _, token := range word.FindAllString(part, -1) {
 			// An empty code span could join two harmless halves into a live word.
-			if pending == "" && done != "" && !strings.HasSuffix(string(done), " ") && token[0] != ' ' {
+			endsInWord := pending == "" && done != "" && !strings.HasSuffix(string(done), " ")
+			if endsInWord && token[0] != ' ' {
 				write(" ")
 			}
 			if bare := strings.TrimRight(token, ".,;:"); live.MatchString(token) {
@@ -80,6 +85,7 @@ func prose(sentence string) inline {
 	return asParagraph(inline(strings.TrimSpace(string(done))))
 }
 
+// asParagraph escapes a start that would open a list.
 func asParagraph(line inline) inline {
 	opening := opensBlock.FindString(string(line))
 	if opening == "" {

@@ -37,7 +37,8 @@ type page struct {
 // fit writes the fullest page that is within the Limit, shortening every list alike so that no section starves another.
 // It ends with the recipes.
 func fit(w io.Writer, fill func(*page), recipes []document.Advice) error {
-	names, rebuilt := newPlaceholders(), map[*document.Change]string{}
+	names := newPlaceholders()
+	rebuilt := map[*document.Change]string{}
 	for most := 1000; ; most = most * 2 / 3 {
 		p := &page{names: names, rebuilt: rebuilt, most: most}
 		fill(p)
@@ -129,7 +130,8 @@ func (p *page) table(header []inline, rows [][]inline) {
 		if !slices.ContainsFunc(rows, func(row []inline) bool { return row[column] != "" }) {
 			continue
 		}
-		lines[0], lines[1] = lines[0]+"| "+title+" ", lines[1]+"|---"
+		lines[0] += "| " + title + " "
+		lines[1] += "|---"
 		for i, row := range rows {
 			lines[i+2] += inline("| " + strings.ReplaceAll(string(row[column]), "|", `\|`) + " ")
 		}

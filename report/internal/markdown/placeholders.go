@@ -42,7 +42,8 @@ func atLeast(count int, mark string) func(string) bool {
 func hasTwelveDigits(text string) bool {
 	run := 0
 	for i := 0; i < len(text) && run < 12; i++ {
-		if run++; text[i] < '0' || text[i] > '9' {
+		run++
+		if text[i] < '0' || text[i] > '9' {
 			run = 0
 		}
 	}
@@ -61,7 +62,8 @@ func ipAddress(token string) string {
 // accountID passes over round numbers: 107374182400 is 100 GiB.
 func accountID(token string) string {
 	number, err := strconv.ParseUint(token, 10, 64)
-	if err != nil || len(token) != 12 || number%(1<<20) == 0 || number%1e6 == 0 {
+	isRound := number%(1<<20) == 0 || number%1e6 == 0
+	if err != nil || len(token) != 12 || isRound {
 		return ""
 	}
 	return token
@@ -78,7 +80,13 @@ type placeholders struct {
 }
 
 func newPlaceholders() *placeholders {
-	return &placeholders{map[string]string{}, map[string]int{}, map[string]int{}, map[string]bool{}, map[string]string{}}
+	return &placeholders{
+		bySpelling: map[string]string{},
+		numbers:    map[string]int{},
+		counts:     map[string]int{},
+		issued:     map[string]bool{},
+		done:       map[string]string{},
+	}
 }
 
 func (p *placeholders) used() bool { return len(p.issued) > 0 }
@@ -141,7 +149,8 @@ func (p *placeholders) replace(kind identifier, token string) string {
 	for spelling := 2; p.issued[placeholder]; spelling++ {
 		placeholder = fmt.Sprintf("<%s-%d~%d>", name, p.numbers[identity], spelling)
 	}
-	p.bySpelling[token], p.issued[placeholder] = placeholder, true
+	p.bySpelling[token] = placeholder
+	p.issued[placeholder] = true
 	return placeholder
 }
 

@@ -33,8 +33,9 @@ func Report(w io.Writer, report *document.Report) error {
 	return fit(w, func(p *page) {
 		p.summary(o)
 		// A search's table belongs to its provider's bug report, where there is one.
-		if search := o.Bisection; search != nil && !slices.ContainsFunc(bugs, func(s document.Section) bool { return searched(o, s) }) {
-			p.bisection(2, search)
+		inBugReport := slices.ContainsFunc(bugs, func(s document.Section) bool { return searched(o, s) })
+		if o.Bisection != nil && !inBugReport {
+			p.bisection(2, o.Bisection)
 		}
 		kept, sayRest := first(p, bugs, "more bug report")
 		for _, section := range kept {
@@ -94,7 +95,8 @@ func (p *page) otherChanges(o *document.Outline, section document.Section, bugs 
 	switch {
 	case slices.ContainsFunc(section.Findings, open):
 		p.heading(2, name+": not enough evidence")
-		p.paragraph("The evidence does not show whether the provider is at fault for all of these changes. Get more before you file a bug.")
+		p.paragraph("The evidence does not show whether the provider is at fault for all of these changes. " +
+			"Get more before you file a bug.")
 	case searched(o, section) && o.Bisection.FirstBad != "":
 		p.heading(2, name+": changes in the plan")
 	case slices.ContainsFunc(bugs, func(s document.Section) bool { return s.Provider == provider }):

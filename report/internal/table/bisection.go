@@ -15,7 +15,8 @@ func (p *page) bisection(search *document.Bisection) error {
 	p.gap()
 	rows := [][]span{{{bold, "version"}, {bold, "result"}, {bold, "differs"}}}
 	for _, trial := range search.Trials {
-		version, result := span{text: trial.Version}, span{resultStyles[trial.Result], string(trial.Result)}
+		version := span{text: trial.Version}
+		result := span{resultStyles[trial.Result], string(trial.Result)}
 		lines := document.TrialChanges(trial)
 		if rest := len(lines) - mostTrialLines; rest > 0 {
 			lines = append(lines[:mostTrialLines], "and "+text.Count(rest, "more resource"))

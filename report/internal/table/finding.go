@@ -52,7 +52,14 @@ func (p *page) finding(f document.Finding, next document.Advice) {
 		p.gap()
 	}
 	c := f.Change
-	p.explain(document.InUnit(document.ObjectName(c), c.Unit), explanation{c.Why, document.OriginSentence(c), document.UpstreamSentence(c), document.TargetSentence(c), sharedEffect, next})
+	p.explain(document.InUnit(document.ObjectName(c), c.Unit), explanation{
+		why:        c.Why,
+		origin:     document.OriginSentence(c),
+		upstream:   document.UpstreamSentence(c),
+		targetPath: document.TargetSentence(c),
+		effect:     sharedEffect,
+		next:       next,
+	})
 }
 
 type explanation struct {
@@ -90,7 +97,9 @@ func (p *page) entry(e document.Entry, branch, stem string, details ...string) {
 	}
 	for i, detail := range details {
 		detail = text.Escape(detail)
-		if detail != "" && (text.Width(detail) <= room || i == len(details)-1 && room >= leastDetail) {
+		fits := text.Width(detail) <= room
+		worthClipping := i == len(details)-1 && room >= leastDetail
+		if detail != "" && (fits || worthClipping) {
 			spans = append(spans, span{faint, "  " + text.Clip(detail, room)})
 			break
 		}
@@ -105,7 +114,8 @@ func (p *page) entry(e document.Entry, branch, stem string, details ...string) {
 		if i == len(e.Followers)-1 {
 			branch, below = "└─ ", "   "
 		}
-		p.entry(follower, stem+branch, stem+below, text.Join(": ", string(follower.Verdict), follower.Paths()), string(follower.Verdict))
+		verdict := string(follower.Verdict)
+		p.entry(follower, stem+branch, stem+below, text.Join(": ", verdict, follower.Paths()), verdict)
 	}
 }
 

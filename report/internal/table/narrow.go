@@ -37,10 +37,12 @@ func without(list value.Value, staying []value.Value) value.Value {
 			rest[i] = setFields(item)
 		}
 	}
-	list.Items, list.Partial = rest, list.Partial || len(rest) < len(list.Items)
+	list.Partial = list.Partial || len(rest) < len(list.Items)
+	list.Items = rest
 	return list
 }
 
+// setFields leaves out a block's empty fields.
 func setFields(block value.Value) value.Value {
 	kept := block
 	kept.Keys, kept.Items = nil, nil
@@ -48,7 +50,8 @@ func setFields(block value.Value) value.Value {
 		if field.Empty() {
 			kept.Partial = true
 		} else {
-			kept.Keys, kept.Items = append(kept.Keys, block.Keys[i]), append(kept.Items, field)
+			kept.Keys = append(kept.Keys, block.Keys[i])
+			kept.Items = append(kept.Items, field)
 		}
 	}
 	return kept

@@ -109,18 +109,24 @@ func (p *page) say(m margin, s style, sentence string) {
 // wrap breaks lines at blanks, and within a word only if it is longer than a line.
 func (p *page) wrap(m margin, width int, spans ...span) {
 	room := max(width-m.width(), 2)
-	line, used := []span{m.first}, 0
+	line := []span{m.first}
+	used := 0
+	add := func(s style, piece string) {
+		line = extend(line, s, piece)
+		used += text.Width(piece)
+	}
 	for _, s := range spans {
 		for word := range strings.SplitAfterSeq(text.Escape(s.text), " ") {
 			for _, piece := range text.Break(strings.TrimSuffix(word, " "), room) {
 				if piece != "" && used > 0 && used+text.Width(piece) > room {
 					p.line(line...)
-					line, used = []span{m.rest}, 0
+					line = []span{m.rest}
+					used = 0
 				}
-				line, used = extend(line, s.style, piece), used+text.Width(piece)
+				add(s.style, piece)
 			}
 			if strings.HasSuffix(word, " ") && used < room {
-				line, used = extend(line, s.style, " "), used+1
+				add(s.style, " ")
 			}
 		}
 	}

@@ -10,7 +10,8 @@ import (
 
 // Report writes the answer first, then the findings by provider, then what they rest on.
 func Report(w io.Writer, report *document.Report, screen Screen) error {
-	p, o := newPage(screen), document.OutlineOf(report)
+	p := newPage(screen)
+	o := document.OutlineOf(report)
 	if search := report.Bisection; search != nil {
 		if err := p.bisection(search); err != nil {
 			return err
@@ -53,7 +54,8 @@ const (
 func (p *page) errors(failures []string) {
 	p.gap()
 	for _, failure := range failures[:min(len(failures), mostErrors)] {
-		m, lines := hanging(span{red, "error"}, gutter), text.Lines(failure)
+		m := hanging(span{red, "error"}, gutter)
+		lines := text.Lines(failure)
 		for _, line := range lines[:min(len(lines), mostErrorLines)] {
 			p.wrap(m, p.Width, span{text: line})
 			m.first = m.rest

@@ -68,12 +68,13 @@ func rowsOf(d document.Difference) []row {
 func (p *page) difference(m margin, d document.Difference) {
 	heading := []span{{bold, d.Name}}
 	withheld := d.Prior.Contains(value.Masked) || d.Planned.Contains(value.Masked)
+	short := d.Prior.Present() && d.Planned.Present() && !text.Wider(document.Literal(d.Prior), p.Width/2-1)
 	switch {
 	case d.Alike() && withheld:
 		heading = append(heading, span{text: "  " + text.Clip(document.Literal(d.Prior), p.Width/2)})
 	case d.Alike():
 		heading = append(heading, span{text: "  stays " + text.Clip(document.Literal(d.Prior), p.Width/2)})
-	case !withheld && d.Prior.Present() && d.Planned.Present() && !text.Wider(document.Literal(d.Prior), p.Width/2-1):
+	case short && !withheld:
 		// Short values speak for themselves.
 		d.Description = ""
 	}
@@ -91,17 +92,21 @@ func (p *page) rows(left int, d document.Difference) {
 	if text.Wider(document.Literal(d.Prior), p.Width/2) || text.Wider(document.Literal(d.Planned), p.Width/2) {
 		d = narrowed(d)
 	}
-	rows, column := rowsOf(d), 0
+	rows := rowsOf(d)
+	column := 0
 	for _, r := range rows {
 		column = max(column, left+len(r.states)+2)
 	}
-	carets, caretsAt := "", 0
+	// Without colour, carets under the last marked row show the part that differs.
+	var carets string
+	var caretsAt int
 	for _, r := range rows {
 		mark := d.Mark(r.value, p.Width-column)
 		p.line(span{faint, text.Pad(text.Pad("", left)+r.states, column)},
 			span{text: mark.Before}, span{marked, mark.Differing}, span{text: mark.After})
 		if mark.Differing != "" {
-			carets, caretsAt = text.Pad("", column+text.Width(mark.Before))+strings.Repeat("^", text.Width(mark.Differing)), len(p.lines)
+			carets = text.Pad("", column+text.Width(mark.Before)) + strings.Repeat("^", text.Width(mark.Differing))
+			caretsAt = len(p.lines)
 		}
 	}
 	if !p.Colour && carets != "" {
