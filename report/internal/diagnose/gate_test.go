@@ -102,6 +102,7 @@ func TestEachConditionOfTheApplyProofIsNeeded(t *testing.T) {
 	proved := func() scene { return edit(seconds, hours).afterApply(hours, seconds, true) }
 	guessing := proved().with(besideAGuess)
 	guessing.Earlier[0].Applied[0].Answered = guessing.Resources[0].Detail.Prior
+	const mixed, sorted, drifted = `"a":["x","X","x"]`, `"a":["X","x","x"]`, `"a":["x","x","x"]`
 	const padded, sent, swapped = `"a":["x","x"]`, `"a":["X","x "]`, `"a":["x ","X"]`
 	sharedGuards(proved).and(guard{
 		"a named comparer finds the values alike":  edit(`"a":"12h"`, hours).afterApply(hours, `"a":"12h"`, true),
@@ -114,6 +115,7 @@ func TestEachConditionOfTheApplyProofIsNeeded(t *testing.T) {
 			then.Applied[0].Config = state(`"a":"1d"`)
 		}),
 		"the elements around the root stand in the order that was sent": update(padded, padded, "", swapped).afterApply(sent, padded, true),
+		"the elements around the root are those that were answered":     update(sorted, drifted, mixed, mixed).afterApplying(mixed, sorted),
 	}).check(t, applyProof, proved())
 }
 

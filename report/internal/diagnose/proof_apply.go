@@ -41,6 +41,11 @@ var applyProof = proof{
 			doubt: "the list around the value may have been reordered since",
 			holds: change.sentInOrder,
 		},
+		{
+			name:  "the elements around the root are those that were answered",
+			doubt: "the list around the value may have changed outside Terraform",
+			holds: change.readAsAnswered,
+		},
 		noEditInSight,
 	}, wholeDifference),
 	claim: func(_ change, d *Difference) Judgement {
@@ -95,5 +100,20 @@ func (c change) sentInOrder(d *Difference) evidence.Fact {
 	return c.once("sent in order", anchor, func() evidence.Fact {
 		sameConfig := call.Config.Present() && value.Equal(call.Config.At(anchor), c.Config.At(anchor))
 		return sure(sameConfig || value.Equal(call.Sent.At(anchor), c.Planned.At(anchor)))
+	})
+}
+
+// readAsAnswered guards against drift that gives one element of a sorted list the configured value, and so hides at its place.
+func (c change) readAsAnswered(d *Difference) evidence.Fact {
+	anchor := c.anchor(d.Path)
+	if len(anchor) == len(d.Path) {
+		return evidence.Yes
+	}
+	return c.once("read as answered", anchor, func() evidence.Fact {
+		left := c.Upgraded
+		if call := c.witness().call; call != nil {
+			left = left.Or(call.Answered)
+		}
+		return sure(left.Present() && sameButForEmptiness(left.At(anchor), c.Prior.At(anchor)))
 	})
 }
