@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/parser/internal/framing"
 	"github.com/tftrace/tftrace/parser/internal/tracelog"
 )
 
@@ -19,8 +18,8 @@ const maxChanges = 50_000
 
 // plan is a run to report, with the runs on its state before it, oldest first.
 type plan struct {
-	*tracelog.Run
-	history []*tracelog.Run
+	*merged
+	history []*merged
 }
 
 // choose picks the last plan of each unit.
@@ -29,11 +28,12 @@ func choose(scanner *tracelog.Scanner) ([]plan, error) {
 	var refusal error
 	var unread []string
 	for _, unit := range slices.Sorted(maps.Keys(scanner.Units)) {
-		for _, runs := range byState(settle(scanner.Units[unit]), scanner.Probed) {
-			switch chosen, err := lastPlan(runs); {
-			case err != nil:
-				refusal, unread = err, append(unread, fmt.Sprintf("Unit %q is missing from this report: %v.", unit, err))
-			case chosen.Run != nil:
+		for _, runs := range byState(mergeLogs(scanner.Units[unit]), scanner.Probed) {
+			chosen, err := lastPlan(runs)
+			if err != nil {
+				refusal = err
+				unread = append(unread, fmt.Sprintf("Unit %q is missing from this report: %v.", unit, err))
+			} else if chosen.merged != nil {
 				plans = append(plans, chosen)
 			}
 		}
@@ -57,7 +57,7 @@ func choose(scanner *tracelog.Scanner) ([]plan, error) {
 
 func countChanges(plans []plan) (count int) {
 	for _, p := range plans {
-		for _, object := range p.Objects {
+		for _, object := range p.objects {
 			if object.Action.Changes() {
 				count++
 			}
@@ -67,48 +67,57 @@ func countChanges(plans []plan) (count int) {
 }
 
 // byState parts the units that Terragrunt ran one after another into one unlabelled log. Their states tell them apart.
-func byState(runs []settled, probed bool) [][]settled {
-	var groups [][]settled
+func byState(runs []*merged, probed bool) [][]*merged {
+	var groups [][]*merged
 	for _, run := range runs {
-		at := slices.IndexFunc(groups, func(group []settled) bool { return group[0].State.Lineage == run.State.Lineage })
 		if !probed || run.Unit != "" || run.State.Lineage == "" {
-			return [][]settled{runs}
-		} else if at < 0 {
-			at, groups = len(groups), append(groups, nil)
+			return [][]*merged{runs}
 		}
-		groups[at] = append(groups[at], run)
+		at := slices.IndexFunc(groups, func(group []*merged) bool { return group[0].State.Lineage == run.State.Lineage })
+		if at < 0 {
+			groups = append(groups, []*merged{run})
+		} else {
+			groups[at] = append(groups[at], run)
+		}
 	}
-	var names []string
-	for i, group := range groups {
-		name := tracelog.UnitOf(group[0].StatePath)
-		if name == "" || slices.Contains(names, name) {
-			name = fmt.Sprintf("state %d", i+1)
-		}
-		for _, run := range group {
-			if names = append(names, name); len(groups) > 1 {
-				run.Unit = name
-			}
-		}
+	if len(groups) > 1 {
+		nameUnits(groups)
 	}
 	return groups
 }
 
+func nameUnits(groups [][]*merged) {
+	var taken []string
+	for i, group := range groups {
+		name := tracelog.UnitOf(group[0].log.StatePath)
+		if name == "" || slices.Contains(taken, name) {
+			name = fmt.Sprintf("state %d", i+1)
+		}
+		taken = append(taken, name)
+		for _, run := range group {
+			run.Unit = name
+		}
+	}
+}
+
 // lastPlan returns the last plan that can be read, or why there is none. Without any plan it returns neither.
-func lastPlan(runs []settled) (plan, error) {
-	var skipped *settled
+func lastPlan(runs []*merged) (plan, error) {
+	readableWalk := func(run *merged) bool { return run.log.Walked && run.unreadable == nil }
+	var skipped *merged
 	for i, run := range slices.Backward(runs) {
-		if !run.Plans() {
+		if !run.log.Plans() {
 			continue
 		}
 		// A plan that failed before it began has nothing to show but its error, so an earlier one says more.
-		stillborn := !run.Walked && run.Text == nil && run.Recording == nil && slices.ContainsFunc(runs[:i], func(r settled) bool { return r.Walked && r.unreadable == nil })
-		if run.unreadable != nil || stillborn {
-			skipped = cmp.Or(skipped, &run)
+		neverBegan := !run.log.Walked && run.text == nil && run.log.Recording == nil
+		if run.unreadable != nil || (neverBegan && slices.ContainsFunc(runs[:i], readableWalk)) {
+			skipped = cmp.Or(skipped, run)
 			continue
 		}
-		chosen := plan{run.Run, historyOf(run.Run, runs[:i])}
+		chosen := plan{run, historyOf(run, runs[:i])}
 		if skipped != nil {
-			chosen.Incomplete, chosen.Errors = true, append(chosen.Errors, skipped.Errors...)
+			chosen.Incomplete = true
+			chosen.Errors = append(chosen.Errors, skipped.Errors...)
 			chosen.Warn("This is not the last plan. That is run %d, but %v.", skipped.Position, cmp.Or(skipped.unreadable, errNeverWalked))
 		}
 		return chosen, nil
@@ -119,41 +128,28 @@ func lastPlan(runs []settled) (plan, error) {
 	return plan{}, nil
 }
 
-func historyOf(run *tracelog.Run, before []settled) []*tracelog.Run {
-	var history []*tracelog.Run
+func historyOf(run *merged, before []*merged) []*merged {
+	var history []*merged
 	for _, earlier := range before {
+		bothNamed := earlier.State.Lineage != "" && run.State.Lineage != ""
+		wholePlan := earlier.unreadable == nil && earlier.Planned
 		switch {
-		case earlier.State.Lineage != run.State.Lineage && earlier.State.Lineage != "" && run.State.Lineage != "":
+		case bothNamed && earlier.State.Lineage != run.State.Lineage:
 			run.Warn("An earlier run is of another state, so it is neither reported nor used as history.")
-		case earlier.Interleaved || run.Interleaved:
-		case earlier.Applies() || earlier.unreadable == nil && earlier.Planned:
-			history = append(history, earlier.Run)
+		case earlier.log.Interleaved || run.log.Interleaved:
+			// Their objects may be any unit's.
+		case earlier.log.Applies() || wholePlan:
+			history = append(history, earlier)
 		}
 	}
 	return history[max(0, len(history)-maxHistory):]
 }
 
-// evidence drops what only the parser needs.
-func (p plan) evidence() *evidence.Run {
-	run := withResources(p.Run)
+func (p plan) withHistory() *evidence.Run {
+	run := p.evidence()
 	for _, earlier := range p.history {
-		run.Earlier = append(run.Earlier, withResources(earlier))
+		run.Earlier = append(run.Earlier, earlier.evidence())
 		run.Add(evidence.History)
 	}
 	return run
-}
-
-func withResources(scanned *tracelog.Run) *evidence.Run {
-	run := scanned.Run
-	for _, object := range scanned.Objects {
-		object.WasApplied = run.CleanApply && (object.Action.Changes() || len(object.ApplyNotes) > 0)
-		if object.InState == evidence.Unsure && scanned.Level == framing.Trace && !scanned.Headless && !scanned.Interleaved && !scanned.Recovered {
-			// Core logs a line for every object that it finds in the state.
-			object.InState = evidence.No
-		}
-		if object.Action != evidence.Undecided || len(object.ApplyNotes) > 0 {
-			run.Resources = append(run.Resources, &object.Resource)
-		}
-	}
-	return &run
 }

@@ -20,7 +20,8 @@ func noPlan(scanner *tracelog.Scanner) error {
 	case !scanner.Records && !scanner.Text:
 		return errors.New("the input is empty: Terraform logs to standard error, so save it with " + capture)
 	case !scanner.Records && scanner.PlanJSON:
-		return errors.New("the input is the output of `show -json`, which names no provider version: pass it with --plan, beside a log saved with " + capture)
+		return errors.New("the input is the output of `show -json`, which names no provider version: " +
+			"pass it with --plan, beside a log saved with " + capture)
 	case !scanner.Records:
 		return errors.New("the input is not a Terraform or OpenTofu log, and holds no printed plan: save one with " + capture)
 	case slices.Contains(scanner.Commands, "apply"):
@@ -28,9 +29,11 @@ func noPlan(scanner *tracelog.Scanner) error {
 	case len(scanner.Commands) > 0:
 		return fmt.Errorf("the log holds no plan, only runs of %s: save a plan's log with %s", strings.Join(scanner.Commands, ", "), capture)
 	case scanner.ProviderRecords:
-		return errors.New("the log has providers' lines but no plan of core's, as under TF_LOG_PROVIDER or TF_LOG=warn: save it with " + capture)
+		return errors.New("the log has providers' lines but no plan of core's, as under TF_LOG_PROVIDER or TF_LOG=warn: " +
+			"save it with " + capture)
 	default:
-		return errors.New("the log holds no plan: its level is above DEBUG, it is only a part of a log, or tftrace cannot read this version; save a whole one with " + capture)
+		return errors.New("the log holds no plan: its level is above DEBUG, it is only a part of a log, " +
+			"or tftrace cannot read this version; save a whole one with " + capture)
 	}
 }
 

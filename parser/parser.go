@@ -75,15 +75,19 @@ func Parse(options Options, logs ...Log) ([]Run, error) {
 	states := newStateReader(options, scanner.Overwritten)
 	runs := make([]Run, len(plans))
 	for i, chosen := range plans {
-		if err := locks.addTo(chosen.Run); err != nil {
+		current, err := locks.currentFor(chosen.merged)
+		if err != nil {
 			return nil, err
 		}
+		chosen.addLocks(current, locks.previous)
 		states.addTo(chosen)
-		if chosen.Contradicted != "" && options.Plan != "" {
-			return nil, otherPlan(options.Plan, fmt.Sprintf("its values for %s are not those in the dump files", chosen.Contradicted.Config()))
+		if chosen.contradicted != "" && options.Plan != "" {
+			sign := fmt.Sprintf("its values for %s are not those in the dump files", chosen.contradicted.Config())
+			return nil, otherPlan(options.Plan, sign)
 		}
-		options.Logger.Debug("chose a plan", "unit", chosen.Unit, "run", chosen.Position, "objects", len(chosen.Objects), "calls", len(chosen.Calls), "history", len(chosen.history))
-		runs[i] = Run(evidence.Seal(chosen.evidence()))
+		options.Logger.Debug("chose a plan", "unit", chosen.Unit, "run", chosen.Position,
+			"objects", len(chosen.objects), "calls", len(chosen.log.Calls), "history", len(chosen.history))
+		runs[i] = Run(evidence.Seal(chosen.withHistory()))
 	}
 	return runs, nil
 }

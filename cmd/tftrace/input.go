@@ -32,7 +32,8 @@ func (call *invocation) readLogs(paths []string) ([]parser.Run, error) {
 		file, log := os.Stdin, parser.Log{}
 		if path != standardStream {
 			var err error
-			if file, err = os.Open(path); err != nil {
+			file, err = os.Open(path)
+			if err != nil {
 				return nil, fmt.Errorf("cannot read the log: %w", err)
 			}
 			defer file.Close()
@@ -46,7 +47,9 @@ func (call *invocation) readLogs(paths []string) ([]parser.Run, error) {
 			return nil, fmt.Errorf("%s is a folder, not a log; to plan in it, run `tftrace plan -- -chdir=%[1]s`", path)
 		}
 		log.Reader = file
-		logs, total, sized = append(logs, log), total+info.Size(), sized && info.Mode().IsRegular()
+		logs = append(logs, log)
+		total += info.Size()
+		sized = sized && info.Mode().IsRegular()
 	}
 	if !sized || total == 0 {
 		total = unknownTotal

@@ -90,14 +90,16 @@ func (f *DumpFolder) Decode(data []byte, isJSON bool) value.Value {
 	f.bytes += len(data)
 	if isJSON {
 		v, ok := value.FromJSON(data)
-		if f.nodes += v.Nodes(); !ok {
+		f.nodes += v.Nodes()
+		if !ok {
 			f.Torn++
 			return value.Value{}
 		}
 		return v
 	}
 	v, nodes, err := value.FromMsgpack(data)
-	if f.nodes += nodes; errors.Is(err, value.ErrLimit) {
+	f.nodes += nodes
+	if errors.Is(err, value.ErrLimit) {
 		f.TooLarge++
 	} else if err != nil {
 		f.Torn++

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/recording"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/parser/internal/framing"
@@ -35,6 +36,35 @@ func (l *Loader) Load(call *tracelog.Call, name recording.Part) value.Value {
 	return value.Value{}
 }
 
+// Settings returns the provider blocks by provider type. They tell a new default from an edit of the provider's configuration.
+func Settings(run *tracelog.Run, loader *Loader) map[string][]value.Value {
+	settings := map[string][]value.Value{}
+	for _, call := range run.Calls {
+		if call.RPC == recording.Configure && loader.Folder != nil {
+			settings[call.Type] = append(settings[call.Type], loader.Load(call, recording.Config))
+		}
+	}
+	return settings
+}
+
+// Applied returns what an apply sent and was answered, for the given resource types.
+func Applied(run *tracelog.Run, loader *Loader, types map[string]bool) []evidence.Applied {
+	var applied []evidence.Applied
+	for _, call := range run.Calls {
+		if call.RPC != recording.ApplyChange || !types[call.Type] || loader.Folder == nil {
+			continue
+		}
+		config := loader.Load(call, recording.Config)
+		applied = append(applied, evidence.Applied{
+			Type:     call.Type,
+			Config:   config,
+			Sent:     loader.Load(call, recording.PlannedState).Or(config),
+			Answered: loader.Load(call, recording.NewState),
+		})
+	}
+	return applied
+}
+
 // call is a provider call whose values are read when they are first asked for.
 type call struct {
 	*tracelog.Call
@@ -48,7 +78,8 @@ type call struct {
 func (c *call) value(name recording.Part) value.Value {
 	v, loaded := c.values[name]
 	if !loaded {
-		if v = c.loader.Load(c.Call, name); c.schema != nil && name != recording.RequiresReplace {
+		v = c.loader.Load(c.Call, name)
+		if c.schema != nil && name != recording.RequiresReplace {
 			v = value.Annotate(c.schema, v)
 		}
 		if c.values == nil {
@@ -93,7 +124,7 @@ const slack = 1
 func (w window) known() bool { return w.from != 0 && w.to >= w.from }
 
 func (w window) holds(c *call) bool {
-	return !w.known() || c.Began >= w.from-slack && c.Ended <= w.to+slack
+	return !w.known() || (c.Began >= w.from-slack && c.Ended <= w.to+slack)
 }
 
 // span returns the range of the calls that began within the window.

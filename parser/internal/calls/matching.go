@@ -31,7 +31,7 @@ func solve(edges [][]int, required []bool, calls int) (solution, bool) {
 	complete, paired := true, 0
 	for _, wanted := range []bool{true, false} {
 		for slot := range edges {
-			if required[slot] != wanted || paired == calls && !wanted {
+			if required[slot] != wanted || (paired == calls && !wanted) {
 				continue
 			}
 			if m.augment(slot, slot) {
@@ -64,7 +64,8 @@ func (m *matching) augment(slot, search int) bool {
 				if !displace || m.visited[call] == search {
 					continue
 				}
-				if m.visited[call] = search; !m.augment(holder, search) {
+				m.visited[call] = search
+				if !m.augment(holder, search) {
 					continue
 				}
 			}
@@ -98,7 +99,8 @@ func (m *matching) possibilities() solution {
 				found.calls[slot] = append(found.calls[slot], call)
 			}
 		}
-		found.mayLack[slot] = m.callOf[slot] == free || !m.required[slot] && component[slot] == component[spare]
+		mayGiveUp := !m.required[slot] && component[slot] == component[spare]
+		found.mayLack[slot] = m.callOf[slot] == free || mayGiveUp
 	}
 	return found
 }
@@ -110,7 +112,8 @@ func components(next [][]int) []int {
 	count := 0
 	var visit func(int)
 	visit = func(node int) {
-		order[node], low[node], stack = count, count, append(stack, node)
+		order[node], low[node] = count, count
+		stack = append(stack, node)
 		count++
 		for _, other := range next[node] {
 			if order[other] == free {
@@ -121,7 +124,8 @@ func components(next [][]int) []int {
 			}
 		}
 		for low[node] == order[node] && component[node] == free {
-			component[stack[len(stack)-1]], stack = node, stack[:len(stack)-1]
+			component[stack[len(stack)-1]] = node
+			stack = stack[:len(stack)-1]
 		}
 	}
 	for node := range next {

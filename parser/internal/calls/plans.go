@@ -5,7 +5,6 @@ import (
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/parser/internal/tracelog"
 )
 
 // premises are what the edges may rest on. Clocks can jump and values can be rewritten on their way,
@@ -14,7 +13,8 @@ type premises struct{ times, values bool }
 
 func (g *group) tiePlans() {
 	g.logsIgnores = g.run.Tool.Name == "terraform" && g.run.Since("1.11") && !g.run.Interleaved
-	if slices.ContainsFunc(g.objects, func(o *tracelog.Object) bool { return o.Action == evidence.Delete || o.Action == evidence.Undecided }) {
+	mayBeDeleted := func(o *Object) bool { return o.Action == evidence.Delete || o.Action == evidence.Undecided }
+	if slices.ContainsFunc(g.objects, mayBeDeleted) {
 		// Only some SDKs are asked about a delete, and such a call adds nothing.
 		g.plans.calls = slices.DeleteFunc(g.plans.calls, func(c *call) bool { return c.outlined().destroys == evidence.Yes })
 	}
@@ -28,7 +28,8 @@ func (g *group) tiePlans() {
 	}
 	for _, p := range []premises{{true, true}, {true, false}, {false, true}, {false, false}} {
 		calls := g.plans
-		if calls.timed = calls.timed && p.times; !g.affordable(calls, g.objects) {
+		calls.timed = calls.timed && p.times
+		if !g.affordable(calls, g.objects) {
 			break
 		}
 		edges := g.edges(slots, calls, p.values)
@@ -38,7 +39,7 @@ func (g *group) tiePlans() {
 			return
 		}
 	}
-	g.run.Warn("Some provider calls could not be tied to their resources, so their values are left out.")
+	g.ties.Incomplete = true
 }
 
 // edges opens a call's files only where a wanted object may own it. Any other call is taken to fit.
@@ -52,16 +53,20 @@ func (g *group) edges(slots []slot, calls timeline, byValues bool) [][]int {
 		first, end := calls.span(planWindow(s.object))
 		for j, c := range calls.calls[first:end] {
 			// Core drops the tag of a replacement's second call.
-			mayBeOwn := c.Tag == s.object.Address || c.Tag == "" && (s.fresh || s.object.Action == evidence.Replace || !tagged[s.object.Address])
+			mayBeUntagged := s.fresh || s.object.Action == evidence.Replace || !tagged[s.object.Address]
+			mayBeOwn := c.Tag == s.object.Address || (c.Tag == "" && mayBeUntagged)
 			if mayBeOwn && (!calls.timed || planWindow(s.object).holds(c)) {
 				edges[i] = append(edges[i], first+j)
-				needed[first+j] = needed[first+j] || g.wants(s.object)
+				needed[first+j] = needed[first+j] || s.object.Wanted
 			}
 		}
 	}
 	for i, s := range slots {
 		edges[i] = slices.DeleteFunc(edges[i], func(j int) bool {
-			return needed[j] && (!g.allows(s, calls.calls[j]) || byValues && !s.agrees(calls.calls[j]))
+			if !needed[j] {
+				return false
+			}
+			return !g.allows(s, calls.calls[j]) || (byValues && !s.agrees(calls.calls[j]))
 		})
 	}
 	return edges
@@ -71,7 +76,7 @@ func (g *group) edges(slots []slot, calls timeline, byValues bool) [][]int {
 func (g *group) narrow(slots []slot, required []bool, found solution) solution {
 	edges, narrowed := slices.Clone(found.calls), false
 	for i, s := range slots {
-		if g.timed && g.wants(s.object) && len(edges[i]) > 1 {
+		if g.timed && s.object.Wanted && len(edges[i]) > 1 {
 			edges[i] = slices.DeleteFunc(slices.Clone(edges[i]), func(j int) bool { return !g.refreshedAs(s, g.plans.calls[j]) })
 			narrowed = narrowed || len(edges[i]) < len(found.calls[i])
 		}
@@ -104,12 +109,12 @@ func (g *group) assign(slots []slot, found solution) {
 				own.calls = append(own.calls, g.plans.calls[j])
 			}
 		}
-		if !g.wants(object) || object.Action == evidence.Undecided {
+		if !object.Wanted || object.Action == evidence.Undecided {
 			continue
 		}
-		// A taint has no line of its own. It shows as a replacement that was never planned in place.
-		if object.Action == evidence.Replace && len(inPlace.calls) == 0 && found.complete && object.Reason == evidence.NoReason {
-			object.Reason = evidence.Tainted
+		neverInPlace := len(inPlace.calls) == 0 && found.complete
+		if object.Action == evidence.Replace && object.Reason == evidence.NoReason && neverInPlace {
+			g.ties.of(object).Tainted = true
 		}
 		g.fill(object, inPlace, fresh)
 	}

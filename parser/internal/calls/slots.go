@@ -7,12 +7,11 @@ import (
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/recording"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/parser/internal/tracelog"
 )
 
 // slot is one PlanResourceChange call that core makes, or may make, for an object.
 type slot struct {
-	object *tracelog.Object
+	object *Object
 	// fresh is set for a call with a null prior: a create, or the second call of a replacement.
 	fresh    bool
 	required bool
@@ -25,17 +24,19 @@ type slot struct {
 
 func (g *group) slots() []slot {
 	var slots []slot
-	add := func(object *tracelog.Object, fresh, required bool) {
+	add := func(object *Object, fresh, required bool) {
 		s := slot{object: object, fresh: fresh, required: required}
-		if detail := object.Detail; detail != nil && detail.Prior.Present() {
-			if s.known, s.exact = detail.Prior, !detail.Rendered; fresh {
-				s.known = detail.Planned
+		if object.hasPrior() {
+			s.known, s.exact = object.Detail.Prior, !object.Detail.Rendered
+			if fresh {
+				s.known = object.Detail.Planned
 			}
-			if s.fingerprint = s.known.Fingerprint(); !s.exact {
+			s.fingerprint = s.known.Fingerprint()
+			if !s.exact {
 				s.known = withoutHeredocs(s.known)
 			}
-		} else if id := g.wanted[object]; id != "" && !fresh {
-			s.known = value.MapOf(map[string]value.Value{"id": value.Str(id)})
+		} else if object.ID != "" && !fresh {
+			s.known = value.MapOf(map[string]value.Value{"id": value.Str(object.ID)})
 		}
 		slots = append(slots, s)
 	}
@@ -48,7 +49,7 @@ func (g *group) slots() []slot {
 			add(object, true, true)
 		case evidence.Replace:
 			if object.Reason != evidence.Tainted {
-				add(object, false, object.Detail != nil && object.Detail.Prior.Present())
+				add(object, false, object.hasPrior())
 			}
 			add(object, true, true)
 		case evidence.Undecided:
@@ -79,15 +80,11 @@ type outline struct {
 	prior, planned uint64
 }
 
-func fact(known, truth bool) evidence.Fact {
-	switch {
-	case !known:
+func isNull(v value.Value) evidence.Fact {
+	if !v.Present() {
 		return evidence.Unsure
-	case truth:
-		return evidence.Yes
-	default:
-		return evidence.No
 	}
+	return evidence.FactOf(v.Kind == value.Null)
 }
 
 func (c *call) outlined() *outline {
@@ -96,15 +93,16 @@ func (c *call) outlined() *outline {
 	}
 	prior, planned := c.value(recording.PriorState), c.value(recording.PlannedState)
 	o := &outline{prior: prior.Fingerprint(), planned: planned.Fingerprint()}
-	o.fresh, o.destroys = fact(prior.Present(), prior.Kind == value.Null), fact(planned.Present(), planned.Kind == value.Null)
+	o.fresh, o.destroys = isNull(prior), isNull(planned)
 	if !planned.Present() {
 		request := c.value(recording.ProposedState)
 		if !request.Present() {
 			request = c.value(recording.Config)
 		}
-		o.destroys = fact(request.Present(), request.Kind == value.Null)
+		o.destroys = isNull(request)
 	}
-	if o.changed = prior.Kind == value.Map && planned.Kind == value.Map && o.prior != o.planned; o.changed {
+	o.changed = prior.Kind == value.Map && planned.Kind == value.Map && o.prior != o.planned
+	if o.changed {
 		proposed := c.value(recording.ProposedState)
 		o.asked = proposed.Present() && slices.ContainsFunc(planned.Keys, func(name string) bool {
 			return !value.Roughly(planned.Field(name), prior.Field(name)) && !value.Roughly(proposed.Field(name), prior.Field(name))
@@ -122,7 +120,7 @@ func (g *group) allows(s slot, c *call) bool {
 	}
 	// Core undoes a legacy provider's change under ignore_changes, and says so only since 1.11.
 	mayUndo := s.object.Ignores || !g.logsIgnores
-	return s.object.Action != evidence.NoOp || !o.changed || mayUndo && !o.asked
+	return s.object.Action != evidence.NoOp || !o.changed || (mayUndo && !o.asked)
 }
 
 // agrees reports whether the call's values are those that other evidence gives the slot.

@@ -15,15 +15,54 @@ import (
 	"github.com/tftrace/tftrace/parser/internal/tracelog"
 )
 
-// Wanted holds the objects whose states are needed, each with its id where a later run shows it.
-type Wanted map[*tracelog.Object]string
+// Object is what other evidence says of a resource. It is only read.
+type Object struct {
+	*evidence.Resource
+	tracelog.Times
+	// Wanted is set when its states are needed, and ID is its id where a later run shows it.
+	Wanted bool
+	ID     string
+}
+
+// Found is what the calls say of one object.
+type Found struct {
+	// Candidates are the plan calls that may be the object's. An empty one stands for its having had none.
+	Candidates []evidence.Candidate
+	// Shared is what all the candidates have in common.
+	Shared evidence.States
+	// ReplacePaths are those that the provider asked to replace for.
+	ReplacePaths []value.Path
+	// Tainted is set for a replacement that was never planned in place. A taint has no line of its own.
+	Tainted bool
+	// LastRead is the refresh of an object whose prior no plan call holds.
+	LastRead *Read
+	// Hinted are the attributes that the plugin framework logged as changed.
+	Hinted []string
+	Schema *value.Schema
+}
+
+// Read is an object before and after a refresh.
+type Read struct{ Before, After value.Value }
+
+// Ties is what the calls of one run say.
+type Ties struct {
+	Found map[*Object]*Found
+	// Incomplete is set when the calls of some resource type fit its objects in no way.
+	Incomplete bool
+}
+
+func (t *Ties) of(object *Object) *Found {
+	if t.Found[object] == nil {
+		t.Found[object] = &Found{}
+	}
+	return t.Found[object]
+}
 
 // group is the objects and calls of one resource type: a call names its type, so no other can own it.
 type group struct {
 	run     *tracelog.Run
-	wanted  Wanted
-	objects []*tracelog.Object
-	schema  *value.Schema
+	objects []*Object
+	ties    *Ties
 
 	plans, reads, upgrades, hinted timeline
 	// timed is set once the plan calls have borne out the times.
@@ -32,40 +71,38 @@ type group struct {
 	logsIgnores bool
 }
 
-// Tie fills in the wanted objects from the run's calls. It reads no file of a type that is not wanted.
-func Tie(run *tracelog.Run, loader *Loader, wanted Wanted) {
-	groups := map[string]*group{}
-	for object := range wanted {
-		if config := object.Address.Config(); !config.IsData() && groups[config.Type()] == nil {
-			groups[config.Type()] = &group{run: run, wanted: wanted}
-		}
-	}
-	for _, object := range run.Objects {
-		if config := object.Address.Config(); groups[config.Type()] != nil && !config.IsData() && object.Provider != address.BuiltIn {
-			groups[config.Type()].objects = append(groups[config.Type()].objects, object)
+// Tie finds the calls of the wanted objects. It reads no file of a type that is not wanted.
+func Tie(run *tracelog.Run, loader *Loader, objects []*Object) Ties {
+	ties := Ties{Found: map[*Object]*Found{}}
+	byType := map[string][]*Object{}
+	for _, object := range objects {
+		// Data sources are not planned, and the built-in provider runs inside core.
+		if config := object.Address.Config(); !config.IsData() && object.Provider != address.BuiltIn {
+			byType[config.Type()] = append(byType[config.Type()], object)
 		}
 	}
 	calls := map[string][]*tracelog.Call{}
 	for _, c := range run.Calls {
 		calls[c.Type] = append(calls[c.Type], c)
 	}
-	for _, name := range slices.Sorted(maps.Keys(groups)) {
-		g := groups[name]
-		if run.Recording != nil {
-			g.schema = run.Recording.Schemas[name]
+	for _, name := range slices.Sorted(maps.Keys(byType)) {
+		if !slices.ContainsFunc(byType[name], func(object *Object) bool { return object.Wanted }) {
+			continue
 		}
+		g := &group{run: run, objects: byType[name], ties: &ties}
 		g.collect(calls[name], loader)
 		g.tieHints()
 		g.tiePlans()
 		g.tieUnplanned()
-		g.applySchema()
+		g.tieSchemas(name)
 	}
+	return ties
 }
 
 func (g *group) collect(logged []*tracelog.Call, loader *Loader) {
 	byRPC, hinted := map[recording.RPC][]*call{}, []*call(nil)
 	for _, c := range logged {
-		wrapped := &call{Call: c, loader: loader, schema: g.schema}
+		wrapped := &call{Call: c, loader: loader, schema: g.schemaOf(c.Provider, c.Type)}
 		if len(c.Parts) > 0 && loader.Folder != nil {
 			byRPC[c.RPC] = append(byRPC[c.RPC], wrapped)
 		}
@@ -73,33 +110,32 @@ func (g *group) collect(logged []*tracelog.Call, loader *Loader) {
 			hinted = append(hinted, wrapped)
 		}
 	}
-	g.plans, g.hinted = newTimeline(byRPC[recording.PlanChange]), newTimeline(hinted)
-	g.reads, g.upgrades = newTimeline(byRPC[recording.ReadResource]), newTimeline(byRPC[recording.UpgradeState])
+	g.plans = newTimeline(byRPC[recording.PlanChange])
+	g.reads = newTimeline(byRPC[recording.ReadResource])
+	g.upgrades = newTimeline(byRPC[recording.UpgradeState])
+	g.hinted = newTimeline(hinted)
 }
 
-func (g *group) wants(object *tracelog.Object) bool {
-	_, wanted := g.wanted[object]
-	return wanted
-}
-
-// applySchema gives the plan JSON's values the forms that the calls' values already have.
-func (g *group) applySchema() {
+func (g *group) tieSchemas(resourceType string) {
 	for _, object := range g.objects {
-		if g.schema == nil || !g.wants(object) {
-			continue
-		}
-		detail := object.Details()
-		detail.Schema = g.schema
-		for _, state := range detail.Stages() {
-			*state = value.Annotate(g.schema, *state)
+		if schema := g.schemaOf(object.Provider, resourceType); schema != nil && object.Wanted {
+			g.ties.of(object).Schema = schema
 		}
 	}
 }
 
-func planWindow(o *tracelog.Object) window    { return window{o.Planning, o.Decided} }
-func upgradeWindow(o *tracelog.Object) window { return window{o.Upgrading, readWindow(o).to} }
+// schemaOf returns nil outside a recording.
+func (g *group) schemaOf(provider address.Provider, resourceType string) *value.Schema {
+	if g.run.Recording == nil {
+		return nil
+	}
+	return g.run.Recording.Schemas[tracelog.SchemaKey{Provider: provider, Type: resourceType}]
+}
 
-func readWindow(o *tracelog.Object) window {
+func planWindow(o *Object) window    { return window{o.Planning, o.Decided} }
+func upgradeWindow(o *Object) window { return window{o.Upgrading, readWindow(o).to} }
+
+func readWindow(o *Object) window {
 	if o.Planning != 0 && o.Action != evidence.Delete {
 		return window{o.Refreshing, o.Planning}
 	}
@@ -109,15 +145,16 @@ func readWindow(o *tracelog.Object) window {
 // tieHints gives a change the attribute names that the plugin framework logged, where every call
 // that could be the change's names the same ones.
 func (g *group) tieHints() {
-	changing := slices.DeleteFunc(slices.Clone(g.objects), func(o *tracelog.Object) bool { return !o.Action.Compares() })
+	changing := slices.DeleteFunc(slices.Clone(g.objects), func(o *Object) bool { return !o.Action.Compares() })
 	if len(changing) != len(g.hinted.calls) || !g.affordable(g.hinted, changing) {
 		return
 	}
 	for _, object := range changing {
 		calls := g.hinted.during(planWindow(object))
 		names := func(c *call) []string { return slices.Compact(slices.Sorted(slices.Values(c.Hints))) }
-		if len(calls) > 0 && !slices.ContainsFunc(calls, func(c *call) bool { return !slices.Equal(names(c), names(calls[0])) }) {
-			object.Details().Hinted = names(calls[0])
+		differs := func(c *call) bool { return !slices.Equal(names(c), names(calls[0])) }
+		if len(calls) > 0 && !slices.ContainsFunc(calls, differs) {
+			g.ties.of(object).Hinted = names(calls[0])
 		}
 	}
 }
@@ -125,11 +162,11 @@ func (g *group) tieHints() {
 // maxPairs bounds the pairs of object and call that are weighed when no times narrow them.
 const maxPairs = 1_000_000
 
-func (g *group) affordable(calls timeline, objects []*tracelog.Object) bool {
+func (g *group) affordable(calls timeline, objects []*Object) bool {
 	pairs := 0
 	for _, object := range objects {
 		first, end := calls.span(planWindow(object))
 		pairs += end - first
 	}
-	return pairs <= maxPairs+200*len(objects)
+	return pairs <= maxPairs+maxCandidates*len(objects)
 }

@@ -115,9 +115,11 @@ func Parse(text []byte) (*Plan, error) {
 	for _, entry := range decoded.Changes {
 		resource := entry.resource()
 		detail := resource.Detail
-		detail.Arguments, resource.Invokes = arguments[resource.Address.Config()], invokes[resource.Address]
+		detail.Arguments = arguments[resource.Address.Config()]
+		resource.Invokes = invokes[resource.Address]
 		if before, drifted := stored[resource.Key()]; drifted {
-			resource.InState, detail.Upgraded = evidence.Yes, decodeValue(before)
+			resource.InState = evidence.Yes
+			detail.Upgraded = decodeValue(before)
 		}
 		plan.Resources = append(plan.Resources, resource)
 	}
@@ -145,15 +147,19 @@ func decode(text []byte) (*document, error) {
 		return nil, fmt.Errorf("it is not one whole JSON text (byte %d of %d)", start+int(syntax.Offset), len(text))
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return nil, errors.New("it is not one whole JSON text, but empty or cut off")
-	case decoded.FormatVersion == "" && (bytes.Contains(text, []byte(`"@module":"terraform.ui"`)) || bytes.Contains(text, []byte(`"@module":"tofu.ui"`))):
+	case decoded.FormatVersion == "" && holdsMessages(text):
 		return nil, errors.New("it is the output of `plan -json`, which holds no values")
-	case err != nil || decoded.FormatVersion == "" || decoded.PlannedValues == nil && decoded.Changes == nil:
+	case err != nil || decoded.FormatVersion == "" || (decoded.PlannedValues == nil && decoded.Changes == nil):
 		return nil, errors.New("it is JSON, but no plan")
 	}
 	if !strings.HasPrefix(decoded.FormatVersion, "0.") && !strings.HasPrefix(decoded.FormatVersion, "1.") {
 		return nil, errors.New("its format_version is newer than 1, the last that this tftrace reads")
 	}
 	return &decoded, nil
+}
+
+func holdsMessages(text []byte) bool {
+	return bytes.Contains(text, []byte(`"@module":"terraform.ui"`)) || bytes.Contains(text, []byte(`"@module":"tofu.ui"`))
 }
 
 func (c resourceChange) resource() *evidence.Resource {
@@ -164,7 +170,8 @@ func (c resourceChange) resource() *evidence.Resource {
 	detail.PlannedMarks = truePaths(decodeValue(c.Change.AfterSensitive))
 	detail.ReplacePaths = Paths(decodeValue(c.Change.ReplacePaths))
 	return &evidence.Resource{
-		Address: c.Address, Deposed: c.Deposed, Provider: c.Provider, Reason: reasons[c.Reason], Imported: c.Change.Importing != nil,
+		Address: c.Address, Deposed: c.Deposed, Provider: c.Provider,
+		Reason: reasons[c.Reason], Imported: c.Change.Importing != nil,
 		Action: action(c.Change.Actions), CreateFirst: c.Change.Actions.CreateBeforeDestroy(), Detail: detail,
 	}
 }

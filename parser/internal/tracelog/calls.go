@@ -32,7 +32,8 @@ func (s *stream) dumpFile(r record) {
 	if writer, taken := s.writers[name]; taken && (writer == nil || writer != call) {
 		s.Overwritten[name] = true
 	}
-	if s.writers[name] = call; call == nil {
+	s.writers[name] = call
+	if call == nil {
 		return
 	}
 	if s.run.DumpDir == "" {
@@ -57,7 +58,9 @@ func (s *stream) hint(r record) {
 // call returns the call that a provider's line is about, or nil for one that the plan does not rest on.
 func (s *stream) call(r record, rpc recording.RPC) *Call {
 	run, id := s.current(), r.Field("tf_req_id")
-	if id == "" || rpc != recording.ApplyChange && run.phase == applying || rpc == recording.PlanChange && run.phase == refreshing {
+	afterPlan := run.phase == applying && rpc != recording.ApplyChange
+	throwaway := run.phase == refreshing && rpc == recording.PlanChange
+	if id == "" || afterPlan || throwaway {
 		return nil
 	}
 	// The header's time is when core read the line, which may be long after.
@@ -78,7 +81,8 @@ func (r *Run) addCall(call *Call) *Call {
 		r.byRequest = map[string]*Call{}
 	}
 	r.budget.spend(2*entryCost + len(call.ID) + len(call.Type))
-	r.byRequest[call.ID], r.Calls = call, append(r.Calls, call)
+	r.byRequest[call.ID] = call
+	r.Calls = append(r.Calls, call)
 	return call
 }
 

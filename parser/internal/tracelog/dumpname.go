@@ -20,11 +20,16 @@ func splitDumpPath(logged string) (dir string, name DumpName, rpc recording.RPC,
 		stem, isData = strings.CutSuffix(base, ".json")
 	}
 	fields := strings.Split(stem, "_")
-	if !isData || len(fields) != 4 || fields[0] == "" || strings.Trim(fields[0], "0123456789") != "" ||
-		fields[2] != "Request" && fields[2] != "Response" || !value.IsIdentifier(fields[1]+fields[3]) {
+	if !isData || len(fields) != 4 {
 		return "", "", "", "", false
 	}
-	if rpc = recording.RPC(fields[1]); rpc == "ConfigureProvider" {
+	isTime := fields[0] != "" && strings.Trim(fields[0], "0123456789") == ""
+	isDirection := fields[2] == "Request" || fields[2] == "Response"
+	if !isTime || !isDirection || !value.IsIdentifier(fields[1]+fields[3]) {
+		return "", "", "", "", false
+	}
+	rpc = recording.RPC(fields[1])
+	if rpc == "ConfigureProvider" {
 		rpc = recording.Configure
 	}
 	return logged[:max(cut, 0)], DumpName(base), rpc, recording.Part(fields[3]), true

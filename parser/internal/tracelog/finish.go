@@ -21,7 +21,9 @@ func (r *Run) finish() {
 	for from, targets := range r.References {
 		r.References[from] = slices.Compact(slices.Sorted(slices.Values(targets)))
 	}
-	r.Failed = r.Failed || r.Recording != nil && len(r.Recording.Failures) > 0
+	if r.Recording != nil && len(r.Recording.Failures) > 0 {
+		r.Failed = true
+	}
 	r.CleanApply = r.Applies() && !r.applyFailed && !r.Failed
 	if r.applyFailed {
 		r.Warn("The apply that followed this plan failed.")
@@ -30,7 +32,11 @@ func (r *Run) finish() {
 		r.Errors = r.consoleErrors
 	}
 	// Core stopped warning of what a refresh changes in Terraform 1.11.
-	warnsOfRefresh := r.Level >= framing.Warn && !r.Interleaved && (r.Tool.Name == "opentofu" || r.Since("0.14") && !r.Since("1.11"))
+	versionWarns := r.Tool.Name == "opentofu" || (r.Since("0.14") && !r.Since("1.11"))
+	warnsOfRefresh := versionWarns && r.Level >= framing.Warn && !r.Interleaved
+	if !r.HasActions() {
+		r.Recovered = r.recoverActions()
+	}
 	for _, object := range r.Objects {
 		if r.skipRefresh {
 			object.Refreshed = evidence.No
@@ -38,7 +44,12 @@ func (r *Run) finish() {
 		if slices.Contains(r.requested, object.Address) {
 			object.Reason = evidence.Requested
 		}
-		object.RefreshNoted, object.Invokes = warnsOfRefresh, r.invokes[object.Address.Config()]
+		// Old versions log the end of a data source, which no plan shows.
+		if object.Action == evidence.Delete && object.Address.Config().IsData() {
+			object.Action = evidence.NoOp
+		}
+		object.RefreshNoted = warnsOfRefresh
+		object.Invokes = r.invokes[object.Address.Config()]
 	}
 	r.byKey, r.byRequest = nil, nil
 }
@@ -68,8 +79,8 @@ func (r *Run) HasActions() bool {
 	return slices.ContainsFunc(r.Objects, func(o *Object) bool { return o.Action != evidence.Undecided })
 }
 
-// RecoverActions takes the actions from the apply graph, and reports whether it had any.
-func (r *Run) RecoverActions() (found bool) {
+// recoverActions takes the actions from the apply graph, and reports whether it had any.
+func (r *Run) recoverActions() (found bool) {
 	for _, object := range r.Objects {
 		object.Action = object.inApplyGraph
 		switch {

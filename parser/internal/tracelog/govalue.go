@@ -25,7 +25,8 @@ func (s *goValueScanner) value(depth int) value.Value {
 		if !s.take("(") {
 			return value.Value{}
 		}
-		if v = s.argument(name, depth); !s.closeCall() {
+		v = s.argument(name, depth)
+		if !s.closeCall() {
 			return value.Value{}
 		}
 	}
@@ -76,7 +77,8 @@ func (s *goValueScanner) collection(constructor string, depth int) value.Value {
 		if !item.Present() || len(list.Items) > value.MaxNodes {
 			return value.Value{}
 		}
-		list.Items, entries[key] = append(list.Items, item), item
+		list.Items = append(list.Items, item)
+		entries[key] = item
 		s.take(", ")
 	}
 	if keyed {

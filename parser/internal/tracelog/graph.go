@@ -98,7 +98,8 @@ func (s *stream) references(r record) {
 }
 
 func (s *stream) dataDependencies(r record) {
-	if from, list, found := strings.Cut(r.rest(), " depends on "); found && address.Config(from).IsData() && s.current().References != nil {
+	from, list, found := strings.Cut(r.rest(), " depends on ")
+	if found && address.Config(from).IsData() && s.current().References != nil {
 		s.run.link(address.Instance(from).Config(), list)
 	}
 }
@@ -110,7 +111,8 @@ func (r *Run) link(from address.Config, list string) {
 	}
 	for list != "" {
 		var item address.Instance
-		if item, list = address.Cut(list); strings.HasPrefix(list, "(") {
+		item, list = address.Cut(list)
+		if strings.HasPrefix(list, "(") {
 			_, list, _ = strings.Cut(list, ")")
 			list = strings.TrimPrefix(list, " ")
 		}

@@ -26,7 +26,8 @@ func banner(name string) func(*stream, record) {
 		}
 		s.pending.Began = r.Time()
 		version, _, _ := strings.Cut(r.rest(), " ")
-		s.pending.Tool, s.pending.Terragrunt = evidence.Tool{Name: name, Version: version}, r.Terragrunt
+		s.pending.Tool = evidence.Tool{Name: name, Version: version}
+		s.pending.Terragrunt = r.Terragrunt
 	}
 }
 
@@ -39,7 +40,9 @@ func (s *stream) arguments(r record) {
 		return
 	}
 	command := args[0]
-	s.Probed = s.Probed || command == "version" && slices.Contains(args, "-version")
+	if command == "version" && slices.Contains(args, "-version") {
+		s.Probed = true
+	}
 	if len(s.Commands) < maxCommands && !slices.Contains(s.Commands, command) && isWord(command) {
 		s.Commands = append(s.Commands, command)
 	}
@@ -50,7 +53,8 @@ func (s *stream) arguments(r record) {
 	s.budget.spend(len(r.head))
 	s.pending.readOptions(args[1:])
 	// Another unit's `version` or `output` must not take the rest of a plan's lines.
-	if command == "plan" || command == "apply" || command == "destroy" || s.run == nil || !s.run.open() {
+	mayPlan := command == "plan" || command == "apply" || command == "destroy"
+	if mayPlan || s.run == nil || !s.run.open() {
 		s.promote()
 	} else {
 		s.pending = nil
@@ -101,7 +105,7 @@ func (s *stream) operation(r record) {
 		s.current().completed++
 		s.run.Finished = true
 	case "apply calling Apply":
-		s.current().Finished, s.run.phase = true, applying
+		s.current().beginApply()
 	}
 }
 
@@ -113,26 +117,39 @@ func (s *stream) walk(r record) {
 	case "walkRefresh":
 		run.phase = refreshing
 	case "walkPlan":
-		run.Walked, run.phase = true, planning
+		run.Walked = true
+		run.phase = planning
 	case "walkPlanDestroy":
 		// A whole normal plan comes first, and does not count.
-		run.Walked, run.Destroy, run.phase = true, true, planning
+		run.Walked, run.Destroy = true, true
+		run.phase = planning
 		run.Finished, run.Empty = false, false
 		for _, object := range run.Objects {
-			object.Action, object.Planning, object.inApplyGraph = evidence.Undecided, 0, evidence.Undecided
+			object.Action, object.inApplyGraph = evidence.Undecided, evidence.Undecided
+			object.Planning = 0
 		}
 		run.Calls = slices.DeleteFunc(run.Calls, func(call *Call) bool { return call.RPC == recording.PlanChange })
 	case "walkApply", "walkDestroy":
-		run.Finished, run.phase = true, applying
+		run.beginApply()
 	}
 }
 
-func (s *stream) checkGraph(record) {
-	// At DEBUG the changed set is yet to come, in the graph's own lines.
-	s.current().phase, s.run.Finished = checking, s.run.Finished || s.run.Level == framing.Trace
+func (r *Run) beginApply() {
+	r.Finished = true
+	r.phase = applying
 }
 
-func (s *stream) nothingPlanned(record) { s.current().Empty, s.run.Finished = true, true }
+func (s *stream) checkGraph(record) {
+	run := s.current()
+	run.phase = checking
+	// At DEBUG the changed set is yet to come, in the graph's own lines.
+	run.Finished = run.Finished || run.Level == framing.Trace
+}
+
+func (s *stream) nothingPlanned(record) {
+	run := s.current()
+	run.Empty, run.Finished = true, true
+}
 
 func (s *stream) planFailed(record) { s.current().Failed = true }
 
@@ -164,7 +181,8 @@ func (s *stream) fail(text string) {
 	if run := s.current(); run.phase == applying {
 		run.applyFailed = true
 	} else {
-		run.Failed, run.Errors = true, addError(run.Errors, text)
+		run.Failed = true
+		run.Errors = addError(run.Errors, text)
 	}
 }
 
@@ -182,6 +200,7 @@ func (s *stream) stateFile(r record) {
 		s.locks = slices.DeleteFunc(slices.Clone(s.locks), func(held string) bool { return held == path })
 	}
 	if verb == "locking" && len(s.locks) < maxRuns {
-		s.locks, s.current().StatePath = append(s.locks, path), path
+		s.locks = append(s.locks, path)
+		s.current().StatePath = path
 	}
 }

@@ -34,7 +34,8 @@ func (s *stream) launch(r record) {
 	started := launch{name: name, planning: run.Walked}
 	// HOST/NAMESPACE/TYPE/VERSION/PLATFORM/FILE
 	if n := len(steps); n >= 6 && isVersion(steps[n-3]) && strings.Contains(steps[n-2], "_") {
-		started.source, version = address.Provider(strings.Join(steps[n-6:n-3], "/")), steps[n-3]
+		started.source = address.Provider(strings.Join(steps[n-6:n-3], "/"))
+		version = steps[n-3]
 		run.Platform = steps[n-2]
 	}
 	if isVersion(version) {
@@ -80,7 +81,8 @@ func (s *stream) providerRemark(r record) {
 func versionsOf(source address.Provider, launches []launch) []string {
 	var versions []string
 	for _, l := range launches {
-		if (l.source == source || l.source == "" && l.name == source.Type()) && !slices.Contains(versions, l.version) {
+		isProvider := l.source == source || (l.source == "" && l.name == source.Type())
+		if isProvider && !slices.Contains(versions, l.version) {
 			versions = append(versions, l.version)
 		}
 	}
@@ -107,7 +109,8 @@ func (r *Run) resolveProviders() {
 		if entry := r.Providers[object.Provider]; entry != nil && entry.Several {
 			// Only a provider that was started for a plan walk before the action can have made it.
 			before := slices.Clone(r.launches[:min(object.launches, len(r.launches))])
-			if versions := versionsOf(object.Provider, slices.DeleteFunc(before, func(l launch) bool { return !l.planning })); len(versions) == 1 {
+			before = slices.DeleteFunc(before, func(l launch) bool { return !l.planning })
+			if versions := versionsOf(object.Provider, before); len(versions) == 1 {
 				object.ProviderVersion = versions[0]
 			}
 		}

@@ -18,14 +18,19 @@ const maxRecorded = 768 << 20
 
 // Recording is what `tftrace plan` added to a log, beside the calls.
 type Recording struct {
-	Platform  string
-	Providers []evidence.Provider
-	// Schemas are by resource type.
-	Schemas           map[string]*value.Schema
+	Platform          string
+	Providers         []evidence.Provider
+	Schemas           map[SchemaKey]*value.Schema
 	Plan              []byte
 	Notices, Failures []string
 	// Ended is set by the last record, and Damaged by one that cannot be decoded.
 	Ended, Damaged bool
+}
+
+// SchemaKey names a schema. Two providers may each have a resource type of one name.
+type SchemaKey struct {
+	Provider address.Provider
+	Type     string
 }
 
 func (s *stream) recordingStarts(r record) {
@@ -36,7 +41,7 @@ func (s *stream) recordingStarts(r record) {
 		s.refusal = fmt.Errorf("the recording has format version %d, and this tftrace reads up to version %d: "+
 			"install a newer tftrace", version, recording.Version)
 	}
-	s.recording = &Recording{Platform: r.Field(recording.FieldPlatform), Schemas: map[string]*value.Schema{}}
+	s.recording = &Recording{Platform: r.Field(recording.FieldPlatform), Schemas: map[SchemaKey]*value.Schema{}}
 	s.run = nil
 }
 
@@ -77,7 +82,8 @@ func (s *stream) recordedSchema(r record) {
 		s.recording.Damaged = true
 		return
 	}
-	s.recording.Schemas[r.Field(recording.FieldType)] = block
+	key := SchemaKey{Provider: address.Provider(r.Field(recording.FieldAddress)), Type: r.Field(recording.FieldType)}
+	s.recording.Schemas[key] = block
 }
 
 func (s *stream) recordedCall(r record) {
@@ -88,6 +94,7 @@ func (s *stream) recordedCall(r record) {
 	s.current().addCall(&Call{
 		ID: r.Field(recording.FieldCall), RPC: recording.RPC(r.Field(recording.FieldRPC)), Type: r.Field(recording.FieldType),
 		Began: at(recording.FieldBegan), Ended: at(recording.FieldEnded),
+		Provider: address.Provider(r.Field(recording.FieldAddress)),
 	})
 }
 

@@ -26,7 +26,10 @@ func (s *stream) action(r record) {
 	if run.phase == refreshing || run.phase == applying || addr == "" {
 		return
 	}
-	run.Level, run.Headless = framing.Trace, run.Headless || !run.Walked && run.Tool.Name == ""
+	run.Level = framing.Trace
+	if !run.Walked && run.Tool.Name == "" {
+		run.Headless = true
+	}
 	action, known := actions[name]
 	if !known {
 		action = evidence.Update
@@ -37,8 +40,11 @@ func (s *stream) action(r record) {
 		// Another unit's object, if units turn out to share the log.
 		object = run.addObject(object.Key())
 	}
-	object.Action, object.CreateFirst = action, strings.HasPrefix(name, "CreateThen")
-	object.Decided, object.locks, object.launches = r.Time(), s.locks, len(run.launches)
+	object.Action = action
+	object.CreateFirst = strings.HasPrefix(name, "CreateThen")
+	object.Decided = r.Time()
+	object.locks = s.locks
+	object.launches = len(run.launches)
 }
 
 // subject returns the object that text starts with, or a throwaway one once the plan is made.
@@ -55,7 +61,8 @@ func (s *stream) upgrading(r record) {
 	text, stays := strings.CutPrefix(text, "schema version of ")
 	if migrates || stays {
 		object, _ := s.subject(text)
-		object.InState, object.SchemaUpgraded = evidence.Yes, object.SchemaUpgraded || migrates
+		object.InState = evidence.Yes
+		object.SchemaUpgraded = object.SchemaUpgraded || migrates
 		earliest(&object.Upgrading, r.Time())
 	}
 }

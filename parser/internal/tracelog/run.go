@@ -10,7 +10,7 @@ import (
 	"github.com/tftrace/tftrace/parser/internal/plantext"
 )
 
-// Run is one command as its lines tell it. No dump file has been opened yet.
+// Run is one command as its lines tell it, and is not changed after Finish. No dump file has been opened yet.
 type Run struct {
 	evidence.Run
 	Objects []*Object
@@ -42,8 +42,6 @@ type Run struct {
 	Recovered bool
 	// Interleaved is set when several plans wrote into the log at once.
 	Interleaved bool
-	// Contradicted is an object to which the plan JSON gives other values than its provider's call did.
-	Contradicted address.Instance
 
 	budget      *budget
 	byKey       map[evidence.Key]*Object
@@ -74,10 +72,13 @@ const (
 	applying
 )
 
-// Object is a resource with the times of core's lines about it, between which its provider calls lie.
+// Times are those of core's lines about one object, between which its provider calls lie.
+type Times struct{ Upgrading, Refreshing, Planning, Decided framing.Millis }
+
+// Object is a resource as the lines tell it.
 type Object struct {
 	evidence.Resource
-	Upgrading, Refreshing, Planning, Decided framing.Millis
+	Times
 
 	// locks are the state locks held, and launches the providers started, when the action was logged.
 	locks    []string
@@ -95,8 +96,9 @@ type Call struct {
 	Parts        []Part
 	// Hints are the attributes that the plugin framework logged as changed.
 	Hints []string
-	// Tag is the call's address, where a recording has it.
-	Tag address.Instance
+	// Provider served the call, and Tag is the address that it is about. Only a recording has them.
+	Provider address.Provider
+	Tag      address.Instance
 }
 
 // Part is one value of a call: a dump file's name, or a recording's bytes.
@@ -108,7 +110,8 @@ type Part struct {
 
 // Plans reports whether the run was asked for a plan, whether or not it got that far.
 func (r *Run) Plans() bool {
-	return r.Walked || r.Headless || r.Text != nil && r.Level == framing.Console || r.Command == "plan"
+	onlyPrinted := r.Text != nil && r.Level == framing.Console
+	return r.Walked || r.Headless || onlyPrinted || r.Command == "plan"
 }
 
 // Applies reports whether the run began to apply.
@@ -131,7 +134,8 @@ func (r *Run) addObject(key evidence.Key) *Object {
 	}
 	object := &Object{Resource: evidence.Resource{Address: key.Address, Deposed: key.Deposed}}
 	r.budget.spend(objectCost + len(key.Address) + len(key.Deposed))
-	r.byKey[key], r.Objects = object, append(r.Objects, object)
+	r.byKey[key] = object
+	r.Objects = append(r.Objects, object)
 	return object
 }
 

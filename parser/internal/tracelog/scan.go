@@ -78,11 +78,10 @@ func (sc *Scanner) Read(log io.Reader, path string) error {
 			return
 		}
 		if s == nil || s.unit != line.Unit {
-			if s = streams[line.Unit]; s == nil {
-				s = &stream{Scanner: sc, path: path, unit: line.Unit}
-				s.text.Begin, s.text.Spend, streams[line.Unit] = s.beginText, sc.budget.spend, s
-				sc.budget.spend(runCost + len(line.Unit))
+			if streams[line.Unit] == nil {
+				streams[line.Unit] = sc.newStream(path, line.Unit)
 			}
+			s = streams[line.Unit]
 		}
 		s.read(line)
 	})
@@ -90,20 +89,32 @@ func (sc *Scanner) Read(log io.Reader, path string) error {
 		s.text.Close()
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
-		sc.CutOff, err = true, nil
+		sc.CutOff = true
+		err = nil
 	}
 	return cmp.Or(sc.refused(), err)
+}
+
+func (sc *Scanner) newStream(path, unit string) *stream {
+	sc.budget.spend(runCost + len(unit))
+	s := &stream{Scanner: sc, path: path, unit: unit}
+	s.text.Begin = s.beginText
+	s.text.Spend = sc.budget.spend
+	return s
 }
 
 // Finish completes the runs, after the last log.
 func (sc *Scanner) Finish() {
 	for unit, runs := range sc.Units {
-		runs = slices.DeleteFunc(joinInterleaved(runs), func(run *Run) bool { return !run.Plans() && !run.Applies() && run.Command != "apply" })
+		runs = slices.DeleteFunc(joinInterleaved(runs), func(run *Run) bool {
+			return !run.Plans() && !run.Applies() && run.Command != "apply"
+		})
 		for _, run := range runs {
 			run.Total = sc.Total
 			run.finish()
 		}
-		if sc.Units[unit] = runs; len(runs) == 0 {
+		sc.Units[unit] = runs
+		if len(runs) == 0 {
 			delete(sc.Units, unit)
 		}
 	}
@@ -114,10 +125,12 @@ func (s *stream) read(line *framing.Line) {
 		s.console(line)
 		return
 	}
-	s.Records, s.takeProblem = true, nil
+	s.Records = true
+	s.takeProblem = nil
 	head, from := line.Head, core
 	if message, isProvider := cutProviderLogger(head); isProvider {
-		head, from, s.ProviderRecords = message, provider, true
+		head, from = message, provider
+		s.ProviderRecords = true
 	} else if s.run != nil && line.Level > s.run.Level && !line.IsJSON() && !startsWithLauncher(head) {
 		s.run.Level = line.Level
 	}
@@ -134,7 +147,10 @@ func (s *stream) read(line *framing.Line) {
 
 // cutProviderLogger takes `provider.terraform-provider-aws_v5.0.0: ` off a text record.
 func cutProviderLogger(head []byte) ([]byte, bool) {
-	if len(head) == 0 || head[0] != 'p' || !bytes.HasPrefix(head, []byte("provider.")) && !bytes.HasPrefix(head, []byte("plugin.")) {
+	if len(head) == 0 || head[0] != 'p' {
+		return nil, false
+	}
+	if !bytes.HasPrefix(head, []byte("provider.")) && !bytes.HasPrefix(head, []byte("plugin.")) {
 		return nil, false
 	}
 	colon := bytes.IndexByte(head, ':')
@@ -160,7 +176,8 @@ func (s *stream) newRun(level framing.Level) *Run {
 	s.Total++
 	run := &Run{LogPath: s.path, Level: level, Recording: s.recording, budget: &s.budget}
 	s.budget.spend(runCost)
-	run.Unit, run.Position = s.unit, s.Total
+	run.Unit = s.unit
+	run.Position = s.Total
 	return run
 }
 
@@ -171,11 +188,15 @@ func (s *stream) promote() {
 
 func (s *stream) begin(run *Run) {
 	runs := s.Units[s.unit]
-	if last := len(runs) - 1; last >= 0 && !runs[last].Plans() && runs[last].started == 0 && runs[last].completed == 0 && !runs[last].Applies() {
+	if last := len(runs) - 1; last >= 0 && runs[last].idle() {
 		runs = runs[:last]
 	}
 	if len(runs) >= maxRuns {
 		runs = slices.Delete(runs, 0, 1)
 	}
-	s.run, s.Units[s.unit] = run, append(runs, run)
+	s.run = run
+	s.Units[s.unit] = append(runs, run)
 }
+
+// idle reports whether the run has shown no sign of a plan or an apply, as `init` and `version` do not.
+func (r *Run) idle() bool { return !r.Plans() && !r.Applies() && r.started == 0 && r.completed == 0 }

@@ -18,15 +18,20 @@ const maxNotes = 1000
 func (s *stream) unexpectedValue(r record, text string) {
 	addr, isRefresh := strings.CutSuffix(text, " during refresh.")
 	// At WARN a run has no banner, so only this line shows that a new one has begun.
-	if s.run != nil && (s.run.completed > 0 && !s.run.open() || s.run.Applies() && isRefresh) {
-		s.begin(s.newRun(framing.Warn))
+	if s.run != nil {
+		ended := s.run.completed > 0 && !s.run.open()
+		refreshAfterApply := s.run.Applies() && isRefresh
+		if ended || refreshAfterApply {
+			s.begin(s.newRun(framing.Warn))
+		}
 	}
 	run := s.current()
 	var notes *[]evidence.Note
 	if isRefresh {
 		notes = &run.object(address.Instance(addr), "").RefreshNotes
 	} else if addr, tolerated := toleratedFor(text); tolerated {
-		run.phase, notes = applying, &run.object(addr, "").ApplyNotes
+		run.phase = applying
+		notes = &run.object(addr, "").ApplyNotes
 	}
 	s.readProblems(r, func(problem []byte) {
 		if notes != nil && len(*notes) < maxNotes {

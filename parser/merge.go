@@ -1,0 +1,372 @@
+package parser
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/configuration"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/parser/internal/calls"
+	"github.com/tftrace/tftrace/parser/internal/framing"
+	"github.com/tftrace/tftrace/parser/internal/planjson"
+	"github.com/tftrace/tftrace/parser/internal/plantext"
+	"github.com/tftrace/tftrace/parser/internal/tracelog"
+)
+
+// Each reader returns its own facts, and this file alone joins them. The source further left wins:
+//
+//	action               plan JSON > log's action lines > printed plan > log's apply graph
+//	reason               plan JSON > printed plan > log > calls
+//	prior, planned       plan JSON > whole calls > printed plan > damaged calls
+//	stored, config       calls > plan JSON
+//	marks, replace paths plan JSON > printed plan > calls
+//	provider             log > plan JSON > the one in the lock file that the type's name points to
+//	version that ran     recording > log
+//	locked version       lock file > recording
+//
+// Where two disagree, by the tests in contradictions.go:
+//
+//	printed plan and log, on actions          the printed plan is left out, with a warning
+//	plan JSON and log, on actions             the plan JSON is refused; a recording's counts as damage
+//	plan JSON and printed plan or a call      the plan JSON is refused where it must be another plan's,
+//	                                          and proves nothing (Disputed) where it may be
+//	version that ran and lock file            a warning
+//
+// The functions below stand in the order in which a run passes through them.
+
+// merged is one run with all that has been joined to it so far.
+type merged struct {
+	evidence.Run
+	objects []*object
+	// log and text are the readers' own records, and are only read.
+	log  *tracelog.Run
+	text *plantext.Plan
+	// finished is set when the list of changes reaches its end.
+	finished bool
+	// unreadable says why the changes are not known. It keeps silence from passing for "no changes".
+	unreadable error
+	// contradicted is an object to which the plan JSON gives other values than its provider's call did.
+	contradicted address.Instance
+}
+
+// object is a resource, with what only the parser needs to know of it.
+type object struct {
+	evidence.Resource
+	times        tracelog.Times
+	inApplyGraph bool
+}
+
+// mergeLogs joins what the logs of one unit hold by themselves.
+func mergeLogs(logs []*tracelog.Run) []*merged {
+	var runs []*merged
+	for _, log := range logs {
+		runs = append(runs, fromLog(log))
+	}
+	runs = foldTexts(runs)
+	for _, run := range runs {
+		run.addText()
+		run.addRecording()
+		run.unreadable = judgeWholeness(run)
+	}
+	return runs
+}
+
+func fromLog(log *tracelog.Run) *merged {
+	run := &merged{Run: log.Run, log: log, text: log.Text, finished: log.Finished}
+	run.Warnings, run.Errors, run.Providers = slices.Clone(log.Warnings), slices.Clone(log.Errors), nil
+	for source, provider := range log.Providers {
+		*run.Provider(source) = *provider
+	}
+	for _, logged := range log.Objects {
+		run.objects = append(run.objects, &object{logged.Resource, logged.Times, logged.InApplyGraph()})
+	}
+	if log.Level != framing.Console {
+		run.Add(evidence.Log)
+	}
+	return run
+}
+
+// foldTexts gives a printed plan that stands alone, before or after a log, to that log's run when both have the same changes.
+func foldTexts(runs []*merged) []*merged {
+	var folded []*merged
+	for i, run := range runs {
+		standsAlone := run.log.Level == framing.Console
+		neighbours := slices.Concat(folded[max(0, len(folded)-1):], runs[i+1:min(i+2, len(runs))])
+		at := slices.IndexFunc(neighbours, func(other *merged) bool {
+			return standsAlone && other.log.Walked && otherActions(other, run.text.Changes, true) == ""
+		})
+		if at < 0 {
+			folded = append(folded, run)
+		} else if neighbours[at].text == nil {
+			neighbours[at].text = run.text
+		}
+	}
+	return folded
+}
+
+// addText takes the printed plan's values, and its actions where the log has none of its own.
+func (m *merged) addText() {
+	text := m.text
+	if text == nil {
+		return
+	}
+	logged := m.hasActions() && !m.log.Recovered
+	saysNoChanges := text.Whole && len(text.Changes) == 0
+	if logged && otherActions(m, text.Changes, saysNoChanges) != "" {
+		m.text = nil
+		m.Warn("The printed plan is left out, because its changes are not the log's.")
+		return
+	}
+	m.Add(evidence.PlanText)
+	if !logged {
+		m.finished = text.Whole
+		m.Warn("The log has no action lines, so the changes come from the printed plan. TF_LOG=trace adds the rest.")
+	}
+	for _, object := range m.adopt(text.Changes, !logged && text.Whole) {
+		object.RefreshNotes = slices.Concat(object.RefreshNotes, text.Drifted[object.Address])
+	}
+	if text.Miscounted {
+		m.Warn("The printed plan lists fewer changes than its summary counts, so some of its lines were lost or altered.")
+	}
+	if text.Skipped > 0 {
+		m.Warn("The printed values of %d resources are past the limit on size, and were skipped.", text.Skipped)
+	}
+}
+
+const damagedRecording = "Some of the recording is damaged, and was left out."
+
+// addRecording takes what `tftrace plan` stored beside the calls.
+func (m *merged) addRecording() {
+	stored := m.log.Recording
+	if stored == nil {
+		return
+	}
+	m.Add(evidence.Recording)
+	m.Platform = stored.Platform
+	for _, recorded := range stored.Providers {
+		if provider := m.Providers[recorded.Address]; provider != nil {
+			provider.Ran = cmp.Or(recorded.Ran, provider.Ran)
+			provider.Locked = recorded.Locked
+			// Core takes the recorder's own proxy for an override.
+			provider.Overridden = provider.Overridden && recorded.Ran == ""
+		}
+	}
+	if len(stored.Failures) > 0 {
+		m.Errors = slices.Clone(stored.Failures)
+	}
+	m.Warnings = append(m.Warnings, stored.Notices...)
+	m.finished = m.finished && stored.Ended
+	damaged := stored.Damaged
+	if len(stored.Plan) > 0 && stored.Ended {
+		parsed, err := planjson.Parse(stored.Plan)
+		if err == nil && otherActions(m, parsed.Resources, true) == "" {
+			m.addPlanJSON(parsed, nil)
+		} else {
+			damaged = true
+		}
+	}
+	if damaged {
+		m.Warn(damagedRecording)
+	}
+}
+
+// addNamedPlanJSON takes a plan JSON that has the run's actions. It returns the sign that it is another plan's all the same.
+func (m *merged) addNamedPlanJSON(parsed *planjson.Plan) (sign string) {
+	if addr := printedOtherwise(m, parsed.Resources); addr != "" {
+		return fmt.Sprintf("its values for %s are not those of the printed plan", addr.Config())
+	}
+	m.addPlanJSON(parsed, doubted(m, parsed))
+	return ""
+}
+
+func (m *merged) addPlanJSON(parsed *planjson.Plan, disputed map[evidence.Key]bool) {
+	m.Add(evidence.PlanJSON)
+	m.Secrets = slices.Concat(m.Secrets, parsed.Secrets)
+	// Since 0.15.4 the JSON lists every object that the refresh changed, so the others were stored as they are.
+	listsDrift := m.log.Since("0.15.4")
+	for _, object := range m.adopt(parsed.Resources, true) {
+		detail := object.Detail
+		detail.Disputed = disputed[object.Key()]
+		if listsDrift && object.Action != evidence.Create && !object.Imported {
+			detail.Upgraded = detail.Upgraded.Or(detail.Prior)
+		}
+	}
+}
+
+// adopt takes a list's actions, reasons and values, and returns the objects that it names.
+// A whole list also overrules the changes that it does not have.
+func (m *merged) adopt(list []*evidence.Resource, whole bool) []*object {
+	byKey := map[evidence.Key]*object{}
+	for _, object := range m.objects {
+		byKey[object.Key()] = object
+		if whole && object.Action.Changes() {
+			object.Action = evidence.NoOp
+		}
+	}
+	var named []*object
+	for _, listed := range list {
+		if dropsDataSource(listed) {
+			continue
+		}
+		own := byKey[listed.Key()]
+		if own == nil {
+			own = &object{Resource: evidence.Resource{Address: listed.Address, Deposed: listed.Deposed}}
+			own.Provider = m.log.ProviderOf(listed.Address)
+			byKey[listed.Key()] = own
+			m.objects = append(m.objects, own)
+		}
+		own.adopt(listed)
+		if own.Provider != "" {
+			m.Provider(own.Provider)
+		}
+		named = append(named, own)
+	}
+	return named
+}
+
+func (o *object) adopt(listed *evidence.Resource) {
+	o.Action = listed.Action
+	o.CreateFirst = o.CreateFirst || listed.CreateFirst
+	o.Imported = o.Imported || listed.Imported
+	o.Reason = cmp.Or(listed.Reason, o.Reason)
+	o.InState = cmp.Or(listed.InState, o.InState)
+	o.Provider = cmp.Or(o.Provider, listed.Provider)
+	if len(listed.Invokes) > 0 {
+		o.Invokes = listed.Invokes
+	}
+	o.Detail = nil
+	if listed.Detail != nil {
+		*o.Details() = *listed.Detail
+	}
+}
+
+// addLocks takes the versions of the lock file and of the one before it. Either may be nil.
+func (m *merged) addLocks(current, previous configuration.LockFile) {
+	if current != nil {
+		m.Add(evidence.LockFile)
+		for _, object := range m.objects {
+			if object.Provider != "" || !object.Action.Changes() {
+				continue
+			}
+			if source := impliedProvider(current, object.Address); source != "" {
+				object.Provider = m.Provider(source).Address
+			}
+		}
+	}
+	if previous != nil {
+		m.Add(evidence.PreviousLock)
+	}
+	for _, source := range slices.Sorted(maps.Keys(m.Providers)) {
+		provider := m.Providers[source]
+		provider.Previous = lockedVersion(previous, source)
+		if current != nil {
+			provider.Locked = lockedVersion(current, source)
+		}
+		shouldBeLocked := current != nil && source != address.BuiltIn && m.log.Since("0.14")
+		switch {
+		case provider.Overridden:
+			m.Warn("%s is overridden, so the locked version is not what ran.", source.Short())
+		case provider.Several:
+			m.Warn("Several versions of %s ran, and the log does not always say which planned what.", source.Short())
+		case provider.Ran != "" && provider.Locked != "" && provider.Ran != provider.Locked:
+			m.Warn("%s %s ran, but the lock file has %s.", source.Short(), provider.Ran, provider.Locked)
+		case shouldBeLocked && provider.Locked == "":
+			m.Warn("The lock file has no entry for %s, so it may be empty, or another configuration's.", source.Short())
+		}
+	}
+}
+
+// addCalls takes what the providers' calls say of one object.
+func (m *merged) addCalls(object *object, found *calls.Found) {
+	if len(found.Hinted) > 0 {
+		object.Details().Hinted = found.Hinted
+	}
+	if found.Tainted {
+		object.Reason = evidence.Tainted
+	}
+	if len(found.Candidates) > 0 {
+		m.weighCalls(object, found.Candidates)
+		takeStates(object.Details(), found)
+	}
+	if read := found.LastRead; read != nil {
+		detail := object.Details()
+		detail.Upgraded, detail.Prior = read.Before, read.After
+		if object.Action != evidence.Replace {
+			detail.Planned = value.Of(value.Null)
+		}
+	}
+	if found.Schema != nil {
+		// The plan JSON's values get the forms that the calls' values already have.
+		detail := object.Details()
+		detail.Schema = found.Schema
+		for _, state := range detail.Stages() {
+			*state = value.Annotate(found.Schema, *state)
+		}
+	}
+}
+
+// weighCalls lets the calls that may be an object's contradict the plan JSON's values, dispute them, or confirm them.
+func (m *merged) weighCalls(object *object, candidates []evidence.Candidate) {
+	detail := object.Details()
+	if detail.Rendered {
+		return
+	}
+	agrees := func(call evidence.Candidate) bool { return !callContradicts(call.States, detail.Planned) }
+	if detail.Planned.Present() && !slices.ContainsFunc(candidates, agrees) {
+		m.contradicted = cmp.Or(m.contradicted, object.Address)
+	}
+	// A recording's plan JSON is its own for certain.
+	if !detail.Prior.Present() || m.log.Recording != nil {
+		return
+	}
+	confirms := func(call evidence.Candidate) bool { return bearsOut(call.States, detail.States) }
+	oneWholeCall := len(candidates) == 1 && candidates[0].Prior.Present() && candidates[0].Planned.Present()
+	if !slices.ContainsFunc(candidates, confirms) {
+		detail.Disputed = true
+	} else if oneWholeCall {
+		detail.Disputed = false
+	}
+}
+
+// takeStates keeps the plan JSON's values, which are the address's for certain, and prefers a call's to the printed plan's.
+func takeStates(detail *evidence.Detail, found *calls.Found) {
+	if len(detail.ReplacePaths) == 0 {
+		detail.ReplacePaths = found.ReplacePaths
+	}
+	states := found.Shared
+	whole := states.Prior.Present() && states.Planned.Present()
+	fromJSON := detail.Prior.Present() && !detail.Rendered
+	switch {
+	case fromJSON:
+		states.Prior, states.Planned = detail.Prior, detail.Planned
+		states.Patched = false
+		states.Disputed = detail.Disputed
+		states.Upgraded = states.Upgraded.Or(detail.Upgraded)
+	case detail.Rendered && (!whole || states.Patched):
+		return
+	case len(found.Candidates) > 1 && (!whole || !states.Config.Present()):
+		detail.Candidates = found.Candidates
+	}
+	detail.States = states
+}
+
+// evidence drops what only the parser needs.
+func (m *merged) evidence() *evidence.Run {
+	run := m.Run
+	// At TRACE core logs a line for every object that it finds in the state.
+	namesAllStored := m.log.Level == framing.Trace && !m.log.Headless && !m.log.Interleaved && !m.log.Recovered
+	for _, object := range m.objects {
+		object.WasApplied = run.CleanApply && (object.Action.Changes() || len(object.ApplyNotes) > 0)
+		if object.InState == evidence.Unsure && namesAllStored {
+			object.InState = evidence.No
+		}
+		if object.Action != evidence.Undecided || len(object.ApplyNotes) > 0 {
+			run.Resources = append(run.Resources, &object.Resource)
+		}
+	}
+	return &run
+}

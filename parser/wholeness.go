@@ -1,0 +1,77 @@
+package parser
+
+import (
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/parser/internal/framing"
+)
+
+// judgeWholeness warns of what a plan's list of changes may lack, and fails where there is no list.
+func judgeWholeness(run *merged) error {
+	log := run.log
+	if !run.listsChanges() && run.shouldListChanges() {
+		return whyUnreadable(log)
+	}
+	if log.Recovered && !run.Has(evidence.PlanText) {
+		warnOfRecovery(run)
+	}
+	stoppedByError := !run.finished && len(run.Errors) > 0
+	logsEveryAction := !log.Recovered && !log.Empty && !log.Interleaved
+	switch {
+	case log.Failed || stoppedByError:
+		run.Warn("The plan failed, so this is only what it had planned by then.")
+	case !run.finished:
+		run.Warn("The log is cut off before the plan ends, so changes may be missing.")
+	case log.Headless:
+		run.Warn("The start of the log is missing, so changes, providers and versions may be too.")
+	case logsEveryAction && slices.ContainsFunc(run.objects, (*object).unfinished):
+		run.Warn("Some resources were planned, but the log has no action for them: lines are missing, or tftrace cannot read this version.")
+	default:
+		run.Planned = true
+	}
+	run.Incomplete = !run.Planned
+	if run.RefreshOnly {
+		run.Warn("This is a refresh-only plan, which never changes a resource. Run a normal plan to see what is proposed.")
+	}
+	return nil
+}
+
+// listsChanges reports whether something names the plan's changes, or proves that there are none.
+func (m *merged) listsChanges() bool {
+	log := m.log
+	if m.hasActions() || log.Empty || m.text != nil {
+		return true
+	}
+	// Before 1.2 core does not say that it plans nothing.
+	silentWhenEmpty := log.Tool.Name == "terraform" && log.Since("0.12") && !log.Since("1.2")
+	return silentWhenEmpty && log.Walked && log.Level == framing.Trace && !slices.ContainsFunc(m.objects, (*object).unfinished)
+}
+
+// shouldListChanges tells a log that cannot name the changes from one whose plan stopped before the first.
+func (m *merged) shouldListChanges() bool {
+	log := m.log
+	tooOld := log.Since("0.1") && !log.Since("0.12")
+	tooCoarse := log.Level < framing.Debug && len(m.Errors) == 0
+	return tooOld || (!log.Failed && (m.finished || log.Remote || tooCoarse))
+}
+
+func (m *merged) hasActions() bool {
+	return slices.ContainsFunc(m.objects, func(o *object) bool { return o.Action != evidence.Undecided })
+}
+
+// unfinished reports whether core began to plan the object, and logged no action for it.
+func (o *object) unfinished() bool {
+	begun := o.times.Planning != 0 || o.inApplyGraph
+	return begun && o.Action == evidence.Undecided && !o.Address.Config().IsData()
+}
+
+func warnOfRecovery(run *merged) {
+	const guess = "The changes come from the apply graph, in which a create may look like an update, " +
+		"and so may an unchanged resource that has conditions."
+	if run.log.Level == framing.Trace {
+		run.Warn("tftrace cannot read this version's action lines. " + guess)
+	} else {
+		run.Warn("A DEBUG log has no actions, reasons or dump file names. " + guess)
+	}
+}
