@@ -14,17 +14,27 @@ type Likeness struct {
 	Kinds []Kind
 	// Description never quotes a value, a key or a length.
 	Description string
+	// Advice stands in for the Spelling's, where the two values allow a better one.
+	Advice string
 	// GaveUp says that a comparer reached a limit before it knew the answer: the values may be alike or not.
 	GaveUp bool
 }
 
 // Compare reports whether two values differ only in ways that have a Kind. It is false for equal
 // values, and when either is masked or has an absent or unknown part.
-func Compare(prior, planned value.Value) (Likeness, bool) {
+func Compare(prior, planned value.Value) (Likeness, bool) { return CompareAt(nil, prior, planned) }
+
+// CompareAt is Compare for the values at a path, whose last name tells a version from a decimal and a path from a prefix.
+func CompareAt(path value.Path, prior, planned value.Value) (Likeness, bool) {
 	if !settled(prior) || !settled(planned) || value.Equal(prior, planned) {
 		return Likeness{}, false
 	}
 	m := matcher{budget: baseBudget + budgetPerUnit*(weight(prior)+weight(planned))}
+	for _, step := range path {
+		if step.Named() {
+			m.name = step.Name
+		}
+	}
 	kinds, ok := m.match(prior, planned, "")
 	if !ok && m.gaveUp {
 		return Likeness{GaveUp: true, Description: "too large to compare"}, false
@@ -33,7 +43,11 @@ func Compare(prior, planned value.Value) (Likeness, bool) {
 		return Likeness{}, false
 	}
 	kinds = ranked(kinds)
-	return Likeness{Kind: kinds[0], Kinds: kinds, Description: describe(kinds, prior, planned)}, true
+	likeness := Likeness{Kind: kinds[0], Kinds: kinds, Description: describe(kinds, prior, planned)}
+	if likeness.Kind == JSONFormat && jsonencodeGives(prior, planned) {
+		likeness.Advice = useJSONEncode
+	}
+	return likeness, true
 }
 
 func settled(v value.Value) bool { return !v.Contains(value.Absent) && !v.Contains(value.Unknown) }
@@ -58,6 +72,8 @@ func weight(v value.Value) int {
 type matcher struct {
 	budget int
 	gaveUp bool
+	// name is that of the attribute or key which is being compared.
+	name string
 }
 
 func (m *matcher) spend(units int) bool {
@@ -85,12 +101,20 @@ func (m *matcher) match(prior, planned value.Value, format Kind) ([]Kind, bool) 
 		return nil, true
 	case nullAndEmpty(prior, planned, format) || nullAndEmpty(planned, prior, format):
 		return []Kind{Emptiness}, true
-	case format == JSONFormat && single(prior):
-		return m.unwrapped(prior.Items[0], planned)
-	case format == JSONFormat && single(planned):
-		return m.unwrapped(prior, planned.Items[0])
+	case single(prior):
+		return m.unwrapped(prior.Items[0], planned, format)
+	case single(planned):
+		return m.unwrapped(prior, planned.Items[0], format)
+	case namesEveryone(prior, planned) || namesEveryone(planned, prior):
+		return []Kind{Everyone}, true
 	}
 	if kinds, ok := m.scalars(prior, planned); ok {
+		return kinds, true
+	}
+	if !textual(prior) || !textual(planned) {
+		return nil, false
+	}
+	if kinds, ok := m.decoded(prior, planned); ok {
 		return kinds, true
 	}
 	return m.documents(prior, planned)
@@ -100,12 +124,12 @@ func textual(v value.Value) bool { return v.Kind == value.String || v.Kind == va
 
 // documents compares what two texts hold.
 func (m *matcher) documents(prior, planned value.Value) ([]Kind, bool) {
-	if !textual(prior) || !textual(planned) {
-		return nil, false
-	}
 	if before, after, areJSON := jsonContents(prior, planned); areJSON {
 		kinds, ok := m.match(before, after, JSONFormat)
 		return union(kinds, JSONFormat), ok
+	}
+	if sameXML(prior.Text, planned.Text) {
+		return []Kind{XMLFormat}, true
 	}
 	return m.yamlTexts(prior.Text, planned.Text)
 }

@@ -41,6 +41,12 @@ type pair [2]value.Value
 func texts(prior, planned string) pair  { return pair{str(prior), str(planned)} }
 func values(prior, planned string) pair { return pair{parsed(prior), parsed(planned)} }
 
+// under puts two texts below a name.
+func under(name, prior, planned string) pair {
+	within := func(text string) value.Value { return value.MapOf(map[string]value.Value{name: str(text)}) }
+	return pair{within(prior), within(planned)}
+}
+
 // samples are a kind's two tests: the noise that it catches, and the real changes that it must leave alone.
 type samples struct{ noise, real []pair }
 
@@ -108,6 +114,11 @@ func TestKindsAndDescriptions(t *testing.T) {
 		{texts(`{"a":1,"b":2}`, `{"b":2, "a":1}`), []Kind{JSONFormat}, "same JSON, other key order"},
 		{texts(`{"a":1}`, `{"a": 1}`), []Kind{JSONFormat}, "same JSON, other spacing"},
 		{texts(`[1,2]`, `[2,1]`), []Kind{Order, JSONFormat}, "same JSON but for the order of elements"},
+		{texts(`"A.io."`, "a.io"), []Kind{LetterCase, Quotes, TrailingDot}, "differs in letter case and surrounding quotes and a trailing dot"},
+		{texts("2001:db8:0::1/128", "2001:db8::1"), []Kind{HostMask, IPv6}, "differs in the mask of a single address and the spelling of an IPv6 address"},
+		{texts("eyJhIjogMX0=", `{"a":1}`), []Kind{Base64, JSONFormat}, "differs in base64 encoding and JSON formatting"},
+		{texts("ips: [10.0.0.1/32]\n", "ips: 10.0.0.1\n"), []Kind{OneElement, HostMask, YAMLFormat},
+			"same YAML but for a list around a single value and the mask of a single address"},
 		{texts("a: 1\n", "{a: 1}"), []Kind{YAMLFormat}, "same YAML, other formatting"},
 		{pair{formed(parsed(`["b","A"]`), value.Set), parsed(`["a","b"]`)}, []Kind{LetterCase}, "differs in letter case"},
 	} {
@@ -154,8 +165,9 @@ func FuzzAlike(f *testing.F) {
 		if ok && got.Kind.Quantity() && len(strings.TrimSpace(prior)) > 2*maxQuantity {
 			t.Errorf("a long text may be printed as %s", got.Kind)
 		}
-		// Only a subset has a direction, and only lists are paired greedily.
-		if _, back := Compare(str(planned), str(prior)); ok && !back && !slices.Contains(got.Kinds, ServerAdded) && !slices.Contains(got.Kinds, Order) {
+		// Only a subset and a version have a direction, and only lists are paired greedily.
+		directed := slices.ContainsFunc(got.Kinds, func(k Kind) bool { return k == ServerAdded || k == Version || k == Order })
+		if _, back := Compare(str(planned), str(prior)); ok && !back && !directed {
 			t.Errorf("%+v holds in one direction only", got)
 		}
 	})

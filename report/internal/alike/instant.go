@@ -1,6 +1,9 @@
 package alike
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Instant is one moment in two notations or zones.
 const Instant Kind = "time-spelling"
@@ -26,12 +29,17 @@ func sameInstant(a, b string) bool {
 // A layout without a zone is read as UTC. Named zones are left out: Go reads those it lacks as UTC.
 var timeLayouts = []string{
 	time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05",
-	"2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05 -0700 MST", time.DateTime, time.DateOnly,
+	"2006-01-02T15:04:05Z07", "2006-01-02 15:04:05 -0700 MST", time.DateOnly,
+	// As SQL servers write a timestamp.
+	time.DateTime, "2006-01-02 15:04", "2006-01-02 15:04:05 UTC",
+	"2006-01-02 15:04:05Z07", "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z0700",
+	"2006-01-02 15:04:05 Z07", "2006-01-02 15:04:05 Z07:00", "2006-01-02 15:04:05 Z0700",
+	// As HTTP does.
 	time.RFC1123Z, "Mon, 02 Jan 2006 15:04:05 GMT",
 }
 
 func parseInstant(text string) (time.Time, bool) {
-	if len(text) < len(time.DateOnly) {
+	if len(text) < len(time.DateOnly) || !strings.ContainsAny(text, "-,") {
 		return time.Time{}, false
 	}
 	for _, layout := range timeLayouts {

@@ -14,7 +14,7 @@ var jsonFormat = Spelling{
 	Kind:      JSONFormat,
 	Title:     "same JSON, written another way",
 	LookAlike: "an edit of a file whose very bytes matter",
-	Advice:    "Build `{path}` with `jsonencode()`, which writes compact JSON with sorted keys, as most APIs do.",
+	Advice:    respell,
 	wording:   "JSON formatting",
 }
 
@@ -26,15 +26,17 @@ func jsonContents(prior, planned value.Value) (before, after value.Value, ok boo
 	return before, after, ok
 }
 
-func single(v value.Value) bool { return v.Kind == value.List && len(v.Items) == 1 && !v.Partial }
+const useJSONEncode = "Build `{path}` with `jsonencode()`, which writes the very text that the provider stores."
 
-// unwrapped compares after one side lost its brackets. [null] and [{}] are not nothing.
-func (m *matcher) unwrapped(prior, planned value.Value) ([]Kind, bool) {
-	if prior.Unset() || planned.Unset() {
-		return nil, false
+// jsonencodeGives reports whether jsonencode() of the planned data is the prior text. Only then does it end the diff.
+func jsonencodeGives(prior, planned value.Value) bool {
+	content, isJSON := planned.Content()
+	if !isJSON || prior.Kind != value.String {
+		return false
 	}
-	kinds, ok := m.match(prior, planned, JSONFormat)
-	return union(kinds, JSONFormat), ok
+	// Like jsonencode(), this writes no spaces, sorts the keys and escapes <, > and &.
+	encoded, _ := content.MarshalJSON()
+	return string(encoded) == prior.Text
 }
 
 // layout names what differs between two texts of the same data.

@@ -28,6 +28,8 @@ type Spelling struct {
 	wording string
 	// sameQuantity tests two different texts, for a kind that holds a mere amount or time.
 	sameQuantity func(a, b string) bool
+	// takeOff returns two different texts without a difference of this kind, or as they are if they have none.
+	takeOff func(textPair) textPair
 }
 
 // respell is the advice for most kinds. If the change was an edit after all, it undoes the edit, so it says so.
@@ -35,7 +37,8 @@ const respell = "If you did not mean to change it, write `{path}` as the provide
 
 // Spellings holds every kind, the most telling first.
 var Spellings = []Spelling{
-	serverAdded, order, letterCase, trailingDot, yamlFormat, jsonFormat,
+	serverAdded, order, letterCase, identifier, version, everyone, oneElement, base64Text, quotes,
+	hostMask, ipv6, trailingSlash, trailingDot, xmlFormat, yamlFormat, jsonFormat,
 	size, duration, instant, numberAsString, numberSpelling, whitespace, emptiness,
 }
 
@@ -43,6 +46,11 @@ var Spellings = []Spelling{
 // be printed. It says nothing of the other elements of a list or map that holds them.
 func (k Kind) Quantity() bool {
 	return k == NumberAsString || slices.ContainsFunc(quantities, func(s Spelling) bool { return s.Kind == k })
+}
+
+// AltersSecret reports whether a secret that is respelled in this way is another secret.
+func (k Kind) AltersSecret() bool {
+	return k == LetterCase || k == Quotes || k == Version || k.Quantity()
 }
 
 func ranked(kinds []Kind) []Kind {
@@ -68,6 +76,8 @@ func describe(kinds []Kind, prior, planned value.Value) string {
 	var opening string
 	var format Kind
 	switch {
+	case slices.Contains(kinds, Base64):
+		// The texts themselves are no documents.
 	case textual(prior) && slices.Contains(kinds, YAMLFormat):
 		opening, format = "same YAML", YAMLFormat
 	case textual(prior) && slices.Contains(kinds, JSONFormat):

@@ -1,6 +1,7 @@
 package alike
 
 import (
+	"encoding/base64"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,6 +40,9 @@ func TestLargeValuesAreDecided(t *testing.T) {
 	}
 	forwards, backwards := func(i int) int { return i }, func(i int) int { return count - 1 - i }
 	deep := func(inner string) string { return strings.Repeat("[0,", 150) + inner + strings.Repeat("]", 150) }
+	xml := func(indent, last string) string {
+		return "<all>" + strings.Repeat(indent+`<rule to="a"/>`, count) + last + "</all>"
+	}
 	notYAML := "a: b: c\n" + strings.Repeat("x\n", maxYAML)
 	minutes := listOf(count, func(i int) string { return fmt.Sprint(i+1, "m") })
 	for name, c := range map[string]struct {
@@ -47,6 +51,9 @@ func TestLargeValuesAreDecided(t *testing.T) {
 	}{
 		"YAML indented anew":      {texts(yaml, manifest(large, "  ", 80)), YAMLFormat},
 		"YAML edited at its end":  {texts(yaml, manifest(large, "  ", 81)), ""},
+		"XML indented anew":       {texts(xml("\n", "x"), xml("\n  ", "x")), XMLFormat},
+		"XML edited at its end":   {texts(xml("\n", "x"), xml("\n  ", "y")), ""},
+		"YAML in base64":          {texts(base64.StdEncoding.EncodeToString([]byte(yaml)), yaml), Base64},
 		"a huge text, not YAML":   {texts(notYAML, notYAML+"y"), ""},
 		"JSON reordered":          {texts(rules(forwards, "x"), rules(backwards, "x")), Order},
 		"JSON reordered, edited":  {texts(rules(forwards, "x"), rules(backwards, "y")), ""},

@@ -22,7 +22,9 @@ func (m *matcher) maps(prior, planned value.Value, format Kind) ([]Kind, bool) {
 	if !m.spend(len(keys)) {
 		return nil, false
 	}
+	defer func(outer string) { m.name = outer }(m.name)
 	for _, key := range keys {
+		m.name = key
 		before, after := prior.Field(key), planned.Field(key)
 		more, ok := m.match(before, after, format)
 		onlyInPrior := after.Kind == value.Missing && before.Present()

@@ -28,21 +28,50 @@ func (m *matcher) scalars(prior, planned value.Value) ([]Kind, bool) {
 	if a == b {
 		return kinds, true
 	}
-	if kind, ok := m.sameQuantity(a, b); ok {
+	texts := textPair{prior: a, planned: b, name: m.name}
+	bothStrings := prior.Kind == value.String && planned.Kind == value.String
+	for _, spelling := range layers {
+		if !bothStrings && spelling.Kind != Quotes {
+			continue
+		}
+		if rest := spelling.takeOff(texts); rest != texts {
+			texts = rest
+			kinds = append(kinds, spelling.Kind)
+		}
+		if texts.prior == texts.planned {
+			return kinds, true
+		}
+	}
+	if kind, ok := m.sameQuantity(texts.prior, texts.planned); ok {
 		return append(kinds, kind), true
 	}
-	if dotted(a, b) || dotted(b, a) {
-		a, b = strings.TrimSuffix(a, "."), strings.TrimSuffix(b, ".")
-		kinds = append(kinds, TrailingDot)
-	}
-	if a == b {
-		return kinds, true
-	}
-	if !differInCase(a, b) {
+	if !differInCase(texts.prior, texts.planned) {
 		return nil, false
 	}
 	return append(kinds, LetterCase), true
 }
+
+// layers are the kinds that have a takeOff, from the outermost to the innermost.
+var layers = []Spelling{quotes, trailingSlash, trailingDot, hostMask, ipv6, version, identifier}
+
+// textPair is the two sides of a difference.
+type textPair struct {
+	prior, planned string
+	// name is that of the attribute or key that holds them, if it is known.
+	name string
+}
+
+// shortened rewrites whichever side is the long form of the other.
+func (p textPair) shortened(shorten func(long, short string) (string, bool)) textPair {
+	if text, ok := shorten(p.prior, p.planned); ok {
+		p.prior = text
+	} else if text, ok := shorten(p.planned, p.prior); ok {
+		p.planned = text
+	}
+	return p
+}
+
+func (p textPair) nameHolds(word string) bool { return strings.Contains(strings.ToLower(p.name), word) }
 
 // quantities are the kinds that have a sameQuantity, in the order in which they are tried.
 var quantities = []Spelling{numberSpelling, duration, size, instant}

@@ -43,3 +43,63 @@ func marginsOf(text string) margins {
 	leading, trailing, _ := strings.Cut(text, strings.TrimSpace(text))
 	return margins{leading, trailing, strings.Count(text, "\r\n")}
 }
+
+// Quotes is a text with and without quotes around it, as in a TXT record.
+const Quotes Kind = "quotes"
+
+var quotes = Spelling{
+	Kind:      Quotes,
+	Title:     "surrounding quotes",
+	LookAlike: "quotes that mean something to a shell or to SQL",
+	Advice:    respell,
+	wording:   "surrounding quotes",
+	takeOff:   withoutQuotes,
+}
+
+func withoutQuotes(texts textPair) textPair {
+	// Single quotes against double ones are another matter to most readers.
+	if strings.HasPrefix(texts.prior, "'") || strings.HasPrefix(texts.planned, "'") {
+		return texts.shortened(withoutSingleQuotes)
+	}
+	prior, planned := unquoted(texts.prior), unquoted(texts.planned)
+	// Quotes that both sides have are no difference, unless they cut one text in other places.
+	bothQuoted := prior != texts.prior && planned != texts.planned
+	if !bothQuoted || prior == planned {
+		texts.prior, texts.planned = prior, planned
+	}
+	return texts
+}
+
+func withoutSingleQuotes(long, _ string) (string, bool) {
+	inner, opens := strings.CutPrefix(long, "'")
+	inner, closes := strings.CutSuffix(inner, "'")
+	return inner, opens && closes && inner != "" && !strings.Contains(inner, "'")
+}
+
+// unquoted returns what stands within double quotes, or else the text itself.
+// DNS cuts a long record into several strings, "v=DKIM1; p=MIIB" "IjANBg", which a reader joins.
+func unquoted(text string) string {
+	if !strings.HasPrefix(text, `"`) {
+		return text
+	}
+	var inner strings.Builder
+	inQuotes := false
+	for i := 0; i < len(text); i++ {
+		escapes := strings.HasPrefix(text[i:], `\"`) || strings.HasPrefix(text[i:], `\\`)
+		switch {
+		case text[i] == '"':
+			inQuotes = !inQuotes
+		case inQuotes && escapes:
+			i++
+			inner.WriteByte(text[i])
+		case inQuotes:
+			inner.WriteByte(text[i])
+		case text[i] != ' ':
+			return text
+		}
+	}
+	if inQuotes || inner.Len() == 0 {
+		return text
+	}
+	return inner.String()
+}

@@ -18,3 +18,14 @@ var _ = given(Whitespace, samples{
 		texts("if x:\n  a()\n  b()", "if x:\n  a()\nb()"), texts("a b", "ab"), texts("a b", "a  b"),
 	},
 })
+
+var _ = given(Quotes, samples{
+	noise: []pair{
+		texts(`"v=spf1 -all"`, "v=spf1 -all"), texts("public", "'public'"), texts(`"p=MIIB" "IjAN"`, "p=MIIBIjAN"),
+		texts(`"ab" "c"`, `"a" "bc"`), texts(`"say \"hi\""`, `say "hi"`), texts(`"24h"`, "86400"),
+	},
+	real: []pair{
+		texts(`"v=spf1 -all"`, "v=spf1 ~all"), texts(`"a" or "b"`, `a" or "b`), texts(`"a" "b"`, "a b"),
+		texts("'$HOME'", `"$HOME"`), texts(`"a`, "a"), texts(`" a"`, "a"), texts(`""`, ""), texts("'a', 'b'", "a', 'b"),
+	},
+})

@@ -28,11 +28,10 @@ func respelling(spelling alike.Spelling) Rule {
 		Cause: causeOf(spelling.Kind), Title: spelling.Title, LookAlike: spelling.LookAlike,
 		Advice: Advice{Text: spelling.Advice, Report: true, Ignore: spelling.Ignorable},
 		root: func(_ change, d *Difference) Judgement {
-			refreshed := d.refreshed == evidence.Yes
 			switch {
-			case d.Likeness.Kind != spelling.Kind, refreshed && spelling.Kind == alike.NumberAsString:
+			case d.Likeness.Kind != spelling.Kind:
 				return silent
-			case refreshed:
+			case d.refreshed == evidence.Yes:
 				return suspect(document.AtRead, "The refresh brought what looks like the same value in another spelling.")
 			default:
 				return suspect("", cmp.Or(spelling.Suspicion, "The prior and the planned value look like one value in two spellings."))
