@@ -35,6 +35,7 @@ func (c composer) change(f diagnose.Finding) document.Change {
 		Provider:        f.Provider,
 		ProviderVersion: c.run.VersionOf(f.Resource),
 		Verdict:         f.Verdict,
+		Proved:          f.Verdict == document.Spurious,
 		Cause:           f.Cause,
 		Origin:          f.Origin,
 		Stage:           f.Stage,

@@ -88,7 +88,7 @@ func root(name, prior, planned string) document.Attribute {
 func noise(name string, attributes ...document.Attribute) document.Change {
 	return document.Change{
 		Address: address.Instance(name), Action: evidence.Update, Provider: acme, ProviderVersion: "2.0.0",
-		Verdict: document.Spurious, Cause: "respelled", Origin: document.ByProvider, Stage: document.AtApply,
+		Verdict: document.Spurious, Proved: true, Cause: "respelled", Origin: document.ByProvider, Stage: document.AtApply,
 		Title: "same value, respelled", Why: "The apply answered with another spelling.", Effect: "Applying sends the value again.",
 		Next: document.Advice{Text: "Write it as the API does."}, Attributes: attributes,
 	}
@@ -97,7 +97,7 @@ func noise(name string, attributes ...document.Attribute) document.Change {
 func edit(name string, action evidence.Action, attributes ...document.Attribute) document.Change {
 	return document.Change{
 		Address: address.Instance(name), Action: action, Provider: acme, ProviderVersion: "2.0.0",
-		Verdict: document.Real, Cause: "edit", Origin: document.ByConfig, Title: "edited", Attributes: attributes,
+		Verdict: document.Real, Proved: true, Cause: "edit", Origin: document.ByConfig, Title: "edited", Attributes: attributes,
 	}
 }
 
@@ -124,6 +124,7 @@ func everywhere(text string) (*document.Report, document.States) {
 	advice := document.Advice{Text: text + " and `" + text + "`", Command: "echo " + text, HCL: "# " + text}
 	attribute := root(text, text+"a", text+"b")
 	attribute.Path, attribute.Description = path, text
+	attribute.Source = &document.Source{File: text, Line: 1}
 	attribute.Config = redact.Value{Value: masked(redact.Hidden), Excerpt: text}
 	nested := root(text, "{}", "[]")
 	nested.Within = []document.Attribute{attribute}
@@ -132,12 +133,21 @@ func everywhere(text string) (*document.Report, document.States) {
 	c.Provider, c.ProviderVersion, c.Unit, c.Config = provider, text, text, state
 	c.Title, c.Why, c.Effect, c.Next = text, text+" why", text, advice
 	c.CameWith = &document.Upgrade{Of: document.ByProvider, From: text, To: text}
+	c.Since, c.Fix = document.SinceUpgrade, &document.Fix{Patch: text, Note: text}
 	c.TargetPath = []address.Config{address.Config(text)}
 	c.Candidates = []document.Candidate{{Call: text, Attributes: []document.Attribute{attribute}}}
 	follower, edited := knockOn(text, evidence.Replace, c.Address), edit(text+".b", evidence.Update, attribute)
 	follower.Unit, follower.Deposed = text, text
 
-	report := documentOf(c, follower, edited)
+	accepted := noise(text+".known", attribute)
+	accepted.Known = true
+
+	report := documentOf(c, follower, edited, accepted)
+	report.Base, report.Gone = &document.Base{Ref: text}, []string{text}
+	report.StateChanges = []document.StateChange{
+		{Kind: document.Moved, Address: name, Unit: text, From: text},
+		{Kind: document.Drifted, Address: name, Attributes: []document.Attribute{attribute}},
+	}
 	report.Plans[0] = document.Plan{Unit: text, Tool: evidence.Tool{Name: "terraform", Version: text}, Platform: text,
 		PreviousVersion: text}
 	report.Providers = []document.Provider{{Address: provider, Unit: text, Version: text, Locked: "1" + text, Overridden: true}}

@@ -12,23 +12,40 @@ type jsonReport struct {
 	FormatVersion string            `json:"format_version"`
 	Tool          jsonTool          `json:"tool"`
 	Complete      bool              `json:"complete"`
+	Excerpt       bool              `json:"excerpt"`
+	Unedited      bool              `json:"unedited"`
+	Base          *jsonBase         `json:"base"`
 	Plans         []jsonPlan        `json:"plans"`
 	Evidence      []evidence.Source `json:"evidence"`
 	Providers     []jsonProvider    `json:"providers"`
 	*jsonSearch
-	Changes    []jsonChange    `json:"changes"`
-	Candidates []jsonCandidate `json:"candidates"`
-	Only       *string         `json:"only_provider"`
-	Omitted    int             `json:"omitted_changes"`
-	Warnings   []string        `json:"warnings"`
-	Errors     []string        `json:"errors"`
-	Recipes    []string        `json:"recipes"`
+	Changes      []jsonChange      `json:"changes"`
+	StateChanges []jsonStateChange `json:"state_changes"`
+	Gone         []string          `json:"gone_from_baseline"`
+	Candidates   []jsonCandidate   `json:"candidates"`
+	Only         *string           `json:"only_provider"`
+	Omitted      int               `json:"omitted_changes"`
+	Warnings     []string          `json:"warnings"`
+	Errors       []string          `json:"errors"`
+	Recipes      []string          `json:"recipes"`
 }
 
 type jsonTool struct {
 	Name            *string `json:"name"`
 	Version         *string `json:"version"`
 	PreviousVersion *string `json:"previous_version"`
+}
+
+type jsonBase struct {
+	Ref string `json:"ref"`
+}
+
+type jsonStateChange struct {
+	Kind       document.StateChangeKind `json:"kind"`
+	Address    string                   `json:"address"`
+	Unit       *string                  `json:"unit"`
+	From       *string                  `json:"from"`
+	Attributes []jsonAttribute          `json:"attributes"`
 }
 
 type jsonPlan struct {
@@ -74,11 +91,16 @@ func writeJSONReport(w io.Writer, r *document.Report) error {
 		FormatVersion: jsonFormatVersion,
 		Tool:          plans[0].Tool,
 		Complete:      !r.Incomplete,
+		Excerpt:       r.Excerpt,
+		Unedited:      r.Unedited,
+		Base:          (*jsonBase)(r.Base),
 		Plans:         plans,
 		Evidence:      orEmpty(r.Evidence),
 		Providers:     each(r.Providers, jsonProviderOf),
 		jsonSearch:    jsonSearchOf(r.Bisection),
 		Changes:       each(r.Changes, jsonChangeOf),
+		StateChanges:  each(r.StateChanges, jsonStateChangeOf),
+		Gone:          orEmpty(r.Gone),
 		Candidates:    jsonCandidatesOf(r.Changes),
 		Only:          orNull(r.Only),
 		Omitted:       r.Omitted,
@@ -91,6 +113,10 @@ func writeJSONReport(w io.Writer, r *document.Report) error {
 func jsonPlanOf(p document.Plan) jsonPlan {
 	made := jsonTool{orNull(p.Tool.Name), orNull(p.Tool.Version), orNull(p.PreviousVersion)}
 	return jsonPlan{orNull(p.Unit), made, orNull(p.Platform), orNull(p.Command), p.Position, p.Total}
+}
+
+func jsonStateChangeOf(c document.StateChange) jsonStateChange {
+	return jsonStateChange{c.Kind, c.Address, orNull(c.Unit), orNull(c.From), each(c.Attributes, jsonAttributeOf)}
 }
 
 func jsonProviderOf(p document.Provider) jsonProvider {

@@ -21,17 +21,21 @@ type jsonChange struct {
 	jsonObject
 	CreateFirst bool               `json:"create_before_destroy"`
 	Verdict     document.Verdict   `json:"verdict"`
+	Proved      bool               `json:"proved"`
 	Cause       *document.Cause    `json:"cause"`
 	Origin      *document.Origin   `json:"origin"`
 	Stage       *document.Stage    `json:"stage"`
 	CausedBy    []address.Instance `json:"caused_by"`
 	Recurring   bool               `json:"recurring"`
 	CameWith    *jsonUpgrade       `json:"came_with"`
+	Since       *document.Since    `json:"since"`
+	Known       bool               `json:"known"`
 	TargetPath  []address.Config   `json:"target_path"`
 	Title       string             `json:"title"`
 	Why         string             `json:"why"`
 	Effect      string             `json:"effect"`
 	NextStep    string             `json:"next_step"`
+	Fix         *jsonFix           `json:"fix"`
 	Attributes  []jsonAttribute    `json:"attributes"`
 	Candidates  []string           `json:"candidates"`
 }
@@ -40,6 +44,17 @@ type jsonUpgrade struct {
 	Of   document.Origin `json:"of"`
 	From string          `json:"from"`
 	To   string          `json:"to"`
+}
+
+type jsonFix struct {
+	Verified bool    `json:"verified"`
+	Patch    *string `json:"patch"`
+	Note     string  `json:"note"`
+}
+
+type jsonSource struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
 }
 
 type jsonCandidate struct {
@@ -54,6 +69,7 @@ type jsonAttribute struct {
 	Verdict     *document.Verdict `json:"verdict"`
 	Cause       *document.Cause   `json:"cause"`
 	Description *string           `json:"description"`
+	Source      *jsonSource       `json:"source"`
 	Stored      jsonSide          `json:"stored"`
 	Prior       jsonSide          `json:"prior"`
 	Config      jsonSide          `json:"config"`
@@ -68,20 +84,31 @@ func jsonChangeOf(c document.Change) jsonChange {
 		},
 		CreateFirst: c.CreateFirst,
 		Verdict:     c.Verdict,
+		Proved:      c.Proved,
 		Cause:       orNull(c.Cause),
 		Origin:      orNull(c.Origin),
 		Stage:       orNull(c.Stage),
 		CausedBy:    orEmpty(c.CausedBy),
 		Recurring:   c.Recurring,
 		CameWith:    (*jsonUpgrade)(c.CameWith),
+		Since:       orNull(c.Since),
+		Known:       c.Known,
 		TargetPath:  orEmpty(c.TargetPath),
 		Title:       c.Title,
 		Why:         c.Why,
 		Effect:      c.Effect,
 		NextStep:    adviceText(c.Next),
+		Fix:         jsonFixOf(c.Fix),
 		Attributes:  each(c.Attributes, jsonAttributeOf),
 		Candidates:  each(c.Candidates, func(call document.Candidate) string { return call.Call }),
 	}
+}
+
+func jsonFixOf(fix *document.Fix) *jsonFix {
+	if fix == nil {
+		return nil
+	}
+	return &jsonFix{Verified: fix.Verified, Patch: orNull(fix.Patch), Note: fix.Note}
 }
 
 // adviceText joins the sentence and what there is to copy.
@@ -97,6 +124,7 @@ func jsonAttributeOf(a document.Attribute) jsonAttribute {
 		Verdict:     orNull(a.Verdict),
 		Cause:       orNull(a.Cause),
 		Description: orNull(a.Description),
+		Source:      (*jsonSource)(a.Source),
 		Stored:      jsonSideOf(a.Stored),
 		Prior:       jsonSideOf(a.Prior),
 		Config:      jsonSideOf(a.Config),

@@ -19,6 +19,8 @@ type Report struct {
 	Providers []Provider
 	// Changes are ordered by unit, then address.
 	Changes []Change
+	// StateChanges are what the plan does besides changing objects.
+	StateChanges []StateChange
 	// Only is the name given to --provider, and Omitted counts the changes that it left out.
 	Only    string
 	Omitted int
@@ -26,10 +28,44 @@ type Report struct {
 	Warnings, Errors []string
 	// Incomplete is set when the plan failed or is cut off. Such a report never says "no changes".
 	Incomplete bool
+	// Excerpt is set when the input was only part of a plan, which may have more changes.
+	Excerpt bool
+	// Unedited is the user's word, given with --unedited, that the configuration is as it was last applied.
+	Unedited bool
+	// Base is set when a base revision was planned too.
+	Base *Base
+	// Gone names the entries of the baseline that match no change.
+	Gone []string
 	// Recipes end a report made from thin evidence: each is a way to get the states.
 	Recipes   []Advice
 	Bisection *Bisection
 }
+
+// Base is the revision given to --base.
+type Base struct{ Ref string }
+
+// StateChange is something that a plan does without changing a remote object's arguments.
+type StateChange struct {
+	Kind StateChangeKind
+	// Address is a resource instance's, an output's (output.NAME) or an action's.
+	Address, Unit string
+	// From is the address before a move.
+	From string
+	// Attributes are the paths that drifted. One with an empty path is a whole value: an output, or an object that is gone.
+	Attributes []Attribute
+}
+
+// StateChangeKind says what a StateChange is.
+type StateChangeKind string
+
+// The kinds of StateChange.
+const (
+	Imported      StateChangeKind = "import"
+	Moved         StateChangeKind = "move"
+	OutputChanged StateChangeKind = "output"
+	Drifted       StateChangeKind = "drift"
+	Invoked       StateChangeKind = "invoke"
+)
 
 // Plan says which run of the input was chosen.
 type Plan struct {
@@ -73,6 +109,11 @@ type Change struct {
 	Cause   Cause
 	Origin  Origin
 	Stage   Stage
+	// Proved is set when the verdict rests on proof: always for Spurious, never for Suspect or Unknown.
+	Proved bool
+	// Since is set under --base, and Known when the baseline holds the change.
+	Since Since
+	Known bool
 	// CausedBy holds the nearest changing resources upstream, within the unit.
 	CausedBy  []address.Instance
 	Recurring bool
@@ -85,6 +126,8 @@ type Change struct {
 	// They name no address of this change, so equal findings have equal sentences. Backticks mark inline code.
 	Title, Why, Effect string
 	Next               Advice
+	// Fix is set by `tftrace fix`.
+	Fix *Fix
 
 	// Attributes holds the roots first.
 	Attributes []Attribute
@@ -97,6 +140,20 @@ type Change struct {
 
 // Destroys reports whether applying the change destroys an object.
 func (c Change) Destroys() bool { return c.Action == evidence.Delete || c.Action == evidence.Replace }
+
+// Fix is what `tftrace fix` made of a change.
+type Fix struct {
+	// Verified is set when a plan of the patched configuration lacks the change.
+	Verified bool
+	// Patch is a unified diff, or empty. Note says what it does, or why there is none.
+	Patch, Note string
+}
+
+// Source is where a value is written. File is relative to the root module.
+type Source struct {
+	File string
+	Line int
+}
 
 // Upgrade is a change of version: the provider's, or else core's.
 type Upgrade struct {
@@ -118,6 +175,8 @@ type Attribute struct {
 	// Verdict and Cause are set for roots.
 	Verdict Verdict
 	Cause   Cause
+	// Source is set for a root whose configuration is at hand.
+	Source *Source
 	// Description says how the values differ without showing them: "differs in letter case".
 	Description                    string
 	Stored, Prior, Config, Planned redact.Value

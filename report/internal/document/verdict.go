@@ -44,5 +44,15 @@ const (
 	AtApply   Stage = "apply"
 )
 
+// Since says what a change came with. It is empty without a base revision.
+type Since string
+
+// What a change can come with.
+const (
+	SinceEdit    Since = "edit"
+	SinceUpgrade Since = "upgrade"
+	SinceBase    Since = "base"
+)
+
 // Cause names the rule behind a verdict. docs/causes.md lists them.
 type Cause string
