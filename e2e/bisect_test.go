@@ -3,6 +3,10 @@
 package e2e
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -68,4 +72,27 @@ func TestBisectRefusesAProviderThatThePlanNeverCalls(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, latest, quirks("1.0.0", "")+twoThings).applied()
 	p.expectFailure(p.tftrace("bisect", "quirk6", "--versions", "1.0.0,1.1.0", "--", "-target=quirk_thing.a"), "never called")
+}
+
+func TestBisectLooksPastDevOverrides(t *testing.T) {
+	for _, program := range []tool{oldest, latest, openTofu} {
+		t.Run(program.name(), func(t *testing.T) {
+			t.Parallel()
+			p := newProject(t, program, quirks("1.0.0", "")+certificate)
+			build := filepath.Join(mirror, "example.com/tftrace/quirk/1.0.0", runtime.GOOS+"_"+runtime.GOARCH)
+			p.configureCLI(fmt.Sprintf(`dev_overrides { "example.com/tftrace/quirk" = %q }`, build))
+			got := p.applied().report("bisect", "quirk", "--versions", "1.0.0..1.2.0")
+			equal(t, middleIsBad, got.results())
+			equal(t, "1.1.0", got.Changes[0].ProviderVersion)
+		})
+	}
+}
+
+func TestBisectTakesARelativeMirrorFromTheRootModule(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, latest, quirks("1.0.0", "")+certificate).applied()
+	p.must(os.Symlink(mirror, filepath.Join(p.dir, "vendor")))
+	p.write("cli.tfrc", "provider_installation {\n filesystem_mirror { path = \"vendor\" }\n}")
+	p.env = append(p.env, "TF_CLI_CONFIG_FILE=cli.tfrc")
+	equal(t, middleIsBad, p.report("bisect", "quirk", "--versions", "1.0.0..1.2.0").results())
 }

@@ -57,15 +57,11 @@ func Bisect(ctx context.Context, options BisectOptions) ([]parser.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings := terraform.LoadCLIConfig(folder.OpenTofu())
 	options.PluginDir, err = checkPluginDir(options.PluginDir)
 	if err != nil {
 		return nil, err
 	}
-	if options.PluginDir == "" {
-		options.PluginDir = terraform.FolderMirror(folder, settings, provider)
-	}
-	catalog := terraform.NewCatalog(settings, options.PluginDir)
+	catalog := terraform.NewCatalog(folder, options.PluginDir)
 	versions, err := wanted.candidates(func() ([]string, error) { return catalog.Versions(ctx, provider) })
 	if err != nil {
 		return nil, err
@@ -105,7 +101,10 @@ func checkBisectArguments(args []string) error {
 
 func findProvider(folder *terraform.Folder, name string) (address.Provider, error) {
 	var locked, named []string
-	for _, provider := range slices.Sorted(maps.Keys(folder.Locks)) {
+	// `init` may leave a provider under dev_overrides out of the lock file.
+	providers := slices.AppendSeq(terraform.LoadCLIConfig(folder.OpenTofu()).OverriddenProviders(), maps.Keys(folder.Locks))
+	slices.Sort(providers)
+	for _, provider := range slices.Compact(providers) {
 		locked = append(locked, provider.Short())
 		if provider.Named(name) {
 			named = append(named, string(provider))

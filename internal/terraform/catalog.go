@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
@@ -13,33 +14,23 @@ import (
 
 // Catalog lists a provider's versions from the places that `init` would install it from. It downloads no provider.
 type Catalog struct {
+	// dir is the root module, at which a relative path in the settings starts.
+	dir       string
 	settings  CLIConfig
 	pluginDir string
 	hosts     hosts
 }
 
-// NewCatalog looks in pluginDir alone or, when that is empty, wherever the settings say.
-func NewCatalog(settings CLIConfig, pluginDir string) Catalog {
-	return Catalog{settings: settings, pluginDir: pluginDir, hosts: newHosts(settings)}
+// NewCatalog looks in pluginDir alone or, when that is empty, wherever the CLI configuration says.
+func NewCatalog(folder *Folder, pluginDir string) Catalog {
+	settings := LoadCLIConfig(folder.OpenTofu())
+	return Catalog{dir: folder.Dir, settings: settings, pluginDir: pluginDir, hosts: newHosts(settings)}
 }
 
 // Versions lists those that exist for this platform, in no order.
 func (c Catalog) Versions(ctx context.Context, provider address.Provider) ([]string, error) {
-	if c.pluginDir != "" {
-		return inFolder(c.pluginDir, provider), nil
-	}
-	if len(c.settings.Methods) == 0 {
-		// A provider in an implied mirror is never looked up in its registry.
-		if local := inFolder(impliedMirror(), provider); len(local) > 0 {
-			return local, nil
-		}
-		return c.hosts.inRegistry(ctx, provider)
-	}
 	var all []string
-	for _, method := range c.settings.Methods {
-		if !method.Serves(provider) {
-			continue
-		}
+	for _, method := range c.methods(provider) {
 		found, err := c.fromMethod(ctx, method, provider)
 		if err != nil {
 			return nil, err
@@ -69,14 +60,51 @@ func (c Catalog) fromMethod(ctx context.Context, method InstallationMethod, prov
 	return found, err
 }
 
-// FolderMirror returns the mirror that a folder may hold itself, if the provider comes from it.
-// An `init` in another folder would not look there.
-func FolderMirror(folder *Folder, settings CLIConfig, provider address.Provider) string {
-	mirror := filepath.Join(folder.Dir, "terraform.d", "plugins")
-	if len(settings.Methods) > 0 || len(inFolder(mirror, provider)) == 0 {
-		return ""
+// methods returns those that serve the provider, in the order that `init` tries them. Their paths are absolute.
+func (c Catalog) methods(provider address.Provider) []InstallationMethod {
+	if c.pluginDir != "" {
+		return []InstallationMethod{{Kind: FilesystemMirror, Path: c.pluginDir}}
 	}
-	return mirror
+	if len(c.settings.Methods) == 0 {
+		return c.impliedMethods(provider)
+	}
+	var serving []InstallationMethod
+	for _, method := range c.settings.Methods {
+		if method.Kind == FilesystemMirror && !filepath.IsAbs(method.Path) {
+			method.Path = filepath.Join(c.dir, method.Path)
+		}
+		if method.Serves(provider) {
+			serving = append(serving, method)
+		}
+	}
+	return serving
+}
+
+// impliedMethods never look a provider up in its registry when an implied mirror has it.
+func (c Catalog) impliedMethods(provider address.Provider) []InstallationMethod {
+	// The tools look where they were started. Under -chdir, that is not the root module, where `init` may have been run.
+	vendored := filepath.Join("terraform.d", "plugins")
+	here, _ := filepath.Abs(vendored)
+	var methods []InstallationMethod
+	for _, mirror := range slices.Concat([]string{here, filepath.Join(c.dir, vendored)}, c.settings.places.impliedMirrors()) {
+		if len(inFolder(mirror, provider)) > 0 {
+			methods = append(methods, InstallationMethod{Kind: FilesystemMirror, Path: mirror})
+		}
+	}
+	if len(methods) == 0 {
+		return []InstallationMethod{{Kind: Direct}}
+	}
+	return methods
+}
+
+// localMirror returns the first folder among the methods that holds the release, or "".
+func (c Catalog) localMirror(release Release) string {
+	for _, method := range c.methods(release.Provider) {
+		if method.Kind == FilesystemMirror && release.liesIn(method.Path) {
+			return method.Path
+		}
+	}
+	return ""
 }
 
 // inFolder reads both layouts of a local mirror: VERSION/PLATFORM/, and terraform-provider-TYPE_VERSION_PLATFORM.zip.

@@ -22,8 +22,9 @@ import (
 )
 
 const (
-	listTimeout = 30 * time.Second
-	maxListSize = 16 << 20
+	providerService = "providers.v1"
+	listTimeout     = 30 * time.Second
+	maxListSize     = 16 << 20
 )
 
 var errNotFound = errors.New("not found")
@@ -34,7 +35,11 @@ type hosts struct{ *disco.Disco }
 func newHosts(settings CLIConfig) hosts {
 	// Discovery narrates its steps to the standard logger, which would put them on the user's screen.
 	log.SetOutput(io.Discard)
-	return hosts{disco.NewWithCredentialsSource(settings.credentials())}
+	discovery := disco.NewWithCredentialsSource(settings.credentials())
+	for host, services := range settings.services {
+		discovery.ForceHostServices(host, services)
+	}
+	return hosts{discovery}
 }
 
 func (h hosts) inNetworkMirror(ctx context.Context, mirror string, provider address.Provider) ([]string, error) {
@@ -67,7 +72,7 @@ func (h hosts) inRegistry(ctx context.Context, provider address.Provider) ([]str
 	if err != nil {
 		return nil, err
 	}
-	base, err := h.DiscoverServiceURL(host, "providers.v1")
+	base, err := h.DiscoverServiceURL(host, providerService)
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,8 @@ import (
 // serve starts a registry that is also a network mirror, and that wants a token.
 func serve(t *testing.T) *httptest.Server {
 	documents := map[string]string{
-		"/.well-known/terraform.json": `{"modules.v1": "/m/", "login.v1": {"client": "x"}, "providers.v1": "/v1/providers/"}`,
+		"/v1/services.json":        `{"modules.v1": "/m/", "login.v1": {"client": "x"}, "providers.v1": "providers/"}`,
+		"/other/acme/lab/versions": `{"versions": [{"version": "4.0.0"}]}`,
 		"/v1/providers/acme/lab/versions": fmt.Sprintf(`{"versions": [
 			{"version": "1.0.0", "protocols": ["5.0"], "platforms": [{"os": %q, "arch": %q}]},
 			{"version": "1.1.0", "platforms": [{"os": "other", "arch": "other"}]},
@@ -26,6 +27,9 @@ func serve(t *testing.T) *httptest.Server {
 		"/mirror/{host}/acme/lab/index.json": `{"versions": {"2.0.0": {}, "2.1.0": {}}}`,
 	}
 	routes := http.NewServeMux()
+	// A service's URL starts at the document's last address, not its first.
+	routes.Handle("/.well-known/terraform.json", http.RedirectHandler("/v1/services.json", http.StatusFound))
+	routes.Handle("/old-mirror/", http.RedirectHandler("/mirror/any/acme/lab/index.json", http.StatusMovedPermanently))
 	for route, document := range documents {
 		routes.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Type", "application/json")
@@ -55,20 +59,23 @@ func TestCatalog(t *testing.T) {
 	login := fmt.Sprintf("credentials %q { token = \"let-me-in\" }\n", host)
 	methods := func(blocks string) string { return login + "provider_installation {\n" + blocks + "\n}" }
 	for name, test := range map[string]struct{ settings, pluginDir, want string }{
-		"registry":       {login, "", "1.0.0 1.2.0"},
-		"no token":       {"", "", "401 Unauthorized"},
-		"plugin folder":  {login, mirror, "3.0.0 3.2.0"},
-		"network mirror": {methods(`network_mirror { url = "` + server.URL + `/mirror/" }`), "", "2.0.0 2.1.0"},
-		"plain http":     {methods(`network_mirror { url = "http://` + host + `/mirror/" }`), "", "needs an https URL"},
-		"excluded":       {methods(fmt.Sprintf("filesystem_mirror { path = %q }\ndirect { exclude = [\"*/acme/*\"] }", mirror)), "", "3.0.0 3.2.0"},
-		"not mirrored":   {methods(`network_mirror { url = "` + server.URL + "/empty/\" }\ndirect {}"), "", "1.0.0 1.2.0"},
+		"registry":        {login, "", "1.0.0 1.2.0"},
+		"no token":        {"", "", "401 Unauthorized"},
+		"plugin folder":   {login, mirror, "3.0.0 3.2.0"},
+		"network mirror":  {methods(`network_mirror { url = "` + server.URL + `/mirror/" }`), "", "2.0.0 2.1.0"},
+		"plain http":      {methods(`network_mirror { url = "http://` + host + `/mirror/" }`), "", "needs an https URL"},
+		"excluded":        {methods(fmt.Sprintf("filesystem_mirror { path = %q }\ndirect { exclude = [\"*/acme/*\"] }", mirror)), "", "3.0.0 3.2.0"},
+		"relative mirror": {methods(fmt.Sprintf("filesystem_mirror { path = %q }", filepath.Base(mirror))), "", "3.0.0 3.2.0"},
+		"host block":      {login + fmt.Sprintf(`host %q { services = { "providers.v1" = "%s/other/" } }`, host, server.URL), "", "4.0.0"},
+		"moved mirror":    {methods(`network_mirror { url = "` + server.URL + `/old-mirror/" }`), "", "2.0.0 2.1.0"},
+		"not mirrored":    {methods(`network_mirror { url = "` + server.URL + "/empty/\" }\ndirect {}"), "", "1.0.0 1.2.0"},
 	} {
 		file := filepath.Join(t.TempDir(), "cli.tfrc")
 		if err := os.WriteFile(file, []byte(test.settings), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		t.Setenv("TF_CLI_CONFIG_FILE", file)
-		catalog := NewCatalog(LoadCLIConfig(false), test.pluginDir)
+		catalog := NewCatalog(&Folder{Dir: filepath.Dir(mirror)}, test.pluginDir)
 		catalog.hosts.Transport = server.Client().Transport
 		got, err := catalog.Versions(t.Context(), provider)
 		slices.Sort(got)

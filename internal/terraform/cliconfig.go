@@ -34,6 +34,8 @@ type InstallationMethod struct {
 	URL     string     `hcl:"url"`
 	Include []string   `hcl:"include"`
 	Exclude []string   `hcl:"exclude"`
+	// RepositoryTemplate belongs to OpenTofu's oci_mirror.
+	RepositoryTemplate string `hcl:"repository_template"`
 }
 
 // CLIConfig is what all the configuration files say together.
@@ -42,13 +44,17 @@ type CLIConfig struct {
 	Overridden []string
 	// Methods is empty when there is no provider_installation block.
 	Methods []InstallationMethod
-	logins  logins
+
+	places userPlaces
+	// logins are the credentials blocks, and services what the host blocks say in place of discovery.
+	logins, services byHost
+	helper           credentialsHelper
 }
 
 // LoadCLIConfig reads the files that the tool would read. It passes over a broken one, which the tool itself reports.
 func LoadCLIConfig(openTofu bool) CLIConfig {
-	config := CLIConfig{logins: logins{}}
-	for _, name := range cliConfigFiles(openTofu) {
+	config := CLIConfig{places: userPlaces{openTofu}, logins: byHost{}, services: byHost{}}
+	for _, name := range config.places.configFiles() {
 		content, err := text.ReadFile(name, maxCLIConfigSize)
 		if err != nil {
 			continue
@@ -61,7 +67,7 @@ func LoadCLIConfig(openTofu bool) CLIConfig {
 }
 
 func (c *CLIConfig) add(file *ast.File) {
-	c.addLogins(file)
+	c.addHosts(file)
 	root, isList := file.Node.(*ast.ObjectList)
 	if !isList {
 		return
@@ -75,6 +81,28 @@ func (c *CLIConfig) add(file *ast.File) {
 		for _, block := range blocks {
 			c.addMethod(block)
 		}
+	}
+}
+
+func (c *CLIConfig) addHosts(file *ast.File) {
+	var blocks struct {
+		Credentials map[string]map[string]any    `hcl:"credentials"`
+		Helpers     map[string]credentialsHelper `hcl:"credentials_helper"`
+		Hosts       map[string]struct {
+			Services map[string]any `hcl:"services"`
+		} `hcl:"host"`
+	}
+	if hcl.DecodeObject(&blocks, file) != nil {
+		return
+	}
+	for name, block := range blocks.Credentials {
+		c.logins.add(name, block)
+	}
+	for name, block := range blocks.Hosts {
+		c.services.add(name, block.Services)
+	}
+	for name, block := range blocks.Helpers {
+		c.helper = credentialsHelper{Name: name, Args: block.Args}
 	}
 }
 
@@ -100,6 +128,20 @@ func (c *CLIConfig) addMethod(block *ast.ObjectItem) {
 // Overrides reports whether dev_overrides names the provider.
 func (c CLIConfig) Overrides(provider address.Provider) bool {
 	return matchesAny(c.Overridden, provider)
+}
+
+// OverriddenProviders returns those under dev_overrides, which the lock file may lack.
+func (c CLIConfig) OverriddenProviders() []address.Provider {
+	var providers []address.Provider
+	for _, source := range c.Overridden {
+		if c.places.openTofu && strings.Count(source, "/") == 1 {
+			source = "registry.opentofu.org/" + source
+		}
+		if provider, err := address.ParseProvider(source); err == nil {
+			providers = append(providers, provider)
+		}
+	}
+	return providers
 }
 
 // Serves reports whether the method's include and exclude patterns let the provider through.

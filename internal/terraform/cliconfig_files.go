@@ -5,36 +5,56 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/apparentlymart/go-userdirs/userdirs"
 )
 
-// cliConfigFiles lists the configuration files in the order that they are read.
-func cliConfigFiles(openTofu bool) []string {
+// userPlaces says where a tool keeps a user's own files. Only OpenTofu looks for its configuration in the XDG folders.
+type userPlaces struct{ openTofu bool }
+
+// configFiles lists the configuration files in the order that they are read.
+func (p userPlaces) configFiles() []string {
 	if named := cmp.Or(os.Getenv("TF_CLI_CONFIG_FILE"), os.Getenv("TERRAFORM_CONFIG")); named != "" {
 		return []string{named}
 	}
-	candidates := []string{inHome(".terraformrc", "terraform.rc")}
-	if openTofu {
-		candidates = []string{inHome(".tofurc", "tofu.rc"), candidates[0]}
-		if xdg := os.Getenv("XDG_CONFIG_HOME"); xdg != "" {
-			candidates = append(candidates, filepath.Join(xdg, "opentofu", "tofurc"))
-		}
+	mainFile := inHome(".terraformrc", "terraform.rc")
+	if p.openTofu {
+		mainFile = firstExisting(inHome(".tofurc", "tofu.rc"), mainFile, p.inXDG("XDG_CONFIG_HOME", "tofurc"))
 	}
-	var found []string
-	for _, candidate := range candidates {
-		if _, err := os.Stat(candidate); err == nil {
-			found = append(found, candidate)
-			break
+	found := []string{mainFile}
+	dir := firstExisting(inHome(".terraform.d", "terraform.d"), p.inXDG("XDG_CONFIG_HOME", ""))
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".json"), ".tfrc") {
+			found = append(found, filepath.Join(dir, entry.Name()))
 		}
-	}
-	for _, pattern := range []string{"*.tfrc", "*.tfrc.json"} {
-		more, _ := filepath.Glob(filepath.Join(inHome(".terraform.d", "terraform.d"), pattern))
-		found = append(found, more...)
 	}
 	return found
 }
 
-// impliedMirror is the folder in the user's home that serves as a mirror when no method is configured.
-func impliedMirror() string { return filepath.Join(inHome(".terraform.d", "terraform.d"), "plugins") }
+// pluginDirs hold credentials helpers, and are implied mirrors.
+func (p userPlaces) pluginDirs() []string {
+	dirs := []string{filepath.Join(inHome(".terraform.d", "terraform.d"), "plugins")}
+	if xdg := p.inXDG("XDG_DATA_HOME", "plugins"); xdg != "" {
+		dirs = append(dirs, xdg)
+	}
+	return dirs
+}
+
+// impliedMirrors serve as mirrors when no installation method is configured. Both tools use Terraform's names for the system's.
+func (p userPlaces) impliedMirrors() []string {
+	return slices.Concat(p.pluginDirs(), userdirs.ForApp("Terraform", "HashiCorp", "io.terraform").DataSearchPaths("plugins"))
+}
+
+// inXDG returns a path in OpenTofu's folder below the one that the variable names, or "" where that does not apply.
+func (p userPlaces) inXDG(variable, name string) string {
+	if !p.openTofu || runtime.GOOS == "windows" || os.Getenv(variable) == "" {
+		return ""
+	}
+	return filepath.Join(os.Getenv(variable), "opentofu", name)
+}
 
 func inHome(unixName, windowsName string) string {
 	if runtime.GOOS == "windows" {
@@ -42,4 +62,13 @@ func inHome(unixName, windowsName string) string {
 	}
 	home, _ := os.UserHomeDir()
 	return filepath.Join(home, unixName)
+}
+
+func firstExisting(paths ...string) string {
+	for _, path := range paths {
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	return ""
 }

@@ -2,44 +2,42 @@ package terraform
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 
-	"github.com/hashicorp/hcl"
-	"github.com/hashicorp/hcl/hcl/ast"
+	"github.com/hashicorp/go-version"
 	svchost "github.com/hashicorp/terraform-svchost"
 	"github.com/hashicorp/terraform-svchost/auth"
 )
 
-// logins holds each host's credentials block, in the form that svchost takes.
-type logins map[svchost.Hostname]map[string]any
+// byHost holds a block of settings for each host, in the form that svchost takes.
+type byHost map[svchost.Hostname]map[string]any
 
 // add passes over a name that is no host, as Terraform does.
-func (l logins) add(name string, block map[string]any) {
+func (b byHost) add(name string, block map[string]any) {
 	if host, err := svchost.ForComparison(svchost.ForDisplay(name)); err == nil {
-		l[host] = block
+		b[host] = block
 	}
 }
 
-func (c *CLIConfig) addLogins(file *ast.File) {
-	var blocks struct {
-		Credentials map[string]map[string]any `hcl:"credentials"`
-	}
-	if hcl.DecodeObject(&blocks, file) != nil {
-		return
-	}
-	for name, block := range blocks.Credentials {
-		c.logins.add(name, block)
-	}
+// credentialsHelper is a program that is asked for a host's token.
+type credentialsHelper struct {
+	Name string   `hcl:"-"`
+	Args []string `hcl:"args"`
 }
 
-// credentials asks the environment first, and then the configuration files.
+// credentials asks the environment first, then the configuration files, and then the helper.
 func (c CLIConfig) credentials() auth.CredentialsSource {
-	return auth.Credentials{auth.StaticCredentialsSource(environmentLogins()), auth.StaticCredentialsSource(c.logins)}
+	sources := auth.Credentials{auth.StaticCredentialsSource(environmentLogins()), auth.StaticCredentialsSource(c.logins)}
+	if program := c.helper.find(c.places); program != "" {
+		sources = append(sources, auth.CachingCredentialsSource(auth.HelperProgramCredentialsSource(program, c.helper.Args...)))
+	}
+	return sources
 }
 
 // environmentLogins reads the TF_TOKEN_ variables, in whose names _ stands for a dot and __ for a hyphen.
-func environmentLogins() logins {
-	found := logins{}
+func environmentLogins() byHost {
+	found := byHost{}
 	asHost := strings.NewReplacer("__", "-", "_", ".")
 	for _, variable := range os.Environ() {
 		name, token, _ := strings.Cut(variable, "=")
@@ -48,4 +46,37 @@ func environmentLogins() logins {
 		}
 	}
 	return found
+}
+
+// find returns the newest terraform-credentials-NAME, which may end in _vVERSION, or "" if none is installed.
+func (h credentialsHelper) find(places userPlaces) string {
+	if h.Name == "" {
+		return ""
+	}
+	var newest string
+	var newestVersion *version.Version
+	for _, plugins := range places.pluginDirs() {
+		for _, dir := range []string{plugins, filepath.Join(plugins, Platform)} {
+			entries, _ := os.ReadDir(dir)
+			for _, entry := range entries {
+				name, release := pluginName(entry.Name())
+				isNewer := newestVersion == nil || release.GreaterThan(newestVersion)
+				if name == "terraform-credentials-"+h.Name && isNewer {
+					newest, _ = filepath.Abs(filepath.Join(dir, entry.Name()))
+					newestVersion = release
+				}
+			}
+		}
+	}
+	return newest
+}
+
+// pluginName takes a file without a version for version 0.
+func pluginName(file string) (string, *version.Version) {
+	name, suffix, _ := strings.Cut(strings.TrimSuffix(strings.ToLower(file), ".exe"), "_v")
+	release, err := version.NewVersion(suffix)
+	if err != nil {
+		release = version.Must(version.NewVersion("0"))
+	}
+	return name, release
 }
