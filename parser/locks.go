@@ -2,7 +2,6 @@ package parser
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,10 +44,9 @@ func (l locks) currentFor(run *merged) (configuration.LockFile, error) {
 
 // findLock returns nil when there is no lock file.
 func findLock(run *merged, options Options) (configuration.LockFile, error) {
-	for _, dir := range []string{filepath.Dir(run.log.LogPath), "."} {
-		path := filepath.Join(options.resolve(dir), filepath.FromSlash(run.Unit), configuration.LockFileName)
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			return configuration.ReadLockFile(path)
+	for _, dir := range rootModulePlaces(run, options) {
+		if holdsLock(dir) {
+			return configuration.ReadLockFile(filepath.Join(dir, configuration.LockFileName))
 		}
 	}
 	return nil, nil

@@ -186,6 +186,7 @@ func (m *merged) addNamedPlanJSON(parsed *planjson.Plan) (sign string) {
 func (m *merged) addPlanJSON(parsed *planjson.Plan, disputed map[evidence.Key]bool) {
 	m.Add(evidence.PlanJSON)
 	m.Secrets = slices.Concat(m.Secrets, parsed.Secrets)
+	m.LocalModules = parsed.LocalModules
 	// Since 0.15.4 the JSON lists every object that the refresh changed, so the others were stored as they are.
 	listsDrift := m.log.Since("0.15.4")
 	for _, object := range m.adopt(parsed.Resources, true) {
@@ -193,6 +194,29 @@ func (m *merged) addPlanJSON(parsed *planjson.Plan, disputed map[evidence.Key]bo
 		detail.Disputed = disputed[object.Key()]
 		if listsDrift && object.Action != evidence.Create && !object.Imported {
 			detail.Upgraded = detail.Upgraded.Or(detail.Prior)
+		}
+	}
+}
+
+// addStateChanges takes a source's list in place of a poorer source's. Its drift also tells which objects vanished.
+func (m *merged) addStateChanges(list []evidence.StateChange) {
+	if len(list) == 0 {
+		return
+	}
+	m.StateChanges = nil
+	vanished := map[evidence.Key]bool{}
+	for _, change := range list {
+		if change.Vanished() {
+			vanished[change.Key()] = true
+		}
+		// A normal plan shows what drift leads to, as changes.
+		if change.Kind != evidence.Drifted || m.RefreshOnly {
+			m.StateChanges = append(m.StateChanges, change)
+		}
+	}
+	for _, object := range m.objects {
+		if vanished[object.Key()] {
+			object.InState = evidence.Yes
 		}
 	}
 }
@@ -364,7 +388,7 @@ func (m *merged) evidence() *evidence.Run {
 		if object.InState == evidence.Unsure && namesAllStored {
 			object.InState = evidence.No
 		}
-		if object.Action != evidence.Undecided || len(object.ApplyNotes) > 0 {
+		if object.Action != evidence.Undecided || len(object.ApplyNotes) > 0 || object.ApplyRejected {
 			run.Resources = append(run.Resources, &object.Resource)
 		}
 	}

@@ -32,6 +32,10 @@ func (r *stateReader) addTo(p plan) {
 			changed[object.Key()] = object
 		}
 	}
+	for _, object := range p.mayHaveRemoved() {
+		needed[object] = ""
+		changed[object.Key()] = object
+	}
 	loader := r.open(p.merged)
 	tie(p.merged, loader, needed)
 	hasHistory := len(p.history) > 0 && len(changed) > 0
@@ -52,6 +56,40 @@ func (r *stateReader) addTo(p plan) {
 		earlier.Settings = calls.Settings(earlier.log, loader)
 		earlier.Applied = calls.Applied(earlier.log, loader, types)
 	}
+}
+
+// mayHaveRemoved returns the objects that a vanished one refers to, and that an earlier apply updated.
+// An inline list of children that is applied removes the children that other resources manage.
+func (p plan) mayHaveRemoved() []*object {
+	updated := map[evidence.Key]bool{}
+	for _, earlier := range p.history {
+		for _, object := range earlier.objects {
+			if earlier.BeganApply && object.Action == evidence.Update {
+				updated[object.Key()] = true
+			}
+		}
+	}
+	if len(updated) == 0 {
+		return nil
+	}
+	isResource := map[address.Config]bool{}
+	var queue []address.Config
+	for _, object := range p.objects {
+		isResource[object.Address.Config()] = true
+		if object.Action == evidence.Create && object.InState == evidence.Yes {
+			queue = append(queue, p.References[object.Address.Config()]...)
+		}
+	}
+	referredTo := map[address.Config]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if next := queue[0]; !referredTo[next] && !isResource[next] {
+			queue = append(queue, p.References[next]...)
+		}
+		referredTo[queue[0]] = true
+	}
+	return slices.DeleteFunc(slices.Clone(p.objects), func(o *object) bool {
+		return !updated[o.Key()] || !referredTo[o.Address.Config()]
+	})
 }
 
 // tie asks for the calls of the wanted objects, and hands the answers to the merge.

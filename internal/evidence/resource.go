@@ -84,6 +84,10 @@ type Resource struct {
 	Imported       bool
 	SchemaUpgraded bool
 	WasApplied     bool
+	// ApplyRejected is set when core refused the provider's answer to the apply as inconsistent or invalid.
+	ApplyRejected bool
+	// HiddenReferences is set when it may refer to resources that Run.References does not lead to: the plan JSON has no locals.
+	HiddenReferences bool
 
 	// RefreshNotes and ApplyNotes come from core's warnings. When RefreshNoted is set,
 	// this version of core warns of every value that a refresh changes.

@@ -58,6 +58,8 @@ type Provider struct {
 	Overridden bool
 	// Several is set when interleaved runs started more than one version.
 	Several bool
+	// WritesDumps says whether its SDK can write usable files under TF_LOG_SDK_PROTO_DATA_DIR.
+	WritesDumps Fact
 }
 
 // Version is what ran, else what is locked, unless something else ran in its place.
@@ -82,6 +84,8 @@ type Run struct {
 	Unit     string
 	Tool     Tool
 	Platform string
+	// Dir is the root module's folder, or "" where it is not known.
+	Dir string
 	// Command is plan, apply or destroy. Position counts all runs of the input, from 1 to Total.
 	Command         string
 	Position, Total int
@@ -92,6 +96,11 @@ type Run struct {
 
 	Providers map[address.Provider]*Provider
 	Resources []*Resource
+	// StateChanges holds drift only where the plan is for nothing else, as under -refresh-only.
+	StateChanges []StateChange
+	// LocalModules says, by module path with its final dot, whether a module and all above it have a local path as their source.
+	// Only the plan JSON tells.
+	LocalModules map[address.Config]bool
 	// References are the graph's direct edges; nil when the log does not have them.
 	References map[address.Config][]address.Config
 	// Settings are the provider blocks' values, by provider type. They are compared and never shown.
@@ -99,9 +108,9 @@ type Run struct {
 
 	// Planned is set when the run walked a plan to its end without an error.
 	Planned bool
-	// CleanApply is set when the run applied and logged no error.
-	CleanApply bool
-	Applied    []Applied
+	// BeganApply is set when the run began to apply, and CleanApply when it also logged no error.
+	BeganApply, CleanApply bool
+	Applied                []Applied
 	// Earlier holds the runs on the same state before this one, oldest first.
 	Earlier []*Run
 	// SameEnvironment is set on an earlier run that tftrace itself made beside the reported one,
@@ -120,6 +129,8 @@ type Run struct {
 	Errors []string
 	// Incomplete is set when the report cannot be taken for the whole of the last plan.
 	Incomplete bool
+	// Excerpt is set when the input was only a part of a plan, as pasted into an issue.
+	Excerpt bool
 }
 
 // Has reports whether the run had this kind of evidence.

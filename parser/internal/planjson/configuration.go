@@ -15,7 +15,10 @@ type module struct {
 		Address     string
 		Expressions map[string]json.RawMessage
 	}
-	Calls map[string]struct{ Module module } `json:"module_calls"`
+	Calls map[string]struct {
+		Source string
+		Module module
+	} `json:"module_calls"`
 }
 
 // collectArguments notes, for each resource block, the arguments that it sets and what they refer to.
@@ -29,6 +32,15 @@ func (m module) collectArguments(prefix string, into map[address.Config]map[stri
 	}
 	for name, call := range m.Calls {
 		call.Module.collectArguments(prefix+"module."+name+".", into)
+	}
+}
+
+func (m module) collectLocal(prefix string, local bool, into map[address.Config]bool) {
+	into[address.Config(prefix)] = local
+	for name, call := range m.Calls {
+		source := strings.ReplaceAll(call.Source, `\`, "/")
+		isPath := strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
+		call.Module.collectLocal(prefix+"module."+name+".", local && isPath, into)
 	}
 }
 

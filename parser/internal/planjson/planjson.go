@@ -30,6 +30,8 @@ type Plan struct {
 	// Resources holds the no-ops too.
 	Resources []*evidence.Resource
 	Secrets   []string
+	// LocalModules is as in evidence.Run.
+	LocalModules map[address.Config]bool
 	// Began is when the plan was made, to the second. It is zero before Terraform 1.5.
 	Began time.Time
 }
@@ -111,6 +113,8 @@ func Parse(text []byte) (*Plan, error) {
 		invokes[invocation.Trigger.Resource] = append(invokes[invocation.Trigger.Resource], invocation.Address.Config())
 	}
 	plan := &Plan{Secrets: decoded.secrets()}
+	plan.LocalModules = map[address.Config]bool{}
+	decoded.Configuration.Root.collectLocal("", true, plan.LocalModules)
 	plan.Began, _ = time.Parse(time.RFC3339, decoded.Timestamp)
 	for _, entry := range decoded.Changes {
 		resource := entry.resource()

@@ -39,6 +39,7 @@ func (s *stream) dumpFile(r record) {
 	if s.run.DumpDir == "" {
 		s.run.DumpDir = strings.Clone(dir)
 	}
+	s.run.sdks.sawDump(r)
 	call.Parts = append(call.Parts, Part{Name: followed[rpc][known], File: name})
 }
 
@@ -86,9 +87,13 @@ func (r *Run) addCall(call *Call) *Call {
 	return call
 }
 
-// providerType takes the type from the logger's name. A JSON log has only the address that the binary claims.
+// providerType takes the type from the logger's name. In a JSON log an SDK's lines have only the address that the binary claims.
 func providerType(r record) string {
-	if _, name, found := strings.Cut(string(r.Head[:len(r.Head)-len(r.head)]), "terraform-provider-"); found {
+	logger := string(r.Head[:len(r.Head)-len(r.head)])
+	if r.IsJSON() {
+		logger = r.Field("@module")
+	}
+	if _, name, found := strings.Cut(logger, "terraform-provider-"); found {
 		return name[:strings.IndexAny(name+":", "_.:")]
 	}
 	claimed := r.Field("tf_provider_addr")

@@ -24,6 +24,7 @@ func (r *Run) finish() {
 	if r.Recording != nil && len(r.Recording.Failures) > 0 {
 		r.Failed = true
 	}
+	r.BeganApply = r.Applies()
 	r.CleanApply = r.Applies() && !r.applyFailed && !r.Failed
 	if r.applyFailed {
 		r.Warn("The apply that followed this plan failed.")

@@ -30,6 +30,7 @@ const ours = recording.Logger + ": "
 var forms = []form{
 	{core, "Terraform version: ", banner("terraform"), `1.15.5`, "all"},
 	{core, "OpenTofu version: ", banner("opentofu"), `1.11.5`, "OpenTofu"},
+	{core, "CLI args: ", (*stream).globalOptions, `[]string{"terraform", "-chdir=prod", "plan"}`, "0.14+"},
 	{core, "CLI command args: ", (*stream).arguments, `[]string{"plan", "-destroy"}`, "all"},
 	{core, "backend/local: ", (*stream).operation, `starting Plan operation`, "all"},
 	{core, "cloud: starting ", (*stream).remote, `Plan operation`, "1.1+"},
@@ -70,6 +71,9 @@ var forms = []form{
 	{core, "ReplaceTriggeredBy forcing replacement of ", (*stream).triggered, `a.b due to change in a.c`, "1.2+"},
 	{core, "planDataSource: ", (*stream).deferred, `data.a.b configuration not fully known yet, so deferring to apply phase`, "0.15+"},
 
+	{provider, "plugin address", (*stream).providerServes, `: address=/tmp/plugin1 network=unix`, "all"},
+	{provider, "waiting for stdio data", (*stream).providersTraced, ``, "0.15+"},
+	{provider, "Received request", (*stream).request, `: @caller=terraform-plugin-go@v0.26.0/tfprotov5/tf5server/server.go:1`, "plugin-go 0.5+"},
 	{provider, "Writing protocol data file", (*stream).dumpFile, `: tf_req_id=1 tf_resource_type=a tf_proto_data_file=d/1_ReadResource_Response_NewState.msgpack`, "plugin-go 0.6+"},
 	{provider, "Unable to write protocol data file", (*stream).dumpFailed, `: error="no such file or directory"`, "plugin-go 0.6+"},
 	{provider, "Detected value change between proposed new state and prior state", (*stream).hint, `: tf_req_id=1 tf_resource_type=a tf_attribute_path=length`, "framework 1.2+"},

@@ -50,8 +50,9 @@ func TestEachFormReadsItsSample(t *testing.T) {
 		changed := false
 		for _, before := range []string{records(underWay[0]), graph, recorded} {
 			// What a recording's first record says shows only in the run that follows it.
-			after := records(underWay[:2]...)
-			changed = changed || !same(scanned(t, before+after), scanned(t, before+f.sampleLine()+after))
+			for _, after := range []string{records(underWay[:2]...), records(underWay[1])} {
+				changed = changed || !same(scanned(t, before+after), scanned(t, before+f.sampleLine()+after))
+			}
 		}
 		if !changed || f.versions == "" {
 			t.Errorf("%q needs its versions, and a sample that tells the scanner something", f.prefix)

@@ -31,6 +31,18 @@ func banner(name string) func(*stream, record) {
 	}
 }
 
+// globalOptions reads the only line that has -chdir.
+func (s *stream) globalOptions(r record) {
+	args := text.QuotedList(r.rest())
+	for _, arg := range args[min(1, len(args)):] {
+		if dir, isChdir := strings.CutPrefix(arg, "-chdir="); isChdir && s.pending != nil {
+			s.pending.Chdir = dir
+		} else if !strings.HasPrefix(arg, "-") {
+			return
+		}
+	}
+}
+
 // maxCommands bounds the commands that an error lists.
 const maxCommands = 10
 
@@ -163,7 +175,15 @@ func (s *stream) vertexError(r record) {
 	addr, _ := address.Cut(vertex)
 	if summary, isError := strings.CutPrefix(rest, " error: "); isError {
 		s.fail(string(addr.Config()) + ": " + summary)
+		if s.run.phase == applying && rejectsAnswer(summary) {
+			s.run.object(addr, "").ApplyRejected = true
+		}
 	}
+}
+
+func rejectsAnswer(summary string) bool {
+	return strings.HasPrefix(summary, "Provider produced inconsistent result after apply") ||
+		strings.HasPrefix(summary, "Provider returned invalid result object after apply")
 }
 
 // evalError keeps only the summary: what follows it is a diagnostic's detail, which may quote values.

@@ -102,6 +102,7 @@ func (r *Run) resolveProviders() {
 		} else if !entry.Overridden {
 			r.resolveVersion(entry)
 		}
+		entry.WritesDumps = r.sdks.writesDumps(source.Type())
 	}
 	for _, object := range r.Objects {
 		object.Provider = r.ProviderOf(object.Address)

@@ -26,6 +26,8 @@ type Run struct {
 	// Level is the finest level of core's own records; Console for a run known only by its plan text.
 	Level      framing.Level
 	Terragrunt bool
+	// Chdir is what -chdir names.
+	Chdir string
 	// StatePath is the state file that the run locked.
 	StatePath string
 	// Walked is set once the plan walk began, Failed once it logged an error, and Finished when it ended.
@@ -50,6 +52,7 @@ type Run struct {
 	instances   providerInstances
 	invokes     map[address.Config][]address.Config
 	launches    []launch
+	sdks        providerSDKs
 	selected    map[address.Provider]string
 	requested   []address.Instance
 	skipRefresh bool
