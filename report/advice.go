@@ -26,11 +26,8 @@ func (c composer) advice(f diagnose.Finding, change document.Change) document.Ad
 		root = change.Attributes[0]
 	}
 	sentences := []string{chosen.Text}
-	if f.Contained() {
-		sentences = append(sentences, chosen.OrApply)
-	}
 	var advice document.Advice
-	if chosen.Ignore && len(root.Path) > 0 {
+	if chosen.Ignore && len(root.Path) > 0 && c.userWrites(f.Address.Config()) {
 		sentences = append(sentences, "As a last resort ignore it as below, which also hides every real change to it.")
 		advice.HCL = fmt.Sprintf("lifecycle {\n  ignore_changes = [%s]\n}", ignorable(root.Path, f))
 	}
@@ -38,11 +35,19 @@ func (c composer) advice(f diagnose.Finding, change document.Change) document.Ad
 	if chosen.Report && f.Origin == document.ByProvider {
 		advice.Text += document.ReportUpstream
 	}
+	if f.Verdict == document.Real && !f.Proved && f.Cause != diagnose.UnstableInput {
+		advice.Text += " If you changed nothing, `--unedited` explains it as noise."
+	}
 	if f.Verdict == document.Suspect || f.Verdict == document.Unknown || advice.Text == "" {
 		settle := c.settling(f)
 		advice.Text, advice.Command = text.Join(" ", advice.Text, settle.Text), settle.Command
 	}
 	return advice
+}
+
+// userWrites reports whether a resource's block is known to be the user's to edit, and not a downloaded module's.
+func (c composer) userWrites(resource address.Config) bool {
+	return resource.Module() == "" || c.run.LocalModules[address.Config(resource.Module())]
 }
 
 func (c composer) fillIn(sentences string, f diagnose.Finding, root document.Attribute) string {
@@ -55,14 +60,18 @@ func (c composer) fillIn(sentences string, f diagnose.Finding, root document.Att
 	}
 	// A backtick in a key would end the inline code.
 	path := strings.ReplaceAll(cmp.Or(root.Path.String(), "the value"), "`", "'")
-	return strings.NewReplacer("{path}", path, "{spelling}", spelling(root.Prior.Value), "{pin}", pin, "{tool}", c.run.Tool.Command()).Replace(sentences)
+	words := strings.NewReplacer("{path}", path, "{spelling}", spelling(root.Prior.Value), "{pin}", pin, "{tool}", c.run.Tool.Command())
+	return words.Replace(sentences)
 }
+
+// maxSpelled is the longest string that a sentence of advice quotes.
+const maxSpelled = 60
 
 func spelling(prior value.Value) string {
 	switch {
 	case prior.Kind == value.Null:
 		return ": leave it out"
-	case prior.Kind == value.String && len(prior.Text) <= 60 && !strings.Contains(prior.Text, "`"):
+	case prior.Kind == value.String && len(prior.Text) <= maxSpelled && !strings.Contains(prior.Text, "`"):
 		return ": `" + hclString(prior.Text) + "`"
 	case prior.Kind == value.Number:
 		return ": `" + prior.Text + "`"

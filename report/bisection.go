@@ -26,7 +26,7 @@ func composeBisection(outcome *evidence.Bisection, options Options) (*document.R
 	for _, trial := range outcome.Trials {
 		listed := document.Trial{Version: trial.Version, Result: document.Result(trial.Result), Reason: policy.Error(trial.Reason)}
 		if trial.Result == evidence.TrialChanges {
-			listed.Changes = newChanges(trial.Run, trial.New, policy)
+			listed.Changes = newChanges(trial.Run, trial.New, options, policy)
 		}
 		bisection.Trials = append(bisection.Trials, listed)
 	}
@@ -39,14 +39,14 @@ func composeBisection(outcome *evidence.Bisection, options Options) (*document.R
 	return report, nil
 }
 
-func newChanges(run *evidence.Run, keys []evidence.Key, policy *redact.Policy) []document.Change {
+func newChanges(run *evidence.Run, keys []evidence.Key, options Options, policy *redact.Policy) []document.Change {
 	isNew := map[evidence.Key]bool{}
 	for _, key := range keys {
 		isNew[key] = true
 	}
 	var changes []document.Change
 	composer := newComposer(run, policy)
-	for _, finding := range diagnose.Run(run) {
+	for _, finding := range diagnose.Run(run, diagnose.Options{Unedited: options.Unedited}) {
 		if isNew[finding.Key()] {
 			changes = append(changes, composer.change(finding))
 		}

@@ -35,12 +35,13 @@ func (c composer) change(f diagnose.Finding) document.Change {
 		Provider:        f.Provider,
 		ProviderVersion: c.run.VersionOf(f.Resource),
 		Verdict:         f.Verdict,
-		Proved:          f.Verdict == document.Spurious,
 		Cause:           f.Cause,
 		Origin:          f.Origin,
 		Stage:           f.Stage,
 		Recurring:       f.Recurring,
-		Title:           diagnose.Titles[f.Cause],
+		Proved:          f.Proved,
+		Since:           f.Since,
+		Title:           f.Title(),
 		Why:             f.Why,
 		Attributes:      attributes(scope, f.Differences),
 	}
@@ -93,7 +94,7 @@ func attributes(scope redact.Scope, differences []diagnose.Difference) []documen
 		attribute := document.Attribute{
 			Path: scope.Path(d.Path), Root: d.Root, Forces: d.Forces,
 			Verdict: d.Verdict, Cause: d.Cause, Description: d.Likeness.Description,
-			Stored: side(d.Stored), Prior: side(d.Prior), Config: side(d.Config), Planned: side(d.Planned),
+			Stored: side(d.InStateFile), Prior: side(d.Prior), Config: side(d.Config), Planned: side(d.Planned),
 		}
 		if d.Unanswered {
 			attribute.Planned = redact.Value{}

@@ -23,18 +23,21 @@ func composeReport(runs []*evidence.Run, options Options) (*document.Report, err
 }
 
 func reportOf(runs []*evidence.Run, options Options, policy *redact.Policy) *document.Report {
-	report := &document.Report{Only: options.Provider}
+	report := &document.Report{Only: options.Provider, Unedited: options.Unedited}
 	for _, run := range runs {
 		addRun(report, run, policy)
+		if run.Base != nil {
+			report.Base = &document.Base{Ref: policy.Name(run.Base.Ref)}
+		}
 		composer := newComposer(run, policy)
-		for _, finding := range diagnose.Run(run) {
+		for _, finding := range diagnose.Run(run, diagnose.Options{Unedited: options.Unedited}) {
 			if options.Provider != "" && !finding.Provider.Named(options.Provider) {
 				report.Omitted++
 				continue
 			}
 			report.Changes = append(report.Changes, composer.change(finding))
 			if report.Recipes == nil && isThin(run, finding) {
-				report.Recipes = recipes(run)
+				report.Recipes = recipes(run, finding.Resource)
 			}
 		}
 	}
@@ -62,13 +65,6 @@ func checkProvider(runs []*evidence.Run, name string) error {
 	}
 	slices.Sort(present)
 	return fmt.Errorf("the plan has no provider %q; its providers are: %s", name, strings.Join(slices.Compact(present), ", "))
-}
-
-// isThin reports whether more of the states could settle a finding.
-func isThin(run *evidence.Run, finding diagnose.Finding) bool {
-	hasStates := finding.Detail != nil && finding.Detail.Prior.Present() && !finding.Detail.Rendered
-	suspectWithoutStates := finding.Verdict == document.Suspect && !hasStates
-	return !run.Has(evidence.Recording) && (finding.Verdict == document.Unknown || suspectWithoutStates)
 }
 
 func addRun(report *document.Report, run *evidence.Run, policy *redact.Policy) {

@@ -37,6 +37,8 @@ type Finding struct {
 
 	// Verdict says whether the change means anything.
 	Verdict Verdict
+	// Proved is set when the verdict rests on proof: always for Spurious, and never for Suspect or Unknown.
+	Proved bool
 	// Cause names the rule behind the verdict. docs/causes.md lists them, and later releases add more.
 	Cause string
 	// Origin says whose doing the change is: "provider", "core", "config", "remote" or "upstream".
@@ -89,6 +91,7 @@ func findingOf(change document.Change) Finding {
 		Provider:        string(change.Provider),
 		ProviderVersion: change.ProviderVersion,
 		Verdict:         Verdict(change.Verdict),
+		Proved:          change.Proved,
 		Cause:           string(change.Cause),
 		Origin:          string(change.Origin),
 		Stage:           string(change.Stage),

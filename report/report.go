@@ -19,6 +19,8 @@ type Options struct {
 	Provider string
 	// ShowValues prints the strings that are hidden by default. What is known to be secret stays hidden.
 	ShowValues bool
+	// Unedited is the caller's word that the configuration is as it was last applied. What would look like an edit is then Suspect.
+	Unedited bool
 }
 
 // Report is a diagnosed plan, with its secrets removed. Only Build makes one.

@@ -2,8 +2,11 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/report/internal/diagnose"
 	"github.com/tftrace/tftrace/report/internal/document"
@@ -19,39 +22,98 @@ func tftraceCommand(run *evidence.Run, subcommand string) string {
 	return "tftrace " + subcommand
 }
 
-func dumping(run *evidence.Run, subcommand, log string) string {
-	return fmt.Sprintf(`mkdir -p protocol && TF_LOG=trace TF_LOG_PATH=%s TF_LOG_SDK_PROTO_DATA_DIR="$PWD/protocol" %s %s`, log, run.Tool.Command(), subcommand)
+// logging returns a command that writes a trace log.
+func logging(run *evidence.Run, withDumps bool, subcommand, log string) string {
+	if !withDumps {
+		return fmt.Sprintf("TF_LOG=trace TF_LOG_PATH=%s %s %s", log, run.Tool.Command(), subcommand)
+	}
+	return fmt.Sprintf(`mkdir -p protocol && TF_LOG=trace TF_LOG_PATH=%s TF_LOG_SDK_PROTO_DATA_DIR="$PWD/protocol" %s %s`,
+		log, run.Tool.Command(), subcommand)
 }
 
-// recipes end a report made from thin evidence.
-func recipes(run *evidence.Run) []document.Advice {
-	withPlan := fmt.Sprintf("%s && %s show -json tfplan > plan.json && tftrace --plan plan.json trace.log", dumping(run, "plan -out=tfplan", "trace.log"), run.Tool.Command())
+func writesDumps(run *evidence.Run, resource *evidence.Resource) evidence.Fact {
+	switch provider := run.Providers[resource.Provider]; {
+	case resource.Provider == address.BuiltIn:
+		return evidence.No
+	case provider == nil:
+		return evidence.Unsure
+	default:
+		return provider.WritesDumps
+	}
+}
+
+// hasExactStates reports whether a recording would add no value of the change.
+func hasExactStates(f diagnose.Finding) bool {
+	detail := f.Detail
+	return detail != nil && detail.Prior.Present() && detail.Planned.Present() && !detail.Rendered && !detail.Patched && !detail.Disputed
+}
+
+// isThin reports whether more of the states could settle a finding.
+func isThin(run *evidence.Run, f diagnose.Finding) bool {
+	switch {
+	case run.Has(evidence.Recording):
+		return false
+	case f.Verdict == document.Suspect || f.Cause == diagnose.AddedOrDropped:
+		return !hasExactStates(f)
+	default:
+		return f.Verdict == document.Unknown
+	}
+}
+
+// recipes end a report whose evidence is too thin for a resource.
+func recipes(run *evidence.Run, resource *evidence.Resource) []document.Advice {
+	recording := tftraceCommand(run, "plan")
+	// Whoever has asked for dump files and still lacks the states gains nothing by asking again.
+	if writesDumps(run, resource) == evidence.No || run.Has(evidence.ProtocolData) {
+		return []document.Advice{{Text: "To get the states, let tftrace record the plan:", Command: recording}}
+	}
+	withPlan := fmt.Sprintf("%s && %s show -json tfplan > plan.json && tftrace --plan plan.json trace.log",
+		logging(run, true, "plan -out=tfplan", "trace.log"), run.Tool.Command())
 	return []document.Advice{
 		{Text: "To get the states, have Terraform write them beside the log:", Command: withPlan},
-		{Text: "Or let tftrace record the plan, which loses nothing:", Command: tftraceCommand(run, "plan")},
+		{Text: "Or let tftrace record the plan, which loses nothing:", Command: recording},
 	}
 }
 
 // settling returns the one step that would turn a suspicion or an unknown into a verdict.
 func (c composer) settling(f diagnose.Finding) document.Advice {
-	tool := c.run.Tool.Command()
-	hasStates := f.Detail != nil && f.Detail.Prior.Present() && !f.Detail.Rendered && !f.Detail.Patched
+	versionsTried := slices.ContainsFunc(c.run.Earlier, func(earlier *evidence.Run) bool { return earlier.SameEnvironment })
+	typicalOfVersions := f.Cause == diagnose.NewDefault || f.Cause == diagnose.UpgradeGap || f.Cause == diagnose.PlansUnknown
+	canBisect := !versionsTried && c.run.VersionOf(f.Resource) != ""
 	switch {
-	case !c.run.Has(evidence.Recording) && (!hasStates || !f.Verdict.Noise()):
+	case isThin(c.run, f):
 		return document.Advice{Text: "To settle it, get the exact states:", Command: tftraceCommand(c.run, "plan")}
-	case f.CameWith != nil && f.CameWith.Of == document.ByProvider:
+	case f.Cause == diagnose.NotCompared || f.Cause == diagnose.TaintedAgain:
+		// Their own advice is the step.
+		return document.Advice{}
+	case canBisect && f.CameWith != nil && f.CameWith.Of == document.ByProvider:
 		return bisecting(c.run, f, f.CameWith.From)
-	case f.Cause == diagnose.NewDefault || f.Cause == diagnose.UpgradeGap || f.Cause == diagnose.PlansUnknown:
+	case canBisect && typicalOfVersions:
 		return bisecting(c.run, f, "OLD")
 	case f.Stage == document.AtRead || f.Cause == diagnose.EditOrDrift:
-		return document.Advice{Text: "To settle it, compare the remote object with what the refresh reads:", Command: tool + " plan -refresh-only"}
-	case f.Action != evidence.Update || !f.Contained() || f.Recurring || !f.Verdict.Noise():
-		// Only an apply could prove more, and it would destroy or has been tried.
-		return document.Advice{Text: "To settle it, see whether anyone edited it:", Command: "git log -p -G" + shellWord(f) + " -- '*.tf' '*.tfvars'"}
+		return document.Advice{
+			Text:    "To settle it, compare the remote object with what the refresh reads:",
+			Command: c.run.Tool.Command() + " plan -refresh-only",
+		}
+	case f.Cause == diagnose.AddedOrDropped && !versionsTried:
+		return document.Advice{
+			Text:    "If nobody edited it since the last apply, add `--unedited`. Else plan the revision that was last applied too, in place of REF:",
+			Command: tftraceCommand(c.run, "plan") + " --base REF",
+		}
+	case f.Recurring || (f.EditRuledOut() && !f.Contained()):
+		// Only an apply could prove more, and it has been tried or would destroy.
+		return document.Advice{Text: "To settle it, see what the remote object itself holds."}
+	case f.Action != evidence.Update || !f.Contained() || !f.Verdict.Noise():
+		return document.Advice{
+			Text:    "To settle it, see whether anyone edited it:",
+			Command: "git log -p -G" + shellWord(f) + " -- '*.tf' '*.tfvars'",
+		}
 	default:
+		// Core's own warnings say how an old SDK answered, and only an old SDK may answer otherwise than it planned.
+		applying := logging(c.run, writesDumps(c.run, f.Resource) == evidence.Yes, "apply", "apply.log")
 		return document.Advice{
 			Text:    "If you would apply all of this plan anyway, that apply's log and another plan settle it:",
-			Command: dumping(c.run, "apply", "apply.log") + " && " + tftraceCommand(c.run, "plan") + " --save plan.log && tftrace apply.log plan.log",
+			Command: applying + " && " + tftraceCommand(c.run, "plan") + " --save plan.log && tftrace apply.log plan.log",
 		}
 	}
 }
@@ -61,7 +123,8 @@ func bisecting(run *evidence.Run, f diagnose.Finding, from string) document.Advi
 	if from == "OLD" {
 		advice.Text = "To settle it, plan with the version that last gave a clean plan, in place of OLD:"
 	}
-	advice.Command = fmt.Sprintf("%s %s --versions %s,%s", tftraceCommand(run, "bisect"), plain(f.Provider.Short()), plain(from), plain(run.VersionOf(f.Resource)))
+	advice.Command = fmt.Sprintf("%s %s --versions %s,%s",
+		tftraceCommand(run, "bisect"), plain(f.Provider.Short()), plain(from), plain(run.VersionOf(f.Resource)))
 	return advice
 }
 
@@ -76,7 +139,8 @@ func shellWord(f diagnose.Finding) string {
 // plain keeps a word from a log from meaning anything to the shell that a command is pasted into.
 func plain(word string) string {
 	return strings.Map(func(r rune) rune {
-		if r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || strings.ContainsRune("._-/:+", r) {
+		isAlphanumeric := r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
+		if isAlphanumeric || strings.ContainsRune("._-/:+", r) {
 			return r
 		}
 		return -1

@@ -93,7 +93,7 @@ func statesOf(run *evidence.Run, resource *evidence.Resource, policy *redact.Pol
 		}
 	}
 	if !detail.Config.Present() && !run.Has(evidence.Recording) {
-		states.Recipes = recipes(run)
+		states.Recipes = recipes(run, resource)
 	}
 	return states
 }

@@ -169,3 +169,50 @@ func TestAPlanJSONOfAnotherRunProvesNothing(t *testing.T) {
 		t.Errorf("against the times of a later run: got %+v", got)
 	}
 }
+
+func TestMoreEvidenceNeverLosesAVerdict(t *testing.T) {
+	for _, name := range fixtures.Names() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir := fixtures.Unpack(t, name)
+			found := map[string]map[string]change{}
+			for tier, runs := range eachTier(t, dir) {
+				found[tier] = changesOf(t, runs)
+			}
+			if _, err := os.Stat(dir + "/recording.log"); err == nil {
+				found["recording"] = changesOf(t, parse(t, dir, parser.Options{}, "recording.log"))
+			}
+			for _, want := range fixtures.Expected(t, dir).Changes {
+				for less, more := range map[string][]string{
+					"log": {"console", "states", "recording", "full"}, "console": {"recording", "full"}, "states": {"recording", "full"},
+				} {
+					for _, tier := range more {
+						got, recorded := found[tier][want.Address]
+						if recorded && want.Accepts(found[less][want.Address].Verdict) && !want.Accepts(got.Verdict) {
+							t.Errorf("%s is right from %s, and %s from %s", want.Address, less, got.Verdict, tier)
+						}
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestUneditedLeavesNoGuessAtAnEdit(t *testing.T) {
+	runs := parse(t, fixtures.Unpack(t, "real-edits-lookalikes"), parser.Options{}, "trace.log")
+	plain, _ := report.Build(runs, report.Options{})
+	unedited, _ := report.Build(runs, report.Options{Unedited: true})
+	guesses := 0
+	for i, before := range plain.Findings() {
+		after := unedited.Findings()[i]
+		if before.Verdict == report.Real && !before.Proved {
+			guesses++
+			if after.Verdict != report.Suspect || after.Proved || !strings.Contains(before.NextStep, "--unedited") {
+				t.Errorf("%s: got %+v, then %+v", before.Address, before, after)
+			}
+		}
+	}
+	if guesses == 0 {
+		t.Error("the case has no edit")
+	}
+}

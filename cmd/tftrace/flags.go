@@ -27,7 +27,7 @@ type options struct {
 var (
 	evidenceFlags = []string{"plan", "lock", "previous-lock", "protocol-dir"}
 	outputFlags   = []string{"format", "output", "show-values"}
-	reportFlags   = slices.Concat(outputFlags, []string{"fail-on"})
+	reportFlags   = slices.Concat(outputFlags, []string{"unedited", "fail-on"})
 )
 
 // The words that --format and --fail-on take.
@@ -53,6 +53,7 @@ func (o *options) declare() *pflag.FlagSet {
 	})
 	flags.StringVar(&o.output, "output", "", "write the report to `FILE`")
 	flags.BoolVar(&o.report.ShowValues, "show-values", false, "print strings too, except those known to be secret")
+	flags.BoolVar(&o.report.Unedited, "unedited", false, "your word that nothing was edited since the last apply")
 	flags.Func("fail-on", "exit 2 when a change has one of these `VERDICTS`: "+choices(verdicts), o.addFailOn)
 	flags.BoolVar(&o.version, "version", false, "print the version")
 	flags.BoolVarP(&o.help, "help", "h", false, "print this help")

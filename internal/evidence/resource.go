@@ -124,7 +124,12 @@ type Note struct {
 	Was, Now value.Value
 	// Sensitive is set where core withheld the values.
 	Sensitive bool
+	// Resized is set where core gives only the lengths of a list or a set.
+	Resized Lengths
 }
+
+// Lengths are those of a list before and after a provider's call.
+type Lengths struct{ Was, Now int }
 
 // States are a resource's values at each stage of a plan.
 type States struct {
@@ -159,6 +164,8 @@ type Detail struct {
 	MarksKnown               bool
 	PriorMarks, PlannedMarks []value.Path
 	ReplacePaths             []value.Path
+	// Fragment is set when the printed block is cut short or has a line that cannot be read, so the states may lack changed attributes.
+	Fragment bool
 	// Respaced are the strings that, by the plan text, differ in whitespace alone.
 	Respaced []value.Path
 	// Arguments maps each argument in the resource's block to what it refers to; nil when not known.

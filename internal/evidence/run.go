@@ -113,6 +113,8 @@ type Run struct {
 	Applied                []Applied
 	// Earlier holds the runs on the same state before this one, oldest first.
 	Earlier []*Run
+	// Base is set when a base revision was planned too.
+	Base *Base
 	// SameEnvironment is set on an earlier run that tftrace itself made beside the reported one,
 	// and SameConfiguration if it also planned the very same files.
 	SameEnvironment, SameConfiguration bool

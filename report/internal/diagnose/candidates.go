@@ -52,6 +52,7 @@ func sharedJudgement(a, b Judgement) Judgement {
 	if a.Origin != b.Origin {
 		a.Origin = ""
 	}
+	a.Proved = a.Proved && b.Proved
 	if a.Stage != b.Stage {
 		a.Stage = ""
 	}
@@ -71,6 +72,7 @@ func sharedDifferences(ours, theirs []Difference) []Difference {
 			continue
 		}
 		d.Stored, d.Prior = value.Shared(d.Stored, other.Stored), value.Shared(d.Prior, other.Prior)
+		d.InStateFile = value.Shared(d.InStateFile, other.InStateFile)
 		d.Config, d.Planned = value.Shared(d.Config, other.Config), value.Shared(d.Planned, other.Planned)
 		d.Unanswered = d.Unanswered || other.Unanswered
 		if d.Likeness.Description != other.Likeness.Description {

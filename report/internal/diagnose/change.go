@@ -8,6 +8,7 @@ import (
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/report/internal/alike"
 )
 
 // change is one resource under one set of states, of which an untied resource has several.
@@ -16,6 +17,10 @@ type change struct {
 	resource *evidence.Resource
 	detail   *evidence.Detail
 	evidence.States
+	// paired is the prior with each element where its planned partner stands. The paths of differences lead into it.
+	paired value.Value
+	// reordered is set when that moved an element of a list whose order may have a meaning.
+	reordered bool
 	*worked
 }
 
@@ -41,6 +46,9 @@ func (p *plan) changeOf(resource *evidence.Resource) change {
 // under returns the change with other states.
 func (c change) under(states evidence.States) change {
 	c.States, c.worked = states, &worked{pairings: map[pairOfLists][]int{}, facts: map[question]evidence.Fact{}}
+	var p pairing
+	c.paired, _ = p.within(states.Prior, states.Planned)
+	c.reordered = p.hidOrder
 	c.marks = sync.OnceValue(func() *value.PathSet { return value.NewPathSet(c.detail.Marks()) })
 	c.witness, c.clean = sync.OnceValue(c.findWitness), sync.OnceValue(c.findCleanPlan)
 	return c
@@ -70,6 +78,8 @@ func (c change) byStates() Finding {
 		finding = c.byRoots(differences, hasReason)
 	}
 	valuesSayLess := finding.Cause == NoValues || finding.Cause == Unexplained || rank(reason) >= rank(finding.Judgement)
+	// A tainted object is planned from nothing, so whatever differs only follows.
+	valuesSayLess = valuesSayLess || (reason.Cause == TaintedAgain && !finding.Proved)
 	if hasReason && valuesSayLess {
 		finding.Judgement = reason
 	}
@@ -104,17 +114,17 @@ func (c change) byRoots(differences []Difference, hasReason bool) Finding {
 	return finding
 }
 
-// weight puts the deciding root first. Among equals that is one which forces a replacement, then one which the user wrote.
+// weight puts the deciding root first. Among equals that is a proved one, then one which forces a replacement,
+// then one which the user wrote.
 func weight(d Difference) int {
 	if !d.Root {
 		return 0
 	}
-	weight := 4 * (rank(d.Judgement) + 1)
-	if d.Forces {
-		weight += 2
-	}
-	if d.Cause != Inherited {
-		weight++
+	weight := rank(d.Judgement) + 1
+	for _, counts := range []bool{d.Proved, d.Forces, d.configured == evidence.Yes, d.Likeness.Kind != alike.Emptiness} {
+		if weight *= 2; counts {
+			weight++
+		}
 	}
 	return weight
 }

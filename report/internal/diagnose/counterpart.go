@@ -33,7 +33,7 @@ func (c change) partnerPath(state, reference value.Value, path value.Path) (own 
 // anchor cuts a path before its first step into a list of several elements. Up to there it means the same in every state.
 func (c change) anchor(path value.Path) value.Path {
 	for i, step := range path {
-		if !step.Named() && max(len(c.Prior.At(path[:i]).Items), len(c.Planned.At(path[:i]).Items)) > 1 {
+		if !step.Named() && max(len(c.paired.At(path[:i]).Items), len(c.Planned.At(path[:i]).Items)) > 1 {
 			return path[:i]
 		}
 	}
@@ -61,57 +61,49 @@ func (c change) partners(items, wanted []value.Value) []int {
 // maxSearched bounds the elements among which one that is only partly alike is looked for.
 const maxSearched = 200
 
-// pair goes from the surest sign to the weakest: the same value in the same place, the same value,
-// the same place with no other value in sight, no other value in sight, and at last the same place.
-func pair(items, wanted []value.Value) []int {
-	partner, taken := slices.Repeat([]int{unpaired}, len(wanted)), make([]bool, len(items))
-	pass := func(find func(i int) int) {
-		for i := range wanted {
-			if partner[i] != unpaired {
-				continue
-			}
-			if partner[i] = find(i); partner[i] != unpaired {
-				taken[partner[i]] = true
-			}
-		}
+// pairEqual gives each wanted element an item that is roughly the same: the one in its own place, or else any.
+func pairEqual(items, wanted []value.Value) (partner []int, taken []bool) {
+	partner, taken = slices.Repeat([]int{unpaired}, len(wanted)), make([]bool, len(items))
+	fingerprints := make([]uint64, len(wanted))
+	for i, element := range wanted {
+		fingerprints[i] = element.Fingerprint()
 	}
-	inPlace := func(fits func(item, wanted value.Value) bool) func(int) int {
-		return func(i int) int {
-			if i < len(items) && !taken[i] && fits(items[i], wanted[i]) {
-				return i
-			}
-			return unpaired
-		}
-	}
-	pass(inPlace(value.Roughly))
-
 	waiting := map[uint64][]int{}
 	for j, item := range items {
-		if !taken[j] {
-			waiting[item.Fingerprint()] = append(waiting[item.Fingerprint()], j)
+		fingerprint := item.Fingerprint()
+		if j < len(wanted) && fingerprints[j] == fingerprint {
+			partner[j], taken[j] = j, true
+		} else {
+			waiting[fingerprint] = append(waiting[fingerprint], j)
 		}
 	}
-	pass(func(i int) int {
-		fingerprint := wanted[i].Fingerprint()
-		queue := waiting[fingerprint]
-		if len(queue) == 0 {
-			return unpaired
+	for i, fingerprint := range fingerprints {
+		if queue := waiting[fingerprint]; partner[i] == unpaired && len(queue) > 0 {
+			partner[i], taken[queue[0]], waiting[fingerprint] = queue[0], true, queue[1:]
 		}
-		waiting[fingerprint] = queue[1:]
-		return queue[0]
-	})
+	}
+	return partner, taken
+}
 
-	pass(inPlace(value.Fits))
-	if len(items) <= maxSearched {
-		pass(func(i int) int {
-			for j, item := range items {
-				if !taken[j] && value.Fits(item, wanted[i]) {
-					return j
-				}
-			}
-			return unpaired
-		})
+// pair goes from the surest sign to the weakest: the same value; no other value in sight, first in the same place
+// and then in any; and at last the same place alone.
+func pair(items, wanted []value.Value) []int {
+	partner, taken := pairEqual(items, wanted)
+	offer := func(i, j int, fits func(item, wanted value.Value) bool) {
+		if partner[i] == unpaired && j < len(items) && !taken[j] && fits(items[j], wanted[i]) {
+			partner[i], taken[j] = j, true
+		}
 	}
-	pass(inPlace(func(_, _ value.Value) bool { return true }))
+	for i := range wanted {
+		offer(i, i, value.Fits)
+	}
+	for i := range wanted {
+		for j := 0; j < len(items) && len(items) <= maxSearched && partner[i] == unpaired; j++ {
+			offer(i, j, value.Fits)
+		}
+	}
+	for i := range wanted {
+		offer(i, i, func(_, _ value.Value) bool { return true })
+	}
 	return partner
 }

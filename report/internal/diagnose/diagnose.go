@@ -10,6 +10,7 @@ import (
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // Finding is one change with its judgement.
@@ -29,20 +30,29 @@ type Finding struct {
 	Candidates []Candidate
 	Shift      *Shift
 	SetsOff    Consequences
+	// Since is set when a base revision was planned too.
+	Since document.Since
 }
 
 // plan is a run with the indexes that rules share.
 type plan struct {
 	*evidence.Run
 	graph
+	Options
 	history []earlierRun
 	// additions counts the resource types in which an attribute goes from null to one constant.
 	additions map[addition]map[string]bool
 }
 
+// Options are what the user adds to the evidence.
+type Options struct {
+	// Unedited is the user's word that the configuration is as it was last applied.
+	Unedited bool
+}
+
 // Run returns a finding for each change, ordered by unit and address.
-func Run(run *evidence.Run) []Finding {
-	p := &plan{Run: run, graph: newGraph(run), history: indexHistory(run), additions: countAdditions(run)}
+func Run(run *evidence.Run, options Options) []Finding {
+	p := &plan{Run: run, Options: options, graph: newGraph(run), history: indexHistory(run), additions: countAdditions(run)}
 	var findings []Finding
 	for _, resource := range run.Resources {
 		if resource.Action.Changes() {
@@ -68,8 +78,14 @@ func (p *plan) judge(resource *evidence.Resource) Finding {
 	default:
 		finding = c.byStates()
 	}
+	if j := c.judgeFragment(finding.Judgement); j.Verdict != "" {
+		finding.Judgement = j
+	}
 	finding.Resource, finding.TargetPath = resource, p.pathFromTargets(resource.Address)
 	finding.Recurring = finding.Recurring || finding.recurs
-	finding.CameWith = c.cameWith(finding.Judgement)
+	finding.CameWith, finding.Since = c.cameWith(finding.Judgement), c.since()
+	if finding.Since == document.SinceUpgrade {
+		finding.CameWith = c.upgradeSince(c.pastIn(c.Base.Plan))
+	}
 	return finding
 }

@@ -24,15 +24,18 @@ type Difference struct {
 	// refreshed says whether the refresh changed the value, configured whether the configuration sets it,
 	// and edited whether an earlier run had another Config here.
 	refreshed, configured, edited evidence.Fact
-	recurring                     bool
+	// cameWithEdit is set when the base revision does not plan the root, and computed when no configuration can set it.
+	recurring, cameWithEdit, computed bool
+	// InStateFile is what was really stored. Stored is that after the provider's state upgrade, which the rules go by.
+	InStateFile value.Value
 }
 
 // differences lists where prior and planned differ, each with its value at the other stages.
 func (c change) differences() []Difference {
 	var found []Difference
 	var paths []value.Path
-	for _, d := range value.Diff(c.Prior, c.Planned) {
-		likeness, _ := alike.Compare(d.Before, d.After)
+	for _, d := range value.Diff(c.paired, c.Planned) {
+		likeness, _ := alike.CompareAt(d.Path, d.Before, d.After)
 		found, paths = append(found, c.difference(d.Path, d.Before, d.After, likeness)), append(paths, d.Path)
 	}
 	differing := value.NewPathSet(paths)
@@ -61,6 +64,7 @@ func (c change) difference(path value.Path, prior, planned value.Value, likeness
 	d.Config = c.counterpart(c.Config, c.Planned, path)
 	d.configured = c.configured(d)
 	d.Stored, d.refreshed = c.stored(d)
+	d.InStateFile = c.inStateFile(d)
 	return d
 }
 
@@ -88,7 +92,7 @@ func (c change) configured(d Difference) evidence.Fact {
 
 // stored returns the value before the refresh, and whether the refresh changed what it means.
 func (c change) stored(d Difference) (value.Value, evidence.Fact) {
-	if stored := c.counterpart(c.Upgraded, c.Prior, d.Path); stored.Present() && !c.Rendered {
+	if stored := c.counterpart(c.Upgraded, c.paired, d.Path); stored.Present() && !c.Rendered {
 		return stored, evidence.FactOf(!sameButForEmptiness(stored, d.Prior))
 	}
 	vague := false
@@ -113,6 +117,28 @@ func (c change) stored(d Difference) (value.Value, evidence.Fact) {
 		return d.Prior, evidence.No
 	}
 	return value.Value{}, evidence.Unsure
+}
+
+// inStateFile returns a value from before the state upgrade. Only a recording has it, unless the schema's version stayed.
+func (c change) inStateFile(d Difference) value.Value {
+	if !c.Stored.Present() {
+		if c.resource.SchemaUpgraded {
+			return value.Value{}
+		}
+		return d.Stored
+	}
+	// The file spells a dynamic value another way, and lacks the attributes that are new.
+	attribute := d.Path[:1]
+	unchanged := c.once("upgrader left", attribute, func() evidence.Fact {
+		raw := c.Stored.At(attribute)
+		isDynamic := raw.Kind == value.Map && slices.Equal(raw.Keys, []string{"type", "value"}) && c.Upgraded.At(attribute).Type != ""
+		return evidence.FactOf(isDynamic || value.Equal(raw, c.Upgraded.At(attribute)))
+	})
+	raw := c.counterpart(c.Stored, c.paired, d.Path)
+	if unchanged == evidence.Yes || (raw.Kind == value.Missing && d.Stored.Kind == value.Null) {
+		return d.Stored
+	}
+	return raw
 }
 
 func byNameOnly(path value.Path) bool {

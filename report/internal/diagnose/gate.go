@@ -35,7 +35,7 @@ func (c change) gate(proofs []proof, d *Difference) Judgement {
 		case refuted:
 		case doubt == "":
 			j := p.claim(c, d)
-			j.Verdict = document.Spurious
+			j.Verdict, j.Proved = document.Spurious, true
 			return j
 		case nearest.Verdict == "":
 			nearest = p.claim(c, d)
@@ -92,6 +92,10 @@ var wholeDifference = append([]condition{
 		name:  "the other differences only follow",
 		doubt: "other attributes differ too, and nothing shows that they only follow",
 		holds: func(c change, _ *Difference) evidence.Fact { return sure(!c.followersGuessed) },
+	},
+	{
+		name:  "with --base, the base revision's configuration plans it too",
+		holds: func(_ change, d *Difference) evidence.Fact { return evidence.FactOf(!d.cameWithEdit) },
 	},
 }, undamagedStates...)
 

@@ -40,11 +40,19 @@ type guard map[string]scene
 // sharedGuards breaks each of the conditions that the proofs about a root share.
 func sharedGuards(proved func() scene) guard {
 	return guard{
-		"the states are not the printed plan's": proved().with(rendered),
-		"the other differences only follow":     proved().with(besideAGuess),
-		"the call is undamaged":                 proved().with(patched),
-		"nothing disputes the plan JSON":        proved().with(disputed),
+		"the states are not the printed plan's":                       proved().with(rendered),
+		"the other differences only follow":                           proved().with(besideAGuess),
+		"the call is undamaged":                                       proved().with(patched),
+		"nothing disputes the plan JSON":                              proved().with(disputed),
+		"with --base, the base revision's configuration plans it too": withCleanBase(proved()),
 	}
+}
+
+// withCleanBase adds a base revision with the same Config, which plans nothing: the edit lies elsewhere.
+func withCleanBase(s scene) scene {
+	base := runOf("2.0.0", &evidence.Resource{Address: "lab_thing.a", Provider: provider, Action: evidence.NoOp})
+	s.Base, s.Earlier = &evidence.Base{Plan: base}, append([]*evidence.Run{base}, s.Earlier...)
+	return s
 }
 
 func (g guard) and(more guard) guard {
@@ -88,10 +96,13 @@ func TestEachConditionOfTheMarksProofIsNeeded(t *testing.T) {
 
 func TestEachConditionOfTheEmptinessProofIsNeeded(t *testing.T) {
 	proved := func() scene { return update(null, null, null, empty) }
+	const blocks = `"a":[{"k":1,"l":null,"u":1},{"k":2}]`
 	guards := sharedGuards(proved).and(guard{
-		"the values are null and empty":              update(null, null, null, `"a":0`),
-		"the configuration did not ask for the swap": edit(null, empty),
-		"no earlier run has another Config":          proved().afterCleanPlan("2.0.0", null, empty),
+		"the values are null and empty":                               update(null, null, null, `"a":0`),
+		"the configuration did not ask for the swap":                  edit(null, empty),
+		"no earlier run has another Config":                           proved().afterCleanPlan("2.0.0", null, empty),
+		"no element moved":                                            update(blocks, blocks, `"a":[{"k":2},{"k":1,"l":null,"u":null}]`, `"a":[{"k":2},{"k":1,"l":"","u":"?"}]`),
+		"with --base, the base revision's configuration plans it too": withCleanBase(update(empty, null, empty, empty)),
 	})
 	// Beside null against empty alone, such a value is a root, so here it takes a reset to make the guess.
 	guards["the other differences only follow"] = update(null+`,"b":0`, null+`,"b":0`, null+`,"b":false`, empty+`,"b":false`).forcedBy("a")
@@ -152,7 +163,7 @@ func TestOnlyTheGateCallsAChangeSpurious(t *testing.T) {
 	}
 }
 
-func TestWhatOnceMightHavePassedForProof(t *testing.T) {
+func TestWhatResemblesAProofIsNone(t *testing.T) {
 	const distinct, doubled = `"a":["x","y"]`, `"a":["x","x"]`
 	stateFile := func(members string) func(*evidence.Resource) {
 		return func(r *evidence.Resource) { r.Detail.Stored = state(members) }
@@ -163,23 +174,24 @@ func TestWhatOnceMightHavePassedForProof(t *testing.T) {
 	upgraded := func() scene { return edit(one, two).afterCleanPlan("1.0.0", one, two) }
 	cases{
 		"an element edited to its neighbour's value": {
-			edit(distinct, doubled).afterCleanPlan("1.0.0", distinct, distinct), "real config-edit config: a[1]",
+			edit(distinct, doubled).afterCleanPlan("1.0.0", distinct, distinct), "proved real config-edit config: a[1]",
 		},
 		"an element drifted to its neighbour's value": {
 			update(distinct, doubled, distinct, distinct).afterCleanPlan("1.0.0", distinct, distinct), "drift changed-outside remote: a[1]",
 		},
-		"another state file":          {upgraded().with(stateFile(one)).then(stateFile(one + `,"b":1`)), "real config-edit config: a"},
+		"another state file":          {upgraded().with(stateFile(one)).then(stateFile(one + `,"b":1`)), "suspect provider-upgrade provider: a"},
 		"the same digest of settings": {upgraded().with(digest("x")).then(digest("x")), "spurious provider-upgrade provider plan: a"},
-		"another digest of settings":  {upgraded().with(digest("x")).then(digest("y")), "real config-edit config: a"},
+		"another digest of settings":  {upgraded().with(digest("x")).then(digest("y")), "suspect provider-upgrade provider: a"},
 		"a fork of the provider": {
-			upgraded().then(func(r *evidence.Resource) { r.Provider, r.ProviderVersion = "example.com/other/lab", "1.0.0" }), "real config-edit config: a",
+			upgraded().then(func(r *evidence.Resource) { r.Provider, r.ProviderVersion = "example.com/other/lab", "1.0.0" }),
+			"suspect write-not-honoured provider apply: a",
 		},
 		"a Config that is alike": {
-			edit(`"a":"1.1"`, `"a":"1.10"`).afterCleanPlan("1.0.0", `"a":"1.1"`, `"a":"1.1"`), "real config-edit config: a",
+			edit(`"a":"1.1"`, `"a":"1.10"`).afterCleanPlan("1.0.0", `"a":"1.1"`, `"a":"1.1"`), "proved real config-edit config: a",
 		},
-		"a Config that is emptied": {edit(null, empty).afterCleanPlan("1.0.0", null, null), "real config-edit config: a"},
+		"a Config that is emptied": {edit(null, empty).afterCleanPlan("1.0.0", null, null), "proved real config-edit config: a"},
 		"a Config that is reordered": {
-			edit(distinct, `"a":["y","x"]`).afterCleanPlan("1.0.0", distinct, distinct), "real config-edit config: a",
+			edit(distinct, `"a":["y","x"]`).afterCleanPlan("1.0.0", distinct, distinct), "proved real config-edit config: a",
 		},
 	}.check(t)
 }

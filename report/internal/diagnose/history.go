@@ -148,12 +148,38 @@ func (c change) holdsAnswerOf(call evidence.Applied) bool {
 	return value.Roughly(call.Answered, c.Upgraded.Or(c.Prior)) || (c.Stored.Present() && value.Roughly(call.Answered, c.Stored))
 }
 
+// appliedAsSent reports whether the last apply stored at a root just what it was sent. Core warns of, or rejects, any other answer.
+// So if the refresh has left the value alone, the configuration asked for it then.
+func (c change) appliedAsSent(d *Difference) bool {
+	applied := c.lastApply()
+	sameVersion := applied.WasApplied && applied.run.VersionOf(applied.Resource) == c.VersionOf(c.resource)
+	answeredOtherwise := slices.ContainsFunc(applied.ApplyNotes, func(note evidence.Note) bool {
+		return note.Path.Overlaps(d.Path) && !isEmptinessSwap(note.Was, note.Now)
+	})
+	return sameVersion && !answeredOtherwise && d.refreshed == evidence.No && !d.computed
+}
+
+// wasCleanWithAnother reports whether the configuration once agreed with another value than it sets now.
+// That the same configuration was content with nothing may be an older version's doing.
+func (c change) wasCleanWithAnother(d *Difference) bool {
+	clean, found := c.cleanPlan()
+	before := c.counterpart(clean.states().Prior, c.paired, d.Path)
+	telling := hasContent(before) || (before.Present() && c.upgradeSince(clean) == nil)
+	return found && telling && d.configured == evidence.Yes && d.refreshed != evidence.Yes && !value.Roughly(before, d.Planned)
+}
+
 // recurs reports whether this very difference outlived an apply.
 func (c change) recurs(d *Difference) bool {
 	if c.witness().run.CleanApply && c.applySent(d) && c.applyAnswered(d) {
 		return true
 	}
 	applied := c.lastApply()
+	// Of a list of blocks, core's warning gives only the length that was sent and the one that was answered.
+	lengths := evidence.Lengths{Was: len(d.Planned.Items), Now: len(d.Prior.Items)}
+	resizedSo := func(note evidence.Note) bool { return note.Path.Same(d.Path) && note.Resized == lengths }
+	if lengths.Was != lengths.Now && slices.ContainsFunc(applied.ApplyNotes, resizedSo) {
+		return true
+	}
 	if !applied.Action.Compares() {
 		return false
 	}

@@ -13,6 +13,8 @@ type Judgement struct {
 	Cause   document.Cause
 	Origin  document.Origin
 	Stage   document.Stage
+	// Proved is set when the verdict rests on proof: the gate's, a second plan's, or core's own word.
+	Proved bool
 	// Why gives the evidence. It quotes no value.
 	Why string
 	// CausedBy holds the nearest changing resources upstream.
@@ -58,5 +60,10 @@ func (j Judgement) byCore() Judgement {
 
 func (j Judgement) recurring() Judgement {
 	j.recurs = true
+	return j
+}
+
+func (j Judgement) provedIf(proved bool) Judgement {
+	j.Proved = proved
 	return j
 }

@@ -70,7 +70,7 @@ func (c change) applySent(d *Difference) bool {
 // applyAnswered reports whether the object's last apply answered with the value that is the prior now.
 func (c change) applyAnswered(d *Difference) bool {
 	if call := c.witness().call; call != nil {
-		return value.Equal(c.counterpart(call.Answered, c.Prior, d.Path), d.Prior)
+		return value.Equal(c.counterpart(call.Answered, c.paired, d.Path), d.Prior)
 	}
 	notes := c.applyNotesWithin(d.Path)
 	return len(notes) > 0 && !slices.ContainsFunc(notes, func(note evidence.Note) bool {

@@ -26,6 +26,11 @@ var emptinessProof = proof{
 				return sure(restoresStored(d) || bothNull)
 			},
 		},
+		{
+			name:  "no element moved",
+			doubt: "the elements stand in another order too",
+			holds: func(c change, _ *Difference) evidence.Fact { return sure(!c.reordered) },
+		},
 		noEditInSight,
 	}, wholeDifference),
 	claim: func(_ change, d *Difference) Judgement {

@@ -48,13 +48,16 @@ var versionProof = proof{
 			holds: func(c change, d *Difference) evidence.Fact {
 				then := c.clean()
 				coveredOthers := len(then.Ignored) > 0 && !slices.Contains(then.Ignored, d.Path.Top())
-				return sure(!then.Ignores || coveredOthers || then.run.SameConfiguration)
+				return sure(!then.Ignores || coveredOthers || then.run.SameConfiguration || c.onlyUpgradeBrings(d))
 			},
 		},
 		{
 			name:  "the provider's settings are the same",
 			doubt: "the provider's block may have been edited too",
 			holds: func(c change, d *Difference) evidence.Fact {
+				if c.onlyUpgradeBrings(d) {
+					return evidence.Yes
+				}
 				same := c.sameSettingsAs(c.clean())
 				// Such a map is nearly always the provider block's own, as default tags are.
 				if same == evidence.Unsure && isInheritedMap(d) {
@@ -81,7 +84,7 @@ var versionProof = proof{
 			return Judgement{Cause: CoreUpgrade, Origin: document.ByCore, Why: sameInput + "the earlier version."}
 		}
 		j := Judgement{Cause: ProviderUpgrade, Origin: document.ByProvider, Stage: document.AtPlan, Why: sameInput + "the earlier version."}
-		priorThen := c.counterpart(c.clean().states().Prior, c.Prior, d.Path)
+		priorThen := c.counterpart(c.clean().states().Prior, c.paired, d.Path)
 		if c.upgraderChanged(d) || (hasContent(priorThen) && !value.Roughly(priorThen, d.Prior)) {
 			j.Stage = document.AtUpgrade
 		}
@@ -90,6 +93,9 @@ var versionProof = proof{
 }
 
 func (c change) configuredAsInCleanPlan(d *Difference) evidence.Fact {
+	if c.clean().run.SameConfiguration || c.onlyUpgradeBrings(d) {
+		return evidence.Yes
+	}
 	then := c.clean().asWitness()
 	if then.config.Present() && c.Config.Present() {
 		return c.sameConfigAs(then, d)

@@ -32,10 +32,18 @@ func (c change) markRoots(differences []Difference, hasReason bool) {
 
 // markUnknownRoots takes a value that goes unknown for a root only where nothing else accounts for the change.
 func (c change) markUnknownRoots(goingUnknown []*Difference, differences []Difference, hasReason bool) {
-	// A provider may add the id to what forces a replacement.
-	forces := func(d *Difference) bool { return d.Forces && d.Path.Top() != "id" }
-	tellingRoot := func(d Difference) bool { return d.Root && d.Likeness.Kind != alike.Emptiness }
-	explained := hasReason || slices.ContainsFunc(differences, tellingRoot)
+	hasTellingRoot := map[string]bool{}
+	for _, d := range differences {
+		if d.Root && d.Likeness.Kind != alike.Emptiness {
+			hasTellingRoot[d.Path.Top()] = true
+		}
+	}
+	// A provider may add the id to what forces a replacement, or name a whole block for one of its arguments.
+	forces := func(d *Difference) bool {
+		byItsBlock := hasTellingRoot[d.Path.Top()] && !slices.ContainsFunc(c.detail.ReplacePaths, d.Path.Same)
+		return d.Forces && d.Path.Top() != "id" && !byItsBlock
+	}
+	explained := hasReason || len(hasTellingRoot) > 0
 	hasEmptinessRoot := slices.ContainsFunc(differences, func(d Difference) bool { return d.Root })
 	anyForces := slices.ContainsFunc(goingUnknown, forces)
 	for _, d := range goingUnknown {
@@ -52,7 +60,7 @@ func (c change) markUnknownRoots(goingUnknown []*Difference, differences []Diffe
 
 // asksForAnother reports whether the configuration, and not only the provider, moves a value that is planned unknown.
 func asksForAnother(d *Difference) bool {
-	return d.configured == evidence.Yes && !value.Equal(d.Config, d.Prior)
+	return d.configured == evidence.Yes && !sameButForEmptiness(d.Config, d.Prior) && !onlyNullsDiffer(d.Config, d.Prior)
 }
 
 // resetByReplacement reports whether a path differs only because the object is planned again from nothing.
@@ -96,7 +104,7 @@ func (c change) keptInPlace(d *Difference) (kept, known bool) {
 		return true, d.configured != evidence.Yes || value.Equal(d.Config, d.Prior)
 	default:
 		// A block that has a root holds resets too.
-		return d.Path[len(d.Path)-1].Named() && value.Equal(c.counterpart(c.InPlace, c.Prior, d.Path), d.Prior), true
+		return d.Path[len(d.Path)-1].Named() && value.Equal(c.counterpart(c.InPlace, c.paired, d.Path), d.Prior), true
 	}
 }
 
@@ -141,13 +149,16 @@ func repeats(duplicate, original value.Value) bool {
 // demoteFollowers drops the roots that turn out, once all are judged, to follow from another or to lie beside the true cause.
 // It never makes the change look more harmless than it did.
 func (c change) demoteFollowers(differences []Difference) {
-	// Old SDKs scatter null against empty beside a true cause.
+	// Old SDKs scatter null against empty beside a true cause. What a state upgrader leaves is a cause of its own.
 	scattered := func(d Difference) bool {
-		return !d.Forces && d.Likeness.Kind == alike.Emptiness && d.configured != evidence.Yes && d.Verdict.Noise()
+		upgradersOwn := c.resource.SchemaUpgraded && len(d.Path) == 1 && c.resource.Action == evidence.Update && value.Equal(d.Stored, d.Prior)
+		isEmptiness := d.Likeness.Kind == alike.Emptiness || isFiller(&d)
+		return isEmptiness && !upgradersOwn && !d.Forces && d.configured != evidence.Yes && d.Verdict.Noise()
 	}
 	// The provider works such a value out from the arguments.
 	derived := func(d Difference) bool {
-		return !d.Forces && d.Cause == Inherited && d.edited != evidence.Yes && c.isComputed(d.Path.Top())
+		unasked := d.configured == evidence.No && d.edited != evidence.Yes && d.refreshed != evidence.Yes
+		return unasked && !d.Forces && !d.Verdict.Noise() && c.isComputed(d.Path.Top())
 	}
 	for _, follows := range []func(Difference) bool{scattered, derived} {
 		strongest := rank(silent)
@@ -170,4 +181,14 @@ func (c change) isComputed(name string) bool {
 		return block.Attributes[name] != nil && block.Attributes[name].Computed
 	}
 	return c.Config.Field(name).Kind == value.Null && hasContent(c.Proposed.Field(name))
+}
+
+// liesInComputed reports whether no configuration can set a path: the provider alone sets it, or the attribute around it.
+func (c change) liesInComputed(d *Difference) bool {
+	name := d.Path.Top()
+	if d.configured != evidence.No || !c.isComputed(name) {
+		return false
+	}
+	onlyComputed := c.detail.Schema != nil && !c.detail.Schema.Attributes[name].Optional
+	return onlyComputed || (len(d.Path) > 1 && c.Config.Field(name).Kind == value.Null)
 }

@@ -12,8 +12,8 @@ import (
 // Rule is one explanation of a change: its name, its test of the evidence, what it could be mistaken for, and its advice.
 type Rule struct {
 	Cause document.Cause
-	// Title says the cause in a few words.
-	Title string
+	// Title says the cause in a few words, and Guess does so for a verdict of real that is not proved.
+	Title, Guess string
 	// LookAlike is what else would leave the same evidence. It is empty where nothing would.
 	LookAlike string
 	Advice    Advice
@@ -23,27 +23,20 @@ type Rule struct {
 	whole func(change) Judgement
 }
 
-// Advice is what to do about a cause. Its sentences may name {path}, {spelling}, {pin} and {tool}.
-// Someone will follow it when the guess is wrong, so Text may lose them nothing that the next plan would not show.
-type Advice struct {
-	Text string
-	// OrApply is offered only when applying destroys nothing and sets nothing off.
-	OrApply string
-	// Report asks for a bug report, and Ignore adds an ignore_changes block as the last resort.
-	Report, Ignore bool
-}
-
 // The rules for a root. In each list the first that speaks wins.
 var (
 	// inputRules come before the proof gate: they explain a value before the provider has seen it.
 	inputRules = []Rule{upstreamUnknown, unstableInput, upstreamChange}
-	// editRules judge a root whose Config is not an earlier run's, however alike the two are.
-	editRules = []Rule{dataValue, configEdit}
+	// editRules judge a root that an earlier run shows to be edited, however alike the two values are.
+	editRules = []Rule{dataValue, inherited, configEdit}
 	// refreshRules judge a root whose prior is not what the state held.
-	refreshRules = slices.Concat(shapeRules, []Rule{notReadBack, twoOwners, changedOutside, configEdit})
-	// otherRules judge any other root.
+	refreshRules = slices.Concat(shapeRules, []Rule{
+		expandedShorthand, notReadBack, twoOwners, recurringDrift, changedOutside, addedOrDropped, configEdit,
+	})
+	// otherRules judge any other root. Where an edit is ruled out, none is left over after notHonoured.
 	otherRules = slices.Concat(shapeRules, []Rule{
-		upgradeGap, importGap, notHonoured, newDefault, inherited, editOrDrift, dataValue, configEdit,
+		upgradeGap, importGap, changedOutside, inherited, newDefault, providerUpgrade, apiDefault, notHonoured,
+		addedOrDropped, editOrDrift, dataValue, configEdit,
 	})
 	// shapeRules go by the prior and the planned value alone.
 	shapeRules = slices.Concat([]Rule{notCompared, plansUnknown, nullOrEmpty}, respellings, []Rule{emptyBlock})
@@ -53,35 +46,27 @@ var (
 var (
 	// actionRules judge a create, a read, a delete or a forget.
 	actionRules = []Rule{
-		added, editOrDrift, readSaysGone, deletedOutside,
+		added, editOrDrift, twoOwners, readSaysGone, deletedOutside,
 		checkBlock, deferredRead, unstableInput, noValues,
 		deposed, destroying, removed,
 	}
 	// reasonRules judge a replacement that no value forces.
-	reasonRules = []Rule{tainted, requested, triggered}
+	reasonRules = []Rule{taintedAgain, tainted, requested, triggered}
 	// invisibleRules judge an update whose states show no difference.
 	invisibleRules = []Rule{sensitivityOnly, nullOrEmpty, invisibleUpdate, unexplained}
 )
 
 // Rules holds every rule by its cause.
 var Rules = byCause(inputRules, refreshRules, otherRules, actionRules, reasonRules, invisibleRules,
-	[]Rule{providerUpgrade, coreUpgrade, indexShift, ambiguousCall})
+	[]Rule{coreUpgrade, indexShift, cutShort, ambiguousCall})
 
-// Titles says each cause in a few words.
-var Titles = func() map[document.Cause]string {
-	titles := map[document.Cause]string{}
-	for cause, rule := range Rules {
-		titles[cause] = rule.Title
+// Title says the finding's cause in a few words.
+func (f Finding) Title() string {
+	rule := Rules[f.Cause]
+	if f.Verdict == document.Real && !f.Proved {
+		return cmp.Or(rule.Guess, rule.Title)
 	}
-	return titles
-}()
-
-// Advice returns what to do about the finding.
-func (f Finding) Advice() Advice {
-	if f.Cause == nullOrEmpty.Cause && f.Stage == document.AtPlan && f.Detail != nil && !f.Detail.Rendered {
-		return plannedEmpty
-	}
-	return Rules[f.Cause].Advice
+	return rule.Title
 }
 
 func byCause(lists ...[]Rule) map[document.Cause]Rule {
@@ -93,7 +78,8 @@ func byCause(lists ...[]Rule) map[document.Cause]Rule {
 }
 
 func (c change) judgeRoot(d *Difference) Judgement {
-	d.recurring, d.edited = c.recurs(d), c.editedSinceWitness(d)
+	d.recurring, d.computed = c.recurs(d), c.liesInComputed(d)
+	d.edited, d.cameWithEdit = c.wasEdited(d), c.onlyHeadPlans(d)
 	if c.everyCharacterCounts(d) {
 		d.Likeness = alike.Likeness{}
 	}
@@ -104,7 +90,7 @@ func (c change) judgeRoot(d *Difference) Judgement {
 		return j
 	}
 	switch {
-	case d.edited == evidence.Yes:
+	case d.edited == evidence.Yes || d.cameWithEdit:
 		return c.firstToSpeak(editRules, d)
 	case d.refreshed == evidence.Yes:
 		return c.firstToSpeak(refreshRules, d)
@@ -131,10 +117,11 @@ func (c change) judgeWhole(rules []Rule) Judgement {
 	return silent
 }
 
-// signed gives a judgement the rule's cause and, if it is a suspicion, the story in which it is wrong.
+// signed gives a judgement the rule's cause and, if it is a guess, the story in which it is wrong.
 func (r Rule) signed(j Judgement) Judgement {
 	j.Cause = cmp.Or(j.Cause, r.Cause)
-	if j.Verdict == document.Suspect && r.LookAlike != "" {
+	isGuess := !j.Proved && j.Verdict != document.Unknown && j.Verdict != document.KnockOn
+	if isGuess && r.LookAlike != "" {
 		j.Why += " But " + r.LookAlike + " would look the same."
 	}
 	return j
@@ -142,6 +129,6 @@ func (r Rule) signed(j Judgement) Judgement {
 
 // everyCharacterCounts reports whether a value is a secret, of which another case or spelling is another secret.
 func (c change) everyCharacterCounts(d *Difference) bool {
-	respelled := d.Likeness.Kind == alike.LetterCase || d.Likeness.Kind.Quantity()
+	respelled := slices.ContainsFunc(d.Likeness.Kinds, alike.Kind.AltersSecret)
 	return respelled && c.marks().Overlaps(d.Path)
 }

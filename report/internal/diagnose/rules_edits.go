@@ -15,50 +15,62 @@ const (
 	Inherited  document.Cause = "default-or-inherited"
 )
 
-// configEdit is what remains when no other rule has an explanation.
+// configEdit is what remains when no other rule has an explanation: one set value becomes another, unlike one.
 var configEdit = Rule{
-	Cause: ConfigEdit, Title: "the configuration asks for it",
+	Cause: ConfigEdit, Title: "the configuration was edited", Guess: "looks like an edit",
 	LookAlike: "a value that the API does not keep as it was sent",
 	Advice:    Advice{Text: "Review it as an edit. If nobody made one, look at the variables, files and data sources behind `{path}`."},
-	root: func(_ change, d *Difference) Judgement {
+	root: func(c change, d *Difference) Judgement {
 		switch {
 		case d.edited == evidence.Yes:
-			return asked("The configuration has another value than in the earlier run.")
+			return asked("The configuration has another value than in the earlier run.").provedIf(true)
+		case d.cameWithEdit:
+			return asked("The base revision does not plan this, with the same state and providers.").provedIf(true)
+		case c.appliedAsSent(d):
+			return asked("The last apply stored what it was sent, and the configuration now asks for something else.")
 		case d.refreshed == evidence.Yes:
-			return asked("The configuration asks for a new value, and the remote one has changed too.")
-		case d.Planned.Unset():
-			return asked("The state has a value that the configuration does not set, and the plan removes it. " +
-				"If it was never set, the API filled it in, and it will be back after an apply.")
+			return asked("The configuration asks for another value than the state held, and the remote one has changed too.")
 		default:
-			return asked("The refresh left the value as it was, and the configuration asks for another. The provider only plans what it is given.")
+			return asked("The refresh left the value as it was, and the configuration asks for another.")
 		}
 	},
 }
 
 var dataValue = Rule{
-	Cause: DataValue, Title: "a data source gives another value",
-	LookAlike: "an edit of the same argument",
-	Advice:    Advice{Text: "See why the data source behind `{path}` gives another value. This resource's provider is not at fault."},
+	Cause: DataValue, Title: "a data source gives another value", Guess: "looks like an edit, or a data source's new answer",
+	LookAlike: "a value that the API does not keep as it was sent",
+	Advice:    Advice{Text: "See whether the data source behind `{path}` gives another value, and why."},
 	root: func(c change, d *Difference) Judgement {
 		refersToAnything := len(c.detail.Arguments[d.Path.Top()]) > 0
-		if d.Planned.Unset() || !refersToAnything || !slices.ContainsFunc(c.sourcesOf(d), address.Config.IsData) {
+		if d.Planned.Unset() || d.cameWithEdit || !refersToAnything || !slices.ContainsFunc(c.sourcesOf(d), address.Config.IsData) {
 			return silent
 		}
-		return asked("The argument draws on a data source, and it or the configuration now gives another value. " +
-			"The provider only plans what it is given.")
+		return asked("The argument draws on a data source, and it or the configuration now gives another value.").provedIf(d.edited == evidence.Yes)
 	},
 }
 
 var inherited = Rule{
-	Cause: Inherited, Title: "a default or an inherited value",
-	LookAlike: "a default that the provider has changed",
-	Advice:    Advice{Text: "Review the provider block, and any argument that was removed. To keep the old value, set it."},
-	root: func(_ change, d *Difference) Judgement {
-		if !plansOwnValue(d) || d.refreshed != evidence.No {
+	Cause: Inherited, Title: "inherited from outside the resource's block", Guess: "looks like an edit of the provider's block",
+	LookAlike: "a value that the API sets, and the provider does not expect,",
+	Advice:    Advice{Text: "Review the provider's block, and the files that the resource reads. To keep the old value, set it.", NoEdit: true},
+	root: func(c change, d *Difference) Judgement {
+		if d.configured != evidence.No || d.edited == evidence.Yes || d.recurring {
 			return silent
 		}
-		return asked("The resource's block does not set the value. It comes from the provider's block, " +
-			"or an argument was removed and its default returns.")
+		const unset = "The resource's block does not set the value"
+		settings := c.settingsSinceCleanPlan()
+		switch {
+		case d.cameWithEdit:
+			return asked(unset + ", and the base revision does not plan it.").provedIf(true)
+		case c.Unedited || d.refreshed != evidence.No || c.onlyUpgradeBrings(d):
+			return silent
+		case settings == evidence.No && (plansOwnValue(d) || isInheritedMap(d)):
+			return asked(unset + ", and the provider's settings are not those of the earlier, clean plan.")
+		case settings == evidence.Unsure && isInheritedMap(d) && !onlyAddsOrDrops(d):
+			return asked(unset + ". Such a map's entries come from the provider's block, as default tags do.")
+		default:
+			return silent
+		}
 	},
 }
 

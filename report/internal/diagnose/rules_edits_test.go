@@ -1,13 +1,16 @@
 package diagnose
 
 import (
+	"strings"
+	"testing"
+
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
 )
 
 var _ = given(configEdit, cases{
 	"another value":              {edit(one, two), "real config-edit config: a"},
-	"an edit with an upgrade":    {edit(one, two).afterCleanPlan("1.0.0", one, one), "real config-edit config: a"},
+	"an edit with an upgrade":    {edit(one, two).afterCleanPlan("1.0.0", one, one), "proved real config-edit config: a"},
 	"the earlier Config is lost": {edit(one, two).afterCleanPlan("1.0.0", one, ""), "real config-edit config: a"},
 }, cases{
 	"the refresh brought it": {update(two, one, two, two), "drift changed-outside remote: a"},
@@ -33,9 +36,22 @@ func withComputed(prior, planned string) scene {
 	})
 }
 
+func retagged(before, after string) scene {
+	return update(`"all":`+before, `"all":`+before, `"all":null`, `"all":`+after).with(func(r *evidence.Resource) { r.NoProviderBlock = false })
+}
+
 var _ = given(inherited, cases{
-	"a default that returns":       {update(`"a":5`, `"a":5`, null, one), "real default-or-inherited config: a"},
-	"beside what looks like noise": {withComputed(seconds, hours), "real default-or-inherited config: b a"},
+	"a default tag changes":      {retagged(`{"k":"1"}`, `{"k":"2"}`), `real default-or-inherited config: all["k"]`},
+	"the base revision lacks it": {update(one, one, null, two).withBase(clean(one, null)), "proved real default-or-inherited config: a"},
 }, cases{
-	"worked out from an edit": {withComputed(one, two), "real config-edit config: a"},
+	"worked out from an edit":      {withComputed(one, two), "real config-edit config: a"},
+	"beside what looks like noise": {withComputed(seconds, hours), "unknown added-or-dropped: b a"},
+	"by the user's word":           {retagged(`{"k":"1"}`, `{"k":"2"}`).unedited(), `suspect new-default provider plan: all["k"]`},
 })
+
+func TestAnEditThatIsNotProvedOnlyLooksLikeOne(t *testing.T) {
+	guessed, proved := edit(one, two).finding(), edit(one, two).afterApplying(one, one).finding()
+	if guessed.Title() != "looks like an edit" || strings.Contains(proved.Title(), "looks") {
+		t.Errorf("got %q and %q", guessed.Title(), proved.Title())
+	}
+}

@@ -20,10 +20,14 @@ var nullOrEmpty = Rule{
 		OrApply: "One apply may also end it.", Report: true,
 	},
 	root: func(_ change, d *Difference) Judgement {
-		if d.Likeness.Kind != alike.Emptiness && (d.Likeness.Kind != "" || !onlyNullsDiffer(d.Prior, d.Planned)) {
+		switch {
+		case d.Likeness.Kind == alike.Emptiness || (d.Likeness.Kind == "" && onlyNullsDiffer(d.Prior, d.Planned)):
+			return suspect(stageOfRefresh(d), "The values differ only as null against empty.")
+		case isFiller(d):
+			return suspect(stageOfRefresh(d), "The prior block holds only the zero that an SDK stores for an argument which is not set.")
+		default:
 			return silent
 		}
-		return suspect(stageOfRefresh(d), "The values differ only as null against empty.")
 	},
 	whole: func(c change) Judgement {
 		if !c.Rendered || len(c.detail.Hinted) == 0 {
@@ -34,7 +38,15 @@ var nullOrEmpty = Rule{
 }
 
 // plannedEmpty is the advice where the configuration is null like the state, and so has nothing to change.
-var plannedEmpty = Advice{Text: "Pin the provider to {pin}.", OrApply: "Or apply once, which stores the empty value.", Report: true}
+var plannedEmpty = Advice{
+	Text: "Pin the provider to {pin}.", Once: "Apply once, which stores the empty value.", Report: true, NoEdit: true,
+}
+
+// isFiller reports whether a block's argument goes from an SDK's zero to not set, as it does when a set's element is planned anew.
+func isFiller(d *Difference) bool {
+	isArgument := len(d.Path) > 2 && d.Path[len(d.Path)-1].Named() && !d.Path[len(d.Path)-2].Named()
+	return isArgument && d.Prior.Zero() && d.Planned.Unset()
+}
 
 func stageOfRefresh(d *Difference) document.Stage {
 	if d.refreshed == evidence.Yes {
@@ -57,6 +69,7 @@ var emptyBlock = Rule{
 	LookAlike: "a block whose mere presence has a meaning",
 	Advice: Advice{
 		Text:   "If the empty `{path}` block has no meaning, make the configuration agree with the state, or set an argument in it.",
+		Once:   "If the empty `{path}` block has no meaning, one apply may end it.",
 		Report: true,
 	},
 	root: func(c change, d *Difference) Judgement {
@@ -70,19 +83,27 @@ var emptyBlock = Rule{
 
 func togglesEmptyBlock(a, b value.Value) bool {
 	isEmptyBlock := func(v value.Value) bool {
-		return v.Kind == value.List && len(v.Items) == 1 && v.Items[0].Kind == value.Map && setsNothing(v)
+		inAList := v.Kind == value.List && len(v.Items) == 1 && v.Items[0].Kind == value.Map
+		// A single block, such as timeouts, is an object. A map that holds zeros is not one.
+		single := v.Kind == value.Map && len(v.Items) > 0 && (v.Form == value.Object || (v.Form != value.Dictionary && looksLikeObject(v)))
+		return (inAList || single) && setsNothing(v)
 	}
 	return (a.Empty() && isEmptyBlock(b)) || (b.Empty() && isEmptyBlock(a))
+}
+
+// looksLikeObject goes by what a map cannot hold, values of several types, and what it seldom does, nulls.
+func looksLikeObject(v value.Value) bool {
+	return slices.ContainsFunc(v.Items, func(item value.Value) bool { return item.Kind == value.Null || item.Kind != v.Items[0].Kind })
 }
 
 // swapsBlocks reports whether a sibling block goes as this one comes, or comes as it goes.
 // In `block {}` to `allow {}`, the choice of block is the whole meaning.
 func (c change) swapsBlocks(d *Difference) bool {
 	parent := d.Path[:len(d.Path)-1]
-	prior, planned := c.Prior.At(parent), c.Planned.At(parent)
+	prior, planned := c.paired.At(parent), c.Planned.At(parent)
 	return slices.ContainsFunc(value.UnionKeys(prior, planned), func(name string) bool {
 		before, after := prior.Field(name), planned.Field(name)
-		mayBeBlock := before.Kind == value.List || after.Kind == value.List
+		mayBeBlock := !before.Scalar() && !after.Scalar() && before.Kind != value.Unknown && after.Kind != value.Unknown
 		return mayBeBlock && before.Empty() == d.Planned.Empty() && after.Empty() == d.Prior.Empty()
 	})
 }

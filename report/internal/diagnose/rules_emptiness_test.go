@@ -1,18 +1,26 @@
 package diagnose
 
 var _ = given(nullOrEmpty, cases{
-	"the refresh swapped it":   {update(null, empty, null, null), "spurious null-vs-empty provider read: a"},
-	"the provider plans it":    {update(null, null, null, `"a":[]`), "spurious null-vs-empty provider plan: a"},
-	"the configuration has it": {edit(null, empty), "suspect null-vs-empty provider: a"},
+	"the refresh swapped it":    {update(null, empty, null, null), "spurious null-vs-empty provider read: a"},
+	"the provider plans it":     {update(null, null, null, `"a":[]`), "spurious null-vs-empty provider plan: a"},
+	"the configuration has it":  {edit(null, empty), "suspect null-vs-empty provider: a"},
+	"a timeouts block of nulls": {edit(`"a":{"create":null,"delete":null}`, null), "suspect null-vs-empty provider: a"},
+	"an SDK's fillers": {
+		edit(`"a":[{"k":"x","n":0,"on":false}]`, `"a":[{"k":"x","n":null,"on":null}]`), "suspect null-vs-empty provider: a[0].n a[0].on",
+	},
 }, cases{
-	"null against zero":  {edit(null, `"a":0`), "real config-edit config: a"},
-	"null against false": {edit(null, `"a":false`), "real config-edit config: a"},
-	"a map key appears":  {edit(`"a":{"k":"v"}`, `"a":{"k":"v","l":""}`), `real config-edit config: a["l"]`},
-	"beside an edit":     {update(`"a":null,"b":1`, `"a":"","b":1`, `"a":null,"b":2`, `"a":null,"b":2`), "real config-edit config: b"},
+	"fillers beside an edit": {edit(`"a":[{"k":"x","n":0}]`, `"a":[{"k":"y","n":null}]`), "real config-edit config: a[0].k"},
+	"null against zero":      {edit(null, `"a":0`), "unknown added-or-dropped: a"},
+	"null against false":     {edit(null, `"a":false`), "unknown added-or-dropped: a"},
+	"a map key appears":      {edit(`"a":{"k":"v"}`, `"a":{"k":"v","l":""}`), `unknown added-or-dropped: a["l"]`},
+	"beside an edit":         {update(`"a":null,"b":1`, `"a":"","b":1`, `"a":null,"b":2`, `"a":null,"b":2`), "real config-edit config: b"},
 })
 
 var _ = given(emptyBlock, cases{
-	"an empty block appears": {edit(`"a":[]`, `"a":[{}]`), "suspect empty-block provider: a"},
+	"an empty block appears":           {edit(`"a":[]`, `"a":[{}]`), "suspect empty-block provider: a"},
+	"a single block that sets nothing": {edit(`"a":{"args":[],"path":""}`, null), "suspect empty-block provider: a"},
 }, cases{
-	"block becomes allow": {edit(`"allow":[],"block":[{}]`, `"allow":[{}],"block":[]`), "real config-edit config: allow block"},
+	"a timeout is removed": {edit(`"a":{"create":null,"delete":"40m"}`, null), "unknown added-or-dropped: a"},
+	"a map of zeros goes":  {edit(`"a":{"k":0}`, null), "unknown added-or-dropped: a"},
+	"block becomes allow":  {edit(`"allow":[],"block":[{}]`, `"allow":[{}],"block":[]`), "real config-edit config: allow block"},
 })

@@ -17,7 +17,7 @@ const (
 var sensitivityOnly = Rule{
 	Cause: SensitivityOnly, Title: "only the sensitivity marks differ",
 	LookAlike: "a hidden change between `\"\"` and null",
-	Advice:    Advice{Text: "There is no provider bug to report.", OrApply: "The next apply stores the marks, and ends it."},
+	Advice:    Advice{Text: "There is no provider bug to report.", OrApply: "The next apply stores the marks, and ends it.", NoEdit: true},
 	whole: func(c change) Judgement {
 		if j := c.gate([]proof{marksProof}, nil); j.Verdict != "" {
 			return j
@@ -32,7 +32,7 @@ var sensitivityOnly = Rule{
 var invisibleUpdate = Rule{
 	Cause: InvisibleUpdate, Title: "an update with no changed line",
 	LookAlike: "a provider that plans `\"\"` for null, which the printed plan hides,",
-	Advice:    Advice{Text: "Do not report it to the provider yet: it is most often core's doing."},
+	Advice:    Advice{Text: "Do not report it to the provider yet: it is most often core's doing.", NoEdit: true},
 	whole: func(c change) Judgement {
 		if !c.Rendered {
 			return silent

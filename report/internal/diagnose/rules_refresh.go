@@ -12,21 +12,38 @@ import (
 
 // The causes of what the refresh finds.
 const (
-	NotReadBack    document.Cause = "not-read-back"
-	TwoOwners      document.Cause = "two-owners"
-	ChangedOutside document.Cause = "changed-outside"
-	DeletedOutside document.Cause = "deleted-outside"
-	ReadSaysGone   document.Cause = "read-says-gone"
+	NotReadBack       document.Cause = "not-read-back"
+	ExpandedShorthand document.Cause = "expanded-shorthand"
+	RecurringDrift    document.Cause = "recurring-drift"
+	TwoOwners         document.Cause = "two-owners"
+	ChangedOutside    document.Cause = "changed-outside"
+	DeletedOutside    document.Cause = "deleted-outside"
+	ReadSaysGone      document.Cause = "read-says-gone"
 )
 
 // undoesRefresh reports whether the plan only puts back what the state held. Otherwise the configuration has moved too.
 func (c change) undoesRefresh(d *Difference) bool {
-	if !d.Stored.Present() || value.Roughly(d.Stored, d.Planned) || (c.Rendered && !d.Planned.Scalar()) {
+	if d.edited == evidence.No || !d.Stored.Present() || value.Roughly(d.Stored, d.Planned) || (c.Rendered && !d.Planned.Scalar()) {
 		return true
 	}
-	_, isAlike := alike.Compare(d.Stored, d.Planned)
+	_, isAlike := alike.CompareAt(d.Path, d.Stored, d.Planned)
 	return isAlike
 }
+
+var expandedShorthand = Rule{
+	Cause: ExpandedShorthand, Title: "a shorthand is read back in full",
+	LookAlike: "a list that was narrowed outside Terraform",
+	Advice:    Advice{Text: "If the refreshed elements are all that the shorthand stands for, list them in `{path}`.", Report: true},
+	root: func(c change, d *Difference) Judgement {
+		isShorthand := d.Planned.Kind == value.List && len(d.Planned.Items) == 1 && shorthands[strings.ToLower(d.Planned.Items[0].Text)]
+		if !isShorthand || len(d.Prior.Items) < 2 || drops(d.Prior, d.Planned) || !c.undoesRefresh(d) {
+			return silent
+		}
+		return suspect(document.AtRead, "The state held one word for everything, and the refresh brought a list in its place.")
+	},
+}
+
+var shorthands = map[string]bool{"all": true, "all privileges": true, "any": true, "*": true}
 
 var notReadBack = Rule{
 	Cause: NotReadBack, Title: "the refresh loses the value",
@@ -48,8 +65,11 @@ func isBlanked(v value.Value) bool {
 var twoOwners = Rule{
 	Cause: TwoOwners, Title: "two resources own one setting",
 	LookAlike: "the same element added by hand",
-	Advice: Advice{Text: "Manage `{path}` either inline or through separate resources, not both. " +
-		"Deleting a separate resource's block destroys what it manages, so put a `removed` block with `destroy = false` in its place."},
+	Advice: Advice{
+		Text: "Manage it either inline or through separate resources, not both. " +
+			"Deleting a separate resource's block destroys what it manages, so put a `removed` block with `destroy = false` in its place.",
+		NoEdit: true,
+	},
 	root: func(c change, d *Difference) Judgement {
 		owner := c.otherOwner(d)
 		if owner == nil || !c.undoesRefresh(d) {
@@ -57,14 +77,20 @@ var twoOwners = Rule{
 		}
 		return drift("The refresh found something that this configuration's `" + owner.Address.Config().Type() + "` manages, and each undoes the other.")
 	},
+	whole: func(c change) Judgement {
+		owner := c.removedBy()
+		if owner == nil {
+			return silent
+		}
+		why := "The last apply updated this configuration's `" + owner.Address.Config().Type() + "`, which removed what this resource manages. " +
+			"Each undoes the other."
+		return drift(why).recurring()
+	},
 }
 
 // otherOwner finds a resource that refers to this one and holds an element that the refresh added.
 func (c change) otherOwner(d *Difference) *evidence.Resource {
-	added, _ := value.Unmatched(d.Prior.Items, d.Planned.Items, value.Roughly)
-	if d.Prior.Scalar() && d.Planned.Unset() {
-		added = []value.Value{d.Prior}
-	}
+	added := removedElements(d.Prior, d.Planned)
 	if len(added) == 0 {
 		return nil
 	}
@@ -77,25 +103,90 @@ func (c change) otherOwner(d *Difference) *evidence.Resource {
 	return nil
 }
 
+// removedBy finds the other half of the fight for an object that vanished: a resource that it refers to,
+// from which the last apply removed an element that the object holds.
+func (c change) removedBy() *evidence.Resource {
+	last := slices.IndexFunc(c.history, func(earlier earlierRun) bool { return earlier.CleanApply })
+	if !c.vanished() || last < 0 {
+		return nil
+	}
+	held := map[string]bool{}
+	for _, text := range slices.Concat(c.Upgraded.Scalars(), c.Planned.Scalars()) {
+		held[text] = true
+	}
+	sources := c.sources(c.resource.Address.Config())
+	for _, other := range c.history[last].Resources {
+		if other.Action != evidence.Update || other.Detail == nil || !slices.Contains(sources, other.Address.Config()) {
+			continue
+		}
+		for _, d := range value.Diff(other.Detail.Prior, other.Detail.Planned) {
+			if slices.ContainsFunc(removedElements(d.Before, d.After), func(element value.Value) bool { return holdsAll(held, element) }) {
+				return other
+			}
+		}
+	}
+	return nil
+}
+
+func removedElements(prior, planned value.Value) []value.Value {
+	if prior.Scalar() && planned.Unset() {
+		return []value.Value{prior}
+	}
+	removed, _ := value.Unmatched(prior.Items, planned.Items, value.Roughly)
+	return removed
+}
+
 func holdsAll(held map[string]bool, element value.Value) bool {
 	texts := slices.DeleteFunc(element.Scalars(), func(text string) bool { return text == "" || text == "false" })
 	return len(texts) > 0 && !slices.ContainsFunc(texts, func(text string) bool { return !held[text] })
 }
 
+var recurringDrift = Rule{
+	Cause: RecurringDrift, Title: "the refresh undoes every apply",
+	LookAlike: "a person or a controller that sets the value back",
+	Advice: Advice{
+		Text:   "See whether anything else writes `{path}`. If nothing does and the refreshed value will do, write that{spelling}.",
+		Report: true, Ignore: true,
+	},
+	root: func(c change, d *Difference) Judgement {
+		applied := c.lastApply()
+		then := applied.states()
+		stored, read, planned := then.Upgraded.At(d.Path), then.Prior.At(d.Path), then.Planned.At(d.Path)
+		undidDrift := applied.Action.Compares() && stored.Present() && !value.Roughly(stored, read) && !value.Roughly(read, planned)
+		if (!undidDrift && !d.recurring) || !c.undoesRefresh(d) {
+			return silent
+		}
+		d.recurring = true
+		return suspect(document.AtRead, "The last apply put this very value right, and the refresh finds another again. No second owner is in sight.")
+	},
+}
+
 var changedOutside = Rule{
 	Cause: ChangedOutside, Title: "changed outside Terraform",
 	LookAlike: "a provider that reads the value back in another form",
-	Advice:    Advice{Text: "Find who changed `{path}`, and why. To keep the new value, put it in the configuration.", OrApply: "To undo it, apply."},
+	Advice: Advice{
+		Text:    "Find who changed `{path}`, and why. To keep the new value, make the configuration ask for it.",
+		OrApply: "To undo it, apply.", NoEdit: true,
+	},
 	root: func(c change, d *Difference) Judgement {
+		readOtherwiseBefore := c.readByThisVersionBefore() && c.heldAnotherThan(d.Prior, d)
 		switch {
-		case d.Likeness.Kind == alike.NumberAsString:
-			return drift("The refresh brought the value in another type or spelling, which may mean that it was switched outside Terraform.")
-		case c.undoesRefresh(d):
-			return drift("The refresh found another value than the state held, and the plan puts the configured one back.")
+		case d.refreshed == evidence.Yes && c.undoesRefresh(d):
+			return drift("The refresh found another value than the state held, and the plan puts the configured one back.").provedIf(readOtherwiseBefore)
+		case d.edited == evidence.No && readOtherwiseBefore:
+			return drift("The earlier, clean plan read another value than this one does.").provedIf(true)
 		default:
 			return silent
 		}
 	},
+}
+
+// readByThisVersionBefore reports whether the same code has read the object and found nothing amiss, so that what it
+// reads now is not its own doing.
+func (c change) readByThisVersionBefore() bool {
+	clean, found := c.cleanPlan()
+	version := c.VersionOf(c.resource)
+	return found && clean.Refreshed != evidence.No && version != "" && clean.run.VersionOf(clean.Resource) == version
 }
 
 // vanished reports whether the state has an object that the refresh did not find.
@@ -119,7 +210,7 @@ var deletedOutside = Rule{
 var readSaysGone = Rule{
 	Cause: ReadSaysGone, Title: "gone again after every apply",
 	LookAlike: "an object that was deleted a second time",
-	Advice:    Advice{Text: "If the object exists, the provider's read cannot find it, and each apply may make another.", Report: true},
+	Advice:    Advice{Text: "If the object exists, the provider's read cannot find it, and each apply may make another.", Report: true, NoEdit: true},
 	whole: func(c change) Judgement {
 		if applied := c.lastApply(); !c.vanished() || applied.Action != evidence.Create || applied.InState != evidence.Yes {
 			return silent

@@ -1,19 +1,22 @@
 package diagnose
 
 import (
+	"slices"
+
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // The causes that core itself names.
 const (
-	Added      document.Cause = "added-to-config"
-	Removed    document.Cause = "removed-from-config"
-	Deposed    document.Cause = "deposed-object"
-	Destroying document.Cause = "destroy-requested"
-	Tainted    document.Cause = "tainted"
-	Requested  document.Cause = "replace-requested"
-	CheckBlock document.Cause = "check-block"
+	Added        document.Cause = "added-to-config"
+	Removed      document.Cause = "removed-from-config"
+	Deposed      document.Cause = "deposed-object"
+	Destroying   document.Cause = "destroy-requested"
+	Tainted      document.Cause = "tainted"
+	TaintedAgain document.Cause = "tainted-again"
+	Requested    document.Cause = "replace-requested"
+	CheckBlock   document.Cause = "check-block"
 )
 
 // askedIf is for a rule whose test is one fact of core's.
@@ -22,7 +25,7 @@ func askedIf(holds func(change) bool, why string) func(change) Judgement {
 		if !holds(c) {
 			return silent
 		}
-		return asked(why)
+		return asked(why).provedIf(true)
 	}
 }
 
@@ -65,6 +68,29 @@ var tainted = Rule{
 	Advice: Advice{Text: "If you have checked that the object is whole, `{tool} untaint` keeps it."},
 	whole: askedIf(func(c change) bool { return c.replacedFor(evidence.Tainted) },
 		"The object is tainted, by a failed create or by `terraform taint`."),
+}
+
+var taintedAgain = Rule{
+	Cause: TaintedAgain, Title: "tainted by every apply",
+	LookAlike: "a provisioner that keeps failing",
+	Advice: Advice{
+		Text:   "Read the error of the last apply: another would replace the object and taint it again. If it is whole, `{tool} untaint` keeps it.",
+		Report: true, NoEdit: true,
+	},
+	whole: func(c change) Judgement {
+		applies := slices.DeleteFunc(c.pasts(), func(p past) bool { return !p.run.BeganApply || !p.Action.Changes() })
+		if !c.replacedFor(evidence.Tainted) || len(applies) == 0 || applies[0].run.CleanApply {
+			return silent
+		}
+		switch last := applies[0]; {
+		case last.ApplyRejected:
+			return suspect(document.AtApply, "The last apply tainted the object, because core rejected the provider's answer.").recurring()
+		case last.Action == evidence.Replace && (last.Reason == evidence.Tainted || !last.states().Prior.Present()):
+			return suspect(document.AtApply, "The last apply replaced the object and failed, and the new one is tainted too.").recurring()
+		default:
+			return silent
+		}
+	},
 }
 
 var requested = Rule{

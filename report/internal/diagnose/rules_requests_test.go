@@ -5,13 +5,13 @@ import "github.com/tftrace/tftrace/internal/evidence"
 func deletion() scene { return bare("lab_thing.a", evidence.Delete) }
 
 var (
-	plainDeletion = cases{"a deletion": {deletion(), "real removed-from-config config:"}}
+	plainDeletion = cases{"a deletion": {deletion(), "proved real removed-from-config config:"}}
 	forcedByValue = cases{"a value forces it": {reset(`"b"`).forcedBy("zone"), "real config-edit config: zone"}}
-	leftOver      = cases{"an old object": {deletion().with(func(r *evidence.Resource) { r.Deposed = "1a" }), "real deposed-object config:"}}
+	leftOver      = cases{"an old object": {deletion().with(func(r *evidence.Resource) { r.Deposed = "1a" }), "proved real deposed-object config:"}}
 )
 
 var _ = given(added, cases{
-	"new": {create(evidence.No), "real added-to-config config:"},
+	"new": {create(evidence.No), "proved real added-to-config config:"},
 }, cases{
 	"gone": {create(evidence.Yes), "drift deleted-outside remote:"},
 })
@@ -19,16 +19,32 @@ var _ = given(added, cases{
 var (
 	_ = given(removed, plainDeletion, leftOver)
 	_ = given(deposed, leftOver, plainDeletion)
-	_ = given(tainted, cases{"a taint": {reset(`"a"`).because(evidence.Tainted), "real tainted config:"}}, forcedByValue)
-	_ = given(requested, cases{"-replace": {reset(`"a"`).because(evidence.Requested), "real replace-requested config:"}}, forcedByValue)
+	_ = given(tainted, cases{"a taint": {reset(`"a"`).because(evidence.Tainted), "proved real tainted config:"}}, forcedByValue)
+	_ = given(requested, cases{"-replace": {reset(`"a"`).because(evidence.Requested), "proved real replace-requested config:"}}, forcedByValue)
 )
 
 var _ = given(destroying, cases{
-	"-destroy": {deletion().run(func(r *evidence.Run) { r.Destroy = true }), "real destroy-requested config:"},
+	"-destroy": {deletion().run(func(r *evidence.Run) { r.Destroy = true }), "proved real destroy-requested config:"},
 }, plainDeletion)
 
 var _ = given(checkBlock, cases{
-	"in a check": {read(evidence.CheckBlock), "real check-block config:"},
+	"in a check": {read(evidence.CheckBlock), "proved real check-block config:"},
 }, cases{
-	"deferred": {read(evidence.Pending), "knock-on deferred-read upstream:"},
+	"deferred": {read(evidence.Pending), "proved knock-on deferred-read upstream:"},
+})
+
+func taintedAfter(change func(*evidence.Resource), clean bool) scene {
+	earlier := bare("lab_thing.a", evidence.Create).with(change)
+	earlier.BeganApply, earlier.CleanApply = true, clean
+	return reset(`"a"`).because(evidence.Tainted).run(func(r *evidence.Run) { r.Earlier = []*evidence.Run{earlier.Run} })
+}
+
+func replacedForATaint(r *evidence.Resource) { r.Action, r.Reason = evidence.Replace, evidence.Tainted }
+
+var _ = given(taintedAgain, cases{
+	"a second time":            {taintedAfter(replacedForATaint, false), "suspect tainted-again provider apply recurring:"},
+	"core rejected the answer": {taintedAfter(func(r *evidence.Resource) { r.ApplyRejected = true }, false), "suspect tainted-again provider apply recurring:"},
+}, cases{
+	"one create failed":  {taintedAfter(func(*evidence.Resource) {}, false), "proved real tainted config:"},
+	"tainted by someone": {taintedAfter(replacedForATaint, true), "proved real tainted config:"},
 })

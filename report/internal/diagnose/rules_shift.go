@@ -18,7 +18,7 @@ const IndexShift document.Cause = "count-index-shift"
 
 // indexShift is tested on all instances of a list together, by findShifts.
 var indexShift = Rule{
-	Cause: IndexShift, Title: "a count list shifted",
+	Cause: IndexShift, Title: "a count list shifted", Guess: "looks like an edit that shifted a count list",
 	LookAlike: "values that are worked out from `count.index`",
 	Advice: Advice{Text: "If you removed, added or reordered elements, change `count` to `for_each` and add these blocks. " +
 		"For each `KEY_n`, write the key of the element that is now at index n. Then plan again, and apply only if no object that stays is replaced."},
@@ -187,7 +187,7 @@ func markShift(shift *Shift, instances map[int]*Finding, sources map[int]int, un
 		}
 		finding.Shift = shift
 		finding.Judgement = indexShift.signed(asked(
-			"The elements of a list moved, so with `count` each instance is planned to take over its neighbour's values."))
+			"The elements of a list moved, so with `count` each instance is planned to take over its neighbour's values.").provedIf(finding.Proved))
 		for i := range finding.Differences {
 			if finding.Differences[i].Root {
 				finding.Differences[i].Judgement = finding.Judgement

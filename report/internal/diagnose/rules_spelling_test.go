@@ -56,7 +56,7 @@ func TestLikenessAloneIsOnlySuspect(t *testing.T) {
 		"the apply was a sibling's":               {edit(seconds, hours).afterApply(hours, seconds+`,"id":"object-2"`, true), suspected},
 		"only the refresh brought it":             {update(hours, seconds, hours, hours), "suspect duration-spelling provider read: a"},
 		"a number that the refresh made a string": {update(`"a":600`, `"a":"600"`, `"a":600`, `"a":600`), "suspect number-vs-string provider read: a"},
-		"edited since the apply":                  {edit(seconds, hours).afterApplying(seconds, seconds), "real config-edit config: a"},
+		"edited since the apply":                  {edit(seconds, hours).afterApplying(seconds, seconds), "proved real config-edit config: a"},
 		"a secret's case":                         {edit(`"a":"tcp"`, `"a":"TCP"`).marked(), "real config-edit config: a"},
 		"beside a real one":                       {edit(`"a":"tcp","b":1`, `"a":"TCP","b":2`), "real config-edit config: b a"},
 	}.check(t)

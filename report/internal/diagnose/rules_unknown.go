@@ -7,17 +7,21 @@ import (
 
 // The causes of a change that the evidence cannot judge.
 const (
-	NoValues    document.Cause = "no-values"
-	EditOrDrift document.Cause = "edit-or-drift"
-	NotCompared document.Cause = "not-compared"
-	Ambiguous   document.Cause = "ambiguous-call"
-	Unexplained document.Cause = "unexplained"
+	NoValues       document.Cause = "no-values"
+	EditOrDrift    document.Cause = "edit-or-drift"
+	AddedOrDropped document.Cause = "added-or-dropped"
+	CutShort       document.Cause = "cut-short"
+	NotCompared    document.Cause = "not-compared"
+	Ambiguous      document.Cause = "ambiguous-call"
+	Unexplained    document.Cause = "unexplained"
 )
 
 var noValues = Rule{
 	Cause: NoValues, Title: "no values in the evidence",
 	whole: func(c change) Judgement {
 		switch {
+		case c.resource.Action == evidence.Read && c.resource.Reason == evidence.ConfigUnknown:
+			return unknown("An argument of the data source is unknown, and without the graph nothing says where it comes from.")
 		case c.resource.Action == evidence.Read:
 			return unknown("The evidence does not say why the read is deferred.")
 		case c.resource.Action.Compares():
@@ -44,6 +48,30 @@ var editOrDrift = Rule{
 	},
 }
 
+var addedOrDropped = Rule{
+	Cause: AddedOrDropped, Title: "a value only comes or goes",
+	root: func(c change, d *Difference) Judgement {
+		choosesAnotherBlock := !d.Prior.Scalar() && !d.Planned.Scalar() && d.Prior.Empty() != d.Planned.Empty() && c.swapsBlocks(d)
+		if choosesAnotherBlock || c.appliedAsSent(d) || c.wasCleanWithAnother(d) {
+			return silent
+		}
+		outside := ""
+		if d.refreshed != evidence.No {
+			outside = " It may also have changed outside Terraform."
+		}
+		switch {
+		case drops(d.Prior, d.Planned) || (d.configured == evidence.No && !drops(d.Planned, d.Prior)):
+			return unknown("The state has something that the configuration does not set. " +
+				"Either someone removed it from the configuration, or the API filled it in." + outside)
+		case drops(d.Planned, d.Prior):
+			return unknown("The plan adds something that the state lacks. " +
+				"Either someone added it to the configuration, or the provider never reads it back." + outside)
+		default:
+			return silent
+		}
+	},
+}
+
 var notCompared = Rule{
 	Cause: NotCompared, Title: "too large to compare",
 	Advice: Advice{Text: "Compare the two values of `{path}` with a tool that knows their format."},
@@ -53,6 +81,17 @@ var notCompared = Rule{
 		}
 		return unknown("The values differ as text, and are too large to tell whether they mean the same.")
 	},
+}
+
+// cutShort overrules whatever looks harmless in a block that was pasted only in part. Its test is judgeFragment.
+var cutShort = Rule{Cause: CutShort, Title: "only a part of the block is there"}
+
+func (c change) judgeFragment(visible Judgement) Judgement {
+	looksHarmless := visible.Verdict.Noise() || visible.Verdict == document.KnockOn
+	if !c.detail.Fragment || !c.Rendered || !looksHarmless {
+		return silent
+	}
+	return unknown("The printed block is cut short or garbled, and the missing lines may hold a real change.").because(CutShort)
 }
 
 // ambiguousCall is the outcome of sharedJudgement.

@@ -56,3 +56,24 @@ func TestNoAddressGetsAValueThatMayBeItsSiblings(t *testing.T) {
 		t.Errorf("got %+v", root)
 	}
 }
+
+var _ = given(addedOrDropped, cases{
+	"a value comes":          {edit(null, ours), "unknown added-or-dropped: a"},
+	"a value goes":           {edit(ours, null), "unknown added-or-dropped: a"},
+	"an element comes":       {edit(`"a":["x"]`, `"a":["x","y"]`), "unknown added-or-dropped: a"},
+	"a block goes":           {edit(`"a":[{"k":1,"n":0},{"k":2}]`, `"a":[{"k":1,"n":null}]`), "unknown added-or-dropped: a"},
+	"a field comes, in JSON": {edit(`"a":"{\"k\":1}"`, `"a":"{\"k\":1,\"l\":2}"`), "unknown added-or-dropped: a"},
+	"a default comes back":   {update(`"a":5`, `"a":5`, null, one), "unknown added-or-dropped: a"},
+}, cases{
+	"one element for another": {edit(`"a":["x"]`, `"a":["y","z"]`), "real config-edit config: a"},
+	"false becomes true":      {edit(`"a":false`, `"a":true`), "real config-edit config: a"},
+	"a second plan shows it":  {edit(null, ours).afterCleanPlan("2.0.0", null, null), "proved real config-edit config: a"},
+})
+
+func fragment(r *evidence.Resource) { r.Detail.Fragment = true }
+
+var _ = given(cutShort, cases{
+	"a respelling is all that is left": {edit(seconds, hours).printed().with(fragment), "unknown cut-short: a"},
+}, cases{
+	"the block is whole": {edit(seconds, hours).printed(), "suspect duration-spelling provider: a"},
+})

@@ -16,60 +16,75 @@ const (
 	ImportGap       document.Cause = "import-gap"
 )
 
-// The test of these two is versionProof.
+// The main test of these two is versionProof.
 var (
 	providerUpgrade = Rule{
 		Cause: ProviderUpgrade, Title: "came with the provider's version",
 		LookAlike: "an edit or an outside change made with the upgrade",
 		Advice: Advice{
 			Text:    "Pin the provider to {pin} until it is mended.",
-			OrApply: "Or apply once, if the planned value suits you.", Report: true,
+			OrApply: "Or apply once, if the planned value suits you.",
+			Once:    "If the planned value suits you, one apply ends it.",
+			Report:  true, NoEdit: true,
+		},
+		root: func(c change, d *Difference) Judgement {
+			upgrade := c.upgradeSince(c.clean())
+			cleanBefore := c.clean().wasClean() && d.edited == evidence.No
+			if !cleanBefore || upgrade == nil || upgrade.Of != document.ByProvider {
+				return silent
+			}
+			return suspect("", c.whyNoEdit(d)+", and the earlier version planned no change.")
 		},
 	}
 	coreUpgrade = Rule{
 		Cause: CoreUpgrade, Title: "came with core's version",
 		LookAlike: "an edit or an outside change made with the upgrade",
-		Advice:    Advice{Text: "The provider is not at fault. Go back to {pin}.", OrApply: "Or apply once, if the planned value suits you."},
+		Advice: Advice{
+			Text:    "The provider is not at fault. Go back to {pin}.",
+			OrApply: "Or apply once, if the planned value suits you.", NoEdit: true,
+		},
 	}
 )
 
 var upgradeGap = Rule{
-	Cause: UpgradeGap, Title: "lost in a state upgrade",
-	LookAlike: "an argument that you added with the upgrade",
-	Advice:    Advice{Text: "Do not apply yet: pin the provider to {pin}, whose state still has `{path}`.", Report: true},
+	Cause: UpgradeGap, Title: "lost or made up in a state upgrade",
+	LookAlike: "an argument that you added or removed with the upgrade",
+	Advice: Advice{
+		Text:   "Do not apply yet: pin the provider to {pin}, whose state has the right `{path}`.",
+		Once:   "If the planned value suits you, one apply ends it.",
+		Report: true, NoEdit: true,
+	},
 	root: func(c change, d *Difference) Judgement {
-		inFile := c.inStateFile(d)
+		seenBefore := c.Stored.Present()
 		switch {
-		case c.upgraderChanged(d) && value.Roughly(inFile, d.Planned):
-			return suspect(document.AtUpgrade, "The state file has the configured value, and the provider's state upgrade changed it.")
-		case lacksConfiguredValue(d) && c.resource.SchemaUpgraded && !inFile.Present() && !c.heldAnotherBefore(d):
+		case c.upgraderChanged(d) && (value.Roughly(d.InStateFile, d.Planned) || d.edited == evidence.No):
+			return suspect(document.AtUpgrade, "The state file does not differ from the plan in this way, but the provider's state upgrade does.")
+		case seenBefore || !c.resource.SchemaUpgraded:
+			return silent
+		case lacksConfiguredValue(d) && !c.heldAnotherThan(d.Planned, d):
 			return suspect(document.AtUpgrade, "The provider upgraded this object's state, and left a zero value where the configuration has another.")
+		case d.configured == evidence.No && d.Planned.Unset() && !c.heldAnotherThan(d.Planned, d):
+			return suspect(document.AtUpgrade, "The provider upgraded this object's state, and left a value that the configuration does not set.")
 		default:
 			return silent
 		}
 	},
 }
 
-// inStateFile returns a root's value before the state upgrade. Only a recording has it.
-func (c change) inStateFile(d *Difference) value.Value {
-	return c.counterpart(c.Stored, c.Prior, d.Path)
-}
-
-// upgraderChanged reports whether the state file held a value that the upgraded state lacks.
+// upgraderChanged reports whether the state upgrade lost, changed or made up a root's value. Only a recording shows that.
 func (c change) upgraderChanged(d *Difference) bool {
-	inFile := c.inStateFile(d)
-	return hasContent(inFile) && d.Stored.Present() && !value.Roughly(inFile, d.Stored)
+	return c.Stored.Present() && d.InStateFile.Present() && d.Stored.Present() && !value.Roughly(d.InStateFile, d.Stored)
 }
 
 func lacksConfiguredValue(d *Difference) bool {
 	return d.Prior.Zero() && d.Prior.Kind != value.Missing && d.configured != evidence.No
 }
 
-// heldAnotherBefore reports whether an earlier, clean plan shows that the planned value is not the one that was lost.
-func (c change) heldAnotherBefore(d *Difference) bool {
+// heldAnotherThan reports whether an earlier, clean plan began from another value of a root than the one given.
+func (c change) heldAnotherThan(v value.Value, d *Difference) bool {
 	clean, found := c.cleanPlan()
-	before := c.counterpart(clean.states().Prior, c.Prior, d.Path)
-	return found && before.Present() && !value.Roughly(before, d.Planned)
+	before := c.counterpart(clean.states().Prior, c.paired, d.Path)
+	return found && before.Present() && !value.Roughly(before, v)
 }
 
 var importGap = Rule{
@@ -81,7 +96,7 @@ var importGap = Rule{
 	},
 	root: func(c change, d *Difference) Judgement {
 		imported := c.resource.Imported || slices.ContainsFunc(c.pasts(), func(p past) bool { return p.Imported })
-		if !imported || !lacksConfiguredValue(d) {
+		if !imported || !lacksConfiguredValue(d) || d.recurring {
 			return silent
 		}
 		return suspect(document.AtRead, "The object was imported, and the provider's read left this value out.")

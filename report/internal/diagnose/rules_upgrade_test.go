@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
@@ -14,7 +15,7 @@ var _ = given(providerUpgrade, cases{
 	"a default, in one experiment": {gainsADefault().inOneEnvironment(), "spurious provider-upgrade provider plan: a"},
 	"a default, in two logs":       {gainsADefault(), "suspect provider-upgrade provider plan: a"},
 }, cases{
-	"an edit with the upgrade": {edit(one, two).afterCleanPlan("1.0.0", one, one), "real config-edit config: a"},
+	"an edit with the upgrade": {edit(one, two).afterCleanPlan("1.0.0", one, one), "proved real config-edit config: a"},
 	"drift with the upgrade":   {update(two, one, two, two).afterCleanPlan("1.0.0", two, two), "drift changed-outside remote: a"},
 	"a change of version alone": {
 		edit(one, two).run(func(r *evidence.Run) { r.Provider(provider).Previous = "1.0.0" }), "real config-edit config: a",
@@ -34,7 +35,7 @@ var _ = given(coreUpgrade, cases{
 	"core's version":    {afterCleanPlanBy(olderCore, two), "spurious core-upgrade core: a"},
 	"a switch of tools": {afterCleanPlanBy(otherCore, two), "spurious core-upgrade core: a"},
 }, cases{
-	"an edit with the switch": {afterCleanPlanBy(otherCore, one), "real config-edit config: a"},
+	"an edit with the switch": {afterCleanPlanBy(otherCore, one), "proved real config-edit config: a"},
 })
 
 func TestASwitchOfToolsNamesBoth(t *testing.T) {
@@ -51,11 +52,13 @@ func upgradedFrom(members string) func(*evidence.Resource) {
 }
 
 var _ = given(upgradeGap, cases{
-	"a schema upgrade":      {gap().with(upgradedFrom("")), "suspect upgrade-gap provider upgrade: a"},
-	"the state file had it": {gap().with(upgradedFrom(`"a":"x"`)), "suspect upgrade-gap provider upgrade: a"},
+	"a schema upgrade":        {gap().with(upgradedFrom("")), "suspect upgrade-gap provider upgrade: a"},
+	"the state file had it":   {gap().with(upgradedFrom(`"a":"x"`)), "suspect upgrade-gap provider upgrade: a"},
+	"the upgrader made it up": {edit(one, null).with(upgradedFrom(`"b":1`)), "suspect upgrade-gap provider upgrade: a"},
 }, cases{
-	"the state file lacked it":    {gap().with(upgradedFrom(null)), "real config-edit config: a"},
-	"an earlier plan had another": {gap().with(upgradedFrom("")).afterCleanPlan("1.0.0", `"a":"y"`, ""), "real config-edit config: a"},
+	"the state file had what goes": {edit(one, null).with(upgradedFrom(one)), "unknown added-or-dropped: a"},
+	"the state file lacked it":     {gap().with(upgradedFrom(null)), "unknown added-or-dropped: a"},
+	"an earlier plan had another":  {gap().with(upgradedFrom("")).afterCleanPlan("1.0.0", `"a":"y"`, ""), "real config-edit config: a"},
 })
 
 func imported(r *evidence.Resource) { r.Imported = true }
@@ -65,3 +68,11 @@ var _ = given(importGap, cases{
 }, cases{
 	"imported with another value": {edit(one, two).with(imported), "real config-edit config: a"},
 })
+
+func TestStoredIsWhatTheStateFileHeld(t *testing.T) {
+	for stateFile, want := range map[string]value.Value{`"a":"x"`: value.Str("x"), "": {}} {
+		if got := gap().with(upgradedFrom(stateFile)).finding().Differences[0].InStateFile; !value.Equal(got, want) {
+			t.Errorf("with the state file {%s}: got %+v", stateFile, got)
+		}
+	}
+}

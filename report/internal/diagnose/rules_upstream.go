@@ -47,7 +47,7 @@ func isUnknownInput(d *Difference) bool {
 
 var unstableInput = Rule{
 	Cause: UnstableInput, Title: "an input that is new in every plan",
-	LookAlike: "a value from a resource that changes",
+	LookAlike: "an unknown value that the provider puts in its place",
 	Advice:    Advice{Text: "If it need not change in every plan, give it a stable input in place of `timestamp()` or `uuid()`.", Ignore: true},
 	root: func(c change, d *Difference) Judgement {
 		// The built-in provider plans each of its arguments as it is given.
@@ -56,18 +56,18 @@ var unstableInput = Rule{
 		switch {
 		case !isUnknownInput(d) && !builtInArgument:
 			return silent
-		case c.References == nil:
+		case !c.upstreamIsKnown():
 			return unknown("The configuration gives an unknown value, and without the graph nothing says whether it comes from upstream.").because(NoValues)
 		default:
 			return asked("The configuration gives an unknown value although nothing upstream changes, as `timestamp()` and `uuid()` do. " +
-				"The provider only plans what it is given.")
+				"The provider only plans what it is given.").provedIf(d.Config.Present())
 		}
 	},
 	whole: func(c change) Judgement {
-		if c.resource.Action != evidence.Read || c.resource.Reason != evidence.ConfigUnknown || c.References == nil {
+		if c.resource.Action != evidence.Read || c.resource.Reason != evidence.ConfigUnknown || !c.upstreamIsKnown() {
 			return silent
 		}
-		return asked("An argument is unknown although nothing upstream changes, as with `timestamp()` or `uuid()`.")
+		return asked("An argument is unknown although nothing upstream changes, as with `timestamp()` or `uuid()`.").provedIf(true)
 	},
 }
 
@@ -77,7 +77,7 @@ var upstreamChange = Rule{
 	Advice:    Advice{Text: "Settle the change upstream; this one goes with it."},
 	root: func(c change, d *Difference) Judgement {
 		bothStrings := d.Prior.Kind == value.String && d.Planned.Kind == value.String
-		if !bothStrings || d.configured == evidence.No || d.refreshed == evidence.Yes {
+		if !bothStrings || d.configured == evidence.No || d.refreshed == evidence.Yes || d.recurring {
 			return silent
 		}
 		upstream := slices.DeleteFunc(c.upstream(d), func(r *evidence.Resource) bool {
@@ -107,7 +107,7 @@ var deferredRead = Rule{
 		if len(upstream) == 0 && c.resource.Reason != evidence.Pending {
 			return silent
 		}
-		return knockOn(upstream, why)
+		return knockOn(upstream, why).provedIf(c.resource.Reason != evidence.NoReason)
 	},
 }
 
@@ -122,6 +122,6 @@ var triggered = Rule{
 		if c.resource.Trigger == "" {
 			triggers = c.upstream(nil)
 		}
-		return knockOn(c.nearest(triggers, value.Value{}), "Its `replace_triggered_by` names a resource that changes.")
+		return knockOn(c.nearest(triggers, value.Value{}), "Its `replace_triggered_by` names a resource that changes.").provedIf(true)
 	},
 }

@@ -20,18 +20,20 @@ func renamedUpstream() *evidence.Resource {
 var _ = given(upstreamUnknown, cases{
 	"through a local and a module": {unknownInput().beside(replacedUpstream(), chain), "knock-on upstream-unknown upstream lab_other.b: a"},
 }, cases{
-	"no reference to it": {unknownInput().beside(replacedUpstream(), ""), "real unstable-input config: a"},
+	"no reference to it": {unknownInput().beside(replacedUpstream(), ""), "proved real unstable-input config: a"},
 })
 
 var _ = given(unstableInput, cases{
-	"nothing upstream": {unknownInput(), "real unstable-input config: a"},
-	"a read":           {read(evidence.ConfigUnknown), "real unstable-input config:"},
+	"nothing upstream": {unknownInput(), "proved real unstable-input config: a"},
+	"a read":           {read(evidence.ConfigUnknown), "proved real unstable-input config:"},
 	"the built-in provider's input": {
 		edit(`"input":1`, `"input":"?"`).printed().with(func(r *evidence.Resource) { r.Provider = address.BuiltIn }),
 		"real unstable-input config: input",
 	},
 }, cases{
-	"no graph": {unknownInput().run(func(r *evidence.Run) { r.References = nil }), "unknown no-values: a"},
+	"no graph": {
+		unknownInput().beside(replacedUpstream(), "").run(func(r *evidence.Run) { r.References = nil }), "unknown no-values: a",
+	},
 })
 
 var _ = given(upstreamChange, cases{
@@ -44,14 +46,14 @@ var _ = given(upstreamChange, cases{
 
 var _ = given(deferredRead, cases{
 	"behind a change": {
-		read(evidence.Pending).beside(renamedUpstream(), "data.lab_info.d lab_other.b"), "knock-on deferred-read upstream lab_other.b:",
+		read(evidence.Pending).beside(renamedUpstream(), "data.lab_info.d lab_other.b"), "proved knock-on deferred-read upstream lab_other.b:",
 	},
 }, cases{
-	"nothing changes": {read(evidence.ConfigUnknown), "real unstable-input config:"},
+	"nothing changes": {read(evidence.ConfigUnknown), "proved real unstable-input config:"},
 })
 
 var _ = given(triggered, cases{
-	"a trigger": {reset(`"a"`).because(evidence.Triggered), "knock-on replace-triggered-by upstream:"},
+	"a trigger": {reset(`"a"`).because(evidence.Triggered), "proved knock-on replace-triggered-by upstream:"},
 }, cases{
 	"an edit beside it": {reset(`"b"`).because(evidence.Triggered), "real config-edit config: zone"},
 })

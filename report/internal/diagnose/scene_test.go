@@ -8,6 +8,7 @@ import (
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 const provider address.Provider = "example.com/acme/lab"
@@ -51,10 +52,13 @@ func runOf(version string, resources ...*evidence.Resource) *evidence.Run {
 }
 
 // scene is a plan whose first resource is judged. Each of its methods adds one circumstance.
-type scene struct{ *evidence.Run }
+type scene struct {
+	*evidence.Run
+	options Options
+}
 
 func update(stored, prior, config, planned string) scene {
-	return scene{runOf("2.0.0", resource("lab_thing.a", evidence.Update, stored, prior, config, planned))}
+	return scene{Run: runOf("2.0.0", resource("lab_thing.a", evidence.Update, stored, prior, config, planned))}
 }
 
 // edit is an update in which the refresh changes nothing and the provider plans what is configured.
@@ -120,6 +124,33 @@ func (s scene) inOneEnvironment() scene {
 	return s.earlier(func(then *evidence.Run) { then.SameEnvironment = true })
 }
 
+func (s scene) unedited() scene {
+	s.options.Unedited = true
+	return s
+}
+
+// afterWarnedApply is an error-free apply of which only core's warnings are known.
+func (s scene) afterWarnedApply(notes ...evidence.Note) scene {
+	applied := bare("lab_thing.a", evidence.Create).with(func(r *evidence.Resource) { r.WasApplied, r.ApplyNotes = true, notes })
+	applied.BeganApply, applied.CleanApply = true, true
+	s.Earlier = append(s.Earlier, applied.Run)
+	return s
+}
+
+// withBase adds the plans of a base revision: under its own providers and, if given, under the new ones.
+func (s scene) withBase(plans ...scene) scene {
+	s.Base = &evidence.Base{Plan: plans[0].Run}
+	if len(plans) > 1 {
+		s.Base.Upgraded, s.Base.Plan.Provider(provider).Ran = plans[1].Run, "1.0.0"
+	}
+	for _, plan := range plans {
+		s.Earlier, plan.SameEnvironment = append(s.Earlier, plan.Run), true
+	}
+	return s
+}
+
+func clean(state, config string) scene { return update(state, state, config, state).as(evidence.NoOp) }
+
 func (s scene) run(change func(*evidence.Run)) scene {
 	change(s.Run)
 	return s
@@ -136,7 +167,7 @@ func (s scene) beside(other *evidence.Resource, chain string) scene {
 
 // bare is a change of which only core's own lines are known.
 func bare(addr address.Instance, action evidence.Action) scene {
-	return scene{runOf("2.0.0", &evidence.Resource{Address: addr, Provider: provider, Action: action})}
+	return scene{Run: runOf("2.0.0", &evidence.Resource{Address: addr, Provider: provider, Action: action})}
 }
 
 func create(inState evidence.Fact) scene {
@@ -148,7 +179,7 @@ func read(reason evidence.Reason) scene {
 }
 
 func (s scene) finding() Finding {
-	for _, finding := range Run(s.Run) {
+	for _, finding := range Run(s.Run, s.options) {
 		if finding.Resource == s.Resources[0] {
 			return finding
 		}
@@ -156,10 +187,12 @@ func (s scene) finding() Finding {
 	panic("the first resource does not change")
 }
 
-// judged gives "VERDICT CAUSE [ORIGIN] [STAGE] [recurring] [UPSTREAM…]: ROOT…".
+// judged gives "[proved] VERDICT CAUSE [ORIGIN] [STAGE] [recurring] [UPSTREAM…]: ROOT…". What is spurious is proved without saying.
 func (s scene) judged() string {
 	f := s.finding()
-	text := fmt.Sprintln(f.Verdict, f.Cause, f.Origin, f.Stage, map[bool]string{true: "recurring"}[f.Recurring], strings.Trim(fmt.Sprint(f.CausedBy), "[]"))
+	word := func(text string, said bool) string { return map[bool]string{true: text}[said] }
+	text := fmt.Sprintln(word("proved", f.Proved && f.Verdict != document.Spurious), f.Verdict, f.Cause, f.Origin, f.Stage,
+		word("recurring", f.Recurring), strings.Trim(fmt.Sprint(f.CausedBy), "[]"))
 	text = strings.Join(strings.Fields(text), " ") + ":"
 	for _, d := range f.Differences {
 		if d.Root {

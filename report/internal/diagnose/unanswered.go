@@ -56,20 +56,20 @@ func (c change) withoutValues() Finding {
 	}
 	for _, note := range c.resource.RefreshNotes {
 		if len(note.Path) > 0 && !isEmptinessSwap(note.Was, note.Now) && !note.Sensitive {
-			finding.Differences = append(finding.Differences, Difference{Path: note.Path, Stored: note.Was, Prior: note.Now})
+			finding.Differences = append(finding.Differences, Difference{Path: note.Path, InStateFile: note.Was, Prior: note.Now})
 		}
 	}
 	applied := c.lastApply()
 	finding.Recurring = applied.Action == c.resource.Action
 	for _, note := range applied.ApplyNotes {
-		likeness, isAlike := alike.Compare(note.Now, note.Was)
+		likeness, isAlike := alike.CompareAt(note.Path, note.Now, note.Was)
 		if !isAlike || likeness.Kind == alike.Emptiness {
 			continue
 		}
 		why := "The last apply answered with another spelling of `" + note.Path.Top() + "`. This plan's own values are not in the evidence."
 		finding.Recurring, finding.Judgement = true, suspect(document.AtApply, why).because(causeOf(likeness.Kind))
 		finding.Differences = append(finding.Differences, Difference{
-			Path: note.Path, Root: true, Judgement: finding.Judgement, Stored: note.Now, Likeness: likeness,
+			Path: note.Path, Root: true, Judgement: finding.Judgement, InStateFile: note.Now, Likeness: likeness,
 		})
 	}
 	return finding

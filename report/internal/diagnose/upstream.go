@@ -56,6 +56,12 @@ func (c change) sourcesOf(d *Difference) []address.Config {
 	return slices.Compact(slices.Sorted(slices.Values(named)))
 }
 
+// upstreamIsKnown reports whether every change that the resource may draw on would be found.
+func (c change) upstreamIsKnown() bool {
+	onlyChange := len(c.changing) <= 1 && !c.Excerpt && !c.Incomplete
+	return onlyChange || (c.References != nil && !c.resource.HiddenReferences)
+}
+
 // namedTriggers returns the instances that, by core's own line, set off a replacement.
 func (g graph) namedTriggers(replaced *evidence.Resource) []*evidence.Resource {
 	if replaced.Trigger == "" {

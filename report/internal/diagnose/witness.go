@@ -31,6 +31,10 @@ func (p past) asWitness() witness {
 		run: p.run, version: p.run.VersionOf(p.Resource), config: then.Config,
 		left: []value.Value{then.Upgraded, then.Prior}, settled: p.wasClean(),
 	}
+	if p.Action == evidence.Create {
+		// Whether the plan was applied shows in the object's being there.
+		w.left = nil
+	}
 	if p.Detail != nil {
 		w.schema = p.Detail.Schema
 	}
@@ -44,20 +48,42 @@ func (c change) findWitness() witness {
 		then := past{earlier.Run, cmp.Or(earlier.objects[c.resource.Key()], &evidence.Resource{Provider: c.resource.Provider})}
 		w := then.asWitness()
 		if w.call = c.appliedIn(earlier); w.call != nil {
-			w.config, w.left, w.settled = w.call.Config.Or(w.config), []value.Value{w.call.Answered}, earlier.CleanApply
+			w.config, w.left, w.settled = w.call.Config.Or(w.config), []value.Value{w.call.Answered}, earlier.CleanApply || then.ApplyRejected
 			return w
 		}
 		switch {
 		case then.WasApplied:
 			w.left, w.settled, w.applyNotes = nil, true, then.ApplyNotes
 			return w
-		case w.settled && w.config.Present():
+		case w.config.Present() && (w.settled || then.Action == evidence.Create || (then.Imported && !c.resource.Imported)):
+			w.settled = true
 			return w
 		case w.config.Present() && !pending.config.Present():
 			pending = w
 		}
 	}
 	return pending
+}
+
+// wasEdited adds, to what the history says, the base revision's plans and the user's word.
+func (c change) wasEdited(d *Difference) evidence.Fact {
+	edited := c.editedSinceWitness(d)
+	// Such a map is edited in the provider's block, which is no part of the Config.
+	if edited == evidence.No && isInheritedMap(d) && c.settingsSinceCleanPlan() != evidence.Yes {
+		edited = evidence.Unsure
+	}
+	if edited == evidence.Unsure && (c.Unedited || c.onlyUpgradeBrings(d)) {
+		return evidence.No
+	}
+	return edited
+}
+
+// settingsSinceCleanPlan says whether the provider's settings are as they were when nothing was planned.
+func (c change) settingsSinceCleanPlan() evidence.Fact {
+	if clean, found := c.cleanPlan(); found {
+		return c.sameSettingsAs(clean)
+	}
+	return sure(c.resource.NoProviderBlock)
 }
 
 // editedSinceWitness says whether the configuration of a root has changed since the object was last settled.
@@ -77,10 +103,10 @@ func (c change) editedSinceWitness(d *Difference) evidence.Fact {
 	// The list around the root was edited, but perhaps only in another element.
 	configured, paired := c.partnerPath(c.Config, c.Planned, d.Path)
 	otherValue := paired && !value.Equal(c.counterpart(w.config, c.Config, configured), d.Config)
-	return sure(otherValue || c.reordered(w, d))
+	return sure(otherValue || c.onlyReordered(w, d))
 }
 
-func (c change) reordered(w witness, d *Difference) bool {
+func (c change) onlyReordered(w witness, d *Difference) bool {
 	anchor := c.anchor(d.Path)
 	return c.once("reordered", anchor, func() evidence.Fact {
 		return evidence.FactOf(value.Roughly(w.config.At(anchor), c.Config.At(anchor)))

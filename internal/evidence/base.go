@@ -1,0 +1,9 @@
+package evidence
+
+// Base holds the plans of a base revision, made against the same state as the run that has them. Both are among its Earlier runs.
+type Base struct {
+	// Ref is the revision as the user named it.
+	Ref string
+	// Plan is the base revision under its own lock file. Upgraded is the same under the run's providers, or nil where they are the same.
+	Plan, Upgraded *Run
+}

@@ -1,0 +1,28 @@
+package diagnose
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tftrace/tftrace/internal/evidence"
+)
+
+func TestAdviceFitsTheFinding(t *testing.T) {
+	const manifest, stripped = `"object":{"meta":{"k":"1","l":"2"}}`, `"object":{"meta":{"k":"1"}}`
+	computed := update(manifest, manifest, `"object":null`, stripped).with(func(r *evidence.Resource) { r.Detail.Proposed = state(manifest) })
+	for name, c := range map[string]struct {
+		scene       scene
+		says, never string
+	}{
+		"one apply ends it":                {update(null, null, null, empty), "Apply once", "Pin"},
+		"applying would destroy":           {update(null, null, null, empty).forcedBy("a"), "Pin", "pply"},
+		"one apply ends a new default":     {gainsADefault(), "one apply", "Pin"},
+		"a new respelling would come back": {edit(one, two).afterCleanPlan("1.0.0", one, two), "Pin", "one apply ends"},
+		"undoing drift would destroy":      {update(ours, theirs, ours, ours).forcedBy("a"), "Find who", "apply"},
+		"a computed path":                  {computed, "computes", "set `{path}`"},
+	} {
+		if advice := c.scene.finding().Advice(); !strings.Contains(advice.Text, c.says) || strings.Contains(advice.Text, c.never) || advice.Ignore {
+			t.Errorf("%s: got %+v", name, advice)
+		}
+	}
+}
