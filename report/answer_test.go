@@ -76,7 +76,7 @@ func TestWhatEveryReportForPeopleSays(t *testing.T) {
 			[]string{"No version of acme/lab that could plan brings a change."}, []string{"No changes"},
 		},
 	} {
-		for _, layout := range []Layout{asTable, asMarkdown} {
+		for _, layout := range forPeople {
 			t.Run(name+"/"+string(layout.Format), func(t *testing.T) {
 				got := written(t, layout, test.report)
 				expect(t, got, test.says...)
@@ -107,7 +107,7 @@ func TestASearchGivesEachVersionAndThePin(t *testing.T) {
 			{Version: "2.1.0", Result: "error", Reason: "It would\nnot start."}, {Version: "2.2.0", Result: "clean"},
 		},
 	}
-	for _, layout := range []Layout{asTable, asMarkdown} {
+	for _, layout := range forPeople {
 		expect(t, written(t, layout, report), "acme/lab 2.0.0 is the first bad version, and 2.2.0 is clean again.",
 			"update lab_thing.a: name", "It would not start.", "Not tried: 2.1.1.", `version = ">= 2.2.0"`, "same value, respelled")
 	}

@@ -39,6 +39,7 @@ func shown(t tester, layout Layout, objects ...document.States) string {
 var (
 	asTable    = Layout{Format: Table}
 	asMarkdown = Layout{Format: Markdown}
+	asComment  = Layout{Format: Comment}
 	asJSON     = Layout{Format: JSON}
 )
 

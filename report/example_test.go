@@ -35,6 +35,7 @@ func Example() {
 	// Output:
 	// 3 changes: 2 spurious, 1 real.
 	// hashicorp/random 3.1.0 → 3.4.2 causes 2 spurious changes.
+	// 1 change looks like an edit (not proved). If you made none, add `--unedited`.
 }
 
 // demo parses a log of two plans, before and after an upgrade of a provider.
@@ -90,6 +91,8 @@ func ExampleReport_Write() {
 	// 3 changes: 2 spurious, 1 real.
 	// hashicorp/random 3.1.0 → 3.4.2 causes 2 spurious
 	// changes.
+	// 1 change looks like an edit (not proved). If you
+	// made none, add `--unedited`.
 }
 
 func ExampleShow() {

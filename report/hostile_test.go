@@ -2,6 +2,7 @@ package report
 
 import (
 	"encoding/json"
+	"flag"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,6 +17,9 @@ import (
 	source "github.com/yuin/goldmark/text"
 	"pgregory.net/rapid"
 )
+
+// A fixed seed makes every run test the same texts. -rapid.seed draws others.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 var hostileText = rapid.Custom(func(t *rapid.T) string {
 	fragments := rapid.SampledFrom([]string{
@@ -33,8 +37,11 @@ func TestNoFormatLetsAnInvisibleCharacterThrough(t *testing.T) {
 	ownColour := regexp.MustCompile("\x1b\\[(0|1|2|7|36|1;3[1-5])m")
 	rapid.Check(t, func(t *rapid.T) {
 		report, states := everywhere(hostileText.Draw(t, "text"))
-		for _, layout := range []Layout{asTable, asMarkdown, asJSON, {Colour: true}} {
-			output := written(t, layout, report) + shown(t, layout, states)
+		for _, layout := range []Layout{asTable, asMarkdown, asComment, asJSON, {Colour: true}} {
+			output := written(t, layout, report)
+			if layout != asComment {
+				output += shown(t, layout, states)
+			}
 			if layout.Colour {
 				output = ownColour.ReplaceAllString(output, "")
 			}
@@ -89,14 +96,18 @@ func skeleton(t tester, markdown string) []string {
 	return kinds
 }
 
+// ownHTML removes the lines of HTML that every comment has.
+var ownHTML = strings.NewReplacer(
+	"<!-- tftrace-comment -->\n", "", "\n<details><summary>Findings and evidence</summary>\n", "", "\n</details>\n", "")
+
 func TestNothingComesAliveInMarkdown(t *testing.T) {
-	both := func(t tester, text string) string {
+	all := func(t tester, text string) string {
 		report, states := everywhere(text)
-		return written(t, asMarkdown, report) + "\n" + shown(t, asMarkdown, states)
+		return written(t, asMarkdown, report) + "\n" + shown(t, asMarkdown, states) + "\n" + ownHTML.Replace(written(t, asComment, report))
 	}
-	want := skeleton(t, both(t, "harmless"))
+	want := skeleton(t, all(t, "harmless"))
 	rapid.Check(t, func(t *rapid.T) {
-		markdown := both(t, hostileText.Draw(t, "text"))
+		markdown := all(t, hostileText.Draw(t, "text"))
 		if !slices.Equal(want, skeleton(t, markdown)) {
 			t.Fatalf("the text changed the structure of:\n%s", markdown)
 		}

@@ -15,7 +15,8 @@ type Format string
 // The formats.
 const (
 	Table    Format = "table"    // for a terminal
-	Markdown Format = "markdown" // for an issue or a pull request, in at most 65,536 characters
+	Markdown Format = "markdown" // an issue for each bug of a provider's, in at most 65,536 characters
+	Comment  Format = "comment"  // short Markdown for a pull request; States cannot be written in it
 	JSON     Format = "json"     // as docs/report.schema.json describes
 )
 
@@ -36,6 +37,8 @@ func (l Layout) writeReport(w io.Writer, report *document.Report) error {
 		return table.Report(w, report, l.screen())
 	case Markdown:
 		return markdown.Report(w, report)
+	case Comment:
+		return markdown.Comment(w, report)
 	case JSON:
 		return writeJSONReport(w, report)
 	default:
@@ -50,6 +53,8 @@ func (l Layout) writeStates(w io.Writer, objects []document.States) error {
 		return table.States(w, objects, l.screen())
 	case Markdown:
 		return markdown.States(w, objects)
+	case Comment:
+		return fmt.Errorf("a %s sums up a whole plan: write one resource's states as %s", Comment, Markdown)
 	case JSON:
 		return writeJSONStates(w, objects)
 	default:
@@ -60,5 +65,5 @@ func (l Layout) writeStates(w io.Writer, objects []document.States) error {
 func (l Layout) screen() table.Screen { return table.Screen{Width: l.Width, Colour: l.Colour} }
 
 func (l Layout) unknownFormat() error {
-	return fmt.Errorf("there is no format %q: choose from %s, %s, %s", l.Format, Table, Markdown, JSON)
+	return fmt.Errorf("there is no format %q: choose from %s, %s, %s, %s", l.Format, Table, Markdown, Comment, JSON)
 }

@@ -19,7 +19,10 @@ func TestMarkdownKeepsToTheLimitAndSaysWhatItLeftOut(t *testing.T) {
 	distinct.Changes = append(distinct.Changes, last)
 	huge, hugeStates := everywhere(strings.Repeat("`| \x1b @", 5000))
 
-	for _, got := range []string{written(t, asMarkdown, distinct), written(t, asMarkdown, huge), shown(t, asMarkdown, hugeStates)} {
+	for _, got := range []string{
+		written(t, asMarkdown, distinct), written(t, asMarkdown, huge), shown(t, asMarkdown, hugeStates),
+		ownHTML.Replace(written(t, asComment, huge)),
+	} {
 		if len(got) > markdown.Limit {
 			t.Errorf("%d bytes", len(got))
 		}

@@ -17,7 +17,9 @@ import (
 type Outline struct {
 	*Report
 	Sections []Section
-	causes   *causes
+	// Known are the changes that the baseline holds. They are in no section.
+	Known  []*Change
+	causes *causes
 }
 
 // Section holds the findings of one provider in one unit, the most harmless first.
@@ -52,20 +54,17 @@ type Entry struct {
 // mostInstances is how many instances of a resource are listed before they are merged into one entry.
 const mostInstances = 5
 
-// OutlineOf arranges a report. Each of its changes is in exactly one entry.
+// OutlineOf arranges a report. Each of its changes is known, or in exactly one entry.
 func OutlineOf(report *Report) *Outline {
 	o := &Outline{Report: report, causes: traceCauses(report.Changes)}
-	for _, changes := range groups(o.causes.roots, sectionKeyOf) {
-		section := Section{Provider: o.providerOf(changes[0])}
-		for _, equal := range groups(changes, findingKeyOf) {
-			finding := Finding{Change: equal[0]}
-			for _, alike := range groups(equal, caseKeyOf) {
-				finding.Cases = append(finding.Cases, Case{Change: alike[0], Changes: alike, Entries: o.entries(alike)})
-			}
-			section.Findings = append(section.Findings, finding)
+	for i := range report.Changes {
+		if c := &report.Changes[i]; c.Known {
+			o.Known = append(o.Known, c)
 		}
-		slices.SortStableFunc(section.Findings, compareFindings)
-		o.Sections = append(o.Sections, section)
+	}
+	open := slices.DeleteFunc(slices.Clone(o.causes.roots), func(c *Change) bool { return c.Known })
+	for _, changes := range groups(open, sectionKeyOf) {
+		o.Sections = append(o.Sections, Section{Provider: o.providerOf(changes[0]), Findings: o.findings(changes)})
 	}
 	slices.SortStableFunc(o.Sections, func(a, b Section) int {
 		return cmp.Or(cmp.Compare(a.Provider.Unit, b.Provider.Unit), compareFindings(a.Findings[0], b.Findings[0]))
@@ -73,7 +72,20 @@ func OutlineOf(report *Report) *Outline {
 	return o
 }
 
-// compareFindings puts what needs reading before what needs none.
+func (o *Outline) findings(changes []*Change) []Finding {
+	var findings []Finding
+	for _, equal := range groups(changes, o.findingKeyOf) {
+		finding := Finding{Change: equal[0]}
+		for _, alike := range groups(equal, caseKeyOf) {
+			finding.Cases = append(finding.Cases, Case{Change: alike[0], Changes: alike, Entries: o.entries(alike)})
+		}
+		findings = append(findings, finding)
+	}
+	slices.SortStableFunc(findings, compareFindings)
+	return findings
+}
+
+// compareFindings puts what is new before what the base plans too, and what needs reading before what needs none.
 func compareFindings(a, b Finding) int {
 	rank := func(f Finding) int {
 		if f.Brief() {
@@ -81,7 +93,18 @@ func compareFindings(a, b Finding) int {
 		}
 		return harm(f.Verdict)
 	}
-	return cmp.Compare(rank(a), rank(b))
+	return cmp.Or(trueFirst(a.Since != SinceBase, b.Since != SinceBase), cmp.Compare(rank(a), rank(b)))
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	default:
+		return 1
+	}
 }
 
 func harm(v Verdict) int { return slices.Index(Verdicts, v) }
@@ -140,16 +163,19 @@ func sectionKeyOf(c *Change) sectionKey {
 }
 
 type findingKey struct {
-	verdict                      Verdict
-	title, why, origin, upstream string
-	next                         Advice
+	heading, since, why, origin, upstream string
+	next                                  Advice
 }
 
-func findingKeyOf(c *Change) findingKey {
-	if brief(c) {
-		return findingKey{verdict: c.Verdict, title: c.Title}
+func (o *Outline) findingKeyOf(c *Change) findingKey {
+	key := findingKey{heading: string(c.Verdict) + Heading(c), since: o.SinceLabel(c)}
+	if !brief(c) {
+		key.why = c.Why
+		key.origin = OriginSentence(c)
+		key.upstream = UpstreamSentence(c) + TargetSentence(c)
+		key.next = c.Next
 	}
-	return findingKey{c.Verdict, c.Title, c.Why, OriginSentence(c), UpstreamSentence(c) + TargetSentence(c), c.Next}
+	return key
 }
 
 // caseKey leaves the values out, since instances with one cause seldom share them.
@@ -163,13 +189,14 @@ func caseKeyOf(c *Change) caseKey {
 }
 
 type entryKey struct {
-	resource address.Config
-	action   evidence.Action
-	paths    string
+	resource    address.Config
+	action      evidence.Action
+	since       Since
+	unit, paths string
 }
 
 func entryKeyOf(c *Change) entryKey {
-	return entryKey{c.Address.Config(), c.Action, strings.Join(RootPaths(c), " ")}
+	return entryKey{c.Address.Config(), c.Action, c.Since, c.Unit, strings.Join(RootPaths(c), " ")}
 }
 
 // groups gathers the items with equal keys, in the order of each key's first item.
@@ -185,4 +212,12 @@ func groups[Item any, Key comparable](items []Item, keyOf func(Item) Key) [][]It
 		grouped[positions[key]] = append(grouped[positions[key]], item)
 	}
 	return grouped
+}
+
+func pointers(changes []Change) []*Change {
+	all := make([]*Change, len(changes))
+	for i := range changes {
+		all[i] = &changes[i]
+	}
+	return all
 }

@@ -57,12 +57,8 @@ func Require(body *hclwrite.Body, provider address.Provider, constraint string) 
 
 // TrialChanges describes what a version changes, one resource a line.
 func TrialChanges(trial Trial) []string {
-	changes := make([]*Change, len(trial.Changes))
-	for i := range changes {
-		changes[i] = &trial.Changes[i]
-	}
 	var lines []string
-	for _, instances := range groups(changes, entryKeyOf) {
+	for _, instances := range groups(pointers(trial.Changes), entryKeyOf) {
 		entry := Entry{Change: instances[0], More: len(instances) - 1}
 		subject := text.Join(" ", string(entry.Action), ObjectName(entry.Change), entry.Others())
 		lines = append(lines, text.Join(": ", subject, entry.Paths()))

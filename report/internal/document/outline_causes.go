@@ -45,7 +45,8 @@ func (f *causes) place(c *Change) *Change {
 	var parent, root *Change
 	for _, upstream := range c.CausedBy {
 		cause := f.byAddress[object{c.Unit, upstream}]
-		if cause == nil || c.Verdict != KnockOn {
+		// What the baseline does not hold must not be folded away with its cause.
+		if cause == nil || c.Verdict != KnockOn || cause.Known != c.Known {
 			continue
 		}
 		top := f.place(cause)

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/redact"
@@ -46,11 +47,20 @@ func Differences(attributes []Attribute) []Difference {
 		}
 		for _, inner := range root.Within {
 			inner.Forces = root.Forces
+			inner.Source = root.Source
 			inner.Description = text.Join("; ", inner.Description, root.Description)
 			differences = append(differences, Difference{inner, text.Join(" › ", root.Path.String(), inner.Path.String())})
 		}
 	}
 	return differences
+}
+
+// String returns the file and line as editors take them, or nothing for a source that is not known.
+func (s *Source) String() string {
+	if s == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", s.File, s.Line)
 }
 
 // Note says what the values alone do not.

@@ -25,6 +25,20 @@ var callNames = map[Stage]string{
 	AtApply:   "ApplyResourceChange",
 }
 
+// eitherSide is who is suspected where the evidence cannot tell the provider's doing from the configuration's.
+const eitherSide = "provider or the configuration"
+
+// Heading follows a change's verdict: its cause in a few words, with a caveat if it may be noise after all.
+func Heading(c *Change) string {
+	if isGuess(c) {
+		return text.Join(" ", c.Title, "(not proved)")
+	}
+	return c.Title
+}
+
+// isGuess reports whether a change is called meaningful without proof.
+func isGuess(c *Change) bool { return !c.Proved && (c.Verdict == Real || c.Verdict == Drift) }
+
 // OriginSentence says whose doing a change is, since when, and whether it comes back. It is empty when none of that is known.
 func OriginSentence(c *Change) string {
 	var since, recurs string
@@ -34,7 +48,11 @@ func OriginSentence(c *Change) string {
 	if c.Recurring {
 		recurs = "came back after an apply"
 	}
-	return text.Join("; ", text.Join(", in ", origins[c.Origin], callNames[c.Stage]), since, recurs)
+	who := origins[c.Origin]
+	if c.Origin == "" && c.Verdict == Suspect {
+		who = "the " + eitherSide
+	}
+	return text.Join("; ", text.Join(", in ", who, callNames[c.Stage]), since, recurs)
 }
 
 // TargetSentence says how -target drew a change in, or is empty.
@@ -148,22 +166,69 @@ func UpstreamSentence(c *Change) string {
 	for i, cause := range c.CausedBy {
 		names[i] = "`" + string(cause) + "`"
 	}
-	if rest := len(names) - mostInstances; rest > 0 {
-		names = append(names[:mostInstances], fmt.Sprintf("%d more", rest))
-	}
-	return text.Series(names)
+	return text.Series(atMost(names, mostInstances))
 }
 
-// Edit returns the two values of an entry that changes one shown scalar of one object.
-func (e Entry) Edit() (before, after redact.Value, ok bool) {
+// atMost counts the names past a bound in place of listing them.
+func atMost(names []string, bound int) []string {
+	if len(names) <= bound {
+		return names
+	}
+	return append(names[:bound:bound], fmt.Sprintf("%d more", len(names)-bound))
+}
+
+// SharesSources reports whether all of the case's changes have their values written in the same places.
+func (c Case) SharesSources() bool {
+	sameSource := func(a, b Attribute) bool { return a.Source.String() == b.Source.String() }
+	return !slices.ContainsFunc(c.Changes[1:], func(other *Change) bool {
+		return !slices.EqualFunc(roots(c.Attributes), roots(other.Attributes), sameSource)
+	})
+}
+
+// Differences returns the values that stand for the case. They have a source only if it holds for every change.
+func (c Case) Differences() []Difference {
+	differences := Differences(c.Attributes)
+	if !c.SharesSources() {
+		for i := range differences {
+			differences[i].Source = nil
+		}
+	}
+	return differences
+}
+
+// Edit spells out an entry that changes one shown scalar of one object, and is otherwise empty.
+func (e Entry) Edit() string {
 	changed := roots(e.Attributes)
-	if len(changed) != 1 || e.More > 0 {
-		return before, after, false
+	if len(changed) != 1 || e.More > 0 || transition(changed[0]) == "" {
+		return ""
 	}
-	before, after = changed[0].Prior, changed[0].Planned
-	isShort := func(v redact.Value) bool { return v.Scalar() || v.Unset() }
-	return before, after, isShort(before) && isShort(after)
+	return withSource(changed[0].Path.String()+" "+transition(changed[0]), changed[0].Source)
 }
 
-// Paths lists the attributes that cause the entry's change.
-func (e Entry) Paths() string { return strings.Join(RootPaths(e.Change), ", ") }
+// transition gives an attribute's two values, if both are scalars that may be shown.
+func transition(a Attribute) string {
+	isShort := func(v redact.Value) bool { return v.Scalar() || v.Unset() }
+	if !isShort(a.Prior) || !isShort(a.Planned) {
+		return ""
+	}
+	return Literal(a.Prior) + " → " + Literal(a.Planned)
+}
+
+func withSource(name string, source *Source) string {
+	if source == nil {
+		return name
+	}
+	return name + " (" + source.String() + ")"
+}
+
+// mostPaths is how many paths an entry names.
+const mostPaths = 6
+
+// Paths lists the attributes that cause the entry's change, each with its source.
+func (e Entry) Paths() string {
+	var paths []string
+	for _, root := range roots(e.Attributes) {
+		paths = append(paths, withSource(root.Path.String(), root.Source))
+	}
+	return strings.Join(atMost(paths, mostPaths), ", ")
+}

@@ -2,25 +2,54 @@ package document
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/tftrace/tftrace/internal/text"
 )
 
-// Tally is a report's first line: how many changes there are of each verdict.
+// Tally is a report's first line: how many changes there are of each verdict or, beside a base revision, what they came with.
 func (o *Outline) Tally() string {
-	total := text.Count(len(o.Changes), "change")
 	if len(o.Changes) == 0 {
-		total = "No changes"
+		return o.withoutChanges()
 	}
-	if o.Only != "" {
-		total += " of provider " + o.Only
+	total := text.Count(len(o.Changes), "change") + o.ofProvider()
+	if o.Excerpt {
+		total += " in an excerpt of a plan"
 	}
-	switch {
-	case o.Incomplete && len(o.Changes) == 0:
-		return "The plan is incomplete, so what it would change is not known."
-	case o.Incomplete:
+	if o.Incomplete {
 		total = "The plan is incomplete. It got as far as " + total
 	}
+	if o.Base != nil {
+		return total + ": " + o.sinceShares() + "."
+	}
+	return total + ": " + o.verdictShares() + "."
+}
+
+// withoutChanges says "No changes" only of a whole plan that does nothing at all.
+func (o *Outline) withoutChanges() string {
+	switch {
+	case o.Incomplete:
+		return "The plan is incomplete, so what it would change is not known."
+	case len(o.StateChanges) > 0 && o.Excerpt:
+		return "This excerpt of a plan " + o.stateDeeds() + "."
+	case len(o.StateChanges) > 0:
+		return "The plan " + o.stateDeeds() + "."
+	case o.Excerpt:
+		return "This excerpt of a plan holds no change" + o.ofProvider() + "; the whole plan may."
+	default:
+		return "No changes" + o.ofProvider() + "."
+	}
+}
+
+func (o *Outline) ofProvider() string {
+	if o.Only == "" {
+		return ""
+	}
+	return " of provider " + o.Only
+}
+
+func (o *Outline) verdictShares() string {
 	counts := o.verdicts()
 	var shares []string
 	for _, v := range Verdicts {
@@ -28,40 +57,34 @@ func (o *Outline) Tally() string {
 			shares = append(shares, fmt.Sprintf("%d %s", counts[v], v))
 		}
 	}
-	return text.Join(": ", total, text.Join(", ", shares...)) + "."
+	if len(o.Known) > 0 {
+		shares = append(shares, fmt.Sprintf("%d known", len(o.Known)))
+	}
+	return strings.Join(shares, ", ")
 }
 
+// verdicts counts the changes that the baseline does not hold.
 func (o *Outline) verdicts() map[Verdict]int {
 	counts := map[Verdict]int{}
-	for _, c := range o.Changes {
-		counts[c.Verdict]++
+	for i := range o.Changes {
+		if c := &o.Changes[i]; !c.Known {
+			counts[c.Verdict]++
+		}
 	}
 	return counts
 }
 
 // Answers follow the tally: who made the noise, and what is left open.
 func (o *Outline) Answers() []string {
-	var noise []*Change
-	for i := range o.Changes {
-		if c := &o.Changes[i]; o.causes.rootOf[c].Verdict.Noise() {
-			noise = append(noise, c)
-		}
+	var answers []string
+	if o.Base != nil && len(o.Changes) > 0 {
+		answers = append(answers, "Verdicts: "+o.verdictShares()+".")
 	}
-	culpritOf := func(c *Change) string { return o.culprit(o.causes.rootOf[c]) }
-	var answers, byOthers []string
-	for _, changes := range groups(noise, culpritOf) {
-		answer := culpritOf(changes[0]) + " " + charge(changes) + "."
-		if o.causes.rootOf[changes[0]].Origin == ByProvider {
-			answers = append(answers, answer)
-		} else {
-			byOthers = append(byOthers, answer)
-		}
+	answers = append(answers, o.charges()...)
+	if unjudged := o.verdicts()[Unknown]; unjudged > 0 {
+		answers = append(answers, "The evidence is too thin to judge "+text.Count(unjudged, "change")+".")
 	}
-	answers = append(answers, byOthers...)
-	switch counts := o.verdicts(); {
-	case counts[Unknown] > 0:
-		answers = append(answers, "The evidence is too thin to judge "+text.Count(counts[Unknown], "change")+".")
-	case len(noise) == 0 && len(o.Changes) > 0 && !o.Incomplete && !o.hasLooseKnockOn():
+	if o.rulesOutNoise() {
 		answers = append(answers, "Nothing here is noise.")
 	}
 	if o.Omitted > 0 {
@@ -70,14 +93,72 @@ func (o *Outline) Answers() []string {
 	return answers
 }
 
-// hasLooseKnockOn reports whether a change follows from one that is not in the report, and so may follow from noise.
-func (o *Outline) hasLooseKnockOn() bool {
-	for _, root := range o.causes.roots {
-		if root.Verdict == KnockOn {
-			return true
+// charges name who made the noise, providers first. Noise that is known, or that the base plans too, is no news,
+// and a version that came after it must not get the blame.
+func (o *Outline) charges() []string {
+	var noise []*Change
+	for i := range o.Changes {
+		c := &o.Changes[i]
+		isNews := !c.Known && c.Since != SinceBase
+		if isNews && o.causes.rootOf[c].Verdict.Noise() {
+			noise = append(noise, c)
 		}
 	}
-	return false
+	culpritOf := func(c *Change) string { return o.culprit(o.causes.rootOf[c]) }
+	var ofProviders, ofOthers []string
+	for _, changes := range groups(noise, culpritOf) {
+		sentence := culpritOf(changes[0]) + " " + charge(changes) + "."
+		if o.causes.rootOf[changes[0]].Origin == ByProvider {
+			ofProviders = append(ofProviders, sentence)
+		} else {
+			ofOthers = append(ofOthers, sentence)
+		}
+	}
+	return append(ofProviders, ofOthers...)
+}
+
+// AllProved reports whether every verdict rests on proof. Only then may a report clear anyone.
+func (o *Outline) AllProved() bool {
+	return !slices.ContainsFunc(o.Changes, func(c Change) bool { return !c.Proved })
+}
+
+func (o *Outline) rulesOutNoise() bool {
+	// A knock-on change that is a root follows from one that is not in the report, which may be noise.
+	mayBeNoise := func(root *Change) bool { return root.Verdict != Real && root.Verdict != Drift }
+	whole := len(o.Changes) > 0 && !o.Incomplete
+	return whole && o.AllProved() && !slices.ContainsFunc(o.causes.roots, mayBeNoise)
+}
+
+// Caveat says which verdicts of real and drift are guesses, and offers the flag that rules an edit out. It may be empty.
+func (o *Outline) Caveat() string {
+	guesses := map[Verdict]int{}
+	for i := range o.Changes {
+		if c := &o.Changes[i]; isGuess(c) {
+			guesses[c.Verdict]++
+		}
+	}
+	var edits, drift, offer string
+	switch n := guesses[Real]; {
+	case n == 1:
+		edits = "1 change looks like an edit"
+	case n > 1:
+		edits = fmt.Sprintf("%d changes look like edits", n)
+	}
+	switch n := guesses[Drift]; {
+	case n > 0 && edits != "":
+		drift = fmt.Sprintf("%d like drift", n)
+	case n == 1:
+		drift = "1 change looks like drift"
+	case n > 1:
+		drift = fmt.Sprintf("%d changes look like drift", n)
+	}
+	if edits == "" && drift == "" {
+		return ""
+	}
+	if edits != "" && !o.Unedited {
+		offer = " If you made none, add `--unedited`."
+	}
+	return text.Join(" and ", edits, drift) + " (not proved)." + offer
 }
 
 func (o *Outline) culprit(c *Change) string {
@@ -88,6 +169,8 @@ func (o *Outline) culprit(c *Change) string {
 		return InUnit(ToolLabel(o.PlanOf(c.Unit))+" itself", c.Unit)
 	case ByConfig:
 		return InUnit("The configuration", c.Unit)
+	case "":
+		return InUnit("The "+eitherSide, c.Unit)
 	default:
 		return InUnit("Something other than the provider", c.Unit)
 	}

@@ -36,7 +36,7 @@ func (p *page) bugReport(o *document.Outline, section document.Section) {
 	p.paragraph("With the configuration and the remote objects unchanged, the plan shows no changes.")
 	p.heading(3, "Actual behaviour")
 	for _, finding := range findings {
-		p.finding(4, finding)
+		p.finding(4, o, finding)
 	}
 	sayRest()
 	p.heading(3, "Configuration")

@@ -15,17 +15,18 @@ const (
 	mostCalls = 5
 )
 
-func (p *page) finding(level int, f document.Finding) {
-	p.heading(level, p.words(text.Join(": ", strings.ToUpper(string(f.Verdict[:1]))+string(f.Verdict[1:]), f.Title)))
+func (p *page) finding(level int, o *document.Outline, f document.Finding) {
+	verdict := strings.ToUpper(string(f.Verdict[:1])) + string(f.Verdict[1:])
+	p.heading(level, p.words(text.Join("; ", text.Join(": ", verdict, document.Heading(f.Change)), o.SinceLabel(f.Change))))
 	if f.Brief() {
-		p.entries(f.Cases[0])
+		p.entries(o, f.Cases[0])
 		return
 	}
 	p.say(f.Why)
 	effects, sharedEffect := f.Effects()
 	cases, sayRest := first(p, f.Cases, "more group")
 	for i, c := range cases {
-		p.entries(c)
+		p.entries(o, c)
 		p.values(c)
 		p.say(effects[i])
 	}
@@ -55,17 +56,21 @@ func (p *page) fact(label inline, sentence string) inline {
 type branch struct {
 	document.Entry
 	depth int
+	// sinceAbove is what the change above it came with.
+	sinceAbove document.Since
 }
 
-func flatten(branches []branch, entries []document.Entry, depth int) []branch {
+func flatten(branches []branch, entries []document.Entry, depth int, sinceAbove document.Since) []branch {
 	for _, entry := range entries {
-		branches = flatten(append(branches, branch{entry, depth}), entry.Followers, min(depth+1, mostDepth))
+		branches = append(branches, branch{entry, depth, sinceAbove})
+		branches = flatten(branches, entry.Followers, min(depth+1, mostDepth), entry.Since)
 	}
 	return branches
 }
 
-func (p *page) entries(c document.Case) {
-	branches, sayRest := first(p, flatten(nil, c.Entries, 0), "more line")
+func (p *page) entries(o *document.Outline, c document.Case) {
+	branches, sayRest := first(p, flatten(nil, c.Entries, 0, c.Since), "more line")
+	namesPaths := !c.ShowsValues() || !c.SharesSources()
 	lines := make([]inline, len(branches))
 	for i, b := range branches {
 		var flag, detail inline
@@ -74,14 +79,23 @@ func (p *page) entries(c document.Case) {
 		}
 		if b.depth > 0 {
 			detail = joined(" ", "knock-on", p.name(b.Paths()))
-		} else if !c.ShowsValues() {
+		} else if namesPaths {
 			detail = p.name(b.Paths())
 		}
-		line := joined(" ", p.words(string(b.Action)), p.name(document.ObjectName(b.Change)), inline(b.Others()), flag)
+		if b.Since != b.sinceAbove {
+			detail = joined("; ", detail, p.words(o.SinceLabel(b.Change)))
+		}
+		line := joined(" ", p.words(string(b.Action)), p.object(b.Entry), flag)
 		lines[i] = inline(strings.Repeat("  ", b.depth)) + "- " + joined(": ", line, detail)
 	}
 	p.paragraph(joined("\n", lines...))
 	sayRest()
+}
+
+// object names an entry's instances.
+func (p *page) object(e document.Entry) inline {
+	name := joined(" ", p.name(document.ObjectName(e.Change)), inline(e.Others()))
+	return joined(" in unit ", name, p.name(e.Unit))
 }
 
 func (p *page) values(c document.Case) {
@@ -89,7 +103,7 @@ func (p *page) values(c document.Case) {
 		if !c.Uniform() {
 			p.paragraph("The values of " + p.name(document.ObjectName(c.Change)) + "; the others have other values:")
 		}
-		p.differences(document.Differences(c.Attributes))
+		p.differences(c.Differences())
 	}
 	calls := c.Calls()
 	if len(calls) > 0 {
@@ -117,8 +131,8 @@ func (p *page) differences(differences []document.Difference) {
 			}
 			row = append(row, cell)
 		}
-		rows = append(rows, append(row, p.words(d.Note())))
+		rows = append(rows, append(row, p.words(d.Note()), p.name(d.Source.String())))
 	}
-	p.table([]inline{"Attribute", "Stored", "Prior", "Config", "Planned", "Note"}, rows)
+	p.table([]inline{"Attribute", "Stored", "Prior", "Config", "Planned", "Note", "Source"}, rows)
 	sayRest()
 }

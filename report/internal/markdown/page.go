@@ -35,15 +35,12 @@ type page struct {
 }
 
 // fit writes the fullest page that is within the Limit, shortening every list alike so that no section starves another.
-// It ends with the recipes.
-func fit(w io.Writer, fill func(*page), recipes []document.Advice) error {
+func fit(w io.Writer, fill func(*page)) error {
 	names := newPlaceholders()
 	rebuilt := map[*document.Change]string{}
 	for most := 1000; ; most = most * 2 / 3 {
 		p := &page{names: names, rebuilt: rebuilt, most: most}
 		fill(p)
-		p.closingNotes()
-		p.recipes(recipes)
 		if p.Len() <= Limit || most == 1 {
 			_, err := io.WriteString(w, strings.TrimRight(p.String(), "\n")+"\n")
 			return err
@@ -51,7 +48,8 @@ func fit(w io.Writer, fill func(*page), recipes []document.Advice) error {
 	}
 }
 
-func (p *page) closingNotes() {
+// end says what was replaced or left out, and gives the recipes.
+func (p *page) end(recipes []document.Advice) {
 	if p.names.used() {
 		p.paragraph("Account ids, UUIDs, e-mail and IP addresses are replaced by placeholders such as `<ip-1>`. " +
 			"One number is one identity, and the placeholder's letter case changes where its spelling does.")
@@ -60,6 +58,7 @@ func (p *page) closingNotes() {
 		p.paragraph("Parts of this report are left out, where it says so, to fit a GitHub comment. " +
 			"`--format json` has everything, and `--provider` narrows the report.")
 	}
+	p.recipes(recipes)
 }
 
 // first returns the items that the page has room for, and a function that says how many it had not.
@@ -71,8 +70,14 @@ func first[Item any](p *page, items []Item, noun string) (kept []Item, sayRest f
 	return items[:p.most], func() { p.paragraph(inline("Left out: " + text.Count(len(items)-p.most, noun) + ".")) }
 }
 
-// name is an address, a path or the like, as code.
-func (p *page) name(raw string) inline { return code(bounded(p.names.hide(raw), mostCode)) }
+// name is an address, a path or the like, as code. A long one loses its middle, since its end tells it from its siblings.
+func (p *page) name(raw string) inline {
+	escaped := text.Escape(p.names.hide(raw))
+	if len(escaped) > mostCode {
+		escaped = strings.ToValidUTF8(escaped[:mostCode/2]+text.Ellipsis+escaped[len(escaped)-mostCode/2:], "")
+	}
+	return code(escaped)
+}
 
 // words is a sentence that may hold text from a log.
 func (p *page) words(sentence string) inline {

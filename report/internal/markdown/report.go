@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // Report writes the answer, then a bug report for each provider at fault, then the changes that are no provider's fault.
 func Report(w io.Writer, report *document.Report) error {
 	o := document.OutlineOf(report)
-	if o.Bisection != nil && o.Bisection.FirstBad == "" {
-		// What the baseline already plans is not the search's subject.
+	if !hasPlan(o) {
 		o.Sections = nil
 	}
 	var bugs, others []document.Section
@@ -47,8 +47,10 @@ func Report(w io.Writer, report *document.Report) error {
 			p.otherChanges(o, section, bugs)
 		}
 		sayRest()
-		p.provenance(o)
-	}, report.Recipes)
+		p.stateChanges(2, o)
+		p.provenance(2, o)
+		p.end(report.Recipes)
+	})
 }
 
 func searched(o *document.Outline, section document.Section) bool {
@@ -59,11 +61,17 @@ func (p *page) summary(o *document.Outline) {
 	if o.Bisection != nil {
 		p.paragraph(strong(p.words(document.SearchAnswer(o.Bisection))))
 	}
-	if o.Bisection == nil || o.Bisection.FirstBad != "" {
+	if hasPlan(o) {
 		p.paragraph(strong(p.words(o.Tally())))
 		p.sentences(o.Answers(), "more answer")
+		p.say(o.Caveat())
 		p.paragraph(strong(p.words(o.Danger())))
+		p.say(text.Join(" ", o.KnownSentence(), o.GoneSentence()))
 	}
+	p.errors(o)
+}
+
+func (p *page) errors(o *document.Outline) {
 	failures, sayRest := first(p, o.Errors, "more error")
 	for _, failure := range failures {
 		p.fenced("text", p.names.hide(failure))
@@ -71,8 +79,26 @@ func (p *page) summary(o *document.Outline) {
 	sayRest()
 }
 
-func (p *page) provenance(o *document.Outline) {
-	p.heading(2, "About this report")
+func (p *page) stateChanges(level int, o *document.Outline) {
+	if len(o.StateChanges) > 0 {
+		p.heading(level, inline(o.StateHeading()))
+	}
+	var lines []inline
+	for _, changes := range o.StateChangesByKind() {
+		kind := string(changes[0].Kind)
+		kept, _ := first(p, changes, kind)
+		for _, c := range kept {
+			lines = append(lines, joined(": ", inline(kind)+" "+p.name(c.Name()), p.name(c.Detail())))
+		}
+		if rest := len(changes) - len(kept); rest > 0 {
+			lines = append(lines, inline("Left out: "+text.Count(rest, "more "+kind)+"."))
+		}
+	}
+	p.list(lines...)
+}
+
+func (p *page) provenance(level int, o *document.Outline) {
+	p.heading(level, "About this report")
 	facts := o.Runs()
 	if others := o.OtherProviders(); len(others) > 0 {
 		facts = append(facts, "Other providers: "+strings.Join(others, ", "))
@@ -101,14 +127,31 @@ func (p *page) otherChanges(o *document.Outline, section document.Section, bugs 
 		p.heading(2, name+": changes in the plan")
 	case slices.ContainsFunc(bugs, func(s document.Section) bool { return s.Provider == provider }):
 		p.heading(2, name+": other changes")
-		p.paragraph("These are not the provider's fault. Leave them out of the bug report.")
-	default:
+		p.paragraph("Nothing ties these to the provider. Leave them out of the bug report.")
+	case o.AllProved():
 		p.heading(2, name+" is not at fault")
 		p.paragraph("**Do not file a bug against this provider** for these changes.")
+	default:
+		p.heading(2, name+": no sign of a bug")
+		p.paragraph(likeness(section) + " The evidence does not point at the provider, but it does not clear it.")
 	}
+	p.advised(3, o, section)
+}
+
+// likeness says what changes look like that nothing ties to their provider.
+func likeness(section document.Section) inline {
+	isOther := func(f document.Finding) bool { return f.Verdict != document.Real && f.Verdict != document.Drift }
+	if slices.ContainsFunc(section.Findings, isOther) {
+		return "These look like the doing of something else."
+	}
+	return "These look like edits or drift."
+}
+
+// advised adds a section's findings, each with its next step.
+func (p *page) advised(level int, o *document.Outline, section document.Section) {
 	findings, sayRest := first(p, section.Findings, "more finding")
 	for _, finding := range findings {
-		p.finding(3, finding)
+		p.finding(level, o, finding)
 		p.advise(o.NextStep(finding))
 	}
 	sayRest()

@@ -31,7 +31,8 @@ func States(w io.Writer, objects []document.States) error {
 			p.sentences(object.Notes, "more note")
 		}
 		sayRest()
-	}, recipes)
+		p.end(recipes)
+	})
 }
 
 func (p *page) sheetOf(object document.States) document.Sheet {

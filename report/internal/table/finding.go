@@ -5,12 +5,8 @@ import (
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
-const (
-	// gutter holds a change's action, or the label of a paragraph.
-	gutter = 11
-	// leastDetail is the narrowest clipped detail that still says something.
-	leastDetail = 12
-)
+// gutter holds a change's action, or the label of a paragraph.
+const gutter = 11
 
 var verdictStyles = map[document.Verdict]style{
 	document.Spurious: green, document.Suspect: yellow, document.KnockOn: blue,
@@ -19,10 +15,13 @@ var verdictStyles = map[document.Verdict]style{
 
 func label(name string) margin { return hanging(span{faint, "  " + name}, gutter) }
 
-func (p *page) finding(f document.Finding, next document.Advice) {
+func (p *page) finding(o *document.Outline, f document.Finding) {
 	heading := []span{{verdictStyles[f.Verdict], string(f.Verdict)}}
-	if f.Title != "" {
-		heading = append(heading, span{bold, ": " + f.Title})
+	if title := document.Heading(f.Change); title != "" {
+		heading = append(heading, span{bold, ": " + title})
+	}
+	if since := o.SinceLabel(f.Change); since != "" {
+		heading = append(heading, span{text: "; " + since})
 	}
 	p.wrap(margin{}, p.Width, heading...)
 	effects, sharedEffect := f.Effects()
@@ -30,13 +29,7 @@ func (p *page) finding(f document.Finding, next document.Advice) {
 		if i > 0 {
 			p.gap()
 		}
-		for _, entry := range c.Entries {
-			if c.ShowsValues() {
-				p.entry(entry, "", "")
-			} else {
-				p.entry(entry, "", "", edit(entry), entry.Paths())
-			}
-		}
+		p.entries(o, c)
 		if c.ShowsValues() {
 			p.values(c)
 		}
@@ -58,7 +51,7 @@ func (p *page) finding(f document.Finding, next document.Advice) {
 		upstream:   document.UpstreamSentence(c),
 		targetPath: document.TargetSentence(c),
 		effect:     sharedEffect,
-		next:       next,
+		next:       o.NextStep(f),
 	})
 }
 
@@ -82,29 +75,29 @@ func (p *page) explain(name string, e explanation) {
 	p.advise(label("next"), e.next)
 }
 
+func (p *page) entries(o *document.Outline, c document.Case) {
+	showsValues := c.ShowsValues()
+	sharesSources := c.SharesSources()
+	for _, entry := range c.Entries {
+		switch {
+		case !showsValues:
+			p.entry(o, entry, "", "", entry.Edit(), entry.Paths())
+		case !sharesSources:
+			p.entry(o, entry, "", "", entry.Paths())
+		default:
+			p.entry(o, entry, "", "")
+		}
+	}
+}
+
 // entry adds a change's line and the tree of its followers. Branch leads to it, and stem passes by what is below it.
-// The first of the details that keeps the change to one line is added, or else the start of the last.
-func (p *page) entry(e document.Entry, branch, stem string, details ...string) {
-	name := text.Escape(text.Join(" ", document.ObjectName(e.Change), e.Others()))
-	spans := []span{{text: name}}
+func (p *page) entry(o *document.Outline, e document.Entry, branch, stem string, details ...string) {
+	spans := []span{{text: text.Join(" ", document.ObjectName(e.Change), e.Others())}}
 	if e.Destroys() {
 		spans = append(spans, span{text: "  "}, span{red, "destroys"})
 	}
 	m := margin{span{text: text.Pad("  "+string(e.Action), gutter) + branch}, span{text: text.Pad("", gutter) + stem}}
-	room := p.Width - m.width() - len("  ")
-	for _, s := range spans {
-		room -= text.Width(s.text)
-	}
-	for i, detail := range details {
-		detail = text.Escape(detail)
-		fits := text.Width(detail) <= room
-		worthClipping := i == len(details)-1 && room >= leastDetail
-		if detail != "" && (fits || worthClipping) {
-			spans = append(spans, span{faint, "  " + text.Clip(detail, room)})
-			break
-		}
-	}
-	p.wrap(m, p.Width, spans...)
+	p.detailed(m, spans, details...)
 
 	if text.Width(stem) > p.Width/3 {
 		stem = text.Clip(stem, p.Width/3)
@@ -114,14 +107,30 @@ func (p *page) entry(e document.Entry, branch, stem string, details ...string) {
 		if i == len(e.Followers)-1 {
 			branch, below = "└─ ", "   "
 		}
-		verdict := string(follower.Verdict)
-		p.entry(follower, stem+branch, stem+below, text.Join(": ", verdict, follower.Paths()), verdict)
+		detail := text.Join(": ", string(follower.Verdict), follower.Paths())
+		if follower.Since != e.Since {
+			detail = text.Join("; ", detail, o.SinceLabel(follower.Change))
+		}
+		p.entry(o, follower, stem+branch, stem+below, detail)
 	}
 }
 
-func edit(e document.Entry) string {
-	if before, after, ok := e.Edit(); ok {
-		return e.Paths() + " " + document.Literal(before) + " → " + document.Literal(after)
+// detailed adds a name with the first of the details that fits beside it. If none does, the last stands whole below it.
+func (p *page) detailed(m margin, name []span, details ...string) {
+	const gap = "  "
+	room := p.Width - m.width() - len(gap)
+	for _, s := range name {
+		room -= text.Width(text.Escape(s.text))
 	}
-	return ""
+	for _, detail := range details {
+		if detail != "" && !text.Wider(text.Escape(detail), room) {
+			p.wrap(m, p.Width, append(name, span{faint, gap + detail})...)
+			return
+		}
+	}
+	p.wrap(m, p.Width, name...)
+	if len(details) > 0 && details[len(details)-1] != "" {
+		below := span{text: m.rest.text + gap}
+		p.wrap(margin{below, below}, p.Width, span{faint, details[len(details)-1]})
+	}
 }

@@ -28,9 +28,13 @@ func Report(w io.Writer, report *document.Report, screen Screen) error {
 		p.rule(document.InUnit(document.ProviderLabel(section.Provider), section.Provider.Unit))
 		for _, finding := range section.Findings {
 			p.gap()
-			p.finding(finding, o.NextStep(finding))
+			p.finding(o, finding)
 		}
 	}
+	p.stateChanges(o)
+	p.gap()
+	p.say(hanging(span{faint, "known"}, gutter), plain, o.KnownSentence())
+	p.say(hanging(span{faint, "gone"}, gutter), plain, o.GoneSentence())
 	p.warnings(report)
 	p.provenance(o)
 	p.recipes(report.Recipes)
@@ -42,7 +46,25 @@ func (p *page) headline(o *document.Outline) {
 	for _, answer := range o.Answers() {
 		p.say(margin{}, plain, answer)
 	}
+	p.say(margin{}, plain, o.Caveat())
 	p.say(margin{}, red, o.Danger())
+}
+
+// mostStateChanges is how many of each kind a terminal gets.
+const mostStateChanges = 20
+
+func (p *page) stateChanges(o *document.Outline) {
+	if len(o.StateChanges) == 0 {
+		return
+	}
+	p.rule(o.StateHeading())
+	p.gap()
+	for _, changes := range o.StateChangesByKind() {
+		for _, c := range changes[:min(len(changes), mostStateChanges)] {
+			p.detailed(hanging(span{text: "  " + string(c.Kind)}, gutter), []span{{text: c.Name()}}, c.Detail())
+		}
+		p.more(len(changes)-mostStateChanges, string(changes[0].Kind))
+	}
 }
 
 // How much of Terraform's errors a terminal gets. A crash comes with its stack, and with an error for each resource.

@@ -22,7 +22,7 @@ func (p *page) values(c document.Case) {
 		p.say(m, faint, "in "+document.ObjectName(c.Change)+" (the others have other values)")
 		m = indent(gutter)
 	}
-	p.differences(m, document.Differences(c.Attributes))
+	p.differences(m, c.Differences())
 }
 
 func (p *page) calls(calls []document.Candidate) {
@@ -67,6 +67,9 @@ func rowsOf(d document.Difference) []row {
 
 func (p *page) difference(m margin, d document.Difference) {
 	heading := []span{{bold, d.Name}}
+	if d.Source != nil {
+		heading = append(heading, span{text: " (" + d.Source.String() + ")"})
+	}
 	withheld := d.Prior.Contains(value.Masked) || d.Planned.Contains(value.Masked)
 	short := d.Prior.Present() && d.Planned.Present() && !text.Wider(document.Literal(d.Prior), p.Width/2-1)
 	switch {

@@ -1,0 +1,80 @@
+package document
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/text"
+)
+
+// deed is how the first line tells of one kind of state change. Its sentence takes a count of the noun.
+type deed struct {
+	kind           StateChangeKind
+	sentence, noun string
+}
+
+// deeds are in the order of a report: what can surprise comes first.
+var deeds = []deed{
+	{Drifted, "finds drift in %s", "object"},
+	{Invoked, "invokes %s", "action"},
+	{Imported, "imports %s", "object"},
+	{Moved, "moves %s", "object"},
+	{OutputChanged, "changes %s", "output"},
+}
+
+// StateChangesByKind returns a list for each kind that the plan has.
+func (o *Outline) StateChangesByKind() [][]StateChange {
+	position := func(changes []StateChange) int {
+		return slices.IndexFunc(deeds, func(d deed) bool { return d.kind == changes[0].Kind })
+	}
+	lists := groups(o.StateChanges, func(c StateChange) StateChangeKind { return c.Kind })
+	slices.SortFunc(lists, func(a, b []StateChange) int { return position(a) - position(b) })
+	return lists
+}
+
+func (o *Outline) stateDeeds() string {
+	counts := map[StateChangeKind]int{}
+	for _, c := range o.StateChanges {
+		counts[c.Kind]++
+	}
+	var done []string
+	for _, d := range deeds {
+		if counts[d.kind] > 0 {
+			done = append(done, fmt.Sprintf(d.sentence, text.Count(counts[d.kind], d.noun)))
+		}
+	}
+	return text.Series(done)
+}
+
+// StateHeading stands above the state changes.
+func (o *Outline) StateHeading() string {
+	if len(o.Changes) == 0 {
+		return "In the plan"
+	}
+	return "Also in the plan"
+}
+
+// Name says what a state change is about.
+func (c StateChange) Name() string { return InUnit(text.Join(" → ", c.From, c.Address), c.Unit) }
+
+// Detail lists the paths that differ, each with its values where they are short and may be shown.
+func (c StateChange) Detail() string {
+	var parts []string
+	for _, a := range c.Attributes {
+		if c.Kind == Drifted && len(a.Path) == 0 && a.Planned.Unset() {
+			return "deleted"
+		}
+		values := transition(a)
+		if text.Wider(values, widestTransition) {
+			values = ""
+		}
+		if part := text.Join(" ", a.Path.String(), values); part != "" {
+			parts = append(parts, part)
+		}
+	}
+	return strings.Join(atMost(parts, mostPaths), ", ")
+}
+
+// widestTransition is how many columns two values may take in a list of paths.
+const widestTransition = 60
