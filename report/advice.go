@@ -28,7 +28,7 @@ func (c composer) advice(f diagnose.Finding, change document.Change) document.Ad
 	sentences := []string{chosen.Text}
 	var advice document.Advice
 	if chosen.Ignore && len(root.Path) > 0 && c.userWrites(f.Address.Config()) {
-		sentences = append(sentences, "As a last resort ignore it as below, which also hides every real change to it.")
+		sentences = append(sentences, "As a last resort, the `lifecycle` block below hides it, and every real change to it too.")
 		advice.HCL = fmt.Sprintf("lifecycle {\n  ignore_changes = [%s]\n}", ignorable(root.Path, f))
 	}
 	advice.Text = c.fillIn(text.Join(" ", sentences...), f, root)

@@ -74,7 +74,7 @@ var emptyBlock = Rule{
 	},
 	root: func(c change, d *Difference) Judgement {
 		refreshEmptiedIt := d.refreshed == evidence.Yes && hasContent(d.Stored)
-		if !togglesEmptyBlock(d.Prior, d.Planned) || refreshEmptiedIt || c.swapsBlocks(d) {
+		if !togglesEmptyBlock(d.Prior, d.Planned) || refreshEmptiedIt || c.swapsBlocks(d) || c.upgraderChanged(d) {
 			return silent
 		}
 		return suspect(stageOfRefresh(d), "A block that sets nothing comes or goes, and providers often lose such a block.")

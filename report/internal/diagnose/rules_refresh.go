@@ -50,21 +50,24 @@ var notReadBack = Rule{
 	LookAlike: "a value that was removed outside Terraform",
 	Advice:    Advice{Text: "If the remote object still has `{path}`, the provider does not read it back.", Report: true, Ignore: true},
 	root: func(c change, d *Difference) Judgement {
-		if !isBlanked(d.Prior) || d.Planned.Zero() || !c.undoesRefresh(d) {
+		losesFields := d.Prior.Scalar() && drops(d.Planned, d.Prior)
+		if (!isBlanked(d.Prior) && !losesFields) || d.Planned.Zero() || !c.undoesRefresh(d) {
 			return silent
 		}
-		return suspect(document.AtRead, "The refresh gave nothing for a value that the state held and the configuration still sets.")
+		return suspect(document.AtRead, "The refresh gave nothing for a value, or a field of it, that the state held and the configuration still sets.")
 	},
 }
 
-// isBlanked reports whether a value is empty, or starred out as APIs do with secrets.
+// isBlanked reports whether a value is empty, or withheld as APIs do with secrets.
 func isBlanked(v value.Value) bool {
-	return v.Empty() || (v.Kind == value.String && strings.Contains(v.Text, "****"))
+	word := strings.ToLower(strings.Trim(v.Text, "<>[]()*_ "))
+	withheld := strings.Contains(v.Text, "***") || word == "redacted" || word == "sensitive" || word == "hidden"
+	return v.Empty() || (v.Kind == value.String && withheld)
 }
 
 var twoOwners = Rule{
 	Cause: TwoOwners, Title: "two resources own one setting",
-	LookAlike: "the same element added by hand",
+	LookAlike: "the same change made by hand",
 	Advice: Advice{
 		Text: "Manage it either inline or through separate resources, not both. " +
 			"Deleting a separate resource's block destroys what it manages, so put a `removed` block with `destroy = false` in its place.",

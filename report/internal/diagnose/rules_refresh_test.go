@@ -19,11 +19,16 @@ var _ = given(changedOutside, cases{
 	"drift off the root": {update(`"a":1,"b":1`, `"a":1,"b":2`, `"a":3,"b":null`, `"a":3,"b":2`), "real config-edit config: a"},
 })
 
+const login = `"a":"{\"user\":1,\"word\":2}"`
+
 var _ = given(notReadBack, cases{
-	"nothing": {update(ours, null, ours, ours), "suspect not-read-back provider read: a"},
-	"stars":   {update(ours, `"a":"*****"`, ours, ours), "suspect not-read-back provider read: a"},
+	"nothing":             {update(ours, null, ours, ours), "suspect not-read-back provider read: a"},
+	"a word":              {update(ours, `"a":"<redacted>"`, ours, ours), "suspect not-read-back provider read: a"},
+	"a field of its JSON": {update(login, `"a":"{\"user\":1}"`, login, login), "suspect not-read-back provider read: a"},
+	"stars":               {update(ours, `"a":"*****"`, ours, ours), "suspect not-read-back provider read: a"},
 }, cases{
-	"never set before": {edit(null, ours), "unknown added-or-dropped: a"},
+	"another field too": {update(login, `"a":"{\"user\":2}"`, login, login), "drift changed-outside remote: a"},
+	"never set before":  {edit(null, ours), "unknown added-or-dropped: a"},
 })
 
 func besideARule(port string) scene {

@@ -58,7 +58,7 @@ var upgradeGap = Rule{
 		seenBefore := c.Stored.Present()
 		switch {
 		case c.upgraderChanged(d) && (value.Roughly(d.InStateFile, d.Planned) || d.edited == evidence.No):
-			return suspect(document.AtUpgrade, "The state file does not differ from the plan in this way, but the provider's state upgrade does.")
+			return suspect(document.AtUpgrade, "The provider's state upgrade changed the value that the state file holds.")
 		case seenBefore || !c.resource.SchemaUpgraded:
 			return silent
 		case lacksConfiguredValue(d) && !c.heldAnotherThan(d.Planned, d):
