@@ -1,6 +1,7 @@
 package tracelog
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -37,8 +38,10 @@ func parseProblem(problem string) evidence.Note {
 		}
 	case s.take("inconsistent values for sensitive attribute"):
 		note.Sensitive = true
-	case s.take("block count changed from 0 to"), s.take("block set length changed from 0 to"):
-		note.Was = value.ListOf()
+	case s.take("block count changed from "), s.take("block set length changed from "), s.take("length changed from "):
+		if _, err := fmt.Sscanf(s.rest, "%d to %d", &note.Resized.Was, &note.Resized.Now); err == nil && note.Resized.Was == 0 {
+			note.Was = value.ListOf()
+		}
 	}
 	return note
 }
