@@ -11,12 +11,23 @@ type framer struct {
 	started bool
 	// wrapped is set when that record lay within a line of Terragrunt's.
 	wrapped bool
+
+	// pipes holds back the lines that Terragrunt may have cut; pipeOrder has them as they first came.
+	pipes     map[pipe]*pipeState
+	pipeOrder []*pipeState
+	// broken is the start of one of Terragrunt's JSON records that another was written into, and
+	// jsonPrefix is what stands before those records.
+	broken     []byte
+	jsonPrefix Prefix
 }
 
 // frame passes on one physical line. It tries the cheap readings first, since nearly every line of a log is a plain record.
 func (f *framer) frame(text []byte) {
 	f.line = Line{prefix: &f.prefix}
 	if f.line.readRecord(text) && !coloured(f.line.Head) {
+		if f.pipes != nil {
+			f.releaseBeforeLine()
+		}
 		f.learnPrefix(nil)
 		f.visit(&f.line)
 		return
@@ -31,6 +42,19 @@ func (f *framer) frame(text []byte) {
 		f.line = Line{prefix: &f.prefix}
 		f.emit(text)
 	}
+}
+
+// releaseBeforeLine keeps the order of a log in which Terraform's own records follow Terragrunt's.
+func (f *framer) releaseBeforeLine() {
+	line := f.line
+	f.releaseAll()
+	f.line = line
+}
+
+// end passes on what still waits at the end of the log.
+func (f *framer) end() {
+	f.dropBroken()
+	f.releaseAll()
 }
 
 // emit finds the record in a line that may have a prefix.

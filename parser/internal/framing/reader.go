@@ -31,6 +31,7 @@ func Scan(log io.Reader, visit func(*Line)) error {
 	}
 	lines := bufio.NewReaderSize(text.AsUTF8(log), bufferSize)
 	f := framer{visit: visit}
+	defer f.end()
 	// A long line is gathered in pieces, since growing one slice would take several times its size.
 	var pieces [][]byte
 	for {

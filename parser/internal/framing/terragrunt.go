@@ -3,9 +3,6 @@ package framing
 import (
 	"bytes"
 	"path"
-	"strings"
-
-	"github.com/tidwall/gjson"
 )
 
 const clockShape = "00:00:00.000 "
@@ -16,7 +13,12 @@ func (f *framer) unwrapTerragrunt(text []byte) bool {
 	if !f.wrapped && f.quoted(head) {
 		return false
 	}
-	if at := bytes.Index(head, []byte(`{"time":"`)); at >= 0 {
+	if f.broken != nil && bytes.HasSuffix(text, jsonRecordEnd) {
+		rest, _ := f.jsonPrefix.Strip(text)
+		return f.unwrapJSON(rest)
+	}
+	if at := bytes.Index(head, jsonRecordStart); at >= 0 {
+		f.jsonPrefix = append(f.jsonPrefix[:0], text[:at]...)
 		return f.unwrapJSON(text[at:])
 	}
 	if at := bytes.Index(head, []byte(" level=")); at >= 0 && bytes.Contains(head[:at], []byte("time=")) {
@@ -50,7 +52,7 @@ func (f *framer) unwrapPretty(text []byte) bool {
 	if !fromTool || !bytes.HasSuffix(tool, []byte(":")) {
 		return false
 	}
-	f.emitWrapped(string(unit), levelOf(level), message[min(1, len(message)):])
+	f.unwrapped(unit, level, message[min(1, len(message)):])
 	return true
 }
 
@@ -60,31 +62,34 @@ func (f *framer) unwrapKeyValue(text []byte) bool {
 	if !found || textField(fields, "tf-path") == nil {
 		return false
 	}
-	f.emitWrapped(string(textField(fields, "prefix")), levelOf(textField(fields, "level")), message)
+	f.unwrapped(textField(fields, "prefix"), textField(fields, "level"), message)
 	return true
 }
 
-// unwrapJSON reads a record whose msg holds any number of Terraform's lines.
-func (f *framer) unwrapJSON(text []byte) bool {
-	fields := gjson.GetManyBytes(text, "msg", "level", "working-dir", "tf-path")
-	message, level, unit, tool := fields[0], fields[1], fields[2], fields[3]
-	if !message.Exists() || !tool.Exists() {
-		return false
+func cleanUnit(unit string) string {
+	if cleaned := path.Clean(unit); cleaned != "." {
+		return cleaned
 	}
-	for line := range strings.Lines(message.Str) {
-		f.emitWrapped(unit.Str, levelOf([]byte(level.Str)), stripColour(trimLineEnd([]byte(line))))
-	}
-	return true
+	return ""
 }
 
-// emitWrapped passes on one of Terraform's lines. Of a record, Terragrunt keeps the level and drops the header.
-func (f *framer) emitWrapped(unit string, level Level, text []byte) {
-	unit = path.Clean(unit)
-	if unit == "." {
-		unit = ""
+// unwrapped takes a line of a text format. Of a record, Terragrunt keeps the level and drops the header.
+func (f *framer) unwrapped(unit, label, text []byte) {
+	from := pipe{unit: cleanUnit(string(unit)), stderr: bytes.EqualFold(label, []byte("stderr"))}
+	level := Console
+	if bytes.HasPrefix(text, recordLabel) {
+		level = levelOf(label)
+		from.stderr = true
 	}
-	f.line = Line{Terragrunt: true, Unit: unit, prefix: &f.prefix}
-	if message, isRecord := bytes.CutPrefix(text, []byte("TF_LOG: ")); isRecord && level != Console {
+	f.rejoin(from, level, text)
+}
+
+var recordLabel = []byte("TF_LOG: ")
+
+// emitWrapped passes on one of Terraform's lines.
+func (f *framer) emitWrapped(from pipe, level Level, text []byte) {
+	f.line = Line{Terragrunt: true, Unit: from.unit, Stderr: from.stderr, prefix: &f.prefix}
+	if message, isRecord := bytes.CutPrefix(text, recordLabel); isRecord && level != Console {
 		f.line.Level = level
 		f.line.Head = message
 		f.visit(&f.line)
