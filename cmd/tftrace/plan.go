@@ -19,7 +19,7 @@ import (
 
 func init() { register(planCommand) }
 
-// planFlags are the flags that only plan takes.
+// planFlags are the flags that only plan and run take.
 var planFlags struct{ save string }
 
 var planCommand = command{
@@ -49,7 +49,7 @@ func plan(call *invocation) error {
 	if len(call.operands) > 0 {
 		return fmt.Errorf("plan reads no log, and Terraform's own arguments go after --; leave out %s", call.operands[0])
 	}
-	runs, err := call.record()
+	runs, err := call.record(recorder.Options{})
 	if err != nil {
 		return err
 	}
@@ -58,11 +58,11 @@ func plan(call *invocation) error {
 
 // interruptible lets Terraform release its state lock before tftrace ends.
 func interruptible() (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 }
 
 // record parses the recording as it is made, so that its secrets reach the disk only under --save.
-func (call *invocation) record() ([]parser.Run, error) {
+func (call *invocation) record(options recorder.Options) ([]parser.Run, error) {
 	ctx, stop := interruptible()
 	defer stop()
 	saved, err := createPrivate(planFlags.save)
@@ -71,14 +71,10 @@ func (call *invocation) record() ([]parser.Run, error) {
 	}
 	defer saved.discard()
 
-	progress := startProgress("Planning", unknownTotal)
 	recording, sink := io.Pipe()
 	recorded := make(chan error)
 	go func() {
-		err := recorder.Record(ctx, recorder.Options{
-			Binary: call.binary, Args: call.planArgs, Stderr: progress, Logger: call.logger,
-			Progress: func(done int) { progress.describe("Planning: " + text.Count(done, "resource")) },
-		}, io.MultiWriter(saved, sink))
+		err := call.recordTo(ctx, options, io.MultiWriter(saved, sink))
 		sink.CloseWithError(err)
 		recorded <- err
 	}()
@@ -86,16 +82,32 @@ func (call *invocation) record() ([]parser.Run, error) {
 	// The plan must run to its end even if the parser gave up. The recorder's error arrives below.
 	_, _ = io.Copy(io.Discard, recording)
 	err = <-recorded
-	progress.finish()
 	if err != nil {
 		return nil, err
 	}
+	if err := keepRecording(saved); err != nil {
+		return nil, err
+	}
+	return runs, cmp.Or(ctx.Err(), parseErr)
+}
+
+// recordTo records the plan that the command line asks for, and shows its progress.
+func (call *invocation) recordTo(ctx context.Context, options recorder.Options, log io.Writer) error {
+	progress := startProgress("Planning", unknownTotal)
+	defer progress.finish()
+	options.Binary, options.Args = call.binary, call.planArgs
+	options.Stderr, options.Logger = progress, call.logger
+	options.Progress = func(done int) { progress.describe("Planning: " + text.Count(done, "resource")) }
+	return recorder.Record(ctx, options, log)
+}
+
+func keepRecording(saved privateFile) error {
 	if err := saved.keep(); err != nil {
-		return nil, fmt.Errorf("cannot save the recording: %w", err)
+		return fmt.Errorf("cannot save the recording: %w", err)
 	}
 	if planFlags.save != "" {
 		fmt.Fprintf(os.Stderr, "Saved the recording in %s. It holds secrets in clear: share the report instead.\n",
 			text.Escape(planFlags.save))
 	}
-	return runs, cmp.Or(ctx.Err(), parseErr)
+	return nil
 }

@@ -18,7 +18,8 @@ const (
 )
 
 // progress is a bar or a spinner on standard error, drawn only on a terminal.
-// A ticker draws it, so that it moves while a provider is slow and costs the parser nothing.
+// A ticker draws it, so that it costs the parser nothing. It stands still while the work does:
+// a provider may be asking for a code on the same line.
 type progress struct {
 	bar  *progressbar.ProgressBar // nil when nothing is drawn
 	read atomic.Int64
@@ -27,10 +28,17 @@ type progress struct {
 	mutex       sync.Mutex
 	description string
 	drawn       bool
+	last        step
+}
+
+// step is how far the work has got.
+type step struct {
+	description string
+	read        int64
 }
 
 func startProgress(description string, total int64) *progress {
-	p := &progress{description: description, stop: make(chan struct{})}
+	p := &progress{description: description, last: step{description: description}, stop: make(chan struct{})}
 	if !isTerminal(os.Stderr) || os.Getenv("TERM") == "dumb" {
 		return p
 	}
@@ -54,9 +62,14 @@ func startProgress(description string, total int64) *progress {
 func (p *progress) draw(total int64) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
+	now := step{p.description, p.read.Load()}
+	if now == p.last {
+		return
+	}
+	p.last = now
 	// A bar that is full stops drawing, but the dump files are read after the log.
 	if total != unknownTotal {
-		_ = p.bar.Set64(min(p.read.Load(), total-1))
+		_ = p.bar.Set64(min(now.read, total-1))
 	}
 	p.bar.Describe(p.description)
 	p.drawn = true
@@ -69,10 +82,10 @@ func (p *progress) describe(description string) {
 }
 
 // announce describes a step so long that a CI log should have it too.
-func (p *progress) announce(step string) {
-	p.describe(step)
+func (p *progress) announce(description string) {
+	p.describe(description)
 	if p.bar == nil {
-		fmt.Fprintln(p, step)
+		fmt.Fprintln(p, description)
 	}
 }
 

@@ -34,6 +34,9 @@ func (v Protocol) ConfigureMethod() string {
 // Field numbers, which both versions share.
 const (
 	requestTypeName     = 1
+	configureConfig     = 2
+	readDiagnostics     = 2
+	planPriorPrivate    = 5
 	upgradeRawState     = 3
 	rawStateJSON        = 1
 	dynamicMsgpack      = 1
@@ -43,6 +46,7 @@ const (
 	stepIndex           = 3
 	diagnosticSeverity  = 1
 	diagnosticSummary   = 2
+	severityError       = 1
 	severityWarning     = 2
 )
 
@@ -62,6 +66,9 @@ var places = map[recording.RPC][]place{
 	},
 }
 
+// ReadData is the call that reads a data source. It is never recorded.
+const ReadData recording.RPC = "ReadDataSource"
+
 // Recorded reports whether calls of this name go into a recording.
 func Recorded(rpc recording.RPC) bool { return places[rpc] != nil }
 
@@ -69,6 +76,8 @@ func Recorded(rpc recording.RPC) bool { return places[rpc] != nil }
 type Call struct {
 	RPC               recording.RPC
 	Request, Response Message
+	// Settings is the block of the provider instance that serves the call, in msgpack. It holds credentials.
+	Settings []byte
 }
 
 // Value is one named value of a call.
@@ -95,7 +104,7 @@ func (c Call) States() []Value {
 	return states
 }
 
-// Documents returns the call's JSON values.
+// Documents returns the call's values that are not msgpack.
 func (c Call) Documents() []Value {
 	switch c.RPC {
 	case recording.UpgradeState:
@@ -103,11 +112,26 @@ func (c Call) Documents() []Value {
 			return []Value{{recording.RawState, stored}}
 		}
 	case recording.PlanChange:
+		var documents []Value
 		if paths := replacePaths(c.Response); paths != nil {
-			return []Value{{recording.RequiresReplace, paths}}
+			documents = append(documents, Value{recording.RequiresReplace, paths})
 		}
+		if private := c.Request.child(planPriorPrivate); len(private) > 0 {
+			documents = append(documents, Value{recording.PriorPrivate, private})
+		}
+		return documents
 	}
 	return nil
+}
+
+// ReadFailed reports whether the response to the read of a resource or a data source holds an error.
+func ReadFailed(response Message) bool {
+	for diagnostic := range response.each(readDiagnostics) {
+		if diagnostic.find(diagnosticSeverity).integer == severityError {
+			return true
+		}
+	}
+	return false
 }
 
 // replacePaths writes the paths as the plan JSON does: [["rule",0,"port"]].

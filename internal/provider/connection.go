@@ -10,7 +10,13 @@ import (
 // connection is one provider instance: core dials anew for each alias, and for each walk.
 type connection struct {
 	// configured is nil until core sends the provider block.
-	configured atomic.Pointer[process]
+	configured atomic.Pointer[instance]
+}
+
+// instance is a process with the provider block that it was given.
+type instance struct {
+	*process
+	settings []byte
 }
 
 type connectionKey struct{}

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
+	"sync/atomic"
 
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
@@ -38,12 +39,14 @@ type process struct {
 	socket net.Addr
 	conn   *grpc.ClientConn
 	output *relay
+	// askedForSchemas is set once the process has answered the schema call, which an old SDK needs before any other.
+	askedForSchemas atomic.Bool
 }
 
-func launch(config ProxyConfig) (*process, error) {
+func launch(config ProxyConfig, env []string) (*process, error) {
 	command := exec.Command(config.Executable)
 	command.Dir = config.Dir
-	command.Env = append(slices.Clip(config.Env), plugin.EnvUnixSocketDir+"="+config.SocketDir)
+	command.Env = append(slices.Clip(env), plugin.EnvUnixSocketDir+"="+config.SocketDir)
 	terraform.DieWithParent(command)
 	output := &relay{}
 	client := plugin.NewClient(&plugin.ClientConfig{
@@ -64,7 +67,8 @@ func launch(config ProxyConfig) (*process, error) {
 		client.Kill()
 		return nil, &StartError{config.Executable, err}
 	}
-	return &process{client, client.ReattachConfig().Addr, connected.(*plugin.GRPCClient).Conn, output}, nil
+	conn := connected.(*plugin.GRPCClient).Conn
+	return &process{client: client, socket: client.ReattachConfig().Addr, conn: conn, output: output}, nil
 }
 
 func (p *process) call(ctx context.Context, method string, request Message) (Message, error) {

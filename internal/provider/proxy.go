@@ -2,7 +2,6 @@
 package provider
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"math"
@@ -10,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"google.golang.org/grpc"
@@ -33,61 +32,87 @@ type Exchange struct {
 	Began, Ended time.Time
 }
 
+// Ask puts a call to the provider.
+type Ask func() (Message, error)
+
 // ProxyConfig says which provider to run, and how.
 type ProxyConfig struct {
 	Executable, Dir string
-	Env             []string
+	// Env stands for Terraform's environment until Terraform connects, and shows what a wrapper has made of it.
+	Env []string
+	// AdaptEnv turns Terraform's environment into the provider's.
+	AdaptEnv func([]string) []string
 	// SocketDir must be private, since the sockets have no TLS. Name tells proxies apart within it.
 	SocketDir, Name string
 	// Log gets the provider's log, one whole record a write.
 	Log io.Writer
 	// Observe returns the response that core is to get. It is called from many goroutines.
 	Observe func(Exchange) Message
+	// Read, if set, answers each read of a resource or a data source, with or without asking the provider.
+	Read func(Call, Ask) (Message, error)
 }
 
-// Proxy serves one provider. Calls before Configure share one process. Each Configure gets its own,
-// because aliases in one process would overwrite each other's settings.
+// Proxy serves one provider.
 type Proxy struct {
 	config   ProxyConfig
 	version  Protocol
 	listener net.Listener
 	server   *grpc.Server
-	shared   *process
-	schemas  func() (Schemas, error)
-
-	mu        sync.Mutex
-	processes []*process
+	pool     *pool
+	// envUnknown is set when the environment of a process that connected could not be read.
+	envUnknown atomic.Bool
 }
 
 // StartProxy runs the provider, to learn its protocol version, and begins to listen.
 func StartProxy(config ProxyConfig) (*Proxy, error) {
-	shared, err := launch(config)
+	processes := &pool{config: config, env: config.AdaptEnv(config.Env)}
+	first, err := processes.unconfigured()
 	if err != nil {
 		return nil, err
 	}
 	listener, err := net.Listen("unix", filepath.Join(config.SocketDir, config.Name))
 	if err != nil {
-		shared.stop()
+		processes.close()
 		return nil, err
 	}
-	p := &Proxy{
-		config: config, version: Protocol(shared.client.NegotiatedVersion()),
-		listener: listener, shared: shared, processes: []*process{shared},
-	}
-	p.schemas = sync.OnceValues(func() (Schemas, error) {
-		// The answer serves every caller, so no one caller's context may end it.
-		response, err := shared.call(context.Background(), p.version.SchemaMethod(), nil)
-		return Schemas{Version: p.version, Response: response}, err
-	})
+	p := &Proxy{config: config, version: Protocol(first.client.NegotiatedVersion()), listener: listener, pool: processes}
 	p.server = grpc.NewServer(
 		grpc.UnknownServiceHandler(p.handle), grpc.ForceServerCodecV2(rawCodec{}), grpc.StatsHandler(connectionTagger{}),
 		grpc.MaxRecvMsgSize(math.MaxInt32), grpc.NumStreamWorkers(workers),
 		grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window),
 	)
 	// Serve ends when Close stops the server; any other failure reaches the user as core's own error.
-	go func() { _ = p.server.Serve(listener) }()
+	go func() { _ = p.server.Serve(greeter{listener, p.greet}) }()
 	return p, nil
 }
+
+// greeter shows each connection to greet before it is served.
+type greeter struct {
+	net.Listener
+	greet func(*net.UnixConn)
+}
+
+func (g greeter) Accept() (net.Conn, error) {
+	conn, err := g.Listener.Accept()
+	if err == nil {
+		g.greet(conn.(*net.UnixConn))
+	}
+	return conn, err
+}
+
+// greet takes the environment from the Terraform that has connected. A provider that Terraform starts inherits it,
+// with whatever a wrapper such as aws-vault has added on the way.
+func (p *Proxy) greet(conn *net.UnixConn) {
+	env, err := peerEnv(conn)
+	if err != nil || len(env) == 0 {
+		p.envUnknown.Store(true)
+		return
+	}
+	p.pool.useEnv(p.config.AdaptEnv(env))
+}
+
+// EnvUnknown reports whether the provider ran in ProxyConfig.Env because Terraform's own environment could not be read.
+func (p *Proxy) EnvUnknown() bool { return p.envUnknown.Load() }
 
 // Reattach is one entry of TF_REATTACH_PROVIDERS.
 type Reattach struct {
@@ -107,68 +132,65 @@ func (p *Proxy) Reattach() Reattach {
 }
 
 // Configured reports whether core has put the provider to use.
-func (p *Proxy) Configured() bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return len(p.processes) > 1
-}
+func (p *Proxy) Configured() bool { return p.pool.dedicated.Load() }
+
+// Rest ends the provider's processes once the plan is made. The schema call is still answered.
+func (p *Proxy) Rest() { p.pool.rest() }
 
 // Close ends every process of the provider, and returns the stack trace of each that crashed.
 func (p *Proxy) Close() (crashes []string) {
 	p.server.Stop()
-	p.mu.Lock()
-	processes := p.processes
-	p.processes = nil
-	p.mu.Unlock()
-	var stopping sync.WaitGroup
-	for _, running := range processes {
-		stopping.Go(running.stop)
-	}
-	stopping.Wait()
-	for _, stopped := range processes {
-		if text := stopped.output.crashText(); text != "" {
-			crashes = append(crashes, text)
-		}
-	}
-	return crashes
+	return p.pool.close()
 }
 
 func (p *Proxy) handle(_ any, stream grpc.ServerStream) error {
 	method, _ := grpc.MethodFromServerStream(stream)
 	name, forProvider := strings.CutPrefix(method, p.version.Service())
-	if !forProvider {
+	ctx := stream.Context()
+	switch {
+	case !forProvider:
 		// go-plugin's own services, Shutdown among them, belong to whoever started the process.
 		return status.Error(codes.Unimplemented, "not a provider call")
-	}
-	ctx := stream.Context()
-	rpc := recording.RPC(name)
-	target := cmp.Or(connectionOf(ctx).configured.Load(), p.shared)
-	if strings.Contains(name, "Ephemeral") {
-		// An HTTP transport, or a goroutine that renews a lease, logs with no sign of the call that it serves.
-		target.output.shut.Store(true)
-	}
-	if target != p.shared {
-		target.output.open()
-	}
-	switch {
 	case method == p.version.SchemaMethod():
 		return answer(stream, func(Message) (Message, error) {
-			schemas, err := p.schemas()
+			schemas, err := p.pool.schemas(p.version)
 			return schemas.Response, err
 		})
 	case method == p.version.ConfigureMethod():
-		own, err := p.dedicate(ctx)
-		if err != nil {
-			return err
-		}
-		return own.forward(method, stream)
-	case Recorded(rpc):
-		return answer(stream, func(request Message) (Message, error) {
-			return p.observe(ctx, target, Call{RPC: rpc, Request: request})
-		})
-	default:
+		return answer(stream, func(request Message) (Message, error) { return p.configure(ctx, request) })
+	}
+
+	target, err := p.instanceFor(ctx, name)
+	if err != nil {
+		return err
+	}
+	rpc := recording.RPC(name)
+	if !Recorded(rpc) && !p.answersReads(rpc) {
 		return target.forward(method, stream)
 	}
+	return answer(stream, func(request Message) (Message, error) {
+		return p.observe(ctx, target.process, Call{RPC: rpc, Request: request, Settings: target.settings})
+	})
+}
+
+// instanceFor returns who serves a call, and lets its log through if that is safe.
+func (p *Proxy) instanceFor(ctx context.Context, call string) (*instance, error) {
+	target := connectionOf(ctx).configured.Load()
+	if target == nil {
+		shared, err := p.pool.unconfigured()
+		return &instance{process: shared}, err
+	}
+	if strings.Contains(call, "Ephemeral") {
+		// An HTTP transport, or a goroutine that renews a lease, logs with no sign of the call that it serves.
+		target.output.shut.Store(true)
+	}
+	target.output.open()
+	return target, nil
+}
+
+func (p *Proxy) answersReads(rpc recording.RPC) bool {
+	isRead := rpc == recording.ReadResource || rpc == ReadData
+	return isRead && p.config.Read != nil
 }
 
 func answer(stream grpc.ServerStream, respond func(Message) (Message, error)) error {
@@ -184,48 +206,35 @@ func answer(stream grpc.ServerStream, respond func(Message) (Message, error)) er
 }
 
 func (p *Proxy) observe(ctx context.Context, target *process, call Call) (Message, error) {
-	schemas, err := p.schemas()
+	schemas, err := p.pool.schemas(p.version)
 	if err != nil {
 		return nil, err
 	}
+	ask := func() (Message, error) { return target.call(ctx, p.version.Service()+string(call.RPC), call.Request) }
 	began := time.Now()
-	call.Response, err = target.call(ctx, p.version.Service()+string(call.RPC), call.Request)
-	if err != nil {
-		return nil, err
+	if p.answersReads(call.RPC) {
+		call.Response, err = p.config.Read(call, ask)
+	} else {
+		call.Response, err = ask()
+	}
+	if err != nil || !Recorded(call.RPC) {
+		return call.Response, err
 	}
 	return p.config.Observe(Exchange{Call: call, Schemas: schemas, Began: began, Ended: time.Now()}), nil
 }
 
-// dedicate gives the calling connection a process of its own.
-func (p *Proxy) dedicate(ctx context.Context) (*process, error) {
-	if own := connectionOf(ctx).configured.Load(); own != nil {
-		return own, nil
-	}
-	schemas, err := p.schemas()
-	if err != nil {
-		return nil, err
-	}
-	own, err := p.addProcess()
-	if err != nil {
-		return nil, err
+// configure gives the calling connection a process of its own, and passes the provider block on.
+func (p *Proxy) configure(ctx context.Context, request Message) (Message, error) {
+	own := &instance{settings: request.child(configureConfig).child(dynamicMsgpack)}
+	if earlier := connectionOf(ctx).configured.Load(); earlier != nil {
+		own.process = earlier.process
+	} else {
+		dedicated, err := p.pool.dedicate(p.version)
+		if err != nil {
+			return nil, err
+		}
+		own.process = dedicated
 	}
 	connectionOf(ctx).configured.Store(own)
-	if !schemas.Optional() {
-		_, err = own.call(ctx, p.version.SchemaMethod(), nil)
-	}
-	return own, err
-}
-
-// addProcess holds the lock while it starts one, so that Close cannot miss it.
-func (p *Proxy) addProcess() (*process, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.processes == nil {
-		return nil, status.Error(codes.Unavailable, "the recorder has stopped")
-	}
-	started, err := launch(p.config)
-	if err == nil {
-		p.processes = append(p.processes, started)
-	}
-	return started, err
+	return own.call(ctx, p.version.ConfigureMethod(), request)
 }

@@ -81,7 +81,8 @@ func start(t *testing.T) *Proxy {
 	}
 	t.Cleanup(func() { _ = os.RemoveAll(sockets) })
 	proxy, err := StartProxy(ProxyConfig{
-		Executable: os.Args[0], Env: os.Environ(), SocketDir: sockets, Name: "0", Log: io.Discard,
+		Executable: os.Args[0], Env: os.Environ(), AdaptEnv: slices.Clone[[]string],
+		SocketDir: sockets, Name: "0", Log: io.Discard,
 		Observe: func(exchange Exchange) Message { return append(exchange.Response, " seen"...) },
 	})
 	if err != nil {
@@ -124,7 +125,7 @@ func TestAliasesKeepTheirOwnConfiguration(t *testing.T) {
 			t.Errorf("%s gave %q, %v; want %q", step.name, got, err, step.want)
 		}
 	}
-	processes := proxy.processes
+	processes := proxy.pool.started
 	if crashes := proxy.Close(); crashes != nil || slices.ContainsFunc(processes, func(p *process) bool { return !p.client.Exited() }) {
 		t.Errorf("a process crashed or is still running: %q", crashes)
 	}
@@ -141,7 +142,7 @@ func TestAProviderIsNotLoggedOnceItServesAnEphemeralResource(t *testing.T) {
 			t.Fatal(err)
 		}
 		var log strings.Builder
-		proxy.processes[1].output.logger(&log).Debug("an HTTP body, from no call that the line names")
+		proxy.pool.started[0].output.logger(&log).Debug("an HTTP body, from no call that the line names")
 		if logged := log.Len() > 0; logged != step.logged {
 			t.Errorf("after %s, logged is %v", step.name, logged)
 		}

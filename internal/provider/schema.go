@@ -11,11 +11,12 @@ import (
 
 // Field numbers of the schema messages.
 const (
-	responseResources        = 2
-	responseCapabilities     = 6
-	capabilitySchemaOptional = 2
-	entryKey, entryValue     = 1, 2
-	schemaBlock              = 2
+	responseProvider           = 1
+	responseResources          = 2
+	responseCapabilities       = 6
+	capabilitySchemaOptional   = 2
+	entryKey, entryValue       = 1, 2
+	schemaVersion, schemaBlock = 1, 2
 
 	blockAttributes, blockNested = 2, 3
 
@@ -51,12 +52,31 @@ func (s Schemas) Optional() bool {
 
 // Resource returns a resource type's schema, without its descriptions.
 func (s Schemas) Resource(typeName string) (*value.Schema, error) {
+	schema, found := s.resource(typeName)
+	if !found {
+		return nil, fmt.Errorf("the provider has no schema for %s", typeName)
+	}
+	return s.block(schema.child(schemaBlock))
+}
+
+// ResourceVersion returns the schema_version that a state gives the type's objects.
+func (s Schemas) ResourceVersion(typeName string) int64 {
+	schema, _ := s.resource(typeName)
+	return int64(schema.find(schemaVersion).integer)
+}
+
+// Provider returns the schema of the provider's own block.
+func (s Schemas) Provider() (*value.Schema, error) {
+	return s.block(s.Response.child(responseProvider).child(schemaBlock))
+}
+
+func (s Schemas) resource(typeName string) (schema Message, found bool) {
 	for entry := range s.Response.each(responseResources) {
 		if string(entry.child(entryKey)) == typeName {
-			return s.block(entry.child(entryValue).child(schemaBlock))
+			return entry.child(entryValue), true
 		}
 	}
-	return nil, fmt.Errorf("the provider has no schema for %s", typeName)
+	return nil, false
 }
 
 func (s Schemas) block(message Message) (*value.Schema, error) {

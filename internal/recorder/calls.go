@@ -37,12 +37,30 @@ type resourceType struct {
 // calls records what the proxies see.
 type calls struct {
 	journal *journal
+	// secrets are the values of the sensitive variables.
+	secrets []string
 	// tagging is off where the warnings would reach the plan text.
 	tagging atomic.Bool
 	count   atomic.Int64
 
 	mu      sync.Mutex
 	schemas map[resourceType]*value.Schema
+	// blocks are the schemas of the providers' own blocks.
+	blocks  map[address.Provider]*value.Schema
+	digests map[providerInstance]string
+}
+
+// providerInstance stands for all aliases that have the same settings.
+type providerInstance struct {
+	provider address.Provider
+	settings string
+}
+
+func newCalls(journal *journal, secrets []string) *calls {
+	return &calls{
+		journal: journal, secrets: secrets,
+		schemas: map[resourceType]*value.Schema{}, blocks: map[address.Provider]*value.Schema{}, digests: map[providerInstance]string{},
+	}
 }
 
 func (c *calls) observe(source address.Provider, exchange provider.Exchange) provider.Message {
@@ -53,7 +71,7 @@ func (c *calls) observe(source address.Provider, exchange provider.Exchange) pro
 		return exchange.Response
 	}
 	states := exchange.States()
-	c.journal.call(id, of, exchange, append(exchange.Documents(), withoutWriteOnly(block, states)...))
+	c.journal.call(id, of, c.digestOf(source, exchange), exchange, append(exchange.Documents(), withoutWriteOnly(block, states)...))
 	// Core is slow to render a warning, so the calls that change nothing get none.
 	if exchange.RPC == recording.PlanChange && c.tagging.Load() && changes(block, states) {
 		return provider.WithWarning(exchange.Response, id.tag())
@@ -78,10 +96,31 @@ func (c *calls) schemaOf(of resourceType, schemas provider.Schemas) *value.Schem
 		block = nil
 		c.journal.notice(fmt.Sprintf("The calls for %s were not recorded, because its schema could not be read: %v.", of.name, err))
 	} else {
-		c.journal.schema(of, encoded)
+		c.journal.schema(of, schemas.ResourceVersion(of.name), encoded)
 	}
 	c.schemas[of] = block
 	return block
+}
+
+// digestOf returns the digest of the settings that a call was served under. On a provider's first call it records the block's schema.
+func (c *calls) digestOf(source address.Provider, exchange provider.Exchange) string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	instance := providerInstance{source, string(exchange.Settings)}
+	if digest, seen := c.digests[instance]; seen {
+		return digest
+	}
+	block, seen := c.blocks[source]
+	if !seen {
+		// Without a schema there is no digest, and the proof that needs one fails.
+		block, _ = exchange.Schemas.Provider()
+		c.blocks[source] = block
+		if encoded, err := json.Marshal(block); err == nil && block != nil {
+			c.journal.providerSchema(source, encoded)
+		}
+	}
+	c.digests[instance] = settingsDigest(block, exchange.Settings, c.secrets)
+	return c.digests[instance]
 }
 
 // changes reports whether a plan call's answer differs from its prior state. Equal values may differ

@@ -69,7 +69,7 @@ func TestWriteOnlyValuesAreNotStored(t *testing.T) {
 func TestTagsAreRecordedAndHiddenFromTheUser(t *testing.T) {
 	var log strings.Builder
 	var said diagnostics
-	j := newJournal(&log)
+	j := newJournal(&log, "")
 	said.read(strings.NewReader(`not JSON, though it says "diagnostic"
 {"diagnostic":{"severity":"warning","summary":"tftrace call 7","address":"a.b"}}
 {"diagnostic":{"severity":"warning","summary":"tftrace call 8"}}

@@ -7,8 +7,10 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
+	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/text"
@@ -46,9 +48,13 @@ type coreLog struct {
 	policy   *redact.Policy
 	progress func(done int)
 	// planned counts the resources with an action, and walked says that the plan got as far as a graph.
-	planned         int
-	started, walked bool
-	openTofu        bool
+	planned int
+	walked  bool
+	tool    evidence.Tool
+	// opened is set once core has named its command. A record of ours before that line would begin a run that has none.
+	opened bool
+	// stopping is set once core has been interrupted.
+	stopping atomic.Bool
 	// inError is set from an error's record to the next record.
 	inError bool
 	// args are the plan's arguments as core read them, those from the environment included.
@@ -72,11 +78,9 @@ func (c *coreLog) copy(file io.Reader, finished <-chan struct{}) error {
 
 func (c *coreLog) add(line []byte) {
 	if message, isRecord := messageOf(line); isRecord {
-		// The first record is the banner that opens the run, so nothing goes before it.
-		if c.started {
+		if c.opened {
 			c.journal.release()
 		}
-		c.started = true
 		c.inError = isError(line)
 		switch {
 		case c.inError:
@@ -86,10 +90,15 @@ func (c *coreLog) add(line []byte) {
 			c.progress(c.planned)
 		case bytes.HasPrefix(message, []byte("Starting graph walk: walkPlan")):
 			c.walked = true
+		case bytes.HasPrefix(message, []byte("terraform: Stop called")), bytes.HasPrefix(message, []byte("tofu: Stop called")):
+			c.stopping.Store(true)
 		case bytes.HasPrefix(message, []byte("OpenTofu version: ")):
-			c.openTofu = true
+			c.tool = evidence.Tool{Name: "opentofu", Version: versionIn(message)}
+		case bytes.HasPrefix(message, []byte("Terraform version: ")):
+			c.tool = evidence.Tool{Name: "terraform", Version: versionIn(message)}
 		case bytes.HasPrefix(message, []byte("CLI args: ")), bytes.HasPrefix(message, []byte("CLI command args: ")):
 			// The second of these lines has them all.
+			c.opened = bytes.HasPrefix(message, []byte("CLI command args: "))
 			c.args = text.QuotedList(string(message))
 			line = []byte(withoutVariables(string(line)))
 		case bytes.HasPrefix(message, []byte("TF_CLI_ARGS")):
@@ -101,6 +110,13 @@ func (c *coreLog) add(line []byte) {
 	}
 	_, _ = c.journal.out.Write(line)
 	_ = c.journal.out.WriteByte('\n')
+}
+
+// versionIn takes the version from a banner such as "Terraform version: 1.15.5 dev".
+func versionIn(banner []byte) string {
+	_, rest, _ := strings.Cut(string(banner), "version: ")
+	version, _, _ := strings.Cut(rest, " ")
+	return version
 }
 
 // messageOf returns what follows a record's header, which is 2026-01-02T15:04:05.000Z [LEVEL],

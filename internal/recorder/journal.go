@@ -29,10 +29,14 @@ type journal struct {
 	records hclog.Logger // writes to queue
 }
 
-func newJournal(log io.Writer) *journal {
+func newJournal(log io.Writer, unit string) *journal {
 	j := &journal{out: bufio.NewWriterSize(log, 256<<10)}
 	j.records = hclog.New(&hclog.LoggerOptions{Name: recording.Logger, Output: &j.queue, Mutex: hclog.NoopLocker{}})
-	j.add(recording.Start, recording.FieldFormat, recording.Version, recording.FieldPlatform, terraform.Platform)
+	fields := []any{recording.FieldFormat, recording.Version, recording.FieldPlatform, terraform.Platform}
+	if unit != "" {
+		fields = append(fields, recording.FieldData, encode([]byte(unit)))
+	}
+	j.add(recording.Start, fields...)
 	j.release()
 	return j
 }
@@ -78,16 +82,20 @@ func (j *journal) provider(provider address.Provider, ran, locked string) {
 	j.add(recording.Provider, fields...)
 }
 
-func (j *journal) schema(of resourceType, encoded []byte) {
+func (j *journal) schema(of resourceType, version int64, encoded []byte) {
 	j.add(recording.Schema, recording.FieldAddress, string(of.provider), recording.FieldType, of.name,
-		recording.FieldData, encode(encoded))
+		recording.FieldSchemaVersion, version, recording.FieldData, encode(encoded))
 }
 
-func (j *journal) call(id callID, of resourceType, exchange provider.Exchange, values []provider.Value) {
+func (j *journal) providerSchema(provider address.Provider, encoded []byte) {
+	j.add(recording.ProviderSchema, recording.FieldAddress, string(provider), recording.FieldData, encode(encoded))
+}
+
+func (j *journal) call(id callID, of resourceType, settings string, exchange provider.Exchange, values []provider.Value) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.records.Info(recording.Call, recording.FieldCall, int64(id), recording.FieldRPC, string(exchange.RPC),
-		recording.FieldAddress, string(of.provider), recording.FieldType, of.name,
+		recording.FieldAddress, string(of.provider), recording.FieldType, of.name, recording.FieldSettings, settings,
 		recording.FieldBegan, exchange.Began.UnixMicro(), recording.FieldEnded, exchange.Ended.UnixMicro())
 	for _, value := range values {
 		j.records.Info(recording.Value, recording.FieldCall, int64(id),

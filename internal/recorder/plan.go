@@ -12,9 +12,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/hashicorp/go-version"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/terraform"
 )
 
@@ -31,7 +34,7 @@ const (
 // attempt is how one run of `plan` ended.
 type attempt struct {
 	diagnostics
-	core coreLog
+	core *coreLog
 }
 
 func (s *session) recordPlan(ctx context.Context) error {
@@ -73,19 +76,30 @@ func (s *session) recordPlan(ctx context.Context) error {
 	if form == asJSON && !result.core.walked {
 		return fmt.Errorf("`%s plan` ended without planning; check --binary and the arguments after --", s.folder.Command())
 	}
-	if s.Swap != nil && !s.proxies[s.Swap.Provider].Configured() {
-		return fmt.Errorf("the plan never called %s through tftrace, so no other version can stand in for it: "+
-			"the plan runs remotely, or none of its resources belongs to that provider", s.Swap.Provider.Short())
+	for _, swap := range s.Swaps {
+		if !swap.MayGoUnused && !s.proxies[swap.Provider].Configured() {
+			return fmt.Errorf("the plan never called %s through tftrace, so no other version can stand in for it: "+
+				"the plan runs remotely, or none of its resources belongs to that provider", swap.Provider.Short())
+		}
 	}
-	callsWereDue := len(s.proxies) > 0 && result.core.planned > 0
-	if s.calls.count.Load() == 0 && (form == asText || callsWereDue) {
+	s.recordOutcome(ctx, result.core, form == asText)
+	return nil
+}
+
+// recordOutcome adds what there is to know of a plan that has succeeded.
+func (s *session) recordOutcome(ctx context.Context, core *coreLog, fromText bool) {
+	callsWereDue := len(s.proxies) > 0 && core.planned > 0
+	if s.calls.count.Load() == 0 && (fromText || callsWereDue) {
 		s.journal.notice("The recorder saw no provider call: the plan ran remotely, this Terraform ignores the proxy, " +
 			"or no resource needed one. The report rests on the log and the plan alone.")
 	}
-	if planFile, _ := terraform.CutOption(result.core.args, "out"); planFile != "" {
-		s.recordPlanJSON(ctx, planFile, result.core)
+	// `show` asks only for the schemas, which the proxies have kept.
+	for _, proxy := range s.proxies {
+		proxy.Rest()
 	}
-	return nil
+	if planFile, _ := terraform.CutOption(core.args, "out"); planFile != "" {
+		s.recordPlanJSON(ctx, planFile, core)
+	}
 }
 
 // lacksJSON also knows the oldest versions, which answer an unknown flag with their usage alone.
@@ -108,8 +122,51 @@ func (s *session) command(ctx context.Context, args ...string) *exec.Cmd {
 	return command
 }
 
-// runPlan has core log to a file, which keeps the log apart from the errors on standard error.
+// runPlan runs a plan whose output is for tftrace alone.
 func (s *session) runPlan(ctx context.Context, form outputForm, args []string) (*attempt, error) {
+	var text, stderr bytes.Buffer
+	events, eventWriter := io.Pipe()
+	result := &attempt{}
+	var reading sync.WaitGroup
+	reading.Go(func() { result.read(events, s.journal) })
+	s.calls.tagging.Store(form == asJSON)
+	args = slices.Concat([]string{"-input=false", "-no-color", string(form)}, args)
+	ended, err := s.runLogged(ctx, args, func(command *exec.Cmd) {
+		command.Stdout, command.Stderr = eventWriter, &stderr
+		if form == asText {
+			command.Stdout = &text
+		}
+	})
+	eventWriter.Close()
+	reading.Wait()
+	if err != nil {
+		return nil, err
+	}
+	result.core = ended.core
+	if text.Len() > 0 {
+		fmt.Fprintln(s.journal, text.String())
+	}
+	// A panic gives the status for changes too, but is never silent.
+	hasChanges := ended.status == statusChanges && !strings.Contains(stderr.String(), "goroutine ")
+	if ended.exit != nil && !hasChanges && len(result.errors) == 0 {
+		result.errors = []string{explain(ended.exit, stderr.String())}
+	}
+	return result, nil
+}
+
+// statusChanges is how -detailed-exitcode says that there are changes.
+const statusChanges = 2
+
+// ending is how a process of `plan` ended, with what its log said.
+type ending struct {
+	core   *coreLog
+	exit   error
+	status int
+}
+
+// runLogged has core log to a file, which keeps the log apart from the errors on standard error.
+// It returns an ending, with or without an error, if the plan ran at all.
+func (s *session) runLogged(ctx context.Context, args []string, connect func(*exec.Cmd)) (*ending, error) {
 	logFile, err := os.CreateTemp(s.scratch, "log")
 	if err != nil {
 		return nil, err
@@ -117,41 +174,21 @@ func (s *session) runPlan(ctx context.Context, form outputForm, args []string) (
 	defer logFile.Close()
 	// Failing to write the recording interrupts the plan.
 	tasks, ctx := errgroup.WithContext(ctx)
-	command := s.command(ctx, slices.Concat([]string{"plan", "-input=false", "-no-color", string(form)}, args)...)
+	core := &coreLog{journal: s.journal, policy: s.policy, progress: s.Progress}
+	command := s.command(ctx, append([]string{"plan"}, args...)...)
 	command.Env = append(command.Env, "TF_LOG=trace", "TF_LOG_PATH="+logFile.Name())
-	var text, stderr bytes.Buffer
-	events, eventWriter := io.Pipe()
-	command.Stdout, command.Stderr = eventWriter, &stderr
-	if form == asText {
-		command.Stdout = &text
-	}
-	s.calls.tagging.Store(form == asJSON)
+	terraform.InterruptOnce(command, core.stopping.Load)
+	connect(command)
 	if err := command.Start(); err != nil {
 		return nil, fmt.Errorf("cannot run %s: %w", s.folder.Command(), err)
 	}
 
-	result := &attempt{core: coreLog{journal: s.journal, policy: s.policy, progress: s.Progress}}
 	finished := make(chan struct{})
-	tasks.Go(func() error { return result.core.copy(logFile, finished) })
-	tasks.Go(func() error { result.read(events, s.journal); return nil })
+	tasks.Go(func() error { return core.copy(logFile, finished) })
 	exit := command.Wait()
-	eventWriter.Close()
 	close(finished)
-	if err := tasks.Wait(); err != nil {
-		return nil, err
-	}
-	if err := checkRoom(s.scratch); err != nil {
-		return nil, err
-	}
-	if text.Len() > 0 {
-		fmt.Fprintln(s.journal, text.String())
-	}
-	// Status 2 is how -detailed-exitcode says that there are changes. A panic gives it too, but is never silent.
-	hasChanges := command.ProcessState.ExitCode() == 2 && !strings.Contains(stderr.String(), "goroutine ")
-	if exit != nil && !hasChanges && len(result.errors) == 0 {
-		result.errors = []string{explain(exit, stderr.String())}
-	}
-	return result, nil
+	ended := &ending{core: core, exit: exit, status: terraform.ExitStatus(command.ProcessState)}
+	return ended, cmp.Or(tasks.Wait(), checkRoom(s.scratch))
 }
 
 // explain returns what a failed command said, or else how it ended.
@@ -160,9 +197,9 @@ func explain(exit error, stderr string) string {
 }
 
 // recordPlanJSON adds the saved plan. The recording is of use without it, so a failure is only a notice.
-func (s *session) recordPlanJSON(ctx context.Context, planFile string, core coreLog) {
+func (s *session) recordPlanJSON(ctx context.Context, planFile string, core *coreLog) {
 	args := []string{"show", "-json", "-no-color"}
-	if core.openTofu {
+	if showTakesVariables(core.tool) {
 		args = append(args, variableArguments(core.args)...)
 	}
 	command := s.command(ctx, append(args, planFile)...)
@@ -184,7 +221,18 @@ func (s *session) recordPlanJSON(ctx context.Context, planFile string, core core
 	s.journal.plan(document)
 }
 
-// variableArguments picks -var and -var-file. OpenTofu needs them to open a plan whose encryption or modules depend on them.
+// showTakesVariables reports whether `show` has -var. It then needs the variables on which a module's source depends,
+// or the encryption of OpenTofu's plan.
+func showTakesVariables(tool evidence.Tool) bool {
+	since := "1.15"
+	if tool.Name == "opentofu" {
+		since = "1.8"
+	}
+	ran, err := version.NewVersion(tool.Version)
+	return err == nil && ran.Core().GreaterThanOrEqual(version.Must(version.NewVersion(since)))
+}
+
+// variableArguments picks -var and -var-file.
 func variableArguments(args []string) []string {
 	var picked []string
 	for i := range args {

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/configuration"
 	"github.com/tftrace/tftrace/internal/provider"
 	"github.com/tftrace/tftrace/internal/terraform"
 )
@@ -44,11 +45,7 @@ func (s *session) startProxies() error {
 		s.Logger.Debug("starting a provider", "provider", chosen.provider, "executable", chosen.executable)
 		s.journal.provider(chosen.provider, chosen.version, chosen.locked)
 		starting.Go(func() (err error) {
-			started[i], err = provider.StartProxy(provider.ProxyConfig{
-				Executable: chosen.executable, Dir: s.folder.Dir, Env: providerEnv(),
-				SocketDir: s.scratch, Name: strconv.Itoa(i), Log: providerLog{s.journal, s.policy},
-				Observe: func(exchange provider.Exchange) provider.Message { return s.calls.observe(chosen.provider, exchange) },
-			})
+			started[i], err = provider.StartProxy(s.proxyConfig(chosen, strconv.Itoa(i)))
 			return err
 		})
 	}
@@ -65,22 +62,41 @@ func (s *session) startProxies() error {
 	return err
 }
 
-// chooseReleases checks every package before any runs. It takes a swapped provider out of attached.
+func (s *session) proxyConfig(chosen release, name string) provider.ProxyConfig {
+	config := provider.ProxyConfig{
+		Executable: chosen.executable, Dir: s.folder.Dir, Env: append(os.Environ(), s.Env...), AdaptEnv: providerEnv,
+		SocketDir: s.scratch, Name: name, Log: providerLog{s.journal, s.policy},
+		Observe: func(exchange provider.Exchange) provider.Message { return s.calls.observe(chosen.provider, exchange) },
+	}
+	if s.Answers != nil {
+		config.Read = func(call provider.Call, ask provider.Ask) (provider.Message, error) {
+			mayReplay := call.RPC != provider.ReadData || s.ReplayData
+			return s.Answers.answer(questionOf(chosen, call), mayReplay, ask)
+		}
+	}
+	return config
+}
+
+// chooseReleases checks every package before any runs. It takes the swapped providers out of attached.
 func (s *session) chooseReleases(attached map[string]json.RawMessage) ([]release, error) {
 	var releases []release
-	if s.Swap != nil {
-		releases = append(releases, release{provider: s.Swap.Provider, version: s.Swap.Version, executable: s.Swap.Executable})
-		maps.DeleteFunc(attached, func(name string, _ json.RawMessage) bool { return s.Swap.Provider.Named(name) })
+	for _, swap := range s.Swaps {
+		releases = append(releases, release{provider: swap.Provider, version: swap.Version, executable: swap.Executable})
+		maps.DeleteFunc(attached, func(name string, _ json.RawMessage) bool { return swap.Provider.Named(name) })
 	}
+	required := configuration.Requirements(s.folder.Dir, s.folder.DataDir, s.folder.OpenTofu())
 	settings := terraform.LoadCLIConfig(s.folder.OpenTofu())
 	for _, provider := range slices.Sorted(maps.Keys(s.folder.Locks)) {
 		locked := s.folder.Locks[provider].Version
 		switch {
-		case s.Swap != nil && s.Swap.Provider == provider:
+		case slices.ContainsFunc(s.Swaps, func(swap Swap) bool { return swap.Provider == provider }):
 		case settings.Overrides(provider):
-			s.leaveAlone(provider, "dev_overrides")
+			s.leaveAlone(provider, "dev_overrides replaces it")
 		case slices.ContainsFunc(slices.Collect(maps.Keys(attached)), provider.Named):
-			s.leaveAlone(provider, reattachVariable)
+			s.leaveAlone(provider, reattachVariable+" replaces it")
+		case !required.Allow(provider, locked):
+			// Terraform checks this only for a provider that it starts itself, and has the last word.
+			s.leaveAlone(provider, "its locked version is outside required_providers")
 		default:
 			executable, err := s.folder.Executable(provider)
 			if errors.Is(err, fs.ErrNotExist) {
@@ -95,30 +111,19 @@ func (s *session) chooseReleases(attached map[string]json.RawMessage) ([]release
 	return releases, nil
 }
 
-func (s *session) leaveAlone(provider address.Provider, setting string) {
+func (s *session) leaveAlone(provider address.Provider, reason string) {
 	s.journal.provider(provider, "", s.folder.Locks[provider].Version)
-	s.journal.notice(fmt.Sprintf("The calls to %s were not recorded, because %s replaces it; its values come from the plan alone.",
-		provider.Short(), setting))
-}
-
-var sdkLogLevels = []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK", "TF_LOG_SDK_HELPER_SCHEMA", "TF_LOG_SDK_MUX"}
-
-// providerEnv is the user's environment, less the dump files, which would put the provider block on disk.
-// Unless the user asks for it, the SDK's own trace is off: it only narrates the calls that are recorded whole,
-// and writing it takes a provider longer than answering them.
-func providerEnv() []string {
-	env := terraform.EnvWithout("TF_LOG_SDK_PROTO_DATA_DIR", "TF_LOG_PATH")
-	for _, name := range sdkLogLevels {
-		if os.Getenv(name) == "" && os.Getenv("TF_LOG_SDK") == "" {
-			env = append(env, name+"=warn")
-		}
-	}
-	return env
+	s.journal.notice(fmt.Sprintf("The calls to %s were not recorded, because %s; its values come from the plan alone.",
+		provider.Short(), reason))
 }
 
 // stopProxies ends every provider. Core never sees a proxied provider's panic, so it is recorded here.
 func (s *session) stopProxies() {
 	for _, provider := range slices.Sorted(maps.Keys(s.proxies)) {
+		if s.proxies[provider].EnvUnknown() && s.folder.IsWrapper() {
+			s.journal.notice(fmt.Sprintf("The environment of `%s` could not be read, so the providers got that of tftrace. "+
+				"If a wrapper sets variables for them, run tftrace inside that wrapper.", s.folder.Command()))
+		}
 		if crashes := s.proxies[provider].Close(); len(crashes) > 0 {
 			s.journal.failure(s.policy.Error(fmt.Sprintf("The provider %s crashed: %s", provider.Short(), crashes[0])))
 		}

@@ -19,13 +19,15 @@ import (
 	"github.com/tftrace/tftrace/internal/provider"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/terraform"
-	"github.com/tftrace/tftrace/internal/value"
 )
 
-// Swap runs another executable in place of a provider's installed one.
+// Swap runs another executable in place of a provider's installed one. The provider need not be locked or installed,
+// and required_providers does not bind it.
 type Swap struct {
 	Provider            address.Provider
 	Version, Executable string
+	// MayGoUnused allows a plan that never configures the provider.
+	MayGoUnused bool
 }
 
 // Options say which plan to record.
@@ -34,7 +36,15 @@ type Options struct {
 	Binary string
 	// Args are the arguments of `terraform plan`. They may include -chdir=DIR.
 	Args []string
-	Swap *Swap
+	// Dir is the folder in which the program is started; empty for tftrace's own.
+	Dir string
+	// Env holds NAME=VALUE pairs on top of tftrace's own environment, such as another TF_DATA_DIR.
+	Env   []string
+	Swaps []Swap
+	// Answers, if set, spares the plan each read of a resource that an earlier plan has made.
+	Answers *Answers
+	// ReplayData does the same for data sources. Some read the working tree, so it takes the earlier plan's files.
+	ReplayData bool
 	// Progress is told how many resources have been planned. Its calls never overlap.
 	Progress func(done int)
 	// Stderr gets what the user should see while the plan runs.
@@ -45,12 +55,14 @@ type Options struct {
 // ErrUninitialised is returned, with Terraform's own words, for a folder that needs `init`.
 var ErrUninitialised = errors.New("the folder is not initialised")
 
-// session is one run of Record.
+// session is the recording of one plan.
 type session struct {
 	Options
 	folder  *terraform.Folder
 	scratch string
 	journal *journal
+	// secrets are the values of the sensitive variables.
+	secrets []string
 	policy  *redact.Policy
 	calls   *calls
 	proxies map[address.Provider]*provider.Proxy
@@ -61,22 +73,35 @@ type session struct {
 // Record runs the plan and writes its recording to log. A plan that fails is part of the recording;
 // an error means that it could not be run or written, or that ctx ended.
 func Record(ctx context.Context, options Options, log io.Writer) error {
-	folder, err := terraform.OpenFolder(options.Binary, options.Args)
+	folder, err := terraform.OpenFolderAt(terraform.Place{Dir: options.Dir, Env: options.Env}, options.Binary, options.Args)
 	if err != nil {
 		return err
 	}
-	scratch, err := makeScratch()
+	s := newSession(options, folder, newJournal(log, ""))
+	return s.record(ctx, s.recordPlan)
+}
+
+func newSession(options Options, folder *terraform.Folder, journal *journal) *session {
+	secrets := terraform.Secrets(append([]string{"-chdir=" + folder.Dir}, folder.Args...))
+	return &session{
+		Options: options.withDefaults(), folder: folder, journal: journal, secrets: secrets,
+		policy: redact.Knowing(secrets, slices.Collect(maps.Keys(folder.Locks))...),
+		calls:  newCalls(journal, secrets),
+	}
+}
+
+// record runs plan while the proxies serve, and ends the recording.
+func (s *session) record(ctx context.Context, plan func(context.Context) error) (err error) {
+	s.scratch, err = makeScratch()
 	if err != nil {
 		return fmt.Errorf("cannot make a temporary folder: %w", err)
 	}
-	defer func() { _ = os.RemoveAll(scratch) }()
+	defer func() { _ = os.RemoveAll(s.scratch) }()
+	defer s.Answers.endPlan()
 
-	s := &session{Options: options.withDefaults(), folder: folder, scratch: scratch, journal: newJournal(log)}
-	s.policy = redact.Knowing(terraform.Secrets(options.Args), slices.Collect(maps.Keys(folder.Locks))...)
-	s.calls = &calls{journal: s.journal, schemas: map[resourceType]*value.Schema{}}
 	err = s.startProxies()
 	if err == nil {
-		err = s.recordPlan(ctx)
+		err = plan(ctx)
 	}
 	s.stopProxies()
 	if err := cmp.Or(ctx.Err(), err); err != nil {

@@ -1,41 +1,44 @@
-// Package recording defines the records that `tftrace plan` adds to a trace log.
+// Package recording defines the records that `tftrace plan` and `tftrace run` add to a trace log.
 // The recorder writes them and the parser reads them; docs/recording.md describes them.
 package recording
 
 // Version is the format that this release writes. It reads every version up to this one.
-const Version = 1
+const Version = 2
 
 // Logger is the go-hclog name under which the records are written.
 const Logger = "tftrace"
 
 // The messages of the records.
 const (
-	Start    = "recording starts"
-	Provider = "recorded provider"
-	Schema   = "recorded schema"
-	Call     = "recorded call"
-	Value    = "recorded value"
-	Tag      = "recorded address"
-	Plan     = "recorded plan"
-	Notice   = "recorded notice"
-	Failure  = "recorded error"
-	End      = "recording ends"
+	Start          = "recording starts"
+	Provider       = "recorded provider"
+	Schema         = "recorded schema"
+	ProviderSchema = "recorded block schema"
+	Call           = "recorded call"
+	Value          = "recorded value"
+	Tag            = "recorded address"
+	Plan           = "recorded plan"
+	Notice         = "recorded notice"
+	Failure        = "recorded error"
+	End            = "recording ends"
 )
 
 // The fields of the records. FieldData is always base64, so that no quoting can change it.
 const (
-	FieldFormat   = "format_version"
-	FieldPlatform = "platform"
-	FieldAddress  = "address"
-	FieldVersion  = "version"
-	FieldLocked   = "locked_version"
-	FieldType     = "type"
-	FieldCall     = "call"
-	FieldRPC      = "rpc"
-	FieldBegan    = "began"
-	FieldEnded    = "ended"
-	FieldName     = "name"
-	FieldData     = "data"
+	FieldFormat        = "format_version"
+	FieldPlatform      = "platform"
+	FieldAddress       = "address"
+	FieldVersion       = "version"
+	FieldLocked        = "locked_version"
+	FieldType          = "type"
+	FieldSchemaVersion = "schema_version"
+	FieldSettings      = "settings"
+	FieldCall          = "call"
+	FieldRPC           = "rpc"
+	FieldBegan         = "began"
+	FieldEnded         = "ended"
+	FieldName          = "name"
+	FieldData          = "data"
 )
 
 // RPC is a provider call, named as in the names of dump files.
@@ -53,7 +56,8 @@ const (
 // Part is one value of a call, named as in the names of dump files.
 type Part string
 
-// The values that tftrace follows. RawState and RequiresReplace are JSON, and only in recordings.
+// The values that tftrace follows. The last three are only in recordings: RawState and RequiresReplace are JSON,
+// and PriorPrivate is bytes that only the provider can read.
 const (
 	Config          Part = "Config"
 	PriorState      Part = "PriorState"
@@ -64,4 +68,5 @@ const (
 	UpgradedState   Part = "UpgradedState"
 	RawState        Part = "RawState"
 	RequiresReplace Part = "RequiresReplace"
+	PriorPrivate    Part = "PriorPrivate"
 )

@@ -10,5 +10,7 @@ import (
 func (f *Folder) Subcommand(ctx context.Context, args ...string) *exec.Cmd {
 	command := interruptibleCommand(ctx, f.Binary, slices.Concat(f.Global, args)...)
 	command.Env = EnvWithout("TF_LOG", "TF_LOG_CORE", "TF_LOG_PROVIDER", "TF_LOG_PATH", "TF_LOG_SDK_PROTO_DATA_DIR")
+	command.Env = append(command.Env, f.Place.Env...)
+	command.Dir = f.Place.Dir
 	return command
 }

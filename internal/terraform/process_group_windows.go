@@ -8,6 +8,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
+// hasTerminal is false because a group of its own does not keep a Windows program from the console.
+func hasTerminal() bool { return false }
+
 func isolate(command *exec.Cmd) {
 	command.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
 }
