@@ -151,6 +151,7 @@ func (m *merged) addRecording() {
 		if provider := m.Providers[recorded.Address]; provider != nil {
 			provider.Ran = cmp.Or(recorded.Ran, provider.Ran)
 			provider.Locked = recorded.Locked
+			provider.Schema = stored.ProviderSchemas[recorded.Address]
 			// Core takes the recorder's own proxy for an override.
 			provider.Overridden = provider.Overridden && recorded.Ran == ""
 		}
@@ -326,7 +327,8 @@ func (m *merged) addCalls(object *object, found *calls.Found) {
 	if found.Schema != nil {
 		// The plan JSON's values get the forms that the calls' values already have.
 		detail := object.Details()
-		detail.Schema = found.Schema
+		detail.Schema, detail.SchemaVersion = found.Schema, found.SchemaVersion
+		detail.Settings, detail.Private = found.Settings, found.Private
 		for _, state := range detail.Stages() {
 			*state = value.Annotate(found.Schema, *state)
 		}

@@ -175,6 +175,9 @@ type Detail struct {
 	Schema *value.Schema
 	// Settings is a recording's digest of the non-sensitive settings of the provider instance that planned the object.
 	Settings string
+	// SchemaVersion and Private are what a state file holds beside Prior. Only a recording has them, from format 2 on.
+	SchemaVersion *int64
+	Private       []byte
 }
 
 // Candidate is one provider call that could not be tied to a single address.

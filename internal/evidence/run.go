@@ -58,6 +58,8 @@ type Provider struct {
 	Overridden bool
 	// Several is set when interleaved runs started more than one version.
 	Several bool
+	// Schema is that of the provider's own block, where a recording has it.
+	Schema *value.Schema
 	// WritesDumps says whether its SDK can write usable files under TF_LOG_SDK_PROTO_DATA_DIR.
 	WritesDumps Fact
 }

@@ -75,7 +75,7 @@ func (p versionPlanner) record(ctx context.Context, version, executable string) 
 	err = recorder.Record(ctx, recorder.Options{
 		Binary: p.folder.Binary,
 		Args:   append(slices.Clip(p.Args), "-lock=false", "-refresh=true"),
-		Swap:   &recorder.Swap{Provider: p.provider, Version: version, Executable: executable},
+		Swaps:  []recorder.Swap{{Provider: p.provider, Version: version, Executable: executable}},
 		Stderr: p.Stderr, Logger: p.Logger,
 	}, log)
 	return cmp.Or(err, log.Close())

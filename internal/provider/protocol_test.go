@@ -31,6 +31,7 @@ func TestPlanCall(t *testing.T) {
 		{recording.Config, text("config")}, {recording.PriorState, text("prior")},
 		{recording.ProposedState, text("proposed")}, {recording.PlannedState, text("planned")},
 		{recording.RequiresReplace, text(`[["rule",0,"a\"b"]]`)},
+		{recording.PriorPrivate, []byte("private")},
 	}
 	if diff := cmp.Diff(want, append(call.States(), call.Documents()...)); diff != "" || call.TypeName() != "x_thing" {
 		t.Errorf("type %q: %s", call.TypeName(), diff)

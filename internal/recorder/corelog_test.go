@@ -17,9 +17,11 @@ var timestamp = regexp.MustCompile(`(?m)^\S+T\S+ `)
 func TestRecordsWaitForTheGapBetweenCoreRecords(t *testing.T) {
 	var log strings.Builder
 	var progress []int
-	core := coreLog{journal: newJournal(&log), progress: func(done int) { progress = append(progress, done) }}
+	core := coreLog{journal: newJournal(&log, ""), progress: func(done int) { progress = append(progress, done) }}
 	core.journal.notice("a")
 	core.add([]byte("2026-01-02T15:04:05.000Z [INFO]  OpenTofu version: 1.11.5"))
+	core.add([]byte(`2026-01-02T15:04:05.000Z [INFO]  CLI args: []string{"tofu", "plan"}`))
+	core.add([]byte(`2026-01-02T15:04:05.000Z [INFO]  CLI command args: []string{"plan"}`))
 	core.add([]byte("2026-01-02T15:04:05.000+0900 [WARN]  first line"))
 	core.journal.notice("b")
 	core.add([]byte("    - .name: [second] line"))
@@ -30,8 +32,10 @@ func TestRecordsWaitForTheGapBetweenCoreRecords(t *testing.T) {
 	}
 	got := strings.Split(timestamp.ReplaceAllString(log.String(), ""), "\n")
 	want := []string{
-		"[INFO]  tftrace: recording starts: format_version=1 platform=" + terraform.Platform,
+		"[INFO]  tftrace: recording starts: format_version=2 platform=" + terraform.Platform,
 		"[INFO]  OpenTofu version: 1.11.5",
+		`[INFO]  CLI args: []string{"tofu", "plan"}`,
+		`[INFO]  CLI command args: []string{"plan"}`,
 		"[INFO]  tftrace: recorded notice: data=YQ==",
 		"[WARN]  first line",
 		"    - .name: [second] line",
@@ -43,8 +47,8 @@ func TestRecordsWaitForTheGapBetweenCoreRecords(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	if !core.openTofu || !cmp.Equal(progress, []int{1}) {
-		t.Errorf("openTofu = %v, progress = %v", core.openTofu, progress)
+	if core.tool.Name != "opentofu" || core.tool.Version != "1.11.5" || !cmp.Equal(progress, []int{1}) {
+		t.Errorf("tool = %v, progress = %v", core.tool, progress)
 	}
 }
 
@@ -61,7 +65,7 @@ type fullDisk struct{}
 func (fullDisk) Write([]byte) (int, error) { return 0, syscall.ENOSPC }
 
 func TestFullDiskEndsTheCopyWhileThePlanRuns(t *testing.T) {
-	core, stillRunning := coreLog{journal: newJournal(fullDisk{})}, make(chan struct{})
+	core, stillRunning := &coreLog{journal: newJournal(fullDisk{}, "")}, make(chan struct{})
 	if err := core.copy(strings.NewReader("a line\n"), stillRunning); !errors.Is(err, syscall.ENOSPC) {
 		t.Errorf("got %v", err)
 	}

@@ -78,7 +78,10 @@ func TestEveryFormatVersionGivesItsVerdicts(t *testing.T) {
 		}
 		for _, c := range fixtures.Expected(t, dir).Changes {
 			// The proof of a version needs the provider's settings, which format 1 does not hold.
-			if version == 1 && strings.HasPrefix(c.Address, "quirk_") && c.Verdict == "spurious" {
+			lacksSettings := version == 1 && strings.HasPrefix(c.Address, "quirk_") && c.Verdict == "spurious"
+			// A value that the provider makes up may come from the environment, which two recordings need not share.
+			providersOwn := c.Address == "quirk_certificate.web" || c.Address == "quirk_queue.jobs"
+			if lacksSettings || providersOwn {
 				c.Verdict = "suspect"
 			}
 			want = append(want, fmt.Sprintln(c.Address, c.Action, c.Verdict, c.Origin, c.Version))

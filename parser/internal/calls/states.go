@@ -31,10 +31,34 @@ func (g *group) fill(object *Object, inPlace, fresh options) {
 	}
 	found := g.ties.of(object)
 	found.Candidates, found.Shared = candidates, sharedStates(candidates)
+	if !own.mayLack {
+		found.Settings = sharedText(own.calls, func(c *call) string { return c.Settings })
+		if private := sharedText(own.calls, (*call).private); private != "" {
+			found.Private = []byte(private)
+		}
+	}
 	pathsKnown := object.Detail != nil && len(object.Detail.ReplacePaths) > 0
 	if len(candidates) == 1 && object.Action == evidence.Replace && !pathsKnown {
 		found.ReplacePaths = planjson.Paths(own.calls[0].value(recording.RequiresReplace))
 	}
+}
+
+// sharedText returns what all the calls have alike, or "".
+func sharedText(calls []*call, of func(*call) string) string {
+	first := of(calls[0])
+	if slices.ContainsFunc(calls[1:], func(c *call) bool { return of(c) != first }) {
+		return ""
+	}
+	return first
+}
+
+func (c *call) private() string {
+	for _, part := range c.Parts {
+		if part.Name == recording.PriorPrivate {
+			return string(part.Data)
+		}
+	}
+	return ""
 }
 
 func sharedStates(candidates []evidence.Candidate) evidence.States {

@@ -39,6 +39,10 @@ type Found struct {
 	// Hinted are the attributes that the plugin framework logged as changed.
 	Hinted []string
 	Schema *value.Schema
+	// SchemaVersion, Settings and Private are as in evidence.Detail.
+	SchemaVersion *int64
+	Settings      string
+	Private       []byte
 }
 
 // Read is an object before and after a refresh.
@@ -119,7 +123,12 @@ func (g *group) collect(logged []*tracelog.Call, loader *Loader) {
 func (g *group) tieSchemas(resourceType string) {
 	for _, object := range g.objects {
 		if schema := g.schemaOf(object.Provider, resourceType); schema != nil && object.Wanted {
-			g.ties.of(object).Schema = schema
+			found := g.ties.of(object)
+			found.Schema = schema
+			key := tracelog.SchemaKey{Provider: object.Provider, Type: resourceType}
+			if version, known := g.run.Recording.SchemaVersions[key]; known {
+				found.SchemaVersion = &version
+			}
 		}
 	}
 }

@@ -81,6 +81,7 @@ var forms = []form{
 	{core, ours + recording.Start, (*stream).recordingStarts, `: format_version=1 platform=linux_amd64`, "format 1"},
 	{core, ours + recording.Provider, recorded((*stream).recordedProvider), `: address=h/n/a version=1.2.3 locked_version=1.2.3`, "format 1"},
 	{core, ours + recording.Schema, recorded((*stream).recordedSchema), `: address=h/n/a type=a data=e30=`, "format 1"},
+	{core, ours + recording.ProviderSchema, recorded((*stream).recordedProviderSchema), `: address=h/n/a data=e30=`, "format 2"},
 	{core, ours + recording.Call, recorded((*stream).recordedCall), `: call=1 rpc=ReadResource address=h/n/a type=a began=1 ended=2`, "format 1"},
 	{core, ours + recording.Value, recorded((*stream).recordedValue), `: call=1 name=NewState data=wA==`, "format 1"},
 	{core, ours + recording.Tag, recorded((*stream).recordedTag), `: call=1 data=YS5i`, "format 1"},

@@ -1,6 +1,7 @@
 package tracelog
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -16,11 +17,14 @@ import (
 // maxRecorded bounds the values that recordings hold, which unlike dump files stay in memory.
 const maxRecorded = 768 << 20
 
-// Recording is what `tftrace plan` added to a log, beside the calls.
+// Recording is what the recorder added to a log, beside the calls.
 type Recording struct {
-	Platform          string
-	Providers         []evidence.Provider
-	Schemas           map[SchemaKey]*value.Schema
+	Platform  string
+	Providers []evidence.Provider
+	Schemas   map[SchemaKey]*value.Schema
+	// SchemaVersions and ProviderSchemas are empty in format 1.
+	SchemaVersions    map[SchemaKey]int64
+	ProviderSchemas   map[address.Provider]*value.Schema
 	Plan              []byte
 	Notices, Failures []string
 	// Ended is set by the last record, and Damaged by one that cannot be decoded.
@@ -41,8 +45,13 @@ func (s *stream) recordingStarts(r record) {
 		s.refusal = fmt.Errorf("the recording has format version %d, and this tftrace reads up to version %d: "+
 			"install a newer tftrace", version, recording.Version)
 	}
-	s.recording = &Recording{Platform: r.Field(recording.FieldPlatform), Schemas: map[SchemaKey]*value.Schema{}}
-	s.run = nil
+	s.recording = &Recording{
+		Platform: r.Field(recording.FieldPlatform), Schemas: map[SchemaKey]*value.Schema{},
+		SchemaVersions: map[SchemaKey]int64{}, ProviderSchemas: map[address.Provider]*value.Schema{},
+	}
+	s.run, s.pending = nil, nil
+	// One file may hold the recordings of several units, one after another.
+	s.unit = cmp.Or(string(s.data(r)), r.Unit)
 }
 
 // recorded passes over a record that stands outside a recording, as when the head of one was cut away.
@@ -84,6 +93,18 @@ func (s *stream) recordedSchema(r record) {
 	}
 	key := SchemaKey{Provider: address.Provider(r.Field(recording.FieldAddress)), Type: r.Field(recording.FieldType)}
 	s.recording.Schemas[key] = block
+	if version, err := strconv.ParseInt(r.Field(recording.FieldSchemaVersion), 10, 64); err == nil {
+		s.recording.SchemaVersions[key] = version
+	}
+}
+
+func (s *stream) recordedProviderSchema(r record) {
+	block := &value.Schema{}
+	if json.Unmarshal(s.data(r), block) != nil {
+		s.recording.Damaged = true
+		return
+	}
+	s.recording.ProviderSchemas[address.Provider(r.Field(recording.FieldAddress))] = block
 }
 
 func (s *stream) recordedCall(r record) {
@@ -94,7 +115,7 @@ func (s *stream) recordedCall(r record) {
 	s.current().addCall(&Call{
 		ID: r.Field(recording.FieldCall), RPC: recording.RPC(r.Field(recording.FieldRPC)), Type: r.Field(recording.FieldType),
 		Began: at(recording.FieldBegan), Ended: at(recording.FieldEnded),
-		Provider: address.Provider(r.Field(recording.FieldAddress)),
+		Provider: address.Provider(r.Field(recording.FieldAddress)), Settings: r.Field(recording.FieldSettings),
 	})
 }
 
@@ -122,7 +143,10 @@ func (s *stream) recordedFailure(r record) {
 	s.current().Command = "plan"
 }
 
-func (s *stream) recordingEnds(record) {
+func (s *stream) recordingEnds(r record) {
 	s.recording.Ended = true
 	s.recording = nil
+	if s.unit != r.Unit {
+		s.unit, s.run = r.Unit, nil
+	}
 }

@@ -102,6 +102,8 @@ type Call struct {
 	// Provider served the call, and Tag is the address that it is about. Only a recording has them.
 	Provider address.Provider
 	Tag      address.Instance
+	// Settings is a recording's digest of the block of the provider instance that served the call.
+	Settings string
 }
 
 // Part is one value of a call: a dump file's name, or a recording's bytes.
