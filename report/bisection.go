@@ -36,6 +36,7 @@ func composeBisection(outcome *evidence.Bisection, options Options) (*document.R
 	}
 	report := reportOf([]*evidence.Run{reported}, options, policy)
 	report.Bisection = bisection
+	markBrought(report)
 	return report, nil
 }
 

@@ -24,23 +24,29 @@ func composeReport(runs []*evidence.Run, options Options) (*document.Report, err
 
 func reportOf(runs []*evidence.Run, options Options, policy *redact.Policy) *document.Report {
 	report := &document.Report{Only: options.Provider, Unedited: options.Unedited}
+	baseline := newBaselineMatch(options, policy)
 	for _, run := range runs {
 		addRun(report, run, policy)
 		if run.Base != nil {
 			report.Base = &document.Base{Ref: policy.Name(run.Base.Ref)}
 		}
 		composer := newComposer(run, policy)
-		for _, finding := range diagnose.Run(run, diagnose.Options{Unedited: options.Unedited}) {
+		findings := diagnose.Run(run, diagnose.Options{Unedited: options.Unedited})
+		known := baseline.known(run, findings)
+		for _, finding := range findings {
 			if options.Provider != "" && !finding.Provider.Named(options.Provider) {
 				report.Omitted++
 				continue
 			}
-			report.Changes = append(report.Changes, composer.change(finding))
+			change := composer.change(finding)
+			change.Known = known[finding.Resource]
+			report.Changes = append(report.Changes, change)
 			if report.Recipes == nil && isThin(run, finding) {
 				report.Recipes = recipes(run, finding.Resource)
 			}
 		}
 	}
+	baseline.conclude(report)
 	for _, source := range evidence.Sources {
 		if slices.ContainsFunc(runs, func(run *evidence.Run) bool { return run.Has(source) }) {
 			report.Evidence = append(report.Evidence, source)

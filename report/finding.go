@@ -49,6 +49,8 @@ type Finding struct {
 	CausedBy []string
 	// Recurring is set when the change came back after an apply.
 	Recurring bool
+	// Known is set when Options.Baseline holds the change, or all that causes it.
+	Known bool
 	// Roots are the paths that cause the change. One that leads into a secret ends there.
 	Roots []parser.Path
 
@@ -67,6 +69,7 @@ func (r *Report) Findings() []Finding {
 }
 
 // Count returns how many findings have one of the verdicts, which is what --fail-on asks.
+// It passes over known changes.
 // In a search over versions it counts only the changes that the first bad version brings.
 func (r *Report) Count(verdicts ...Verdict) int {
 	changes := r.document.Changes
@@ -75,7 +78,7 @@ func (r *Report) Count(verdicts ...Verdict) int {
 	}
 	count := 0
 	for _, change := range changes {
-		if slices.Contains(verdicts, Verdict(change.Verdict)) {
+		if !change.Known && slices.Contains(verdicts, Verdict(change.Verdict)) {
 			count++
 		}
 	}
@@ -96,6 +99,7 @@ func findingOf(change document.Change) Finding {
 		Origin:          string(change.Origin),
 		Stage:           string(change.Stage),
 		Recurring:       change.Recurring,
+		Known:           change.Known,
 		Why:             change.Why,
 		Effect:          change.Effect,
 		NextStep:        adviceText(change.Next),

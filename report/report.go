@@ -21,6 +21,11 @@ type Options struct {
 	ShowValues bool
 	// Unedited is the caller's word that the configuration is as it was last applied. What would look like an edit is then Suspect.
 	Unedited bool
+	// Baseline marks the changes that it holds, and those that only follow from them, as known.
+	Baseline *Baseline
+	// UpdateBaseline takes each spurious or suspect change that may enter a baseline for known, for Report.WriteBaseline.
+	// Where the evidence has no sensitivity marks, a string enters only under ShowValues.
+	UpdateBaseline bool
 }
 
 // Report is a diagnosed plan, with its secrets removed. Only Build makes one.

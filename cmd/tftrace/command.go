@@ -73,6 +73,9 @@ func (call *invocation) run(args []string) error {
 	if err := call.checkOutputs(flags, chosen.writes); err != nil {
 		return err
 	}
+	if err := call.readBaseline(); err != nil {
+		return err
+	}
 	if chosen.runsPlan {
 		call.secrets = terraform.Secrets(call.planArgs)
 	}

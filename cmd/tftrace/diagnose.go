@@ -63,6 +63,9 @@ func (call *invocation) diagnose(runs []parser.Run, ifIncomplete error) error {
 	if err := call.write(built.Write); err != nil {
 		return err
 	}
+	if err := call.updateBaseline(built); err != nil {
+		return err
+	}
 	if !built.Complete() {
 		return ifIncomplete
 	}

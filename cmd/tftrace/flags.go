@@ -19,6 +19,7 @@ type options struct {
 	evidence      parser.Options
 	report        report.Options
 	failOn        []report.Verdict
+	baseline      string
 	binary        string
 	help, version bool
 }
@@ -27,7 +28,7 @@ type options struct {
 var (
 	evidenceFlags = []string{"plan", "lock", "previous-lock", "protocol-dir"}
 	outputFlags   = []string{"format", "output", "show-values"}
-	reportFlags   = slices.Concat(outputFlags, []string{"unedited", "fail-on"})
+	reportFlags   = slices.Concat(outputFlags, []string{"unedited", "fail-on", "baseline", "update-baseline"})
 )
 
 // The words that --format and --fail-on take.
@@ -55,6 +56,8 @@ func (o *options) declare() *pflag.FlagSet {
 	flags.BoolVar(&o.report.ShowValues, "show-values", false, "print strings too, except those known to be secret")
 	flags.BoolVar(&o.report.Unedited, "unedited", false, "your word that nothing was edited since the last apply")
 	flags.Func("fail-on", "exit 2 when a change has one of these `VERDICTS`: "+choices(verdicts), o.addFailOn)
+	flags.StringVar(&o.baseline, "baseline", "", "pass over the known noise that `FILE` lists")
+	flags.BoolVar(&o.report.UpdateBaseline, "update-baseline", false, "write the baseline from this plan")
 	flags.BoolVar(&o.version, "version", false, "print the version")
 	flags.BoolVarP(&o.help, "help", "h", false, "print this help")
 	for _, c := range commands {

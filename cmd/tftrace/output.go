@@ -21,7 +21,7 @@ func (call *invocation) checkOutputs(flags *pflag.FlagSet, otherOutputs []string
 	if call.output == standardStream {
 		call.output = ""
 	}
-	inputs := slices.Concat(call.operands, []string{call.evidence.Plan, call.evidence.Lock, call.evidence.PreviousLock})
+	inputs := append(call.evidenceFiles(), call.baseline)
 	for _, name := range otherOutputs {
 		path := flags.Lookup(name).Value.String()
 		if err := checkOutput("--"+name, path, inputs); err != nil {
@@ -30,6 +30,10 @@ func (call *invocation) checkOutputs(flags *pflag.FlagSet, otherOutputs []string
 		inputs = append(inputs, path)
 	}
 	return checkOutput("--output", call.output, inputs)
+}
+
+func (call *invocation) evidenceFiles() []string {
+	return slices.Concat(call.operands, []string{call.evidence.Plan, call.evidence.Lock, call.evidence.PreviousLock})
 }
 
 func checkOutput(flag, path string, inputs []string) error {

@@ -99,7 +99,7 @@ func (s Scope) mask(path value.Path, v value.Value, show bool) value.Value {
 		return v
 	case v.Kind == value.List || v.Kind == value.Map:
 		return s.maskItems(path, v, show)
-	case s.isSecretAt(path) || s.holdsSecret(v):
+	case s.isSecretAt(path) || s.repeatsSecret(v):
 		return sensitive
 	case show || s.isPlainNumber(v):
 		return v
@@ -131,7 +131,7 @@ func (s Scope) maskItems(path value.Path, v value.Value, show bool) value.Value 
 	return v
 }
 
-func (s Scope) holdsSecret(v value.Value) bool {
+func (s Scope) repeatsSecret(v value.Value) bool {
 	if v.Kind == value.Number {
 		return len(v.Text) >= shortNeedle && s.secrets.exact[v.Text]
 	}
@@ -156,6 +156,11 @@ func (p *Policy) searchForSecret(v value.Value) bool {
 // Document returns the policy for the paths and values within one of the resource's JSON strings.
 func (s Scope) Document() Scope {
 	return Scope{Policy: s.Policy, marksKnown: s.marksKnown, inDocument: true}
+}
+
+// HoldsSecret reports whether the value at a path, or any part of it, may never be printed.
+func (s Scope) HoldsSecret(path value.Path, v value.Value) bool {
+	return s.mask(path, v, true).Contains(value.Masked)
 }
 
 // IsSecret reports whether the value at a path may never be printed.

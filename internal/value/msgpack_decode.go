@@ -100,16 +100,22 @@ func (d *msgpackDecoder) number(code byte) (string, error) {
 // stringOrNumber flags the strings that could be a number too precise for int64 or float64.
 func stringOrNumber(text string) Value {
 	v := Str(text)
-	opensAsNumber := text != "" && strings.IndexByte("-0123456789", text[0]) >= 0
-	if !opensAsNumber {
-		return v
-	}
-	if _, err := strconv.ParseInt(text, 10, 64); err != nil {
-		if n, ok := Num(text); ok && n.Text == text {
-			v.Form = MaybeNumber
-		}
+	if TravelsAsString(text) {
+		v.Form = MaybeNumber
 	}
 	return v
+}
+
+// TravelsAsString reports whether a text spells a number that msgpack may hold as a string.
+func TravelsAsString(text string) bool {
+	if text == "" || strings.IndexByte("-0123456789", text[0]) < 0 {
+		return false
+	}
+	if _, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return false
+	}
+	n, ok := Num(text)
+	return ok && n.Text == text
 }
 
 // plausible refuses a length that the rest of the input cannot hold, before anything is allocated.

@@ -36,6 +36,8 @@ type Report struct {
 	Base *Base
 	// Gone names the entries of the baseline that match no change.
 	Gone []string
+	// Baseline is the updated baseline, if one was asked for. No report shows it.
+	Baseline []BaselineEntry
 	// Recipes end a report made from thin evidence: each is a way to get the states.
 	Recipes   []Advice
 	Bisection *Bisection
