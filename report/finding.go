@@ -69,7 +69,7 @@ func (r *Report) Findings() []Finding {
 }
 
 // Count returns how many findings have one of the verdicts, which is what --fail-on asks.
-// It passes over known changes.
+// It passes over known changes, and those that the base revision plans too.
 // In a search over versions it counts only the changes that the first bad version brings.
 func (r *Report) Count(verdicts ...Verdict) int {
 	changes := r.document.Changes
@@ -78,7 +78,8 @@ func (r *Report) Count(verdicts ...Verdict) int {
 	}
 	count := 0
 	for _, change := range changes {
-		if !change.Known && slices.Contains(verdicts, Verdict(change.Verdict)) {
+		isNew := !change.Known && change.Since != document.SinceBase
+		if isNew && slices.Contains(verdicts, Verdict(change.Verdict)) {
 			count++
 		}
 	}

@@ -14,7 +14,7 @@ import (
 func init() { register(bisectCommand) }
 
 // bisectFlags are the flags that only bisect takes.
-var bisectFlags struct{ versions, pluginDir string }
+var bisectFlags struct{ versions string }
 
 var bisectCommand = command{
 	name: "bisect",
@@ -34,7 +34,6 @@ Usage:
 	flags: slices.Concat([]string{"versions", "plugin-dir", "binary"}, reportFlags),
 	declare: func(flags *pflag.FlagSet) {
 		flags.StringVar(&bisectFlags.versions, "versions", "", "the `VERSIONS` to try: a list A,B,C or a range A..B")
-		flags.StringVar(&bisectFlags.pluginDir, "plugin-dir", "", "take the versions from the local mirror in `DIR`")
 	},
 	runsPlan: true,
 	run:      searchVersions,
@@ -59,7 +58,7 @@ func (call *invocation) search() ([]parser.Run, error) {
 	progress := startProgress("Listing versions", unknownTotal)
 	defer progress.finish()
 	return experiment.Bisect(ctx, experiment.BisectOptions{
-		Provider: call.operands[0], Versions: bisectFlags.versions, PluginDir: bisectFlags.pluginDir,
+		Provider: call.operands[0], Versions: bisectFlags.versions, PluginDir: call.pluginDir,
 		Binary: call.binary, Args: call.planArgs, Stderr: progress, Logger: call.logger,
 		Progress: func(version string, step, steps int) {
 			progress.announce(fmt.Sprintf("Planning with %s (%d of %d)", version, step, steps))

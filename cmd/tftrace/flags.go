@@ -21,6 +21,7 @@ type options struct {
 	failOn        []report.Verdict
 	baseline      string
 	binary        string
+	pluginDir     string
 	help, version bool
 }
 
@@ -43,6 +44,7 @@ func (o *options) declare() *pflag.FlagSet {
 	flags.SetOutput(io.Discard)
 	flags.SortFlags = false
 	flags.StringVar(&o.binary, "binary", "", "`PATH` of the terraform or tofu to run")
+	flags.StringVar(&o.pluginDir, "plugin-dir", "", "take other provider versions from the local mirror in `DIR`")
 	flags.StringVar(&o.evidence.Plan, "plan", "", "`FILE` holding 'terraform show -json' of the same plan")
 	flags.StringVar(&o.evidence.Lock, "lock", "", "the lock `FILE` (default: beside the log, else here)")
 	flags.StringVar(&o.evidence.PreviousLock, "previous-lock", "", "the lock `FILE` from before an upgrade")

@@ -34,11 +34,13 @@ Usage:
 `,
 	examples: `  tftrace plan
   tftrace plan --fail-on spurious -- -var-file=prod.tfvars -out=tfplan
+  tftrace plan --base origin/main --fail-on real
   tftrace plan --save recording.log -- -chdir=stacks/db
 `,
-	flags: slices.Concat([]string{"binary", "save", "lock", "previous-lock", "provider"}, reportFlags),
+	flags: slices.Concat([]string{"binary", "base", "plugin-dir", "save", "lock", "previous-lock", "provider"}, reportFlags),
 	declare: func(flags *pflag.FlagSet) {
 		flags.StringVar(&planFlags.save, "save", "", "keep the recording, which holds secrets, in `FILE`")
+		flags.Func("base", "also plan the git revision `REF`, and say what each change came with", setBase)
 	},
 	writes:   []string{"save"},
 	runsPlan: true,
@@ -49,7 +51,7 @@ func plan(call *invocation) error {
 	if len(call.operands) > 0 {
 		return fmt.Errorf("plan reads no log, and Terraform's own arguments go after --; leave out %s", call.operands[0])
 	}
-	runs, err := call.record(recorder.Options{})
+	runs, err := call.recordPlan()
 	if err != nil {
 		return err
 	}

@@ -82,7 +82,7 @@ func Bisect(ctx context.Context, options BisectOptions) ([]parser.Run, error) {
 	if err := planner.addHistory(outcome.Trials); err != nil {
 		return nil, err
 	}
-	return []parser.Run{parser.Run(evidence.Seal(outcome.AsRun()))}, nil
+	return sealed(outcome.AsRun()), nil
 }
 
 // checkBisectArguments refuses what would write a file or spoil the comparison.

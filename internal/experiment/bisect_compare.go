@@ -9,10 +9,7 @@ import (
 
 // newChanges lists what a run plans beyond the baseline: another action, or the same one with more attributes.
 func newChanges(baseline, run *evidence.Run) []evidence.Key {
-	known := make(map[evidence.Key]*evidence.Resource, len(baseline.Resources))
-	for _, resource := range baseline.Resources {
-		known[resource.Key()] = resource
-	}
+	known := byKey(baseline)
 	var keys []evidence.Key
 	for _, resource := range run.Resources {
 		if !resource.Action.Changes() {

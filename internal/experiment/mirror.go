@@ -23,8 +23,10 @@ type Mirror struct {
 	Root, Dir, DataDir string
 
 	folder *terraform.Folder
-	// original is the user's root module, with no link in its path.
-	original string
+	// original and dataDir are the user's own, with no link in their paths.
+	original, dataDir string
+	// stateFiles are those that the user has named.
+	stateFiles []string
 	// copied counts what has been taken from the budget.
 	copied struct{ files, bytes int64 }
 }
@@ -36,8 +38,13 @@ func NewMirror(folder *terraform.Folder) (*Mirror, error) {
 		return nil, fmt.Errorf("cannot make a temporary folder: %w", err)
 	}
 	m := &Mirror{Root: physical(root), folder: folder, original: physical(folder.Dir)}
+	// A data directory that is a link keeps its name, so that the mirror has its own in that place.
+	m.dataDir = filepath.Join(physical(filepath.Dir(folder.DataDir)), filepath.Base(folder.DataDir))
+	for _, path := range folder.NamedStates() {
+		m.stateFiles = append(m.stateFiles, physical(path))
+	}
 	m.Dir = m.path(m.original)
-	m.DataDir = m.path(m.originalDataDir())
+	m.DataDir = m.path(m.dataDir)
 	if err := m.fill(); err != nil {
 		m.Remove()
 		return nil, err
@@ -64,16 +71,6 @@ func (m *Mirror) put(path string, content []byte) error {
 	return os.WriteFile(m.path(path), content, 0o600)
 }
 
-// reset undoes every change. The mirror stays where it is.
-func (m *Mirror) reset() error {
-	entries, err := os.ReadDir(m.Root)
-	for _, entry := range entries {
-		err = errors.Join(err, os.RemoveAll(filepath.Join(m.Root, entry.Name())))
-	}
-	m.copied.files, m.copied.bytes = 0, 0
-	return cmp.Or(err, m.fill())
-}
-
 // fill copies first what a plan is most likely to write in, since the budget may run out.
 func (m *Mirror) fill() error {
 	trees := []string{m.original}
@@ -82,7 +79,7 @@ func (m *Mirror) fill() error {
 			trees = append(trees, physical(filepath.Join(m.original, dir)))
 		}
 	}
-	trees = append(trees, m.originalDataDir(), repositoryOf(m.original))
+	trees = append(trees, m.dataDir, repositoryOf(m.original))
 	err := m.copyTrees(trees)
 	if err == nil {
 		err = m.ownModuleList()
@@ -95,17 +92,12 @@ func (m *Mirror) fill() error {
 
 // ownModuleList lets `get` install modules in the mirror without reaching the user's, whatever the budget allowed.
 func (m *Mirror) ownModuleList() error {
-	list := moduleList(m.originalDataDir())
+	list := moduleList(m.dataDir)
 	content, err := os.ReadFile(list)
 	if errors.Is(err, fs.ErrNotExist) {
 		return m.clear(list)
 	}
 	return cmp.Or(err, m.put(list, content))
-}
-
-// originalDataDir keeps the name of a data directory that is a link, so that the mirror has its own in that place.
-func (m *Mirror) originalDataDir() string {
-	return filepath.Join(physical(filepath.Dir(m.folder.DataDir)), filepath.Base(m.folder.DataDir))
 }
 
 // path returns the mirror's counterpart of an absolute path.

@@ -42,6 +42,15 @@ func (m *Mirror) Env() []string {
 	return env
 }
 
+// Place is Env with the mirror's counterpart of the working directory, so that path.cwd leads to the mirror's files.
+func (m *Mirror) Place() terraform.Place {
+	here := m.path(physical("."))
+	if _, err := os.Stat(here); err != nil {
+		here = ""
+	}
+	return terraform.Place{Dir: here, Env: m.Env()}
+}
+
 // allArguments returns the plan's arguments with those from the environment, in the order that Terraform joins them.
 func allArguments(folder *terraform.Folder) []string {
 	// Terraform splits them with the same library, and refuses to run if that fails.

@@ -88,9 +88,6 @@ func TestMirrorShowsEverythingAndWritesNothingThrough(t *testing.T) {
 		must(t, m.Write(name, []byte("edited")))
 	}
 	files{"providers.tf": "edited", "../common/providers.tf": "edited", "../../outside/prod.tfvars": "edited"}.expectIn(t, m.Dir)
-
-	must(t, m.reset())
-	original.expectIn(t, m.Dir)
 }
 
 func TestMirrorArguments(t *testing.T) {

@@ -87,7 +87,7 @@ func (m *Mirror) copyTrees(tops []string) error {
 		}
 	}
 	// Packages of providers are large, and Terraform checks them against their hashes.
-	seen := map[string]bool{m.Root: true, filepath.Join(m.originalDataDir(), "providers"): true}
+	seen := map[string]bool{m.Root: true, filepath.Join(m.dataDir, "providers"): true}
 	for queue := slices.Clone(tops); len(queue) > 0 && m.copied.files < maxCopiedFiles; queue = queue[1:] {
 		dir := queue[0]
 		if seen[dir] {
@@ -117,7 +117,7 @@ func (m *Mirror) copyFolder(dir string) ([]string, error) {
 			below = append(below, path)
 		}
 		// A state holds secrets, and a plan only reads it. The data directory's file of that name is the backend's settings.
-		onlyRead := isStateFile(path) && dir != m.originalDataDir()
+		onlyRead := isStateFile(path) && dir != m.dataDir
 		if !entry.Type().IsRegular() || onlyRead {
 			continue
 		}

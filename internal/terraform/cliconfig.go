@@ -134,14 +134,21 @@ func (c CLIConfig) Overrides(provider address.Provider) bool {
 func (c CLIConfig) OverriddenProviders() []address.Provider {
 	var providers []address.Provider
 	for _, source := range c.Overridden {
-		if c.places.openTofu && strings.Count(source, "/") == 1 {
-			source = "registry.opentofu.org/" + source
+		if strings.Count(source, "/") == 1 {
+			source = defaultRegistry(c.places.openTofu) + "/" + source
 		}
 		if provider, err := address.ParseProvider(source); err == nil {
 			providers = append(providers, provider)
 		}
 	}
 	return providers
+}
+
+func defaultRegistry(openTofu bool) string {
+	if openTofu {
+		return "registry.opentofu.org"
+	}
+	return "registry.terraform.io"
 }
 
 // Serves reports whether the method's include and exclude patterns let the provider through.

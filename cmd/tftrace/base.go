@@ -1,0 +1,69 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/tftrace/tftrace/internal/experiment"
+	"github.com/tftrace/tftrace/internal/recorder"
+	"github.com/tftrace/tftrace/internal/text"
+	"github.com/tftrace/tftrace/parser"
+)
+
+// baseRef is the value of --base.
+var baseRef string
+
+// setBase refuses an empty name, which is what an unset variable in a CI job gives.
+func setBase(ref string) error {
+	if ref == "" {
+		return errors.New("name a git revision, such as origin/main")
+	}
+	baseRef = ref
+	return nil
+}
+
+// recordPlan records the plan, and under --base those to compare it with.
+func (call *invocation) recordPlan() ([]parser.Run, error) {
+	switch {
+	case baseRef != "":
+		return call.recordWithBase(baseRef)
+	case call.pluginDir != "":
+		return nil, errors.New("--plugin-dir holds the providers of another revision; name that with --base")
+	default:
+		return call.record(recorder.Options{})
+	}
+}
+
+// recordWithBase is record for `plan --base`. --save keeps the work tree's plan alone.
+func (call *invocation) recordWithBase(ref string) ([]parser.Run, error) {
+	ctx, stop := interruptible()
+	defer stop()
+	saved, err := createPrivate(planFlags.save)
+	if err != nil {
+		return nil, fmt.Errorf("cannot save the recording: %w", err)
+	}
+	defer saved.discard()
+
+	// Each step has a progress line of its own, since the work tree's plan may come before or after the others.
+	endStep := func() {}
+	defer func() { endStep() }()
+	options := call.evidence
+	options.Logger = call.logger
+	return experiment.Base(ctx, experiment.BaseOptions{
+		Ref: ref, PluginDir: call.pluginDir, Binary: call.binary, Args: call.planArgs, Evidence: options,
+		Progress: func(step string) {
+			endStep()
+			endStep = startProgress(text.Escape(step), unknownTotal).finish
+		},
+		Record: func(ctx context.Context, options recorder.Options, log io.Writer) error {
+			endStep()
+			endStep = func() {}
+			if err := call.recordTo(ctx, options, io.MultiWriter(saved, log)); err != nil {
+				return err
+			}
+			return keepRecording(saved)
+		},
+	})
+}
