@@ -29,9 +29,9 @@ type command struct {
 	declare func(*pflag.FlagSet)
 	// writes names those of its flags whose value is a file that it writes.
 	writes []string
-	// runsPlan is set when the arguments after -- are Terraform's.
-	runsPlan bool
-	run      func(*invocation) error
+	// runsPlan is set when the arguments after -- are Terraform's, and runsCommand when they are a whole command.
+	runsPlan, runsCommand bool
+	run                   func(*invocation) error
 }
 
 // commands are the named commands, ordered by position.
@@ -46,10 +46,10 @@ func register(c command) {
 // invocation is a parsed command line.
 type invocation struct {
 	options
-	// operands follow the command's name, and planArgs follow the --.
-	operands, planArgs []string
-	usage              func(io.Writer)
-	logger             hclog.Logger
+	// operands follow the command's name, and planArgs or command the --.
+	operands, planArgs, command []string
+	usage                       func(io.Writer)
+	logger                      hclog.Logger
 	// secrets are the values of the sensitive variables, as far as they are known yet.
 	secrets []string
 }
@@ -98,6 +98,9 @@ func (call *invocation) takeOperands(flags *pflag.FlagSet) command {
 	if chosen.runsPlan {
 		call.operands, call.planArgs = args[:dash], args[dash:]
 	}
+	if chosen.runsCommand {
+		call.operands, call.command = args[:dash], args[dash:]
+	}
 	return chosen
 }
 
@@ -117,6 +120,9 @@ func (c command) refuseOtherFlags(flags *pflag.FlagSet) (err error) {
 func (c command) misuse(err error) error {
 	if c.runsPlan {
 		return fmt.Errorf("%w\nTerraform's own arguments go after --. See `%s --help`", err, c.title())
+	}
+	if c.runsCommand {
+		return fmt.Errorf("%w\nThe command to run goes after --. See `%s --help`", err, c.title())
 	}
 	return fmt.Errorf("%w\nSee `%s --help`", err, c.title())
 }

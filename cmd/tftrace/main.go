@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/tftrace/tftrace/internal/redact"
+	"github.com/tftrace/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/text"
 )
 
@@ -31,7 +32,23 @@ const frugalAbove = 400 << 20
 func main() {
 	limitMemory()
 	call := &invocation{logger: newLogger()}
-	os.Exit(call.exitStatus(call.run(os.Args[1:])))
+	os.Exit(call.start(os.Args[0], os.Args[1:]))
+}
+
+// start runs tftrace, or stands in for Terraform if it was started under that name. It returns the exit status.
+func (call *invocation) start(name string, args []string) int {
+	shim, err := terraform.EnterShim(name)
+	if err != nil {
+		return call.exitStatus(err)
+	}
+	if shim == nil {
+		return call.exitStatus(call.run(args))
+	}
+	status, err := standIn(shim, args)
+	if err != nil {
+		return call.exitStatus(fmt.Errorf("cannot run %s: %w", shim.Program, err))
+	}
+	return status
 }
 
 // limitMemory leaves the limit alone when the user has set one, which the runtime has read already.

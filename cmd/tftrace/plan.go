@@ -8,11 +8,11 @@ import (
 	"os"
 	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/spf13/pflag"
 
 	"github.com/tftrace/tftrace/internal/recorder"
+	"github.com/tftrace/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/parser"
 )
@@ -60,13 +60,17 @@ func plan(call *invocation) error {
 
 // interruptible lets Terraform release its state lock before tftrace ends.
 func interruptible() (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	return signal.NotifyContext(context.Background(), terraform.StopSignals...)
 }
 
-// record parses the recording as it is made, so that its secrets reach the disk only under --save.
 func (call *invocation) record(options recorder.Options) ([]parser.Run, error) {
 	ctx, stop := interruptible()
 	defer stop()
+	return call.parseRecording(ctx, func(log io.Writer) error { return call.recordTo(ctx, options, log) })
+}
+
+// parseRecording parses a recording as it is written, so that its secrets stay on the disk only under --save.
+func (call *invocation) parseRecording(ctx context.Context, write func(io.Writer) error) ([]parser.Run, error) {
 	saved, err := createPrivate(planFlags.save)
 	if err != nil {
 		return nil, fmt.Errorf("cannot save the recording: %w", err)
@@ -76,7 +80,7 @@ func (call *invocation) record(options recorder.Options) ([]parser.Run, error) {
 	recording, sink := io.Pipe()
 	recorded := make(chan error)
 	go func() {
-		err := call.recordTo(ctx, options, io.MultiWriter(saved, sink))
+		err := write(io.MultiWriter(saved, sink))
 		sink.CloseWithError(err)
 		recorded <- err
 	}()

@@ -3,7 +3,10 @@ package terraform
 import (
 	"os"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/mattn/go-shellwords"
 )
 
 // Option finds an option that takes a value, at the head of args, in any of the spellings that Terraform
@@ -39,8 +42,28 @@ func CutOption(args []string, name string) (last string, rest []string) {
 
 // HasOption reports whether a plan gets an option that takes a value, from args or from the environment.
 func HasOption(args []string, name string) bool {
-	// Quotes can only change where a value ends, and the value is not needed.
-	unquoted := strings.NewReplacer(`"`, "", "'", "").Replace(os.Getenv("TF_CLI_ARGS") + " " + os.Getenv("TF_CLI_ARGS_plan"))
-	value, _ := CutOption(slices.Concat(strings.Fields(unquoted), args), name)
+	value, _ := CutOption(withEnvArguments(args), name)
 	return value != ""
+}
+
+// HasSwitch reports whether a plan gets an option such as -json, from args or from the environment.
+func HasSwitch(args []string, name string) (on bool) {
+	for _, arg := range withEnvArguments(args) {
+		given, setting, hasSetting := strings.Cut(arg, "=")
+		if given == "-"+name || given == "--"+name {
+			isTrue, _ := strconv.ParseBool(setting)
+			on = isTrue || !hasSetting
+		}
+	}
+	return on
+}
+
+// withEnvArguments puts the arguments that the environment gives a plan before its own.
+func withEnvArguments(args []string) []string {
+	for _, name := range []string{"TF_CLI_ARGS", "TF_CLI_ARGS_plan"} {
+		// Terraform splits them with the same library, and refuses to run if that fails.
+		more, _ := shellwords.Parse(os.Getenv(name))
+		args = slices.Concat(more, args)
+	}
+	return args
 }

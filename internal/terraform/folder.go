@@ -92,7 +92,7 @@ func findBinary(named string) (string, error) {
 		}
 		return filepath.Abs(program)
 	}
-	for _, name := range []string{"terraform", "tofu"} {
+	for _, name := range programNames {
 		if program, err := exec.LookPath(name); err == nil {
 			return program, nil
 		}
@@ -101,7 +101,9 @@ func findBinary(named string) (string, error) {
 }
 
 // OpenTofu reports whether the program is named like OpenTofu's.
-func (f *Folder) OpenTofu() bool { return strings.Contains(filepath.Base(f.Binary), "tofu") }
+func (f *Folder) OpenTofu() bool { return namedLikeOpenTofu(f.Binary) }
+
+func namedLikeOpenTofu(program string) bool { return strings.Contains(filepath.Base(program), "tofu") }
 
 // IsWrapper reports whether the program is anything but Terraform's or OpenTofu's own executable.
 func (f *Folder) IsWrapper() bool {

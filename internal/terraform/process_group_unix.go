@@ -21,3 +21,16 @@ var hasTerminal = sync.OnceValue(func() bool {
 func isolate(command *exec.Cmd) { command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
 
 func interrupt(process *os.Process) error { return process.Signal(os.Interrupt) }
+
+// relay passes a signal on to a command of the user's. A group of its own gets it whole, as from a terminal,
+// since a shell passes nothing on. In tftrace's group, what the keyboard sends has reached it already.
+func relay(process *os.Process, received os.Signal) error {
+	switch {
+	case !hasTerminal():
+		return syscall.Kill(-process.Pid, received.(syscall.Signal))
+	case received == os.Interrupt || received == syscall.SIGQUIT:
+		return nil
+	default:
+		return process.Signal(received)
+	}
+}

@@ -19,3 +19,5 @@ func isolate(command *exec.Cmd) {
 func interrupt(process *os.Process) error {
 	return windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, uint32(process.Pid))
 }
+
+func relay(process *os.Process, _ os.Signal) error { return interrupt(process) }

@@ -2,9 +2,6 @@ package terraform
 
 import (
 	"cmp"
-	"os"
-
-	"github.com/mattn/go-shellwords"
 
 	"github.com/tftrace/tftrace/internal/configuration"
 )
@@ -12,11 +9,7 @@ import (
 // Secrets returns the values that a plan with these arguments would give its sensitive and ephemeral variables.
 func Secrets(args []string) []string {
 	dir, args := CutOption(args, "chdir")
-	for _, name := range []string{"TF_CLI_ARGS", "TF_CLI_ARGS_plan"} {
-		// Terraform splits them with the same library, and refuses to run if that fails.
-		more, _ := shellwords.Parse(os.Getenv(name))
-		args = append(args, more...)
-	}
+	args = withEnvArguments(args)
 	var given configuration.Arguments
 	for i := range args {
 		if assignment, width := Option(args[i:], "var"); width > 0 {
