@@ -10,6 +10,7 @@ import (
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/parser/internal/planjson"
+	"github.com/tftrace/tftrace/parser/internal/plantext"
 )
 
 // This file tests whether two sources are of one plan. What follows from an answer is decided in merge.go.
@@ -41,6 +42,18 @@ func otherActions(run *merged, list []*evidence.Resource, whole bool) string {
 		}
 	}
 	return ""
+}
+
+// otherCount reports whether the run's actions are not those that a printed plan lists or counts.
+func otherCount(run *merged, text *plantext.Plan) bool {
+	if text.Whole {
+		return otherActions(run, text.Changes, true) != ""
+	}
+	var actions []evidence.Action
+	for _, object := range run.objects {
+		actions = append(actions, object.Action)
+	}
+	return text.Summarised && !text.Counted.Fits(actions)
 }
 
 // dropsDataSource tells the end of a data source, which old versions list and which changes nothing.

@@ -37,7 +37,7 @@ func TestEachFormOfLogGivesItsChanges(t *testing.T) {
 		"terraform-0.13.7.log":  {changes: usual},
 		"debug.log":             {changes: usual, warning: "A DEBUG log has no actions"},
 		"debug-console.log":     {changes: usual, warning: "come from the printed plan"},
-		"plan.txt":              {changes: usual, warning: "come from the printed plan"},
+		"plan.txt":              {changes: usual, warning: "only a printed plan"},
 		"dev-overrides.log":     {changes: usualWith(" 1.0.0", ""), warning: "is overridden"},
 		"forget.log":            {changes: usualWith("delete", "forget")},
 		"moved-import.log":      {changes: usual[1:]},
@@ -123,10 +123,10 @@ func TestTheLastPlanAmongDozensOfRunsIsChosen(t *testing.T) {
 
 func TestADamagedPrintedPlanIsSaidToBeSo(t *testing.T) {
 	dir := fixtures.Unpack(t, "log-forms")
-	text := strings.Replace(read(t, dir, "plan.txt"), "respelled will be", "respelled\u00a0will be", 1)
+	text := strings.Replace(read(t, dir, "plan.txt"), "2 to change", "3 to change", 1)
 	runs := parse(t, dir, text, parser.Options{})
 	equal(t, true, runs[0].Incomplete)
-	warns(t, runs[0], "fewer changes than its summary counts")
+	warns(t, runs[0], "counts 2 to add, 3 to change, 2 to destroy, but it lists 2 to add, 2 to change")
 }
 
 func TestTerragruntUnits(t *testing.T) {

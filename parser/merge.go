@@ -31,6 +31,7 @@ import (
 // Where two disagree, by the tests in contradictions.go:
 //
 //	printed plan and log, on actions          the printed plan is left out, with a warning
+//	the same, under Terragrunt                a whole printed plan wins, and the report is incomplete
 //	plan JSON and log, on actions             the plan JSON is refused; a recording's counts as damage
 //	plan JSON and printed plan or a call      the plan JSON is refused where it must be another plan's,
 //	                                          and proves nothing (Disputed) where it may be
@@ -47,6 +48,8 @@ type merged struct {
 	text *plantext.Plan
 	// finished is set when the list of changes reaches its end.
 	finished bool
+	// miscounted is set when the action lines that came through Terragrunt are not those that the printed plan counts.
+	miscounted bool
 	// unreadable says why the changes are not known. It keeps silence from passing for "no changes".
 	unreadable error
 	// contradicted is an object to which the plan JSON gives other values than its provider's call did.
@@ -115,6 +118,11 @@ func (m *merged) addText() {
 		return
 	}
 	logged := m.hasActions() && !m.log.Recovered
+	// Terragrunt rewrites the log, and may have damaged any line of it.
+	m.miscounted = logged && m.log.Terragrunt && otherCount(m, text)
+	if m.miscounted && text.Whole {
+		logged = false
+	}
 	saysNoChanges := text.Whole && len(text.Changes) == 0
 	if logged && otherActions(m, text.Changes, saysNoChanges) != "" {
 		m.text = nil
@@ -124,17 +132,18 @@ func (m *merged) addText() {
 	m.Add(evidence.PlanText)
 	if !logged {
 		m.finished = text.Whole
-		m.Warn("The log has no action lines, so the changes come from the printed plan. TF_LOG=trace adds the rest.")
+		m.Excerpt = m.log.Level == framing.Console && !text.Whole
 	}
 	for _, object := range m.adopt(text.Changes, !logged && text.Whole) {
 		object.RefreshNotes = slices.Concat(object.RefreshNotes, text.Drifted[object.Address])
 	}
-	if text.Miscounted {
-		m.Warn("The printed plan lists fewer changes than its summary counts, so some of its lines were lost or altered.")
+	m.RefreshOnly = m.RefreshOnly || text.RefreshOnly
+	m.addStateChanges(text.StateChanges)
+	// An excerpt may hold nothing but drift.
+	if m.Excerpt && len(text.Changes) == 0 {
+		m.StateChanges = text.StateChanges
 	}
-	if text.Skipped > 0 {
-		m.Warn("The printed values of %d resources are past the limit on size, and were skipped.", text.Skipped)
-	}
+	warnOfText(m, logged)
 }
 
 const damagedRecording = "Some of the recording is damaged, and was left out."
@@ -384,7 +393,7 @@ func takeStates(detail *evidence.Detail, found *calls.Found) {
 func (m *merged) evidence() *evidence.Run {
 	run := m.Run
 	// At TRACE core logs a line for every object that it finds in the state.
-	namesAllStored := m.log.Level == framing.Trace && !m.log.Headless && !m.log.Interleaved && !m.log.Recovered
+	namesAllStored := m.log.Level == framing.Trace && !m.log.Headless && !m.log.Lossy && !m.log.Interleaved && !m.log.Recovered
 	for _, object := range m.objects {
 		object.WasApplied = run.CleanApply && (object.Action.Changes() || len(object.ApplyNotes) > 0)
 		if object.InState == evidence.Unsure && namesAllStored {

@@ -19,10 +19,17 @@ func judgeWholeness(run *merged) error {
 	stoppedByError := !run.finished && len(run.Errors) > 0
 	logsEveryAction := !log.Recovered && !log.Empty && !log.Interleaved
 	switch {
+	case log.Lossy:
+		run.Warn("Some of Terragrunt's records were written into each other and cannot be read, so changes may be missing. " +
+			"Save its output to a file, not through a pipe.")
+	case run.Excerpt && !log.Failed:
+		run.Warn("This is an excerpt of a plan, or a plan that is cut off, so other changes may be missing.")
 	case log.Failed || stoppedByError:
 		run.Warn("The plan failed, so this is only what it had planned by then.")
 	case !run.finished:
 		run.Warn("The log is cut off before the plan ends, so changes may be missing.")
+	case run.miscounted:
+		run.Warn("The log's actions are not those that the unit's `Plan:` line counts, so lines were lost and changes may be missing.")
 	case log.Headless:
 		run.Warn("The start of the log is missing, so changes, providers and versions may be too.")
 	case logsEveryAction && slices.ContainsFunc(run.objects, (*object).unfinished):
@@ -64,6 +71,26 @@ func (m *merged) hasActions() bool {
 func (o *object) unfinished() bool {
 	begun := o.times.Planning != 0 || o.inApplyGraph
 	return begun && o.Action == evidence.Undecided && !o.Address.Config().IsData()
+}
+
+// warnOfText names what the printed plan lacks, or what could not be read in it. logged says whether the log has the actions.
+func warnOfText(run *merged, logged bool) {
+	text := run.text
+	switch {
+	case run.log.Level == framing.Console:
+		run.Warn("The input is only a printed plan, which hides some values and does not say which provider version ran.")
+	case !logged && !run.miscounted && len(text.Changes) > 0:
+		run.Warn("The log has no action lines, so the changes come from the printed plan. TF_LOG=trace adds the rest.")
+	}
+	if text.Miscounted {
+		run.Warn("The printed plan's summary counts %s, but it lists %s: some of its lines were lost or altered.", text.Counted, text.Listed)
+	}
+	if text.Skipped > 0 {
+		run.Warn("The printed values of %d resources are past the limit on size, and were skipped.", text.Skipped)
+	}
+	for _, doubt := range text.Doubts {
+		run.Warn("%s", doubt.Warning())
+	}
 }
 
 func warnOfRecovery(run *merged) {

@@ -69,6 +69,8 @@ func agrees(t *testing.T, stem string) {
 		case got == nil && !want.Action.Changes():
 		case got == nil || got.Detail == nil:
 			t.Errorf("%s was not read", want.Address)
+		case got.Detail.Fragment || !got.Detail.MarksKnown:
+			t.Errorf("%s was not read whole", want.Address)
 		case got.Action != want.Action || got.Reason != want.Reason || got.CreateFirst != want.CreateFirst:
 			t.Errorf("got %+v, want %+v", got, want)
 		default:

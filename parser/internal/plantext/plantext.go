@@ -1,138 +1,343 @@
-// Package plantext reads the plan that Terraform prints for people, as it stands in `2>&1` and CI logs.
+// Package plantext reads the plan that Terraform prints for people, as it stands in `2>&1`, CI logs, comments and bug reports.
 //
-// Its values are views: they hide unchanged parts, and "" against null.
+// Its values are views: they hide unchanged parts, and "" against null. It names what it cannot read for sure.
+// It does not read the layout that Terraform had before 0.12.
 package plantext
 
 import (
 	"bytes"
-	"strconv"
+	"html"
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
-	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/parser/internal/framing"
-)
-
-// Plan is one printed plan.
-type Plan struct {
-	Changes []*evidence.Resource
-	// Drifted holds what the section on changes outside Terraform shows.
-	Drifted map[address.Instance][]evidence.Note
-	// Whole is set when the text reaches its summary, and lists all that it counts.
-	Whole bool
-	// Miscounted is set when the summary counts more changes than the text lists.
-	Miscounted bool
-	// Skipped counts the resources that were too long or too deeply nested to read.
-	Skipped int
-}
-
-type heading struct {
-	action evidence.Action
-	reason evidence.Reason
-}
-
-// headings are what follows an address. An undecided action is a change outside Terraform.
-var headings = map[string]heading{
-	"will be created":                                         {action: evidence.Create},
-	"will be updated in-place":                                {action: evidence.Update},
-	"must be replaced":                                        {action: evidence.Replace},
-	"will be replaced":                                        {action: evidence.Replace},
-	"is tainted, so must be replaced":                         {evidence.Replace, evidence.Tainted},
-	"is tainted, so it must be replaced":                      {evidence.Replace, evidence.Tainted},
-	"will be replaced, as requested":                          {evidence.Replace, evidence.Requested},
-	"will be replaced due to changes in replace_triggered_by": {evidence.Replace, evidence.Triggered},
-	"will be destroyed":                                       {action: evidence.Delete},
-	"will be read during apply":                               {action: evidence.Read},
-	"will no longer be managed by Terraform, but will not be destroyed": {action: evidence.Forget},
-	"will no longer be managed by Terraform":                            {action: evidence.Forget},
-	"will be removed from the OpenTofu state but will not be destroyed": {action: evidence.Forget},
-	"has changed":      {},
-	"has been changed": {},
-}
-
-// remarks are the reasons that stand between a heading and its resource.
-var remarks = map[string]evidence.Reason{
-	"# (config refers to values not yet known)":                  evidence.ConfigUnknown,
-	"# (depends on a resource or a module with changes pending)": evidence.Pending,
-	"# (config will be reloaded to verify a check block)":        evidence.CheckBlock,
-}
-
-// Limits on the text of one resource.
-const (
-	maxLines = 500_000
-	maxBytes = 64 << 20
 )
 
 // Reader gathers plans from the console lines of one stream.
 type Reader struct {
-	// Begin is called at the first line of each plan; the Plan fills as more lines come.
+	// Begin is called once for each plan; the Plan fills as more lines come.
 	Begin func(*Plan)
-	// Spend, if set, is told roughly how many bytes each line keeps.
+	// Spend, if set, is told roughly how many bytes are kept.
 	Spend func(bytes int)
+	// InLog is set by the caller while the lines lie among the records of a plan. A record may quote anything,
+	// so a resource then needs its heading.
+	InLog bool
+	// OldLayout is set once a line has shown a change as Terraform printed it before 0.12.
+	OldLayout bool
 
-	plan *Plan
-	// prefix is learnt from each heading: it need not be that of the log's records.
-	prefix   framing.Prefix
-	resource *evidence.Resource
-	// last is the resource that ended last, below which its actions are listed.
-	last *evidence.Resource
-	body []string
-	size int
+	// plan is open, and finished is the one before it, below whose summary outputs and actions are listed.
+	plan, finished *draft
+	// heading waits for its resource, and block is the resource that is being gathered.
+	heading *heading
+	block   *block
+	// last is the change that ended last, below which its actions are listed. closed is its block, until other text follows.
+	last   *evidence.Resource
+	closed *block
+	// loose is the first run of attributes without a resource. It counts only in a text that has no plan.
+	loose *block
+	found bool
+	// outputs is the list of outputs that has just ended.
+	outputs *block
+
+	// escaped is set once the plan has shown that it went through HTML.
+	escaped bool
+	// expecting is set within the part of a bug report that says what should have happened.
+	expecting bool
+	project   string
 }
 
 // Line takes the next console line.
 func (r *Reader) Line(line []byte) {
-	if r.resource != nil {
-		text, fits := r.prefix.Strip(line)
-		if !fits {
-			return
-		}
-		if !interrupts(text) {
-			r.bodyLine(string(bytes.TrimRight(text, " ")))
-			return
-		}
-	}
-	if at := bytes.Index(line, []byte(" # ")); at >= 0 && r.heading(line[:at], string(bytes.TrimRight(line[at+3:], " "))) {
+	idle := r.block == nil && r.heading == nil && r.outputs == nil
+	if idle && r.InLog && !mayBelongToPlan(line) {
 		return
 	}
+	raw := string(line)
+	if r.block != nil {
+		taken := r.block.take(raw)
+		if r.block.ended {
+			r.endBlock()
+		}
+		if taken {
+			return
+		}
+	}
+	r.between(raw)
+}
+
+// mayBelongToPlan passes over most lines of a log at little cost: they are the nodes of a graph.
+func mayBelongToPlan(line []byte) bool {
+	return !bytes.Contains(line, []byte(" - *")) || bytes.IndexByte(line, '#') >= 0
+}
+
+// between reads a line that lies in no block.
+func (r *Reader) between(raw string) {
+	escaped := showsEscaping(raw)
+	line := raw
+	if escaped || r.escaped {
+		line = html.UnescapeString(raw)
+	}
+	line = straighten(line)
+	said := findSentence(line)
+	if r.outputs != nil && r.endOutputs(said) {
+		return
+	}
+	if r.opening(line) || r.newHeading(findHeading(line)) {
+		r.escaped = r.escaped || escaped
+		if r.block != nil {
+			r.block.escaped = r.escaped
+		}
+		return
+	}
+	if said != noSentence {
+		r.endHeading()
+		r.sentence(said, line)
+		return
+	}
+	if r.heading != nil && r.belowHeading(raw, line) {
+		return
+	}
+	if strings.Contains(line, `action "`) {
+		r.action(line)
+	}
+	if !r.InLog {
+		r.prose(raw, line)
+	}
+}
+
+// endOutputs takes the line after a list of outputs, and reports whether it only belongs to the plan that has finished.
+func (r *Reader) endOutputs(said sentence) bool {
+	if said != onlyOutputs {
+		r.addOutputs(false)
+		return false
+	}
+	// Terraform also says this below a plan that only moves, imports or refreshes.
+	continues := r.plan == nil && r.finished != nil && len(r.finished.Changes) == 0 && r.finished.hasAppendix()
+	r.addOutputs(!continues)
+	return continues
+}
+
+// opening begins a block if the line opens a resource.
+func (r *Reader) opening(line string) bool {
+	opened := findOpening(line)
+	if opened == nil {
+		return false
+	}
+	if r.heading != nil && !opened.belongsTo(r.heading) {
+		r.endHeading()
+	}
+	if r.heading == nil && r.InLog {
+		return false
+	}
+	r.block = &block{heading: r.heading, opening: opened, margin: marginOf(opened.margin)}
+	if r.heading != nil && len(r.block.margin.prefix) > 0 {
+		_, r.block.margin.sure = r.block.margin.strip(r.heading.margin)
+	}
+	r.heading = nil
+	r.closed = nil
+	// A resource with nothing to show closes in the same line.
+	if strings.Contains(opened.rest, "}") {
+		r.block.add(readLine(strings.TrimSuffix(opened.rest, "}")))
+		r.block.add(readLine("}"))
+		r.endBlock()
+	}
+	return true
+}
+
+func (r *Reader) newHeading(found *heading) bool {
+	// A remark may look like a heading that is not in the table.
+	if found == nil || (found.tentative && r.heading != nil && !r.heading.tentative && !r.heading.distant) {
+		return false
+	}
+	r.endHeading()
+	r.heading = found
+	// In a log, the plan goes to the run that is writing now.
+	if r.InLog && !found.tentative && found.state != evidence.Invoked {
+		r.begin()
+	}
+	return true
+}
+
+// belowHeading takes a line that follows a heading, and reports whether it belongs to it.
+func (r *Reader) belowHeading(raw, line string) bool {
+	before := marginOf(r.heading.margin)
+	if r.heading.distant {
+		return false
+	}
+	before.confirm(line)
+	stripped, _ := before.strip(line)
+	l := readLine(stripped)
 	switch {
-	case r.plan != nil && holds(line, `    action "`):
-		r.action(string(line))
-	case r.plan != nil && holds(line, "Plan: ") && holds(line, " to destroy"):
-		r.plan.Miscounted = r.plan.listsFewerThan(line)
-		r.finish()
-	case saysNoResourceChanges(line):
+	case l.kind != content || isFence(l.text) || strings.HasPrefix(l.text, "("):
+		r.heading.remark(line)
+	case !r.heading.tentative && named.MatchString(l.text):
+		r.block = &block{kind: looseBlock, heading: r.heading, margin: before, escaped: r.escaped}
+		r.heading = nil
+		r.block.take(raw)
+	default:
+		r.heading.distant = true
+		return false
+	}
+	return true
+}
+
+// endHeading lists a heading whose resource did not follow.
+func (r *Reader) endHeading() {
+	if r.heading != nil && !r.heading.tentative {
+		r.addResource(&block{heading: r.heading})
+	}
+	r.heading = nil
+}
+
+// action reads `action "local_command" "restart" {`, which stands below the change that invokes it.
+func (r *Reader) action(line string) {
+	if labels := text.QuotedList(line); len(labels) == 2 && r.last != nil && strings.HasSuffix(line, "{") {
+		r.spend(lineCost + len(line))
+		invoked := r.last.Address.Config().Module() + "action." + labels[0] + "." + labels[1]
+		r.last.Invokes = append(r.last.Invokes, address.Config(invoked))
+	}
+}
+
+// maxTitle bounds the length of a line that may be the title of a section.
+const maxTitle = 40
+
+// prose reads a line that is no part of any resource so far.
+func (r *Reader) prose(raw, line string) {
+	if len(line) < maxTitle && section.MatchString(line) {
+		r.expecting = strings.Contains(strings.ToLower(line), "expected")
+	}
+	if strings.Contains(line, " => ") && oldAttribute.MatchString(line) {
+		r.OldLayout = true
+	}
+	if strings.HasPrefix(line, "#") {
+		r.title(line)
+	}
+	if r.closed != nil {
+		r.afterClosingBrace(line)
+	}
+	if !r.found && r.loose == nil && strings.ContainsAny(line, "={") {
+		before := usualMarginOf(line)
+		stripped, _ := before.strip(line)
+		if l := readLine(strings.TrimLeft(stripped, "`")); l.changesAttribute() {
+			r.block = &block{kind: looseBlock, margin: before}
+			r.block.take(strings.Trim(raw, "`"))
+		}
+	}
+	if r.block == nil && strings.Contains(line, " be ") {
+		r.newHeading(findBareHeading(line))
+	}
+}
+
+// title notes which of a comment's projects the next plan is of.
+func (r *Reader) title(line string) {
+	names := project.FindStringSubmatch(line)
+	if names == nil {
+		return
+	}
+	r.endHeading()
+	r.abandon()
+	r.finished = nil
+	r.project = names[1]
+	if workspace := names[2]; workspace != "default" {
+		r.project += " (" + workspace + ")"
+	}
+}
+
+// afterClosingBrace looks for changes below the brace that seemed to close a resource. That brace then closed
+// a block whose start was left out.
+func (r *Reader) afterClosingBrace(line string) {
+	stripped, _ := r.closed.margin.strip(line)
+	l := readLine(stripped)
+	switch {
+	case l.changesAttribute() && r.last != nil && r.last.Detail != nil && r.plan != nil:
+		r.last.Detail.Fragment = true
+		r.plan.doubt(cutShort, string(r.last.Address))
+		r.closed = nil
+	case l.kind == content && !l.closes && !named.MatchString(l.text):
+		r.closed = nil
+	}
+}
+
+func (r *Reader) sentence(said sentence, line string) {
+	r.closed = nil
+	hasChanges := r.plan != nil && len(r.plan.Changes) > 0
+	switch said {
+	case driftFollows, changesFollow:
+		if hasChanges {
+			r.abandon()
+		}
+		r.open().inDrift = said == driftFollows
+		r.plan.introduced = true
+		r.plan.Failed = strings.Contains(line, "encountered a problem")
+	case outputsFollow:
+		r.block = &block{kind: outputsBlock, margin: marginOf(line[:strings.Index(line, "Changes to")]), escaped: r.escaped}
+	case summary:
+		// A comment on a pull request repeats the summary above or below the plan.
+		if r.plan != nil {
+			r.begin()
+			r.plan.check(countOf(line))
+			r.finish()
+		}
+	case refreshOnly:
+		if r.plan != nil && !hasChanges {
+			r.begin()
+			r.plan.RefreshOnly = true
+			r.finish()
+		}
+	case noChanges, onlyOutputs:
+		// A bug report quotes this sentence as what it wishes for.
+		if r.expecting || (hasChanges && !r.InLog) {
+			return
+		}
+		if hasChanges {
+			r.abandon()
+		}
 		r.begin()
 		r.finish()
 	}
 }
 
-func holds(line []byte, phrase string) bool { return bytes.Contains(line, []byte(phrase)) }
-
-// interrupts reports whether a line is a heading or a summary, which ends a resource that was not closed.
-func interrupts(text []byte) bool {
-	isHeading := bytes.HasPrefix(text, []byte("  # ")) && !bytes.HasPrefix(text, []byte("  # ("))
-	return isHeading || bytes.HasPrefix(text, []byte("Plan: "))
+// Close takes what there is of a resource that the input cut off.
+func (r *Reader) Close() {
+	if r.block != nil {
+		r.endBlock()
+	}
+	r.addOutputs(false)
+	r.endHeading()
+	if !r.found && r.loose != nil {
+		r.addResource(r.loose)
+	}
 }
 
-// saysNoResourceChanges reports whether the line ends a plan that has no summary.
-func saysNoResourceChanges(line []byte) bool {
-	if holds(line, "You can apply this plan to save these new output values") {
-		return true
+// open returns the plan that is being read, which may be new.
+func (r *Reader) open() *draft {
+	if r.plan == nil {
+		r.plan = newDraft(r.project)
 	}
-	// Versions differ in the case of the I.
-	return holds(line, "No changes. ") && (holds(line, "nfrastructure ") || holds(line, "No objects need"))
+	return r.plan
 }
 
-// action reads `action "local_command" "restart" {`, which stands below the change that invokes it.
-func (r *Reader) action(line string) {
-	if labels := text.QuotedList(line); len(labels) == 2 && r.last != nil {
-		r.spend(lineCost + len(line))
-		invoked := r.last.Address.Config().Module() + "action." + labels[0] + "." + labels[1]
-		r.last.Invokes = append(r.last.Invokes, address.Config(invoked))
+// begin hands the open plan over. Until then it may be no more than a sentence, or a quotation of the plan before.
+func (r *Reader) begin() {
+	if plan := r.open(); !plan.begun {
+		plan.begun = true
+		r.found = true
+		r.Begin(plan.Plan)
 	}
+}
+
+func (r *Reader) finish() {
+	r.plan.Whole = !r.plan.Miscounted
+	r.finished = r.plan
+	r.abandon()
+}
+
+// abandon leaves the open plan as it is.
+func (r *Reader) abandon() {
+	r.plan = nil
+	r.last = nil
+	r.escaped = false
 }
 
 // The bytes that a resource and a line of it take beside their text, roughly.
@@ -142,117 +347,4 @@ func (r *Reader) spend(bytes int) {
 	if r.Spend != nil {
 		r.Spend(bytes)
 	}
-}
-
-// Close takes what there is of a resource that the input cut off.
-func (r *Reader) Close() { r.endResource(false) }
-
-func (r *Reader) begin() {
-	if r.plan == nil {
-		r.plan = &Plan{Drifted: map[address.Instance][]evidence.Note{}}
-		r.Begin(r.plan)
-	}
-}
-
-func (r *Reader) finish() {
-	r.endResource(false)
-	r.plan.Whole = !r.plan.Miscounted
-	r.plan = nil
-}
-
-// listsFewerThan checks the summary, which counts a replacement twice.
-func (p *Plan) listsFewerThan(summary []byte) bool {
-	counted := 0
-	words := strings.Fields(string(summary))
-	for i := 2; i < len(words); i++ {
-		if verb := strings.TrimRight(words[i], ",."); verb == "add" || verb == "change" || verb == "destroy" {
-			count, _ := strconv.Atoi(words[i-2])
-			counted += count
-		}
-	}
-	for _, change := range p.Changes {
-		counted--
-		if change.Action == evidence.Replace {
-			counted--
-		}
-	}
-	return counted > 0
-}
-
-// heading begins a resource if text is an address and what happens to it. before is what stood before the #.
-func (r *Reader) heading(before []byte, text string) bool {
-	addr, rest := address.Cut(text)
-	var deposed string
-	if key, isDeposed := strings.CutPrefix(rest, "(deposed object "); isDeposed {
-		deposed, rest, _ = strings.Cut(key, ") ")
-	}
-	found, known := headings[rest]
-	if !known || !strings.Contains(string(addr), ".") {
-		return false
-	}
-	r.endResource(false)
-	r.begin()
-	// A heading is indented by two blanks, but Terraform indents that of a forgotten resource by one.
-	if found.action != evidence.Forget || bytes.HasSuffix(before, []byte("  ")) {
-		before = bytes.TrimSuffix(before, []byte(" "))
-	}
-	r.spend(resourceCost + len(text))
-	r.prefix = append(r.prefix[:0], before...)
-	r.resource = &evidence.Resource{Address: addr, Deposed: deposed, Action: found.action, Reason: found.reason}
-	if found.action != evidence.Undecided {
-		r.plan.Changes = append(r.plan.Changes, r.resource)
-	}
-	return true
-}
-
-func (r *Reader) bodyLine(text string) {
-	trimmed := strings.TrimSpace(text)
-	opened := len(r.body) > 0
-	opens := strings.Contains(text, ` "`) && !strings.HasPrefix(trimmed, "#")
-	switch {
-	case !opened && remarks[trimmed] != evidence.NoReason:
-		r.resource.Reason = remarks[trimmed]
-	case !opened && !opens:
-		// Any other remark says nothing that is used.
-	case text == "    }", !opened && strings.HasSuffix(text, "{}"):
-		r.endResource(true)
-	default:
-		r.resource.CreateFirst = r.resource.CreateFirst || strings.HasPrefix(text, "+/-")
-		r.body = append(r.body, text)
-		r.spend(lineCost + len(text))
-		r.size += len(text)
-		if len(r.body) > maxLines || r.size > maxBytes {
-			r.plan.Skipped++
-			r.endResource(false)
-		}
-	}
-}
-
-// endResource keeps values only of a whole body: half of one would hide the attributes that changed.
-func (r *Reader) endResource(whole bool) {
-	resource, lines := r.resource, r.body
-	r.last = resource
-	r.resource = nil
-	r.body = nil
-	r.size = 0
-	if resource == nil || !whole || len(lines) == 0 {
-		return
-	}
-	detail := parseBody(lines[1:])
-	if detail == nil {
-		r.plan.Skipped++
-		return
-	}
-	switch resource.Action {
-	case evidence.Undecided:
-		for _, d := range value.Diff(detail.Prior, detail.Planned) {
-			note := evidence.Note{Path: d.Path, Was: d.Before, Now: d.After}
-			r.plan.Drifted[resource.Address] = append(r.plan.Drifted[resource.Address], note)
-		}
-	case evidence.Create, evidence.Read:
-		detail.Prior = value.Of(value.Null)
-	case evidence.Delete, evidence.Forget:
-		detail.Planned = value.Of(value.Null)
-	}
-	resource.Detail = detail
 }

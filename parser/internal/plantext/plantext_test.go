@@ -77,11 +77,11 @@ func TestWhitespaceChangesAreNoted(t *testing.T) {
 	}
 }
 
-func TestACutResourceHasNoValues(t *testing.T) {
+func TestACutResourceIsAFragment(t *testing.T) {
 	text := readFile(t, fixtures.Unpack(t, "log-forms"), "plan.txt")
 	plan := readPlans(text[:bytes.Index(text, []byte("~ size"))])[0]
 	last := plan.Changes[len(plan.Changes)-1]
-	if plan.Whole || last.Address != "quirk_thing.edited" || last.Detail != nil || plan.Changes[0].Detail == nil {
+	if plan.Whole || last.Address != "quirk_thing.edited" || !last.Detail.Fragment || plan.Changes[0].Detail.Fragment {
 		t.Errorf("plan %+v ends with %+v", plan, last)
 	}
 }

@@ -10,12 +10,22 @@ import (
 const unknownText = "(known after apply)"
 
 // change reads `VALUE` or `VALUE -> VALUE`. gone stands for the side that a + or - leaves out.
-func (b *body) change(path value.Path, mark marker, gone value.Value) sides {
+func (b *body) change(path value.Path, gone value.Value) sides {
+	mark := b.line.mark
+	inOneLine := !b.line.opens && b.line.heredoc == nil
 	found := b.value(path, mark)
-	if b.take(" -> ") {
+	switch {
+	case b.take(arrow):
 		found.after = b.value(path, added).after
+		// Terraform prints no arrow between equal strings, but redaction makes them equal.
+		if inOneLine && found.before.Kind == value.String && value.Equal(found.before, found.after) {
+			found = b.unreadable(updated)
+		}
+	case mark == updated && inOneLine && found.before.Scalar() && b.comments == "" && !b.line.respaced:
+		// The line has lost its second value.
+		b.fragment = true
 	}
-	b.comment(path)
+	b.notes(path)
 	if mark == added {
 		found.before = gone
 	} else if mark == removed && found.after.Kind != value.Unknown {
@@ -24,20 +34,15 @@ func (b *body) change(path value.Path, mark marker, gone value.Value) sides {
 	return found
 }
 
-// comment takes the remarks at the end of the current line.
-func (b *body) comment(path value.Path) {
-	if rest, forces := strings.CutSuffix(b.rest, " # forces replacement"); forces {
-		b.rest = rest
+// notes gives the current line's notes to the path.
+func (b *body) notes(path value.Path) {
+	if b.line.forces {
 		b.detail.ReplacePaths = append(b.detail.ReplacePaths, b.outside(path))
 	}
-	if rest, respaced := strings.CutSuffix(b.rest, " # whitespace changes force replacement"); respaced {
-		b.rest = rest + " # whitespace changes"
-		b.detail.ReplacePaths = append(b.detail.ReplacePaths, b.outside(path))
-	}
-	if rest, respaced := strings.CutSuffix(b.rest, " # whitespace changes"); respaced {
-		b.rest = rest
+	if b.line.respaced {
 		b.detail.Respaced = append(b.detail.Respaced, b.outside(path))
 	}
+	b.line.forces, b.line.respaced = false, false
 }
 
 // outside returns the path in the state: that of the string, for a value within JSON.
@@ -70,33 +75,68 @@ func document(content ...value.Value) value.Value {
 
 // value reads one value, with the lines that it opens. Its sides differ only where those lines have markers.
 func (b *body) value(path value.Path, mark marker) sides {
-	if unquoted, rest, ok := text.CutQuoted(b.rest); ok {
+	if found, rest, ok := cutLiteral(b.rest); ok && endsValue(rest) {
 		b.rest = rest
-		return sides{value.Str(unquoted), value.Str(unquoted)}
-	}
-	for literal, v := range literals {
-		if b.take(literal) {
-			return sides{v, v}
-		}
+		return sides{found, found}
 	}
 	if b.take("(sensitive value)") || b.take("(sensitive)") || b.take("(sensitive, write-only attribute)") {
 		return b.sensitive(path, mark, b.comments)
 	}
-	b.comment(path)
+	b.notes(path)
 	switch {
-	case b.take("{"):
-		return b.nested(func() sides { return b.entries(path, false) })
-	case b.take("["):
-		return b.nested(func() sides { return b.elements(path) })
-	case b.take("jsonencode("):
-		return b.nested(func() sides { return b.encoded(path) })
-	case b.take("<<-EOT"), b.take("<<~EOT"):
+	case b.rest == "{":
+		return b.nested(mark, func() sides { return b.entries(path, false) })
+	case b.rest == "[":
+		return b.nested(mark, func() sides { return b.elements(path) })
+	case b.rest == "jsonencode(":
+		return b.nested(mark, func() sides { return b.encoded(path) })
+	case b.line.heredoc != nil && strings.HasPrefix(b.rest, "<<"):
 		return b.heredoc(path, mark)
 	}
-	end := strings.IndexAny(b.rest+" ", " ,")
-	number, _ := value.Num(b.rest[:end])
+	end := strings.Index(b.rest+arrow, arrow)
+	// An open quote, or nothing at all, is what a terminal leaves where it wraps a line.
+	if end == 0 || strings.Count(b.rest[:end], `"`) == 1 {
+		b.fragment = b.fragment || mark != unchanged
+	}
 	b.rest = b.rest[end:]
-	return sides{number, number}
+	return b.unreadable(mark)
+}
+
+// cutLiteral reads a value that stands in one line.
+func cutLiteral(line string) (found value.Value, rest string, ok bool) {
+	if unquoted, rest, ok := text.CutQuoted(line); ok && line[0] == '"' {
+		return value.Str(unquoted), rest, true
+	}
+	for literal, v := range literals {
+		if rest, ok := strings.CutPrefix(line, literal); ok {
+			return v, rest, true
+		}
+	}
+	end := strings.IndexAny(line+" ", " ,`")
+	found, ok = value.Num(line[:end])
+	return found, line[end:], ok
+}
+
+// endsValue reports whether a value may stand before rest: an arrow, a comma, markup, or somebody's words.
+func endsValue(rest string) bool {
+	if rest == "" || strings.HasPrefix(rest, arrow) {
+		return true
+	}
+	return strings.Contains(" ,`<", rest[:1]) && !strings.Contains(rest, `"`)
+}
+
+// unreadable stands for a value that Terraform did not print so, such as <redacted>.
+func (b *body) unreadable(mark marker) sides {
+	b.redacted = b.redacted || mark != unchanged
+	return withheld(mark != unchanged)
+}
+
+func withheld(differs bool) sides {
+	masked := sides{value.Of(value.Masked), value.Of(value.Masked)}
+	if differs {
+		masked.before.Text, masked.after.Text = "prior", "planned"
+	}
+	return masked
 }
 
 // sensitive notes the marks of a withheld value, whose two sides are equal only where the text says so.
@@ -107,11 +147,7 @@ func (b *body) sensitive(path value.Path, mark marker, warning string) sides {
 	if !strings.Contains(warning, "will no longer be marked") {
 		b.detail.PlannedMarks = append(b.detail.PlannedMarks, b.outside(path))
 	}
-	masked := sides{value.Of(value.Masked), value.Of(value.Masked)}
-	if mark != unchanged && !strings.Contains(warning, "The value is unchanged") {
-		masked.before.Text, masked.after.Text = "prior", "planned"
-	}
-	return masked
+	return withheld(mark != unchanged && !strings.Contains(warning, "The value is unchanged"))
 }
 
 // encoded reads the content of jsonencode( … ).
@@ -121,35 +157,7 @@ func (b *body) encoded(path value.Path) sides {
 		defer func() { b.document = nil }()
 	}
 	list := b.elements(path)
-	return sides{document(list.before.Items...), document(list.after.Items...)}
-}
-
-// heredocIndent is how far the text of a string's lines stands to the right of its attribute's name.
-const heredocIndent = 4
-
-// heredoc reads a string of several lines. Terraform trims it, so a change may show no changed line.
-func (b *body) heredoc(path value.Path, mark marker) sides {
-	var before, after []string
-	b.rest = ""
-	for len(b.lines) > 0 {
-		line := b.nextLine()
-		// An EOT that is indented further than the attribute's name is a line of the string.
-		if at := strings.Index(line, "EOT"); at >= 0 && at <= b.column && strings.TrimSpace(line[:at]) == "" {
-			b.rest = line[at+len("EOT"):]
-			break
-		}
-		margin := min(len(line), b.column+heredocIndent)
-		symbols, text := line[:margin], line[margin:]
-		if !strings.Contains(symbols, "+") {
-			before = append(before, text)
-		}
-		if !strings.Contains(symbols, "-") {
-			after = append(after, text)
-		}
-	}
-	found := sides{value.Str(strings.Join(before, "\n")), value.Str(strings.Join(after, "\n"))}
-	if mark == updated && found.before.Text == found.after.Text && !strings.HasPrefix(b.rest, " -> ") {
-		b.detail.Respaced = append(b.detail.Respaced, b.outside(path))
-	}
+	found := sides{document(list.before.Items...), document(list.after.Items...)}
+	b.fragment = b.fragment || (!found.before.Present() && !found.after.Present())
 	return found
 }

@@ -16,7 +16,10 @@ func (s *stream) console(line *framing.Line) {
 	if s.problem(text) || bytes.HasPrefix(text, []byte("  | ")) {
 		return
 	}
-	s.text.Line(line.Head)
+	s.lost = s.lost || line.Lost
+	if !line.Stderr {
+		s.printed(line)
+	}
 	if s.run == nil {
 		return
 	}
@@ -28,10 +31,21 @@ func (s *stream) console(line *framing.Line) {
 	}
 }
 
+// printed reads a line that may be a part of a printed plan, or Terragrunt's own.
+func (s *stream) printed(line *framing.Line) {
+	s.text.InLog = s.run != nil && s.run.Walked
+	s.text.Line(line.Head)
+	s.OldLayout = s.OldLayout || s.text.OldLayout
+	if !line.Terragrunt && (s.run == nil || !s.run.open()) {
+		s.stackLine(line.Head)
+	}
+}
+
 // beginText gives a printed plan to the run that printed it, or makes it a run of its own.
 func (s *stream) beginText(plan *plantext.Plan) {
 	if s.run == nil || s.run.Text != nil || !s.run.Plans() && s.run.started == 0 {
 		s.begin(s.newRun(framing.Console))
 	}
 	s.run.Text = plan
+	s.run.Failed = s.run.Failed || plan.Failed
 }

@@ -34,6 +34,8 @@ type Run struct {
 	Walked, Failed, Finished bool
 	// Headless is set when the log begins within the plan walk.
 	Headless bool
+	// Lossy is set when lines from anywhere in the run may be missing.
+	Lossy bool
 	// Empty is set when core itself said that it plans nothing.
 	Empty bool
 	// Began is the time of the run's first line.

@@ -26,6 +26,8 @@ type Scanner struct {
 	Overwritten map[DumpName]bool
 	// Text, PlanJSON, Records and ProviderRecords say what kinds of line the input had.
 	Text, PlanJSON, Records, ProviderRecords bool
+	// OldLayout is set when it had a change as Terraform printed it before 0.12.
+	OldLayout bool
 	// Probed is set when a wrapper asked for the version between runs, as Terragrunt does.
 	Probed bool
 	// CutOff is set when a compressed log ends early.
@@ -35,6 +37,9 @@ type Scanner struct {
 	budget   budget
 	recorded int
 	refusal  error
+	stack    stack
+	// lost is set when some of Terragrunt's records could not be read.
+	lost bool
 }
 
 // NewScanner returns a Scanner that has read nothing.
@@ -113,11 +118,10 @@ func (sc *Scanner) Finish() {
 			run.Total = sc.Total
 			run.finish()
 		}
-		sc.Units[unit] = runs
-		if len(runs) == 0 {
-			delete(sc.Units, unit)
-		}
+		sc.keep(unit, runs)
 	}
+	sc.separateUnlabelled()
+	sc.markLosses()
 }
 
 func (s *stream) read(line *framing.Line) {
@@ -191,7 +195,9 @@ func (s *stream) begin(run *Run) {
 	if last := len(runs) - 1; last >= 0 && runs[last].idle() {
 		runs = runs[:last]
 	}
-	if len(runs) >= maxRuns {
+	// Unlabelled runs may each be of another unit. The budget bounds them.
+	mayBeUnits := s.unit == "" && (s.stack.several() || run.Level == framing.Console)
+	if len(runs) >= maxRuns && !mayBeUnits {
 		runs = slices.Delete(runs, 0, 1)
 	}
 	s.run = run
