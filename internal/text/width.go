@@ -45,7 +45,7 @@ func ClipStart(line string, width int) string {
 	return columns.TruncatePrefix(line, max(width, 1), Ellipsis)
 }
 
-// Break splits a line into lines of a width, after a blank where one is near, and loses no character.
+// Break splits a line into lines of a width, and loses no character. It splits only a word that fills a line.
 func Break(line string, width int) []string {
 	var lines []string
 	for {
@@ -53,10 +53,27 @@ func Break(line string, width int) []string {
 		if head == line || head == "" {
 			return append(lines, line)
 		}
-		if blank := strings.LastIndexByte(head, ' '); blank > len(head)/2 {
-			head = head[:blank+1]
-		}
+		head = upToJoint(head)
 		lines = append(lines, head)
 		line = line[len(head):]
 	}
+}
+
+// joints are the characters after which a name or a value may be broken, the best first.
+var joints = []string{" ", ",;/]}", ".:&=", "-_["}
+
+// upToJoint ends a full line at its best joint that leaves it half full, else at its last one.
+func upToJoint(line string) string {
+	last := -1
+	for _, characters := range joints {
+		at := strings.LastIndexAny(line, characters)
+		if at > len(line)/2 {
+			return line[:at+1]
+		}
+		last = max(last, at)
+	}
+	if last > 0 {
+		return line[:last+1]
+	}
+	return line
 }
