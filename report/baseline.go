@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
@@ -33,6 +34,10 @@ type baselineHeader struct {
 type baselineFile struct {
 	baselineHeader
 	Changes []document.BaselineEntry `json:"changes"`
+}
+
+var changingActions = []evidence.Action{
+	evidence.Create, evidence.Update, evidence.Replace, evidence.Delete, evidence.Read, evidence.Forget,
 }
 
 var (
@@ -64,13 +69,15 @@ func ReadBaseline(r io.Reader) (*Baseline, error) {
 		return nil, fmt.Errorf("it is damaged: %w", err)
 	}
 	for i, entry := range file.Changes {
-		lacksDigest := slices.ContainsFunc(entry.Roots, func(root document.BaselineRoot) bool { return !sha256Text.MatchString(root.Digest) })
-		if entry.Address == "" || !entry.Action.Changes() || len(entry.Roots) == 0 || lacksDigest {
-			return nil, fmt.Errorf("entry %d lacks its address, its action or a digest; delete it, then update the baseline", i+1)
+		namesChange := entry.Address != "" && slices.Contains(changingActions, entry.Action)
+		if !namesChange || len(entry.Roots) == 0 || slices.ContainsFunc(entry.Roots, lacksDigest) {
+			return nil, fmt.Errorf("entry %d lacks a valid address, action or digest; delete it, then update the baseline", i+1)
 		}
 	}
 	return &Baseline{sortedEntries(file.Changes)}, nil
 }
+
+func lacksDigest(root document.BaselineRoot) bool { return !sha256Text.MatchString(root.Digest) }
 
 // checkBaselineFormat quotes nothing, since a file that was named by mistake may hold secrets.
 func checkBaselineFormat(content []byte) error {

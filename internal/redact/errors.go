@@ -25,7 +25,8 @@ var (
 	place = regexp.MustCompile(`^` + named + `: |` +
 		`(?:, with (` + identifier + keys + `(?:\.` + identifier + keys + `)*)(?:, on [^\n"]+? line \d+)?|, on [^\n"]+? line \d+)(?:: |$)`)
 	// stack is a crashed provider's, which holds code and pointers alone.
-	stack = regexp.MustCompile(`\ngoroutine \d+ \[[a-z ]+\]:(?:\n(?:\S+\([^"\n]*\)|\s*\S+:\d+(?: \+0x\w+)?|created by \S+(?: in goroutine \d+)?))+`)
+	stack = regexp.MustCompile(`\ngoroutine \d+ \[[a-z ]+\]:` +
+		`(?:\n(?:\S+\([^"\n]*\)|\s*\S+:\d+(?: \+0x\w+)?|created by \S+(?: in goroutine \d+)?))+`)
 	// naming are the phrases in which core, HCL and the SDKs quote a name from the configuration, and no value.
 	naming = regexp.MustCompile(strings.ReplaceAll(`(?:[Cc]all to function|function named|The argument|An argument named|`+
 		`for attribute|input variable|required variable|(?:variable|local value) with the name|module call named|resource type|`+
@@ -58,7 +59,8 @@ var harmless = regexp.MustCompile(`^(?:` + strings.Join([]string{
 }, "|") + `)$`)
 
 // sentenceWords are words of which nearly every sentence in an error has one, and few values do.
-var sentenceWords = regexp.MustCompile(`(?i)(?:^| )(?:an?|the|this|is|are|was|be|has|have|no|not|to|of|in|on|for|with|must|cannot|can't|` +
+var sentenceWords = regexp.MustCompile(`(?i)(?:^| )(?:an?|the|this|is|are|was|be|has|have|no|not|to|of|in|on|for|with|` +
+	`must|cannot|can't|` +
 	`could|should|error|failed|invalid|unknown|unexpected|unsupported|missing|required|expected|denied|refused|exceeded|timeout|too|` +
 	`status|unauthorized|forbidden|provider|terraform|tofu)(?:[ .,]|$)`)
 

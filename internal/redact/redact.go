@@ -108,7 +108,8 @@ func (p *Policy) gather(run *evidence.Run) {
 	}
 }
 
-// gatherRotated learns the value that a secret replaces, or is replaced by. Once a variable has a new value, nothing marks its old one.
+// gatherRotated learns the value that a secret replaces, or is replaced by.
+// Once a variable has a new value, nothing marks its old one.
 func (p *Policy) gatherRotated(run *evidence.Run) {
 	for _, resource := range run.Resources {
 		if resource.Detail == nil || !resource.Action.Compares() {

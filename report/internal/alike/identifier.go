@@ -58,11 +58,11 @@ func namesInARN(arn string) []string {
 	}
 	// The resource is NAME, TYPE/NAME, TYPE/PATH/NAME or TYPE:NAME. After a second colon comes a version or an alias.
 	names := []string{resource, resource[strings.IndexAny(resource, ":/")+1:]}
-	if !strings.Contains(resource, ":") && service != "ssm" && service != "ecr" {
-		// In a parameter's or a repository's name, the path is part of the name.
+	switch service {
+	case "iam", "ecs":
+		// Elsewhere a path is part of the name: the repository team/app is not app.
 		names = append(names, resource[strings.LastIndexByte(resource, '/')+1:])
-	}
-	if service == "ssm" {
+	case "ssm":
 		names = append(names, strings.TrimPrefix(resource, "parameter"))
 	}
 	return names

@@ -14,6 +14,7 @@ var _ = given(Identifier, samples{
 		texts("/applications/2d7f90b4-6c1e-4e85-a3b9-51c08e6f7a2d", "2d7f90b4-6c1e-4e85-a3b9-51c08e6f7a2d"),
 	},
 	real: []pair{
+		texts("arn:aws:kms:us-east-1:123456789012:alias/prod/app", "app"),
 		texts("arn:aws:kms:us-east-1:123456789012:key/a", "arn:aws:kms:eu-west-1:123456789012:key/a"),
 		texts("arn:aws:kms:us-east-1:123456789012:key/ab", "b"), texts("arn:aws:s3:::logs/*", "*"),
 		texts("arn:aws:s3:::logs/app", "app"), texts("arn:aws:iam::123456789012:root", "root"),
