@@ -47,7 +47,7 @@ func (c composer) advice(f diagnose.Finding, change document.Change) document.Ad
 
 // userWrites reports whether a resource's block is known to be the user's to edit, and not a downloaded module's.
 func (c composer) userWrites(resource address.Config) bool {
-	return resource.Module() == "" || c.run.LocalModules[address.Config(resource.Module())]
+	return resource.Module() == "" || c.run.LocalModules[address.Config(resource.Module())] || c.sources.editable(resource)
 }
 
 func (c composer) fillIn(sentences string, f diagnose.Finding, root document.Attribute) string {

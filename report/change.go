@@ -17,11 +17,12 @@ type composer struct {
 	run    *evidence.Run
 	policy *redact.Policy
 	// shifts keeps the advice that all instances of a list share.
-	shifts map[*diagnose.Shift]document.Advice
+	shifts  map[*diagnose.Shift]document.Advice
+	sources sources
 }
 
 func newComposer(run *evidence.Run, policy *redact.Policy) composer {
-	return composer{run, policy, map[*diagnose.Shift]document.Advice{}}
+	return composer{run, policy, map[*diagnose.Shift]document.Advice{}, sourcesOf(run)}
 }
 
 func (c composer) change(f diagnose.Finding) document.Change {
@@ -59,16 +60,18 @@ func (c composer) change(f diagnose.Finding) document.Change {
 		change.Candidates = append(change.Candidates, call)
 	}
 	if f.Detail != nil {
-		change.Config = configuration(scope, f)
+		change.Config = shownConfig(scope, f)
 		change.Schema = f.Detail.Schema
 	}
+	c.sources.locate(change.Attributes, f, scope)
+	change.Fix = exchange(c.run.Repair, f)
 	change.Effect = effect(f)
 	change.Next = c.advice(f, change)
 	return change
 }
 
-// configuration shows each respelling as the attributes do, so that the rebuilt block reproduces it.
-func configuration(scope redact.Scope, f diagnose.Finding) value.Value {
+// shownConfig shows each respelling as the attributes do, so that the rebuilt block reproduces it.
+func shownConfig(scope redact.Scope, f diagnose.Finding) value.Value {
 	var sides []value.Replacement
 	for _, d := range f.Differences {
 		if d.Config.Present() && value.Equal(f.Detail.Config.At(d.Path), d.Config) {

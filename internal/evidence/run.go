@@ -75,6 +75,9 @@ func (p Provider) Version() string {
 // StateID tells which state a run read. Only the local backend logs it.
 type StateID struct{ Lineage, Serial string }
 
+// VariableOption is one -var-file with its File, or one -var with the Name that it sets.
+type VariableOption struct{ File, Name string }
+
 // Applied is one ApplyResourceChange call.
 type Applied struct {
 	Type                   string
@@ -122,12 +125,16 @@ type Run struct {
 	SameEnvironment, SameConfiguration bool
 	// Bisection is set on the run that `tftrace bisect` returns.
 	Bisection *Bisection
+	// Repair is set on the run that `tftrace fix` works on.
+	Repair *Repair
 
 	Sources []Source
 	// Secrets are values known to be sensitive that may stand in no resource's marks.
 	Secrets []string
 	// Variables are the -var arguments.
 	Variables map[string]string
+	// VariableOptions are the -var and -var-file arguments in their order, of which the last wins.
+	VariableOptions []VariableOption
 	Warnings  []string
 	// Errors are Terraform's own words.
 	Errors []string

@@ -102,6 +102,9 @@ func (r *Run) readOptions(args []string) {
 			}
 			variable, assigned, _ := strings.Cut(option, "=")
 			r.Variables[variable] = assigned
+			r.VariableOptions = append(r.VariableOptions, evidence.VariableOption{Name: strings.TrimSpace(variable)})
+		case "var-file":
+			r.VariableOptions = append(r.VariableOptions, evidence.VariableOption{File: option})
 		}
 	}
 }

@@ -1,0 +1,58 @@
+package report
+
+import (
+	"sync"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/configuration"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/redact"
+	"github.com/tftrace/tftrace/report/internal/diagnose"
+	"github.com/tftrace/tftrace/report/internal/document"
+)
+
+// This file says where in the configuration each root is written.
+
+// sources gives the run's configuration, or nil where it is not at hand. It reads no file until it is called.
+type sources func() *configuration.Tree
+
+func sourcesOf(run *evidence.Run) sources {
+	return sync.OnceValue(func() *configuration.Tree {
+		if run.Dir == "" {
+			return nil
+		}
+		if tree := configuration.Open(run.Dir, run); tree.Describes(run) {
+			return tree
+		}
+		return nil
+	})
+}
+
+// editable reports whether a resource's block is at hand, and in no module that `init` fetches.
+func (s sources) editable(resource address.Config) bool {
+	return s() != nil && s().Resource(address.Instance(resource)).Editable()
+}
+
+// locate gives each root among a finding's attributes its source.
+func (s sources) locate(attributes []document.Attribute, f diagnose.Finding, scope redact.Scope) {
+	if len(attributes) == 0 || !attributes[0].Root || s() == nil {
+		return
+	}
+	resource := s().Resource(f.Address)
+	found := map[string]*document.Source{}
+	for _, d := range f.Differences {
+		if !d.Root {
+			continue
+		}
+		// A path that leads into a secret is shown, and located, only as far as the secret.
+		shown := scope.Path(d.Path)
+		if source := resource.Source(f.Resource, d.Path[:len(shown)]); source.File != "" {
+			found[shown.String()] = &document.Source{File: scope.Name(source.File), Line: source.Line}
+		}
+	}
+	for i := range attributes {
+		if attributes[i].Root {
+			attributes[i].Source = found[attributes[i].Path.String()]
+		}
+	}
+}
