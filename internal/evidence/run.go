@@ -135,7 +135,7 @@ type Run struct {
 	Variables map[string]string
 	// VariableOptions are the -var and -var-file arguments in their order, of which the last wins.
 	VariableOptions []VariableOption
-	Warnings  []string
+	Warnings        []string
 	// Errors are Terraform's own words.
 	Errors []string
 	// Incomplete is set when the report cannot be taken for the whole of the last plan.

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/pflag"
+
+	"github.com/tftrace/tftrace/internal/fix"
+	"github.com/tftrace/tftrace/internal/text"
+	"github.com/tftrace/tftrace/parser"
+	"github.com/tftrace/tftrace/report"
+)
+
+func init() { register(fixCommand) }
+
+// fixFlags are the flags that only fix takes.
+var fixFlags struct{ ignoreChanges bool }
+
+var fixCommand = command{
+	name:     "fix",
+	synopsis: "tftrace fix [flags] [-- PLAN ARGS]     a verified patch that ends the noise",
+	position: 25,
+	about: `Plans a copy of the folder, patches each spurious or suspect value in it, and
+plans again to verify that. It prints the patch, ready for git apply, and on
+standard error a line for each change. With --format json it prints the report,
+with a fix on each change. The state and the folder are untouched.
+
+Usage:
+  tftrace fix [flags] [LOG...] [-- PLAN ARGS]
+
+A LOG is history, such as the last apply. It can rule out an edit of yours.
+`,
+	examples: `  tftrace fix | git apply
+  tftrace fix --unedited --output noise.patch -- -var-file=prod.tfvars
+  tftrace fix --ignore-changes apply.log
+`,
+	flags: []string{"unedited", "ignore-changes", "provider", "binary", "format", "output"},
+	declare: func(flags *pflag.FlagSet) {
+		flags.BoolVar(&fixFlags.ignoreChanges, "ignore-changes", false, "allow ignore_changes where nothing else works")
+	},
+	runsPlan: true,
+	run:      printFix,
+}
+
+func printFix(call *invocation) error {
+	if call.format != "" && call.format != report.JSON {
+		return errors.New("fix prints a patch, or with --format json the report; it has no other format")
+	}
+	result, err := call.findFix()
+	if err != nil {
+		return err
+	}
+	if call.format == report.JSON {
+		err = call.diagnose([]parser.Run{result.Run}, errIncomplete)
+	} else {
+		err = call.write(func(w io.Writer, _ report.Layout) error {
+			_, err := io.WriteString(w, result.Patch)
+			return err
+		})
+	}
+	for _, line := range result.Lines {
+		fmt.Fprintln(os.Stderr, text.Escape(line))
+	}
+	return err
+}
+
+func (call *invocation) findFix() (*fix.Result, error) {
+	var history []parser.Log
+	for _, path := range call.operands {
+		if path == standardStream {
+			history = append(history, parser.Log{Reader: os.Stdin})
+			continue
+		}
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the history: %w", err)
+		}
+		defer file.Close()
+		history = append(history, parser.Log{Reader: file, Path: path})
+	}
+	ctx, stop := interruptible()
+	defer stop()
+	progress := startProgress("Planning", unknownTotal)
+	defer progress.finish()
+	return fix.Run(ctx, fix.Options{
+		Binary: call.binary, Args: call.planArgs, History: history, Report: call.report,
+		IgnoreChanges: fixFlags.ignoreChanges, Secrets: call.secrets,
+		Progress: progress.describe, Stderr: progress, Logger: call.logger,
+	})
+}

@@ -1,0 +1,303 @@
+package fix
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/configuration"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/report"
+)
+
+// This file decides which changes may be patched, and lists what to try for each, the best first.
+
+// change is one change of the first plan, and what has become of it.
+type change struct {
+	evidence.Judged
+	block configuration.Resource
+	// noise holds the roots that a patch must end.
+	noise []evidence.Root
+	// attempts holds what is left to try. Once the change is accepted, the first is its fix.
+	attempts []attempt
+	// setbacks say why the change has no patch, or none better. hint says what would get it one.
+	setbacks []string
+	hint     string
+}
+
+// attempt is one way to end a change.
+type attempt struct {
+	edits   []configuration.Edit
+	ignores []value.Path
+}
+
+func (c *change) setBack(format string, args ...any) {
+	if reason := fmt.Sprintf(format, args...); !slices.Contains(c.setbacks, reason) {
+		c.setbacks = append(c.setbacks, reason)
+	}
+}
+
+func isNoise(verdict string) bool {
+	return verdict == string(report.Spurious) || verdict == string(report.Suspect)
+}
+
+func noiseRoots(judged evidence.Judged) []evidence.Root {
+	return slices.DeleteFunc(slices.Clone(judged.Roots), func(root evidence.Root) bool { return !isNoise(root.Verdict) })
+}
+
+// keptAsWritten are the causes under which the state does not hold what the configuration means, so that to copy it would undo intent.
+var keptAsWritten = map[string]string{
+	"not-read-back":      "the provider does not read it back",
+	"write-not-honoured": "the API stores another value than the one that is asked for",
+	"recurring-drift":    "something outside Terraform puts another value there",
+	"upgrade-gap":        "the state's upgrade lost it",
+	"import-gap":         "the import left it out",
+}
+
+// consider lists the attempts for a change that is noise, or that is noise besides following from another.
+func (s *session) consider(judged evidence.Judged) *change {
+	c := &change{Judged: judged, block: s.tree.Resource(judged.Address)}
+	isWanted := s.Report.Provider == "" || judged.Provider.Named(s.Report.Provider)
+	if !isWanted || (!isNoise(judged.Verdict) && judged.Verdict != string(report.KnockOn)) {
+		return c
+	}
+	c.noise = noiseRoots(judged)
+	switch {
+	case len(c.noise) == 0 || !judged.Action.Compares() || judged.Cause == "sensitivity-only":
+		return c
+	case judged.Detail == nil || judged.Detail.Schema == nil:
+		c.setBack("the recorder saw none of its provider's calls, as when the plan runs remotely")
+		return c
+	}
+	for _, root := range c.noise {
+		if comesOrGoes(c.Detail.Prior.At(root.Path), c.Detail.Planned.At(root.Path)) && !s.isUnedited(c, root) {
+			c.setBack("%s differs by something that only appears or vanishes, as it would if you had added or removed it", s.describe(c, root.Path))
+			c.hint = "If you did not, run `tftrace fix --unedited`, or name the log of the last apply."
+			return c
+		}
+	}
+	s.listAttempts(c)
+	return c
+}
+
+func (s *session) listAttempts(c *change) {
+	var rewritable, stuck []value.Path
+	for _, root := range c.noise {
+		if reason := s.whyNotRewritten(c, root); reason != "" {
+			c.setBack("%s", reason)
+			stuck = append(stuck, root.Path)
+		} else {
+			rewritable = append(rewritable, root.Path)
+		}
+	}
+	mayIgnore := s.IgnoreChanges && s.canIgnore(c)
+	if len(rewritable) > 0 && (len(stuck) == 0 || mayIgnore) {
+		for _, style := range []configuration.Style{configuration.ByField, configuration.Verbatim} {
+			if edits, err := c.block.Rewrite(c.Detail, rewritable, style); err == nil {
+				s.offer(c, attempt{edits, narrowest(c.Detail, stuck)})
+			}
+		}
+	}
+	if !mayIgnore {
+		return
+	}
+	all := slices.Concat(rewritable, stuck)
+	s.offer(c, attempt{ignores: narrowest(c.Detail, all)})
+	// Terraform cannot ignore every path within an argument.
+	var whole []value.Path
+	for _, path := range all {
+		whole = append(whole, path[:1])
+	}
+	s.offer(c, attempt{ignores: whole})
+}
+
+// offer lists an attempt, unless it is listed or its patch cannot be printed.
+func (s *session) offer(c *change, a attempt) {
+	isListed := slices.ContainsFunc(c.attempts, func(listed attempt) bool {
+		return slices.Equal(listed.edits, a.edits) && slices.EqualFunc(listed.ignores, a.ignores, value.Path.Same)
+	})
+	if isListed {
+		return
+	}
+	edits, err := assemble([]*change{{block: c.block, attempts: []attempt{a}}})
+	if err == nil {
+		_, err = s.patcher.diff(edits)
+	}
+	if err != nil {
+		c.setBack("%s", err)
+		return
+	}
+	c.attempts = append(c.attempts, a)
+}
+
+// whyNotRewritten returns "" for a root at which the configuration can be made to ask for the prior value.
+func (s *session) whyNotRewritten(c *change, root evidence.Root) string {
+	subject := s.describe(c, root.Path)
+	if reason := keptAsWritten[root.Cause]; reason != "" {
+		return fmt.Sprintf("%s stays as you wrote it, since %s", subject, reason)
+	}
+	prior, planned := c.Detail.Prior.At(root.Path), c.Detail.Planned.At(root.Path)
+	if value.Equal(c.Detail.Config.At(root.Path), prior) {
+		return subject + " is configured as the state has it, and the provider plans another value"
+	}
+	if s.wouldShowSecret(c, root.Path, prior, planned) {
+		return subject + " is secret, so no patch may show it: write it there as the provider stores it"
+	}
+	edits, err := c.block.Rewrite(c.Detail, []value.Path{root.Path}, configuration.ByField)
+	if obstacle, isObstacle := errors.AsType[*configuration.Obstacle](err); isObstacle {
+		return s.describeAt(c, root.Path, obstacle.Source) + " " + obstacle.Reason
+	}
+	if len(edits) == 0 {
+		return subject + " differs in nothing that the configuration sets"
+	}
+	if edits, err = configuration.Merge(edits); err != nil {
+		return subject + " is written once for several values, which the provider stores differently"
+	}
+	if _, err := s.patcher.diff(edits); err != nil {
+		return fmt.Sprintf("%s: edit `%s` there by hand", err, s.policy.Scope(c.Resource).Path(root.Path))
+	}
+	return ""
+}
+
+// wouldShowSecret reports whether what a patch would write at a root is secret. The lines around it are the patcher's concern.
+func (s *session) wouldShowSecret(c *change, path value.Path, prior, planned value.Value) bool {
+	scope := s.policy.Scope(c.Resource)
+	if !scope.Value(path, prior).Contains(value.Masked) {
+		return false
+	}
+	// A document may hold its secret in a field that stays as it is.
+	inside := value.Inside(planned, prior)
+	isSecretAsAWhole := scope.IsSecret(path, value.Str("?"))
+	return isSecretAsAWhole || len(inside) == 0 || slices.ContainsFunc(inside, func(d value.Difference) bool {
+		return scope.Document().Value(d.Path, d.After).Contains(value.Masked)
+	})
+}
+
+// canIgnore reports whether ignore_changes can be written for a change, and would have an effect. It has none on a read-only attribute.
+func (s *session) canIgnore(c *change) bool {
+	if c.Detail == nil || c.Detail.Schema == nil || len(c.noise) == 0 || !c.block.Editable() {
+		return false
+	}
+	return !slices.ContainsFunc(c.noise, func(root evidence.Root) bool {
+		attribute := c.Detail.Schema.Attributes[root.Path.Top()]
+		isReadOnly := attribute != nil && !attribute.Optional && !attribute.Required
+		hasSecretKey := !s.policy.Scope(c.Resource).Path(root.Path).Same(root.Path)
+		return isReadOnly || hasSecretKey
+	})
+}
+
+// narrowest cuts each path where it leads into a set, whose elements have no address.
+func narrowest(detail *evidence.Detail, paths []value.Path) []value.Path {
+	var cut []value.Path
+	for _, path := range paths {
+		length := 1
+		for length < len(path) && path[length].Kind != value.SomeIndex && detail.Planned.At(path[:length]).Form != value.Set {
+			length++
+		}
+		cut = append(cut, path[:length])
+	}
+	return cut
+}
+
+// comesOrGoes reports whether a value, an element, or a field within JSON is there on one side only.
+func comesOrGoes(prior, planned value.Value) bool {
+	if planned.Kind == value.Unknown {
+		return false
+	}
+	if prior.Unset() != planned.Unset() || prior.Empty() != planned.Empty() || len(prior.Items) != len(planned.Items) {
+		return true
+	}
+	if before, isJSON := prior.Content(); isJSON {
+		after, _ := planned.Content()
+		return countScalars(before) != countScalars(after) || hasOtherKeys(before, after)
+	}
+	return false
+}
+
+func countScalars(v value.Value) int { return len(v.Scalars()) }
+
+func hasOtherKeys(before, after value.Value) bool {
+	return slices.ContainsFunc(value.Diff(before, after), func(d value.Difference) bool { return d.Before.Unset() || d.After.Unset() })
+}
+
+// isUnedited reports whether anything rules out that the user edited a root: a proof, their word, or the history.
+func (s *session) isUnedited(c *change, root evidence.Root) bool {
+	if root.Verdict == string(report.Spurious) || s.Report.Unedited {
+		return true
+	}
+	now := c.Detail.Config.At(root.Path)
+	for _, earlier := range slices.Backward(s.run.Earlier) {
+		if then := settledConfig(earlier, c.Resource); then.Present() {
+			return value.Equal(then.At(root.Path), now)
+		}
+	}
+	return c.Recurring || c.CameWithVersion
+}
+
+// settledConfig returns the configuration with which an earlier run applied an object or found it clean, if it did.
+func settledConfig(earlier *evidence.Run, resource *evidence.Resource) value.Value {
+	id := resource.Detail.Prior.ID()
+	for _, then := range earlier.Resources {
+		if then.Key() != resource.Key() || then.Detail == nil || then.Ignores {
+			continue
+		}
+		wasClean := then.Action == evidence.NoOp && earlier.Planned && !earlier.RefreshOnly && !earlier.Destroy
+		isSameObject := then.Detail.Prior.ID() == id
+		if isSameObject && (wasClean || then.WasApplied) && then.Detail.Config.Present() {
+			return then.Detail.Config
+		}
+	}
+	var configs []value.Value
+	for _, call := range earlier.Applied {
+		if earlier.CleanApply && id != "" && call.Answered.ID() == id && call.Type == resource.Address.Config().Type() {
+			configs = append(configs, call.Config)
+		}
+	}
+	return value.Shared(configs...)
+}
+
+// describe names a root, and where it is written.
+func (s *session) describe(c *change, path value.Path) string {
+	return s.describeAt(c, path, c.block.Source(c.Resource, path))
+}
+
+func (s *session) describeAt(c *change, path value.Path, source configuration.Source) string {
+	name := "`" + s.policy.Scope(c.Resource).Path(path).String() + "`"
+	if source.File == "" {
+		return name
+	}
+	return name + " at " + source.String()
+}
+
+// assemble returns the merged edits of each change's first attempt. The instances of one block share one ignore_changes.
+func assemble(changes []*change) ([]configuration.Edit, error) {
+	var edits []configuration.Edit
+	ignored := map[configuration.Block][]value.Path{}
+	owners := map[configuration.Block]configuration.Resource{}
+	for _, c := range changes {
+		edits = append(edits, c.attempts[0].edits...)
+		if paths := c.attempts[0].ignores; len(paths) > 0 {
+			block := c.block.Block()
+			ignored[block], owners[block] = append(ignored[block], paths...), c.block
+		}
+	}
+	for block, paths := range ignored {
+		more, err := owners[block].Ignore(paths)
+		if err != nil {
+			return nil, err
+		}
+		edits = append(edits, more...)
+	}
+	return configuration.Merge(edits)
+}
+
+// places lists where edits are, each line once.
+func places(edits []configuration.Edit) string {
+	var lines []string
+	for _, edit := range edits {
+		lines = append(lines, edit.Source.String())
+	}
+	return strings.Join(slices.Compact(lines), ", ")
+}
