@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/parser/internal/framing"
 	"github.com/tftrace/tftrace/parser/internal/tracelog"
 )
 
@@ -109,7 +110,7 @@ func lastPlan(runs []*merged) (plan, error) {
 			continue
 		}
 		// A plan that failed before it began has nothing to show but its error, so an earlier one says more.
-		neverBegan := !run.log.Walked && run.text == nil && run.log.Recording == nil
+		neverBegan := !run.log.Walked && run.log.Level != framing.Console && run.text == nil && run.log.Recording == nil
 		if run.unreadable != nil || (neverBegan && slices.ContainsFunc(runs[:i], readableWalk)) {
 			skipped = cmp.Or(skipped, run)
 			continue
@@ -134,7 +135,7 @@ func historyOf(run *merged, before []*merged) []*merged {
 		bothNamed := earlier.State.Lineage != "" && run.State.Lineage != ""
 		wholePlan := earlier.unreadable == nil && earlier.Planned
 		switch {
-		case bothNamed && earlier.State.Lineage != run.State.Lineage:
+		case bothNamed && earlier.State.Lineage != run.State.Lineage, shareNoObject(earlier, run):
 			run.Warn("An earlier run is of another state, so it is neither reported nor used as history.")
 		case earlier.log.Interleaved || run.log.Interleaved:
 			// Their objects may be any unit's.
@@ -143,6 +144,18 @@ func historyOf(run *merged, before []*merged) []*merged {
 		}
 	}
 	return history[max(0, len(history)-maxHistory):]
+}
+
+// shareNoObject tells the plan JSONs of two configurations, as `terragrunt run --all show` prints them. Neither names its state.
+func shareNoObject(earlier, run *merged) bool {
+	if earlier.log.JSON == nil || run.log.JSON == nil {
+		return false
+	}
+	known := map[evidence.Key]bool{}
+	for _, object := range earlier.objects {
+		known[object.Key()] = true
+	}
+	return !slices.ContainsFunc(run.objects, func(o *object) bool { return known[o.Key()] })
 }
 
 func (p plan) withHistory() *evidence.Run {

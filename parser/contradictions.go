@@ -56,6 +56,17 @@ func otherCount(run *merged, text *plantext.Plan) bool {
 	return text.Summarised && !text.Counted.Fits(actions)
 }
 
+// samePlan reports whether nothing sets a plan JSON apart from a run. The JSON of a plan that was then applied is left apart,
+// since the next plan may look the very same.
+func samePlan(run *merged, parsed *planjson.Plan) bool {
+	showsPlan := run.log.Walked || run.text != nil || run.Has(evidence.PlanStream)
+	otherVersion := run.Tool.Version != "" && run.Tool.Version != parsed.Tool.Version
+	if !showsPlan || otherVersion || run.Has(evidence.PlanJSON) || run.BeganApply || !run.finished || madeApart(run, parsed.Began) {
+		return false
+	}
+	return otherActions(run, parsed.Resources, true) == "" && printedOtherwise(run, parsed.Resources) == ""
+}
+
 // dropsDataSource tells the end of a data source, which old versions list and which changes nothing.
 func dropsDataSource(resource *evidence.Resource) bool {
 	return resource.Action == evidence.Delete && resource.Address.Config().IsData()

@@ -22,9 +22,6 @@ func noPlan(scanner *tracelog.Scanner) error {
 			"and tftrace needs 0.12 or later")
 	case !scanner.Records && !scanner.Text:
 		return errors.New("the input is empty: Terraform logs to standard error, so save it with " + capture)
-	case !scanner.Records && scanner.PlanJSON:
-		return errors.New("the input is the output of `show -json`, which names no provider version: " +
-			"pass it with --plan, beside a log saved with " + capture)
 	case !scanner.Records:
 		return errors.New("the input is not a Terraform or OpenTofu log, and holds no printed plan: save one with " + capture)
 	case slices.Contains(scanner.Commands, "apply"):

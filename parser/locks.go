@@ -29,12 +29,18 @@ func readLocks(options Options) (named locks, err error) {
 
 // currentFor returns the lock file that a run was made under, or nil.
 func (l locks) currentFor(run *merged) (configuration.LockFile, error) {
+	if l.current != nil && len(l.current) == 0 {
+		run.Warn("The file given to --lock is empty: it locks no provider.")
+	}
+	if l.previous != nil && len(l.previous) == 0 {
+		run.Warn("The file given to --previous-lock is empty: it locks no provider, so no upgrade can be seen.")
+	}
 	// A recording has its own entries, and no one lock file is that of several units.
 	if l.current != nil || run.log.Recording != nil || run.log.Interleaved {
 		return l.current, nil
 	}
 	found, err := findLock(run, l.options)
-	mayHaveLock := run.Tool.Version == "" || run.log.Since("0.14")
+	mayHaveLock := run.Tool.Version == "" || run.Tool.Since("0.14")
 	if found == nil && err == nil && mayHaveLock {
 		name := filepath.Join(run.Unit, configuration.LockFileName)
 		run.Warn("No %s was found beside the log or in this folder; name it with --lock to compare versions.", name)

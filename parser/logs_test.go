@@ -68,7 +68,6 @@ func TestInputWithoutAPlanNamesItsCause(t *testing.T) {
 	for cause, log := range map[string]string{
 		"the input is empty":              "\n",
 		"not a Terraform or OpenTofu log": read(t, dir, "README.txt"),
-		"pass it with --plan":             read(t, dir, "plan.json"),
 		"only runs of version, init":      beforePlan,
 		"level is INFO":                   read(t, dir, "info.log"),
 		"TF_LOG_PROVIDER":                 read(t, dir, "provider-only.log"),

@@ -19,7 +19,9 @@ import (
 
 // Each reader returns its own facts, and this file alone joins them. The source further left wins:
 //
-//	action               plan JSON > log's action lines > printed plan > log's apply graph
+//	action               plan JSON > log's action lines > printed plan or `plan -json` > log's apply graph
+//	state changes        plan JSON > printed plan or `plan -json` > log
+//	references           log > plan JSON
 //	reason               plan JSON > printed plan > log > calls
 //	prior, planned       plan JSON > whole calls > printed plan > damaged calls
 //	stored, config       calls > plan JSON
@@ -32,7 +34,8 @@ import (
 //
 //	printed plan and log, on actions          the printed plan is left out, with a warning
 //	the same, under Terragrunt                a whole printed plan wins, and the report is incomplete
-//	plan JSON and log, on actions             the plan JSON is refused; a recording's counts as damage
+//	plan JSON and log, on actions             the plan JSON is refused; a recording's counts as damage;
+//	                                          one that is given as a file of its own is another run
 //	plan JSON and printed plan or a call      the plan JSON is refused where it must be another plan's,
 //	                                          and proves nothing (Disputed) where it may be
 //	version that ran and lock file            a warning
@@ -46,6 +49,8 @@ type merged struct {
 	// log and text are the readers' own records, and are only read.
 	log  *tracelog.Run
 	text *plantext.Plan
+	// failed is set when any source says that the plan ended in an error.
+	failed bool
 	// finished is set when the list of changes reaches its end.
 	finished bool
 	// miscounted is set when the action lines that came through Terragrunt are not those that the printed plan counts.
@@ -72,14 +77,18 @@ func mergeLogs(logs []*tracelog.Run) []*merged {
 	runs = foldTexts(runs)
 	for _, run := range runs {
 		run.addText()
+		run.addMessages()
 		run.addRecording()
+	}
+	runs = foldJSON(runs)
+	for _, run := range runs {
 		run.unreadable = judgeWholeness(run)
 	}
 	return runs
 }
 
 func fromLog(log *tracelog.Run) *merged {
-	run := &merged{Run: log.Run, log: log, text: log.Text, finished: log.Finished}
+	run := &merged{Run: log.Run, log: log, text: log.Text, failed: log.Failed, finished: log.Finished}
 	run.Warnings, run.Errors, run.Providers = slices.Clone(log.Warnings), slices.Clone(log.Errors), nil
 	for source, provider := range log.Providers {
 		*run.Provider(source) = *provider
@@ -97,7 +106,7 @@ func fromLog(log *tracelog.Run) *merged {
 func foldTexts(runs []*merged) []*merged {
 	var folded []*merged
 	for i, run := range runs {
-		standsAlone := run.log.Level == framing.Console
+		standsAlone := run.log.Level == framing.Console && run.text != nil
 		neighbours := slices.Concat(folded[max(0, len(folded)-1):], runs[i+1:min(i+2, len(runs))])
 		at := slices.IndexFunc(neighbours, func(other *merged) bool {
 			return standsAlone && other.log.Walked && otherActions(other, run.text.Changes, true) == ""
@@ -146,6 +155,61 @@ func (m *merged) addText() {
 	warnOfText(m, logged)
 }
 
+// addMessages takes what `plan -json` printed. It has actions and no values, so a log that has its own gains only the state changes.
+func (m *merged) addMessages() {
+	messages := m.log.Messages
+	if messages == nil {
+		return
+	}
+	logged := m.hasActions() && !m.log.Recovered
+	// A deposed object has no key in a message.
+	current := slices.DeleteFunc(slices.Clone(messages.Changes), func(r *evidence.Resource) bool {
+		return r.Action == evidence.Delete || r.Action == evidence.Forget
+	})
+	if logged && otherActions(m, current, false) != "" {
+		m.Warn("The output of `plan -json` is left out, because its changes are not the log's.")
+		return
+	}
+	m.Add(evidence.PlanStream)
+	if !logged {
+		m.finished = messages.Ended && !messages.Miscounted
+		m.takeStreamedChanges(messages)
+	}
+	if len(messages.Errors) > 0 {
+		m.failed = true
+		m.Errors = slices.Clone(messages.Errors)
+	}
+	if len(messages.ApplyErrors) > 0 {
+		m.Warn(tracelog.ApplyFailed)
+	}
+	for _, warning := range messages.Warnings {
+		m.Warn("%s", warning)
+	}
+	m.addStateChanges(messages.StateChanges)
+}
+
+func (m *merged) takeStreamedChanges(messages *planjson.Messages) {
+	drifted := map[evidence.Key]bool{}
+	for _, change := range messages.StateChanges {
+		drifted[change.Key()] = drifted[change.Key()] || change.Kind == evidence.Drifted
+	}
+	for _, object := range m.adopt(messages.Changes, m.finished) {
+		// Every object that vanished is listed, and before any change is.
+		if object.Action == evidence.Create && m.log.Since("0.15.4") {
+			object.InState = evidence.FactOf(drifted[object.Key()])
+		} else if drifted[object.Key()] {
+			object.RefreshNotes = slices.Concat(object.RefreshNotes, []evidence.Note{{}})
+		}
+	}
+	if m.log.Level != framing.Console {
+		return
+	}
+	m.BeganApply = messages.Applies
+	// The messages do not name the mode. Drift without any change is all that a refresh-only plan has to show.
+	hasDrift := slices.Contains(slices.Collect(maps.Values(drifted)), true)
+	m.RefreshOnly = m.finished && len(messages.Changes) == 0 && hasDrift
+}
+
 const damagedRecording = "Some of the recording is damaged, and was left out."
 
 // addRecording takes what `tftrace plan` stored beside the calls.
@@ -184,6 +248,34 @@ func (m *merged) addRecording() {
 	}
 }
 
+// foldJSON gives a plan JSON to the run before or after it when both are of one plan. Any other is a run of its own.
+func foldJSON(runs []*merged) []*merged {
+	var folded []*merged
+	for i, run := range runs {
+		parsed := run.log.JSON
+		if parsed == nil {
+			folded = append(folded, run)
+			continue
+		}
+		neighbours := slices.Concat(folded[max(0, len(folded)-1):], runs[i+1:min(i+2, len(runs))])
+		at := slices.IndexFunc(neighbours, func(other *merged) bool { return samePlan(other, parsed) })
+		if at < 0 {
+			run.addLonePlanJSON(parsed)
+			folded = append(folded, run)
+		} else {
+			neighbours[at].addPlanJSON(parsed, doubted(neighbours[at], parsed))
+		}
+	}
+	return folded
+}
+
+// addLonePlanJSON makes a run of a plan JSON, with what a log would otherwise have told.
+func (m *merged) addLonePlanJSON(parsed *planjson.Plan) {
+	m.finished = true
+	m.Variables = parsed.Variables
+	m.addPlanJSON(parsed, nil)
+}
+
 // addNamedPlanJSON takes a plan JSON that has the run's actions. It returns the sign that it is another plan's all the same.
 func (m *merged) addNamedPlanJSON(parsed *planjson.Plan) (sign string) {
 	if addr := printedOtherwise(m, parsed.Resources); addr != "" {
@@ -198,14 +290,32 @@ func (m *merged) addPlanJSON(parsed *planjson.Plan, disputed map[evidence.Key]bo
 	m.Secrets = slices.Concat(m.Secrets, parsed.Secrets)
 	m.LocalModules = parsed.LocalModules
 	// Since 0.15.4 the JSON lists every object that the refresh changed, so the others were stored as they are.
-	listsDrift := m.log.Since("0.15.4")
+	listsDrift := m.log.Since("0.15.4") || parsed.Tool.Since("0.15.4")
+	var graph planjson.Graph
+	if m.References == nil {
+		graph = parsed.Graph()
+		m.References = graph.References
+	}
 	for _, object := range m.adopt(parsed.Resources, true) {
 		detail := object.Detail
 		detail.Disputed = disputed[object.Key()]
-		if listsDrift && object.Action != evidence.Create && !object.Imported {
+		object.HiddenReferences = graph.Hidden[object.Address.Config()]
+		switch {
+		case !listsDrift || object.Imported:
+		case object.Action == evidence.Create:
+			object.InState = cmp.Or(object.InState, evidence.No)
+		default:
 			detail.Upgraded = detail.Upgraded.Or(detail.Prior)
 		}
 	}
+	m.Tool = cmp.Or(m.Tool, parsed.Tool)
+	m.failed = m.failed || parsed.Errored
+	m.RefreshOnly = m.RefreshOnly || parsed.RefreshOnly
+	for _, warning := range parsed.Warnings {
+		m.Warn("%s", warning)
+	}
+	m.StateChanges = nil
+	m.addStateChanges(parsed.StateChanges)
 }
 
 // addStateChanges takes a source's list in place of a poorer source's. Its drift also tells which objects vanished.
@@ -218,6 +328,10 @@ func (m *merged) addStateChanges(list []evidence.StateChange) {
 	for _, change := range list {
 		if change.Vanished() {
 			vanished[change.Key()] = true
+		}
+		change.Provider = cmp.Or(m.log.ProviderOf(change.Address), change.Provider)
+		if change.Provider != "" {
+			m.Provider(change.Provider)
 		}
 		// A normal plan shows what drift leads to, as changes.
 		if change.Kind != evidence.Drifted || m.RefreshOnly {
@@ -265,6 +379,7 @@ func (m *merged) adopt(list []*evidence.Resource, whole bool) []*object {
 func (o *object) adopt(listed *evidence.Resource) {
 	o.Action = listed.Action
 	o.CreateFirst = o.CreateFirst || listed.CreateFirst
+	o.Forgets = o.Forgets || listed.Forgets
 	o.Imported = o.Imported || listed.Imported
 	o.Reason = cmp.Or(listed.Reason, o.Reason)
 	o.InState = cmp.Or(listed.InState, o.InState)
@@ -300,7 +415,7 @@ func (m *merged) addLocks(current, previous configuration.LockFile) {
 		if current != nil {
 			provider.Locked = lockedVersion(current, source)
 		}
-		shouldBeLocked := current != nil && source != address.BuiltIn && m.log.Since("0.14")
+		shouldBeLocked := current != nil && source != address.BuiltIn && m.Tool.Since("0.14")
 		switch {
 		case provider.Overridden:
 			m.Warn("%s is overridden, so the locked version is not what ran.", source.Short())

@@ -21,7 +21,8 @@ func (r Run) Complete() bool { return !r.open().Incomplete }
 // Unit returns the name of the Terragrunt unit that was planned, or "".
 func (r Run) Unit() string { return r.open().Unit }
 
-// Variables returns the -var arguments that the log shows, by name. Their values may be secrets.
+// Variables returns the -var arguments that the log shows, by name, or for a plan JSON alone the variables that hold a string.
+// Their values may be secrets.
 func (r Run) Variables() map[string]string { return maps.Clone(r.open().Variables) }
 
 // WithSecrets returns a copy of the run whose report withholds these values too. It is for the secrets
@@ -97,7 +98,7 @@ type Change struct {
 	// Each is empty where the evidence does not say.
 	Provider, ProviderVersion string
 
-	// Stored is the object before the refresh: as the state file has it, or else as the provider upgraded it.
+	// Stored is the object before the refresh: as the state file has it or, where its schema is the same, as the provider read it in.
 	Stored Value
 	// Prior is the object after the refresh.
 	Prior Value
@@ -132,7 +133,7 @@ func changeOf(run *evidence.Run, resource *evidence.Resource) Change {
 		Action:          Action(resource.Action),
 		Provider:        string(resource.Provider),
 		ProviderVersion: run.VersionOf(resource),
-		Stored:          Value{states.Stored.Or(states.Upgraded)},
+		Stored:          Value{resource.StoredState()},
 		Prior:           Value{states.Prior},
 		Config:          Value{states.Config},
 		Planned:         Value{states.Planned},

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/parser/internal/calls"
@@ -25,9 +27,11 @@ func newStateReader(options Options, overwritten map[tracelog.DumpName]bool) *st
 type wanted map[*object]string
 
 func (r *stateReader) addTo(p plan) {
+	// Terraform composes the letters of every address.
+	focus := address.Instance(norm.NFC.String(r.Focus))
 	needed, changed := wanted{}, map[evidence.Key]*object{}
 	for _, object := range p.objects {
-		if object.Action.Changes() || object.Address == address.Instance(r.Focus) {
+		if object.Action.Changes() || object.Address == focus {
 			needed[object] = ""
 			changed[object.Key()] = object
 		}

@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/evidence"
@@ -10,11 +11,17 @@ import (
 // judgeWholeness warns of what a plan's list of changes may lack, and fails where there is no list.
 func judgeWholeness(run *merged) error {
 	log := run.log
+	if log.BadJSON != nil {
+		return fmt.Errorf("the plan JSON cannot be read: %w", log.BadJSON)
+	}
 	if !run.listsChanges() && run.shouldListChanges() {
 		return whyUnreadable(log)
 	}
-	if log.Recovered && !run.Has(evidence.PlanText) {
+	if log.Recovered && !run.Has(evidence.PlanText) && !run.Has(evidence.PlanStream) && !run.Has(evidence.PlanJSON) {
 		warnOfRecovery(run)
+	}
+	if log.Level == framing.Console {
+		warnOfNoLog(run)
 	}
 	stoppedByError := !run.finished && len(run.Errors) > 0
 	logsEveryAction := !log.Recovered && !log.Empty && !log.Interleaved
@@ -22,9 +29,9 @@ func judgeWholeness(run *merged) error {
 	case log.Lossy:
 		run.Warn("Some of Terragrunt's records were written into each other and cannot be read, so changes may be missing. " +
 			"Save its output to a file, not through a pipe.")
-	case run.Excerpt && !log.Failed:
+	case run.Excerpt && !run.failed:
 		run.Warn("This is an excerpt of a plan, or a plan that is cut off, so other changes may be missing.")
-	case log.Failed || stoppedByError:
+	case run.failed || stoppedByError:
 		run.Warn("The plan failed, so this is only what it had planned by then.")
 	case !run.finished:
 		run.Warn("The log is cut off before the plan ends, so changes may be missing.")
@@ -39,15 +46,38 @@ func judgeWholeness(run *merged) error {
 	}
 	run.Incomplete = !run.Planned
 	if run.RefreshOnly {
-		run.Warn("This is a refresh-only plan, which never changes a resource. Run a normal plan to see what is proposed.")
+		warnOfRefreshOnly(run)
 	}
 	return nil
+}
+
+// warnOfNoLog says what a plan lacks that came without its log.
+func warnOfNoLog(run *merged) {
+	switch {
+	case run.Has(evidence.PlanJSON):
+		run.Warn("The input is only a plan JSON, which does not say which provider version ran, or which of its calls made a value.")
+	case run.Has(evidence.PlanStream):
+		run.Warn("The input is only the output of `plan -json`, which holds no values. `show -json` of the saved plan has them.")
+	case run.Has(evidence.PlanText):
+		run.Warn("The input is only a printed plan, which hides some values and does not say which provider version ran.")
+	}
+}
+
+func warnOfRefreshOnly(run *merged) {
+	if run.log.Level == framing.Console && run.Has(evidence.PlanStream) {
+		run.Warn("The plan has drift and no change. `plan -json` does not say whether it is a refresh-only plan.")
+		return
+	}
+	run.Warn("This is a refresh-only plan, which never changes a resource. Run a normal plan to see what is proposed.")
+	if !run.Has(evidence.PlanText) && !run.Has(evidence.PlanJSON) && !run.Has(evidence.PlanStream) {
+		run.Warn("A log alone does not name every object that drifted. Add the printed plan, with `2>&1`.")
+	}
 }
 
 // listsChanges reports whether something names the plan's changes, or proves that there are none.
 func (m *merged) listsChanges() bool {
 	log := m.log
-	if m.hasActions() || log.Empty || m.text != nil {
+	if m.hasActions() || log.Empty || m.text != nil || m.Has(evidence.PlanJSON) || m.Has(evidence.PlanStream) {
 		return true
 	}
 	// Before 1.2 core does not say that it plans nothing.
@@ -60,7 +90,7 @@ func (m *merged) shouldListChanges() bool {
 	log := m.log
 	tooOld := log.Since("0.1") && !log.Since("0.12")
 	tooCoarse := log.Level < framing.Debug && len(m.Errors) == 0
-	return tooOld || (!log.Failed && (m.finished || log.Remote || tooCoarse))
+	return tooOld || (!m.failed && (m.finished || log.Remote || tooCoarse))
 }
 
 func (m *merged) hasActions() bool {
@@ -70,16 +100,13 @@ func (m *merged) hasActions() bool {
 // unfinished reports whether core began to plan the object, and logged no action for it.
 func (o *object) unfinished() bool {
 	begun := o.times.Planning != 0 || o.inApplyGraph
-	return begun && o.Action == evidence.Undecided && !o.Address.Config().IsData()
+	return begun && o.Action == evidence.Undecided && !o.Address.Config().IsData() && !o.IsEphemeral()
 }
 
 // warnOfText names what the printed plan lacks, or what could not be read in it. logged says whether the log has the actions.
 func warnOfText(run *merged, logged bool) {
 	text := run.text
-	switch {
-	case run.log.Level == framing.Console:
-		run.Warn("The input is only a printed plan, which hides some values and does not say which provider version ran.")
-	case !logged && !run.miscounted && len(text.Changes) > 0:
+	if run.log.Level != framing.Console && !logged && !run.miscounted && len(text.Changes) > 0 {
 		run.Warn("The log has no action lines, so the changes come from the printed plan. TF_LOG=trace adds the rest.")
 	}
 	if text.Miscounted {
@@ -94,8 +121,7 @@ func warnOfText(run *merged, logged bool) {
 }
 
 func warnOfRecovery(run *merged) {
-	const guess = "The changes come from the apply graph, in which a create may look like an update, " +
-		"and so may an unchanged resource that has conditions."
+	const guess = "The changes come from the apply graph, in which an unchanged resource that has conditions looks like an update."
 	if run.log.Level == framing.Trace {
 		run.Warn("tftrace cannot read this version's action lines. " + guess)
 	} else {

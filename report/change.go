@@ -33,6 +33,7 @@ func (c composer) change(f diagnose.Finding) document.Change {
 		Deposed:         f.Deposed,
 		Action:          f.Action,
 		CreateFirst:     f.CreateFirst,
+		Forgets:         f.Forgets,
 		Provider:        f.Provider,
 		ProviderVersion: c.run.VersionOf(f.Resource),
 		Verdict:         f.Verdict,

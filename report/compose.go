@@ -30,6 +30,7 @@ func reportOf(runs []*evidence.Run, options Options, policy *redact.Policy) *doc
 		if run.Base != nil {
 			report.Base = &document.Base{Ref: policy.Name(run.Base.Ref)}
 		}
+		report.StateChanges = append(report.StateChanges, stateChanges(run, options.Provider, policy)...)
 		composer := newComposer(run, policy)
 		findings := diagnose.Run(run, diagnose.Options{Unedited: options.Unedited})
 		known := baseline.known(run, findings)
@@ -87,6 +88,7 @@ func addRun(report *document.Report, run *evidence.Run, policy *redact.Policy) {
 	}
 	report.Plans = append(report.Plans, plan)
 	report.Incomplete = report.Incomplete || run.Incomplete
+	report.Excerpt = report.Excerpt || run.Excerpt
 	for _, source := range slices.Sorted(maps.Keys(run.Providers)) {
 		provider := run.Providers[source]
 		report.Providers = append(report.Providers, document.Provider{

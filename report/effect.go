@@ -37,6 +37,8 @@ func effect(f diagnose.Finding) string {
 func ownEffect(f diagnose.Finding) string {
 	marksOnly := f.Cause == diagnose.SensitivityOnly && f.Verdict == document.Spurious
 	switch {
+	case f.Forgets:
+		return "Applying creates a new object, and drops this one from the state without destroying it."
 	case f.Action == evidence.Replace && f.CreateFirst:
 		return "Applying creates a new object, then destroys this one."
 	case f.Action == evidence.Replace:

@@ -71,12 +71,16 @@ func (r *Report) Findings() []Finding {
 // Count returns how many findings have one of the verdicts, which is what --fail-on asks.
 // It passes over known changes, and those that the base revision plans too.
 // In a search over versions it counts only the changes that the first bad version brings.
+// An object that drifted in a refresh-only plan counts as a change with the verdict Drift.
 func (r *Report) Count(verdicts ...Verdict) int {
 	changes := r.document.Changes
 	if search := r.document.Bisection; search != nil {
 		changes = search.Brought()
 	}
 	count := 0
+	if slices.Contains(verdicts, Drift) {
+		count = countDrift(r.document.StateChanges)
+	}
 	for _, change := range changes {
 		isNew := !change.Known && change.Since != document.SinceBase
 		if isNew && slices.Contains(verdicts, Verdict(change.Verdict)) {

@@ -3,6 +3,8 @@ package report
 import (
 	"io"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/parser"
 	"github.com/tftrace/tftrace/report/internal/document"
@@ -16,7 +18,8 @@ type States struct{ objects []document.States }
 // For a resource that does not change, give the same address to parser.Parse as its Focus.
 // The error for an address that is not in the runs lists the closest ones.
 func Show(runs []parser.Run, instance string) (*States, error) {
-	objects, err := composeStates(openRuns(runs), address.Instance(instance))
+	// Terraform composes the letters of every address, and takes either spelling.
+	objects, err := composeStates(openRuns(runs), address.Instance(norm.NFC.String(instance)))
 	if err != nil {
 		return nil, err
 	}

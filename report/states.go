@@ -75,7 +75,7 @@ func statesOf(run *evidence.Run, resource *evidence.Resource, policy *redact.Pol
 		Action:          resource.Action,
 		Provider:        resource.Provider,
 		ProviderVersion: run.VersionOf(resource),
-		Stored:          scope.Value(nil, detail.Stored.Or(detail.Upgraded)),
+		Stored:          scope.Value(nil, resource.StoredState()),
 		Prior:           scope.Value(nil, detail.Prior),
 		Config:          scope.Value(nil, detail.Config),
 		Proposed:        scope.Value(nil, detail.Proposed),

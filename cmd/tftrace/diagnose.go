@@ -15,15 +15,17 @@ const diagnoseAbout = `tftrace says which changes of a Terraform plan are spurio
 version made them.
 
 Usage:
-  tftrace [flags] [LOG...]               diagnose logs, or standard input
+  tftrace [flags] [FILE...]              diagnose files, or standard input
 %s
-The last plan in the logs is reported; the runs before it are its history.
+A FILE is a log, a recording, a saved plan, its JSON, or a plan as printed.
+The last plan is reported; the runs before it are its history.
 Exit status: 0 reported, 1 failed or incomplete, 2 --fail-on matched.
 TFTRACE_LOG=debug shows what tftrace reads. NO_COLOR turns colour off.
 `
 
 const diagnoseExamples = `  TF_LOG=trace terraform plan > trace.log 2>&1
   tftrace < trace.log                    a log that you have
+  tftrace plan.json                      the output of terraform show -json
   tftrace plan                           the full answer, with every value
   tftrace before.log after.log           what an upgrade brought
   tftrace --format markdown trace.log    a bug report for the provider
@@ -38,7 +40,7 @@ func diagnoseCommand() command {
 	return command{
 		about:    fmt.Sprintf(diagnoseAbout, synopses.String()),
 		examples: diagnoseExamples,
-		flags:    slices.Concat(evidenceFlags, []string{"provider"}, reportFlags),
+		flags:    slices.Concat(evidenceFlags, []string{"binary", "provider"}, reportFlags),
 		run:      diagnoseLogs,
 	}
 }

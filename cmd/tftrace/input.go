@@ -12,17 +12,17 @@ import (
 	"github.com/tftrace/tftrace/parser"
 )
 
-// standardStream names standard input as a LOG, and standard output as --output.
+// standardStream names standard input as a FILE, and standard output as --output.
 const standardStream = "-"
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
-// readLogs parses the named logs, or standard input.
+// readLogs parses the named files, or standard input.
 func (call *invocation) readLogs(paths []string) ([]parser.Run, error) {
 	if len(paths) == 0 {
 		if isTerminal(os.Stdin) {
 			call.usage(os.Stderr)
-			return nil, errors.New("no log to read: name one, pipe one in, or run `tftrace plan`")
+			return nil, errors.New("no log to read: name a log or a plan, pipe one in, or run `tftrace plan`")
 		}
 		paths = []string{standardStream}
 	}
@@ -47,6 +47,10 @@ func (call *invocation) readLogs(paths []string) ([]parser.Run, error) {
 			return nil, fmt.Errorf("%s is a folder, not a log; to plan in it, run `tftrace plan -- -chdir=%[1]s`", path)
 		}
 		log.Reader = file
+		log, err = call.decodeSavedPlan(log)
+		if err != nil {
+			return nil, err
+		}
 		logs = append(logs, log)
 		total += info.Size()
 		sized = sized && info.Mode().IsRegular()

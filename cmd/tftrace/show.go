@@ -24,7 +24,7 @@ Usage:
 	examples: `  tftrace show aws_instance.web trace.log
   tftrace show 'module.app["eu"].aws_iam_role.ci' --plan plan.json trace.log
 `,
-	flags: slices.Concat(evidenceFlags, outputFlags),
+	flags: slices.Concat(evidenceFlags, []string{"binary"}, outputFlags),
 	run:   show,
 }
 

@@ -71,8 +71,10 @@ type Resource struct {
 
 	Action      Action
 	CreateFirst bool
-	Reason      Reason
-	Trigger     address.Instance
+	// Forgets is set for a replacement that leaves the old object in existence, outside the state.
+	Forgets bool
+	Reason  Reason
+	Trigger address.Instance
 	// Invokes names the actions that applying the change would run.
 	Invokes []address.Config
 	// Ignores is set when ignore_changes applied, and Ignored names the whole attributes that it covered.
@@ -116,6 +118,18 @@ func (r *Resource) Details() *Detail {
 		r.Detail = &Detail{}
 	}
 	return r.Detail
+}
+
+// StoredState returns the object as the state file has it. What the provider made of it will do, unless the schema was upgraded.
+func (r *Resource) StoredState() value.Value {
+	switch {
+	case r.Detail == nil:
+		return value.Value{}
+	case r.SchemaUpgraded:
+		return r.Detail.Stored
+	default:
+		return r.Detail.Stored.Or(r.Detail.Upgraded)
+	}
 }
 
 // Note is one line of a core warning: a value that a provider changed. Either side may be absent.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hashicorp/go-version"
+
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -18,6 +20,7 @@ const (
 	PlanText     Source = "plan-text"
 	ProtocolData Source = "protocol-data"
 	PlanJSON     Source = "plan-json"
+	PlanStream   Source = "plan-stream"
 	Recording    Source = "recording"
 	LockFile     Source = "lock-file"
 	PreviousLock Source = "previous-lock-file"
@@ -25,7 +28,7 @@ const (
 )
 
 // Sources lists the kinds of evidence in the order that reports show them.
-var Sources = []Source{Log, PlanText, ProtocolData, PlanJSON, Recording, LockFile, PreviousLock, History}
+var Sources = []Source{Log, PlanText, ProtocolData, PlanJSON, PlanStream, Recording, LockFile, PreviousLock, History}
 
 // Tool is the program that made a run.
 type Tool struct {
@@ -39,6 +42,12 @@ func (t Tool) Command() string {
 		return "tofu"
 	}
 	return "terraform"
+}
+
+// Since reports whether the tool is known to have at least the version.
+func (t Tool) Since(least string) bool {
+	ran, err := version.NewVersion(t.Version)
+	return err == nil && ran.Core().GreaterThanOrEqual(version.Must(version.NewVersion(least)))
 }
 
 // Title returns the tool's proper name.
@@ -131,7 +140,7 @@ type Run struct {
 	Sources []Source
 	// Secrets are values known to be sensitive that may stand in no resource's marks.
 	Secrets []string
-	// Variables are the -var arguments.
+	// Variables are the -var arguments or, for a plan JSON alone, the variables that hold a string.
 	Variables map[string]string
 	// VariableOptions are the -var and -var-file arguments in their order, of which the last wins.
 	VariableOptions []VariableOption

@@ -89,7 +89,11 @@ func (p *Policy) gather(run *evidence.Run) {
 			unmarked.gatherFrom(nil, setting)
 		}
 	}
-	for _, resource := range run.Resources {
+	resources := slices.Clip(run.Resources)
+	for i := range run.StateChanges {
+		resources = append(resources, &run.StateChanges[i].Resource)
+	}
+	for _, resource := range resources {
 		p.learnPasswords(string(resource.Address))
 		// A value that only may be write-only is withheld where it stands, and not in every address that shares it.
 		scope := p.scope(resource, surelyWriteOnly)

@@ -19,6 +19,8 @@ type framer struct {
 	// jsonPrefix is what stands before those records.
 	broken     []byte
 	jsonPrefix Prefix
+
+	joiner joiner
 }
 
 // frame passes on one physical line. It tries the cheap readings first, since nearly every line of a log is a plain record.
@@ -35,6 +37,9 @@ func (f *framer) frame(text []byte) {
 	// Most lines of a CI log have the prefix of the one before, but for its digits.
 	if !f.wrapped && f.prefix.leads(text) && f.line.readRecord(text[len(f.prefix):]) && !coloured(f.line.Head) {
 		f.visit(&f.line)
+		return
+	}
+	if f.joinJSON(text) {
 		return
 	}
 	text = stripColour(text)

@@ -26,6 +26,8 @@ type Line struct {
 	// Head is what follows the header. In a JSON log it is still escaped and runs on past the
 	// message, so it serves only to tell lines apart by how they start.
 	Head []byte
+	// Document is set, and nothing else, for a JSON object that is no record. It may be cut off.
+	Document []byte
 	// Terragrunt is set for a line that Terragrunt rewrote, and Unit where it named the unit.
 	Terragrunt bool
 	Unit       string

@@ -18,7 +18,7 @@ const MaxLine = 128 << 20
 const bufferSize = 128 << 10
 
 // ErrLongLine is returned for a line past MaxLine.
-var ErrLongLine = fmt.Errorf("a line is longer than the limit of %d MiB, so this is no Terraform log", MaxLine>>20)
+var ErrLongLine = fmt.Errorf("a line or a plan JSON is longer than the limit of %d MiB", MaxLine>>20)
 
 var gzipMagic = []byte{0x1f, 0x8b}
 
@@ -49,6 +49,9 @@ func Scan(log io.Reader, visit func(*Line)) error {
 		}
 		if len(text) > 0 {
 			f.frame(trimLineEnd(text))
+		}
+		if err != nil {
+			f.endJSON()
 		}
 		if errors.Is(err, io.EOF) {
 			return nil

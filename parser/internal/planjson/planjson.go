@@ -1,4 +1,8 @@
-// Package planjson reads the output of `terraform show -json PLAN`.
+// Package planjson reads a plan in its two JSON forms: the document that `terraform show -json PLAN` prints,
+// and the messages of `terraform plan -json`.
+//
+// It walks the text with gjson. Decoding into terraform-json's types would pass numbers through float64,
+// and build planned_values and prior_state, which repeat the changes.
 package planjson
 
 import (
@@ -6,11 +10,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 	"time"
 
-	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/tidwall/gjson"
 
 	"github.com/tftrace/tftrace/internal/address"
@@ -25,190 +27,170 @@ const (
 	maxResources = 200_000
 )
 
-// Plan is what the JSON adds to a log.
+// Plan is what the JSON of one plan says.
 type Plan struct {
+	// Tool has no version where the JSON names none.
+	Tool evidence.Tool
 	// Resources holds the no-ops too.
 	Resources []*evidence.Resource
-	Secrets   []string
+	// StateChanges holds all drift, whatever the plan's mode.
+	StateChanges []evidence.StateChange
+	// RefreshOnly is set for a plan that has drift and no entry for any resource. A normal plan lists even the unchanged.
+	RefreshOnly bool
+	// Errored is set when the plan failed.
+	Errored bool
+	// Secrets are the values of sensitive variables and outputs.
+	Secrets []string
+	// Variables are the root module's variables that hold a string.
+	Variables map[string]string
 	// LocalModules is as in evidence.Run.
 	LocalModules map[address.Config]bool
 	// Began is when the plan was made, to the second. It is zero before Terraform 1.5.
-	Began time.Time
+	Began    time.Time
+	Warnings []string
+
+	configuration configuration
+	priorState    gjson.Result
 }
 
-// document leaves the values raw: tfjson would decode them twice, and through float64.
-type document struct {
-	FormatVersion string          `json:"format_version"`
-	PlannedValues *struct{}       `json:"planned_values"`
-	Changes       resourceChanges `json:"resource_changes"`
-	Drift         resourceChanges `json:"resource_drift"`
-	Variables     map[string]struct{ Value json.RawMessage }
-	Outputs       map[string]change `json:"output_changes"`
-	Configuration struct {
-		Root module `json:"root_module"`
-	}
-	Timestamp   string
-	Invocations []struct {
-		Address address.Instance
-		Trigger struct {
-			Resource address.Instance `json:"triggering_resource_address"`
-		} `json:"lifecycle_action_trigger"`
-	} `json:"action_invocations"`
-}
+// object holds the members of a JSON object, so that a long one is passed through only once.
+type object map[string]gjson.Result
 
 var errManyResources = fmt.Errorf("it holds more than the limit of %d resources", maxResources)
 
-type resourceChanges []resourceChange
-
-// UnmarshalJSON counts first: the shortest entry takes hundreds of times its size in memory.
-func (list *resourceChanges) UnmarshalJSON(text []byte) error {
-	if gjson.GetBytes(text, "#").Int() > maxResources {
-		return errManyResources
-	}
-	return json.Unmarshal(text, (*[]resourceChange)(list))
-}
-
-type resourceChange struct {
-	Address  address.Instance
-	Previous address.Instance `json:"previous_address"`
-	Deposed  string
-	Provider address.Provider `json:"provider_name"`
-	Reason   string           `json:"action_reason"`
-	Change   change
-}
-
-type change struct {
-	Actions         tfjson.Actions
-	Before, After   json.RawMessage
-	Unknown         json.RawMessage `json:"after_unknown"`
-	BeforeSensitive json.RawMessage `json:"before_sensitive"`
-	AfterSensitive  json.RawMessage `json:"after_sensitive"`
-	ReplacePaths    json.RawMessage `json:"replace_paths"`
-	Importing       *struct{}
-}
-
-var reasons = map[string]evidence.Reason{
-	"replace_because_tainted":         evidence.Tainted,
-	"replace_by_request":              evidence.Requested,
-	"replace_by_triggers":             evidence.Triggered,
-	"read_because_config_unknown":     evidence.ConfigUnknown,
-	"read_because_dependency_pending": evidence.Pending,
-	"read_because_check_nested":       evidence.CheckBlock,
+// Mentions reports whether a JSON text, which may be cut off, is meant to be a plan.
+func Mentions(text []byte) bool {
+	return bytes.Contains(text, []byte(`"planned_values"`)) || bytes.Contains(text, []byte(`"resource_changes"`))
 }
 
 // Parse reads a plan. Its errors quote nothing of the text.
 func Parse(text []byte) (*Plan, error) {
-	decoded, err := decode(text)
+	top, err := decode(text)
 	if err != nil {
 		return nil, err
 	}
-	arguments := map[address.Config]map[string][]address.Config{}
-	decoded.Configuration.Root.collectArguments("", arguments)
-	stored := map[evidence.Key]json.RawMessage{}
-	for _, drift := range decoded.Drift {
-		stored[evidence.Key{Address: drift.Address, Deposed: drift.Deposed}] = drift.Change.Before
+	plan := &Plan{
+		Errored:       top["errored"].Bool(),
+		configuration: readConfiguration(top["configuration"].Get("root_module")),
+		priorState:    top["prior_state"],
 	}
-	invokes := map[address.Instance][]address.Config{}
-	for _, invocation := range decoded.Invocations {
-		invokes[invocation.Trigger.Resource] = append(invokes[invocation.Trigger.Resource], invocation.Address.Config())
+	plan.LocalModules = plan.configuration.localModules
+	// A time that cannot be read is not known.
+	plan.Began, _ = time.Parse(time.RFC3339, top["timestamp"].Str)
+	drift, err := plan.readDrift(top["resource_drift"])
+	if err != nil {
+		return nil, err
 	}
-	plan := &Plan{Secrets: decoded.secrets()}
-	plan.LocalModules = map[address.Config]bool{}
-	decoded.Configuration.Root.collectLocal("", true, plan.LocalModules)
-	plan.Began, _ = time.Parse(time.RFC3339, decoded.Timestamp)
-	for _, entry := range decoded.Changes {
-		resource := entry.resource()
-		detail := resource.Detail
-		detail.Arguments = arguments[resource.Address.Config()]
-		resource.Invokes = invokes[resource.Address]
-		if before, drifted := stored[resource.Key()]; drifted {
-			resource.InState = evidence.Yes
-			detail.Upgraded = decodeValue(before)
-		}
-		plan.Resources = append(plan.Resources, resource)
+	if err := plan.readChanges(top["resource_changes"], drift, plan.readInvocations(top["action_invocations"])); err != nil {
+		return nil, err
+	}
+	plan.RefreshOnly = len(plan.Resources) == 0 && len(plan.StateChanges) > 0 && top["resource_drift"].Get("0").Exists()
+	plan.readVariables(top["variables"])
+	plan.readOutputs(top["output_changes"])
+	plan.Tool = plan.toolOf(top)
+	if deferred := top["deferred_changes"].Get("#").Int(); deferred > 0 {
+		plan.Warnings = append(plan.Warnings, fmt.Sprintf("The plan defers %d changes to a later plan, and they are not in this report.", deferred))
 	}
 	return plan, nil
 }
 
-func decode(text []byte) (*document, error) {
+func decode(text []byte) (object, error) {
 	if bytes.HasPrefix(text, []byte("PK\x03\x04")) {
 		return nil, errors.New("it is a saved plan, not its JSON")
 	}
 	if bytes.Count(text, []byte(",")) > maxCommas {
 		return nil, fmt.Errorf("it holds more than the limit of %d values", maxCommas)
 	}
-	// CI wrappers print lines of their own before and after the plan.
+	whole, err := firstJSON(text)
+	if err != nil {
+		return nil, err
+	}
+	top := object(gjson.ParseBytes(whole).Map())
+	format := top["format_version"].String()
+	switch {
+	case strings.HasSuffix(top["@module"].Str, ".ui"):
+		return nil, errors.New("it is the output of `plan -json`, which holds no values")
+	case top["planned_values"].IsObject() || top["resource_changes"].IsArray():
+	case top["values"].IsObject() || top["lineage"].Exists():
+		return nil, errors.New("it is a state, and no plan: `show -json` prints the state when it is given no plan file")
+	default:
+		return nil, errors.New("it is JSON, but no plan")
+	}
+	if format != "" && !strings.HasPrefix(format, "0.") && !strings.HasPrefix(format, "1.") {
+		return nil, errors.New("its format_version is newer than 1, the last that this tftrace reads")
+	}
+	return top, nil
+}
+
+// firstJSON checks the JSON, which gjson does not, and takes off the lines that CI wrappers print before and after it.
+func firstJSON(text []byte) ([]byte, error) {
 	start := 0
 	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
 		start = bytes.Index(text, []byte("\n{")) + 1
 	}
-	var decoded document
-	err := json.NewDecoder(bytes.NewReader(text[start:])).Decode(&decoded)
-	switch syntax := (*json.SyntaxError)(nil); {
-	case errors.Is(err, errManyResources):
-		return nil, err
-	case errors.As(err, &syntax):
+	if json.Valid(text[start:]) {
+		return text[start:], nil
+	}
+	var first json.RawMessage
+	var syntax *json.SyntaxError
+	err := json.NewDecoder(bytes.NewReader(text[start:])).Decode(&first)
+	if errors.As(err, &syntax) {
 		return nil, fmt.Errorf("it is not one whole JSON text (byte %d of %d)", start+int(syntax.Offset), len(text))
-	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+	}
+	if err != nil {
 		return nil, errors.New("it is not one whole JSON text, but empty or cut off")
-	case decoded.FormatVersion == "" && holdsMessages(text):
-		return nil, errors.New("it is the output of `plan -json`, which holds no values")
-	case err != nil || decoded.FormatVersion == "" || (decoded.PlannedValues == nil && decoded.Changes == nil):
-		return nil, errors.New("it is JSON, but no plan")
 	}
-	if !strings.HasPrefix(decoded.FormatVersion, "0.") && !strings.HasPrefix(decoded.FormatVersion, "1.") {
-		return nil, errors.New("its format_version is newer than 1, the last that this tftrace reads")
-	}
-	return &decoded, nil
+	return first, nil
 }
 
-func holdsMessages(text []byte) bool {
-	return bytes.Contains(text, []byte(`"@module":"terraform.ui"`)) || bytes.Contains(text, []byte(`"@module":"tofu.ui"`))
-}
-
-func (c resourceChange) resource() *evidence.Resource {
-	detail := &evidence.Detail{MarksKnown: c.Change.AfterSensitive != nil || c.Change.BeforeSensitive != nil}
-	detail.Prior = decodeValue(c.Change.Before)
-	detail.Planned = withUnknowns(decodeValue(c.Change.After), decodeValue(c.Change.Unknown))
-	detail.PriorMarks = truePaths(decodeValue(c.Change.BeforeSensitive))
-	detail.PlannedMarks = truePaths(decodeValue(c.Change.AfterSensitive))
-	detail.ReplacePaths = Paths(decodeValue(c.Change.ReplacePaths))
-	return &evidence.Resource{
-		Address: c.Address, Deposed: c.Deposed, Provider: c.Provider,
-		Reason: reasons[c.Reason], Imported: c.Change.Importing != nil,
-		Action: action(c.Change.Actions), CreateFirst: c.Change.Actions.CreateBeforeDestroy(), Detail: detail,
+// toolOf tells OpenTofu, which also writes "terraform_version", by its registry or by a member that only Terraform has.
+func (p *Plan) toolOf(top object) evidence.Tool {
+	tool := evidence.Tool{Name: "terraform", Version: top["terraform_version"].Str}
+	lacksApplyable := tool.Since("1.8") && top["errored"].Exists() && !top["applyable"].Exists()
+	usesItsRegistry := false
+	for _, resource := range p.Resources {
+		usesItsRegistry = usesItsRegistry || strings.HasPrefix(string(resource.Provider), "registry.opentofu.org/")
 	}
-}
-
-func action(actions tfjson.Actions) evidence.Action {
-	if len(actions) == 1 {
-		return evidence.Action(actions[0])
+	if lacksApplyable || (usesItsRegistry && !top["applyable"].Exists()) {
+		tool.Name = "opentofu"
 	}
-	return evidence.Replace
+	return tool
 }
 
-// secrets are the values of sensitive variables and outputs.
-func (d *document) secrets() []string {
-	var secrets []string
-	for name, variable := range d.Configuration.Root.Variables {
-		if variable.Sensitive {
-			secrets = append(secrets, decodeValue(d.Variables[name].Value).Scalars()...)
+func (p *Plan) readVariables(variables gjson.Result) {
+	p.Variables = map[string]string{}
+	for name, variable := range variables.ForEach {
+		assigned := variable.Get("value")
+		if p.configuration.sensitiveVariables[name.Str] {
+			p.Secrets = append(p.Secrets, value.FromNode(assigned).Scalars()...)
+		}
+		if assigned.Type == gjson.String {
+			p.Variables[name.Str] = assigned.Str
 		}
 	}
-	for _, output := range d.Outputs {
-		if string(output.BeforeSensitive) == "true" {
-			secrets = append(secrets, decodeValue(output.Before).Scalars()...)
-		}
-		if string(output.AfterSensitive) == "true" {
-			secrets = append(secrets, decodeValue(output.After).Scalars()...)
-		}
-	}
-	return secrets
 }
 
-func decodeValue(raw json.RawMessage) value.Value {
-	if v, ok := value.FromJSON(raw); ok {
-		return v
+func (p *Plan) readOutputs(outputs gjson.Result) {
+	for name, output := range outputs.ForEach {
+		change := readChange(output)
+		before, after := change.values()
+		marked := strings.Contains(change.beforeSensitive.Raw, "true") || strings.Contains(change.afterSensitive.Raw, "true")
+		if change.beforeSensitive.Type == gjson.True {
+			p.Secrets = append(p.Secrets, before.Scalars()...)
+		}
+		if change.afterSensitive.Type == gjson.True {
+			p.Secrets = append(p.Secrets, after.Scalars()...)
+		}
+		// Before 0.14 every output is listed as a create, and before 0.15 none is marked.
+		marksKnown := change.afterSensitive.Exists()
+		if change.actions == "no-op" || (!marksKnown && change.actions == "create") {
+			continue
+		}
+		if marked || !marksKnown {
+			before, after = value.Of(value.Masked), value.Of(value.Masked)
+		}
+		changed := evidence.OutputChange(name.Str, before, after)
+		changed.Detail.MarksKnown = marksKnown
+		p.StateChanges = append(p.StateChanges, changed)
 	}
-	return value.Value{}
 }

@@ -3,11 +3,12 @@ package tracelog
 import (
 	"slices"
 
-	"github.com/hashicorp/go-version"
-
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/parser/internal/framing"
 )
+
+// ApplyFailed is the warning for an apply that logged an error.
+const ApplyFailed = "The apply that followed this plan failed."
 
 // finish draws what follows from a run's lines once all are read.
 func (r *Run) finish() {
@@ -27,7 +28,7 @@ func (r *Run) finish() {
 	r.BeganApply = r.Applies()
 	r.CleanApply = r.Applies() && !r.applyFailed && !r.Failed
 	if r.applyFailed {
-		r.Warn("The apply that followed this plan failed.")
+		r.Warn(ApplyFailed)
 	}
 	if len(r.Errors) == 0 && (r.Failed || !r.Finished) {
 		r.Errors = r.consoleErrors
@@ -52,6 +53,7 @@ func (r *Run) finish() {
 		object.RefreshNoted = warnsOfRefresh
 		object.Invokes = r.invokes[object.Address.Config()]
 	}
+	r.listStateChanges()
 	r.byKey, r.byRequest = nil, nil
 }
 
@@ -63,17 +65,15 @@ func (r *Run) dropRepeats() {
 		if !repeats {
 			first[object.Key()] = object
 		} else if object.Action != evidence.Undecided {
-			kept.Action, kept.CreateFirst, kept.Decided = object.Action, object.CreateFirst, object.Decided
+			kept.Action, kept.CreateFirst, kept.Forgets = object.Action, object.CreateFirst, object.Forgets
+			kept.Decided = object.Decided
 		}
 		return repeats
 	})
 }
 
 // Since reports whether the run's tool is known to have at least the version.
-func (r *Run) Since(least string) bool {
-	ran, err := version.NewVersion(r.Tool.Version)
-	return err == nil && ran.Core().GreaterThanOrEqual(version.Must(version.NewVersion(least)))
-}
+func (r *Run) Since(least string) bool { return r.Tool.Since(least) }
 
 // HasActions reports whether core's own action lines were found.
 func (r *Run) HasActions() bool {
@@ -87,12 +87,23 @@ func (r *Run) recoverActions() (found bool) {
 		switch {
 		case object.Action == evidence.Update && object.Address.Config().IsData():
 			object.Action = evidence.Read
-		case object.Action == evidence.Update && object.InState == evidence.No:
+		case object.IsEphemeral():
+			object.Action = evidence.Undecided
+		case object.Action == evidence.Update && r.lacksState(object):
 			object.Action = evidence.Create
+			// Before 0.14 the refresh is over when the plan begins, so a new object looks like one that vanished.
+			if object.InState == evidence.Unsure && r.Since("0.14") {
+				object.InState = evidence.FactOf(!object.missingAtPlan)
+			}
 		case object.Action == evidence.Delete && object.Address.Config().IsData():
 			object.Action = evidence.Undecided
 		}
 		found = found || object.Action.Changes()
 	}
 	return found
+}
+
+// lacksState reports whether an apply would find no such object. Since 1.5 one that the plan did not find may be imported.
+func (r *Run) lacksState(object *Object) bool {
+	return object.InState == evidence.No || object.missingAtApply || (object.missingAtPlan && !r.Since("1.5"))
 }

@@ -25,6 +25,8 @@ type form struct {
 	sample, versions string
 }
 
+const writesState = "NodeAbstractResourceInstance.writeResourceInstanceState: "
+
 const ours = recording.Logger + ": "
 
 var forms = []form{
@@ -38,6 +40,7 @@ var forms = []form{
 	{core, "Starting graph walk: ", (*stream).walk, `walkPlan`, "all"},
 	{core, "building apply graph to check for errors", (*stream).checkGraph, ``, "1.2+"},
 	{core, "no planned changes, skipping apply graph check", (*stream).nothingPlanned, ``, "1.2+"},
+	{core, "command: asking for input: ", (*stream).asking, `"\nDo you want to perform these actions?"`, "all"},
 	{core, "Planning encountered errors", (*stream).planFailed, `, so plan is not applyable`, "1.8+"},
 	{core, "terraform: Stop called", (*stream).interrupted, `, initiating interrupt sequence`, "all"},
 	{core, "tofu: Stop called", (*stream).interrupted, `, initiating interrupt sequence`, "OpenTofu"},
@@ -65,10 +68,15 @@ var forms = []form{
 	{core, "NodeAbstractResourceInstance.refresh for ", (*stream).refreshing, `a.b`, "0.15+"},
 	{core, "NodeAbstractResouceInstance.refresh for ", (*stream).refreshing, `a.b`, "1.5, misspelt"},
 	{core, "refresh: ", (*stream).noState, `a.b: no state, so not refreshing`, "0.12+"},
+	{core, "Resource instance state not found for node ", (*stream).stateNotFound, `"a.b[0]", instance a.b[0]`, "all"},
+	{core, "Resource state not found for node ", (*stream).stateNotFound, `"a.b[0]", instance a.b[0]`, "all"},
 	{core, "Re-validating config for ", (*stream).planning, `"a.b[\"k\"]"`, "all"},
 	{core, "processIgnoreChanges: Ignoring ", (*stream).ignoring, `changes for a.b at [.name, .tags["k"]]`, "1.11+"},
 	{core, "graphNodeImportState: import ", (*stream).imported, `a.b "i1" produced instance object of type a`, "1.5+"},
 	{core, "ReplaceTriggeredBy forcing replacement of ", (*stream).triggered, `a.b due to change in a.c`, "1.2+"},
+	{core, "refactoring.ApplyMoves: ", (*stream).moved, `resource a.old has moved to a.b`, "1.1+"},
+	{core, "setValue: Saving ", (*stream).output, `Update change for output.o in changeset`, "0.14+"},
+	{core, writesState + "removing state object for ", (*stream).removed, `a.b`, "0.15+"},
 	{core, "planDataSource: ", (*stream).deferred, `data.a.b configuration not fully known yet, so deferring to apply phase`, "0.15+"},
 
 	{provider, "plugin address", (*stream).providerServes, `: address=/tmp/plugin1 network=unix`, "all"},

@@ -67,6 +67,8 @@ func (r *Run) applyNode(addr address.Instance, suffix, node string) {
 		// The plan graph had no such object: the key is made up for create_before_destroy.
 		object := r.object(addr, "")
 		object.inApplyGraph, object.CreateFirst = evidence.Replace, true
+	case strings.HasPrefix(suffix, "forget deposed "):
+		r.object(addr, strings.TrimPrefix(suffix, "forget deposed ")).inApplyGraph = evidence.Forget
 	case suffix == "forget":
 		r.object(addr, "").inApplyGraph = evidence.Forget
 	case strings.HasSuffix(node, ".NodeDestroyResourceInstance"):

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/recording"
@@ -61,6 +63,12 @@ func (s *stream) arguments(r record) {
 	if s.pending == nil {
 		return
 	}
+	// Before 0.15 a provisioner runs as a second process of the same program, and logs its own banner.
+	if command == "internal-plugin" {
+		s.pending = nil
+		s.Total--
+		return
+	}
 	s.pending.Command = command
 	s.budget.spend(len(r.head))
 	s.pending.readOptions(args[1:])
@@ -89,9 +97,11 @@ func (r *Run) readOptions(args []string) {
 		}
 		switch name {
 		case "target":
-			r.Targets = append(r.Targets, address.Instance(option))
+			r.Targets = append(r.Targets, typedAddress(option))
+		case "invoke":
+			r.addStateChange(evidence.Invoked, typedAddress(option), "")
 		case "replace":
-			r.requested = append(r.requested, address.Instance(option))
+			r.requested = append(r.requested, typedAddress(option))
 		case "refresh":
 			r.skipRefresh = isOff
 		case "refresh-only":
@@ -106,6 +116,16 @@ func (r *Run) readOptions(args []string) {
 		case "var-file":
 			r.VariableOptions = append(r.VariableOptions, evidence.VariableOption{File: option})
 		}
+	}
+}
+
+// typedAddress composes an address's letters, as Terraform does with each that it reads.
+func typedAddress(text string) address.Instance { return address.Instance(norm.NFC.String(text)) }
+
+// asking shows that the plan is whole, when an apply asks whether to go on with it.
+func (s *stream) asking(r record) {
+	if run := s.current(); run.Walked && strings.HasPrefix(strings.TrimPrefix(r.rest(), `"\n`), "Do you ") {
+		run.Finished = true
 	}
 }
 
@@ -143,6 +163,7 @@ func (s *stream) walk(r record) {
 			object.Action, object.inApplyGraph = evidence.Undecided, evidence.Undecided
 			object.Planning = 0
 		}
+		run.StateChanges = nil
 		run.Calls = slices.DeleteFunc(run.Calls, func(call *Call) bool { return call.RPC == recording.PlanChange })
 	case "walkApply", "walkDestroy":
 		run.beginApply()

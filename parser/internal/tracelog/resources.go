@@ -12,13 +12,6 @@ import (
 
 // This file reads the lines about one resource instance.
 
-var actions = map[string]evidence.Action{
-	"NoOp": evidence.NoOp, "Create": evidence.Create, "Read": evidence.Read, "Update": evidence.Update,
-	"Delete": evidence.Delete, "Forget": evidence.Forget,
-	"DeleteThenCreate": evidence.Replace, "CreateThenDelete": evidence.Replace,
-	"CreateThenForget": evidence.Replace, "ForgetThenCreate": evidence.Replace,
-}
-
 func (s *stream) action(r record) {
 	run := s.current()
 	name, rest, _ := strings.Cut(r.rest(), " change for ")
@@ -30,18 +23,16 @@ func (s *stream) action(r record) {
 	if !run.Walked && run.Tool.Name == "" {
 		run.Headless = true
 	}
-	action, known := actions[name]
+	action, known := evidence.ActionNamed(name)
 	if !known {
-		action = evidence.Update
-		run.Warn("The log has an action that this tftrace does not know; it is shown as an update.")
+		run.Warn(evidence.UnknownAction)
 	}
 	object := run.object(addr, strings.TrimPrefix(rest, "deposed object "))
 	if object.Action != evidence.Undecided {
 		// Another unit's object, if units turn out to share the log.
 		object = run.addObject(object.Key())
 	}
-	object.Action = action
-	object.CreateFirst = strings.HasPrefix(name, "CreateThen")
+	object.Take(action)
 	object.Decided = r.Time()
 	object.locks = s.locks
 	object.launches = len(run.launches)
@@ -84,6 +75,17 @@ func (s *stream) noState(r record) {
 	if addr, found := strings.CutSuffix(r.rest(), ": no state, so not refreshing"); found {
 		object, _ := s.subject(addr)
 		object.InState = evidence.No
+	}
+}
+
+// stateNotFound reads what a graph logs of an object that it finds no state for. Only a log without action lines needs it.
+func (s *stream) stateNotFound(r record) {
+	_, rest, _ := text.CutQuoted(r.rest())
+	addr, named := strings.CutPrefix(rest, ", instance ")
+	if run := s.current(); named && run.phase >= planning {
+		object := run.object(address.Instance(addr), "")
+		object.missingAtPlan = object.missingAtPlan || run.phase == planning
+		object.missingAtApply = object.missingAtApply || run.phase > planning
 	}
 }
 

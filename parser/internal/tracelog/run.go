@@ -7,6 +7,7 @@ import (
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/recording"
 	"github.com/tftrace/tftrace/parser/internal/framing"
+	"github.com/tftrace/tftrace/parser/internal/planjson"
 	"github.com/tftrace/tftrace/parser/internal/plantext"
 )
 
@@ -17,13 +18,18 @@ type Run struct {
 	Calls   []*Call
 	// Text is the plan as printed, where the stream holds it.
 	Text *plantext.Plan
+	// Messages is what `plan -json` printed in its place.
+	Messages *planjson.Messages
+	// JSON is set for a run that is only a plan JSON, and BadJSON for one that cannot be read.
+	JSON    *planjson.Plan
+	BadJSON error
 	// Recording is set for a run of `tftrace plan`.
 	Recording *Recording
 	// LogPath is the file that held the run, and DumpDir the folder that its lines name.
 	LogPath, DumpDir string
 	// Unwritten is set when a provider could not write its dump files.
 	Unwritten bool
-	// Level is the finest level of core's own records; Console for a run known only by its plan text.
+	// Level is the finest level of core's own records; Console for a run known only by its plan, as text or JSON.
 	Level      framing.Level
 	Terragrunt bool
 	// Chdir is what -chdir names.
@@ -90,6 +96,10 @@ type Object struct {
 	launches int
 	// inApplyGraph is what the apply graph does to the object.
 	inApplyGraph evidence.Action
+	// missingAtPlan and missingAtApply are set when the plan graph, or the apply graph, found no state for it.
+	missingAtPlan, missingAtApply bool
+	// removed is set when a refresh-only plan took it out of the state.
+	removed bool
 }
 
 // Call is one provider call.
@@ -117,7 +127,8 @@ type Part struct {
 
 // Plans reports whether the run was asked for a plan, whether or not it got that far.
 func (r *Run) Plans() bool {
-	onlyPrinted := r.Text != nil && r.Level == framing.Console
+	printed := r.Text != nil || r.Messages != nil || r.JSON != nil || r.BadJSON != nil
+	onlyPrinted := printed && r.Level == framing.Console
 	return r.Walked || r.Headless || onlyPrinted || r.Command == "plan"
 }
 

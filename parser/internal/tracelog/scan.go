@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/parser/internal/framing"
+	"github.com/tftrace/tftrace/parser/internal/planjson"
 	"github.com/tftrace/tftrace/parser/internal/plantext"
 )
 
@@ -24,8 +25,8 @@ type Scanner struct {
 	Commands []string
 	// Overwritten holds the dump files that two requests named.
 	Overwritten map[DumpName]bool
-	// Text, PlanJSON, Records and ProviderRecords say what kinds of line the input had.
-	Text, PlanJSON, Records, ProviderRecords bool
+	// Text, Records and ProviderRecords say what kinds of line the input had.
+	Text, Records, ProviderRecords bool
 	// OldLayout is set when it had a change as Terraform printed it before 0.12.
 	OldLayout bool
 	// Probed is set when a wrapper asked for the version between runs, as Terragrunt does.
@@ -40,6 +41,8 @@ type Scanner struct {
 	stack    stack
 	// lost is set when some of Terragrunt's records could not be read.
 	lost bool
+	// otherJSON says what a JSON document in the current file is instead of a plan.
+	otherJSON error
 }
 
 // NewScanner returns a Scanner that has read nothing.
@@ -56,6 +59,9 @@ type stream struct {
 	text         plantext.Reader
 	recording    *Recording
 	locks        []string
+	messages     *planjson.Messages
+	// lastDocument is a hash of the latest plan JSON.
+	lastDocument uint64
 	// takeProblem is set while a warning's list of problems is being read.
 	takeProblem func(problem []byte)
 }
@@ -77,6 +83,8 @@ func (r refusing) Read(buffer []byte) (int, error) {
 func (sc *Scanner) Read(log io.Reader, path string) error {
 	streams := map[string]*stream{}
 	var s *stream
+	runsBefore := sc.Total
+	sc.otherJSON = nil
 	err := framing.Scan(refusing{log, sc}, func(line *framing.Line) {
 		// A compressed buffer can hold far more than the budget.
 		if sc.refused() != nil {
@@ -96,6 +104,9 @@ func (sc *Scanner) Read(log io.Reader, path string) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		sc.CutOff = true
 		err = nil
+	}
+	if sc.Total == runsBefore {
+		err = cmp.Or(err, sc.otherJSON)
 	}
 	return cmp.Or(sc.refused(), err)
 }
@@ -125,7 +136,22 @@ func (sc *Scanner) Finish() {
 }
 
 func (s *stream) read(line *framing.Line) {
-	if line.Level == framing.Console {
+	switch {
+	case line.Level > framing.Info:
+		// Nearly every line is such a record.
+	case line.Document != nil:
+		s.document(line.Document)
+		return
+	case line.Level == framing.Console && line.Terragrunt && bytes.HasPrefix(line.Head, []byte(`{"format_version":`)):
+		s.document(line.Head)
+		return
+	case line.Level == framing.Console && !s.Text && !s.Records && bytes.HasPrefix(line.Head, []byte("PK\x03\x04")):
+		s.refusal = errors.New("it is a zip file, as a saved plan is: give the output of `terraform show -json PLANFILE`")
+		return
+	case line.IsJSON() && planjson.IsMessage(line.JSON()):
+		s.message(line.JSON())
+		return
+	case line.Level == framing.Console:
 		s.console(line)
 		return
 	}

@@ -100,9 +100,11 @@ type Advice struct {
 
 // Change is one object's planned change.
 type Change struct {
-	Address         address.Instance
-	Unit, Deposed   string
-	Action          evidence.Action
+	Address       address.Instance
+	Unit, Deposed string
+	Action        evidence.Action
+	// Forgets is set for a replacement that does not destroy the old object.
+	Forgets         bool
 	CreateFirst     bool
 	Provider        address.Provider
 	ProviderVersion string
@@ -141,7 +143,9 @@ type Change struct {
 }
 
 // Destroys reports whether applying the change destroys an object.
-func (c Change) Destroys() bool { return c.Action == evidence.Delete || c.Action == evidence.Replace }
+func (c Change) Destroys() bool {
+	return c.Action == evidence.Delete || (c.Action == evidence.Replace && !c.Forgets)
+}
 
 // Fix is what `tftrace fix` made of a change.
 type Fix struct {

@@ -1,0 +1,212 @@
+package planjson
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// This file reads the lists of the plan JSON that are about single objects.
+
+// reasons has the words of the plan JSON, and then those in which `plan -json` differs.
+var reasons = map[string]evidence.Reason{
+	"replace_because_tainted":         evidence.Tainted,
+	"replace_by_request":              evidence.Requested,
+	"replace_by_triggers":             evidence.Triggered,
+	"read_because_config_unknown":     evidence.ConfigUnknown,
+	"read_because_dependency_pending": evidence.Pending,
+	"read_because_check_nested":       evidence.CheckBlock,
+
+	"tainted":              evidence.Tainted,
+	"requested":            evidence.Requested,
+	"replace_triggered_by": evidence.Triggered,
+}
+
+// entry is one element of resource_changes or resource_drift.
+type entry struct {
+	evidence.Key
+	previous address.Instance
+	provider address.Provider
+	reason   string
+	change
+}
+
+// change is the part that resources and outputs share.
+type change struct {
+	// actions are joined by commas.
+	actions                         string
+	before, after, unknown          gjson.Result
+	beforeSensitive, afterSensitive gjson.Result
+	replacePaths                    gjson.Result
+	importing                       bool
+}
+
+func readEntry(node gjson.Result) (e entry) {
+	for name, member := range node.ForEach {
+		switch name.Str {
+		case "address":
+			e.Address = address.Instance(member.Str)
+		case "previous_address":
+			e.previous = address.Instance(member.Str)
+		case "deposed":
+			e.Deposed = member.Str
+		case "provider_name":
+			e.provider = providerNamed(member.Str)
+		case "action_reason":
+			e.reason = member.Str
+		case "change":
+			e.change = readChange(member)
+		}
+	}
+	return e
+}
+
+func readChange(node gjson.Result) (c change) {
+	for name, member := range node.ForEach {
+		switch name.Str {
+		case "actions":
+			c.actions = strings.Join(value.FromNode(member).Scalars(), ",")
+		case "before":
+			c.before = member
+		case "after":
+			c.after = member
+		case "after_unknown":
+			c.unknown = member
+		case "before_sensitive":
+			c.beforeSensitive = member
+		case "after_sensitive":
+			c.afterSensitive = member
+		case "replace_paths":
+			c.replacePaths = member
+		case "importing":
+			c.importing = member.IsObject()
+		}
+	}
+	return c
+}
+
+// providerNamed gives a provider of 0.12, which has only a name and perhaps an alias, the address that Terraform later gave it.
+func providerNamed(name string) address.Provider {
+	if name == "" || strings.Contains(name, "/") {
+		return address.Provider(name)
+	}
+	name, _, _ = strings.Cut(strings.TrimPrefix(name, "provider."), ".")
+	return address.Provider("registry.terraform.io/-/" + name)
+}
+
+func (c change) values() (before, after value.Value) {
+	before = value.FromNode(c.before)
+	unknown := treeOfMarks(c.unknown)
+	if c.after.Raw == c.before.Raw && !unknown.Present() {
+		return before, before
+	}
+	return before, withUnknowns(value.FromNode(c.after), unknown)
+}
+
+// treeOfMarks saves decoding a tree that marks nothing, as most do.
+func treeOfMarks(node gjson.Result) value.Value {
+	if !strings.Contains(node.Raw, "true") {
+		return value.Value{}
+	}
+	return value.FromNode(node)
+}
+
+func (c change) detail() *evidence.Detail {
+	detail := &evidence.Detail{MarksKnown: c.afterSensitive.Exists() || c.beforeSensitive.Exists()}
+	detail.Prior, detail.Planned = c.values()
+	detail.PriorMarks = truePaths(treeOfMarks(c.beforeSensitive))
+	detail.PlannedMarks = truePaths(treeOfMarks(c.afterSensitive))
+	detail.ReplacePaths = Paths(value.FromNode(c.replacePaths))
+	return detail
+}
+
+func eachEntry(list gjson.Result, visit func(entry)) error {
+	if !list.IsArray() {
+		return nil
+	}
+	count, unnamed := 0, false
+	for _, node := range list.ForEach {
+		count++
+		if count > maxResources {
+			return errManyResources
+		}
+		if e := readEntry(node); e.Address == "" || e.actions == "" {
+			unnamed = true
+		} else {
+			visit(e)
+		}
+	}
+	if unnamed {
+		return errors.New("one of its changes has no address or no actions, so it is not as `show -json` prints it")
+	}
+	return nil
+}
+
+// readDrift returns the stored value of each object that the refresh changed.
+func (p *Plan) readDrift(list gjson.Result) (map[evidence.Key]value.Value, error) {
+	stored := map[evidence.Key]value.Value{}
+	err := eachEntry(list, func(e entry) {
+		detail := e.detail()
+		stored[e.Key] = detail.Prior
+		// A refresh-only plan lists its moves here, having no other list.
+		if e.actions == "no-op" {
+			p.addMove(e)
+			return
+		}
+		drifted := evidence.Resource{Address: e.Address, Deposed: e.Deposed, Provider: e.provider, Detail: detail}
+		p.StateChanges = append(p.StateChanges, evidence.StateChange{Kind: evidence.Drifted, Resource: drifted})
+	})
+	return stored, err
+}
+
+func (p *Plan) addMove(e entry) {
+	if e.previous != "" && e.previous != e.Address && e.Deposed == "" {
+		moved := evidence.Resource{Address: e.Address, Provider: e.provider}
+		p.StateChanges = append(p.StateChanges, evidence.StateChange{Kind: evidence.Moved, From: e.previous, Resource: moved})
+	}
+}
+
+// readInvocations returns the actions that each change triggers. One that -invoke names is all that its plan does.
+func (p *Plan) readInvocations(list gjson.Result) map[address.Instance][]address.Config {
+	triggered := map[address.Instance][]address.Config{}
+	for _, invocation := range list.ForEach {
+		action := address.Instance(invocation.Get("address").Str)
+		if trigger := address.Instance(invocation.Get("lifecycle_action_trigger.triggering_resource_address").Str); trigger != "" {
+			triggered[trigger] = append(triggered[trigger], action.Config())
+		} else if action != "" {
+			p.StateChanges = append(p.StateChanges, evidence.StateChange{Kind: evidence.Invoked, Resource: evidence.Resource{Address: action}})
+		}
+	}
+	return triggered
+}
+
+func (p *Plan) readChanges(list gjson.Result, stored map[evidence.Key]value.Value, invokes map[address.Instance][]address.Config) error {
+	return eachEntry(list, func(e entry) {
+		resource := &evidence.Resource{
+			Address: e.Address, Deposed: e.Deposed, Provider: e.provider,
+			Reason: reasons[e.reason], Imported: e.importing, Invokes: invokes[e.Address], Detail: e.detail(),
+		}
+		action, known := evidence.ActionNamed(e.actions)
+		if !known && !slices.Contains(p.Warnings, evidence.UnknownAction) {
+			p.Warnings = append(p.Warnings, evidence.UnknownAction)
+		}
+		resource.Take(action)
+		resource.Detail.Arguments = p.configuration.arguments[e.Address.Config()]
+		if before, drifted := stored[e.Key]; drifted {
+			resource.InState = evidence.Yes
+			resource.Detail.Upgraded = before
+		}
+		p.Resources = append(p.Resources, resource)
+		p.addMove(e)
+		if e.importing {
+			imported := evidence.Resource{Address: e.Address, Provider: e.provider}
+			p.StateChanges = append(p.StateChanges, evidence.StateChange{Kind: evidence.Imported, Resource: imported})
+		}
+	})
+}
