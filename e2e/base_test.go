@@ -114,7 +114,6 @@ func TestBaseTellsWhatEachChangeCameWith(t *testing.T) {
 			}, got.since)
 			equal(t, "spurious", got.verdicts["quirk_queue.untouched"])
 			equal(t, "real", got.verdicts["quirk_queue.opted_out"])
-			// The base's provider does not know the attribute, and nothing else is worth a warning.
 			equal(t, "", got.warnings)
 		})
 	}
@@ -124,7 +123,9 @@ func TestBaseChangesPassFailOn(t *testing.T) {
 	t.Parallel()
 	p := newRepository(t, latest, quirks("1.0.0", "")+thingWith("a", "size = 1")).applied()
 	p.edit("main.tf", "size = 1", "size = 2")
+	p.write("builtin.tf", `resource "terraform_data" "seen_only_in_the_saved_plan" { input = 1 }`)
 	p.commit()
+	p.env = append(p.env, "TF_CLI_ARGS_plan=-out="+filepath.Join(t.TempDir(), "tfplan"))
 	args := []string{"plan", "--base", "main", "--fail-on", "real,suspect,unknown"}
 	p.succeeded(p.tftrace(args...))
 	// The same path with another value is not the base's change.
@@ -274,11 +275,15 @@ func TestBaseSeesPastItsOwnLocation(t *testing.T) {
 		thingWith("older", "size = 5\nzone = md5(abspath(path.module))")+
 		thingWith("edited", "size = 1\nvalue = path.cwd")+
 		thingWith("read", `value = file("${path.cwd}/value.txt")`)+
-		thingWith("steady", "zone = path.cwd"))
+		thingWith("steady", "zone = path.cwd")+
+		thingWith("older_keyed", "size = 5\nfor_each = toset([path.cwd])")+
+		thingWith("edited_keyed", "size = 1\nfor_each = toset([path.cwd])"))
 	p.write("value.txt", "old")
 	want := p.applied().olderAndEdited()
 	p.write("value.txt", "new")
 	want["quirk_thing.read"] = "edit"
+	want[fmt.Sprintf("quirk_thing.older_keyed[%q]", p.dir)] = "base"
+	want[fmt.Sprintf("quirk_thing.edited_keyed[%q]", p.dir)] = "edit"
 	p.write("notes.txt", "not added")
 	got := p.compared()
 	equal(t, want, got.since)
@@ -310,6 +315,26 @@ resource "quirk_queue" "main" { name = "main" }
 	got := p.compared()
 	equal(t, map[string]string{"quirk_queue.main": "upgrade", "random_pet.added": "edit"}, got.since)
 	p.expectWarning(got, "quirk, so it was planned with 1.0.0")
+}
+
+func TestBaseThatTheNewProviderRefusesStillShowsItsOwnChanges(t *testing.T) {
+	t.Parallel()
+	// 1.1.0 gives the attribute a default, with which the base's condition fails.
+	const condition = `lifecycle {
+  postcondition {
+    condition     = !strcontains(jsonencode(self), "managed")
+    error_message = "Not under this release."
+  }
+}`
+	queue := "resource \"quirk_queue\" \"main\" {\nname = \"main\"\n" + condition + "\n}\n"
+	p := newRepository(t, latest, quirks("1.0.0", "")+olderAndEditedThings+queue).applied()
+	want := p.olderAndEdited()
+	p.edit("main.tf", "1.0.0", "1.1.0", condition, "")
+	p.terraform("init", "-upgrade")
+	want["quirk_queue.main"] = "upgrade"
+	got := p.compared()
+	equal(t, want, got.since)
+	p.expectWarning(got, "could not be planned with the new providers")
 }
 
 func TestBaseThatCannotBePlannedLeavesTheRest(t *testing.T) {

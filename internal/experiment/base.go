@@ -119,6 +119,11 @@ func (b *basePlanner) compare(run *evidence.Run, made baseRecordings, head []byt
 	}
 
 	if made.control != nil {
+		for i, earlier := range joined.Earlier {
+			if err := b.rekey(earlier, recordings[i]); err != nil {
+				return err
+			}
+		}
 		control := joined.Earlier[0]
 		joined.Earlier = joined.Earlier[1:]
 		for _, earlier := range joined.Earlier {

@@ -1,8 +1,11 @@
 package experiment
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -17,14 +20,40 @@ func relocate(base, control, head *evidence.Run) {
 	inBase, inControl := byKey(base), byKey(control)
 	for _, reported := range head.Resources {
 		mirrored, controlled := inBase[reported.Key()], inControl[reported.Key()]
-		switch {
-		case mirrored != nil && controlled != nil:
+		if mirrored == nil || controlled == nil {
+			continue
+		}
+		// Its key comes from the location, so that both plan to delete it says nothing of the revisions.
+		lostItsKey := controlled.Action == evidence.Delete && reported.Action != evidence.Delete
+		if !lostItsKey {
 			relocateResource(mirrored, controlled, reported)
-		case mirrored == nil && controlled == nil:
-			// Its key is a path.
-			base.Resources = append(base.Resources, reported)
 		}
 	}
+}
+
+// rekey puts each instance whose key is a path of the mirror in the place of the user's own.
+func (b *basePlanner) rekey(run *evidence.Run, recording []byte) error {
+	root := filepath.ToSlash(b.mirror.Root)
+	isMirrored := func(resource *evidence.Resource) bool { return strings.Contains(string(resource.Address), root) }
+	if !slices.ContainsFunc(run.Resources, isMirrored) {
+		return nil
+	}
+	// As history, the run has values only for the addresses that the reported plan has too.
+	alone, err := b.parse(recording)
+	if err != nil {
+		return err
+	}
+	moved := &evidence.Run{}
+	for _, resource := range alone.Resources {
+		if isMirrored(resource) {
+			resource.Address = address.Instance(strings.ReplaceAll(string(resource.Address), root, ""))
+			moved.Resources = append(moved.Resources, resource)
+		}
+	}
+	taken := byKey(moved)
+	isReplaced := func(resource *evidence.Resource) bool { return isMirrored(resource) || taken[resource.Key()] != nil }
+	run.Resources = append(slices.DeleteFunc(run.Resources, isReplaced), moved.Resources...)
+	return nil
 }
 
 func byKey(run *evidence.Run) map[evidence.Key]*evidence.Resource {
@@ -44,6 +73,8 @@ func relocateResource(base, control, head *evidence.Resource) {
 	for i, stage := range base.Detail.Stages() {
 		*stage = relocated(*stage, *controlled[i], *reported[i])
 	}
+	base.Detail.PriorMarks = relocatedPaths(base.Detail.PriorMarks, control.Detail.PriorMarks, head.Detail.PriorMarks)
+	base.Detail.PlannedMarks = relocatedPaths(base.Detail.PlannedMarks, control.Detail.PlannedMarks, head.Detail.PlannedMarks)
 	switch {
 	case differs && base.Action.Compares() && value.Equal(base.Detail.Prior, base.Detail.Planned):
 		// The location was all that the base changed.
@@ -51,6 +82,13 @@ func relocateResource(base, control, head *evidence.Resource) {
 	case base.Action == control.Action && control.Action != head.Action:
 		base.Action, base.CreateFirst = head.Action, head.CreateFirst
 	}
+}
+
+func relocatedPaths(base, control, head []value.Path) []value.Path {
+	if slices.EqualFunc(base, control, value.Path.Same) {
+		return head
+	}
+	return base
 }
 
 // relocated takes head's value wherever base and control agree.

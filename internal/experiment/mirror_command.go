@@ -29,6 +29,10 @@ func (m *Mirror) Args() []string {
 		}
 		given = given[width:]
 	}
+	// The recorder sees an -out in the user's environment, and leaves it to that to save the plan which it reads.
+	if terraform.HasOption(nil, "out") && !m.folder.MayRunRemotely() {
+		args = append(args, "-out="+filepath.Join(m.Root, "tftrace.tfplan"))
+	}
 	return append(args, "-lock=false")
 }
 

@@ -96,7 +96,8 @@ func TestMirrorArguments(t *testing.T) {
 	t.Setenv("TF_CLI_ARGS_plan", "-out 'my plan' -var 'a=b c'")
 	m := mirrorOf(t, dir, "-var-file", dir+"/a.tfvars", "-var-file=b.tfvars", "-var-file=/etc/c.tfvars", "-generate-config-out=new.tf")
 	want := []string{
-		"-chdir=" + m.Dir, "-var", "a=b c", "-var-file=" + m.Dir + "/a.tfvars", "-var-file=b.tfvars", "-var-file=/etc/c.tfvars", "-lock=false",
+		"-chdir=" + m.Dir, "-var", "a=b c", "-var-file=" + m.Dir + "/a.tfvars", "-var-file=b.tfvars", "-var-file=/etc/c.tfvars",
+		"-out=" + m.Root + "/tftrace.tfplan", "-lock=false",
 	}
 	if diff := cmp.Diff(want, m.Args()); diff != "" {
 		t.Error(diff)
