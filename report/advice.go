@@ -26,6 +26,9 @@ func (c composer) advice(f diagnose.Finding, change document.Change) document.Ad
 		root = change.Attributes[0]
 	}
 	sentences := []string{chosen.Text}
+	if f.Patchable() && c.run.Repair == nil {
+		sentences = append(sentences, "`"+tftraceCommand(c.run, "fix")+"` looks for the patch, and verifies it.")
+	}
 	var advice document.Advice
 	if chosen.Ignore && len(root.Path) > 0 && c.userWrites(f.Address.Config()) {
 		sentences = append(sentences, "As a last resort, the `lifecycle` block below hides it, and every real change to it too.")
@@ -35,7 +38,7 @@ func (c composer) advice(f diagnose.Finding, change document.Change) document.Ad
 	if chosen.Report && f.Origin == document.ByProvider {
 		advice.Text += document.ReportUpstream
 	}
-	if f.Verdict == document.Real && !f.Proved && f.Cause != diagnose.UnstableInput {
+	if f.Verdict == document.Real && !f.Proved && f.Since == "" && f.Cause != diagnose.UnstableInput {
 		advice.Text += " If you changed nothing, `--unedited` explains it as noise."
 	}
 	if f.Verdict == document.Suspect || f.Verdict == document.Unknown || advice.Text == "" {

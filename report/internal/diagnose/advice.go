@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
@@ -50,4 +51,15 @@ func (f Finding) Advice() Advice {
 func (f Finding) EditRuledOut() bool {
 	mayBeEdited := func(d Difference) bool { return d.Root && d.edited != evidence.No && !d.recurring }
 	return len(f.Differences) > 0 && !slices.ContainsFunc(f.Differences, mayBeEdited)
+}
+
+// Patchable reports whether writing a root as the state holds it is a way to end the change.
+func (f Finding) Patchable() bool {
+	if !f.Verdict.Noise() || !f.Action.Compares() || len(f.Differences) == 0 || f.Cause == NotReadBack || f.Cause == ImportGap {
+		return false
+	}
+	root := f.Differences[0]
+	respelledByVersion := f.Cause == ProviderUpgrade && root.configured == evidence.Yes && root.Planned.Kind != value.Unknown
+	dropsWhatIsMeant := f.Cause == NotHonoured && !hasContent(root.Prior)
+	return root.Root && !dropsWhatIsMeant && (!f.Advice().NoEdit || respelledByVersion)
 }

@@ -26,3 +26,21 @@ func TestAdviceFitsTheFinding(t *testing.T) {
 		}
 	}
 }
+
+func TestAPatchIsOfferedOnlyWhereItLosesNothing(t *testing.T) {
+	for name, c := range map[string]struct {
+		scene   scene
+		offered bool
+	}{
+		"a respelling":           {edit(seconds, hours), true},
+		"a default of the API":   {edit(ours, null).unedited(), true},
+		"an edit":                {edit(one, two), false},
+		"a value not read back":  {update(ours, null, ours, ours), false},
+		"a value never stored":   {edit(null, ours).unedited(), false},
+		"nothing to write there": {update(null, null, null, empty), false},
+	} {
+		if got := c.scene.finding().Patchable(); got != c.offered {
+			t.Errorf("%s: got %t", name, got)
+		}
+	}
+}
