@@ -18,7 +18,7 @@ func composeBisection(outcome *evidence.Bisection, options Options) (*document.R
 			runs = append(runs, trial.Run)
 		}
 	}
-	policy := redact.New(runs, options.ShowValues)
+	policy := newPolicy(runs, options)
 	bisection := &document.Bisection{
 		Provider: outcome.Provider, Untried: outcome.Untried, Notes: outcome.Notes,
 		FirstBad: outcome.FirstBad, CleanAgain: outcome.CleanAgain, Constraint: outcome.Constraint,

@@ -45,6 +45,8 @@ func (c composer) change(f diagnose.Finding) document.Change {
 		Since:           f.Since,
 		Title:           f.Title(),
 		Why:             f.Why,
+		Mend:            mendFor(f.Judgement),
+		SDK:             sdkOf(f.Resource),
 		Attributes:      attributes(scope, f.Differences),
 	}
 	for _, upstream := range f.CausedBy {
@@ -96,7 +98,7 @@ func attributes(scope redact.Scope, differences []diagnose.Difference) []documen
 	for _, d := range differences {
 		side := func(v value.Value) redact.Value { return scope.Side(d.Path, v, respelling(d)) }
 		attribute := document.Attribute{
-			Path: scope.Path(d.Path), Root: d.Root, Forces: d.Forces,
+			Path: scope.Path(d.Path), Root: d.Root, Forces: d.Forces, Fault: faultOf(d),
 			Verdict: d.Verdict, Cause: d.Cause, Description: d.Likeness.Description,
 			Stored: side(d.InStateFile), Prior: side(d.Prior), Config: side(d.Config), Planned: side(d.Planned),
 		}

@@ -19,7 +19,13 @@ func composeReport(runs []*evidence.Run, options Options) (*document.Report, err
 	if err := checkProvider(runs, options.Provider); err != nil {
 		return nil, err
 	}
-	return reportOf(runs, options, redact.New(runs, options.ShowValues)), nil
+	return reportOf(runs, options, newPolicy(runs, options)), nil
+}
+
+func newPolicy(runs []*evidence.Run, options Options) *redact.Policy {
+	policy := redact.New(runs, options.ShowValues)
+	policy.ShowUnmarked = options.ShowUnmarked
+	return policy
 }
 
 func reportOf(runs []*evidence.Run, options Options, policy *redact.Policy) *document.Report {

@@ -103,7 +103,8 @@ var ownHTML = strings.NewReplacer(
 func TestNothingComesAliveInMarkdown(t *testing.T) {
 	all := func(t tester, text string) string {
 		report, states := everywhere(text)
-		return written(t, asMarkdown, report) + "\n" + shown(t, asMarkdown, states) + "\n" + ownHTML.Replace(written(t, asComment, report))
+		return written(t, asMarkdown, report) + "\n" + shown(t, asMarkdown,
+			states) + "\n" + ownHTML.Replace(written(t, asComment, report))
 	}
 	want := skeleton(t, all(t, "harmless"))
 	rapid.Check(t, func(t *rapid.T) {

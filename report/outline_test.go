@@ -97,7 +97,8 @@ func TestBesideABaseEachChangeSaysWhatItCameWith(t *testing.T) {
 	report.Base = &document.Base{Ref: "main"}
 	for _, layout := range forPeople {
 		expect(t, written(t, layout, report), "5 changes: 2 from your edit, 2 from lab 1.0.0 → 2.0.0, 1 already in main.",
-			"causes 1 spurious change,", "respelled; already in main", "respelled; from lab 1.0.0 → 2.0.0", "knock-on; from your edit")
+			"causes 1 spurious change,", "respelled; already in main", "respelled; from lab 1.0.0 → 2.0.0",
+			"knock-on; from your edit")
 	}
 }
 
@@ -166,7 +167,10 @@ func TestACommentIsShortAndLeadsWithWhatItDestroys(t *testing.T) {
 		t.Errorf("%d bytes, ending in %q", len(got), got[len(got)-40:])
 	}
 
-	destroying := documentOf(many(40, func(i int) document.Change { return edit(fmt.Sprintf("lab_thing.n%d", i), evidence.Delete) })...)
+	destroying := documentOf(many(40, func(i int) document.Change {
+		return edit(fmt.Sprintf("lab_thing.n%d", i),
+			evidence.Delete)
+	})...)
 	expect(t, written(t, asComment, destroying), "And 26 more, which would **destroy 26 objects**.")
 }
 

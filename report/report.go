@@ -19,6 +19,9 @@ type Options struct {
 	Provider string
 	// ShowValues prints the strings that are hidden by default. What is known to be secret stays hidden.
 	ShowValues bool
+	// ShowUnmarked prints them only for resources whose sensitivity marks are known, as Terraform's own plan does.
+	// It suits a report that goes to a terminal and no further.
+	ShowUnmarked bool
 	// Unedited is the caller's word that the configuration is as it was last applied. What would look like an edit is then Suspect.
 	Unedited bool
 	// Baseline marks the changes that it holds, and those that only follow from them, as known.
@@ -74,7 +77,7 @@ func (r *Report) Write(w io.Writer, layout Layout) error { return layout.writeRe
 // WriteTable writes the report as plain text, 80 columns wide.
 func (r *Report) WriteTable(w io.Writer) error { return r.Write(w, Layout{Format: Table}) }
 
-// WriteMarkdown writes a bug report for each provider at fault, in at most 65,536 characters.
+// WriteMarkdown writes an issue for each bug of a provider's, in at most 65,536 characters.
 func (r *Report) WriteMarkdown(w io.Writer) error { return r.Write(w, Layout{Format: Markdown}) }
 
 // WriteJSON writes the report in the form that docs/report.schema.json describes.

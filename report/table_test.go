@@ -38,8 +38,8 @@ func TestJapaneseKeysKeepColumnsStraight(t *testing.T) {
 	})
 	want := `
    attribute     prior   planned
-   tags["env"]   "prod"  =
 ~  tags["環境"]  "本番"  "検証"
+   tags["env"]   "prod"  =
 `
 	if !strings.Contains(got, want) {
 		t.Errorf("got:\n%s", got)

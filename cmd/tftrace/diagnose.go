@@ -3,8 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
+
+	"golang.org/x/term"
 
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/parser"
@@ -57,7 +60,9 @@ var errIncomplete = errors.New("the plan failed or its log is cut off, so the re
 
 // diagnose writes the report of the runs. Its error is ifIncomplete for a report that is not the whole answer.
 func (call *invocation) diagnose(runs []parser.Run, ifIncomplete error) error {
-	built, err := report.Build(call.withSecrets(runs), call.report)
+	options := call.report
+	options.ShowUnmarked = call.isReadOnScreen(term.IsTerminal(int(os.Stdout.Fd())))
+	built, err := report.Build(call.withSecrets(runs), options)
 	if err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ var (
 
 // The words that --format and --fail-on take.
 var (
-	formats  = []report.Format{report.Table, report.Markdown, report.JSON}
+	formats  = []report.Format{report.Table, report.Markdown, report.Comment, report.JSON}
 	verdicts = []report.Verdict{report.Spurious, report.Suspect, report.KnockOn, report.Unknown, report.Drift, report.Real}
 )
 
@@ -50,7 +50,7 @@ func (o *options) declare() *pflag.FlagSet {
 	flags.StringVar(&o.evidence.PreviousLock, "previous-lock", "", "the lock `FILE` from before an upgrade")
 	flags.StringVar(&o.evidence.ProtocolDir, "protocol-dir", "", "the `DIR` that the dump files have moved to")
 	flags.StringVar(&o.report.Provider, "provider", "", "only the changes of provider `NAME`")
-	flags.Func("format", "the report's `FORMAT`: table (the default), markdown or json", func(name string) (err error) {
+	flags.Func("format", "the report's `FORMAT`: table (the default), markdown, comment or json", func(name string) (err error) {
 		o.format, err = oneOf(name, formats)
 		return err
 	})

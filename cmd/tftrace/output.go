@@ -94,3 +94,16 @@ func layoutFor(file *os.File, format report.Format) report.Layout {
 	colour := os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	return report.Layout{Format: format, Width: width, Colour: colour}
 }
+
+// ciVariables are set by systems that may give a job a terminal, and keep what it prints. Most set the first.
+var ciVariables = []string{
+	"CI", "TF_IN_AUTOMATION", "BUILD_NUMBER", "JENKINS_URL", "TEAMCITY_VERSION", "TF_BUILD", "CODEBUILD_BUILD_ID",
+	"ATLANTIS_TERRAFORM_VERSION",
+}
+
+// isReadOnScreen reports whether the report is a table that goes to a person's terminal, and so is kept nowhere.
+func (call *invocation) isReadOnScreen(stdoutIsTerminal bool) bool {
+	isTable := call.format == "" || call.format == report.Table
+	inCI := slices.ContainsFunc(ciVariables, func(name string) bool { return os.Getenv(name) != "" })
+	return stdoutIsTerminal && isTable && call.output == "" && !inCI
+}

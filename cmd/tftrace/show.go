@@ -14,9 +14,9 @@ var showCommand = command{
 	name:     "show",
 	synopsis: "tftrace show ADDRESS [flags] [LOG...]  one resource's states side by side",
 	position: 10,
-	about: `Prints one resource's stored, prior, config, proposed and planned states side by
-side, whether or not it changes. Every value is shown, except those known to be
-secret.
+	about: `Prints one resource's stored, prior, config, proposed and planned states,
+whether or not it changes, with the paths that differ first. Every value is
+shown, except those known to be secret.
 
 Usage:
   tftrace show ADDRESS [flags] [LOG...]

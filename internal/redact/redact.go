@@ -19,6 +19,9 @@ const Withheld = "(sensitive)"
 
 // Policy knows the secrets of some runs.
 type Policy struct {
+	// ShowUnmarked shows the ordinary strings of each resource whose marks are known, as Terraform's own plan does.
+	ShowUnmarked bool
+
 	secrets secrets
 	// variables are all -var values, which no message may repeat.
 	variables  secrets

@@ -32,7 +32,7 @@ func (s Scope) Side(path value.Path, v value.Value, r Respelling) Value {
 	if r.Alike && !r.BothEmpty && s.IsSecret(path, other) && !v.Unset() {
 		return Value{Value: sensitive}
 	}
-	if s.showValues || !r.Alike || s.IsSecret(path, v) {
+	if s.showStrings || !r.Alike || s.IsSecret(path, v) {
 		return masked
 	}
 	if r.Quantity && v.Scalar() {

@@ -12,6 +12,8 @@ type Scope struct {
 	*Policy
 	marks      *marks
 	marksKnown bool
+	// showStrings is set where strings that are not known to be secret may be printed.
+	showStrings bool
 	// inDocument is set within a JSON string, where a number is as much a part of the string as a word is.
 	inDocument bool
 }
@@ -27,9 +29,13 @@ func (p *Policy) Scope(resource *evidence.Resource) Scope {
 }
 
 func (p *Policy) scope(resource *evidence.Resource, isWriteOnly writeOnlyRule) Scope {
-	s := Scope{Policy: p, marks: &marks{}}
+	s := Scope{Policy: p, marks: &marks{}, showStrings: p.showValues}
 	if detail := resource.Detail; detail != nil {
 		s.marksKnown = detail.MarksKnown
+		// A call that may be a sibling's is not covered by this resource's marks.
+		if p.ShowUnmarked && detail.MarksKnown && len(detail.Candidates) == 0 {
+			s.showStrings = true
+		}
 		for _, mark := range detail.Marks() {
 			s.marks.add(mark)
 		}
@@ -86,7 +92,7 @@ func (s Scope) Path(path value.Path) value.Path {
 
 // Value returns the value at a path with each secret and each hidden string masked.
 func (s Scope) Value(path value.Path, v value.Value) value.Value {
-	return s.mask(path, v, s.showValues)
+	return s.mask(path, v, s.showStrings)
 }
 
 func (s Scope) mask(path value.Path, v value.Value, show bool) value.Value {
@@ -155,7 +161,7 @@ func (p *Policy) searchForSecret(v value.Value) bool {
 
 // Document returns the policy for the paths and values within one of the resource's JSON strings.
 func (s Scope) Document() Scope {
-	return Scope{Policy: s.Policy, marksKnown: s.marksKnown, inDocument: true}
+	return Scope{Policy: s.Policy, marksKnown: s.marksKnown, showStrings: s.showStrings, inDocument: true}
 }
 
 // HoldsSecret reports whether the value at a path, or any part of it, may never be printed.

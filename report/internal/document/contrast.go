@@ -21,10 +21,22 @@ const leastShared = 4
 // Contrast writes a value with the part that differs from the other marked, within a width.
 // A long value is cut around that part.
 func Contrast(v, other redact.Value, width int) Marked {
-	line, otherLine := Literal(v), Literal(other)
+	return contrast(spellingOf(v), spellingOf(other), width)
+}
+
+// spelling is a value's literal, which for a large one is too dear to write twice.
+type spelling struct {
+	line   string
+	isText bool
+}
+
+func spellingOf(v redact.Value) spelling { return spelling{Literal(v), spelled(v)} }
+
+func contrast(own, other spelling, width int) Marked {
+	line, otherLine := own.line, other.line
 	start, end := sharedEnds(line, otherLine)
 	respaced := line != otherLine && strings.ReplaceAll(line, " ", "") == strings.ReplaceAll(otherLine, " ", "")
-	differInText := spelled(v) && spelled(other) && line != otherLine
+	differInText := own.isText && other.isText && line != otherLine
 	sharesEnough := start+end >= leastShared || respaced
 	if !differInText || !sharesEnough {
 		return Marked{Before: text.Clip(line, width)}
@@ -34,12 +46,12 @@ func Contrast(v, other redact.Value, width int) Marked {
 		marked.Differing = strings.ReplaceAll(marked.Differing, " ", "·")
 	}
 	// Both sides keep the same lead, so that their differing parts stand in one column.
-	if longest := max(text.Width(line), text.Width(otherLine)); longest > width {
-		afterLead := longest - text.Width(marked.Before)
+	if text.Wider(line, width) || text.Wider(otherLine, width) {
+		afterLead := max(text.Width(text.Clip(line[start:], width)), text.Width(text.Clip(otherLine[start:], width)))
 		marked.Before = text.ClipStart(marked.Before, max(width/4, width-afterLead))
 	}
 	room := width - text.Width(marked.Before)
-	if text.Width(marked.Differing) >= room {
+	if text.Wider(marked.Differing, room-1) {
 		return Marked{Before: marked.Before, Differing: text.Clip(marked.Differing+marked.After, room)}
 	}
 	marked.After = text.Clip(marked.After, room-text.Width(marked.Differing))

@@ -130,6 +130,9 @@ type Change struct {
 	// They name no address of this change, so equal findings have equal sentences. Backticks mark inline code.
 	Title, Why, Effect string
 	Next               Advice
+	// Mend is set for a change that is put down to the provider, and SDK where the evidence shows it.
+	Mend Mend
+	SDK  SDK
 	// Fix is set by `tftrace fix`.
 	Fix *Fix
 
@@ -181,6 +184,8 @@ type Attribute struct {
 	// Verdict and Cause are set for roots.
 	Verdict Verdict
 	Cause   Cause
+	// Fault is set for a root that is put down to the provider.
+	Fault *Fault
 	// Source is set for a root whose configuration is at hand.
 	Source *Source
 	// Description says how the values differ without showing them: "differs in letter case".

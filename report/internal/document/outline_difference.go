@@ -79,16 +79,27 @@ func (d Difference) Sides() []Side {
 // HasValues reports whether the evidence holds any of the states.
 func (d Difference) HasValues() bool { return slices.ContainsFunc(d.Sides(), Side.Present) }
 
-// Mark writes one of the values within a width, marked where it differs from the prior.
+// Marks writes each of the Sides within a width, marked where it differs from the prior.
 // The prior itself is marked against the first state that differs from it.
-func (d Difference) Mark(v redact.Value, width int) Marked {
-	line := Literal(v)
-	for _, other := range []redact.Value{d.Prior, d.Planned, d.Config, d.Stored} {
-		if other.Present() && Literal(other) != line {
-			return Contrast(v, other, width)
-		}
+func (d Difference) Marks(width int) []Marked {
+	sides := d.Sides()
+	spellings := make([]spelling, len(sides))
+	for i, side := range sides {
+		spellings[i] = spellingOf(side.Value)
 	}
-	return Contrast(v, v, width)
+	const stored, prior, config, planned = 0, 1, 2, 3
+	marks := make([]Marked, len(sides))
+	for i, own := range spellings {
+		against := own
+		for _, other := range []int{prior, planned, config, stored} {
+			if sides[other].Present() && spellings[other].line != own.line {
+				against = spellings[other]
+				break
+			}
+		}
+		marks[i] = contrast(own, against, width)
+	}
+	return marks
 }
 
 // Alike reports whether prior and planned read the same: both are withheld, or only their marks differ.

@@ -16,7 +16,10 @@ const (
 // Sheet is an object's states side by side: a column for each state that the evidence holds.
 type Sheet struct {
 	States []string
-	Rows   []SheetRow
+	// Rows holds the paths that the plan changes first.
+	Rows []SheetRow
+	// Base is the column that SameSign refers to.
+	Base   int
 	Legend string
 }
 
@@ -25,6 +28,8 @@ type SheetRow struct {
 	Path     string
 	Changed  bool
 	Literals []string
+	// Values holds the value behind each literal.
+	Values []value.Value
 }
 
 // SheetOf spells a value out only where it is not the prior's, so that five states fit a screen and differences stand out.
@@ -42,6 +47,7 @@ func SheetOf(object States) Sheet {
 		preferred := base < 0 || StateNames[i] == "prior"
 		if state.Kind == value.Map && preferred {
 			base = i
+			sheet.Base = len(held) - 1
 		}
 	}
 	if base < 0 {
@@ -51,9 +57,11 @@ func SheetOf(object States) Sheet {
 		line := SheetRow{Path: row.Path.String(), Changed: row.Changed}
 		for _, i := range held {
 			line.Literals = append(line.Literals, sheetCell(row.Values[i], row.Values[base], i == base))
+			line.Values = append(line.Values, row.Values[i])
 		}
 		sheet.Rows = append(sheet.Rows, line)
 	}
+	slices.SortStableFunc(sheet.Rows, func(a, b SheetRow) int { return trueFirst(a.Changed, b.Changed) })
 	sheet.Legend = "Legend: " + SameSign + " the same as " + StateNames[base]
 	if slices.ContainsFunc(sheet.Rows, func(row SheetRow) bool { return row.Changed }) {
 		sheet.Legend += "; " + ChangedSign + " changed by the plan"

@@ -6,43 +6,35 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
-// mostTitleTypes is how many resource types a title names.
-const mostTitleTypes = 2
-
 // bugReport fills in what the providers' bug forms ask for, in their order.
-func (p *page) bugReport(o *document.Outline, section document.Section) {
-	plan := o.PlanOf(section.Provider.Unit)
-	types := resourceTypes(section)
-	findings, sayRest := first(p, section.Findings, "more finding")
+func (p *page) bugReport(o *document.Outline, bug document.Bug) {
+	findings, sayRest := first(p, bug.Findings, "more finding")
 
-	p.heading(2, p.words(bugTitle(section, types)))
-	if section.Findings[0].Verdict != document.Spurious {
+	p.heading(2, p.words(bugTitle(bug)))
+	if bug.Findings[0].Verdict != document.Spurious {
 		p.paragraph("The provider is suspected, and the evidence does not prove it. " +
 			"Take the step under “Workaround” before you file this.")
 	}
-	p.heading(3, "Versions")
-	p.list(p.words(text.Join(" on ", document.ToolLabel(plan), plan.Platform)), p.words(providerVersion(section.Provider)))
-	if searched(o, section) {
+	p.versions(o, bug)
+	if searched(o, bug.Provider) {
 		p.bisection(3, o.Bisection)
 	}
-	p.heading(3, "Affected resources")
-	p.sentences(types, "more resource type")
-	p.heading(3, "Expected behaviour")
-	p.paragraph("With the configuration and the remote objects unchanged, the plan shows no changes.")
-	p.heading(3, "Actual behaviour")
+	p.expected()
 	for _, finding := range findings {
 		p.finding(4, o, finding)
 	}
 	sayRest()
+	p.mend(bug)
 	p.heading(3, "Configuration")
-	p.configuration(section.Provider, findings)
+	p.configuration(bug.Provider, findings)
 	p.heading(3, "Steps to reproduce")
-	p.steps(plan, section)
+	p.steps(o.PlanOf(bug.Provider.Unit), bug)
 	p.heading(3, "Workaround")
 	for _, finding := range findings {
 		if len(findings) > 1 {
@@ -54,43 +46,83 @@ func (p *page) bugReport(o *document.Outline, section document.Section) {
 	p.paragraph("The trace log is not attached, because it can hold secrets. The values above come from that run.")
 }
 
+// bugTitle has the words that the next person with this diff will search for: the type, the attribute and the symptom.
+func bugTitle(bug document.Bug) string {
+	lead := bug.Findings[0]
+	kind := "unexpected"
+	if slices.ContainsFunc(bug.Findings, func(f document.Finding) bool { return f.Recurring }) {
+		kind = "perpetual"
+	}
+	symptom := "diff"
+	forces := slices.ContainsFunc(lead.Attributes, func(a document.Attribute) bool { return a.Forces })
+	// Of a replacement's several bugs, only some force it.
+	if lead.Action == evidence.Replace && (forces || bug.Attribute == "") {
+		symptom = "replacement"
+	}
+	title := "`" + cmp.Or(bug.Type, "resource") + "`: " + kind + " " + symptom
+	if bug.Attribute != "" {
+		title += " on `" + bug.Attribute + "`"
+	}
+	if came := lead.CameWith; came != nil && came.Of == document.ByProvider {
+		title += " since " + came.To
+	}
+	if lead.Title != "" {
+		title += " (" + lead.Title + ")"
+	}
+	return title
+}
+
+func (p *page) versions(o *document.Outline, bug document.Bug) {
+	plan := o.PlanOf(bug.Provider.Unit)
+	p.heading(3, "Versions")
+	p.list(p.words(text.Join(" on ", document.ToolLabel(plan), plan.Platform)), p.words(providerVersion(bug.Provider)))
+}
+
+// expected opens the part that the values go in.
+func (p *page) expected() {
+	p.heading(3, "Expected behaviour")
+	p.paragraph("With the configuration and the remote objects unchanged, the plan shows no changes.")
+	p.heading(3, "Actual behaviour")
+}
+
+// mend tells the maintainer which call made the value, and what is usually done about it.
+func (p *page) mend(bug document.Bug) {
+	p.heading(3, "Where to look")
+	var calls []string
+	var sdk document.SDK
+	for _, alike := range casesOf(bug.Findings) {
+		for _, c := range alike.Changes {
+			sdk = cmp.Or(sdk, c.SDK)
+			if call := document.Call(c); call != "" && !slices.Contains(calls, "`"+call+"`") {
+				calls = append(calls, "`"+call+"`")
+			}
+		}
+	}
+	where := "The evidence does not show which call made the value."
+	if len(calls) > 0 {
+		where = "The value comes from the provider's answer to " + text.Series(calls) + "."
+	}
+	mend := bug.Findings[0].Mend
+	if mend == (document.Mend{}) {
+		p.say(where)
+		return
+	}
+	p.say(where + " The usual mend:")
+	switch sdk {
+	case document.SDKv2:
+		mend.Framework = ""
+	case document.Framework:
+		mend.SDKv2 = ""
+	}
+	p.list(p.fact(inline(document.SDKv2), mend.SDKv2), p.fact(inline(document.Framework), mend.Framework))
+}
+
 func casesOf(findings []document.Finding) []document.Case {
 	var cases []document.Case
 	for _, finding := range findings {
 		cases = append(cases, finding.Cases...)
 	}
 	return cases
-}
-
-func resourceTypes(section document.Section) []string {
-	var types []string
-	for _, alike := range casesOf(section.Findings) {
-		for _, c := range alike.Changes {
-			types = append(types, "`"+c.Address.Config().Type()+"`")
-		}
-	}
-	slices.Sort(types)
-	return slices.Compact(types)
-}
-
-func bugTitle(section document.Section, types []string) string {
-	if rest := len(types) - mostTitleTypes; rest > 0 {
-		types = append(slices.Clone(types[:mostTitleTypes]), text.Count(rest, "more type"))
-	}
-	lead := section.Findings[0]
-	symptom := "changes"
-	if len(casesOf(section.Findings)) == 1 {
-		symptom = string(lead.Action)
-		if paths := document.RootPaths(lead.Change); len(paths) == 1 {
-			symptom += " for `" + paths[0] + "`"
-		}
-	}
-	kind := "needless"
-	if !slices.ContainsFunc(section.Findings, func(f document.Finding) bool { return !f.Recurring }) {
-		kind = "perpetual"
-	}
-	provider := document.InUnit(document.ProviderLabel(section.Provider), section.Provider.Unit)
-	return fmt.Sprintf("%s: %s %s on %s", provider, kind, symptom, text.Series(types))
 }
 
 func providerVersion(provider document.Provider) string {
@@ -139,24 +171,22 @@ func (p *page) configuration(provider document.Provider, findings []document.Fin
 	sayRest()
 }
 
-func (p *page) steps(plan document.Plan, section document.Section) {
+func (p *page) steps(plan document.Plan, bug document.Bug) {
 	command := func(name string) string { return "`" + plan.Tool.Command() + " " + name + "`" }
-	provider := section.Provider
+	provider := bug.Provider
 	steps := []string{"Run " + command("apply") + " with the configuration above."}
-	mayNeedUpgrade := func(f document.Finding) bool { return f.CameWith != nil || !f.Recurring }
-	if provider.Previous != "" && slices.ContainsFunc(section.Findings, mayNeedUpgrade) {
+	mayNeedUpgrade := func(f document.Finding) bool {
+		isOlder := f.Recurring || f.Since == document.SinceBase
+		return f.CameWith != nil || !isOlder
+	}
+	if provider.Previous != "" && slices.ContainsFunc(bug.Findings, mayNeedUpgrade) {
 		steps = []string{
 			fmt.Sprintf("Set the provider's version to %s, and run %s and %s.", provider.Previous, command("init"), command("apply")),
 			fmt.Sprintf("Set it to %s, and run %s.", provider.Version, command("init -upgrade")),
 		}
 	}
-	steps = append(steps, "Run "+command("plan")+", changing nothing else.")
-	lines := make([]inline, len(steps))
-	for i, step := range steps {
-		lines[i] = inline(fmt.Sprintf("%d. ", i+1)) + p.words(step)
-	}
-	p.paragraph(joined("\n", lines...))
-	if !slices.ContainsFunc(section.Findings, func(f document.Finding) bool { return f.Recurring || f.CameWith != nil }) {
+	p.numbered(append(steps, "Run "+command("plan")+", changing nothing else."))
+	if !slices.ContainsFunc(bug.Findings, func(f document.Finding) bool { return f.Recurring || f.CameWith != nil }) {
 		p.paragraph("The evidence holds no earlier run that confirms these steps.")
 	}
 }

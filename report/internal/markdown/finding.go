@@ -124,10 +124,11 @@ func (p *page) differences(differences []document.Difference) {
 	for _, d := range kept {
 		d.Attribute = p.names.hideAttribute(d.Attribute)
 		row := []inline{p.name(d.Name)}
-		for _, side := range d.Sides() {
+		marks := d.Marks(valueWidth)
+		for i, side := range d.Sides() {
 			var cell inline
 			if side.Present() {
-				cell = code(bounded(d.Mark(side.Value, valueWidth).String(), mostCode))
+				cell = code(bounded(marks[i].String(), mostCode))
 			}
 			row = append(row, cell)
 		}

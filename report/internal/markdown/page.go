@@ -115,6 +115,14 @@ func (p *page) list(items ...inline) {
 	p.paragraph(joined("\n", lines...))
 }
 
+func (p *page) numbered(steps []string) {
+	lines := make([]inline, len(steps))
+	for i, step := range steps {
+		lines[i] = inline(fmt.Sprintf("%d. ", i+1)) + p.words(step)
+	}
+	p.paragraph(joined("\n", lines...))
+}
+
 func (p *page) sentences(sentences []string, noun string) {
 	kept, sayRest := first(p, sentences, noun)
 	items := make([]inline, len(kept))
@@ -143,6 +151,9 @@ func (p *page) table(header []inline, rows [][]inline) {
 	}
 	p.paragraph(joined("|\n", lines...) + "|")
 }
+
+// overfull reports whether this attempt has failed already, so that writing more is wasted.
+func (p *page) overfull() bool { return p.Len() > Limit && p.most > 1 }
 
 // fenced adds a code block. One that is too long is left out whole, since part of it would not run.
 func (p *page) fenced(language inline, content string) {

@@ -5,46 +5,33 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
-// Report writes the answer, then a bug report for each provider at fault, then the changes that are no provider's fault.
+// Report writes the answer, then an issue for each bug, then the changes that are put down to no provider.
 func Report(w io.Writer, report *document.Report) error {
 	o := document.OutlineOf(report)
 	if !hasPlan(o) {
 		o.Sections = nil
 	}
-	var bugs, others []document.Section
-	for _, section := range o.Sections {
-		faults, rest := document.Section{Provider: section.Provider}, document.Section{Provider: section.Provider}
-		for _, finding := range section.Findings {
-			if finding.Origin == document.ByProvider {
-				faults.Findings = append(faults.Findings, finding)
-			} else {
-				rest.Findings = append(rest.Findings, finding)
-			}
-		}
-		bugs, others = append(bugs, faults), append(others, rest)
+	bugs := o.Bugs()
+	isAtFault := func(provider address.Provider) bool {
+		return slices.ContainsFunc(bugs, func(its []document.Bug) bool { return its[0].Provider.Address == provider })
 	}
-	empty := func(s document.Section) bool { return len(s.Findings) == 0 }
-	bugs, others = slices.DeleteFunc(bugs, empty), slices.DeleteFunc(others, empty)
+	others := withoutBugs(o.Sections)
 
 	return fit(w, func(p *page) {
 		p.summary(o)
-		// A search's table belongs to its provider's bug report, where there is one.
-		inBugReport := slices.ContainsFunc(bugs, func(s document.Section) bool { return searched(o, s) })
-		if o.Bisection != nil && !inBugReport {
+		// A search's table belongs to its provider's bug reports, where there are any.
+		if o.Bisection != nil && !isAtFault(o.Bisection.Provider) {
 			p.bisection(2, o.Bisection)
 		}
-		kept, sayRest := first(p, bugs, "more bug report")
+		p.bugReports(o, bugs)
+		kept, sayRest := first(p, others, "more provider")
 		for _, section := range kept {
-			p.bugReport(o, section)
-		}
-		sayRest()
-		kept, sayRest = first(p, others, "more provider")
-		for _, section := range kept {
-			p.otherChanges(o, section, bugs)
+			p.otherChanges(o, section, isAtFault(section.Provider.Address))
 		}
 		sayRest()
 		p.stateChanges(2, o)
@@ -53,8 +40,39 @@ func Report(w io.Writer, report *document.Report) error {
 	})
 }
 
-func searched(o *document.Outline, section document.Section) bool {
-	return o.Bisection != nil && o.Bisection.Provider == section.Provider.Address
+func withoutBugs(sections []document.Section) []document.Section {
+	isBug := func(f document.Finding) bool { return f.Origin == document.ByProvider }
+	var rest []document.Section
+	for _, section := range sections {
+		section.Findings = slices.DeleteFunc(slices.Clone(section.Findings), isBug)
+		if len(section.Findings) > 0 {
+			rest = append(rest, section)
+		}
+	}
+	return rest
+}
+
+// bugReports shortens each provider's list by itself, so that one with many bugs does not crowd out another.
+func (p *page) bugReports(o *document.Outline, byProvider [][]document.Bug) {
+	if count := len(slices.Concat(byProvider...)); count > 1 {
+		p.say(text.Count(count, "bug report") + " follow. File each by itself, with its heading as the title.")
+	}
+	providers, sayOtherProviders := first(p, byProvider, "more provider")
+	for _, bugs := range providers {
+		kept, sayRest := first(p, bugs, "more bug report")
+		for _, bug := range kept {
+			if p.overfull() {
+				return
+			}
+			p.bugReport(o, bug)
+		}
+		sayRest()
+	}
+	sayOtherProviders()
+}
+
+func searched(o *document.Outline, provider document.Provider) bool {
+	return o.Bisection != nil && o.Bisection.Provider == provider.Address
 }
 
 func (p *page) summary(o *document.Outline) {
@@ -114,7 +132,7 @@ func (p *page) provenance(level int, o *document.Outline) {
 }
 
 // otherChanges says whether there is anything to file, since people blame the provider for every surprise.
-func (p *page) otherChanges(o *document.Outline, section document.Section, bugs []document.Section) {
+func (p *page) otherChanges(o *document.Outline, section document.Section, hasBugs bool) {
 	provider := section.Provider
 	name := p.words(document.InUnit(document.ProviderLabel(provider), provider.Unit))
 	open := func(f document.Finding) bool { return f.Origin == "" }
@@ -123,9 +141,9 @@ func (p *page) otherChanges(o *document.Outline, section document.Section, bugs 
 		p.heading(2, name+": not enough evidence")
 		p.paragraph("The evidence does not show whether the provider is at fault for all of these changes. " +
 			"Get more before you file a bug.")
-	case searched(o, section) && o.Bisection.FirstBad != "":
+	case searched(o, provider) && o.Bisection.FirstBad != "":
 		p.heading(2, name+": changes in the plan")
-	case slices.ContainsFunc(bugs, func(s document.Section) bool { return s.Provider == provider }):
+	case hasBugs:
 		p.heading(2, name+": other changes")
 		p.paragraph("Nothing ties these to the provider. Leave them out of the bug report.")
 	case o.AllProved():

@@ -44,20 +44,30 @@ func (p *page) grid(rows [][]span) error {
 }
 
 func (p *page) columnWidths(rows [][]span) []int {
+	widths := p.naturalWidths(rows)
+	for total := totalWidth(widths); total > p.Width; total-- {
+		widths[slices.Index(widths, slices.Max(widths))]--
+	}
+	return widths
+}
+
+// naturalWidths are those at which no cell wraps, but for one that is wider than the screen.
+func (p *page) naturalWidths(rows [][]span) []int {
 	widths := make([]int, len(rows[0]))
 	for _, row := range rows {
 		for i, cell := range row {
-			widths[i] = min(p.Width, max(widths[i], text.Width(text.Escape(cell.text))))
+			widths[i] = max(widths[i], text.Width(text.Clip(text.Escape(cell.text), p.Width)))
 		}
 	}
+	return widths
+}
+
+func totalWidth(widths []int) int {
 	total := len(columnGap) * (len(widths) - 1)
 	for _, width := range widths {
 		total += width
 	}
-	for ; total > p.Width; total-- {
-		widths[slices.Index(widths, slices.Max(widths))]--
-	}
-	return widths
+	return total
 }
 
 func (p *page) cell(cell span, width int) string {

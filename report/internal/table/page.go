@@ -43,7 +43,7 @@ type span struct {
 	text  string
 }
 
-// margin is what stands before the first line of a paragraph, and before the others. Both are of one width.
+// margin is what stands before the first line of a paragraph, and before the others. The first is never the wider.
 type margin struct{ first, rest span }
 
 func indent(width int) margin { return hanging(span{}, width) }

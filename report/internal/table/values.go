@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/report/internal/document"
@@ -46,12 +45,13 @@ func (p *page) differences(m margin, differences []document.Difference) {
 // row is a value with the names of all the states that have it.
 type row struct {
 	states, literal string
-	value           redact.Value
+	// side is the position of the first of them among the difference's Sides.
+	side int
 }
 
 func rowsOf(d document.Difference) []row {
 	var rows []row
-	for _, side := range d.Sides() {
+	for position, side := range d.Sides() {
 		if !side.Present() {
 			continue
 		}
@@ -59,7 +59,7 @@ func rowsOf(d document.Difference) []row {
 		if i := slices.IndexFunc(rows, func(r row) bool { return r.literal == literal }); i >= 0 {
 			rows[i].states += ", " + side.State
 		} else {
-			rows = append(rows, row{side.State, literal, side.Value})
+			rows = append(rows, row{side.State, literal, position})
 		}
 	}
 	return rows
@@ -103,8 +103,9 @@ func (p *page) rows(left int, d document.Difference) {
 	// Without colour, carets under the last marked row show the part that differs.
 	var carets string
 	var caretsAt int
+	marks := d.Marks(p.Width - column)
 	for _, r := range rows {
-		mark := d.Mark(r.value, p.Width-column)
+		mark := marks[r.side]
 		p.line(span{faint, text.Pad(text.Pad("", left)+r.states, column)},
 			span{text: mark.Before}, span{marked, mark.Differing}, span{text: mark.After})
 		if mark.Differing != "" {

@@ -1,0 +1,130 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/report/internal/alike"
+	"github.com/tftrace/tftrace/report/internal/diagnose"
+	"github.com/tftrace/tftrace/report/internal/document"
+)
+
+// fault is a root that the provider respelled.
+func fault(cause document.Cause, path ...value.Step) document.Attribute {
+	attribute := root("", "A", "a")
+	attribute.Path, attribute.Verdict, attribute.Cause = path, document.Suspect, cause
+	attribute.Fault = &document.Fault{Stage: document.AtRead, Title: string(cause)}
+	return attribute
+}
+
+func TestEachBugIsAnIssueOfItsOwn(t *testing.T) {
+	name, ttl := value.Step{Name: "name"}, value.Step{Name: "ttl"}
+	rule := func(index int) document.Attribute {
+		return fault("respelled", value.Step{Name: "rule"}, value.Step{Kind: value.Index, Index: index}, ttl)
+	}
+	tag := func(key string) document.Attribute {
+		return fault("respelled", value.Step{Name: "tags"}, value.Step{Kind: value.Key, Name: key})
+	}
+	inOtherUnit := noise("lab_thing.a", rule(0))
+	inOtherUnit.Unit = "db"
+	otherCause := noise("lab_thing.d", fault("other", name))
+	otherCause.Cause, otherCause.Title = "other", "other"
+
+	got := written(t, asMarkdown, documentOf(
+		noise("lab_thing.a", rule(0), rule(1)), noise("lab_thing.b", rule(2)), inOtherUnit,
+		noise("lab_thing.c", fault("respelled", name), tag("one"), tag("two")), otherCause, noise("lab_other.a", rule(0)),
+	))
+	var titles []string
+	for line := range strings.Lines(got) {
+		if title, isTitle := strings.CutPrefix(line, "## `"); isTitle {
+			titles = append(titles, strings.TrimSpace(strings.ReplaceAll(title, "`", "")))
+		}
+	}
+	slices.Sort(titles)
+	want := []string{
+		"lab_other: unexpected diff on rule.ttl (same value, respelled)",
+		"lab_thing: unexpected diff on name (other)",
+		"lab_thing: unexpected diff on name (respelled)",
+		"lab_thing: unexpected diff on rule.ttl (same value, respelled)",
+		"lab_thing: unexpected diff on tags (respelled)",
+	}
+	if diff := cmp.Diff(want, titles); diff != "" {
+		t.Error(diff)
+	}
+	expect(t, got, "5 bug reports follow", "`lab_thing.a` in unit `db`", "answer to `ReadResource`",
+		"answer to `ApplyResourceChange`")
+}
+
+func TestAnIssueNamesTheMendOfTheSDKThatTheEvidenceShows(t *testing.T) {
+	issueOf := func(resource evidence.Resource) string {
+		c := noise("lab_thing.a", root("name", "A", "a"))
+		c.Mend = mendFor(diagnose.Judgement{Origin: document.ByProvider, Cause: document.Cause(alike.LetterCase)})
+		c.SDK = sdkOf(&resource)
+		return written(t, asMarkdown, documentOf(c))
+	}
+	expect(t, issueOf(evidence.Resource{}), "DiffSuppressFunc", "semantic equality")
+
+	legacy := issueOf(evidence.Resource{Defaulted: []value.Path{value.Attr("size")}})
+	expect(t, legacy, "DiffSuppressFunc")
+	refuse(t, legacy, "semantic equality")
+
+	framework := issueOf(evidence.Resource{Detail: &evidence.Detail{Hinted: []string{"name"}}})
+	expect(t, framework, "semantic equality")
+	refuse(t, framework, "DiffSuppressFunc")
+}
+
+func TestEveryCauseThatAsksForABugReportHasAMend(t *testing.T) {
+	for cause, rule := range diagnose.Rules {
+		mend := mendFor(diagnose.Judgement{Origin: document.ByProvider, Cause: cause, Stage: document.AtPlan})
+		if rule.Advice.Report && (mend.SDKv2 == "" || mend.Framework == "") {
+			t.Errorf("%s has the mend %+v", cause, mend)
+		}
+	}
+	for cause := range mendsByCause {
+		if _, isRule := diagnose.Rules[cause]; !isRule {
+			t.Errorf("%s has a mend, and no rule", cause)
+		}
+	}
+}
+
+func TestTheIssueOfAReproductionHoldsNothingOfTheUsers(t *testing.T) {
+	const private = "planted"
+	inTags := func(key, prior, planned string) document.Attribute {
+		attribute := fault("respelled", value.Step{Name: "tags"}, value.Step{Kind: value.Key, Name: key})
+		attribute.Prior, attribute.Planned = str(prior), str(planned)
+		return attribute
+	}
+	own := noise("module.planted.lab_thing.planted", inTags(private, private, private+" "), fault("other", value.Step{Name: "name"}))
+	own.Unit, own.Why, own.Next.Text, own.Config = private, private, private, decoded(`{"name": "planted"}`)
+	users := &Report{documentOf(own)}
+	folder := Reproduction{
+		Configuration: `resource "lab_thing" "this" {}`, State: `{"version": 4}`, Notes: []string{"Try `1.0.0` too."},
+		Plan: &Report{documentOf(noise("lab_thing.this", inTags("key", "text", "text ")))},
+	}
+	issueOf := func(folder Reproduction) string {
+		var out strings.Builder
+		if err := users.WriteIssue(&out, string(own.Address), folder); err != nil {
+			t.Fatal(err)
+		}
+		skeleton(t, out.String())
+		refuse(t, out.String(), private)
+		return out.String()
+	}
+	expect(t, issueOf(folder), "`lab_thing`: unexpected diff on `tags`", "another bug: `lab_thing`: unexpected diff on `name`",
+		`tags["key"]`, folder.Configuration, folder.State, "plan -refresh=false", "got the diff", "Try `1.0.0` too.")
+
+	folder.Plan, folder.State = nil, strings.Repeat("{}\n", 30000)
+	unverified := issueOf(folder)
+	expect(t, unverified, "not verified", "Left out: a code block of 30000 lines")
+	refuse(t, unverified, "got the diff")
+
+	if err := users.WriteIssue(&strings.Builder{}, "lab_thing.absent", folder); !strings.Contains(fmt.Sprint(err), "no change") {
+		t.Errorf("got %v", err)
+	}
+}
