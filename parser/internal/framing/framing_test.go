@@ -204,6 +204,8 @@ func FuzzScan(f *testing.F) {
 		f.Add(wrappings["service"](sample))
 	}
 	f.Add([]byte("12:00:00.123 TRACE  [app] terraform: TF_LOG: a tf_rpc=\"b c\"\n"))
+	f.Add([]byte("12:00:00.123 TRACE  [app] terraform: TF_LOG: a\n12:00:00.123 STDERR [app] terraform: b\n"))
+	f.Add([]byte(`{"time":"", "tf-path":"", "msg":"a` + jsonFormat("db", "stdout", "b\nc") + `d"}`))
 	f.Fuzz(func(t *testing.T, log []byte) {
 		_ = Scan(bytes.NewReader(log), func(line *Line) {
 			_, _, _, _ = line.Message(), line.Field("tf_rpc"), line.Time(), line.Unprefixed()

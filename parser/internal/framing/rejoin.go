@@ -146,7 +146,7 @@ func (s *pipeState) recordContinuedBy(text []byte) bool {
 
 var (
 	// planLineStart matches how a line among a plan's resources begins, or as much of that as a cut leaves.
-	planLineStart = regexp.MustCompile(`^(  | [#.(]| <=| \+/| ?$|[-+.]/[-+.] |[-+.](/[-+.]?)?$|}$|Plan: |P(l(an?:?)?)?$)`)
+	planLineStart = regexp.MustCompile(`^(  | [#.(]| <=| \+/| ?$|[-+.]/[-+.] |[-+](/[-+]?)?$|}$|Plan: |P(l(an?:?)?)?$)`)
 	// planLineRest matches what stands after blanks, but never first in a line.
 	planLineRest = regexp.MustCompile(`^( +=( |$)| # (forces|whitespace)| \((known|sensitive|write-only|deposed))`)
 )

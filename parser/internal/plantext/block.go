@@ -163,6 +163,12 @@ func isFence(text string) bool {
 	return strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~") || strings.HasPrefix(text, "</")
 }
 
+func (b *block) signed() bool { return b.opening != nil && b.opening.symbol != "" }
+
+func (b *block) has(mark marker) bool {
+	return slices.ContainsFunc(b.lines, func(l line) bool { return l.mark == mark })
+}
+
 // fromAPlan reports whether the block is surely a plan's, and not a configuration or a diff of one.
 func (b *block) fromAPlan() bool {
 	if b.opening != nil && !b.opening.alsoInDiffs {
@@ -172,7 +178,6 @@ func (b *block) fromAPlan() bool {
 		return true
 	}
 	// Without a sign, a block of unchanged lines may be the tail of anything.
-	signed := b.opening != nil && b.opening.symbol != ""
-	changes := signed || slices.ContainsFunc(b.lines, func(l line) bool { return l.mark != unchanged })
+	changes := b.signed() || b.has(added) || b.has(removed) || b.has(updated)
 	return changes && slices.ContainsFunc(b.lines, func(l line) bool { return l.onlyInPlans() })
 }

@@ -93,11 +93,13 @@ func straighten(text string) string {
 
 // expandTabs turns the tabs at the start of a line, where Terraform prints none, into blanks.
 func expandTabs(text string) string {
-	rest := strings.TrimLeft(text, "\t")
-	if len(rest) == len(text) {
+	// A margin leaves one blank.
+	tabbed := strings.TrimPrefix(text, " ")
+	rest := strings.TrimLeft(tabbed, "\t")
+	if len(rest) == len(tabbed) {
 		return text
 	}
-	return strings.Repeat("    ", len(text)-len(rest)) + rest
+	return text[:len(text)-len(tabbed)] + strings.Repeat("    ", len(tabbed)-len(rest)) + rest
 }
 
 // cutMarker takes the marker off a text. Of two, the first was added for colour in a diff.

@@ -132,6 +132,11 @@ func (e *entry) repeats(earlier *entry) bool {
 	return true
 }
 
+func (e *entry) sameID(other *entry) bool {
+	id := e.Detail.Prior.ID()
+	return id != "" && other.Detail != nil && id == other.Detail.Prior.ID()
+}
+
 // addChange lists a change. Of two for one object the later stands, as the later of two plans does.
 func (d *draft) addChange(change *entry, opened *opening) {
 	if earlier := d.entries[change.Key()]; earlier == nil {
@@ -141,7 +146,7 @@ func (d *draft) addChange(change *entry, opened *opening) {
 		if !earlier.repeats(change) {
 			d.doubt(repeated, string(change.Address))
 			// Without headings these may be two instances, and the one that is dropped a real change.
-			if !change.headed && change.Detail != nil {
+			if !change.headed && change.Detail != nil && !change.sameID(earlier) {
 				change.Detail.Fragment = true
 			}
 		}

@@ -72,18 +72,23 @@ func (b *block) title(inDrift bool) heading {
 		title.address = b.opening.address
 	}
 	switch {
-	case b.opening != nil && b.opening.symbol != "":
+	case b.signed() && !b.halfSigned():
 		title.action = b.opening.action
 		title.keepsOld = b.opening.keepsOld
-	case slices.ContainsFunc(b.lines, func(l line) bool { return l.forces }):
+	case b.signed(), slices.ContainsFunc(b.lines, func(l line) bool { return l.forces }):
 		title.action = evidence.Replace
-	case slices.ContainsFunc(b.lines, func(l line) bool { return l.mark != unchanged }):
+	case b.has(added) || b.has(removed) || b.has(updated):
 		title.action = evidence.Update
 	}
 	if inDrift {
 		title.state = evidence.Drifted
 	}
 	return title
+}
+
+// halfSigned reports whether the copy began within -/+ or +/-. What is only created or destroyed has no line that is updated.
+func (b *block) halfSigned() bool {
+	return (b.opening.action == evidence.Create || b.opening.action == evidence.Delete) && b.has(updated)
 }
 
 // maxWords bounds what a warning quotes of a heading.
@@ -159,7 +164,9 @@ func (b *block) readValues(resource *evidence.Resource) (flaws []flaw, tooLarge 
 		return flaws, true
 	}
 	resource.Detail = read.detail
-	read.detail.Fragment = read.fragment || b.opening == nil
+	// With no heading, sign or updated line, the resource may as well be created or destroyed.
+	actionUnsure := b.heading == nil && !b.signed() && !b.has(updated)
+	read.detail.Fragment = read.fragment || b.opening == nil || actionUnsure
 	// The lines that are missing may have marked a secret, which other evidence then shows.
 	read.detail.MarksKnown = !read.detail.Fragment && read.elisions == 0
 	switch resource.Action {
