@@ -41,7 +41,7 @@ func (l locks) currentFor(run *merged) (configuration.LockFile, error) {
 	}
 	found, err := findLock(run, l.options)
 	mayHaveLock := run.Tool.Version == "" || run.Tool.Since("0.14")
-	if found == nil && err == nil && mayHaveLock {
+	if found == nil && err == nil && mayHaveLock && !run.log.Numbered {
 		name := filepath.Join(run.Unit, configuration.LockFileName)
 		run.Warn("No %s was found beside the log or in this folder; name it with --lock to compare versions.", name)
 	}

@@ -104,7 +104,10 @@ func (s *pipeState) mayContinue() bool {
 		s.listing = true
 		return false
 	}
-	if bytes.HasPrefix(s.held, []byte("Plan: ")) && bytes.Contains(s.held, []byte(" to destroy")) {
+	isSummary := bytes.HasPrefix(s.held, []byte("Plan: ")) && bytes.Contains(s.held, []byte(" to destroy"))
+	// In a copy that has lost its indentation, every line would pass for a rest.
+	isFlush := bytes.HasPrefix(s.held, []byte("# "))
+	if isSummary || isFlush {
 		s.listing = false
 	}
 	return s.listing
@@ -114,7 +117,18 @@ func (s *pipeState) continuedBy(text []byte) bool {
 	if s.stderr {
 		return s.recordContinuedBy(text)
 	}
-	return cutInColour(s.held) || !beginsPlanLine(text)
+	return cutInColour(s.held) || cutInIndentation(s.held, text) || !beginsPlanLine(text)
+}
+
+// The least indentation of a heredoc's text, and of its EOT.
+const heredocText, heredocEnd = 12, 8
+
+// cutInIndentation tells the blanks before a cut from the only other line of blanks alone: an empty one in a heredoc.
+func cutInIndentation(head, rest []byte) bool {
+	if len(bytes.TrimLeft(head, " ")) > 0 {
+		return false
+	}
+	return len(head) < heredocText || len(rest)-len(bytes.TrimLeft(rest, " ")) < heredocEnd
 }
 
 var (

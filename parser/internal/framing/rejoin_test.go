@@ -106,6 +106,20 @@ func TestAPlanThatTerragruntCutsIsRejoined(t *testing.T) {
 	checkCuts(t, "stdout", string(plan), regexp.MustCompile(`(?m)(# \w+\.\w.* be .*|resource ".*|= \d+ .*|\d+ to add.*)$`))
 }
 
+func TestACutWithinIndentationIsToldFromAnEmptyLineOfAString(t *testing.T) {
+	const start = "Terraform will perform the following actions:\n      ~ a = <<-EOT\n"
+	write := logFormats["pretty"]
+	for reads, want := range map[[2]string]string{
+		{"      ", "      text\n"}:               "            text",
+		{"            \n", "          - text\n"}: "          - text",
+	} {
+		lines := mustScan(t, []byte(write("app", "stdout", start+reads[0])+write("app", "stdout", reads[1])))
+		if got := lines[len(lines)-1].Text; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestTheLaterLinesOfARecordAreNotJoinedToIt(t *testing.T) {
 	const stamp = "2031-03-01T12:00:00.123Z "
 	for _, output := range []string{

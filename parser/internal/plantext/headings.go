@@ -118,7 +118,8 @@ func findBareHeading(text string) *heading {
 
 func readHeading(text string) *heading {
 	addr, words := address.Cut(strings.TrimLeft(text, blanks))
-	if words == "" || !strings.Contains(string(addr), ".") || strings.HasPrefix(string(addr), "(") {
+	// A remark starts with a bracket, and a numbered title with a digit.
+	if words == "" || !strings.Contains(string(addr), ".") || strings.Contains("(0123456789", string(addr[:1])) {
 		return nil
 	}
 	found := &heading{address: address.Instance(strings.Trim(string(addr), "*`"))}

@@ -119,8 +119,8 @@ func (r *Reader) endOutputs(said sentence) bool {
 }
 
 // opening begins a block if the line opens a resource.
-func (r *Reader) opening(line string) bool {
-	opened := findOpening(line)
+func (r *Reader) opening(text string) bool {
+	opened := findOpening(text)
 	if opened == nil {
 		return false
 	}
@@ -136,9 +136,15 @@ func (r *Reader) opening(line string) bool {
 	}
 	r.heading = nil
 	r.closed = nil
+	// Attributes that have lost their line ends cannot be told apart.
+	if strings.Contains(opened.rest, "=") {
+		r.block.add(line{kind: elision, mark: updated})
+	}
 	// A resource with nothing to show closes in the same line.
-	if strings.Contains(opened.rest, "}") {
-		r.block.add(readLine(strings.TrimSuffix(opened.rest, "}")))
+	if inside, _, closes := strings.Cut(opened.rest, "}"); closes {
+		if strings.TrimSpace(inside) != "" {
+			r.block.add(line{kind: elision, mark: unchanged})
+		}
 		r.block.add(readLine("}"))
 		r.endBlock()
 	}
@@ -196,66 +202,6 @@ func (r *Reader) action(line string) {
 		r.spend(lineCost + len(line))
 		invoked := r.last.Address.Config().Module() + "action." + labels[0] + "." + labels[1]
 		r.last.Invokes = append(r.last.Invokes, address.Config(invoked))
-	}
-}
-
-// maxTitle bounds the length of a line that may be the title of a section.
-const maxTitle = 40
-
-// prose reads a line that is no part of any resource so far.
-func (r *Reader) prose(raw, line string) {
-	if len(line) < maxTitle && section.MatchString(line) {
-		r.expecting = strings.Contains(strings.ToLower(line), "expected")
-	}
-	if strings.Contains(line, " => ") && oldAttribute.MatchString(line) {
-		r.OldLayout = true
-	}
-	if strings.HasPrefix(line, "#") {
-		r.title(line)
-	}
-	if r.closed != nil {
-		r.afterClosingBrace(line)
-	}
-	if !r.found && r.loose == nil && strings.ContainsAny(line, "={") {
-		before := usualMarginOf(line)
-		stripped, _ := before.strip(line)
-		if l := readLine(strings.TrimLeft(stripped, "`")); l.changesAttribute() {
-			r.block = &block{kind: looseBlock, margin: before}
-			r.block.take(strings.Trim(raw, "`"))
-		}
-	}
-	if r.block == nil && strings.Contains(line, " be ") {
-		r.newHeading(findBareHeading(line))
-	}
-}
-
-// title notes which of a comment's projects the next plan is of.
-func (r *Reader) title(line string) {
-	names := project.FindStringSubmatch(line)
-	if names == nil {
-		return
-	}
-	r.endHeading()
-	r.abandon()
-	r.finished = nil
-	r.project = names[1]
-	if workspace := names[2]; workspace != "default" {
-		r.project += " (" + workspace + ")"
-	}
-}
-
-// afterClosingBrace looks for changes below the brace that seemed to close a resource. That brace then closed
-// a block whose start was left out.
-func (r *Reader) afterClosingBrace(line string) {
-	stripped, _ := r.closed.margin.strip(line)
-	l := readLine(stripped)
-	switch {
-	case l.changesAttribute() && r.last != nil && r.last.Detail != nil && r.plan != nil:
-		r.last.Detail.Fragment = true
-		r.plan.doubt(cutShort, string(r.last.Address))
-		r.closed = nil
-	case l.kind == content && !l.closes && !named.MatchString(l.text):
-		r.closed = nil
 	}
 }
 

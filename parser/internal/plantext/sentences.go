@@ -107,12 +107,3 @@ func (c Count) Fits(actions []evidence.Action) bool {
 func (c Count) String() string {
 	return strconv.Itoa(c.Add) + " to add, " + strconv.Itoa(c.Change) + " to change, " + strconv.Itoa(c.Destroy) + " to destroy"
 }
-
-var (
-	// section matches the title of a part of a bug report.
-	section = regexp.MustCompile(`(?i)^[#*_>\s]*(expected|actual|current)( (behaviou?r|results?|output))?[\s*_:]*$`)
-	// project matches the title under which Atlantis lists each of several plans.
-	project = regexp.MustCompile("^#+ \\d+\\. (?:project: `[^`]*` )?dir: `([^`]*)` workspace: `([^`]*)`")
-	// oldAttribute matches a change as Terraform printed it before 0.12.
-	oldAttribute = regexp.MustCompile(`[\w%#]: +(".*"|<\w+>) => ["<]`)
-)

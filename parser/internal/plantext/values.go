@@ -17,6 +17,8 @@ func (b *body) change(path value.Path, gone value.Value) sides {
 	switch {
 	case b.take(arrow):
 		found.after = b.value(path, added).after
+		// A change without its marker shows that markers were lost, and an addition has no arrow to give it away.
+		b.fragment = b.fragment || (inOneLine && mark == unchanged)
 		// Terraform prints no arrow between equal strings, but redaction makes them equal.
 		if inOneLine && found.before.Kind == value.String && value.Equal(found.before, found.after) {
 			found = b.unreadable(updated)
@@ -98,6 +100,8 @@ func (b *body) value(path value.Path, mark marker) sides {
 	if end == 0 || strings.Count(b.rest[:end], `"`) == 1 {
 		b.fragment = b.fragment || mark != unchanged
 	}
+	// Another attribute has run into this one's line.
+	b.fragment = b.fragment || strings.Contains(b.rest[:end], " = ")
 	b.rest = b.rest[end:]
 	return b.unreadable(mark)
 }
@@ -122,7 +126,7 @@ func endsValue(rest string) bool {
 	if rest == "" || strings.HasPrefix(rest, arrow) {
 		return true
 	}
-	return strings.Contains(" ,`<", rest[:1]) && !strings.Contains(rest, `"`)
+	return strings.Contains(" ,`<", rest[:1]) && !strings.ContainsAny(rest, `"=`)
 }
 
 // unreadable stands for a value that Terraform did not print so, such as <redacted>.

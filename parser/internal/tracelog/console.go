@@ -42,7 +42,8 @@ func (s *stream) printed(line *framing.Line) {
 
 // beginText gives a printed plan to the run that printed it, or makes it a run of its own.
 func (s *stream) beginText(plan *plantext.Plan) {
-	if s.run == nil || s.run.Text != nil || !s.run.Plans() && s.run.started == 0 {
+	awaitsText := s.run != nil && s.run.Text == nil && (s.run.Plans() || s.run.started > 0)
+	if !awaitsText {
 		s.begin(s.newRun(framing.Console))
 	}
 	s.run.Text = plan

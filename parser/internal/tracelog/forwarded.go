@@ -77,6 +77,9 @@ func (sc *Scanner) separateUnlabelled() {
 			others = append(others, run)
 		}
 	}
+	if len(forwarded) > 0 && len(forwarded) < sc.stack.units {
+		forwarded[0].Warn("Terragrunt names %d units, but printed the plans of only %d.", sc.stack.units, len(forwarded))
+	}
 	if len(forwarded) < 2 {
 		others = append(others, forwarded...)
 		slices.SortStableFunc(others, func(a, b *Run) int { return a.Position - b.Position })
@@ -87,8 +90,9 @@ func (sc *Scanner) separateUnlabelled() {
 		name := UnitOf(run.StatePath)
 		if run.StatePath == "" || name == "" || sc.Units[name] != nil {
 			name = fmt.Sprintf("plan %d", i+1)
-			run.Warn("Terragrunt forwarded its units' plans with no label, so they are numbered. " +
-				"Without --tf-forward-stdout or --log-format bare, each has its name.")
+			run.Numbered = true
+			forwarded[0].Warn("Terragrunt forwarded its units' plans with no label, so they are numbered, and may be mixed " +
+				"unless it ran with --parallelism 1. Without --tf-forward-stdout or --log-format bare, each has its name.")
 		}
 		// An earlier run is a unit's history only where the state shows that it is of that unit.
 		for _, earlier := range others {

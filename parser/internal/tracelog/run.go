@@ -40,6 +40,8 @@ type Run struct {
 	Walked, Failed, Finished bool
 	// Headless is set when the log begins within the plan walk.
 	Headless bool
+	// Numbered is set when the unit's name is only a number, and leads to no folder.
+	Numbered bool
 	// Lossy is set when lines from anywhere in the run may be missing.
 	Lossy bool
 	// Empty is set when core itself said that it plans nothing.

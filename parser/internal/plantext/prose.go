@@ -1,0 +1,77 @@
+package plantext
+
+import (
+	"regexp"
+	"strings"
+)
+
+// This file reads what people and bots write around a plan.
+
+var (
+	// section matches the title of a part of a bug report.
+	section = regexp.MustCompile(`(?i)^[#*_>\s]*(expected|actual|current)( (behaviou?r|results?|output))?[\s*_:]*$`)
+	// project matches the title under which Atlantis lists each of several plans.
+	project = regexp.MustCompile("^#+ \\d+\\. (?:project: `[^`]*` )?dir: `([^`]*)` workspace: `([^`]*)`")
+	// oldAttribute matches a change as Terraform printed it before 0.12.
+	oldAttribute = regexp.MustCompile(`[\w%#]: +(".*"|<\w+>) => ["<]`)
+)
+
+// maxTitle bounds the length of a line that may be the title of a section.
+const maxTitle = 40
+
+// prose reads a line that is no part of any resource so far.
+func (r *Reader) prose(raw, line string) {
+	if len(line) < maxTitle && section.MatchString(line) {
+		r.expecting = strings.Contains(strings.ToLower(line), "expected")
+	}
+	if strings.Contains(line, " => ") && oldAttribute.MatchString(line) {
+		r.OldLayout = true
+	}
+	if strings.HasPrefix(line, "#") {
+		r.title(line)
+	}
+	if r.closed != nil {
+		r.afterClosingBrace(line)
+	}
+	if !r.found && r.loose == nil && strings.ContainsAny(line, "={") {
+		before := usualMarginOf(line)
+		stripped, _ := before.strip(line)
+		if l := readLine(strings.TrimLeft(stripped, "`")); l.changesAttribute() {
+			r.block = &block{kind: looseBlock, margin: before}
+			r.block.take(strings.Trim(raw, "`"))
+		}
+	}
+	if r.block == nil && strings.Contains(line, " be ") {
+		r.newHeading(findBareHeading(line))
+	}
+}
+
+// title notes which of a comment's projects the next plan is of.
+func (r *Reader) title(line string) {
+	names := project.FindStringSubmatch(line)
+	if names == nil {
+		return
+	}
+	r.endHeading()
+	r.abandon()
+	r.finished = nil
+	r.project = names[1]
+	if workspace := names[2]; workspace != "default" {
+		r.project += " (" + workspace + ")"
+	}
+}
+
+// afterClosingBrace looks for changes below the brace that seemed to close a resource. That brace then closed
+// a block whose start was left out.
+func (r *Reader) afterClosingBrace(line string) {
+	stripped, _ := r.closed.margin.strip(line)
+	l := readLine(stripped)
+	switch {
+	case l.changesAttribute() && r.last != nil && r.last.Detail != nil && r.plan != nil:
+		r.last.Detail.Fragment = true
+		r.plan.doubt(cutShort, string(r.last.Address))
+		r.closed = nil
+	case l.kind == content && !l.closes && !named.MatchString(l.text):
+		r.closed = nil
+	}
+}
