@@ -53,9 +53,9 @@ type samples struct{ noise, real []pair }
 // comparers is filled by the test file beside each kind.
 var comparers = map[Kind]samples{}
 
-func given(kind Kind, own samples) bool {
+func given(kind Kind, own samples) Kind {
 	comparers[kind] = own
-	return true
+	return kind
 }
 
 func TestEachComparerCatchesItsNoise(t *testing.T) {
