@@ -79,6 +79,15 @@ func TestAnIssueNamesTheMendOfTheSDKThatTheEvidenceShows(t *testing.T) {
 	refuse(t, framework, "DiffSuppressFunc")
 }
 
+func TestTheMendFitsTheCallThatMadeTheValue(t *testing.T) {
+	for stage, want := range map[document.Stage]string{
+		document.AtUpgrade: "`UpgradeState` carry", document.AtRead: "in Read", document.AtPlan: "plan modifier",
+	} {
+		emptiness := diagnose.Judgement{Origin: document.ByProvider, Cause: document.Cause(alike.Emptiness), Stage: stage}
+		expect(t, mendFor(emptiness).Framework, want)
+	}
+}
+
 func TestEveryCauseThatAsksForABugReportHasAMend(t *testing.T) {
 	for cause, rule := range diagnose.Rules {
 		mend := mendFor(diagnose.Judgement{Origin: document.ByProvider, Cause: cause, Stage: document.AtPlan})

@@ -38,6 +38,21 @@ func TestTheDocsShowRealReports(t *testing.T) {
 	wantReport("docs/reports.md", "cascade", allEvidence(t, fixtures.Unpack(t, "cascade")))
 }
 
+func TestTheDocsShowRealStates(t *testing.T) {
+	const instance = "aws_cloudwatch_metric_alarm.errors"
+	states, err := report.Show(allEvidence(t, fixtures.Unpack(t, "cascade")), instance)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var table strings.Builder
+	if err := states.Write(&table, report.Layout{}); err != nil {
+		t.Fatal(err)
+	}
+	const linesShown = 10
+	lines := strings.SplitAfter(table.String(), "\n")
+	wantInPage(t, "docs/reports.md", "<!-- states: cascade -->\n```\n", strings.Join(lines[:linesShown], "")+"  …\n", "```\n")
+}
+
 func TestTheFiguresAreThoseOfTheFixtures(t *testing.T) {
 	type tally struct{ changes, right, wrong, noise, caught, proved int }
 	count := func(counter *int, counts bool) {

@@ -19,6 +19,11 @@ var respelled = document.Mend{
 		"so that Create, Read and Update keep the configured spelling.",
 }
 
+var plansEmpty = document.Mend{
+	SDKv2:     "plan no empty value where state and configuration are null: look at the `Default`, and at `CustomizeDiff`.",
+	Framework: "drop the `Default` or plan modifier that turns null into an empty value, or store that value in `UpgradeState`.",
+}
+
 var mendsByCause = map[document.Cause]document.Mend{
 	document.Cause(alike.JSONFormat): {
 		SDKv2: "set `DiffSuppressFunc: structure.SuppressJsonDiff` with `DiffSuppressOnRefresh`, " +
@@ -102,6 +107,13 @@ var mendsByStage = map[document.Stage]document.Mend{
 func mendFor(j diagnose.Judgement) document.Mend {
 	if j.Origin != document.ByProvider {
 		return document.Mend{}
+	}
+	switch {
+	case j.Stage == document.AtUpgrade:
+		// Whatever the values look like, no other call sees them in time.
+		return mendsByStage[j.Stage]
+	case j.Stage == document.AtPlan && j.Cause == document.Cause(alike.Emptiness):
+		return plansEmpty
 	}
 	if mend, listed := mendsByCause[j.Cause]; listed {
 		return mend

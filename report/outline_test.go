@@ -38,6 +38,8 @@ func TestOnlyProofClearsAnyone(t *testing.T) {
 			t.Errorf("%d offers in:\n%s", offers, unsure)
 		}
 
+		refuse(t, written(t, layout, documentOf(since(guessed, document.SinceBase))), "--unedited", "Nothing here is noise")
+
 		report.Unedited = true
 		refuse(t, written(t, layout, report), "--unedited")
 		refuse(t, written(t, layout, documentOf(drifted)), "--unedited", "Nothing here is noise")

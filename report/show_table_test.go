@@ -36,6 +36,13 @@ func TestStatesStandSideBySideOnlyWhereTheyFit(t *testing.T) {
 	}
 }
 
+func TestAnElementThatStaysInAShrinkingListIsNotChanged(t *testing.T) {
+	got := shown(t, asTable, document.States{
+		Prior: decoded(`{"ports": [22, 443]}`), Planned: decoded(`{"ports": [22]}`), Changed: []value.Path{value.Attr("ports")},
+	})
+	expect(t, got, "planned ~ ports[1] 443 (missing) ports[0] 22 =")
+}
+
 func TestNoWordOfAStateIsBroken(t *testing.T) {
 	for width := 40; width <= 160; width += 3 {
 		got := shown(t, Layout{Width: width, Colour: true}, changing("north "+longARN, "south "+longARN))

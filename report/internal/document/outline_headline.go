@@ -133,7 +133,8 @@ func (o *Outline) rulesOutNoise() bool {
 func (o *Outline) Caveat() string {
 	guesses := map[Verdict]int{}
 	for i := range o.Changes {
-		if c := &o.Changes[i]; isGuess(c) {
+		// What the base plans too is not put down to this reader's edit.
+		if c := &o.Changes[i]; isGuess(c) && c.Since != SinceBase {
 			guesses[c.Verdict]++
 		}
 	}

@@ -70,9 +70,7 @@ func SheetOf(object States) Sheet {
 }
 
 func sheetCell(v, base value.Value, isBase bool) string {
-	// Withheld and unknown values read alike whether or not they are.
-	certain := v.Present() && !v.Contains(value.Masked) && !v.Contains(value.Unknown)
-	if !isBase && certain && value.Equal(v, base) {
+	if !isBase && surelyEqual(v, base) {
 		return SameSign
 	}
 	return Literal(redact.Value{Value: v})

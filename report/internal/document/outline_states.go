@@ -11,6 +11,17 @@ var StateNames = [...]string{"stored", "prior", "config", "proposed", "planned"}
 // Stages holds a value for each of StateNames.
 type Stages [len(StateNames)]value.Value
 
+// stays reports whether prior and planned are the same, as those elements are that stay in a list which grows or shrinks.
+func (s Stages) stays() bool {
+	const prior, planned = 1, 4
+	return surelyEqual(s[prior], s[planned])
+}
+
+// surelyEqual is false for withheld and unknown values, which read alike whether or not they are.
+func surelyEqual(a, b value.Value) bool {
+	return a.Present() && !a.Contains(value.Masked) && !a.Contains(value.Unknown) && value.Equal(a, b)
+}
+
 // StateRow is one path of an object in each of its states.
 type StateRow struct {
 	Path    value.Path
@@ -31,7 +42,7 @@ func StateRows(s States) []StateRow {
 	descend = func(path value.Path, values Stages) {
 		steps := stepsBelow(path, values)
 		if len(steps) == 0 && len(path) > 0 {
-			rows = append(rows, StateRow{path, changed.Overlaps(path), values})
+			rows = append(rows, StateRow{Path: path, Changed: changed.Overlaps(path) && !values.stays(), Values: values})
 		}
 		for _, step := range steps {
 			var children Stages
