@@ -135,6 +135,6 @@ func warnOfBypasses(entries []recorder.Entry, env []string) {
 	}
 	if files := terraform.BypassingSettings(".", env); len(files) > 0 {
 		fmt.Fprintf(os.Stderr, "tftrace: terraform_binary is set in %s. A unit that runs anything but a bare terraform or tofu "+
-			"is missing from the report; --binary overrules the setting.\n", text.Escape(strings.Join(files, ", ")))
+			"may be missing from the report; --binary overrules the setting.\n", text.Escape(strings.Join(files, ", ")))
 	}
 }

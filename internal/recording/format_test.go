@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/tftrace/tftrace/fixtures"
+	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/recording"
 	"github.com/tftrace/tftrace/parser"
 	"github.com/tftrace/tftrace/report"
@@ -89,6 +90,29 @@ func TestEveryFormatVersionGivesItsVerdicts(t *testing.T) {
 		slices.Sort(got)
 		if slices.Sort(want); !slices.Equal(got, want) {
 			t.Errorf("version %d: got\n%s\nwant\n%s", version, got, want)
+		}
+	}
+}
+
+func TestFormat2HoldsWhatAStateNeeds(t *testing.T) {
+	for version, holds := range map[int]bool{1: false, 2: true} {
+		runs, err := parse(read(t, caseOf(t, version), "after.log"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		run := evidence.Open(evidence.Handle(runs[0]))
+		isDatabase := func(resource *evidence.Resource) bool { return resource.Address == "quirk_database.main" }
+		database := run.Resources[slices.IndexFunc(run.Resources, isDatabase)]
+		detail, block := database.Detail, run.Providers[database.Provider].Schema
+		for name, has := range map[string]bool{
+			"the schema version":    detail.SchemaVersion != nil && *detail.SchemaVersion == 1,
+			"the private bytes":     json.Valid(detail.Private),
+			"the digest":            detail.Settings != "",
+			"the provider's schema": block != nil && block.Attributes["folder"].Required,
+		} {
+			if has != holds {
+				t.Errorf("format %d has %s: %v", version, name, has)
+			}
 		}
 	}
 }

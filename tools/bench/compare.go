@@ -46,7 +46,7 @@ func (u *usage) addRun(c command) error {
 
 func checkReport(pair pairing) error {
 	asJSON := pair.subject
-	asJSON.args = slices.Concat(asJSON.args, []string{"--format", "json"})
+	asJSON.args = slices.Insert(slices.Clone(asJSON.args), 1, "--format", "json")
 	var output bytes.Buffer
 	if _, err := asJSON.run(&output); err != nil {
 		return err
