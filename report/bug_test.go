@@ -79,6 +79,14 @@ func TestAnIssueNamesTheMendOfTheSDKThatTheEvidenceShows(t *testing.T) {
 	refuse(t, framework, "DiffSuppressFunc")
 }
 
+func TestAnIssueNamesNoCallThatTheEvidenceDoesNot(t *testing.T) {
+	c := noise("lab_thing.a", root("name", "A", "a"))
+	c.Stage = ""
+	expect(t, written(t, asMarkdown, documentOf(c)), "look at an earlier `ApplyResourceChange` or `ReadResource`")
+	c.Attributes[0].Stored.Value = value.Value{}
+	expect(t, written(t, asMarkdown, documentOf(c)), "does not show which call")
+}
+
 func TestTheMendFitsTheCallThatMadeTheValue(t *testing.T) {
 	for stage, want := range map[document.Stage]string{
 		document.AtUpgrade: "`UpgradeState` carry", document.AtRead: "in Read", document.AtPlan: "plan modifier",

@@ -145,3 +145,12 @@ func narrowedTo(c Change, own []Attribute) *Change {
 
 // Call names the provider call that made a change's value. It is empty where the evidence cannot say.
 func Call(c *Change) string { return callNames[c.Stage] }
+
+// StoredEarlier reports whether this plan's calls only passed a change's values on:
+// the stored one as the prior, and the configured one as the planned.
+func StoredEarlier(c *Change) bool {
+	passedOn := func(a Attribute) bool {
+		return surelyEqual(a.Stored.Value, a.Prior.Value) && surelyEqual(a.Config.Value, a.Planned.Value)
+	}
+	return len(c.Attributes) > 0 && passedOn(c.Attributes[0])
+}

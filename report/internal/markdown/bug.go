@@ -99,8 +99,11 @@ func (p *page) mend(bug document.Bug) {
 		}
 	}
 	where := "The evidence does not show which call made the value."
-	if len(calls) > 0 {
+	switch {
+	case len(calls) > 0:
 		where = "The value comes from the provider's answer to " + text.Series(calls) + "."
+	case document.StoredEarlier(bug.Findings[0].Change):
+		where = "The state held the prior value before this plan, so look at an earlier `ApplyResourceChange` or `ReadResource`."
 	}
 	mend := bug.Findings[0].Mend
 	if mend == (document.Mend{}) {
