@@ -69,7 +69,8 @@ func TestAPlanThatOnlyTouchesTheStateSaysWhatItDoes(t *testing.T) {
 	}
 	for _, layout := range forPeople {
 		got := written(t, layout, report)
-		expect(t, got, "The plan finds drift in 2 objects, invokes 1 action, imports 1 object, moves 1 object and changes 1 output.",
+		expect(t, got,
+			"The plan finds drift in 2 objects, invokes 1 action, imports 1 object, moves 1 object and changes 1 output.",
 			"output.url", "lab_thing.old → lab_thing.new", "lab_thing.adopted", "action.lab_restart.now", `size "s" → "m"`, "deleted")
 		refuse(t, got, "No changes")
 	}

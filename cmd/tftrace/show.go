@@ -12,7 +12,7 @@ func init() { register(showCommand) }
 
 var showCommand = command{
 	name:     "show",
-	synopsis: "tftrace show ADDRESS [flags] [LOG...]  one resource's states side by side",
+	synopsis: "tftrace show ADDRESS [flags] [LOG...]  one resource's states, compared",
 	position: 10,
 	about: `Prints one resource's stored, prior, config, proposed and planned states,
 whether or not it changes, with the paths that differ first. Every value is
