@@ -78,11 +78,11 @@ func TestAPlanThatOnlyTouchesTheStateSaysWhatItDoes(t *testing.T) {
 
 func TestAnExcerptIsNeverTakenForTheWholePlan(t *testing.T) {
 	for _, report := range []*document.Report{documentOf(), documentOf(noise("lab_thing.a"))} {
-		report.Excerpt, report.Incomplete = true, true
+		report.Excerpt = true
 		for _, layout := range forPeople {
 			got := written(t, layout, report)
 			expect(t, got, "excerpt of a plan")
-			refuse(t, got, "No changes", "The plan is incomplete")
+			refuse(t, got, "No changes")
 		}
 	}
 }

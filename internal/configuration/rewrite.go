@@ -3,6 +3,7 @@ package configuration
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -220,6 +221,8 @@ func (w *rewriter) term(x term, from, to value.Value) *Obstacle {
 		return w.object(x, from, to)
 	case from.Kind == value.List && to.Kind == value.List:
 		return w.list(x, from, to)
+	case from.Kind == value.String && to.Kind == value.String && !x.isLiteral():
+		return w.builtString(x, from, to)
 	default:
 		return w.replace(x, to)
 	}
@@ -249,6 +252,40 @@ func (w *rewriter) document(call, document term, from, to value.Value) *Obstacle
 		return w.obstacle(isComputed, call)
 	}
 	return w.overwrite(call, to)
+}
+
+// builtString rewrites the two kinds of computed string that are written out where they differ:
+// yamlencode() of a literal, and a quoted template that differs only in its last stretch of text.
+func (w *rewriter) builtString(x term, from, to value.Value) *Obstacle {
+	computed := w.obstacle(isComputed, x)
+	if x.end != goesOn || x.scope.downloaded {
+		return computed
+	}
+	switch expr := x.expr.(type) {
+	case *hclsyntax.FunctionCallExpr:
+		if expr.Name == "yamlencode" && len(expr.Args) == 1 && w.isWrittenOut(x.part(expr.Args[0])) {
+			return w.overwrite(x, to)
+		}
+	case *hclsyntax.TemplateExpr:
+		in, last := w.files[expr.SrcRange.Filename], expr.Parts[len(expr.Parts)-1]
+		if in.isJSON() || isInterpolation(last) || in.content[expr.SrcRange.Start.Byte] != '"' {
+			break
+		}
+		ending, _ := w.text(x.part(last))
+		head, endsSo := strings.CutSuffix(from.Text, ending)
+		// "${n}m" must not become "${n}0" because 1m is 10 of something: that holds for one n alone.
+		if rest, beginsSo := strings.CutPrefix(to.Text, head); endsSo && beginsSo && isRespelling(ending, rest) {
+			text := quoted(rest)
+			return w.add(in.replacement(last.Range(), text[1:len(text)-1]))
+		}
+	}
+	return computed
+}
+
+// isRespelling reports whether two texts differ only in letter case, or in dots and blanks at their end.
+func isRespelling(a, b string) bool {
+	const endings = ". \r\n"
+	return strings.EqualFold(strings.TrimRight(a, endings), strings.TrimRight(b, endings))
 }
 
 // replace puts a value in place of one that is written out.

@@ -88,6 +88,7 @@ func (w *rewriter) addMembers(x term, names []string, values []value.Value) *Obs
 	}
 	var last hcl.Range
 	var items []string
+	longest := slices.MaxFunc(names, func(a, b string) int { return len(a) - len(b) })
 	for i, name := range names {
 		item := objectKey(name) + " = " + literal(values[i])
 		if len(object.Items) > 0 {
@@ -95,7 +96,8 @@ func (w *rewriter) addMembers(x term, names []string, values []value.Value) *Obs
 			key := neighbour.KeyExpr.Range()
 			last = hcl.RangeBetween(key, neighbour.ValueExpr.Range())
 			if in.beginsLine(key.Start.Byte) {
-				item = assignment(objectKey(name), literal(values[i]), key, in.skipBlanks(key.End.Byte))
+				equals := max(in.skipBlanks(key.End.Byte), key.Start.Byte+len(objectKey(longest))+1)
+				item = assignment(objectKey(name), literal(values[i]), key, equals)
 			}
 		}
 		items = append(items, item)

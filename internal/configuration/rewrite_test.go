@@ -103,8 +103,12 @@ func TestRewrite(t *testing.T) {
 		address, planned, prior string
 		style                   Style
 	}{
-		"literal":   {files: resourceWith("\tttl   =  «\"1h\"→\"3600\"» # why\n"), planned: hours, prior: seconds},
-		"template":  {files: resourceWith("  ttl = «\"1h\"→\"$$${a}\\n\"»\n"), planned: hours, prior: `{"ttl": "$${a}\n"}`},
+		"literal":  {files: resourceWith("\tttl   =  «\"1h\"→\"3600\"» # why\n"), planned: hours, prior: seconds},
+		"template": {files: resourceWith("  ttl = «\"1h\"→\"$$${a}\\n\"»\n"), planned: hours, prior: `{"ttl": "$${a}\n"}`},
+		"end of a template": {files: resourceWith("  ttl = \"${other.one.id}.example.com«→.»\"\n"),
+			planned: `{"ttl": "a.example.com"}`, prior: `{"ttl": "a.example.com."}`},
+		"yamlencode": {files: resourceWith("  ttl = «yamlencode({ a = 1 })→\"a: 1\"»\n"),
+			planned: `{"ttl": "\"a\": 1\n"}`, prior: `{"ttl": "a: 1"}`},
 		"var file":  {files: files{"main.tf": usesVariable + withDefault, "terraform.tfvars": "ttl = «\"1h\"→\"3600\"»"}, planned: hours, prior: seconds},
 		"JSON file": {files: files{"main.tf.json": `{"resource": {"t": {"r": {"ttl": «"1h"→"3600"»}}}}`}, planned: hours, prior: seconds},
 		"default of a downloaded module": {address: "module.m.t.r", planned: hours, prior: seconds, files: downloaded(
@@ -163,6 +167,7 @@ func TestObstacles(t *testing.T) {
 		address, planned, prior string
 	}{
 		{isComputed, resourceWith("  ttl = \"${1}h\" # HERE\n"), "", hours, seconds},
+		{isComputed, resourceWith("  ttl = \"${1}h\" # HERE\n"), "", hours, `{"ttl": "100"}`},
 		{isOutside, files{"main.tf": "variable \"ttl\" {}\nresource \"t\" \"r\" { ttl = var.ttl } # HERE\n"}, "", hours, seconds},
 		{isTypedNumber, files{"main.tf": usesVariable + "variable \"ttl\" {\n type = number\n default = 0 # HERE\n}\n"}, "", `{"ttl": "0"}`, hours},
 		{wouldBeDropped, resourceWith("  ttl = \"1h\" # HERE\n"), "", hours, `{"ttl": null}`},

@@ -108,20 +108,22 @@ func (c *Censor) hideVariable(in *instance, name string) {
 
 // hideArguments hides the trail of each argument in a body, at any depth, that its name or the schema says is secret.
 func (c *Censor) hideArguments(body hcl.Body, within *scope, schema *value.Schema, isSecret func(string) bool) {
-	native, isNative := body.(*hclsyntax.Body)
-	if !isNative {
-		return
-	}
 	if schema == nil {
 		schema = &value.Schema{}
 	}
-	for name, argument := range native.Attributes {
+	// It complains of nested blocks, but gives the arguments all the same.
+	arguments, _ := body.JustAttributes()
+	for name, argument := range arguments {
 		described := schema.Attributes[name]
 		isMarked := described != nil && (described.Sensitive || described.WriteOnly)
 		// Providers end the name of a write-only argument in _wo.
 		if isMarked || isSecret(name) || strings.HasSuffix(name, "_wo") {
 			c.hideTrail(term{expr: argument.Expr, scope: within})
 		}
+	}
+	native, isNative := body.(*hclsyntax.Body)
+	if !isNative {
+		return
 	}
 	for _, nested := range native.Blocks {
 		var inner *value.Schema
@@ -170,7 +172,8 @@ func (c *Censor) Hides(file string, line int, text string) bool {
 		c.scan(c.files[file])
 	}
 	covers := func(r hcl.Range) bool { return r.Start.Line <= line && line <= r.End.Line }
-	return slices.ContainsFunc(c.secret[file], covers) || c.secrecy.HoldsSecret(text)
+	// Once the budget is spent, some trail may not have been followed.
+	return c.stepsLeft <= 0 || slices.ContainsFunc(c.secret[file], covers) || c.secrecy.HoldsSecret(text)
 }
 
 // scan hides what a file itself shows to be secret.

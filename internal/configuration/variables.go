@@ -1,4 +1,5 @@
-// Package configuration reads the files of a root module. It starts no process.
+// Package configuration reads the files of a root module and of the modules that it calls. It finds where a value is written,
+// and the edits that change it. It starts no process, and writes no file.
 package configuration
 
 import (

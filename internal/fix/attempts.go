@@ -47,15 +47,6 @@ func noiseRoots(judged evidence.Judged) []evidence.Root {
 	return slices.DeleteFunc(slices.Clone(judged.Roots), func(root evidence.Root) bool { return !isNoise(root.Verdict) })
 }
 
-// keptAsWritten are the causes under which the state does not hold what the configuration means, so that to copy it would undo intent.
-var keptAsWritten = map[string]string{
-	"not-read-back":      "the provider does not read it back",
-	"write-not-honoured": "the API stores another value than the one that is asked for",
-	"recurring-drift":    "something outside Terraform puts another value there",
-	"upgrade-gap":        "the state's upgrade lost it",
-	"import-gap":         "the import left it out",
-}
-
 // consider lists the attempts for a change that is noise, or that is noise besides following from another.
 func (s *session) consider(judged evidence.Judged) *change {
 	c := &change{Judged: judged, block: s.tree.Resource(judged.Address)}
@@ -65,7 +56,7 @@ func (s *session) consider(judged evidence.Judged) *change {
 	}
 	c.noise = noiseRoots(judged)
 	switch {
-	case len(c.noise) == 0 || !judged.Action.Compares() || judged.Cause == "sensitivity-only":
+	case len(c.noise) == 0 || !judged.Action.Compares() || judged.MarksOnly:
 		return c
 	case judged.Detail == nil || judged.Detail.Schema == nil:
 		c.setBack("the recorder saw none of its provider's calls, as when the plan runs remotely")
@@ -135,8 +126,8 @@ func (s *session) offer(c *change, a attempt) {
 // whyNotRewritten returns "" for a root at which the configuration can be made to ask for the prior value.
 func (s *session) whyNotRewritten(c *change, root evidence.Root) string {
 	subject := s.describe(c, root.Path)
-	if reason := keptAsWritten[root.Cause]; reason != "" {
-		return fmt.Sprintf("%s stays as you wrote it, since %s", subject, reason)
+	if root.Prior == evidence.LostValue {
+		return subject + " stays as it is, since the state does not hold its true value"
 	}
 	prior, planned := c.Detail.Prior.At(root.Path), c.Detail.Planned.At(root.Path)
 	if value.Equal(c.Detail.Config.At(root.Path), prior) {
@@ -209,17 +200,25 @@ func comesOrGoes(prior, planned value.Value) bool {
 	if prior.Unset() != planned.Unset() || prior.Empty() != planned.Empty() || len(prior.Items) != len(planned.Items) {
 		return true
 	}
-	if before, isJSON := prior.Content(); isJSON {
-		after, _ := planned.Content()
-		return countScalars(before) != countScalars(after) || hasOtherKeys(before, after)
+	before, beforeIsJSON := prior.Content()
+	after, afterIsJSON := planned.Content()
+	if beforeIsJSON && afterIsJSON {
+		isOneSided := func(d value.Difference) bool { return d.Before.Unset() || d.After.Unset() }
+		return len(before.Scalars()) != len(after.Scalars()) || slices.ContainsFunc(value.Diff(before, after), isOneSided)
 	}
-	return false
+	return !prior.Scalar() && !planned.Contains(value.Unknown) && countSet(prior) != countSet(planned)
 }
 
-func countScalars(v value.Value) int { return len(v.Scalars()) }
-
-func hasOtherKeys(before, after value.Value) bool {
-	return slices.ContainsFunc(value.Diff(before, after), func(d value.Difference) bool { return d.Before.Unset() || d.After.Unset() })
+// countSet counts the scalars within a value that are not zero, which to an SDK is the same as not set.
+func countSet(v value.Value) int {
+	count := 0
+	v.Walk(func(_ value.Path, part value.Value) bool {
+		if part.Scalar() && !part.Zero() {
+			count++
+		}
+		return true
+	})
+	return count
 }
 
 // isUnedited reports whether anything rules out that the user edited a root: a proof, their word, or the history.
@@ -297,7 +296,9 @@ func assemble(changes []*change) ([]configuration.Edit, error) {
 func places(edits []configuration.Edit) string {
 	var lines []string
 	for _, edit := range edits {
-		lines = append(lines, edit.Source.String())
+		if line := edit.Source.String(); !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
 	}
-	return strings.Join(slices.Compact(lines), ", ")
+	return strings.Join(lines, ", ")
 }

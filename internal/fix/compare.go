@@ -45,6 +45,17 @@ func (o outcome) complaint(s *session) string {
 	}
 }
 
+// hint says what would let a patch pass that disturbs another change, or is "".
+func (o outcome) hint(s *session) string {
+	if len(o.disturbed) == 0 {
+		return ""
+	}
+	if changesOf(s.run)[evidence.Key{Address: o.disturbed[0]}] != nil {
+		return "Apply that change first, and run `tftrace fix` again."
+	}
+	return "Give this resource a value of its own, or make the edit by hand if the other change does no harm."
+}
+
 // changesOf returns the objects and outputs that a run changes.
 func changesOf(run *evidence.Run) map[evidence.Key]*evidence.Resource {
 	changes := map[evidence.Key]*evidence.Resource{}
@@ -173,9 +184,7 @@ func (s *session) changesAfter(patched *evidence.Run) map[evidence.Key]*evidence
 }
 
 // isGone reports whether the patch so far ends a change.
-func (s *session) isGone(c *change) bool {
-	return s.patched != nil && s.changesAfter(s.patched)[c.Key()] == nil
-}
+func (s *session) isGone(c *change) bool { return s.remaining != nil && s.remaining[c.Key()] == nil }
 
 func stillDiffers(now *evidence.Resource, roots []evidence.Root) bool {
 	return slices.ContainsFunc(differencesOf(now), func(d value.Difference) bool {

@@ -95,9 +95,9 @@ type session struct {
 	tree    *configuration.Tree
 	patcher *patcher
 	changes []*change
-	// accepted are the changes whose attempts have been verified together, and patched is the plan that did it.
-	accepted []*change
-	patched  *evidence.Run
+	// accepted are the changes whose attempts have been verified together, and remaining what the plan that did it still changes.
+	accepted  []*change
+	remaining map[evidence.Key]*evidence.Resource
 	// unsteady holds, once it has been asked, what differs between two plans of the same files.
 	unsteady unsteady
 }

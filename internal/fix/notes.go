@@ -82,6 +82,12 @@ func (s *session) whatItDoes(c *change, edits []configuration.Edit) string {
 		sentences = append(sentences, fmt.Sprintf("`ignore_changes` will hide every later change to %s, yours or made outside, "+
 			"in every instance of the resource.", strings.Join(slices.Compact(ignored), " and ")))
 	}
+	for _, root := range c.noise {
+		if root.Prior == evidence.OtherValue && !slices.ContainsFunc(c.attempts[0].ignores, root.Path.Within) {
+			path := s.policy.Scope(c.Resource).Path(root.Path)
+			sentences = append(sentences, fmt.Sprintf("This gives up the value that you configured for `%s`, for the one that the API keeps.", path))
+		}
+	}
 	if slices.ContainsFunc(c.noise, func(root evidence.Root) bool { return root.Verdict == string(report.Suspect) }) {
 		sentences = append(sentences, "The change is only suspect: if the value was an edit, the patch undoes it.")
 	}
@@ -121,22 +127,19 @@ func (s *session) whyNot(c *change) string {
 	return fmt.Sprintf("not fixed: %s. %s", reason, s.whatToDo(c))
 }
 
-// appliedOnce are the causes that one apply ends.
-var appliedOnce = []string{"sensitivity-only", "new-default", "import-gap", "provider-upgrade", "core-upgrade"}
-
 func (s *session) whatToDo(c *change) string {
 	if c.hint != "" {
 		return c.hint
 	}
+	if c.MarksOnly {
+		return "Only a sensitivity mark changes: see with `tftrace plan` what applying sets off, and apply once."
+	}
 	var steps []string
-	if slices.Contains(appliedOnce, c.Cause) && c.Action == evidence.Update && !c.Recurring {
-		steps = append(steps, "see with `tftrace plan` what applying it does, and apply once")
+	if c.EndsWithApply {
+		steps = append(steps, "apply once")
 	}
-	if c.CameWithVersion || c.Cause == "upgrade-gap" || c.Cause == "new-default" {
+	if c.EndsWithPin {
 		steps = append(steps, "pin the version that you had before")
-	}
-	if c.Cause == "sensitivity-only" {
-		return "Apply once: only a sensitivity mark changes."
 	}
 	steps = append(steps, "report it to the provider with `tftrace plan --format markdown`")
 	if !s.IgnoreChanges && s.canIgnore(c) {

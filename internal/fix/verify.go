@@ -69,7 +69,8 @@ func (s *session) try(ctx context.Context, units []unit) error {
 		return err
 	}
 	if found.isClean() {
-		s.accepted, s.patched = append(s.accepted, tried...), found.run
+		s.accepted = append(s.accepted, tried...)
+		s.remaining = s.changesAfter(found.run)
 		return nil
 	}
 	var failed, others []unit
@@ -83,6 +84,9 @@ func (s *session) try(ctx context.Context, units []unit) error {
 	switch {
 	case len(units) == 1:
 		s.reject(units[0], found.complaint(s))
+		for _, c := range units[0] {
+			c.hint = found.hint(s)
+		}
 		return nil
 	case len(failed) == 0:
 		// Nothing tells which of them is to blame.

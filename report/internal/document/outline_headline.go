@@ -17,7 +17,7 @@ func (o *Outline) Tally() string {
 	if o.Excerpt {
 		total += " in an excerpt of a plan"
 	}
-	if o.stoppedShort() {
+	if o.Incomplete {
 		total = "The plan is incomplete. It got as far as " + total
 	}
 	if o.Base != nil {
@@ -26,16 +26,10 @@ func (o *Outline) Tally() string {
 	return total + ": " + o.verdictShares() + "."
 }
 
-// stoppedShort reports whether the plan failed or is cut off. An excerpt is incomplete too, though its plan may be whole.
-func (o *Outline) stoppedShort() bool {
-	onlyAnExcerpt := o.Excerpt && len(o.Errors) == 0
-	return o.Incomplete && !onlyAnExcerpt
-}
-
 // withoutChanges says "No changes" only of a whole plan that does nothing at all.
 func (o *Outline) withoutChanges() string {
 	switch {
-	case o.stoppedShort():
+	case o.Incomplete:
 		return "The plan is incomplete, so what it would change is not known."
 	case len(o.StateChanges) > 0 && o.Excerpt:
 		return "This excerpt of a plan " + o.stateDeeds() + "."
