@@ -238,7 +238,10 @@ func (m *merged) addRecording() {
 	if len(stored.Plan) > 0 && stored.Ended {
 		parsed, err := planjson.Parse(stored.Plan)
 		if err == nil && otherActions(m, parsed.Resources, true) == "" {
+			// The recorder keeps no output's value, so the log alone says which outputs change.
+			outputs := slices.DeleteFunc(slices.Clone(m.StateChanges), func(c evidence.StateChange) bool { return !isOutput(c) })
 			m.addPlanJSON(parsed, nil)
+			m.StateChanges = append(slices.DeleteFunc(m.StateChanges, isOutput), outputs...)
 		} else {
 			damaged = true
 		}
@@ -247,6 +250,8 @@ func (m *merged) addRecording() {
 		m.Warn(damagedRecording)
 	}
 }
+
+func isOutput(change evidence.StateChange) bool { return change.Kind == evidence.OutputChanged }
 
 // foldJSON gives a plan JSON to the run before or after it when both are of one plan. Any other is a run of its own.
 func foldJSON(runs []*merged) []*merged {
