@@ -110,7 +110,8 @@ func TestBaseTellsWhatEachChangeCameWith(t *testing.T) {
 
 			got := p.compared("--plugin-dir", mirror)
 			equal(t, map[string]string{
-				"quirk_queue.untouched": "upgrade", "quirk_queue.opted_out": "edit", "quirk_thing.edited": "edit", "quirk_thing.older": "base",
+				"quirk_queue.untouched": "upgrade", "quirk_queue.opted_out": "edit",
+				"quirk_thing.edited": "edit", "quirk_thing.older": "base",
 			}, got.since)
 			equal(t, "spurious", got.verdicts["quirk_queue.untouched"])
 			equal(t, "real", got.verdicts["quirk_queue.opted_out"])

@@ -102,8 +102,8 @@ func (b *basePlanner) prepare(ctx context.Context) (baseProviders, error) {
 		return baseProviders{}, err
 	}
 	if len(undecided) > 0 && b.mentions(readsFiles) {
-		b.warn("Git neither tracks nor ignores %s, such as %s, so %s was planned with the same. `git add` any that is part of your change.",
-			text.Count(len(undecided), "file"), undecided[0], b.Ref)
+		b.warn("Git neither tracks nor ignores %s, such as %s, so %s was planned with the same. "+
+			"`git add` any that is part of your change.", text.Count(len(undecided), "file"), undecided[0], b.Ref)
 	}
 	b.secrets = terraform.Secrets(b.mirror.Args())
 	locks, err := b.takeBaseLock(ctx)

@@ -16,7 +16,8 @@ import (
 func git(t *testing.T, dir string, args ...string) {
 	t.Helper()
 	settings := []string{
-		"-C", dir, "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always", "-c", "maintenance.auto=false",
+		"-C", dir, "-c", "user.name=test", "-c", "user.email=test@example.com",
+		"-c", "protocol.file.allow=always", "-c", "maintenance.auto=false",
 	}
 	if said, err := exec.Command("git", slices.Concat(settings, args)...).CombinedOutput(); err != nil {
 		t.Fatalf("git %s: %s", args, said)

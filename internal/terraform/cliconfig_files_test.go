@@ -60,7 +60,8 @@ func TestWhichConfigurationFilesAreRead(t *testing.T) {
 func TestImpliedMirrors(t *testing.T) {
 	files := map[string]string{}
 	for mirror, version := range map[string]string{
-		"stack/terraform.d": "1.0.0", ".terraform.d": "2.0.0", "data/terraform": "3.0.0", "shared/terraform": "4.0.0", "data/opentofu": "5.0.0",
+		"stack/terraform.d": "1.0.0", ".terraform.d": "2.0.0",
+		"data/terraform": "3.0.0", "shared/terraform": "4.0.0", "data/opentofu": "5.0.0",
 	} {
 		files[mirror+"/plugins/localhost/acme/lab/"+version+"/"+Platform+"/terraform-provider-lab"] = ""
 	}
