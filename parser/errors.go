@@ -17,6 +17,8 @@ var errNeverWalked = errors.New("it failed or is cut off before it planned anyth
 // noPlan says what the input is instead of a plan's log.
 func noPlan(scanner *tracelog.Scanner) error {
 	switch {
+	case scanner.BareReturns:
+		return errors.New("the input's lines end in a carriage return alone: convert it with `tr '\\r' '\\n'`")
 	case scanner.OldLayout:
 		return errors.New("the input has a plan as Terraform 0.11 and earlier print it (`name: \"old\" => \"new\"`), " +
 			"and tftrace needs 0.12 or later")

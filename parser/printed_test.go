@@ -71,7 +71,10 @@ func TestAnExcerptIsReportedAsOne(t *testing.T) {
 	warns(t, excerpt, "excerpt")
 }
 
-func TestTheOldLayoutIsNamed(t *testing.T) {
+func TestAPrintedPlanThatCannotBeReadIsNamed(t *testing.T) {
 	_, err := tryParse(t.TempDir(), "  ~ a.b\n      size: \"1\" => \"2\"\n", parser.Options{})
 	refuses(t, err, "0.11")
+	dir := fixtures.Unpack(t, "log-forms")
+	_, err = tryParse(dir, strings.ReplaceAll(read(t, dir, "plan.txt"), "\n", "\r"), parser.Options{})
+	refuses(t, err, "carriage return")
 }

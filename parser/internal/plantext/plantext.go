@@ -7,6 +7,7 @@ package plantext
 import (
 	"bytes"
 	"html"
+	"slices"
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
@@ -25,6 +26,8 @@ type Reader struct {
 	InLog bool
 	// OldLayout is set once a line has shown a change as Terraform printed it before 0.12.
 	OldLayout bool
+	// BareReturns is set once a resource has stood in lines that end in a carriage return alone.
+	BareReturns bool
 
 	// plan is open, and finished is the one before it, below whose summary outputs and actions are listed.
 	plan, finished *draft
@@ -50,10 +53,14 @@ type Reader struct {
 // Line takes the next console line.
 func (r *Reader) Line(line []byte) {
 	idle := r.block == nil && r.heading == nil && r.outputs == nil
-	if idle && r.InLog && !mayBelongToPlan(line) {
+	if idle && !r.mayBelongToPlan(line) {
 		return
 	}
 	raw := string(line)
+	if idle && strings.Contains(raw, "{\r") && strings.Contains(raw, `resource "`) {
+		r.BareReturns = true
+		return
+	}
 	if r.block != nil {
 		taken := r.block.take(raw)
 		if r.block.ended {
@@ -66,9 +73,18 @@ func (r *Reader) Line(line []byte) {
 	r.between(raw)
 }
 
-// mayBelongToPlan passes over most lines of a log at little cost: they are the nodes of a graph.
-func mayBelongToPlan(line []byte) bool {
-	return !bytes.Contains(line, []byte(" - *")) || bytes.IndexByte(line, '#') >= 0
+// planWords has a word of each sentence, and of an action's opening line.
+var planWords = [][]byte{[]byte("action"), []byte("Plan:"), []byte("hanges"), []byte(" plan")}
+
+// mayBelongToPlan passes over most lines of a log at little cost: the nodes of a graph, and the bodies of requests.
+func (r *Reader) mayBelongToPlan(line []byte) bool {
+	if bytes.IndexByte(line, '#') >= 0 {
+		return true
+	}
+	if bytes.Contains(line, []byte(" - *")) {
+		return false
+	}
+	return !r.InLog || slices.ContainsFunc(planWords, func(word []byte) bool { return bytes.Contains(line, word) })
 }
 
 // between reads a line that lies in no block.

@@ -33,16 +33,25 @@ func (r *Reader) prose(raw, line string) {
 	if r.closed != nil {
 		r.afterClosingBrace(line)
 	}
-	if !r.found && r.loose == nil && strings.ContainsAny(line, "={") {
-		before := usualMarginOf(line)
-		stripped, _ := before.strip(line)
-		if l := readLine(strings.TrimLeft(stripped, "`")); l.changesAttribute() {
-			r.block = &block{kind: looseBlock, margin: before}
-			r.block.take(strings.Trim(raw, "`"))
-		}
+	if !r.found && r.loose == nil {
+		r.beginLoose(raw, line)
 	}
 	if r.block == nil && strings.Contains(line, " be ") {
 		r.newHeading(findBareHeading(line))
+	}
+}
+
+// beginLoose begins a block at a changed attribute that has no resource above it.
+func (r *Reader) beginLoose(raw, line string) {
+	before := usualMarginOf(line)
+	stripped, _ := before.strip(line)
+	stripped = strings.TrimLeft(stripped, "`"+blanks)
+	if mark, _ := cutMarker(stripped); mark == unchanged {
+		return
+	}
+	if l := readLine(stripped); l.changesAttribute() {
+		r.block = &block{kind: looseBlock, margin: before}
+		r.block.take(strings.Trim(raw, "`"))
 	}
 }
 

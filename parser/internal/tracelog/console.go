@@ -35,6 +35,7 @@ func (s *stream) printed(line *framing.Line) {
 	s.text.InLog = s.run != nil && s.run.Walked
 	s.text.Line(line.Head)
 	s.OldLayout = s.OldLayout || s.text.OldLayout
+	s.BareReturns = s.BareReturns || s.text.BareReturns
 	if !line.Terragrunt && (s.run == nil || !s.run.open()) {
 		s.stackLine(line.Head)
 	}

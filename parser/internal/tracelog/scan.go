@@ -29,6 +29,8 @@ type Scanner struct {
 	Text, Records, ProviderRecords bool
 	// OldLayout is set when it had a change as Terraform printed it before 0.12.
 	OldLayout bool
+	// BareReturns is set when it had a resource in lines that end in a carriage return alone.
+	BareReturns bool
 	// Probed is set when a wrapper asked for the version between runs, as Terragrunt does.
 	Probed bool
 	// CutOff is set when a compressed log ends early.
