@@ -56,10 +56,10 @@ var logFormats = map[string]logFormat{
 	"json":      jsonFormat,
 }
 
-// textsOf returns what the lines of one unit say.
-func textsOf(t *testing.T, log, unit string) (texts []string) {
+// textsOf returns what the lines of the unit app say.
+func textsOf(t *testing.T, log string) (texts []string) {
 	for _, line := range mustScan(t, []byte(log)) {
-		if text := strings.TrimSpace(line.Text); line.Unit == unit && text != "" {
+		if text := strings.TrimSpace(line.Text); line.Unit == "app" && text != "" {
 			texts = append(texts, text)
 		}
 	}
@@ -71,7 +71,7 @@ func checkCuts(t *testing.T, label, output string, within *regexp.Regexp) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for _, name := range []string{"pretty", "key-value", "json"} {
 		write := logFormats[name]
-		want := textsOf(t, write("app", label, output), "app")
+		want := textsOf(t, write("app", label, output))
 		for range 5 {
 			var log strings.Builder
 			from := 0
@@ -81,7 +81,7 @@ func checkCuts(t *testing.T, label, output string, within *regexp.Regexp) {
 				from = cut
 			}
 			log.WriteString(write("app", label, output[from:]))
-			if diff := cmp.Diff(want, textsOf(t, log.String(), "app")); diff != "" || from == 0 {
+			if diff := cmp.Diff(want, textsOf(t, log.String())); diff != "" || from == 0 {
 				t.Fatalf("%s (-want +got):\n%s", name, diff)
 			}
 		}
@@ -129,7 +129,7 @@ func TestTheLaterLinesOfARecordAreNotJoinedToIt(t *testing.T) {
 		// At the default level Terragrunt has dropped the record that these lines belong to.
 		stamp + "[INFO]  starting Plan operation\nroot - node\n",
 	} {
-		if got := textsOf(t, logFormats["pretty"]("app", "stderr", output), "app"); len(got) != strings.Count(output, "\n") {
+		if got := textsOf(t, logFormats["pretty"]("app", "stderr", output)); len(got) != strings.Count(output, "\n") {
 			t.Errorf("%q gives %q", output, got)
 		}
 	}
@@ -138,14 +138,14 @@ func TestTheLaterLinesOfARecordAreNotJoinedToIt(t *testing.T) {
 func TestRecordsThatAreWrittenIntoEachOther(t *testing.T) {
 	outer, inner := jsonFormat("app", "stderr", "one\ntwo\n"), jsonFormat("db", "stdout", "three\n")
 	cut := strings.Index(outer, "two")
-	if got := textsOf(t, outer[:cut]+inner+inner+outer[cut:], "app"); !slices.Equal(got, []string{"one", "two"}) {
+	if got := textsOf(t, outer[:cut]+inner+inner+outer[cut:]); !slices.Equal(got, []string{"one", "two"}) {
 		t.Errorf("got %q", got)
 	}
 	long := jsonFormat("db", "stdout", strings.Repeat("x", atomicWrite))
 	for _, log := range []string{outer[:cut] + inner, outer[:cut] + long[:len(long)-10] + outer[cut:] + long[len(long)-10:]} {
 		lost := false
 		_ = Scan(bytes.NewReader([]byte(log)), func(line *Line) { lost = lost || line.Lost })
-		if got := textsOf(t, log, "app"); !lost || len(got) > 0 {
+		if got := textsOf(t, log); !lost || len(got) > 0 {
 			t.Errorf("lost is %v, with %q", lost, got)
 		}
 	}

@@ -218,7 +218,7 @@ func findOpening(text string) *opening {
 	if words[1] == "data" {
 		found.address = "data." + found.address
 	}
-	found.sign.alsoInDiffs = true
+	found.alsoInDiffs = true
 	for _, s := range signs {
 		if margin, signed := strings.CutSuffix(strings.TrimRight(text[:at], blanks), s.symbol); signed {
 			found.sign = s

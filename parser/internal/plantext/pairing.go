@@ -38,7 +38,7 @@ func (p *pairing) add(element sides) {
 func (p *pairing) sides(partial bool) sides {
 	if !p.inDocument && len(p.removed) > 0 && len(p.added) > 0 {
 		before, after := p.lists.before.Items, p.lists.after.Items
-		setBefore, setAfter := namesWithContent(before, p.removed), namesWithContent(after, p.added)
+		setBefore, setAfter := knownNames(before, p.removed), knownNames(after, p.added)
 		showNulls(before, p.removed, setAfter)
 		showNulls(after, p.added, setBefore)
 	}
@@ -53,12 +53,12 @@ func (p *pairing) sides(partial bool) sides {
 // maxFilled bounds the nulls that are added to each object.
 const maxFilled = 64
 
-// namesWithContent lists the attributes that some of the objects set. An SDK fills the others with "", 0 and false.
-func namesWithContent(items []value.Value, objects []int) map[string]bool {
+// knownNames lists the attributes of which some of the objects show a known value.
+func knownNames(items []value.Value, objects []int) map[string]bool {
 	names := map[string]bool{}
 	for _, at := range objects {
 		for i, item := range items[at].Items {
-			if !item.Zero() && item.Kind != value.Unknown && len(names) < maxFilled {
+			if item.Kind != value.Unknown && len(names) < maxFilled {
 				names[items[at].Keys[i]] = true
 			}
 		}

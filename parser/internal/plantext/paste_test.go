@@ -68,16 +68,20 @@ func TestPastes(t *testing.T) {
 		"closed early":          {text: top + size + "...\n}\n~ c = 1 -> 2\n}", want: cut, flaws: []flaw{shortened, cutShort}},
 		"unchanged lines go":    {text: top + "...\n" + size + "<snip>\n}", want: sized, flaws: []flaw{shortened}},
 		"changed lines go":      {text: top + size + "~ rule {\n...\n}\n}", want: cut, flaws: []flaw{cutShort}},
-		"a block is shortened":  {text: top + size + "- rule { ... }\n}", want: []string{"update a.b rule size FRAGMENT"}, flaws: []flaw{cutShort}},
-		"all lines go":          {text: top + "...\n}", want: []string{"update a.b FRAGMENT"}, flaws: []flaw{cutShort}},
-		"wrapped":               {text: top + size + "~ c = \"x\"\n-> \"y\"\n}", want: cut, flaws: []flaw{cutShort}},
-		"in one line":           {text: top[:len(top)-1] + " id = \"x\" + c = 1 }", want: []string{"update a.b FRAGMENT"}, flaws: []flaw{cutShort}},
-		"run together":          {text: top + size + "id = 1 + c = 1\n}", want: cut, flaws: []flaw{cutShort}},
-		"markers lost":          {text: top + size[2:] + "c = 1\n}", want: cut, flaws: []flaw{cutShort}},
-		"redacted":              {text: top + "~ size = <old size> -> ***\nid = xxx\n}", want: sized, flaws: []flaw{redacted}},
-		"redacted alike":        {text: top + "~ size = \"xxx\" -> \"xxx\"\n}", want: sized, flaws: []flaw{redacted}},
-		"twice":                 {text: top + size + "}\nAgain:\n" + top + size + "}", want: sized},
-		"then a part of it":     {text: top + size + "}\n" + summary + "Note\n" + top + size, want: sized, whole: true},
+		"a block is shortened": {
+			text: top + size + "- rule { ... }\n}", want: []string{"update a.b rule size FRAGMENT"}, flaws: []flaw{cutShort},
+		},
+		"all lines go": {text: top + "...\n}", want: []string{"update a.b FRAGMENT"}, flaws: []flaw{cutShort}},
+		"wrapped":      {text: top + size + "~ c = \"x\"\n-> \"y\"\n}", want: cut, flaws: []flaw{cutShort}},
+		"in one line": {
+			text: top[:len(top)-1] + " id = \"x\" + c = 1 }", want: []string{"update a.b FRAGMENT"}, flaws: []flaw{cutShort},
+		},
+		"run together":      {text: top + size + "id = 1 + c = 1\n}", want: cut, flaws: []flaw{cutShort}},
+		"markers lost":      {text: top + size[2:] + "c = 1\n}", want: cut, flaws: []flaw{cutShort}},
+		"redacted":          {text: top + "~ size = <old size> -> ***\nid = xxx\n}", want: sized, flaws: []flaw{redacted}},
+		"redacted alike":    {text: top + "~ size = \"xxx\" -> \"xxx\"\n}", want: sized, flaws: []flaw{redacted}},
+		"twice":             {text: top + size + "}\nAgain:\n" + top + size + "}", want: sized},
+		"then a part of it": {text: top + size + "}\n" + summary + "Note\n" + top + size, want: sized, whole: true},
 		"twice, unlike": {
 			text: top + "~ c = 1 -> 2\n}\n" + top + size + "}", want: sized, flaws: []flaw{repeated},
 		},
@@ -88,7 +92,7 @@ func TestPastes(t *testing.T) {
 		"a wish":                 {text: top + size + "}\nNo changes. Infrastructure is up-to-date.", want: sized},
 		"an element drops a value": {
 			text: top + "- rule {\n- name = \"x\" -> null\n- ttl = 0 -> null\n- to = \"y\" -> null\n}\n+ rule {\n+ name = \"x\"\n}\n}",
-			want: []string{"update a.b rule[0].to"},
+			want: []string{"update a.b rule[0].to rule[0].ttl"},
 		},
 		"an unknown heading": {
 			text: "# a.b[0] will be polished\n" + opens + size + "}", want: []string{"update a.b[0] size"}, flaws: []flaw{unlistedHeading},
@@ -114,7 +118,8 @@ func TestPastes(t *testing.T) {
 			want: []string{"move a.b a.c", "output output.d"}, whole: true,
 		},
 		"invoked": {
-			text: intro + "Plan: 0 to add, 0 to change, 0 to destroy. Actions: 1 to invoke.\n  # action.a.b will be invoked\n    action \"a\" \"b\" {\n    }",
+			text: intro + "Plan: 0 to add, 0 to change, 0 to destroy. Actions: 1 to invoke.\n" +
+				"  # action.a.b will be invoked\n    action \"a\" \"b\" {\n    }",
 			want: []string{"invoke action.a.b"}, whole: true,
 		},
 		"refresh-only": {

@@ -33,6 +33,7 @@ func joinInterleaved(runs []*Run) []*Run {
 	return joined
 }
 
+// absorb adds the lines of a later run to this one.
 func (r *Run) absorb(other *Run) {
 	for _, object := range other.Objects {
 		object.launches += len(r.launches)
@@ -41,10 +42,17 @@ func (r *Run) absorb(other *Run) {
 		l.planning = l.planning || r.Walked
 		r.launches = append(r.launches, l)
 	}
-	r.Objects, r.Calls, r.Errors = append(r.Objects, other.Objects...), append(r.Calls, other.Calls...), append(r.Errors, other.Errors...)
-	r.started, r.completed = r.started+other.started, r.completed+other.completed
-	r.Walked, r.Failed, r.Finished = r.Walked || other.Walked, r.Failed || other.Failed, other.Finished
-	r.Level, r.Position, r.Empty = max(r.Level, other.Level), other.Position, r.Empty && other.Empty
+	r.Objects = append(r.Objects, other.Objects...)
+	r.Calls = append(r.Calls, other.Calls...)
+	r.Errors = append(r.Errors, other.Errors...)
+	r.started += other.started
+	r.completed += other.completed
+	r.Walked = r.Walked || other.Walked
+	r.Failed = r.Failed || other.Failed
+	r.Empty = r.Empty && other.Empty
+	r.Level = max(r.Level, other.Level)
+	r.Finished = other.Finished
+	r.Position = other.Position
 	if r.needs == nil {
 		r.needs = other.needs
 	}
@@ -63,8 +71,12 @@ func (r *Run) absorb(other *Run) {
 
 // separateUnits names each object's unit where the state locks that were held at its action leave only one.
 func (r *Run) separateUnits() {
-	r.Finished, r.State, r.Text = r.completed >= r.started, evidence.StateID{}, nil
-	r.Objects = slices.DeleteFunc(r.Objects, func(o *Object) bool { return o.Action == evidence.Undecided && o.inApplyGraph == evidence.Undecided })
+	r.Finished = r.completed >= r.started
+	r.State = evidence.StateID{}
+	r.Text = nil
+	r.Objects = slices.DeleteFunc(r.Objects, func(o *Object) bool {
+		return o.Action == evidence.Undecided && o.inApplyGraph == evidence.Undecided
+	})
 	namesakes := map[evidence.Key][]*Object{}
 	for _, object := range slices.Backward(r.Objects) {
 		namesakes[object.Key()] = append(namesakes[object.Key()], object)
@@ -76,7 +88,8 @@ func (r *Run) separateUnits() {
 		for _, object := range objects {
 			left := slices.DeleteFunc(slices.Clone(object.locks), func(lock string) bool { return slices.Contains(taken, lock) })
 			if len(left) == 1 {
-				object.Unit, taken = UnitOf(left[0]), append(taken, left[0])
+				object.Unit = UnitOf(left[0])
+				taken = append(taken, left[0])
 			} else if object.Action.Changes() {
 				unsure++
 			}
@@ -90,7 +103,8 @@ func (r *Run) separateUnits() {
 		}
 	}
 	r.Warn("%d plans wrote into this log at once, and its lines do not say whose they are. "+
-		"For a report on each unit, save the output of `terragrunt run --all --log-level trace plan 2>&1` instead of setting TF_LOG_PATH.", r.started)
+		"For a report on each unit, save the output of `terragrunt run --all --log-level trace plan 2>&1` "+
+		"instead of setting TF_LOG_PATH.", r.started)
 	if unsure > 0 {
 		r.Warn("The unit is ambiguous for %d of the changes; the others are named after their state files.", unsure)
 	}
