@@ -27,7 +27,7 @@ const (
 var errMatched = errors.New("--fail-on matched")
 
 // frugalAbove is the heap size from which the collector trades time for memory, so that input near the limits fits in 2 GB.
-const frugalAbove = 400 << 20
+const frugalAbove = 900 << 20
 
 func main() {
 	limitMemory()

@@ -16,6 +16,11 @@ func AsUTF8(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
+// ToUTF8 does the same for what is written to it. Close writes the rest.
+func ToUTF8(w io.Writer) io.WriteCloser {
+	return transform.NewWriter(w, unicode.BOMOverride(transform.Nop))
+}
+
 // ReadFile returns a whole file, which may be a pipe, and refuses one of more than limit bytes.
 func ReadFile(path string, limit int64) ([]byte, error) {
 	file, err := os.Open(path)

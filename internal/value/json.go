@@ -40,44 +40,7 @@ func FromJSON(text []byte) (Value, bool) {
 	if len(text) == 0 || bytes.Count(text, []byte(",")) > MaxNodes || !json.Valid(text) {
 		return Value{}, false
 	}
-	return fromJSON(gjson.ParseBytes(text), 0)
-}
-
-func fromJSON(node gjson.Result, depth int) (Value, bool) {
-	switch node.Type {
-	case gjson.Null:
-		return Of(Null), true
-	case gjson.True, gjson.False:
-		return Boolean(node.Bool()), true
-	case gjson.Number:
-		return Num(node.Raw)
-	case gjson.String:
-		return Str(node.Str), true
-	}
-	if depth >= MaxDepth {
-		return Value{}, false
-	}
-	ok := true
-	isList := node.IsArray()
-	var keys []string
-	var items []Value
-	node.ForEach(func(key, child gjson.Result) bool {
-		var item Value
-		item, ok = fromJSON(child, depth+1)
-		items = append(items, item)
-		if !isList {
-			keys = append(keys, key.Str)
-		}
-		return ok
-	})
-	switch {
-	case !ok:
-		return Value{}, false
-	case isList:
-		return ListOf(items...), true
-	default:
-		return MapFrom(keys, items)
-	}
+	return new(JSONDecoder).decode(gjson.ParseBytes(text), 0)
 }
 
 // MarshalJSON writes the value; whatever is not known becomes null.

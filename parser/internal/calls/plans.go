@@ -18,8 +18,11 @@ func (g *group) tiePlans() {
 		// Only some SDKs are asked about a delete, and such a call adds nothing.
 		g.plans.calls = slices.DeleteFunc(g.plans.calls, func(c *call) bool { return c.outlined().destroys == evidence.Yes })
 	}
+	if len(g.plans.calls) == 0 {
+		return
+	}
 	slots := g.slots()
-	if len(g.plans.calls) == 0 || len(slots) == 0 {
+	if len(slots) == 0 {
 		return
 	}
 	required := make([]bool, len(slots))

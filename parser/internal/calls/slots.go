@@ -23,7 +23,7 @@ type slot struct {
 }
 
 func (g *group) slots() []slot {
-	var slots []slot
+	slots := make([]slot, 0, len(g.objects))
 	add := func(object *Object, fresh, required bool) {
 		s := slot{object: object, fresh: fresh, required: required}
 		if object.hasPrior() {

@@ -20,13 +20,14 @@ type framer struct {
 	broken     []byte
 	jsonPrefix Prefix
 
+	header header
 	joiner joiner
 }
 
 // frame passes on one physical line. It tries the cheap readings first, since nearly every line of a log is a plain record.
 func (f *framer) frame(text []byte) {
 	f.line = Line{prefix: &f.prefix}
-	if f.line.readRecord(text) && !coloured(f.line.Head) {
+	if f.header.read(&f.line, text) && !coloured(f.line.Head) {
 		if f.pipes != nil {
 			f.releaseBeforeLine()
 		}
@@ -35,7 +36,7 @@ func (f *framer) frame(text []byte) {
 		return
 	}
 	// Most lines of a CI log have the prefix of the one before, but for its digits.
-	if !f.wrapped && f.prefix.leads(text) && f.line.readRecord(text[len(f.prefix):]) && !coloured(f.line.Head) {
+	if !f.wrapped && f.prefix.leads(text) && f.header.read(&f.line, text[len(f.prefix):]) && !coloured(f.line.Head) {
 		f.visit(&f.line)
 		return
 	}

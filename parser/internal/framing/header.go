@@ -63,6 +63,32 @@ func (l *Line) readRecord(text []byte) bool {
 	return false
 }
 
+// header remembers the start of the latest text record. Many records are written in one millisecond, and share it.
+type header struct {
+	text        []byte
+	level       Level
+	stampLength int
+}
+
+// read is readRecord, made quicker for a record with the same header as the last.
+func (h *header) read(l *Line, text []byte) bool {
+	n := len(h.text)
+	if n > 0 && len(text) > n && string(text[:n]) == string(h.text) && text[n] != ' ' && !isDigit(text[n]) {
+		l.Level, l.stamp, l.Head = h.level, text[:h.stampLength], text[n:]
+		return true
+	}
+	if !l.readRecord(text) {
+		return false
+	}
+	h.text = h.text[:0]
+	// A wrapper's header may stand before the record's own.
+	if !l.IsJSON() && &l.stamp[0] == &text[0] {
+		h.text = append(h.text, text[:len(text)-len(l.Head)]...)
+		h.level, h.stampLength = l.Level, len(l.stamp)
+	}
+	return true
+}
+
 // readText reads `TRACE] message`, which follows the timestamp and its bracket.
 func (l *Line) readText(stamp, rest []byte) bool {
 	level := levelOf(rest)

@@ -4,6 +4,7 @@ package framing
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -29,36 +30,61 @@ func Scan(log io.Reader, visit func(*Line)) error {
 	if err != nil {
 		return err
 	}
-	lines := bufio.NewReaderSize(text.AsUTF8(log), bufferSize)
-	f := framer{visit: visit}
-	defer f.end()
-	// A long line is gathered in pieces, since growing one slice would take several times its size.
-	var pieces [][]byte
+	lines := &splitter{framer: framer{visit: visit}}
+	defer lines.end()
+	// Pushing the text through saves two copies of it, which would be a tenth of all the work.
+	decoded := text.ToUTF8(lines)
+	_, err = io.Copy(decoded, log)
+	if errors.Is(err, ErrLongLine) {
+		return err
+	}
+	err = cmp.Or(err, decoded.Close())
+	lines.endLine(nil)
+	lines.endJSON()
+	return err
+}
+
+// splitter frames each line of the text that is written to it.
+type splitter struct {
+	framer
+	// begun is the start of a line that has not ended. A long one is gathered in pieces, since growing one
+	// slice would take several times its size.
+	begun  []byte
+	pieces [][]byte
+}
+
+func (s *splitter) Write(text []byte) (int, error) {
+	rest := text
 	for {
-		text, err := lines.ReadSlice('\n')
-		if errors.Is(err, bufio.ErrBufferFull) {
-			pieces = append(pieces, bytes.Clone(text))
-			if len(pieces) >= MaxLine/bufferSize {
-				return ErrLongLine
-			}
-			continue
+		end := bytes.IndexByte(rest, '\n') + 1
+		if end == 0 {
+			break
 		}
-		if len(pieces) > 0 {
-			text = bytes.Join(append(pieces, text), nil)
-			pieces = nil
-		}
-		if len(text) > 0 {
-			f.frame(trimLineEnd(text))
-		}
-		if err != nil {
-			f.endJSON()
-		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
+		s.endLine(rest[:end])
+		rest = rest[end:]
+	}
+	s.begun = append(s.begun, rest...)
+	if len(s.begun) >= bufferSize {
+		s.pieces = append(s.pieces, bytes.Clone(s.begun[:bufferSize]))
+		s.begun = append(s.begun[:0], s.begun[bufferSize:]...)
+	}
+	if len(s.pieces) >= MaxLine/bufferSize {
+		return 0, ErrLongLine
+	}
+	return len(text), nil
+}
+
+// endLine takes the last part of a line.
+func (s *splitter) endLine(line []byte) {
+	if len(s.pieces) > 0 {
+		line = bytes.Join(append(s.pieces, s.begun, line), nil)
+		s.pieces, s.begun = nil, s.begun[:0]
+	} else if len(s.begun) > 0 {
+		line = append(s.begun, line...)
+		s.begun = line[:0]
+	}
+	if len(line) > 0 {
+		s.frame(trimLineEnd(line))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -71,7 +72,7 @@ func readChange(node gjson.Result) (c change) {
 	for name, member := range node.ForEach {
 		switch name.Str {
 		case "actions":
-			c.actions = strings.Join(value.FromNode(member).Scalars(), ",")
+			c.actions = strings.Map(keepWords, member.Raw)
 		case "before":
 			c.before = member
 		case "after":
@@ -91,6 +92,14 @@ func readChange(node gjson.Result) (c change) {
 	return c
 }
 
+// keepWords makes `["delete", "create"]` into `delete,create`.
+func keepWords(c rune) rune {
+	if c == '[' || c == ']' || c == '"' || unicode.IsSpace(c) {
+		return -1
+	}
+	return c
+}
+
 // providerNamed gives a provider of 0.12, which has only a name and perhaps an alias, the address that Terraform later gave it.
 func providerNamed(name string) address.Provider {
 	if name == "" || strings.Contains(name, "/") {
@@ -98,32 +107,6 @@ func providerNamed(name string) address.Provider {
 	}
 	name, _, _ = strings.Cut(strings.TrimPrefix(name, "provider."), ".")
 	return address.Provider("registry.terraform.io/-/" + name)
-}
-
-func (c change) values() (before, after value.Value) {
-	before = value.FromNode(c.before)
-	unknown := treeOfMarks(c.unknown)
-	if c.after.Raw == c.before.Raw && !unknown.Present() {
-		return before, before
-	}
-	return before, withUnknowns(value.FromNode(c.after), unknown)
-}
-
-// treeOfMarks saves decoding a tree that marks nothing, as most do.
-func treeOfMarks(node gjson.Result) value.Value {
-	if !strings.Contains(node.Raw, "true") {
-		return value.Value{}
-	}
-	return value.FromNode(node)
-}
-
-func (c change) detail() *evidence.Detail {
-	detail := &evidence.Detail{MarksKnown: c.afterSensitive.Exists() || c.beforeSensitive.Exists()}
-	detail.Prior, detail.Planned = c.values()
-	detail.PriorMarks = truePaths(treeOfMarks(c.beforeSensitive))
-	detail.PlannedMarks = truePaths(treeOfMarks(c.afterSensitive))
-	detail.ReplacePaths = Paths(value.FromNode(c.replacePaths))
-	return detail
 }
 
 func eachEntry(list gjson.Result, visit func(entry)) error {
@@ -152,7 +135,7 @@ func eachEntry(list gjson.Result, visit func(entry)) error {
 func (p *Plan) readDrift(list gjson.Result) (map[evidence.Key]value.Value, error) {
 	stored := map[evidence.Key]value.Value{}
 	err := eachEntry(list, func(e entry) {
-		detail := e.detail()
+		detail := p.decoder.detail(e.change)
 		stored[e.Key] = detail.Prior
 		// A refresh-only plan lists its moves here, having no other list.
 		if e.actions == "no-op" {
@@ -190,7 +173,7 @@ func (p *Plan) readChanges(list gjson.Result, stored map[evidence.Key]value.Valu
 	return eachEntry(list, func(e entry) {
 		resource := &evidence.Resource{
 			Address: e.Address, Deposed: e.Deposed, Provider: e.provider,
-			Reason: reasons[e.reason], Imported: e.importing, Invokes: invokes[e.Address], Detail: e.detail(),
+			Reason: reasons[e.reason], Imported: e.importing, Invokes: invokes[e.Address], Detail: p.decoder.detail(e.change),
 		}
 		action, known := evidence.ActionNamed(e.actions)
 		if !known && !slices.Contains(p.Warnings, evidence.UnknownAction) {

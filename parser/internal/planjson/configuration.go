@@ -137,7 +137,7 @@ func references(prefix string, expression gjson.Result) []address.Config {
 		return nil
 	}
 	var found []address.Config
-	value.FromNode(expression).Walk(func(path value.Path, v value.Value) bool {
+	new(value.JSONDecoder).Decode(expression).Walk(func(path value.Path, v value.Value) bool {
 		if len(path) == 0 {
 			return true
 		}

@@ -49,6 +49,7 @@ type Plan struct {
 	Began    time.Time
 	Warnings []string
 
+	decoder       decoder
 	configuration configuration
 	priorState    gjson.Result
 }
@@ -70,6 +71,7 @@ func Parse(text []byte) (*Plan, error) {
 		return nil, err
 	}
 	plan := &Plan{
+		decoder:       decoder{marks: map[string][]value.Path{}},
 		Errored:       top["errored"].Bool(),
 		configuration: readConfiguration(top["configuration"].Get("root_module")),
 		priorState:    top["prior_state"],
@@ -162,7 +164,7 @@ func (p *Plan) readVariables(variables gjson.Result) {
 	for name, variable := range variables.ForEach {
 		assigned := variable.Get("value")
 		if p.configuration.sensitiveVariables[name.Str] {
-			p.Secrets = append(p.Secrets, value.FromNode(assigned).Scalars()...)
+			p.Secrets = append(p.Secrets, p.decoder.Decode(assigned).Scalars()...)
 		}
 		if assigned.Type == gjson.String {
 			p.Variables[name.Str] = assigned.Str
@@ -173,8 +175,8 @@ func (p *Plan) readVariables(variables gjson.Result) {
 func (p *Plan) readOutputs(outputs gjson.Result) {
 	for name, output := range outputs.ForEach {
 		change := readChange(output)
-		before, after := change.values()
-		marked := strings.Contains(change.beforeSensitive.Raw, "true") || strings.Contains(change.afterSensitive.Raw, "true")
+		before, after := p.decoder.values(change)
+		marked := marksAny(change.beforeSensitive) || marksAny(change.afterSensitive)
 		if change.beforeSensitive.Type == gjson.True {
 			p.Secrets = append(p.Secrets, before.Scalars()...)
 		}

@@ -3,30 +3,61 @@ package planjson
 import (
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
 // withUnknowns puts the unknowns, which the JSON lists in a tree of their own, into a value.
-func withUnknowns(known, unknown value.Value) value.Value {
+func withUnknowns(known value.Value, unknown gjson.Result) value.Value {
 	switch {
-	case unknown.Kind == value.Bool && unknown.Text == "true":
+	case unknown.Type == gjson.True:
 		return value.Of(value.Unknown)
-	case unknown.Kind == value.List && known.Kind == value.List:
-		for i := range min(len(known.Items), len(unknown.Items)) {
-			known.Items[i] = withUnknowns(known.Items[i], unknown.Items[i])
-		}
-	case unknown.Kind == value.Map && known.Kind == value.Map && len(unknown.Keys) > 0:
-		entries := map[string]value.Value{}
-		for _, key := range value.UnionKeys(known, unknown) {
-			if entry := withUnknowns(known.Field(key), unknown.Field(key)); entry.Kind != value.Missing {
-				entries[key] = entry
+	case !marksAny(unknown):
+	case unknown.IsArray() && known.Kind == value.List:
+		for index, marks := range unknown.ForEach {
+			if i := int(index.Num); i < len(known.Items) {
+				known.Items[i] = withUnknowns(known.Items[i], marks)
 			}
 		}
-		return value.MapOf(entries)
+	case unknown.IsObject() && known.Kind == value.Map:
+		return withUnknownEntries(known, unknown)
 	}
 	return known
 }
+
+// withUnknownEntries also adds the keys whose whole value is unknown, which the JSON leaves out.
+func withUnknownEntries(known value.Value, unknown gjson.Result) value.Value {
+	var added []string
+	for key, marks := range unknown.ForEach {
+		if i, found := slices.BinarySearch(known.Keys, key.Str); found {
+			known.Items[i] = withUnknowns(known.Items[i], marks)
+		} else if marks.Type == gjson.True {
+			added = append(added, key.Str)
+		}
+	}
+	if len(added) == 0 {
+		return known
+	}
+	keys := slices.Concat(known.Keys, added)
+	slices.Sort(keys)
+	keys = slices.Compact(keys)
+	items, rest := make([]value.Value, len(keys)), 0
+	for i, key := range keys {
+		items[i] = value.Of(value.Unknown)
+		if rest < len(known.Keys) && known.Keys[rest] == key {
+			items[i] = known.Items[rest]
+			rest++
+		}
+	}
+	return value.Value{Kind: value.Map, Keys: keys, Items: items}
+}
+
+// marksAny saves walking a tree that marks nothing, as most do.
+func marksAny(tree gjson.Result) bool { return strings.Contains(tree.Raw, "true") }
 
 // truePaths lists the marked leaves of a tree that also holds false and empty containers.
 func truePaths(tree value.Value) []value.Path {
@@ -38,6 +69,46 @@ func truePaths(tree value.Value) []value.Path {
 		return true
 	})
 	return paths
+}
+
+// decoder decodes the values of one plan. The instances of a resource mostly have the very same marks, and share them.
+type decoder struct {
+	value.JSONDecoder
+	marks map[string][]value.Path
+}
+
+func (d *decoder) markedPaths(tree gjson.Result) []value.Path {
+	if !marksAny(tree) {
+		return nil
+	}
+	paths, known := d.marks[tree.Raw]
+	if !known {
+		marks := d.Decode(tree)
+		paths = slices.Clip(truePaths(marks))
+		// Marks that cannot be read may be anywhere.
+		if !marks.Present() {
+			paths = []value.Path{nil}
+		}
+		d.marks[tree.Raw] = paths
+	}
+	return paths
+}
+
+func (d *decoder) values(c change) (before, after value.Value) {
+	before = d.Decode(c.before)
+	if c.after.Raw == c.before.Raw && !marksAny(c.unknown) {
+		return before, before
+	}
+	return before, withUnknowns(d.Decode(c.after), c.unknown)
+}
+
+func (d *decoder) detail(c change) *evidence.Detail {
+	detail := &evidence.Detail{MarksKnown: c.afterSensitive.Exists() || c.beforeSensitive.Exists()}
+	detail.Prior, detail.Planned = d.values(c)
+	detail.PriorMarks = d.markedPaths(c.beforeSensitive)
+	detail.PlannedMarks = d.markedPaths(c.afterSensitive)
+	detail.ReplacePaths = Paths(d.Decode(c.replacePaths))
+	return detail
 }
 
 // Paths reads a list in the form of replace_paths: [["rule", 0, "port"]].

@@ -59,6 +59,9 @@ func (r *Run) finish() {
 
 // dropRepeats keeps the last action where one run logged several for an object.
 func (r *Run) dropRepeats() {
+	if len(r.byKey) == len(r.Objects) {
+		return
+	}
 	first := make(map[evidence.Key]*Object, len(r.Objects))
 	r.Objects = slices.DeleteFunc(r.Objects, func(object *Object) bool {
 		kept, repeats := first[object.Key()]

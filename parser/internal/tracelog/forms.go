@@ -109,6 +109,12 @@ func init() {
 	}
 }
 
+// starts looks at one byte first, which spares nearly every call to compare the rest.
+func (f *form) starts(head []byte) bool {
+	n := len(f.prefix)
+	return len(head) >= n && head[n-1] == f.prefix[n-1] && string(head[:n]) == f.prefix
+}
+
 func (f *form) fits(line *framing.Line, from source) bool {
 	if !line.IsJSON() {
 		return f.source == from

@@ -170,7 +170,7 @@ func (s *stream) read(line *framing.Line) {
 		return
 	}
 	for _, f := range formsByInitial[head[0]] {
-		if len(head) >= len(f.prefix) && string(head[:len(f.prefix)]) == f.prefix && f.fits(line, from) {
+		if f.starts(head) && f.fits(line, from) {
 			f.read(s, record{line, head, len(f.prefix)})
 			return
 		}
