@@ -54,6 +54,10 @@ func (c composer) userWrites(resource address.Config) bool {
 }
 
 func (c composer) fillIn(sentences string, f diagnose.Finding, root document.Attribute) string {
+	// A replacer is costly to make, and a plan may have thousands of changes.
+	if !strings.Contains(sentences, "{") {
+		return sentences
+	}
 	pin := "the earlier version"
 	if came := f.CameWith; came != nil {
 		pin = came.From

@@ -37,6 +37,7 @@ func reportOf(runs []*evidence.Run, options Options, policy *redact.Policy) *doc
 			report.Base = &document.Base{Ref: policy.Name(run.Base.Ref)}
 		}
 		report.StateChanges = append(report.StateChanges, stateChanges(run, options.Provider, policy)...)
+		report.Changes = slices.Grow(report.Changes, run.CountChanges())
 		composer := newComposer(run, policy)
 		findings := diagnose.Run(run, diagnose.Options{Unedited: options.Unedited})
 		known := baseline.known(run, findings)

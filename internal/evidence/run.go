@@ -153,6 +153,16 @@ type Run struct {
 	Excerpt bool
 }
 
+// CountChanges counts the resources that the run changes.
+func (r *Run) CountChanges() (count int) {
+	for _, resource := range r.Resources {
+		if resource.Action.Changes() {
+			count++
+		}
+	}
+	return count
+}
+
 // Has reports whether the run had this kind of evidence.
 func (r *Run) Has(source Source) bool { return slices.Contains(r.Sources, source) }
 

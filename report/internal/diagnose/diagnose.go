@@ -53,7 +53,7 @@ type Options struct {
 // Run returns a finding for each change, ordered by unit and address.
 func Run(run *evidence.Run, options Options) []Finding {
 	p := &plan{Run: run, Options: options, graph: newGraph(run), history: indexHistory(run), additions: countAdditions(run)}
-	var findings []Finding
+	findings := make([]Finding, 0, run.CountChanges())
 	for _, resource := range run.Resources {
 		if resource.Action.Changes() {
 			findings = append(findings, p.judge(resource))

@@ -32,9 +32,10 @@ type Difference struct {
 
 // differences lists where prior and planned differ, each with its value at the other stages.
 func (c change) differences() []Difference {
-	var found []Difference
+	diff := value.Diff(c.paired, c.Planned)
+	found := slices.Grow([]Difference(nil), len(diff))
 	var paths []value.Path
-	for _, d := range value.Diff(c.paired, c.Planned) {
+	for _, d := range diff {
 		likeness, _ := alike.CompareAt(d.Path, d.Before, d.After)
 		found, paths = append(found, c.difference(d.Path, d.Before, d.After, likeness)), append(paths, d.Path)
 	}

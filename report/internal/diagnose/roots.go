@@ -109,10 +109,10 @@ func (c change) keptInPlace(d *Difference) (kept, known bool) {
 }
 
 // differingAttributes returns the first difference within each top-level attribute.
-func differingAttributes(differences []Difference) []Difference {
-	var first []Difference
-	for _, d := range differences {
-		if len(first) == 0 || first[len(first)-1].Path.Top() != d.Path.Top() {
+func differingAttributes(differences []Difference) []*Difference {
+	var first []*Difference
+	for i := range differences {
+		if d := &differences[i]; len(first) == 0 || first[len(first)-1].Path.Top() != d.Path.Top() {
 			first = append(first, d)
 		}
 	}
@@ -120,13 +120,13 @@ func differingAttributes(differences []Difference) []Difference {
 }
 
 // isMirror reports whether a map only repeats the change of another, as tags_all does that of tags.
-func (c change) isMirror(d *Difference, attributes []Difference) bool {
+func (c change) isMirror(d *Difference, attributes []*Difference) bool {
 	isMap, isEntry := d.Prior.Kind == value.Map && len(d.Path) != 2, len(d.Path) == 2 && d.Path[1].Named()
 	if d.configured == evidence.Yes || d.Forces || (!isMap && !isEntry) {
 		return false
 	}
 	own := d.Path.Top()
-	return slices.ContainsFunc(attributes, func(other Difference) bool {
+	return slices.ContainsFunc(attributes, func(other *Difference) bool {
 		name := other.Path.Top()
 		// Of two that the configuration may both set, the one with the longer name is the copy.
 		mayBeOriginal := len(name) < len(own) || (d.configured == evidence.No && other.configured == evidence.Yes)
