@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -31,6 +32,7 @@ const frugalAbove = 900 << 20
 
 func main() {
 	limitMemory()
+	putOffFirstCollection()
 	call := &invocation{logger: newLogger()}
 	os.Exit(call.start(os.Args[0], os.Args[1:]))
 }
@@ -55,6 +57,15 @@ func (call *invocation) start(name string, args []string) int {
 func limitMemory() {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(frugalAbove)
+	}
+}
+
+// putOffFirstCollection lets the heap reach 16 MB, not 4, before it is first collected. Most runs never need more,
+// and collecting would be a tenth of their work.
+func putOffFirstCollection() {
+	if os.Getenv("GOGC") == "" {
+		usual := debug.SetGCPercent(400)
+		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 	}
 }
 

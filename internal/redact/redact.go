@@ -108,6 +108,10 @@ func (p *Policy) gather(run *evidence.Run) {
 			continue
 		}
 		for _, states := range everyCall(resource.Detail) {
+			// Most refreshes change nothing.
+			if value.Equal(states.Upgraded, states.Prior) {
+				states.Upgraded = value.Value{}
+			}
 			for _, state := range states.Stages() {
 				scope.gatherFrom(nil, *state)
 			}

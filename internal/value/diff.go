@@ -37,6 +37,13 @@ func (d *differ) descend(path Path, before, after Value) {
 		// The type is the difference, whatever lies below.
 	case before.Kind == Map && after.Kind == Map:
 		kind := after.keyKind(path)
+		// Two states of one resource have the same attributes, which then need no looking up.
+		if slices.Equal(before.Keys, after.Keys) {
+			for i, key := range before.Keys {
+				d.descend(append(path, Step{Kind: kind, Name: key}), before.Items[i], after.Items[i])
+			}
+			return
+		}
 		for _, key := range UnionKeys(before, after) {
 			d.descend(append(path, Step{Kind: kind, Name: key}), before.Field(key), after.Field(key))
 		}

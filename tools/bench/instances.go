@@ -11,7 +11,7 @@ import (
 
 func init() {
 	register(
-		benchmark{name: "text", runs: 7, maxRatio: 2, maxRSS: 64 * megabyte, prepare: againstGrep(textLog)},
+		benchmark{name: "text", runs: 7, maxRatio: 1.5, maxRSS: 64 * megabyte, prepare: againstGrep(textLog)},
 		benchmark{name: "json", runs: 7, maxRatio: 3, prepare: againstGrep(jsonLog)},
 		benchmark{name: "dumps", runs: 5, maxRatio: 2, prepare: againstCat},
 		benchmark{name: "scaling", runs: 5, maxRatio: 11, prepare: againstATenth},

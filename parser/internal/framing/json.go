@@ -71,6 +71,11 @@ func (f *framer) joinJSON(line []byte) bool {
 		j.opened = true
 		return false
 	}
+	// A long plan on one line is neither copied nor searched for its end. Its reader checks it.
+	if !j.isRecord && len(object) > bufferSize && bytes.HasSuffix(object, []byte("}")) {
+		f.emitJSON(object)
+		return true
+	}
 	j.text = j.text[:0]
 	f.addJSON(object)
 	return true
@@ -130,11 +135,6 @@ func (f *framer) addJSON(line []byte) {
 				end = i + 1
 			}
 		}
-	}
-	if j.depth == 0 && len(j.text) == 0 {
-		// A plan on one line may be very long, and need not be copied.
-		f.emitJSON(line[:end])
-		return
 	}
 	j.text = append(j.text, line[:end]...)
 	// No string of JSON runs over the end of a line, so the text is cut off there.

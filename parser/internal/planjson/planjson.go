@@ -124,13 +124,13 @@ func decode(text []byte) (object, error) {
 	return top, nil
 }
 
-// firstJSON checks the JSON, which gjson does not, and takes off the lines that CI wrappers print before and after it.
+// firstJSON checks the JSON, which gjson does not do as it reads, and takes off the lines that CI wrappers print before and after it.
 func firstJSON(text []byte) ([]byte, error) {
 	start := 0
 	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
 		start = bytes.Index(text, []byte("\n{")) + 1
 	}
-	if json.Valid(text[start:]) {
+	if shallow(text[start:]) && gjson.ValidBytes(text[start:]) {
 		return text[start:], nil
 	}
 	var first json.RawMessage
@@ -143,6 +143,27 @@ func firstJSON(text []byte) ([]byte, error) {
 		return nil, errors.New("it is not one whole JSON text, but empty or cut off")
 	}
 	return first, nil
+}
+
+// shallow keeps gjson's check, which is quick but recursive, from a text that would exhaust the stack.
+func shallow(text []byte) bool {
+	const maxDepth = 1000
+	depth := 0
+	for i := 0; i < len(text) && depth < maxDepth; i++ {
+		switch text[i] {
+		case '{', '[':
+			depth++
+		case '}', ']':
+			depth--
+		case '"':
+			for i++; i < len(text) && text[i] != '"'; i++ {
+				if text[i] == '\\' {
+					i++
+				}
+			}
+		}
+	}
+	return depth < maxDepth
 }
 
 // toolOf tells OpenTofu, which also writes "terraform_version", by its registry or by a member that only Terraform has.

@@ -100,13 +100,27 @@ var forms = []form{
 }
 
 // formsByInitial lets most lines be passed over after one byte.
-var formsByInitial [256][]*form
+type formsByInitial [256][]*form
+
+// textForms are by source. A JSON record's source takes longer to find than its form, so jsonForms has them all.
+var (
+	textForms [provider + 1]formsByInitial
+	jsonForms formsByInitial
+)
 
 func init() {
 	for i := range forms {
-		initial := forms[i].prefix[0]
-		formsByInitial[initial] = append(formsByInitial[initial], &forms[i])
+		f, initial := &forms[i], forms[i].prefix[0]
+		textForms[f.source][initial] = append(textForms[f.source][initial], f)
+		jsonForms[initial] = append(jsonForms[initial], f)
 	}
+}
+
+func formsOf(line *framing.Line, from source) *formsByInitial {
+	if line.IsJSON() {
+		return &jsonForms
+	}
+	return &textForms[from]
 }
 
 // starts looks at one byte first, which spares nearly every call to compare the rest.
@@ -115,9 +129,10 @@ func (f *form) starts(head []byte) bool {
 	return len(head) >= n && head[n-1] == f.prefix[n-1] && string(head[:n]) == f.prefix
 }
 
-func (f *form) fits(line *framing.Line, from source) bool {
+// fits reports whether a JSON record is from the form's source.
+func (f *form) fits(line *framing.Line) bool {
 	if !line.IsJSON() {
-		return f.source == from
+		return true
 	}
 	switch line.Field("@module") {
 	case "":

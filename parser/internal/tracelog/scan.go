@@ -169,8 +169,8 @@ func (s *stream) read(line *framing.Line) {
 	if len(head) == 0 {
 		return
 	}
-	for _, f := range formsByInitial[head[0]] {
-		if f.starts(head) && f.fits(line, from) {
+	for _, f := range formsOf(line, from)[head[0]] {
+		if f.starts(head) && f.fits(line) {
 			f.read(s, record{line, head, len(f.prefix)})
 			return
 		}
@@ -182,7 +182,9 @@ func cutProviderLogger(head []byte) ([]byte, bool) {
 	if len(head) == 0 || head[0] != 'p' {
 		return nil, false
 	}
-	if !bytes.HasPrefix(head, []byte("provider.")) && !bytes.HasPrefix(head, []byte("plugin.")) {
+	// Comparing with a constant takes no call, and most lines of a log come here.
+	const current, old = "provider.", "plugin."
+	if len(head) < len(current) || (string(head[:len(current)]) != current && string(head[:len(old)]) != old) {
 		return nil, false
 	}
 	colon := bytes.IndexByte(head, ':')
