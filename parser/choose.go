@@ -148,7 +148,7 @@ func historyOf(run *merged, before []*merged) []*merged {
 
 // shareNoObject tells the plan JSONs of two configurations, as `terragrunt run --all show` prints them. Neither names its state.
 func shareNoObject(earlier, run *merged) bool {
-	if earlier.log.JSON == nil || run.log.JSON == nil {
+	if earlier.log.JSON == nil || run.log.JSON == nil || len(earlier.objects) == 0 || len(run.objects) == 0 {
 		return false
 	}
 	known := map[evidence.Key]bool{}

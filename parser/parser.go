@@ -1,4 +1,4 @@
-// Package parser reads Terraform and OpenTofu logs, with the dump files, plan and lock files that belong to them.
+// Package parser reads Terraform and OpenTofu logs and plans, with the dump files and lock files that belong to them.
 package parser
 
 import (
@@ -13,7 +13,7 @@ import (
 	"github.com/tftrace/tftrace/parser/internal/tracelog"
 )
 
-// Log is one saved log, or one recording.
+// Log is one file to read: a log, a recording, a printed plan, or the output of `show -json` or `plan -json`.
 type Log struct {
 	// Reader gives the log, which Parse reads to its end.
 	Reader io.Reader
