@@ -55,7 +55,8 @@ func ReadLockFile(path string) (LockFile, error) {
 	}
 	file, err := parseLockFile(content)
 	if err != nil {
-		return nil, fmt.Errorf("%s is no valid lock file: %w; restore it from version control, or write it again with `terraform init`", path, err)
+		return nil, fmt.Errorf("%s is no valid lock file: %w; "+
+			"restore it from version control, or write it again with `terraform init`", path, err)
 	}
 	return file, nil
 }

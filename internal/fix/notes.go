@@ -85,7 +85,7 @@ func (s *session) whatItDoes(c *change, edits []configuration.Edit) string {
 	for _, root := range c.noise {
 		if root.Prior == evidence.OtherValue && !slices.ContainsFunc(c.attempts[0].ignores, root.Path.Within) {
 			path := s.policy.Scope(c.Resource).Path(root.Path)
-			sentences = append(sentences, fmt.Sprintf("This gives up the value that you configured for `%s`, for the one that the API keeps.", path))
+			sentences = append(sentences, "This gives up your value of `"+path.String()+"` for the one that the API keeps.")
 		}
 	}
 	if slices.ContainsFunc(c.noise, func(root evidence.Root) bool { return root.Verdict == string(report.Suspect) }) {

@@ -130,9 +130,6 @@ func (p *planner) unmirror(run *evidence.Run) {
 			p.rooted[resource.Key()] = true
 		}
 	}
-	run.StateChanges = slices.DeleteFunc(run.StateChanges, func(c evidence.StateChange) bool {
-		return c.Kind == evidence.OutputChanged && c.Detail != nil && p.unmirrorStates(c.Detail) && value.Equal(c.Detail.Prior, c.Detail.Planned)
-	})
 }
 
 func (p *planner) withoutRoot(text string) string {

@@ -58,7 +58,8 @@ func twentyFixesAmong(steady int) func(workspace) (pairing, error) {
 }
 
 func createNoise(space workspace, dir string, steady int) error {
-	text := fixProviders + fmt.Sprintf("\nresource \"quirk_thing\" \"steady\" {\n  count = %d\n  name  = \"thing-${count.index}\"\n}\n", steady)
+	text := fixProviders
+	text += fmt.Sprintf("\nresource \"quirk_thing\" \"steady\" {\n  count = %d\n  name  = \"thing-${count.index}\"\n}\n", steady)
 	for hours := 1; hours <= fixes; hours++ {
 		text += fmt.Sprintf("\nresource \"quirk_setting\" \"s%[1]d\" {\n  name = \"s%[1]d\"\n  ttl  = \"%[1]dh\"\n}\n", hours)
 	}
