@@ -1,0 +1,211 @@
+package repro
+
+import (
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/redact"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// This file takes the user's secrets, names and ids out of a specimen. It goes by the text of a string and not by its place,
+// so that equal strings stay equal.
+
+// disguise replaces every secret, and every other word that is neither public nor kept.
+type disguise struct {
+	scope redact.Scope
+	// secrets maps each secret to the attribute that it was first found in, and likenesses says how that one's are replaced.
+	secrets    map[string]string
+	likenesses map[string]likeness
+	standIns   *standIns
+
+	// words are those to replace, in the order in which they stand, so that those of one string are tried together.
+	words      []string
+	dictionary *dictionary
+	public     map[string]bool
+	// kept are the words without which the diff is lost.
+	kept map[string]bool
+}
+
+// telling is the number of digits from which a number may be an id.
+const telling = 6
+
+// newDisguise learns the specimen's secrets and words. names are the schema's, whose words are no secret of the user's.
+func newDisguise(s specimen, scope redact.Scope, names []string) *disguise {
+	d := &disguise{
+		scope: scope, secrets: map[string]string{}, likenesses: map[string]likeness{}, standIns: newStandIns(),
+		dictionary: newDictionary(), public: map[string]bool{}, kept: map[string]bool{},
+	}
+	for _, word := range wordsOf(publicWords + " " + strings.Join(names, " ")) {
+		d.public[word] = true
+		d.dictionary.taken[word] = true
+	}
+	for _, named := range s.values() {
+		if named.label == "" {
+			for i, name := range named.value.Keys {
+				d.findSecrets(scope, name, value.Attr(name), named.value.Items[i])
+			}
+		} else {
+			d.findSecrets(scope.Document(), named.label, value.Attr(named.label), *named.value)
+		}
+	}
+	for secret := range d.secrets {
+		for _, word := range wordsOf(secret) {
+			d.standIns.words.taken[word] = true
+		}
+	}
+	d.rewrite(s, func(word string) string {
+		if !d.dictionary.taken[word] && !isPlain(word) {
+			d.words = append(d.words, word)
+		}
+		d.dictionary.taken[word] = true
+		return word
+	})
+	d.pairAmounts(s.state, s.config)
+	return d
+}
+
+func wordsOf(text string) []string {
+	var words []string
+	eachWord(text, func(word string) string {
+		words = append(words, word)
+		return word
+	})
+	return words
+}
+
+// findSecrets learns the secrets within the value at a path. Of a document that merely holds some, only those parts are secret.
+func (d *disguise) findSecrets(scope redact.Scope, attribute string, path value.Path, v value.Value) {
+	learn := func(text string) {
+		if d.secrets[text] == "" {
+			d.secrets[text] = attribute
+		}
+	}
+	// This text is nobody's secret, so only the place can make it one.
+	placeIsSecret := scope.IsSecret(path, value.Str("\x00"))
+	if content, isJSON := v.Content(); isJSON && !placeIsSecret && scope.Known(v.Text) != redact.Withheld {
+		d.findSecrets(scope.Document(), attribute, value.Attr("document"), content)
+		return
+	}
+	if v.Kind == value.String || v.Kind == value.Number {
+		if scope.IsSecret(path, v) {
+			learn(v.Text)
+		}
+		return
+	}
+	keysAreSecret := scope.IsSecret(path, value.ListOf())
+	stepTo := v.Steps(path)
+	for i, item := range v.Items {
+		if v.Kind == value.Map {
+			key := v.Keys[i]
+			if (keysAreSecret && v.Form != value.Object) || scope.Name(key) != key {
+				learn(key)
+			}
+		}
+		d.findSecrets(scope, attribute, path.Child(stepTo(i)), item)
+	}
+}
+
+// pairAmounts gives two spellings of one amount stand-ins that are one amount too.
+func (d *disguise) pairAmounts(state, config value.Value) {
+	for _, difference := range value.Diff(state, config) {
+		before, after := difference.Before, difference.After
+		stateContent, stateIsJSON := before.Content()
+		configContent, configIsJSON := after.Content()
+		if stateIsJSON && configIsJSON {
+			d.pairAmounts(stateContent, configContent)
+		}
+		newBefore, newAfter, isAmount := rescale(before.Text, after.Text)
+		if !isAmount {
+			continue
+		}
+		for old, replacement := range map[string]string{before.Text: newBefore, after.Text: newAfter} {
+			d.standIns.amounts[old] = replacement
+			word, standIn := wordsOf(old)[0], wordsOf(replacement)[0]
+			if !d.dictionary.taken[standIn] {
+				d.dictionary.set(word, standIn)
+			}
+		}
+	}
+}
+
+// apply returns the specimen in disguise.
+func (d *disguise) apply(s specimen) specimen {
+	return d.rewrite(s, func(word string) string {
+		if d.kept[word] || d.public[word] || isPlain(word) {
+			return word
+		}
+		return d.dictionary.standIn(word)
+	})
+}
+
+func (d *disguise) rewrite(s specimen, rewriteWord func(string) string) specimen {
+	for _, named := range s.values() {
+		*named.value = d.rewriteValue(*named.value, rewriteWord)
+	}
+	return s
+}
+
+func (d *disguise) rewriteValue(v value.Value, rewriteWord func(string) string) value.Value {
+	switch v.Kind {
+	case value.String:
+		v.Text = d.rewriteText(v.Text, rewriteWord)
+	case value.Number:
+		v.Text = d.rewriteNumber(v.Text, telling, rewriteWord)
+	}
+	v = eachItem(v, func(item value.Value) value.Value { return d.rewriteValue(item, rewriteWord) })
+	if v.Kind != value.Map || v.Form == value.Object {
+		return v
+	}
+	entries := map[string]value.Value{}
+	for i, key := range v.Keys {
+		entries[d.rewriteText(key, rewriteWord)] = v.Items[i]
+	}
+	rekeyed := value.MapOf(entries)
+	v.Keys, v.Items = rekeyed.Keys, rekeyed.Items
+	return v
+}
+
+// rewriteNumber leaves a number of fewer digits than least, and any fraction, alone unless it is a secret.
+func (d *disguise) rewriteNumber(number string, least int, rewriteWord func(string) string) string {
+	if attribute, isSecret := d.secrets[number]; isSecret {
+		if d.likenesses[attribute] == shaped && wholeNumber.MatchString(number) {
+			// The provider may check its range.
+			whole, _, _ := strings.Cut(number, ".")
+			return eachWord(whole, d.standIns.words.standIn)
+		}
+		return d.standIns.replaceNumber(number)
+	}
+	whole := wholeNumber.FindStringSubmatch(number)
+	if whole == nil || len(whole[1]) < least {
+		return number
+	}
+	return eachWord(number, rewriteWord)
+}
+
+func (d *disguise) rewriteText(text string, rewriteWord func(string) string) string {
+	var rewritten string
+	attribute, isSecret := d.secrets[text]
+	switch {
+	case isSecret:
+		rewritten = d.standIns.replace(text, d.likenesses[attribute])
+	case isDocument(text):
+		rewritten = eachJSONScalar(text, func(scalar value.Value, written string) string {
+			switch {
+			case scalar.Kind == value.Number:
+				// It may stand for the string of the same digits, which is replaced however short it is.
+				return d.rewriteNumber(written, 0, rewriteWord)
+			case d.secrets[scalar.Text] != "" || isDocument(scalar.Text):
+				return quote(d.rewriteText(scalar.Text, rewriteWord))
+			default:
+				return eachWord(written, rewriteWord)
+			}
+		})
+	default:
+		rewritten = eachWord(text, rewriteWord)
+	}
+	// The last guard: a secret of nothing but punctuation has itself for its shape.
+	if (isSecret && rewritten == text) || d.scope.Known(rewritten) != rewritten {
+		return d.standIns.replace(text, opaque)
+	}
+	return rewritten
+}

@@ -1,0 +1,214 @@
+package repro
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/zclconf/go-cty/cty"
+	"golang.org/x/mod/semver"
+
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// This file writes a specimen as a configuration and a state.
+
+// The files of the folder.
+const (
+	configurationFile = "main.tf"
+	stateFile         = "terraform.tfstate"
+	readmeFile        = "README.md"
+	issueFile         = "ISSUE.md"
+)
+
+// Files are the names of what Write writes.
+var Files = []string{configurationFile, stateFile, readmeFile, issueFile}
+
+// source leaves out the host where it is the tool's default, so that the folder serves the other tool too.
+func (j *job) source() string {
+	isOpenTofus := strings.HasPrefix(string(j.Provider), "registry.opentofu.org/")
+	if isOpenTofus == (j.run.Tool.Name == "opentofu") {
+		return j.Provider.Short()
+	}
+	return string(j.Provider)
+}
+
+// configuration pins a version of the provider, and holds the one resource.
+func (j *job) configuration(s specimen, version string) []byte {
+	// A resource finds its provider by the first word of its type, whatever the provider is called.
+	localName, _, _ := strings.Cut(j.typeName(), "_")
+	file := hclwrite.NewEmptyFile()
+	root := file.Body()
+	required := root.AppendNewBlock("terraform", nil).Body().AppendNewBlock("required_providers", nil).Body()
+	required.SetAttributeValue(localName, cty.ObjectVal(map[string]cty.Value{
+		"source": cty.StringVal(j.source()), "version": cty.StringVal(version),
+	}))
+	if settings := withDefaultTags(j.settings, s.defaultTags); len(settings.Keys) > 0 {
+		schema := cmp.Or(j.settingsSchema(), guessSchema(settings))
+		root.AppendNewline()
+		fillBody(root.AppendNewBlock("provider", []string{localName}).Body(), schema, settings, nil)
+	}
+	root.AppendNewline()
+	fillBody(root.AppendNewBlock("resource", []string{j.typeName(), resourceName}).Body(), j.schema, s.config, s.marks.gained)
+	return hclwrite.Format(file.Bytes())
+}
+
+// fillBody writes the arguments, then the blocks. marked names those to wrap in sensitive().
+func fillBody(body *hclwrite.Body, schema *value.Schema, object value.Value, marked []string) {
+	members := membersOf(schema)
+	for i, name := range object.Keys {
+		m := members[name]
+		if m.attribute == nil || object.Items[i].Unset() {
+			continue
+		}
+		tokens := hclwrite.TokensForValue(literal(withoutUnset(m, object.Items[i])))
+		// What the schema marks needs no mark of its own.
+		if slices.Contains(marked, name) && !m.attribute.Sensitive {
+			tokens = hclwrite.TokensForFunctionCall("sensitive", tokens)
+		}
+		body.SetAttributeRaw(name, tokens)
+	}
+	for i, name := range object.Keys {
+		m, v := members[name], object.Items[i]
+		if m.block == nil || v.Unset() {
+			continue
+		}
+		var markedWithin []string
+		for _, mark := range marked {
+			if inner, isWithin := strings.CutPrefix(mark, name+"."); isWithin {
+				markedWithin = append(markedWithin, inner)
+			}
+		}
+		if m.isSingle() {
+			v = value.ListOf(v)
+		}
+		for at, inner := range v.Items {
+			var labels []string
+			if v.Kind == value.Map {
+				labels = v.Keys[at : at+1]
+			}
+			fillBody(body.AppendNewBlock(name, labels).Body(), m.nested, inner, markedWithin)
+		}
+	}
+}
+
+// withoutUnset leaves the null members out of a nested attribute's objects.
+func withoutUnset(m member, v value.Value) value.Value {
+	return m.eachObject(v, func(object value.Value) value.Value {
+		if object.Kind != value.Map {
+			return object
+		}
+		entries := map[string]value.Value{}
+		for name, inner := range membersOf(m.nested) {
+			if item := object.Field(name); !item.Unset() {
+				entries[name] = withoutUnset(inner, item)
+			}
+		}
+		return value.MapOf(entries)
+	})
+}
+
+// The parts of a state file, format 4.
+type (
+	stateDocument struct {
+		Version          int             `json:"version"`
+		TerraformVersion string          `json:"terraform_version"`
+		Serial           int             `json:"serial"`
+		Lineage          string          `json:"lineage"`
+		Resources        []stateResource `json:"resources"`
+	}
+	stateResource struct {
+		Mode      string          `json:"mode"`
+		Type      string          `json:"type"`
+		Name      string          `json:"name"`
+		Provider  string          `json:"provider"`
+		Instances []stateInstance `json:"instances"`
+	}
+	stateInstance struct {
+		SchemaVersion int64           `json:"schema_version"`
+		Attributes    json.RawMessage `json:"attributes"`
+		Sensitive     [][]stateStep   `json:"sensitive_attributes"`
+		Private       []byte          `json:"private,omitempty"`
+	}
+	stateStep struct {
+		Type  string          `json:"type"`
+		Value json.RawMessage `json:"value"`
+	}
+)
+
+func (j *job) state(s specimen) []byte {
+	source := string(j.Provider)
+	if j.source() != source {
+		// OpenTofu moves such a state to its own registry, and Terraform cannot do the reverse.
+		source = "registry.terraform.io/" + j.Provider.Short()
+	}
+	instance := stateInstance{
+		SchemaVersion: s.schemaVersion, Attributes: storedJSON(s.state), Sensitive: j.stateMarks(s), Private: s.private.bytes(),
+	}
+	document, _ := json.MarshalIndent(stateDocument{ // each part is valid JSON
+		Version: 4, TerraformVersion: j.coreVersion(), Serial: 1, Lineage: "00000000-0000-0000-0000-000000000000",
+		Resources: []stateResource{{
+			Mode: "managed", Type: j.typeName(), Name: resourceName, Provider: fmt.Sprintf("provider[%q]", source),
+			Instances: []stateInstance{instance},
+		}},
+	}, "", "  ")
+	return append(document, '\n')
+}
+
+// stateMarks lists the marks that the change is about to lose, and those of the schema that wrote the state,
+// without which core plans an update to add them. The user's other marks guard nothing any more, and would hide the diff.
+func (j *job) stateMarks(s specimen) [][]stateStep {
+	writer := j.schema
+	if j.olderIsClean {
+		writer = j.older.schema
+	}
+	state := value.Annotate(writer, s.state)
+	marks := [][]stateStep{}
+	value.VisitAttributes(writer, state, func(path value.Path, attribute *tfjson.SchemaAttribute, v value.Value) value.Value {
+		name := attributeAt(writer, path)
+		isArgument := strings.HasSuffix("."+name, "."+path[len(path)-1].Name)
+		isLost := isArgument && slices.Contains(s.marks.lost, name)
+		isSchemas := attribute.Sensitive && storesSchemaMarks(j.coreVersion()) && !slices.Contains(s.marks.gained, name)
+		if isLost || isSchemas {
+			marks = append(marks, stateSteps(state, path))
+		}
+		return v
+	})
+	return marks
+}
+
+// storesSchemaMarks reports whether a version of core keeps a schema's marks in the state. An earlier one plans to remove them.
+func storesSchemaMarks(coreVersion string) bool { return semver.Compare("v"+coreVersion, "v1.8") >= 0 }
+
+// stateSteps ends a path at a set, which carries the marks of its elements.
+func stateSteps(state value.Value, path value.Path) []stateStep {
+	var steps []stateStep
+	for i, step := range path {
+		switch {
+		case state.At(path[:i]).Form == value.Set:
+			return steps
+		case step.Kind == value.Attribute:
+			steps = append(steps, stateStep{"get_attr", []byte(quote(step.Name))})
+		case step.Kind == value.Key:
+			steps = append(steps, stateStep{"index", fmt.Appendf(nil, `{"value":%s,"type":"string"}`, quote(step.Name))})
+		default:
+			steps = append(steps, stateStep{"index", fmt.Appendf(nil, `{"value":%d,"type":"number"}`, step.Index)})
+		}
+	}
+	return steps
+}
+
+func writeFiles(dir string, files map[string][]byte) error {
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), content, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,101 @@
+package repro
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// specimen is all that the folder says of the one resource. Each step of the work makes a new one from the last.
+type specimen struct {
+	config value.Value
+	// state is the object in the state file, which schemaVersion is the version of.
+	state         value.Value
+	schemaVersion int64
+	private       privateData
+	// defaultTags are the tags that the provider block adds, where the diff needs some.
+	defaultTags value.Value
+	// marks is set only for an update of nothing but sensitivity marks.
+	marks markChange
+}
+
+// values returns the address of each value that may hold the user's strings, by the name that the user reads.
+func (s *specimen) values() []namedValue {
+	return []namedValue{{"", &s.config}, {"", &s.state}, {"default_tags", &s.defaultTags}, {"private", &s.private.entries}}
+}
+
+type namedValue struct {
+	// label is empty for the resource's own attributes.
+	label string
+	value *value.Value
+}
+
+// markChange names the attributes whose marks differ, without any index or key: rule.cidr.
+type markChange struct{ gained, lost []string }
+
+func (m markChange) exists() bool { return len(m.gained)+len(m.lost) > 0 }
+
+// touches reports whether a changing mark lies on the path, above it or below it.
+func (m markChange) touches(path value.Path) bool {
+	return slices.ContainsFunc(slices.Concat(m.gained, m.lost), func(name string) bool {
+		top, _, _ := strings.Cut(name, ".")
+		return top == path.Top()
+	})
+}
+
+// privateData is a provider's private bytes, opened so that they are disguised like any other value.
+type privateData struct {
+	entries value.Value
+	// inBase64 is set for the plugin framework's form, whose entries are JSON texts in base64. SDKv2 writes plain JSON.
+	inBase64 bool
+}
+
+// openPrivate leaves out bytes of any other form, in which no name or secret could be found.
+func openPrivate(data []byte) privateData {
+	entries, isJSON := value.FromJSON(data)
+	if !isJSON || entries.Kind != value.Map {
+		return privateData{}
+	}
+	inBase64 := true
+	decoded := eachItem(entries, func(entry value.Value) value.Value {
+		content, err := base64.StdEncoding.DecodeString(entry.Text)
+		inBase64 = inBase64 && err == nil && json.Valid(content)
+		return value.Str(string(content))
+	})
+	if inBase64 {
+		return privateData{decoded, true}
+	}
+	return privateData{entries: entries}
+}
+
+func (p privateData) bytes() []byte {
+	if !p.entries.Present() {
+		return nil
+	}
+	if p.inBase64 {
+		p.entries = eachItem(p.entries, func(entry value.Value) value.Value {
+			return value.Str(base64.StdEncoding.EncodeToString([]byte(entry.Text)))
+		})
+	}
+	data, _ := p.entries.MarshalJSON() // it never fails
+	return data
+}
+
+// storedJSON writes an object as a state file holds it.
+func storedJSON(object value.Value) []byte {
+	data, _ := withTypesSpelled(object).MarshalJSON() // it never fails
+	return data
+}
+
+// withTypesSpelled puts its type beside each dynamically typed value. The type is read off the value, whose keys may have changed.
+func withTypesSpelled(v value.Value) value.Value {
+	if v.Type == "" || v.Kind == value.Null {
+		return eachItem(v, withTypesSpelled)
+	}
+	encoded, _ := literal(v).Type().MarshalJSON() // only capsule types cannot be written
+	spelled, _ := value.FromJSON(encoded)
+	return value.MapOf(map[string]value.Value{"type": spelled, "value": v})
+}
