@@ -290,7 +290,7 @@ func (w *rewriter) reshape(x term, to value.Value, order []int, dropped []hcl.Ra
 		w.reorder(in, items, order, true, mark)
 	}
 	for _, item := range dropped {
-		w.add(in.removal(item))
+		w.edits = append(w.edits, in.removal(item))
 	}
 	if len(added) == 0 {
 		return nil

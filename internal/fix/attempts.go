@@ -232,7 +232,7 @@ func assemble(changes []*change) ([]configuration.Edit, error) {
 func places(edits []configuration.Edit) string {
 	var lines []string
 	for _, edit := range edits {
-		if line := edit.Source.String(); !slices.Contains(lines, line) {
+		if line := edit.String(); !slices.Contains(lines, line) {
 			lines = append(lines, line)
 		}
 	}
