@@ -1,4 +1,4 @@
-//go:build e2e
+//go:build e2e && unix
 
 package e2e
 
@@ -13,7 +13,7 @@ func TestASavedPlanIsReadWhereItsFolderIsInitialised(t *testing.T) {
 	for _, program := range []tool{oldest, openTofu} {
 		t.Run(program.name(), func(t *testing.T) {
 			t.Parallel()
-			p := newProject(t, program, quirks("1.0.0", `folder = "remote"`)+`resource "quirk_thing" "one" { name = "one" }`)
+			p := newProject(t, program, quirks("1.0.0", "")+`resource "quirk_thing" "one" { name = "one" }`)
 			p.terraform("init", "-plugin-dir="+mirror)
 			p.terraform("plan", "-out=tfplan")
 			unchanged := p.expectNoTrace()

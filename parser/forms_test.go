@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -194,6 +195,12 @@ func TestJSONAsPeopleSaveItGivesTheSamePlan(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestMessagesWithTheirKeysInAnotherOrderAreRead(t *testing.T) {
+	dir := fixtures.Unpack(t, "plan-forms")
+	reordered := regexp.MustCompile(`(?m)^\{(.*),("type":"\w+")\}$`).ReplaceAllString(read(t, dir, "plan.jsonl"), "{$2,$1}")
+	equal(t, summary(alone(t, dir, "plan.jsonl")), summary(parse(t, dir, reordered, parser.Options{})[0]))
 }
 
 func TestAPlanJSONGivesOnlyTheReferencesThatItProves(t *testing.T) {

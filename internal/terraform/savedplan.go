@@ -80,7 +80,7 @@ func (p *SavedPlan) JSON(ctx context.Context, binary string, dirs ...string) (te
 	if err != nil {
 		return nil, "", err
 	}
-	defer os.RemoveAll(private)
+	defer func() { _ = os.RemoveAll(private) }()
 	path := filepath.Join(private, "tfplan")
 	if err := os.WriteFile(path, p.content, 0o600); err != nil {
 		return nil, "", err

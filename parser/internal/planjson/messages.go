@@ -36,14 +36,21 @@ const maxErrors = 10
 
 // IsMessage tells a message from a log record, which has the same form.
 func IsMessage(line []byte) bool {
-	return bytes.Contains(line, []byte(`"@module":"terraform.ui"`)) || bytes.Contains(line, []byte(`"@module":"tofu.ui"`))
+	if !bytes.HasPrefix(line, []byte("{")) || !bytes.Contains(line, []byte(`.ui"`)) {
+		return false
+	}
+	module := gjson.GetBytes(line, `\@module`).Str
+	return module == "terraform.ui" || module == "tofu.ui"
 }
 
 // BeginsRun reports whether a message is the first that a command prints.
 func BeginsRun(line []byte) bool { return gjson.GetBytes(line, "type").Str == "version" }
 
-// Read takes the next message. One that is cut off has no type, which stands last, and so is passed over.
+// Read takes the next message, and passes over one that is cut off.
 func (m *Messages) Read(line []byte) {
+	if !shallow(line) || !gjson.ValidBytes(line) {
+		return
+	}
 	message := object(gjson.ParseBytes(line).Map())
 	switch message["type"].Str {
 	case "version":

@@ -153,6 +153,10 @@ func (s *stream) read(line *framing.Line) {
 	case line.IsJSON() && planjson.IsMessage(line.JSON()):
 		s.message(line.JSON())
 		return
+	case line.Level == framing.Console && planjson.IsMessage(line.Head):
+		// Saved again with its keys in another order, a message does not look like a record.
+		s.message(line.Head)
+		return
 	case line.Level == framing.Console:
 		s.console(line)
 		return
