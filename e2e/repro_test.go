@@ -324,11 +324,11 @@ module "tamarin" {
 			r.expectFailure(r.result, "Unverified", "could not be had", "not known to show the diff")
 			r.expectInReadme("Unverified")
 			r.expectNowhere(planted...)
-			if file != recording {
-				r.expectInReadme("Add a block with dummies")
-				r.write("provider.tf", `provider "quirk6" { folder = "dummy" }`)
+			if file == recording {
+				equal(t, "update login mounts tags value", r.plan())
+			} else {
+				r.expectInReadme("is written as blocks")
 			}
-			equal(t, "update login mounts tags value", r.plan())
 		}
 	})
 }

@@ -32,6 +32,9 @@ func (j *job) notes(result Result) []string {
 	if j.settingsSchema() == nil && len(j.settings.Keys) == 0 {
 		notes = append(notes, "The schema of the provider's block is not known. Add a block with dummies if the provider requires one.")
 	}
+	if j.current == nil && j.Detail.Schema == nil {
+		notes = append(notes, "The resource's schema is not known, so each list of objects is written as blocks. Some may be arguments.")
+	}
 	if j.current == nil && j.Detail.SchemaVersion == nil {
 		notes = append(notes, "The evidence does not hold the state's `schema_version`, so it is written as 0. Set it to the provider's.")
 	}
