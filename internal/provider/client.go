@@ -33,7 +33,8 @@ func (r *Refusal) Error() string { return strings.Join(r.Diagnostics, "; ") }
 
 // StartClient runs the provider and asks for its schemas.
 func StartClient(ctx context.Context, config ClientConfig) (*Client, error) {
-	started, err := launch(ProxyConfig{Executable: config.Executable, Dir: config.Dir, SocketDir: config.Dir, Log: io.Discard}, config.Env)
+	unlogged := ProxyConfig{Executable: config.Executable, Dir: config.Dir, SocketDir: config.Dir, Log: io.Discard}
+	started, err := launch(unlogged, config.Env)
 	if err != nil {
 		return nil, err
 	}

@@ -149,7 +149,8 @@ func TestKeysNumbersAndPrivateBytesAreDisguised(t *testing.T) {
 		t.Fatalf("the private bytes were not opened: %s", written(s))
 	}
 	disguised := disguiseOf(s).apply(s)
-	expectGone(t, disguised, "0a1b2c3d", "東京", "4711", "walrus", "987654321098", "heron", "_name", "gecko", "tapir", "okapi", "5927", "lemur")
+	expectGone(t, disguised, "0a1b2c3d", "東京", "4711", "walrus", "987654321098", "heron", "_name",
+		"gecko", "tapir", "okapi", "5927", "lemur")
 	if reopened := openPrivate(disguised.private.bytes()); !reopened.inBase64 {
 		t.Errorf("the private bytes lost their form: %s", disguised.private.bytes())
 	}

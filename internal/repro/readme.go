@@ -11,7 +11,8 @@ import (
 	"github.com/tftrace/tftrace/report"
 )
 
-// This file words the result and the README. Nothing in that comes from the user's values or from a provider's errors, but for the list of what stayed.
+// This file words the result and the README. Nothing in that comes from the user's values
+// or from a provider's errors, but for the list of what stayed.
 
 // notes say what the folder shows, and what it cannot.
 func (j *job) notes(result Result) []string {
@@ -45,7 +46,8 @@ func (j *job) readme(result Result) []byte {
 	var page strings.Builder
 	command := j.run.Tool.Command()
 	fmt.Fprintf(&page, "# `%s` plans %s\n\n", j.typeName(), j.change())
-	fmt.Fprintf(&page, "This folder needs no account. Its provider settings are dummies, and any address in them is a closed loopback port.\n\n")
+	page.WriteString("This folder needs no account. Its provider settings are dummies, " +
+		"and any address in them is a closed loopback port.\n\n")
 	fmt.Fprintf(&page, "```sh\n%[1]s init && %[1]s plan -refresh=false\n```\n\n", command)
 	fmt.Fprintf(&page, "%s\n\n", result.Verdict)
 	for _, note := range j.notes(result) {
@@ -85,7 +87,8 @@ func (j *job) change() string {
 func (j *job) resultOf(made reproduction) Result {
 	result := Result{Verified: made.plan != nil, Stayed: made.stayed, MarksUnknown: !j.Detail.MarksKnown}
 	release := j.Provider.Short() + " " + j.version
-	result.Verdict = fmt.Sprintf("Reproduces: planned offline with %s, the folder shows %s, as the original plan did.", release, j.change())
+	result.Verdict = fmt.Sprintf("Reproduces: planned offline with %s, the folder shows %s, as the original plan did.",
+		release, j.change())
 	if !result.Verified {
 		result.Verdict = fmt.Sprintf("Unverified with %s: %s.", release, made.obstacle.reason)
 	}
@@ -93,7 +96,8 @@ func (j *job) resultOf(made reproduction) Result {
 		result.Detail = j.scope.Error(made.obstacle.said.Error())
 	}
 	if j.olderVersion != "" {
-		result.Older = fmt.Sprintf("Try both %[1]s and %[2]s: set the version in `%[3]s`, and run `%[4]s init -upgrade`. Version %[1]s %[5]s.",
+		result.Older = fmt.Sprintf("Try both %[1]s and %[2]s: set the version in `%[3]s`, and run `%[4]s init -upgrade`. "+
+			"Version %[1]s %[5]s.",
 			j.olderVersion, j.version, configurationFile, j.run.Tool.Command(), made.inOlder)
 	}
 	if !isPublic(j.Provider) {

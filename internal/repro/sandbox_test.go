@@ -28,7 +28,8 @@ func TestSandboxPassesOnNoCredential(t *testing.T) {
 		t.Setenv(name, "the-users")
 	}
 	s := testSandbox(t)
-	if env := strings.Join(s.env(), "\n"); strings.Contains(env, "the-users") || !strings.Contains(env, "HTTPS_PROXY=http://"+s.address()) {
+	env := strings.Join(s.env(), "\n")
+	if strings.Contains(env, "the-users") || !strings.Contains(env, "HTTPS_PROXY=http://"+s.address()) {
 		t.Errorf("the environment is:\n%s", env)
 	}
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// This file drops what the diff does not need: the private bytes, then arguments and computed values, then what lies within those left.
+// This file drops what the diff does not need: the private bytes, then arguments and computed values,
+// then what lies within those left.
 
 func shrink(s specimen, schema *value.Schema, holds judge) specimen {
 	accept := func(candidate specimen) bool {

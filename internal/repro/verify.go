@@ -15,7 +15,8 @@ import (
 	"github.com/tftrace/tftrace/report"
 )
 
-// This file has Terraform itself plan the folder. It plans a copy, so that no lock file and no path of this machine gets into the folder.
+// This file has Terraform itself plan the folder. It plans a copy,
+// so that no lock file and no path of this machine gets into the folder.
 
 // planCopy returns Terraform's plan of the specimen under a version of the provider.
 func (j *job) planCopy(ctx context.Context, s specimen, r *release) (*evidence.Run, error) {
