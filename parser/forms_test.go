@@ -85,6 +85,17 @@ func TestPlansThatChangeOnlyTheState(t *testing.T) {
 	warns(t, logged, "does not name every object")
 }
 
+func TestAPlanThatOnlyInvokesAnActionSaysSo(t *testing.T) {
+	var log strings.Builder
+	for _, message := range []string{
+		"Terraform version: 1.15.5", `CLI command args: []string{"plan", "-invoke=action.a.b"}`, "backend/local: starting Plan operation",
+		"Starting graph walk: walkPlan", "building apply graph to check for errors", "backend/local: plan operation completed",
+	} {
+		log.WriteString("2026-03-01T10:00:00.000Z [TRACE] " + message + "\n")
+	}
+	equal(t, []string{"invoke action.a.b"}, summary(parse(t, t.TempDir(), log.String(), parser.Options{})[0]))
+}
+
 func TestAPlanOrApplyThatFailedIsNamed(t *testing.T) {
 	dir := fixtures.Unpack(t, "plan-forms")
 	for _, name := range []string{"failed.json", "failed.jsonl"} {

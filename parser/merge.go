@@ -353,7 +353,7 @@ func (m *merged) addStateChanges(list []evidence.StateChange) {
 // adopt takes a list's actions, reasons and values, and returns the objects that it names.
 // A whole list also overrules the changes that it does not have.
 func (m *merged) adopt(list []*evidence.Resource, whole bool) []*object {
-	byKey := map[evidence.Key]*object{}
+	byKey := make(map[evidence.Key]*object, len(list))
 	for _, object := range m.objects {
 		byKey[object.Key()] = object
 		if whole && object.Action.Changes() {

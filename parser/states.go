@@ -27,6 +27,9 @@ func newStateReader(options Options, overwritten map[tracelog.DumpName]bool) *st
 type wanted map[*object]string
 
 func (r *stateReader) addTo(p plan) {
+	if !slices.ContainsFunc(append(slices.Clone(p.history), p.merged), (*merged).mayHaveCalls) && r.ProtocolDir == "" {
+		return
+	}
 	// Terraform composes the letters of every address.
 	focus := address.Instance(norm.NFC.String(r.Focus))
 	needed, changed := wanted{}, map[evidence.Key]*object{}
@@ -96,9 +99,13 @@ func (p plan) mayHaveRemoved() []*object {
 	})
 }
 
+func (m *merged) mayHaveCalls() bool {
+	return len(m.log.Calls) > 0 || m.log.Recording != nil || m.log.Unwritten
+}
+
 // tie asks for the calls of the wanted objects, and hands the answers to the merge.
 func tie(run *merged, loader *calls.Loader, needed wanted) {
-	if len(run.log.Calls) == 0 && run.log.Recording == nil {
+	if !run.mayHaveCalls() {
 		return
 	}
 	asked := make([]*calls.Object, len(run.objects))

@@ -82,7 +82,9 @@ func (m *merged) listsChanges() bool {
 	}
 	// Before 1.2 core does not say that it plans nothing.
 	silentWhenEmpty := log.Tool.Name == "terraform" && log.Since("0.12") && !log.Since("1.2")
-	return silentWhenEmpty && log.Walked && log.Level == framing.Trace && !slices.ContainsFunc(m.objects, (*object).unfinished)
+	// A plan that only invokes an action or changes outputs may have no resource to name.
+	mayHaveNoAction := silentWhenEmpty || len(m.StateChanges) > 0
+	return mayHaveNoAction && log.Walked && log.Level == framing.Trace && !slices.ContainsFunc(m.objects, (*object).unfinished)
 }
 
 // shouldListChanges tells a log that cannot name the changes from one whose plan stopped before the first.

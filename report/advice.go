@@ -54,10 +54,6 @@ func (c composer) userWrites(resource address.Config) bool {
 }
 
 func (c composer) fillIn(sentences string, f diagnose.Finding, root document.Attribute) string {
-	// A replacer is costly to make, and a plan may have thousands of changes.
-	if !strings.Contains(sentences, "{") {
-		return sentences
-	}
 	pin := "the earlier version"
 	if came := f.CameWith; came != nil {
 		pin = came.From
@@ -67,8 +63,17 @@ func (c composer) fillIn(sentences string, f diagnose.Finding, root document.Att
 	}
 	// A backtick in a key would end the inline code.
 	path := strings.ReplaceAll(cmp.Or(root.Path.String(), "the value"), "`", "'")
-	words := strings.NewReplacer("{path}", path, "{spelling}", spelling(root.Prior.Value), "{pin}", pin, "{tool}", c.run.Tool.Command())
-	return words.Replace(sentences)
+	words := map[string]string{"{path}": path, "{spelling}": spelling(root.Prior.Value), "{pin}": pin, "{tool}": c.run.Tool.Command()}
+	// A strings.Replacer is costly to make, and a plan may have thousands of changes.
+	var filled strings.Builder
+	for part := range strings.SplitAfterSeq(sentences, "}") {
+		start := max(0, strings.LastIndexByte(part, '{'))
+		if word, isBlank := words[part[start:]]; isBlank {
+			part = part[:start] + word
+		}
+		filled.WriteString(part)
+	}
+	return filled.String()
 }
 
 // maxSpelled is the longest string that a sentence of advice quotes.

@@ -50,7 +50,9 @@ func (c change) under(states evidence.States) change {
 	c.paired, _ = p.within(states.Prior, states.Planned)
 	c.reordered = p.hidOrder
 	c.marks = sync.OnceValue(func() *value.PathSet { return value.NewPathSet(c.detail.Marks()) })
-	c.witness, c.clean = sync.OnceValue(c.findWitness), sync.OnceValue(c.findCleanPlan)
+	// A method value would copy the whole change.
+	c.witness = sync.OnceValue(func() witness { return c.findWitness() })
+	c.clean = sync.OnceValue(func() past { return c.findCleanPlan() })
 	return c
 }
 
