@@ -6,4 +6,6 @@ type Base struct {
 	Ref string
 	// Plan is the base revision under its own lock file. Upgraded is the same under the run's providers, or nil where they are the same.
 	Plan, Upgraded *Run
+	// Rewritten holds the objects that were edited where no plan shows it, so that both revisions may seem to plan the same.
+	Rewritten map[Key]bool
 }
