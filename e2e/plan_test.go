@@ -143,7 +143,9 @@ func TestSavedRecordingGivesTheSameReportElsewhere(t *testing.T) {
 	p.must(os.RemoveAll(p.dir))
 	elsewhere := p.command(tftrace, "--format", "json")
 	elsewhere.Dir, elsewhere.Env, elsewhere.Stdin = t.TempDir(), []string{}, file
-	equal(t, p.succeeded(here), p.succeeded(p.start(elsewhere)()))
+	// The lines that set a value are found in the configuration, of which a recording holds no text.
+	withoutSources := regexp.MustCompile(`"source": \{[^}]*\}`).ReplaceAllString(p.succeeded(here), `"source": null`)
+	equal(t, withoutSources, p.succeeded(p.start(elsewhere)()))
 }
 
 func TestChdirDataDirCacheTargetAndVarFile(t *testing.T) {

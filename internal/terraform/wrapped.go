@@ -32,8 +32,12 @@ func RunWrapped(words, env []string) (status int, interrupted bool, err error) {
 	if err := command.Start(); err != nil {
 		return 0, false, fmt.Errorf("cannot run the command: %w", err)
 	}
-	ended := make(chan error, 1)
-	go func() { ended <- command.Wait() }()
+	ended := make(chan struct{})
+	go func() {
+		// The status says how it ended.
+		_ = command.Wait()
+		close(ended)
+	}()
 	for {
 		select {
 		case received := <-signals:
