@@ -28,10 +28,10 @@ func newRepository(t *testing.T, program tool, configuration string) *project {
 	return p
 }
 
-func (p *project) git(args ...string) string {
+func (p *project) git(args ...string) {
 	p.Helper()
 	settings := []string{"-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "maintenance.auto=false"}
-	return p.succeeded(p.start(p.command("git", slices.Concat(settings, args)...))())
+	p.succeeded(p.start(p.command("git", slices.Concat(settings, args)...))())
 }
 
 func (p *project) commit() {

@@ -53,6 +53,7 @@ type samples struct{ noise, real []pair }
 // comparers is filled by the test file beside each kind.
 var comparers = map[Kind]samples{}
 
+//nolint:unparam // The result lets a file call this outside any function.
 func given(kind Kind, own samples) Kind {
 	comparers[kind] = own
 	return kind

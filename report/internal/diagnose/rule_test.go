@@ -15,6 +15,7 @@ type example struct{ catches, leaves cases }
 // examples is filled by the test file beside each rule.
 var examples = map[document.Cause]example{}
 
+//nolint:unparam // The result lets a file call this outside any function.
 func given(rule Rule, catches, leaves cases) bool {
 	examples[rule.Cause] = example{catches, leaves}
 	return true
