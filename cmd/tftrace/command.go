@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tftrace/tftrace/internal/terraform"
+	"github.com/tftrace/tftrace/internal/text"
 )
 
 // command is one way to run tftrace.
@@ -111,10 +112,20 @@ func (c command) allFlags() []string { return slices.Concat(c.flags, []string{"v
 func (c command) refuseOtherFlags(flags *pflag.FlagSet) (err error) {
 	flags.Visit(func(flag *pflag.Flag) {
 		if !slices.Contains(c.allFlags(), flag.Name) {
-			err = fmt.Errorf("`%s` takes no --%s", c.title(), flag.Name)
+			err = fmt.Errorf("`%s` takes no --%s; it is for %s", c.title(), flag.Name, commandsTaking(flag.Name))
 		}
 	})
 	return err
+}
+
+func commandsTaking(flag string) string {
+	var titles []string
+	for _, c := range slices.Concat([]command{diagnoseCommand()}, commands) {
+		if slices.Contains(c.flags, flag) {
+			titles = append(titles, "`"+c.title()+"`")
+		}
+	}
+	return text.Series(titles)
 }
 
 func (c command) misuse(err error) error {
