@@ -1,8 +1,10 @@
 package configuration
 
 import (
+	"bytes"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -35,6 +37,8 @@ type Censor struct {
 	secret   map[string][]hcl.Range
 	followed map[collectionKey]bool
 	scanned  map[string]bool
+	// variables names those that are secret, in any module.
+	variables map[string]bool
 }
 
 // confidential are the blocks of which no line is shown.
@@ -42,7 +46,7 @@ var confidential = []string{"provider", "backend", "cloud", "encryption", "conne
 
 // Censor follows each secret argument and variable of the run's modules back to where its value is written.
 func (t *Tree) Censor(run *evidence.Run, secrecy Secrecy) *Censor {
-	c := &Censor{t, secrecy, map[string][]hcl.Range{}, map[collectionKey]bool{}, map[string]bool{}}
+	c := &Censor{t, secrecy, map[string][]hcl.Range{}, map[collectionKey]bool{}, map[string]bool{}, map[string]bool{}}
 	for _, resource := range run.Resources {
 		found := t.Resource(resource.Address)
 		if !found.block.exists() {
@@ -90,6 +94,12 @@ func (c *Censor) hideVariable(in *instance, name string) {
 	isMarked := mayBeTrue(declared.argument("sensitive")) || mayBeTrue(declared.argument("ephemeral"))
 	if !isMarked && !c.secrecy.IsSecretName(name) {
 		return
+	}
+	c.variables[name] = true
+	for _, part := range declared.parts {
+		if native, isNative := part.Body.(*hclsyntax.Body); isNative {
+			c.hideComments(native.Range(), anyComment)
+		}
 	}
 	for _, written := range []struct {
 		block
@@ -186,6 +196,7 @@ func (c *Censor) scan(read *file) {
 		}
 		return
 	}
+	c.hideComments(hcl.Range{Filename: native.Range().Filename, End: hcl.Pos{Byte: len(read.content)}}, c.assignsSecret)
 	// Only a var file has arguments at its top.
 	for name, assigned := range native.Attributes {
 		c.scanNamed(name, assigned.Expr)
@@ -210,7 +221,33 @@ func (c *Censor) scan(read *file) {
 	})
 }
 
+var assignedName = regexp.MustCompile(`([\w-]+)"?\s*=`)
+
+// assignsSecret knows an earlier value that was commented out.
+func (c *Censor) assignsSecret(comment []byte) bool {
+	return slices.ContainsFunc(assignedName.FindAllSubmatch(comment, -1), func(match [][]byte) bool {
+		return c.variables[string(match[1])] || c.secrecy.IsSecretName(string(match[1]))
+	})
+}
+
+// hideComments hides those within a range that a test picks.
+func (c *Censor) hideComments(within hcl.Range, isSecret func(comment []byte) bool) {
+	start := within.Start
+	start.Line = max(start.Line, 1)
+	tokens, _ := hclsyntax.LexConfig(within.SliceBytes(c.files[within.Filename].content), within.Filename, start)
+	for _, token := range tokens {
+		if token.Type == hclsyntax.TokenComment && isSecret(token.Bytes) {
+			// The token includes its line end.
+			token.Range.End.Line = token.Range.Start.Line + bytes.Count(bytes.TrimSpace(token.Bytes), []byte("\n"))
+			c.hide(token.Range)
+		}
+	}
+}
+
+func anyComment([]byte) bool { return true }
+
 func (c *Censor) hideContents(body *hclsyntax.Body) {
+	c.hideComments(body.Range(), anyComment)
 	for _, argument := range body.Attributes {
 		c.hide(argument.SrcRange)
 	}

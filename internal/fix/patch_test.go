@@ -66,6 +66,10 @@ func TestContextStopsShortOfASecret(t *testing.T) {
 		"locals {\nb = <<EOT\n-----BEGIN PRIVATE KEY-----\nthe plan\nEOT\n}",
 		"provider \"p\" {\n  anything = \"the plan\"\n}",
 		"variable \"b\" {\n  sensitive = true\n  default = \"the plan\"\n}",
+		"provider \"p\" {\n  # anything = \"the plan\"\n}",
+		"variable \"b\" {\n  sensitive = true\n  # It was the plan.\n}",
+		"variable \"b\" { sensitive = true }\n# b = \"the plan\"",
+		"variable \"b\" { sensitive = true }\n/*\nb = \"the plan\"\n*/",
 		"resource \"t\" \"r\" { value_wo = \"x${local.b}\" }\nlocals { b = \"the plan\" }",
 		"module \"m\" {\n  source = \"./m\"\n  b = local.b\n}\nlocals { b = \"the plan\" }",
 	} {
