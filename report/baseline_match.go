@@ -69,10 +69,11 @@ func (m *baselineMatch) known(run *evidence.Run, findings []diagnose.Finding) ma
 	}
 	m.presumeGone(run)
 	known := map[*evidence.Resource]bool{}
+	isRewritten := func(f diagnose.Finding) bool { return run.Base != nil && run.Base.Rewritten[f.Resource.Key()] }
 	for _, f := range findings {
-		known[f.Resource] = m.match(f, cmp.Or(f.Unit, run.Unit))
+		known[f.Resource] = m.match(f, cmp.Or(f.Unit, run.Unit)) && !isRewritten(f)
 	}
-	addKnockOns(known, findings)
+	addKnockOns(known, slices.DeleteFunc(slices.Clone(findings), isRewritten))
 	return known
 }
 

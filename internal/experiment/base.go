@@ -37,6 +37,7 @@ func Base(ctx context.Context, options BaseOptions) ([]parser.Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer b.removeMirror()
 	// A plan may write a file outside the mirror, such as an archive in /tmp, which applying a saved plan then uploads.
 	// So a plan that is saved goes last. Any other goes first, and lends its refresh to the others.
 	goesLast := terraform.HasOption(options.Args, "out") && !b.folder.MayRunRemotely()
@@ -118,19 +119,21 @@ func (b *basePlanner) compare(run *evidence.Run, made baseRecordings, head []byt
 		return b.compare(run, made, head)
 	}
 
+	var control *evidence.Run
 	if made.control != nil {
 		for i, earlier := range joined.Earlier {
 			if err := b.rekey(earlier, recordings[i]); err != nil {
 				return err
 			}
 		}
-		control := joined.Earlier[0]
+		control = joined.Earlier[0]
 		joined.Earlier = joined.Earlier[1:]
 		for _, earlier := range joined.Earlier {
 			relocate(earlier, control, joined)
 		}
 	}
 	joined.Base = &evidence.Base{Ref: b.Ref, Plan: joined.Earlier[0]}
+	joined.Base.Rewritten = b.rewritten(joined.Base.Plan, control, joined)
 	if made.upgraded != nil {
 		joined.Base.Upgraded = joined.Earlier[1]
 	}

@@ -58,7 +58,15 @@ func (m *Mirror) checkOut(ctx context.Context, repo repository, commit string) (
 	if len(restore) == 0 {
 		return undecided, nil
 	}
-	return undecided, repo.export(ctx, commit, restore, m.path(string(repo)))
+	if err := repo.export(ctx, commit, restore, m.path(string(repo))); err != nil {
+		return nil, err
+	}
+	for _, name := range restore {
+		if err := m.redirect(repo.path(name)); err != nil {
+			return nil, err
+		}
+	}
+	return undecided, nil
 }
 
 func hasBelow(names []string, dir string) bool {

@@ -41,8 +41,9 @@ type baseRecordings struct {
 }
 
 var (
-	usesLocation = regexp.MustCompile(`\babspath\s*\(|\bpath\.cwd\b`)
-	readsFiles   = regexp.MustCompile(`\b(template)?file[a-z0-9]*\s*\(|\bpath\.(module|root|cwd)\b|\bsource_dir\b`)
+	usesLocation   = regexp.MustCompile(`\babspath\s*\(|\bpath\.cwd\b`)
+	usesModulePath = regexp.MustCompile(`\bpath\.module\b`)
+	readsFiles     = regexp.MustCompile(`\b(template)?file[a-z0-9]*\s*\(|\bpath\.(module|root|cwd)\b|\bsource_dir\b`)
 )
 
 func (b *basePlanner) warn(format string, args ...any) {
@@ -55,7 +56,6 @@ func (b *basePlanner) record(ctx context.Context) (baseRecordings, error) {
 	if b.mirror, err = NewMirror(b.folder); err != nil {
 		return baseRecordings{}, err
 	}
-	defer b.mirror.Remove()
 	if b.scratch, err = os.MkdirTemp("", "tftrace-base"); err != nil {
 		return baseRecordings{}, err
 	}
@@ -63,8 +63,16 @@ func (b *basePlanner) record(ctx context.Context) (baseRecordings, error) {
 	return b.recordInMirror(ctx)
 }
 
+// removeMirror comes last, since the base's files are compared with the work tree's once both are planned.
+func (b *basePlanner) removeMirror() {
+	if b.mirror != nil {
+		b.mirror.Remove()
+	}
+}
+
 func (b *basePlanner) recordInMirror(ctx context.Context) (made baseRecordings, err error) {
-	if b.mentions(usesLocation) {
+	modulesMove := slices.ContainsFunc(installedModules(b.folder.DataDir), filepath.IsAbs)
+	if b.mentions(usesLocation) || (modulesMove && b.mentions(usesModulePath)) {
 		if made.control, err = b.plan(ctx, "Planning the work tree in a copy", b.mirror.Args(), nil); err != nil {
 			return made, err
 		}

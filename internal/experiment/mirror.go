@@ -1,7 +1,9 @@
 package experiment
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -76,8 +78,9 @@ func (m *Mirror) fill() error {
 	trees := []string{m.original}
 	for _, dir := range installedModules(m.folder.DataDir) {
 		if !filepath.IsAbs(dir) {
-			trees = append(trees, physical(filepath.Join(m.original, dir)))
+			dir = filepath.Join(m.original, dir)
 		}
+		trees = append(trees, physical(dir))
 	}
 	trees = append(trees, m.dataDir, repositoryOf(m.original))
 	err := m.copyTrees(trees)
@@ -96,6 +99,13 @@ func (m *Mirror) ownModuleList() error {
 	content, err := os.ReadFile(list)
 	if errors.Is(err, fs.ErrNotExist) {
 		return m.clear(list)
+	}
+	// A module has an absolute folder if a link or the data directory has. Terraform would read and write the user's files there.
+	for _, dir := range gjson.GetBytes(content, "Modules.#.Dir").Array() {
+		if path := filepath.FromSlash(dir.Str); filepath.IsAbs(path) {
+			own, _ := json.Marshal(filepath.ToSlash(m.path(physical(path))))
+			content = bytes.Replace(content, []byte(`"Dir":`+dir.Raw), append([]byte(`"Dir":`), own...), 1)
+		}
 	}
 	return cmp.Or(err, m.put(list, content))
 }

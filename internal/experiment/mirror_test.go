@@ -90,6 +90,23 @@ func TestMirrorShowsEverythingAndWritesNothingThrough(t *testing.T) {
 	files{"providers.tf": "edited", "../common/providers.tf": "edited", "../../outside/prod.tfvars": "edited"}.expectIn(t, m.Dir)
 }
 
+func TestMirrorKeepsAbsoluteLinksAndModulesWithinItself(t *testing.T) {
+	top := physical(t.TempDir())
+	files{
+		".git/HEAD": "ref", "stack/main.tf": "root", "modules/db/main.tf": "module", "build/code.zip": "zip",
+		"stack/.terraform/modules/modules.json": `{"Modules":[{"Key":"db","Dir":"` + top + `/modules/db"}]}`,
+	}.writeIn(t, top)
+	must(t, os.Symlink(top+"/build", top+"/stack/build"))
+	must(t, os.Symlink(top+"/build/unwritten.zip", top+"/stack/new.zip"))
+	expectUntouched(t, top)
+
+	m := mirrorOf(t, top+"/stack")
+	files{"build/code.zip": "other", "new.zip": "new"}.writeIn(t, m.Dir)
+	files{"../build/code.zip": "other", "../build/unwritten.zip": "new"}.expectIn(t, m.Dir)
+	must(t, m.Write("../modules/db/main.tf", []byte("edited")))
+	files{"main.tf": "edited"}.expectIn(t, installedModules(m.DataDir)[0])
+}
+
 func TestMirrorArguments(t *testing.T) {
 	dir := physical(t.TempDir())
 	t.Setenv("TF_CLI_ARGS", "")

@@ -116,6 +116,11 @@ func (m *Mirror) copyFolder(dir string) ([]string, error) {
 		if entry.IsDir() && !slices.Contains(neverCopied, entry.Name()) {
 			below = append(below, path)
 		}
+		if entry.Type() == fs.ModeSymlink {
+			if err := m.redirect(path); err != nil {
+				return nil, err
+			}
+		}
 		// A state holds secrets, and a plan only reads it. The data directory's file of that name is the backend's settings.
 		onlyRead := isStateFile(path) && dir != m.dataDir
 		if !entry.Type().IsRegular() || onlyRead {
@@ -126,6 +131,21 @@ func (m *Mirror) copyFolder(dir string) ([]string, error) {
 		}
 	}
 	return below, nil
+}
+
+// redirect turns a link with an absolute target to the mirror's counterpart of that. It passes over any other file.
+func (m *Mirror) redirect(path string) error {
+	place := m.path(path)
+	target, _ := os.Readlink(place)
+	if !filepath.IsAbs(target) {
+		return nil
+	}
+	own := m.path(physical(target))
+	// The mirror lacks what lies in a folder that cannot be listed.
+	if _, err := os.Stat(filepath.Dir(own)); err == nil {
+		return cmp.Or(os.Remove(place), os.Symlink(own, place))
+	}
+	return nil
 }
 
 func isStateFile(path string) bool {
