@@ -25,6 +25,8 @@ type change struct {
 	// setbacks say why the change has no patch, or none better. hint says what would get it one.
 	setbacks []string
 	hint     string
+	// followsLocation is set where the change may be the mirror's alone.
+	followsLocation bool
 }
 
 // attempt is one way to end a change.
@@ -50,6 +52,12 @@ func noiseRoots(judged evidence.Judged) []evidence.Root {
 // consider lists the attempts for a change that is noise, or that is noise besides following from another.
 func (s *session) consider(judged evidence.Judged) *change {
 	c := &change{Judged: judged, block: s.tree.Resource(judged.Address)}
+	// The mirror's path is taken out of a value that holds it, but cannot be out of its digest.
+	usesLocation := func(root evidence.Root) bool { return c.block.UsesLocation(root.Path.Top()) }
+	if !s.planner.rooted[judged.Key()] && slices.ContainsFunc(judged.Roots, usesLocation) {
+		c.followsLocation = true
+		return c
+	}
 	isWanted := s.Report.Provider == "" || judged.Provider.Named(s.Report.Provider)
 	if !isWanted || (!isNoise(judged.Verdict) && judged.Verdict != string(report.KnockOn)) {
 		return c
@@ -148,7 +156,7 @@ func (s *session) whyNotRewritten(c *change, root evidence.Root) string {
 		return subject + " is written once for several values, which the provider stores differently"
 	}
 	if _, err := s.patcher.diff(edits); err != nil {
-		return fmt.Sprintf("%s: edit `%s` there by hand", err, s.policy.Scope(c.Resource).Path(root.Path))
+		return fmt.Sprintf("%s, so edit `%s` there by hand", err, s.policy.Scope(c.Resource).Path(root.Path))
 	}
 	return ""
 }

@@ -39,10 +39,20 @@ func (o outcome) complaint(s *session) string {
 	case len(o.disturbed) > 0:
 		return fmt.Sprintf("would also change the plan for %s", s.policy.Address(o.disturbed[0]))
 	case len(o.kept) > 0:
-		return "left the change as it was"
+		return o.whyKept(o.kept)
 	default:
 		return fmt.Sprintf("ended the change, but not that of %s, which seemed to follow from it", s.policy.Address(o.lingering[0]))
 	}
+}
+
+// whyKept ends a sentence about the patch for changes that it did not end.
+func (o outcome) whyKept(changes []*change) string {
+	after := changesOf(o.run)
+	isDestroyed := func(c *change) bool { return after[c.Key()] != nil && after[c.Key()].Action == evidence.Delete }
+	if slices.ContainsFunc(changes, isDestroyed) {
+		return "would destroy the object, since `count` or `for_each` draws on that value"
+	}
+	return "left the change as it was"
 }
 
 // hint says what would let a patch pass that disturbs another change, or is "".

@@ -108,6 +108,10 @@ var leftAlone = map[report.Verdict]string{
 }
 
 func (s *session) whyNot(c *change) string {
+	if c.followsLocation {
+		return "left alone: it draws on `abspath()` or `path.cwd`, which differ in the copy that was planned, " +
+			"so your own plan may not have it."
+	}
 	if note := leftAlone[report.Verdict(c.Verdict)]; note != "" {
 		if s.Report.Unedited {
 			note, _, _ = strings.Cut(note, ", so it may be an edit")

@@ -46,6 +46,8 @@ func newPlanner(options Options) (*planner, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The plan starts in the mirror, where a relative path to the program might lead nowhere.
+	options.Binary = folder.Binary
 	mirror, err := experiment.NewMirror(folder)
 	return &planner{Options: options, mirror: mirror, dir: dir, rooted: map[evidence.Key]bool{}}, err
 }
@@ -87,11 +89,12 @@ func (p *planner) arguments() []string {
 
 // plan parses the recording as it is made, so that its secrets never reach the disk.
 func (p *planner) plan(ctx context.Context, history ...parser.Log) (*evidence.Run, error) {
+	place := p.mirror.Place()
 	recording, sink := io.Pipe()
 	recorded := make(chan error)
 	go func() {
 		err := recorder.Record(ctx, recorder.Options{
-			Binary: p.Binary, Args: p.arguments(), Env: p.mirror.Env(),
+			Binary: p.Binary, Args: p.arguments(), Dir: place.Dir, Env: place.Env,
 			Answers: &p.answers, ReplayData: true, Stderr: p.Stderr, Logger: p.Logger,
 		}, sink)
 		sink.CloseWithError(err)

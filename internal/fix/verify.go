@@ -93,7 +93,7 @@ func (s *session) try(ctx context.Context, units []unit) error {
 		failed, others = units[len(units)/2:], units[:len(units)/2]
 	case found.disturbed == nil || len(others) == 0:
 		for _, u := range failed {
-			s.reject(u, "left the change as it was")
+			s.reject(u, found.whyKept(u))
 		}
 		return s.try(ctx, others)
 	}
