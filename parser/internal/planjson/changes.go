@@ -180,6 +180,9 @@ func (p *Plan) readChanges(list gjson.Result, stored map[evidence.Key]value.Valu
 			p.Warnings = append(p.Warnings, evidence.UnknownAction)
 		}
 		resource.Take(action)
+		if e.Deposed == "" {
+			p.deletions.count(resource.Action, e.reason)
+		}
 		resource.Detail.Arguments = p.configuration.arguments[e.Address.Config()]
 		if before, drifted := stored[e.Key]; drifted {
 			resource.InState = evidence.Yes

@@ -18,6 +18,8 @@ type configuration struct {
 	edges              map[address.Config][]address.Config
 	localModules       map[address.Config]bool
 	sensitiveVariables map[string]bool
+	// sensitiveConstants are what the source gives to the sensitive variables of child modules.
+	sensitiveConstants []gjson.Result
 }
 
 // module is one call of a module.
@@ -46,7 +48,7 @@ func readConfiguration(root gjson.Result) configuration {
 	return c
 }
 
-func (c configuration) readModule(m module, members object) {
+func (c *configuration) readModule(m module, members object) {
 	c.localModules[address.Config(m.prefix)] = m.local
 	for _, resource := range members["resources"].ForEach {
 		c.readResource(m, resource.Map())
@@ -65,7 +67,7 @@ func (c configuration) readModule(m module, members object) {
 	}
 }
 
-func (c configuration) readResource(m module, block object) {
+func (c *configuration) readResource(m module, block object) {
 	vertex := address.Config(m.prefix + block["address"].Str)
 	arguments := map[string][]address.Config{}
 	for name, expression := range block["expressions"].ForEach {
@@ -81,7 +83,7 @@ func (c configuration) readResource(m module, block object) {
 	c.link(everythingIn(m.prefix), []address.Config{vertex})
 }
 
-func (c configuration) readCall(parent module, name string, call object) {
+func (c *configuration) readCall(parent module, name string, call object) {
 	source := strings.ReplaceAll(call["source"].Str, `\`, "/")
 	child := module{
 		prefix:   parent.prefix + "module." + name + ".",
@@ -98,11 +100,13 @@ func (c configuration) readCall(parent module, name string, call object) {
 		}
 	}
 	c.link(everythingIn(parent.prefix), []address.Config{everythingIn(child.prefix)})
-	c.readModule(child, call["module"].Map())
+	members := object(call["module"].Map())
+	c.readModuleSecrets(members["variables"], call["expressions"])
+	c.readModule(child, members)
 }
 
 // link leaves out a whole module where one of its outputs is named: the JSON lists each start of a reference too.
-func (c configuration) link(from address.Config, targets []address.Config) {
+func (c *configuration) link(from address.Config, targets []address.Config) {
 	for i, target := range targets {
 		// The targets are sorted, so a module's outputs follow it.
 		startOfNext := i+1 < len(targets) && strings.HasPrefix(string(targets[i+1]), string(target)+".output.")

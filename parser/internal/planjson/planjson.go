@@ -37,9 +37,11 @@ type Plan struct {
 	StateChanges []evidence.StateChange
 	// RefreshOnly is set for a plan that has drift and no entry for any resource. A normal plan lists even the unchanged.
 	RefreshOnly bool
+	// Destroy is set for a plan made with -destroy.
+	Destroy bool
 	// Errored is set when the plan failed.
 	Errored bool
-	// Secrets are the values of sensitive variables and outputs.
+	// Secrets are the values of sensitive variables and outputs, and the sensitive parts of data sources.
 	Secrets []string
 	// Variables are the root module's variables that hold a string.
 	Variables map[string]string
@@ -52,6 +54,7 @@ type Plan struct {
 	decoder       decoder
 	configuration configuration
 	priorState    gjson.Result
+	deletions     deletions
 }
 
 // object holds the members of a JSON object, so that a long one is passed through only once.
@@ -89,7 +92,9 @@ func Parse(text []byte) (*Plan, error) {
 	plan.RefreshOnly = len(plan.Resources) == 0 && len(plan.StateChanges) > 0 && top["resource_drift"].Get("0").Exists()
 	plan.readVariables(top["variables"])
 	plan.readOutputs(top["output_changes"])
+	plan.readUnlistedSecrets()
 	plan.Tool = plan.toolOf(top)
+	plan.Destroy = plan.deletions.destroyAll(plan.Tool)
 	if deferred := top["deferred_changes"].Get("#").Int(); deferred > 0 {
 		plan.Warnings = append(plan.Warnings, fmt.Sprintf("The plan defers %d changes to a later plan, and they are not in this report.", deferred))
 	}

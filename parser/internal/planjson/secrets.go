@@ -1,0 +1,56 @@
+package planjson
+
+import (
+	"github.com/tidwall/gjson"
+
+	"github.com/tftrace/tftrace/internal/address"
+)
+
+// This file finds the sensitive values that no change lists. Terraform loses their marks on the way through a provider's block
+// or nonsensitive(), so they can turn up bare in a change.
+
+// readModuleSecrets takes the constants that a call gives to its module's sensitive variables, and their defaults.
+func (c *configuration) readModuleSecrets(variables, arguments gjson.Result) {
+	given := arguments.Map()
+	for name, variable := range variables.ForEach {
+		if variable.Get("sensitive").Bool() {
+			c.sensitiveConstants = append(c.sensitiveConstants, variable.Get("default"), given[name.Str].Get("constant_value"))
+		}
+	}
+}
+
+func (p *Plan) readUnlistedSecrets() {
+	for _, constant := range p.configuration.sensitiveConstants {
+		if constant.Exists() {
+			p.Secrets = append(p.Secrets, p.decoder.Decode(constant).Scalars()...)
+		}
+	}
+	// The prior state is long, so it is passed through only where it can hold a data source.
+	for resource := range p.configuration.arguments {
+		if resource.IsData() {
+			p.readDataSecrets(p.priorState.Get("values.root_module"), 0)
+			return
+		}
+	}
+}
+
+func (p *Plan) readDataSecrets(module gjson.Result, depth int) {
+	members := object(module.Map())
+	for _, resource := range members["resources"].ForEach {
+		if !address.Instance(resource.Get("address").Str).Config().IsData() {
+			continue
+		}
+		if marks := p.decoder.markedPaths(resource.Get("sensitive_values")); len(marks) > 0 {
+			values := p.decoder.Decode(resource.Get("values"))
+			for _, path := range marks {
+				p.Secrets = append(p.Secrets, values.At(path).Scalars()...)
+			}
+		}
+	}
+	if depth == maxModuleDepth {
+		return
+	}
+	for _, child := range members["child_modules"].ForEach {
+		p.readDataSecrets(child, depth+1)
+	}
+}
