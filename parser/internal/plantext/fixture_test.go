@@ -138,6 +138,10 @@ func shows(view, full value.Value) bool {
 		}
 		return full.Kind == value.String && value.Fits(view, full)
 	case value.List:
+		// The printed plan cannot tell a single block, such as timeouts, from a list of one.
+		if full.Kind == value.Map && len(view.Items) == 1 {
+			return view.Items[0].Kind == value.Map && shows(view.Items[0], full)
+		}
 		if full.Unset() {
 			return len(view.Items) == 0
 		}

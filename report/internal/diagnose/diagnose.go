@@ -39,7 +39,8 @@ type plan struct {
 	*evidence.Run
 	graph
 	Options
-	history []earlierRun
+	history   []earlierRun
+	movedFrom map[address.Instance]address.Instance
 	// additions counts the resource types in which an attribute goes from null to one constant.
 	additions map[addition]map[string]bool
 }
@@ -52,7 +53,10 @@ type Options struct {
 
 // Run returns a finding for each change, ordered by unit and address.
 func Run(run *evidence.Run, options Options) []Finding {
-	p := &plan{Run: run, Options: options, graph: newGraph(run), history: indexHistory(run), additions: countAdditions(run)}
+	p := &plan{
+		Run: run, Options: options, graph: newGraph(run),
+		history: indexHistory(run), movedFrom: indexMoves(run), additions: countAdditions(run),
+	}
 	findings := make([]Finding, 0, run.CountChanges())
 	for _, resource := range run.Resources {
 		if resource.Action.Changes() {

@@ -69,6 +69,18 @@ func (c change) difference(path value.Path, prior, planned value.Value, likeness
 	return d
 }
 
+// mayBeWriteOnly reports whether a path is null before and after, though the configuration may set it.
+func (c change) mayBeWriteOnly(path value.Path) bool {
+	if c.Prior.At(path).Kind != value.Null || c.Planned.At(path).Kind != value.Null {
+		return false
+	}
+	// A recording has the schema, and no write-only value.
+	if schema := c.detail.Schema; schema != nil && len(path) == 1 {
+		return schema.Attributes[path.Top()] != nil && schema.Attributes[path.Top()].WriteOnly
+	}
+	return true
+}
+
 // configured says whether the resource's block sets a path. Without a Config, core's warnings and the plan JSON may tell.
 func (c change) configured(d Difference) evidence.Fact {
 	name := d.Path.Top()
@@ -76,7 +88,7 @@ func (c change) configured(d Difference) evidence.Fact {
 	wholeArgument := len(d.Path) == 1 || (d.Planned.Contains(value.Unknown) && d.Path[1].Named())
 	// The plan JSON does not list dynamic blocks among the arguments.
 	mayBeDynamicBlock := c.Prior.Field(name).Kind == value.List || c.Planned.Field(name).Kind == value.List ||
-		(len(d.Path) == 1 && d.Planned.Kind == value.Map)
+		(len(d.Path) == 1 && d.Planned.Kind == value.Map) || mayBeSingleBlock(c.Prior.Field(name)) || mayBeSingleBlock(c.Planned.Field(name))
 	switch {
 	case d.Config.Present():
 		return evidence.FactOf(!d.Config.Unset())
@@ -89,6 +101,11 @@ func (c change) configured(d Difference) evidence.Fact {
 	default:
 		return evidence.Unsure
 	}
+}
+
+// mayBeSingleBlock reports whether a value may be a block such as timeouts, and not a map.
+func mayBeSingleBlock(v value.Value) bool {
+	return v.Kind == value.Map && (v.Form == value.Object || (v.Form != value.Dictionary && looksLikeObject(v)))
 }
 
 // stored returns the value before the refresh, and whether the refresh changed what it means.

@@ -1,6 +1,8 @@
 package diagnose
 
 import (
+	"slices"
+
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
@@ -92,6 +94,13 @@ var wholeDifference = append([]condition{
 		name:  "the other differences only follow",
 		doubt: "other attributes differ too, and nothing shows that they only follow",
 		holds: func(c change, _ *Difference) evidence.Fact { return sure(!c.followersGuessed) },
+	},
+	{
+		name:  "no write-only argument forces the replacement",
+		doubt: "a write-only argument, whose value no plan holds, forces the replacement",
+		holds: func(c change, _ *Difference) evidence.Fact {
+			return c.once("forced in sight", nil, func() evidence.Fact { return sure(!slices.ContainsFunc(c.detail.ReplacePaths, c.mayBeWriteOnly)) })
+		},
 	},
 	{
 		name:  "with --base, the base revision's configuration plans it too",

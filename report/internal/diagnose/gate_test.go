@@ -34,6 +34,14 @@ func besideAGuess(r *evidence.Resource) {
 	r.Detail.Stored = state(`"as":"in the state file"`)
 }
 
+// forcedUnseen makes the change a replacement that an argument forces which is null before and after.
+func forcedUnseen(r *evidence.Resource) {
+	r.Action, r.Detail.ReplacePaths = evidence.Replace, []value.Path{value.Attr("a"), value.Attr("key_wo")}
+	for _, state := range []*value.Value{&r.Detail.Prior, &r.Detail.Planned} {
+		state.Keys, state.Items = append(state.Keys, "key_wo"), append(state.Items, value.Of(value.Null))
+	}
+}
+
 // guard says, for each condition of a proof, in which plan it alone keeps a change from being called spurious.
 type guard map[string]scene
 
@@ -42,6 +50,7 @@ func sharedGuards(proved func() scene) guard {
 	return guard{
 		"the states are not the printed plan's":                       proved().with(rendered),
 		"the other differences only follow":                           proved().with(besideAGuess),
+		"no write-only argument forces the replacement":               proved().with(forcedUnseen),
 		"the call is undamaged":                                       proved().with(patched),
 		"nothing disputes the plan JSON":                              proved().with(disputed),
 		"with --base, the base revision's configuration plans it too": withCleanBase(proved()),

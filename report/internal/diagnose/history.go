@@ -3,6 +3,7 @@ package diagnose
 import (
 	"slices"
 
+	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -12,6 +13,8 @@ type earlierRun struct {
 	*evidence.Run
 	objects map[evidence.Key]*evidence.Resource
 	applied map[appliedKey][]evidence.Applied
+	// appliedTypes are the resource types of which the run names an object that it applied.
+	appliedTypes map[string]bool
 }
 
 // appliedKey is all that an ApplyResourceChange call says of its object.
@@ -21,9 +24,12 @@ type appliedKey struct{ resourceType, id string }
 func indexHistory(run *evidence.Run) []earlierRun {
 	var history []earlierRun
 	for _, earlier := range slices.Backward(run.Earlier) {
-		indexed := earlierRun{earlier, map[evidence.Key]*evidence.Resource{}, map[appliedKey][]evidence.Applied{}}
+		indexed := earlierRun{earlier, map[evidence.Key]*evidence.Resource{}, map[appliedKey][]evidence.Applied{}, map[string]bool{}}
 		for _, resource := range earlier.Resources {
 			indexed.objects[resource.Key()] = resource
+			if resource.WasApplied {
+				indexed.appliedTypes[resource.Address.Config().Type()] = true
+			}
 		}
 		for _, call := range earlier.Applied {
 			key := appliedKey{call.Type, call.Answered.ID()}
@@ -96,7 +102,11 @@ func (c change) findCleanPlan() past {
 // cleanPlan returns the latest clean plan that may be of this same state.
 func (c change) cleanPlan() (past, bool) {
 	then := c.clean()
-	return then, then.wasClean() && c.once("same state", nil, func() evidence.Fact { return c.sameStateAs(then) }) != evidence.No
+	return then, then.wasClean() && c.sameStateAsCleanPlan() != evidence.No
+}
+
+func (c change) sameStateAsCleanPlan() evidence.Fact {
+	return c.once("same state", nil, func() evidence.Fact { return c.sameStateAs(c.clean()) })
 }
 
 // sameStateAs says whether an earlier plan began from the very object that this one does. An address proves nothing:
@@ -125,7 +135,12 @@ func (c change) sameStateAs(earlier past) evidence.Fact {
 
 // appliedIn returns an earlier run's ApplyResourceChange call for the object, or nil.
 func (c change) appliedIn(earlier earlierRun) *evidence.Applied {
-	calls := earlier.applied[appliedKey{c.resource.Address.Config().Type(), c.Prior.ID()}]
+	resourceType := c.resource.Address.Config().Type()
+	// An id is unique only within one account or region, so the call may be a namesake's.
+	if earlier.appliedTypes[resourceType] && !c.mayHaveChangedIn(earlier) {
+		return nil
+	}
+	calls := earlier.applied[appliedKey{resourceType, c.Prior.ID()}]
 	if len(calls) == 1 && c.Prior.ID() != "" {
 		return &calls[0]
 	}
@@ -141,6 +156,26 @@ func (c change) appliedIn(earlier earlierRun) *evidence.Applied {
 		own = &calls[i]
 	}
 	return own
+}
+
+// mayHaveChangedIn reports whether an earlier run names the object among its changes, under this address or the one that it moves from.
+func (c change) mayHaveChangedIn(earlier earlierRun) bool {
+	for _, addr := range []address.Instance{c.resource.Address, c.movedFrom[c.resource.Address]} {
+		if then := earlier.objects[evidence.Key{Address: addr}]; then != nil && (then.WasApplied || then.Action.Changes()) {
+			return true
+		}
+	}
+	return false
+}
+
+func indexMoves(run *evidence.Run) map[address.Instance]address.Instance {
+	from := map[address.Instance]address.Instance{}
+	for _, change := range run.StateChanges {
+		if change.Kind == evidence.Moved {
+			from[change.Address] = change.From
+		}
+	}
+	return from
 }
 
 // holdsAnswerOf reports whether the state holds the whole object as an apply left it.

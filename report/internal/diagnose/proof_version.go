@@ -22,9 +22,7 @@ var versionProof = proof{
 		{
 			name:  "it is the same object in the same state",
 			doubt: "nothing shows that both plans read the same state",
-			holds: func(c change, _ *Difference) evidence.Fact {
-				return c.once("same state", nil, func() evidence.Fact { return c.sameStateAs(c.clean()) })
-			},
+			holds: func(c change, _ *Difference) evidence.Fact { return c.sameStateAsCleanPlan() },
 		},
 		{
 			name:  "the configuration of the root is the same",

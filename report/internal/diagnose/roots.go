@@ -21,7 +21,7 @@ func (c change) markRoots(differences []Difference, hasReason bool) {
 			c.followersGuessed = c.followersGuessed || !known
 		case c.isMirror(d, attributes):
 			c.followersGuessed = c.followersGuessed || d.configured == evidence.Unsure
-		case d.Planned.Kind == value.Unknown && !asksForAnother(d):
+		case d.Planned.Kind == value.Unknown && !asksForAnother(d) && c.editedSinceWitness(d) != evidence.Yes:
 			goingUnknown = append(goingUnknown, d)
 		default:
 			d.Root = true

@@ -34,7 +34,7 @@ var (
 		expandedShorthand, notReadBack, twoOwners, recurringDrift, changedOutside, addedOrDropped, configEdit,
 	})
 	// otherRules judge any other root. Where an edit is ruled out, none is left over after notHonoured.
-	otherRules = slices.Concat(shapeRules, []Rule{
+	otherRules = slices.Concat([]Rule{builtInInput}, shapeRules, []Rule{
 		upgradeGap, importGap, changedOutside, inherited, newDefault, providerUpgrade, apiDefault, notHonoured,
 		addedOrDropped, editOrDrift, dataValue, configEdit,
 	})
@@ -46,7 +46,7 @@ var (
 var (
 	// actionRules judge a create, a read, a delete or a forget.
 	actionRules = []Rule{
-		added, editOrDrift, twoOwners, readSaysGone, deletedOutside,
+		notInState, added, editOrDrift, twoOwners, readSaysGone, deletedOutside,
 		checkBlock, deferredRead, unstableInput, noValues,
 		deposed, destroying, removed,
 	}

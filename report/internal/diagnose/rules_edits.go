@@ -5,14 +5,16 @@ import (
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // The causes of a value that the configuration asks for.
 const (
-	ConfigEdit document.Cause = "config-edit"
-	DataValue  document.Cause = "data-source-value"
-	Inherited  document.Cause = "default-or-inherited"
+	ConfigEdit   document.Cause = "config-edit"
+	DataValue    document.Cause = "data-source-value"
+	BuiltInInput document.Cause = "built-in-input"
+	Inherited    document.Cause = "default-or-inherited"
 )
 
 // configEdit is what remains when no other rule has an explanation: one set value becomes another, unlike one.
@@ -32,6 +34,25 @@ var configEdit = Rule{
 			return asked("The configuration asks for another value than the state held, and the remote one has changed too.")
 		default:
 			return asked("The refresh left the value as it was, and the configuration asks for another.")
+		}
+	},
+}
+
+// builtInInput judges an argument of the built-in provider, which has no API, and stores and plans just what it is given.
+var builtInInput = Rule{
+	Cause: BuiltInInput, Title: "another input for the built-in provider", Guess: "looks like an edit of the input or its type",
+	LookAlike: "a function or a data source that gives another result",
+	Advice:    Advice{Text: "Review it as an edit: the built-in provider keeps a value as it is given, with its type."},
+	root: func(c change, d *Difference) Judgement {
+		switch {
+		case c.resource.Provider != address.BuiltIn || d.edited == evidence.No:
+			return silent
+		case d.Planned.Kind == value.Unknown && d.configured != evidence.Yes && !c.Rendered:
+			return asked("The input differs only in what the evidence does not hold, its type.")
+		case d.Likeness.Kind != "":
+			return asked("The values are alike, but no provider respelled the stored one: it is what the configuration gave then.")
+		default:
+			return silent
 		}
 	},
 }

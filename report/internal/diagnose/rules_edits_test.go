@@ -55,3 +55,15 @@ func TestAnEditThatIsNotProvedOnlyLooksLikeOne(t *testing.T) {
 		t.Errorf("got %q and %q", guessed.Title(), proved.Title())
 	}
 }
+
+func ofBuiltIn(r *evidence.Resource) { r.Provider = address.BuiltIn }
+
+var _ = given(builtInInput, cases{
+	"another spelling": {edit(seconds, hours).with(ofBuiltIn), "real built-in-input config: a"},
+	"another type": {
+		update(one+`,"output":1`, one+`,"output":1`, one+`,"output":null`, one+`,"output":"?"`).with(ofBuiltIn), "real built-in-input config: output",
+	},
+}, cases{
+	"another provider":   {edit(seconds, hours), "suspect duration-spelling provider: a"},
+	"nothing was edited": {edit(seconds, hours).with(ofBuiltIn).unedited(), "suspect duration-spelling provider: a"},
+})

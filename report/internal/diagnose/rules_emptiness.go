@@ -85,7 +85,7 @@ func togglesEmptyBlock(a, b value.Value) bool {
 	isEmptyBlock := func(v value.Value) bool {
 		inAList := v.Kind == value.List && len(v.Items) == 1 && v.Items[0].Kind == value.Map
 		// A single block, such as timeouts, is an object. A map that holds zeros is not one.
-		single := v.Kind == value.Map && len(v.Items) > 0 && (v.Form == value.Object || (v.Form != value.Dictionary && looksLikeObject(v)))
+		single := len(v.Items) > 0 && mayBeSingleBlock(v)
 		return (inAList || single) && setsNothing(v)
 	}
 	return (a.Empty() && isEmptyBlock(b)) || (b.Empty() && isEmptyBlock(a))

@@ -10,6 +10,7 @@ import (
 // The causes that core itself names.
 const (
 	Added        document.Cause = "added-to-config"
+	NotInState   document.Cause = "missing-from-state"
 	Removed      document.Cause = "removed-from-config"
 	Deposed      document.Cause = "deposed-object"
 	Destroying   document.Cause = "destroy-requested"
@@ -37,11 +38,35 @@ func (c change) leavesTheState() bool {
 	return c.resource.Action == evidence.Delete || c.resource.Action == evidence.Forget
 }
 
+func (c change) isNewToState() bool {
+	return c.resource.Action == evidence.Create && c.resource.InState == evidence.No
+}
+
+var notInState = Rule{
+	Cause: NotInState, Title: "missing from the state",
+	Advice: Advice{Text: "Check the workspace and the backend, and read the last apply's errors. If the object exists, import it."},
+	whole: func(c change) Judgement {
+		wasThere := func(p past) bool {
+			tried := p.run.BeganApply && p.Action == evidence.Create
+			return tried || p.Action == evidence.NoOp || p.Action.Compares()
+		}
+		switch pasts := c.pasts(); {
+		case !c.isNewToState() || c.Base != nil:
+			return silent
+		case len(pasts) > 0 && wasThere(pasts[0]):
+			return asked("The earlier run's configuration had the object too, and this state lacks it.").provedIf(true)
+		case c.Unedited:
+			return asked("By your word the object is not new in the configuration, yet the state lacks it.").provedIf(true)
+		default:
+			return silent
+		}
+	},
+}
+
 var added = Rule{
 	Cause: Added, Title: "new in the configuration",
 	Advice: Advice{Text: "Review it as an edit. If the object exists already, add an `import` or a `moved` block."},
-	whole: askedIf(func(c change) bool { return c.resource.Action == evidence.Create && c.resource.InState == evidence.No },
-		"The configuration has the object, and the state does not."),
+	whole:  askedIf(change.isNewToState, "The configuration has the object, and the state does not."),
 }
 
 var removed = Rule{

@@ -48,3 +48,11 @@ var _ = given(taintedAgain, cases{
 	"one create failed":  {taintedAfter(func(*evidence.Resource) {}, false), "proved real tainted config:"},
 	"tainted by someone": {taintedAfter(replacedForATaint, true), "proved real tainted config:"},
 })
+
+var _ = given(notInState, cases{
+	"an earlier plan had it": {create(evidence.No).afterCleanPlan("2.0.0", one, one), "proved real missing-from-state config:"},
+	"an apply created it":    {create(evidence.No).afterWarnedApply(), "proved real missing-from-state config:"},
+	"nothing was edited":     {create(evidence.No).unedited(), "proved real missing-from-state config:"},
+}, cases{
+	"it was only planned": {create(evidence.No).afterPlannedCreate(one), "proved real added-to-config config:"},
+})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/report/internal/alike"
 )
 
 // witness is the earlier run that says most of how an object was configured. No single plan can say whether anybody edited it.
@@ -89,13 +90,18 @@ func (c change) settingsSinceCleanPlan() evidence.Fact {
 // editedSinceWitness says whether the configuration of a root has changed since the object was last settled.
 func (c change) editedSinceWitness(d *Difference) evidence.Fact {
 	w := c.witness()
-	if !w.config.Present() || !c.Config.Present() || !c.stillAsLeftBy(w, d) {
+	if !w.config.Present() || !c.Config.Present() {
 		return evidence.Unsure
 	}
-	switch same := c.sameConfigAs(w, d); {
+	switch asLeft, same := c.stillAsLeftBy(w, d), c.sameConfigAs(w, d); {
+	case asLeft == evidence.No:
+		return evidence.Unsure
 	case same == evidence.Yes && w.settled:
 		return evidence.No
 	case same != evidence.No:
+		return evidence.Unsure
+	case asLeft == evidence.Unsure && !c.stateFollows(w, d):
+		// The edit may have been applied since, by a run that is not in the history.
 		return evidence.Unsure
 	case len(c.anchor(d.Path)) == len(d.Path):
 		return evidence.Yes
@@ -113,12 +119,28 @@ func (c change) onlyReordered(w witness, d *Difference) bool {
 	}) == evidence.Yes
 }
 
-// stillAsLeftBy is false when the state shows that the witness is of another object, or that an apply came between.
-func (c change) stillAsLeftBy(w witness, d *Difference) bool {
+// stateFollows reports whether the state holds at a root what the witness's Config would have left there.
+func (c change) stateFollows(w witness, d *Difference) bool {
+	then, held := c.counterpart(w.config, c.paired, d.Path), d.Stored.Or(d.Prior)
+	heldAsWritten := value.Roughly(then, held) || (d.Likeness.Kind == "" && hasContent(then) && value.Fits(then, held))
+	switch {
+	case heldAsWritten || c.applyAnswered(d):
+		return true
+	case !hasContent(then):
+		// The API may have filled the value in, but hardly with the one that is configured now.
+		return d.Likeness.Kind == ""
+	default:
+		_, isAlike := alike.CompareAt(d.Path, then, held)
+		return isAlike && d.Likeness.Kind == ""
+	}
+}
+
+// stillAsLeftBy is No when the state shows that the witness is of another object, or that an apply came between.
+func (c change) stillAsLeftBy(w witness, d *Difference) evidence.Fact {
 	anchor := c.anchor(d.Path)
 	return c.once("as left", anchor, func() evidence.Fact {
 		if clean, found := c.cleanPlan(); found && clean.run == w.run {
-			return evidence.Yes
+			return c.sameStateAsCleanPlan()
 		}
 		known := false
 		for _, then := range w.left {
@@ -131,8 +153,11 @@ func (c change) stillAsLeftBy(w witness, d *Difference) bool {
 				}
 			}
 		}
-		return evidence.FactOf(!known)
-	}) == evidence.Yes
+		if known {
+			return evidence.No
+		}
+		return evidence.Unsure
+	})
 }
 
 // sameConfigAs compares a root's Config with an earlier run's, exactly and in order.

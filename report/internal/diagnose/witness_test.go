@@ -1,0 +1,54 @@
+package diagnose
+
+import (
+	"testing"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/evidence"
+)
+
+// afterPlannedCreate is an earlier plan to create the object, of whose apply nothing is known.
+func (s scene) afterPlannedCreate(config string) scene {
+	s.Earlier = append(s.Earlier, runOf("2.0.0", resource("lab_thing.a", evidence.Create, "", "", config, config)))
+	return s
+}
+
+func TestAnEditThatWasAppliedSinceIsNoProof(t *testing.T) {
+	cases{
+		"the state follows the earlier Config": {edit(one, two).afterPlannedCreate(one), "proved real config-edit config: a"},
+		"in the API's spelling":                {edit(seconds, `"a":"1h"`).afterPlannedCreate(hours), "proved real config-edit config: a"},
+		"the state follows this Config":        {edit(seconds, hours).afterPlannedCreate(`"a":"1h"`), "suspect duration-spelling provider: a"},
+		"an argument that was added":           {edit(seconds, hours).afterPlannedCreate(null), "suspect duration-spelling provider: a"},
+		"the state follows neither":            {edit(one, two).afterPlannedCreate(`"a":3`), "real config-edit config: a"},
+	}.check(t)
+}
+
+func TestTheApplyOfANamesakeIsNoWitness(t *testing.T) {
+	applied := func(addr address.Instance, config string) scene {
+		return edit(seconds, hours).afterApplying(config, seconds).earlier(func(then *evidence.Run) {
+			then.Resources = []*evidence.Resource{{Address: addr, Provider: provider, Action: evidence.Update, WasApplied: true}}
+		})
+	}
+	moved := func(r *evidence.Run) {
+		r.StateChanges = []evidence.StateChange{{Kind: evidence.Moved, From: "lab_thing.b", Resource: evidence.Resource{Address: "lab_thing.a"}}}
+	}
+	const proved, unproved = "spurious duration-spelling provider apply recurring: a", "suspect duration-spelling provider: a"
+	cases{
+		"its own":                    {applied("lab_thing.a", hours), proved},
+		"its own, before a move":     {applied("lab_thing.b", hours).run(moved), proved},
+		"another's, the same Config": {applied("lab_thing.b", hours), unproved},
+		"another's, another Config":  {applied("lab_thing.b", `"a":"1440m"`), unproved},
+	}.check(t)
+}
+
+func TestAnEditDoesNotHideBesideNoise(t *testing.T) {
+	const stored, answered = `"a":"86400","b":"x"`, `"a":"24h","b":"x"`
+	removed := update(stored, stored, hours+`,"b":null`, hours+`,"b":"?"`).afterApplying(answered, stored)
+	const before, after = `"timeouts":{"create":null,"delete":"5m"}`, `"timeouts":{"create":"","delete":"5m"}`
+	dynamic := update(before, before, "", after).with(func(r *evidence.Resource) { r.Detail.Arguments = map[string][]address.Config{} })
+	for name, s := range map[string]scene{"a removed argument that goes unknown": removed, "a dynamic block, which a plan JSON omits": dynamic} {
+		if got := s.finding(); got.Proved && got.Verdict.Noise() {
+			t.Errorf("%s: %s", name, s.judged())
+		}
+	}
+}
