@@ -86,9 +86,6 @@ func (c change) configured(d Difference) evidence.Fact {
 	name := d.Path.Top()
 	_, isArgument := c.detail.Arguments[name]
 	wholeArgument := len(d.Path) == 1 || (d.Planned.Contains(value.Unknown) && d.Path[1].Named())
-	// The plan JSON does not list dynamic blocks among the arguments.
-	mayBeDynamicBlock := c.Prior.Field(name).Kind == value.List || c.Planned.Field(name).Kind == value.List ||
-		(len(d.Path) == 1 && d.Planned.Kind == value.Map) || mayBeSingleBlock(c.Prior.Field(name)) || mayBeSingleBlock(c.Planned.Field(name))
 	switch {
 	case d.Config.Present():
 		return evidence.FactOf(!d.Config.Unset())
@@ -96,10 +93,27 @@ func (c change) configured(d Difference) evidence.Fact {
 		return evidence.No
 	case isArgument && wholeArgument:
 		return evidence.Yes
-	case c.detail.Arguments != nil && !isArgument && !mayBeDynamicBlock:
+	case c.detail.Arguments != nil && !isArgument && !c.mayLieInDynamicBlock(d):
 		return evidence.No
 	default:
 		return evidence.Unsure
+	}
+}
+
+// mayLieInDynamicBlock matters because the plan JSON does not list dynamic blocks among the arguments.
+func (c change) mayLieInDynamicBlock(d Difference) bool {
+	prior, planned := c.Prior.Field(d.Path.Top()), c.Planned.Field(d.Path.Top())
+	switch {
+	case c.resource.Provider == address.BuiltIn:
+		return false
+	case prior.Kind == value.List || planned.Kind == value.List:
+		return true
+	case len(d.Path) == 1:
+		return planned.Kind == value.Map
+	default:
+		// A deep object is far likelier a computed value than a single block, but no proof may rest on that.
+		inDoubt := len(d.Path) == 2 || isEmptinessSwap(d.Prior, d.Planned)
+		return inDoubt && (mayBeSingleBlock(prior) || mayBeSingleBlock(planned))
 	}
 }
 
