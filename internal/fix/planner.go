@@ -190,7 +190,9 @@ func (p *planner) isInvented(resource *evidence.Resource) bool {
 	}
 	detail := resource.Detail
 	return !slices.ContainsFunc(value.Diff(detail.Prior, detail.InPlace.Or(detail.Planned)), func(d value.Difference) bool {
-		isLeftOpen := d.After.Kind == value.Unknown && detail.Config.At(d.Path).Unset()
+		// The built-in provider makes no calls, so its Config is not recorded.
+		isBuiltInResult := resource.Address.Config().Type() == "terraform_data" && slices.Contains([]string{"id", "output"}, d.Path.Top())
+		isLeftOpen := d.After.Kind == value.Unknown && (isBuiltInResult || detail.Config.At(d.Path).Unset())
 		return !isLeftOpen
 	})
 }
