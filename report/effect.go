@@ -57,7 +57,7 @@ func ownEffect(f diagnose.Finding) string {
 		return "Applying rewrites this object's marks in the state."
 	case f.Cause == diagnose.SensitivityOnly || f.Cause == diagnose.InvisibleUpdate:
 		return "If only marks differ, applying rewrites them in the state. If a value is hidden, the provider's update runs."
-	case f.Verdict == document.Drift:
+	case f.Verdict == document.Drift && f.Cause != diagnose.UpstreamDrift:
 		return "Applying runs the provider's update, which undoes the outside change."
 	case f.Recurring:
 		return "Applying runs the provider's update, and the change is likely to come back."

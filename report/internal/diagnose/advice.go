@@ -37,6 +37,11 @@ func (f Finding) Advice() Advice {
 	if root.computed && !advice.NoEdit {
 		advice.Text, advice.Ignore, advice.NoEdit = "The provider computes `{path}`, so no edit of it can help.", false, true
 	}
+	writtenAsStored := root.configured == evidence.Yes && value.Equal(root.Config, root.Prior)
+	if writtenAsStored && f.Verdict.Noise() && !advice.NoEdit {
+		advice.Text = "`{path}` is written as the state holds it, and the provider plans it otherwise. If that came with an upgrade, pin {pin}."
+		advice.NoEdit = true
+	}
 	mayApply := f.Contained() && !f.Recurring
 	switch {
 	case mayApply && advice.Once != "" && root.configured != evidence.Yes:

@@ -19,6 +19,7 @@ func TestAdviceFitsTheFinding(t *testing.T) {
 		"one apply ends a new default":     {gainsADefault(), "one apply", "Pin"},
 		"a new respelling would come back": {edit(one, two).afterCleanPlan("1.0.0", one, two), "Pin", "one apply ends"},
 		"undoing drift would destroy":      {update(ours, theirs, ours, ours).forcedBy("a"), "Find who", "apply"},
+		"already written as it is stored":  {update(`"a":"rsa"`, `"a":"rsa"`, `"a":"rsa"`, `"a":"RSA"`), "pin", "write `{path}`"},
 		"a computed path":                  {computed, "computes", "set `{path}`"},
 	} {
 		if advice := c.scene.finding().Advice(); !strings.Contains(advice.Text, c.says) || strings.Contains(advice.Text, c.never) || advice.Ignore {

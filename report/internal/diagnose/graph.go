@@ -23,6 +23,9 @@ type graph struct {
 	sourceCache map[address.Config][]address.Config
 	outflows    map[*evidence.Resource]outflow
 	scalars     map[*evidence.Resource]map[string]bool
+	// refreshed holds the instances whose state before the refresh is known, and refreshFlows what the refresh made of them.
+	refreshed    map[address.Config][]*evidence.Resource
+	refreshFlows map[address.Config]outflow
 }
 
 func newGraph(run *evidence.Run) graph {
@@ -31,10 +34,14 @@ func newGraph(run *evidence.Run) graph {
 		changing: map[address.Config][]*evidence.Resource{}, twins: map[string]*evidence.Resource{},
 		dependants: map[address.Config][]*evidence.Resource{}, sourceCache: map[address.Config][]address.Config{},
 		outflows: map[*evidence.Resource]outflow{}, scalars: map[*evidence.Resource]map[string]bool{},
+		refreshed: map[address.Config][]*evidence.Resource{}, refreshFlows: map[address.Config]outflow{},
 	}
 	for _, resource := range run.Resources {
 		config := resource.Address.Config()
 		g.isResource[config] = true
+		if resource.Detail != nil && resource.Detail.Upgraded.Present() {
+			g.refreshed[config] = append(g.refreshed[config], resource)
+		}
 		if resource.Action.Changes() && resource.Action != evidence.Delete && resource.Action != evidence.Forget {
 			g.changing[config], g.twins[twinKey(config, resource.Address)] = append(g.changing[config], resource), resource
 		}

@@ -15,6 +15,7 @@ type earlierRun struct {
 	applied map[appliedKey][]evidence.Applied
 	// appliedTypes are the resource types of which the run names an object that it applied.
 	appliedTypes map[string]bool
+	movedFrom    map[address.Instance]address.Instance
 }
 
 // appliedKey is all that an ApplyResourceChange call says of its object.
@@ -24,7 +25,10 @@ type appliedKey struct{ resourceType, id string }
 func indexHistory(run *evidence.Run) []earlierRun {
 	var history []earlierRun
 	for _, earlier := range slices.Backward(run.Earlier) {
-		indexed := earlierRun{earlier, map[evidence.Key]*evidence.Resource{}, map[appliedKey][]evidence.Applied{}, map[string]bool{}}
+		indexed := earlierRun{
+			Run: earlier, objects: map[evidence.Key]*evidence.Resource{}, applied: map[appliedKey][]evidence.Applied{},
+			appliedTypes: map[string]bool{}, movedFrom: indexMoves(earlier),
+		}
 		for _, resource := range earlier.Resources {
 			indexed.objects[resource.Key()] = resource
 			if resource.WasApplied {
@@ -40,6 +44,27 @@ func indexHistory(run *evidence.Run) []earlierRun {
 	return history
 }
 
+func indexMoves(run *evidence.Run) map[address.Instance]address.Instance {
+	from := map[address.Instance]address.Instance{}
+	for _, change := range run.StateChanges {
+		if change.Kind == evidence.Moved {
+			from[change.Address] = change.From
+		}
+	}
+	return from
+}
+
+// objectIn returns the object in an earlier run, or nil. One that this plan moves may have had its old address there.
+func (c change) objectIn(earlier earlierRun) *evidence.Resource {
+	key := c.resource.Key()
+	from := c.movedFrom[key.Address]
+	movedSince := from != "" && earlier.movedFrom[key.Address] != from && from.Config().Type() == key.Address.Config().Type()
+	if movedSince {
+		key.Address = from
+	}
+	return earlier.objects[key]
+}
+
 // past is one object in one earlier run.
 type past struct {
 	run *evidence.Run
@@ -53,7 +78,7 @@ var noPast = past{&evidence.Run{}, &evidence.Resource{}}
 func (c change) pasts() []past {
 	var pasts []past
 	for _, earlier := range c.history {
-		if resource := earlier.objects[c.resource.Key()]; resource != nil {
+		if resource := c.objectIn(earlier); resource != nil {
 			pasts = append(pasts, past{earlier.Run, resource})
 		}
 	}
@@ -137,7 +162,9 @@ func (c change) sameStateAs(earlier past) evidence.Fact {
 func (c change) appliedIn(earlier earlierRun) *evidence.Applied {
 	resourceType := c.resource.Address.Config().Type()
 	// An id is unique only within one account or region, so the call may be a namesake's.
-	if earlier.appliedTypes[resourceType] && !c.mayHaveChangedIn(earlier) {
+	then := c.objectIn(earlier)
+	changed := then != nil && (then.WasApplied || then.Action.Changes())
+	if earlier.appliedTypes[resourceType] && !changed {
 		return nil
 	}
 	calls := earlier.applied[appliedKey{resourceType, c.Prior.ID()}]
@@ -156,26 +183,6 @@ func (c change) appliedIn(earlier earlierRun) *evidence.Applied {
 		own = &calls[i]
 	}
 	return own
-}
-
-// mayHaveChangedIn reports whether an earlier run names the object among its changes, under this address or the one that it moves from.
-func (c change) mayHaveChangedIn(earlier earlierRun) bool {
-	for _, addr := range []address.Instance{c.resource.Address, c.movedFrom[c.resource.Address]} {
-		if then := earlier.objects[evidence.Key{Address: addr}]; then != nil && (then.WasApplied || then.Action.Changes()) {
-			return true
-		}
-	}
-	return false
-}
-
-func indexMoves(run *evidence.Run) map[address.Instance]address.Instance {
-	from := map[address.Instance]address.Instance{}
-	for _, change := range run.StateChanges {
-		if change.Kind == evidence.Moved {
-			from[change.Address] = change.From
-		}
-	}
-	return from
 }
 
 // holdsAnswerOf reports whether the state holds the whole object as an apply left it.

@@ -91,15 +91,18 @@ var versionProof = proof{
 }
 
 func (c change) configuredAsInCleanPlan(d *Difference) evidence.Fact {
-	if c.clean().run.SameConfiguration || c.onlyUpgradeBrings(d) {
+	if c.clean().run.SameConfiguration {
 		return evidence.Yes
 	}
-	then := c.clean().asWitness()
-	if then.config.Present() && c.Config.Present() {
-		return c.sameConfigAs(then, d)
-	}
 	// An argument that had been set would have left its value in the state.
-	return sure(d.configured == evidence.No && d.Prior.Kind == value.Null)
+	same := sure(d.configured == evidence.No && d.Prior.Kind == value.Null)
+	if then := c.clean().asWitness(); then.config.Present() && c.Config.Present() {
+		same = c.sameConfigAs(then, d)
+	}
+	if same == evidence.Unsure && c.onlyUpgradeBrings(d) {
+		return evidence.Yes
+	}
+	return same
 }
 
 // refreshLeft says whether one run's refresh answered with exactly the stored value of a root.

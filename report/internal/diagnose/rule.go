@@ -26,7 +26,7 @@ type Rule struct {
 // The rules for a root. In each list the first that speaks wins.
 var (
 	// inputRules come before the proof gate: they explain a value before the provider has seen it.
-	inputRules = []Rule{upstreamUnknown, unstableInput, upstreamChange}
+	inputRules = []Rule{upstreamUnknown, unstableInput, upstreamChange, upstreamDrift}
 	// editRules judge a root that an earlier run shows to be edited, however alike the two values are.
 	editRules = []Rule{dataValue, inherited, configEdit}
 	// refreshRules judge a root whose prior is not what the state held.

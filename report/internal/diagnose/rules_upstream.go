@@ -13,6 +13,7 @@ import (
 const (
 	UpstreamUnknown document.Cause = "upstream-unknown"
 	UpstreamChange  document.Cause = "upstream-change"
+	UpstreamDrift   document.Cause = "upstream-drift"
 	DeferredRead    document.Cause = "deferred-read"
 	Triggered       document.Cause = "replace-triggered-by"
 	UnstableInput   document.Cause = "unstable-input"
@@ -76,8 +77,7 @@ var upstreamChange = Rule{
 	LookAlike: "the same edit made in both places",
 	Advice:    Advice{Text: "Settle the change upstream; this one goes with it."},
 	root: func(c change, d *Difference) Judgement {
-		bothStrings := d.Prior.Kind == value.String && d.Planned.Kind == value.String
-		if !bothStrings || d.configured == evidence.No || d.refreshed == evidence.Yes || d.recurring {
+		if !mayComeFromUpstream(d) {
 			return silent
 		}
 		upstream := slices.DeleteFunc(c.upstream(d), func(r *evidence.Resource) bool {
@@ -87,6 +87,28 @@ var upstreamChange = Rule{
 			return silent
 		}
 		return knockOn(c.nearest(upstream, d.Prior), "It refers to a resource in which the same value changes in the same way.")
+	},
+}
+
+func mayComeFromUpstream(d *Difference) bool {
+	bothStrings := d.Prior.Kind == value.String && d.Planned.Kind == value.String
+	return bothStrings && d.configured != evidence.No && d.refreshed != evidence.Yes && !d.recurring
+}
+
+// upstreamDrift is for a Config that differs although nobody edited it.
+var upstreamDrift = Rule{
+	Cause: UpstreamDrift, Title: "takes a value that the refresh changed upstream",
+	LookAlike: "an edit to the same value",
+	Advice:    Advice{Text: "Find out why the resource that `{path}` refers to has another value.", NoEdit: true},
+	root: func(c change, d *Difference) Judgement {
+		passesItOn := func(source address.Config) bool { return c.refreshFlowOf(source).turns(d.Prior.Text, d.Planned.Text) }
+		if !mayComeFromUpstream(d) || d.cameWithEdit || !slices.ContainsFunc(c.sourcesOf(d), passesItOn) {
+			return silent
+		}
+		if d.Likeness.Kind != "" {
+			return suspect(document.AtRead, "It refers to a resource in which the refresh respelled the same value in the same way.")
+		}
+		return drift("It refers to a resource in which the refresh changed the same value in the same way.")
 	},
 }
 

@@ -44,6 +44,21 @@ var _ = given(upstreamChange, cases{
 	"an edit below a change": {edit(`"a":"/old-name"`, `"a":"/other"`).beside(renamedUpstream(), chain), "real config-edit config: a"},
 })
 
+// refreshedUpstream plans no change, and its refresh found another value.
+func refreshedUpstream(stored, read string) *evidence.Resource {
+	return resource("lab_other.b", evidence.NoOp, stored, read, null, read)
+}
+
+var _ = given(upstreamDrift, cases{
+	"another value": {
+		edit(ours, theirs).afterCleanPlan("2.0.0", ours, ours).beside(refreshedUpstream(ours, theirs), chain), "drift upstream-drift remote: a",
+	},
+	"another spelling": {edit(hours, seconds).beside(refreshedUpstream(hours, seconds), chain), "suspect upstream-drift provider read: a"},
+}, cases{
+	"an edit below it": {edit(ours, `"a":"other"`).beside(refreshedUpstream(ours, theirs), chain), "real config-edit config: a"},
+	"no reference":     {edit(ours, theirs).beside(refreshedUpstream(ours, theirs), ""), "real config-edit config: a"},
+})
+
 var _ = given(deferredRead, cases{
 	"behind a change": {
 		read(evidence.Pending).beside(renamedUpstream(), "data.lab_info.d lab_other.b"), "proved knock-on deferred-read upstream lab_other.b:",

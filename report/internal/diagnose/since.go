@@ -16,6 +16,8 @@ func (c change) since() document.Since {
 	switch {
 	case c.Base == nil:
 		return ""
+	case c.Base.Rewritten[c.resource.Key()]:
+		return document.SinceEdit
 	case c.plannedAlikeIn(c.Base.Plan):
 		return document.SinceBase
 	case c.Base.Upgraded != nil && c.plannedAlikeIn(c.Base.Upgraded):
@@ -42,7 +44,7 @@ func (c change) configuredAsIn(run *evidence.Run) bool {
 // pastIn returns the object in one earlier run. Where that run lacks it, it has no action.
 func (c change) pastIn(run *evidence.Run) past {
 	for _, earlier := range c.history {
-		if resource := earlier.objects[c.resource.Key()]; earlier.Run == run && resource != nil {
+		if resource := c.objectIn(earlier); earlier.Run == run && resource != nil {
 			return past{run, resource}
 		}
 	}

@@ -45,6 +45,13 @@ func TestWhatEachChangeCameWith(t *testing.T) {
 			defaulted().withBase(clean(null, null)).earlier(func(then *evidence.Run) { then.Provider(provider).Ran = "1.0.0" }),
 			document.SinceUpgrade, "suspect provider-upgrade provider plan: a",
 		},
+		"an edit that no plan shows": {
+			edit(one, two).withBase(edit(one, two)).run(func(r *evidence.Run) { r.Base.Rewritten = map[evidence.Key]bool{r.Resources[0].Key(): true} }),
+			document.SinceEdit, "real config-edit config: a",
+		},
+		"an edit to the very value that the upgrade brings": {
+			edit(null, one).withBase(clean(null, null), defaulted()), document.SinceEdit, "proved real config-edit config: a",
+		},
 		"an older create, edited": {creating(two).withBase(creating(one)), document.SinceEdit, "proved real added-to-config config:"},
 	} {
 		if since, judged := c.scene.finding().Since, c.scene.judged(); since != c.since || judged != c.judged {

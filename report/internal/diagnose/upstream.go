@@ -141,17 +141,35 @@ func (g graph) outflowOf(resource *evidence.Resource) outflow {
 	}
 	planned := resource.Detail.Planned
 	flow.allKnown = resource.Action == evidence.Update && planned.Present() && !planned.Contains(value.Unknown) && !planned.Contains(value.Masked)
-	flow.rewrites = map[rewrite]bool{}
-	for _, d := range value.Diff(resource.Detail.Prior, planned) {
-		if d.After.Kind == value.String && d.Before.Text != "" {
-			flow.rewrites[rewrite{d.Before.Text, d.After.Text}] = true
-		}
-		if len(d.Before.Text) >= tellingLength && len(flow.telling) < maxTelling {
-			flow.telling = append(flow.telling, d)
-		}
-	}
+	flow.add(resource.Detail.Prior, planned)
 	g.outflows[resource] = flow
 	return flow
+}
+
+// refreshFlowOf is what the refresh of a resource's instances passes on, whether or not they change.
+func (g graph) refreshFlowOf(source address.Config) outflow {
+	flow, known := g.refreshFlows[source]
+	if !known {
+		for _, resource := range g.refreshed[source] {
+			flow.add(resource.Detail.Upgraded, resource.Detail.Prior)
+		}
+		g.refreshFlows[source] = flow
+	}
+	return flow
+}
+
+func (o *outflow) add(before, after value.Value) {
+	if o.rewrites == nil {
+		o.rewrites = map[rewrite]bool{}
+	}
+	for _, d := range value.Diff(before, after) {
+		if d.After.Kind == value.String && d.Before.Text != "" {
+			o.rewrites[rewrite{d.Before.Text, d.After.Text}] = true
+		}
+		if len(d.Before.Text) >= tellingLength && len(o.telling) < maxTelling {
+			o.telling = append(o.telling, d)
+		}
+	}
 }
 
 func (o outflow) losesValueIn(held string) bool {

@@ -46,7 +46,7 @@ func (p past) asWitness() witness {
 func (c change) findWitness() witness {
 	pending := noPast.asWitness()
 	for _, earlier := range c.history {
-		then := past{earlier.Run, cmp.Or(earlier.objects[c.resource.Key()], &evidence.Resource{Provider: c.resource.Provider})}
+		then := past{earlier.Run, cmp.Or(c.objectIn(earlier), &evidence.Resource{Provider: c.resource.Provider})}
 		w := then.asWitness()
 		if w.call = c.appliedIn(earlier); w.call != nil {
 			w.config, w.left, w.settled = w.call.Config.Or(w.config), []value.Value{w.call.Answered}, earlier.CleanApply || then.ApplyRejected

@@ -52,3 +52,15 @@ func TestAnEditDoesNotHideBesideNoise(t *testing.T) {
 		}
 	}
 }
+func TestHistoryFollowsAMove(t *testing.T) {
+	moved := func(s scene, from address.Instance) scene {
+		return s.then(func(r *evidence.Resource) { r.Address = "lab_thing.b" }).run(func(r *evidence.Run) {
+			r.StateChanges = []evidence.StateChange{{Kind: evidence.Moved, From: from, Resource: evidence.Resource{Address: "lab_thing.a"}}}
+		})
+	}
+	cases{
+		"an edit":        {moved(edit(one, two).afterCleanPlan("1.0.0", one, one), "lab_thing.b"), "proved real config-edit config: a"},
+		"an upgrade":     {moved(edit(one, two).afterCleanPlan("1.0.0", one, two), "lab_thing.b"), "spurious provider-upgrade provider plan: a"},
+		"another object": {moved(edit(one, two).afterCleanPlan("1.0.0", one, two), "lab_thing.c"), "real config-edit config: a"},
+	}.check(t)
+}
