@@ -151,6 +151,14 @@ func TestAKnockOnIsKnownOnlyThroughAllItsCauses(t *testing.T) {
 	if slices.Contains(got.known, chain[1]) || slices.Contains(got.known, chain[3]) || !slices.Contains(got.known, chain[2]) {
 		t.Errorf("after an edit in the middle of the chain: %v", got.known)
 	}
+	rewritten := withPlanJSON(t, dir)
+	evidenceOf(rewritten).Base = &evidence.Base{
+		Plan: &evidence.Run{}, Rewritten: map[evidence.Key]bool{resourceIn(rewritten, "null_resource.notify").Key(): true},
+	}
+	got = underBaseline(t, rewritten, first.file, report.Options{})
+	if slices.Contains(got.known, chain[3]) || !slices.Contains(got.known, chain[1]) {
+		t.Errorf("after an edit behind an unknown value: %v", got.known)
+	}
 }
 
 func TestEachKindOfEvidenceGivesTheSameDigests(t *testing.T) {

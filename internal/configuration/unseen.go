@@ -23,7 +23,7 @@ func (r Resource) Unseen(resource *evidence.Resource) (string, bool) {
 		return "", false
 	}
 	w := wording{Tree: r.tree, followed: map[collectionKey]bool{}}
-	w.unknownIn(r.block, resource.Detail.Config)
+	w.unknownIn(r.block, resource.Detail.Config.Or(resource.Detail.Planned))
 	if resource.Action == evidence.Create || resource.Action == evidence.Replace {
 		w.blocks(r.block, "provisioner")
 		w.blocks(r.block, "connection")
