@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -57,9 +58,10 @@ func (r *stateReader) addTo(p plan) {
 	for key := range changed {
 		types[key.Address.Config().Type()] = true
 	}
+	formerly := withOldAddresses(changed, p.StateChanges)
 	for _, earlier := range p.history {
 		loader := r.open(earlier)
-		tie(earlier, loader, sameObjects(earlier, changed))
+		tie(earlier, loader, sameObjects(earlier, formerly))
 		earlier.Settings = calls.Settings(earlier.log, loader)
 		earlier.Applied = calls.Applied(earlier.log, loader, types)
 	}
@@ -122,6 +124,17 @@ func tie(run *merged, loader *calls.Loader, needed wanted) {
 			run.addCalls(object, found)
 		}
 	}
+}
+
+// withOldAddresses also lists each object that the plan moves under the address that it had in the history.
+func withOldAddresses(changed map[evidence.Key]*object, stateChanges []evidence.StateChange) map[evidence.Key]*object {
+	listed := maps.Clone(changed)
+	for _, change := range stateChanges {
+		if moved := changed[change.Key()]; moved != nil && change.Kind == evidence.Moved {
+			listed[evidence.Key{Address: change.From}] = moved
+		}
+	}
+	return listed
 }
 
 func sameObjects(earlier *merged, changed map[evidence.Key]*object) wanted {
