@@ -38,9 +38,9 @@ const Unnamed address.Instance = "(unnamed).resource"
 
 // Doubt is one flaw of the text, with the resources that have it.
 type Doubt struct {
-	flaw  flaw
-	first string
-	count int
+	flaw        flaw
+	first, last string
+	count       int
 }
 
 // flaw is a warning's format. Its one verb names the resources.
@@ -97,10 +97,13 @@ func newDraft(project string) *draft {
 
 func (d *draft) doubt(f flaw, about string) {
 	if at := slices.IndexFunc(d.Doubts, func(doubt Doubt) bool { return doubt.flaw == f }); at >= 0 {
-		d.Doubts[at].count++
+		// One block can show the same flaw twice.
+		if known := &d.Doubts[at]; known.last != about {
+			known.last, known.count = about, known.count+1
+		}
 		return
 	}
-	d.Doubts = append(d.Doubts, Doubt{flaw: f, first: about, count: 1})
+	d.Doubts = append(d.Doubts, Doubt{flaw: f, first: about, last: about, count: 1})
 }
 
 // holds reports whether the plan already has the change, or one of which it shows only a part.
