@@ -332,8 +332,8 @@ func TestBugReportHoldsAValidConfiguration(t *testing.T) {
 	for _, values := range []string{"--show-values=false", "--show-values"} {
 		markdown := p.succeeded(p.tftrace("plan", "--format", "markdown", values))
 		found := regexp.MustCompile("(?s)```hcl\n(terraform {.*?)```").FindAllStringSubmatch(markdown, -1)
-		if len(found) != 2 {
-			t.Fatalf("want a configuration for each provider, got %d:\n%s", len(found), markdown)
+		if issues := strings.Count(markdown, "\n### Versions\n"); issues == 0 || len(found) != issues {
+			t.Fatalf("want a configuration in each of %d issues, got %d:\n%s", issues, len(found), markdown)
 		}
 		for _, block := range found {
 			maintainer := newProject(t, latest, block[1])

@@ -73,6 +73,8 @@ func TestRunRecordsEachUnitOfTerragrunt(t *testing.T) {
 			p := newProject(t, program, "").withShell()
 			p.must(os.Remove(filepath.Join(p.dir, "main.tf")))
 			p.env = append(p.env, "TF_CLI_ARGS_init=-upgrade -plugin-dir="+mirror, "TG_NON_INTERACTIVE=true")
+			// Under OpenTofu the units would otherwise install into one cache at the same time.
+			p.env = append(p.env, "TG_NO_AUTO_PROVIDER_CACHE_DIR=true")
 			settings := func(release string) string {
 				return `
 remote_state {

@@ -3,11 +3,12 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"slices"
+	"strconv"
+	"strings"
 	"text/tabwriter"
 )
 
@@ -18,8 +19,8 @@ type result struct {
 }
 
 // compare takes turns between the two commands, so that a busy spell slows both.
-func compare(b benchmark, pair pairing) (result, error) {
-	if err := checkReport(pair); err != nil {
+func compare(space workspace, b benchmark, pair pairing) (result, error) {
+	if err := checkReport(pair, space.jq()); err != nil {
 		return result{}, err
 	}
 	measured := result{benchmark: b, pair: pair}
@@ -44,19 +45,30 @@ func (u *usage) addRun(c command) error {
 	return err
 }
 
-func checkReport(pair pairing) error {
+func checkReport(pair pairing, jq string) error {
 	asJSON := pair.subject
-	asJSON.args = slices.Insert(slices.Clone(asJSON.args), 1, "--format", "json")
-	var output bytes.Buffer
-	if _, err := asJSON.run(&output); err != nil {
+	// The last --format counts, and what follows -- is another program's.
+	end := slices.Index(asJSON.args, "--")
+	if end < 0 {
+		end = len(asJSON.args)
+	}
+	asJSON.args = slices.Insert(slices.Clone(asJSON.args), end, "--format", "json")
+	// A child's peak memory starts at this program's, so a long report is never held whole.
+	output, err := os.CreateTemp("", "report")
+	if err != nil {
 		return err
 	}
-	var report struct{ Changes []struct{} }
-	if err := json.Unmarshal(output.Bytes(), &report); err != nil {
+	defer func() { _ = os.Remove(output.Name()) }()
+	defer output.Close()
+	if _, err := asJSON.run(output); err != nil {
+		return err
+	}
+	var counted strings.Builder
+	if _, err := (command{args: []string{jq, ".changes | length", output.Name()}}).run(&counted); err != nil {
 		return fmt.Errorf("reading the report: %w", err)
 	}
-	if len(report.Changes) != pair.changes {
-		return fmt.Errorf("tftrace reported %d changes, and the plan has %d", len(report.Changes), pair.changes)
+	if count := strings.TrimSpace(counted.String()); count != strconv.Itoa(pair.changes) {
+		return fmt.Errorf("tftrace reported %s changes, and the plan has %d", count, pair.changes)
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -64,6 +65,10 @@ func createNoise(space workspace, dir string, steady int) error {
 		text += fmt.Sprintf("\nresource \"quirk_setting\" \"s%[1]d\" {\n  name = \"s%[1]d\"\n  ttl  = \"%[1]dh\"\n}\n", hours)
 	}
 	if err := os.WriteFile(filepath.Join(dir, "main.tf"), []byte(text), 0o644); err != nil {
+		return err
+	}
+	// fix copies the repository around its folder, which would otherwise be this one with all its tools.
+	if _, err := (command{dir: dir, args: []string{"git", "init"}}).run(io.Discard); err != nil {
 		return err
 	}
 	if err := space.initialise(dir); err != nil {

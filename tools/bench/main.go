@@ -50,7 +50,7 @@ func run(names []string, inputsOnly bool) error {
 			continue
 		}
 		log.Printf("measuring %s", b.name)
-		measured, err := compare(b, pair)
+		measured, err := compare(space, b, pair)
 		if err != nil {
 			return fmt.Errorf("%s: %w", b.name, err)
 		}

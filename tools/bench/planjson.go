@@ -35,7 +35,7 @@ func againstJQ(space workspace) (pairing, error) {
 	return pairing{
 		input:        fmt.Sprintf("%d changes, %d MB plan JSON", planChanges, info.Size()/megabyte),
 		subject:      command{dir: dir, args: []string{space.tftrace(), planFile}},
-		baseline:     command{dir: dir, args: []string{"jq", ".resource_changes", planFile}},
+		baseline:     command{dir: dir, args: []string{space.jq(), ".resource_changes", planFile}},
 		baselineName: "jq .resource_changes",
 		changes:      planChanges,
 	}, nil

@@ -22,6 +22,8 @@ func (w workspace) terraform(dir string, args ...string) command {
 	return command{dir: dir, args: append([]string{binary}, args...), env: []string{"CHECKPOINT_DISABLE=1"}}
 }
 
+func (w workspace) jq() string { return filepath.Join(w.tools, "jq-1.8.1", "bin", "jq") }
+
 func (w workspace) runTerraform(dir string, args ...string) error {
 	_, err := w.terraform(dir, args...).run(io.Discard)
 	return err
