@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
@@ -93,7 +94,7 @@ func respelling(d diagnose.Difference) redact.Respelling {
 }
 
 func attributes(scope redact.Scope, differences []diagnose.Difference) []document.Attribute {
-	var list []document.Attribute
+	list := slices.Grow([]document.Attribute(nil), len(differences))
 	listed := map[string]bool{}
 	for _, d := range differences {
 		side := func(v value.Value) redact.Value { return scope.Side(d.Path, v, respelling(d)) }

@@ -79,6 +79,8 @@ func (call *invocation) run(args []string) error {
 	}
 	if chosen.runsPlan {
 		call.secrets = terraform.Secrets(call.planArgs)
+	} else if !chosen.runsCommand {
+		collectSeldom()
 	}
 	return chosen.run(call)
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -32,7 +31,6 @@ const frugalAbove = 900 << 20
 
 func main() {
 	limitMemory()
-	putOffFirstCollection()
 	call := &invocation{logger: newLogger()}
 	os.Exit(call.start(os.Args[0], os.Args[1:]))
 }
@@ -60,12 +58,11 @@ func limitMemory() {
 	}
 }
 
-// putOffFirstCollection lets the heap reach 16 MB, not 4, before it is first collected. Most runs never need more,
-// and collecting would be a tenth of their work.
-func putOffFirstCollection() {
+// collectSeldom suits a report of files, which ends within seconds and would spend a fifth of them collecting.
+// A command that plans keeps the usual pace, since it shares the memory with Terraform and its providers.
+func collectSeldom() {
 	if os.Getenv("GOGC") == "" {
-		usual := debug.SetGCPercent(400)
-		runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+		debug.SetGCPercent(400)
 	}
 }
 

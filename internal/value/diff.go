@@ -40,7 +40,9 @@ func (d *differ) descend(path Path, before, after Value) {
 		// Two states of one resource have the same attributes, which then need no looking up.
 		if slices.Equal(before.Keys, after.Keys) {
 			for i, key := range before.Keys {
-				d.descend(append(path, Step{Kind: kind, Name: key}), before.Items[i], after.Items[i])
+				if !sameLeaf(&before.Items[i], &after.Items[i]) {
+					d.descend(append(path, Step{Kind: kind, Name: key}), before.Items[i], after.Items[i])
+				}
 			}
 			return
 		}
@@ -58,6 +60,11 @@ func (d *differ) descend(path Path, before, after Value) {
 		return
 	}
 	d.found = append(d.found, Difference{slices.Clip(append(Path(nil), path...)), before, after})
+}
+
+// sameLeaf settles most attributes of a resource without copying them.
+func sameLeaf(a, b *Value) bool {
+	return len(a.Items) == 0 && len(b.Items) == 0 && a.Kind == b.Kind && a.Text == b.Text && a.Type == b.Type
 }
 
 // bothOrdered reports whether two values are lists that are equal just when each position is.

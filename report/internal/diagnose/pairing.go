@@ -34,6 +34,9 @@ func (p *pairing) within(prior, planned value.Value) (paired value.Value, moved 
 		}
 	}
 	for i, item := range prior.Items {
+		if len(item.Items) == 0 {
+			continue
+		}
 		var partner value.Value
 		if bothMaps {
 			partner = planned.Field(prior.Keys[i])
