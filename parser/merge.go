@@ -2,22 +2,19 @@ package parser
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/configuration"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/parser/internal/calls"
 	"github.com/tftrace/tftrace/parser/internal/framing"
 	"github.com/tftrace/tftrace/parser/internal/planjson"
 	"github.com/tftrace/tftrace/parser/internal/plantext"
 	"github.com/tftrace/tftrace/parser/internal/tracelog"
 )
 
-// Each reader returns its own facts, and this file alone joins them. The source further left wins:
+// Each reader returns its own facts, and the merge alone joins them. The source further left wins:
 //
 //	action               plan JSON > log's action lines > printed plan or `plan -json` > log's apply graph
 //	state changes        plan JSON > printed plan or `plan -json` > log
@@ -40,7 +37,7 @@ import (
 //	                                          and proves nothing (Disputed) where it may be
 //	version that ran and lock file            a warning
 //
-// The functions below stand in the order in which a run passes through them.
+// A run passes through the functions below in their order, with merge_planjson.go before the locks and merge_calls.go after.
 
 // merged is one run with all that has been joined to it so far.
 type merged struct {
@@ -253,152 +250,6 @@ func (m *merged) addRecording() {
 
 func isOutput(change evidence.StateChange) bool { return change.Kind == evidence.OutputChanged }
 
-// foldJSON gives a plan JSON to the run before or after it when both are of one plan. Any other is a run of its own.
-func foldJSON(runs []*merged) []*merged {
-	var folded []*merged
-	for i, run := range runs {
-		parsed := run.log.JSON
-		if parsed == nil {
-			folded = append(folded, run)
-			continue
-		}
-		neighbours := slices.Concat(folded[max(0, len(folded)-1):], runs[i+1:min(i+2, len(runs))])
-		at := slices.IndexFunc(neighbours, func(other *merged) bool { return samePlan(other, parsed) })
-		if at < 0 {
-			run.addLonePlanJSON(parsed)
-			folded = append(folded, run)
-		} else {
-			neighbours[at].addPlanJSON(parsed, doubted(neighbours[at], parsed))
-		}
-	}
-	return folded
-}
-
-// addLonePlanJSON makes a run of a plan JSON, with what a log would otherwise have told.
-func (m *merged) addLonePlanJSON(parsed *planjson.Plan) {
-	m.finished = true
-	m.Variables = parsed.Variables
-	m.addPlanJSON(parsed, nil)
-}
-
-// addNamedPlanJSON takes a plan JSON that has the run's actions. It returns the sign that it is another plan's all the same.
-func (m *merged) addNamedPlanJSON(parsed *planjson.Plan) (sign string) {
-	if addr := printedOtherwise(m, parsed.Resources); addr != "" {
-		return fmt.Sprintf("its values for %s are not those of the printed plan", addr.Config())
-	}
-	m.addPlanJSON(parsed, doubted(m, parsed))
-	return ""
-}
-
-func (m *merged) addPlanJSON(parsed *planjson.Plan, disputed map[evidence.Key]bool) {
-	m.Add(evidence.PlanJSON)
-	m.Secrets = slices.Concat(m.Secrets, parsed.Secrets)
-	m.LocalModules = parsed.LocalModules
-	// Since 0.15.4 the JSON lists every object that the refresh changed, so the others were stored as they are.
-	listsDrift := m.log.Since("0.15.4") || parsed.Tool.Since("0.15.4")
-	var graph planjson.Graph
-	if m.References == nil {
-		graph = parsed.Graph()
-		m.References = graph.References
-	}
-	for _, object := range m.adopt(parsed.Resources, true) {
-		detail := object.Detail
-		detail.Disputed = disputed[object.Key()]
-		object.HiddenReferences = graph.Hidden[object.Address.Config()]
-		switch {
-		case !listsDrift || object.Imported:
-		case object.Action == evidence.Create:
-			object.InState = cmp.Or(object.InState, evidence.No)
-		default:
-			detail.Upgraded = detail.Upgraded.Or(detail.Prior)
-		}
-	}
-	m.Tool = cmp.Or(m.Tool, parsed.Tool)
-	m.failed = m.failed || parsed.Errored
-	m.RefreshOnly = m.RefreshOnly || parsed.RefreshOnly
-	m.Destroy = m.Destroy || parsed.Destroy
-	for _, warning := range parsed.Warnings {
-		m.Warn("%s", warning)
-	}
-	m.StateChanges = nil
-	m.addStateChanges(parsed.StateChanges)
-}
-
-// addStateChanges takes a source's list in place of a poorer source's. Its drift also tells which objects vanished.
-func (m *merged) addStateChanges(list []evidence.StateChange) {
-	if len(list) == 0 {
-		return
-	}
-	m.StateChanges = nil
-	vanished := map[evidence.Key]bool{}
-	for _, change := range list {
-		if change.Vanished() {
-			vanished[change.Key()] = true
-		}
-		change.Provider = cmp.Or(m.log.ProviderOf(change.Address), change.Provider)
-		if change.Provider != "" {
-			m.Provider(change.Provider)
-		}
-		// A normal plan shows what drift leads to, as changes.
-		if change.Kind != evidence.Drifted || m.RefreshOnly {
-			m.StateChanges = append(m.StateChanges, change)
-		}
-	}
-	for _, object := range m.objects {
-		if vanished[object.Key()] {
-			object.InState = evidence.Yes
-		}
-	}
-}
-
-// adopt takes a list's actions, reasons and values, and returns the objects that it names.
-// A whole list also overrules the changes that it does not have.
-func (m *merged) adopt(list []*evidence.Resource, whole bool) []*object {
-	byKey := make(map[evidence.Key]*object, len(list))
-	for _, object := range m.objects {
-		byKey[object.Key()] = object
-		if whole && object.Action.Changes() {
-			object.Action = evidence.NoOp
-		}
-	}
-	var named []*object
-	for _, listed := range list {
-		if dropsDataSource(listed) {
-			continue
-		}
-		own := byKey[listed.Key()]
-		if own == nil {
-			own = &object{Resource: evidence.Resource{Address: listed.Address, Deposed: listed.Deposed}}
-			own.Provider = m.log.ProviderOf(listed.Address)
-			byKey[listed.Key()] = own
-			m.objects = append(m.objects, own)
-		}
-		own.adopt(listed)
-		if own.Provider != "" {
-			m.Provider(own.Provider)
-		}
-		named = append(named, own)
-	}
-	return named
-}
-
-func (o *object) adopt(listed *evidence.Resource) {
-	o.Action = listed.Action
-	o.CreateFirst = o.CreateFirst || listed.CreateFirst
-	o.Forgets = o.Forgets || listed.Forgets
-	o.Imported = o.Imported || listed.Imported
-	o.Reason = cmp.Or(listed.Reason, o.Reason)
-	o.InState = cmp.Or(listed.InState, o.InState)
-	o.Provider = cmp.Or(o.Provider, listed.Provider)
-	if len(listed.Invokes) > 0 {
-		o.Invokes = listed.Invokes
-	}
-	o.Detail = nil
-	if listed.Detail != nil {
-		*o.Details() = *listed.Detail
-	}
-}
-
 // addLocks takes the versions of the lock file and of the one before it. Either may be nil.
 func (m *merged) addLocks(current, previous configuration.LockFile) {
 	if current != nil {
@@ -433,81 +284,6 @@ func (m *merged) addLocks(current, previous configuration.LockFile) {
 			m.Warn("The lock file has no entry for %s, so it may be empty, or another configuration's.", source.Short())
 		}
 	}
-}
-
-// addCalls takes what the providers' calls say of one object.
-func (m *merged) addCalls(object *object, found *calls.Found) {
-	if len(found.Hinted) > 0 {
-		object.Details().Hinted = found.Hinted
-	}
-	if found.Tainted {
-		object.Reason = evidence.Tainted
-	}
-	if len(found.Candidates) > 0 {
-		m.weighCalls(object, found.Candidates)
-		takeStates(object.Details(), found)
-	}
-	if read := found.LastRead; read != nil {
-		detail := object.Details()
-		detail.Upgraded, detail.Prior = read.Before, read.After
-		if object.Action != evidence.Replace {
-			detail.Planned = value.Of(value.Null)
-		}
-	}
-	if found.Schema != nil {
-		// The plan JSON's values get the forms that the calls' values already have.
-		detail := object.Details()
-		detail.Schema, detail.SchemaVersion = found.Schema, found.SchemaVersion
-		detail.Settings, detail.Private = found.Settings, found.Private
-		for _, state := range detail.Stages() {
-			*state = value.Annotate(found.Schema, *state)
-		}
-	}
-}
-
-// weighCalls lets the calls that may be an object's contradict the plan JSON's values, dispute them, or confirm them.
-func (m *merged) weighCalls(object *object, candidates []evidence.Candidate) {
-	detail := object.Details()
-	if detail.Rendered {
-		return
-	}
-	agrees := func(call evidence.Candidate) bool { return !callContradicts(call.States, detail.Planned) }
-	if detail.Planned.Present() && !slices.ContainsFunc(candidates, agrees) {
-		m.contradicted = cmp.Or(m.contradicted, object.Address)
-	}
-	// A recording's plan JSON is its own for certain.
-	if !detail.Prior.Present() || m.log.Recording != nil {
-		return
-	}
-	confirms := func(call evidence.Candidate) bool { return bearsOut(call.States, detail.States) }
-	oneWholeCall := len(candidates) == 1 && candidates[0].Prior.Present() && candidates[0].Planned.Present()
-	if !slices.ContainsFunc(candidates, confirms) {
-		detail.Disputed = true
-	} else if oneWholeCall {
-		detail.Disputed = false
-	}
-}
-
-// takeStates keeps the plan JSON's values, which are the address's for certain, and prefers a call's to the printed plan's.
-func takeStates(detail *evidence.Detail, found *calls.Found) {
-	if len(detail.ReplacePaths) == 0 {
-		detail.ReplacePaths = found.ReplacePaths
-	}
-	states := found.Shared
-	whole := states.Prior.Present() && states.Planned.Present()
-	fromJSON := detail.Prior.Present() && !detail.Rendered
-	switch {
-	case fromJSON:
-		states.Prior, states.Planned = detail.Prior, detail.Planned
-		states.Patched = false
-		states.Disputed = detail.Disputed
-		states.Upgraded = states.Upgraded.Or(detail.Upgraded)
-	case detail.Rendered && (!whole || states.Patched):
-		return
-	case len(found.Candidates) > 1 && (!whole || !states.Config.Present()):
-		detail.Candidates = found.Candidates
-	}
-	detail.States = states
 }
 
 // evidence drops what only the parser needs.

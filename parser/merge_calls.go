@@ -1,0 +1,87 @@
+package parser
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/parser/internal/calls"
+)
+
+// This file is the part of the merge that takes in the states of provider calls. merge.go states the precedence.
+
+// addCalls takes what the providers' calls say of one object.
+func (m *merged) addCalls(object *object, found *calls.Found) {
+	if len(found.Hinted) > 0 {
+		object.Details().Hinted = found.Hinted
+	}
+	if found.Tainted {
+		object.Reason = evidence.Tainted
+	}
+	if len(found.Candidates) > 0 {
+		m.weighCalls(object, found.Candidates)
+		takeStates(object.Details(), found)
+	}
+	if read := found.LastRead; read != nil {
+		detail := object.Details()
+		detail.Upgraded, detail.Prior = read.Before, read.After
+		if object.Action != evidence.Replace {
+			detail.Planned = value.Of(value.Null)
+		}
+	}
+	if found.Schema != nil {
+		// The plan JSON's values get the forms that the calls' values already have.
+		detail := object.Details()
+		detail.Schema, detail.SchemaVersion = found.Schema, found.SchemaVersion
+		detail.Settings, detail.Private = found.Settings, found.Private
+		for _, state := range detail.Stages() {
+			*state = value.Annotate(found.Schema, *state)
+		}
+	}
+}
+
+// weighCalls lets the calls that may be an object's contradict the plan JSON's values, dispute them, or confirm them.
+func (m *merged) weighCalls(object *object, candidates []evidence.Candidate) {
+	detail := object.Details()
+	if detail.Rendered {
+		return
+	}
+	agrees := func(call evidence.Candidate) bool { return !callContradicts(call.States, detail.Planned) }
+	if detail.Planned.Present() && !slices.ContainsFunc(candidates, agrees) {
+		m.contradicted = cmp.Or(m.contradicted, object.Address)
+	}
+	// A recording's plan JSON is its own for certain.
+	if !detail.Prior.Present() || m.log.Recording != nil {
+		return
+	}
+	confirms := func(call evidence.Candidate) bool { return bearsOut(call.States, detail.States) }
+	oneWholeCall := len(candidates) == 1 && candidates[0].Prior.Present() && candidates[0].Planned.Present()
+	if !slices.ContainsFunc(candidates, confirms) {
+		detail.Disputed = true
+	} else if oneWholeCall {
+		detail.Disputed = false
+	}
+}
+
+// takeStates keeps the plan JSON's values, which are the address's for certain, and prefers a call's to the printed plan's.
+func takeStates(detail *evidence.Detail, found *calls.Found) {
+	if len(detail.ReplacePaths) == 0 {
+		detail.ReplacePaths = found.ReplacePaths
+	}
+	states := found.Shared
+	whole := states.Prior.Present() && states.Planned.Present()
+	fromJSON := detail.Prior.Present() && !detail.Rendered
+	switch {
+	case fromJSON:
+		states.Prior, states.Planned = detail.Prior, detail.Planned
+		states.Patched = false
+		states.Disputed = detail.Disputed
+		states.Upgraded = states.Upgraded.Or(detail.Upgraded)
+	case detail.Rendered && (!whole || states.Patched):
+		return
+	case len(found.Candidates) > 1 && (!whole || !states.Config.Present()):
+		detail.Candidates = found.Candidates
+	}
+	detail.States = states
+}
