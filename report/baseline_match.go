@@ -69,7 +69,7 @@ func (m *baselineMatch) known(run *evidence.Run, findings []diagnose.Finding) ma
 	}
 	m.presumeGone(run)
 	known := map[*evidence.Resource]bool{}
-	isRewritten := func(f diagnose.Finding) bool { return run.Base != nil && run.Base.Rewritten[f.Resource.Key()] }
+	isRewritten := func(f diagnose.Finding) bool { return run.Base != nil && run.Base.Rewritten[f.Key()] }
 	for _, f := range findings {
 		known[f.Resource] = m.match(f, cmp.Or(f.Unit, run.Unit)) && !isRewritten(f)
 	}

@@ -33,7 +33,8 @@ func (c change) partnerPath(state, reference value.Value, path value.Path) (own 
 // anchor cuts a path before its first step into a list of several elements. Up to there it means the same in every state.
 func (c change) anchor(path value.Path) value.Path {
 	for i, step := range path {
-		if !step.Named() && max(len(c.paired.At(path[:i]).Items), len(c.Planned.At(path[:i]).Items)) > 1 {
+		isSeveral := func(state value.Value) bool { return len(state.At(path[:i]).Items) > 1 }
+		if !step.Named() && (isSeveral(c.Upgraded) || isSeveral(c.paired) || isSeveral(c.Planned)) {
 			return path[:i]
 		}
 	}

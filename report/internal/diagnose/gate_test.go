@@ -172,6 +172,23 @@ func TestOnlyTheGateCallsAChangeSpurious(t *testing.T) {
 	}
 }
 
+func TestAWarningOfTheApplyProvesNothingOnceTheStateHasMoved(t *testing.T) {
+	const short, long = `"a":[{"m":"1m"}]`, `"a":[{"m":"60"}]`
+	path := value.Path{{Kind: value.Attribute, Name: "a"}, {Kind: value.Index}, {Kind: value.Attribute, Name: "m"}}
+	note := evidence.Note{Path: path, Was: value.Str("1m"), Now: value.Str("60")}
+	for stored, wantProof := range map[string]bool{
+		long:                          true,
+		short:                         false,
+		`"a":[{"m":"1m"},{"m":"60"}]`: false,
+		`"a":[{"m":"60"},{"m":"1m"}]`: false,
+	} {
+		found := update(stored, long, short, short).afterWarnedApply(note).finding()
+		if proved := found.Verdict == document.Spurious; proved != wantProof {
+			t.Errorf("with %s stored, the verdict is %s", stored, found.Verdict)
+		}
+	}
+}
+
 func TestWhatResemblesAProofIsNone(t *testing.T) {
 	const distinct, doubled = `"a":["x","y"]`, `"a":["x","x"]`
 	stateFile := func(members string) func(*evidence.Resource) {

@@ -31,9 +31,12 @@ var applyProof = proof{
 		{
 			name:  "the state holds what that apply left",
 			doubt: "the state has changed since that apply, or is another",
-			holds: func(c change, _ *Difference) evidence.Fact {
-				call := c.witness().call
-				return sure(call == nil || c.holdsAnswerOf(*call))
+			holds: func(c change, d *Difference) evidence.Fact {
+				if call := c.witness().call; call != nil {
+					return sure(c.holdsAnswerOf(*call))
+				}
+				// Core's warning gives the answer at the root alone, and a refresh that moved it there came later.
+				return sure(d.refreshed != evidence.Yes)
 			},
 		},
 		{

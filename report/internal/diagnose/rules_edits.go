@@ -50,7 +50,8 @@ var builtInInput = Rule{
 		case d.Planned.Kind == value.Unknown && d.configured != evidence.Yes && !c.Rendered:
 			return asked("The input differs only in what the evidence does not hold, its type.")
 		case d.Likeness.Kind != "":
-			return asked("The values are alike, but no provider respelled the stored one: it is what the configuration gave then.")
+			return Judgement{Verdict: document.Suspect, Origin: document.ByConfig,
+				Why: "The values are alike, but no provider respelled the stored one: it is what the configuration gave then."}
 		default:
 			return silent
 		}
