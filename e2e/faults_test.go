@@ -88,10 +88,8 @@ func TestInterruptReleasesTheStateLock(t *testing.T) {
 	command := p.command(tftrace, "plan")
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	wait := p.start(command)
-	markers := []string{filepath.Join(p.dir, "api/reading"), filepath.Join(p.dir, "api6/reading")}
-	for _, path := range append(markers, filepath.Join(p.dir, ".terraform.tfstate.lock.info")) {
-		p.await(path)
-	}
+	markers := p.awaitBothReads()
+	p.await(filepath.Join(p.dir, ".terraform.tfstate.lock.info"))
 	// A terminal sends Ctrl-C to the whole group.
 	p.must(syscall.Kill(-command.Process.Pid, syscall.SIGINT))
 	if r := wait(); r.status <= 0 || r.stdout != "" {
@@ -112,6 +110,17 @@ func (p *project) await(path string) {
 		}
 	}
 	p.Errorf("%s never appeared", path)
+}
+
+// awaitBothReads returns the files by which the providers of twoThings say that they are reading. An interrupt must wait
+// for both, since an SDK cancels only the calls that have begun, and Terraform would wait for the other.
+func (p *project) awaitBothReads() []string {
+	p.Helper()
+	markers := []string{filepath.Join(p.dir, "api/reading"), filepath.Join(p.dir, "api6/reading")}
+	for _, marker := range markers {
+		p.await(marker)
+	}
+	return markers
 }
 
 func TestFullDisk(t *testing.T) {

@@ -225,7 +225,7 @@ func TestASignalLeavesNoLockAndNoFolder(t *testing.T) {
 			command := p.command(tftrace, test.args...)
 			command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 			wait := p.start(command)
-			p.await(filepath.Join(p.dir, "api/reading"))
+			p.awaitBothReads()
 			p.must(command.Process.Signal(test.signal))
 			if r := wait(); r.status != 130 || r.stdout != "" {
 				t.Errorf("want status 130 and no report, got %v", r)

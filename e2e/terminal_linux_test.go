@@ -85,7 +85,7 @@ func TestOnATerminalTerraformIsInterruptedOnce(t *testing.T) {
 			command := p.command(tftrace, test.args...)
 			user := p.onTerminal(command)
 			wait := p.start(command)
-			p.await(filepath.Join(p.dir, "api/reading"))
+			p.awaitBothReads()
 			p.must(test.interrupt(user, command.Process))
 			if r := wait(); r.status != 130 || strings.Contains(r.stderr, "Two interrupts") {
 				t.Errorf("want status 130 after one interrupt, got %v", r)
