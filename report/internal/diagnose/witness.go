@@ -24,6 +24,8 @@ type witness struct {
 	// call and applyNotes are what is known of the apply, if the run applied the object.
 	call       *evidence.Applied
 	applyNotes []evidence.Note
+	// pending is the latest plan since this run in which the object was to change, if its Config is known.
+	pending *witness
 }
 
 func (p past) asWitness() witness {
@@ -42,12 +44,16 @@ func (p past) asWitness() witness {
 	return w
 }
 
+// topic keeps the remembered answers about one witness from those about another.
+func (w witness) topic(question string) string { return fmt.Sprintf("%s %p", question, w.run) }
+
 // findWitness prefers the latest run that left the object settled to a later one in which a change was still pending.
 func (c change) findWitness() witness {
-	pending := noPast.asWitness()
+	var pending *witness
 	for _, earlier := range c.history {
 		then := past{earlier.Run, cmp.Or(c.objectIn(earlier), &evidence.Resource{Provider: c.resource.Provider})}
 		w := then.asWitness()
+		w.pending = pending
 		if w.call = c.appliedIn(earlier); w.call != nil {
 			w.config, w.left, w.settled = w.call.Config.Or(w.config), []value.Value{w.call.Answered}, earlier.CleanApply || then.ApplyRejected
 			return w
@@ -59,11 +65,14 @@ func (c change) findWitness() witness {
 		case w.config.Present() && (w.settled || then.Action == evidence.Create || (then.Imported && !c.resource.Imported)):
 			w.settled = true
 			return w
-		case w.config.Present() && !pending.config.Present():
-			pending = w
+		case w.config.Present() && pending == nil:
+			pending = &w
 		}
 	}
-	return pending
+	if pending == nil {
+		return noPast.asWitness()
+	}
+	return *pending
 }
 
 // wasEdited adds, to what the history says, the base revision's plans and the user's word.
@@ -88,8 +97,17 @@ func (c change) settingsSinceCleanPlan() evidence.Fact {
 }
 
 // editedSinceWitness says whether the configuration of a root has changed since the object was last settled.
+// Where that run cannot say, a later plan may, unless the configuration has only gone back to what was applied.
 func (c change) editedSinceWitness(d *Difference) evidence.Fact {
 	w := c.witness()
+	edited := c.editedSince(w, d)
+	if edited == evidence.Unsure && w.pending != nil && !c.applySent(d) {
+		return c.editedSince(*w.pending, d)
+	}
+	return edited
+}
+
+func (c change) editedSince(w witness, d *Difference) evidence.Fact {
 	if !w.config.Present() || !c.Config.Present() {
 		return evidence.Unsure
 	}
@@ -114,7 +132,7 @@ func (c change) editedSinceWitness(d *Difference) evidence.Fact {
 
 func (c change) onlyReordered(w witness, d *Difference) bool {
 	anchor := c.anchor(d.Path)
-	return c.once("reordered", anchor, func() evidence.Fact {
+	return c.once(w.topic("reordered"), anchor, func() evidence.Fact {
 		return evidence.FactOf(value.Roughly(w.config.At(anchor), c.Config.At(anchor)))
 	}) == evidence.Yes
 }
@@ -138,7 +156,7 @@ func (c change) stateFollows(w witness, d *Difference) bool {
 // stillAsLeftBy is No when the state shows that the witness is of another object, or that an apply came between.
 func (c change) stillAsLeftBy(w witness, d *Difference) evidence.Fact {
 	anchor := c.anchor(d.Path)
-	return c.once("as left", anchor, func() evidence.Fact {
+	return c.once(w.topic("as left"), anchor, func() evidence.Fact {
 		if clean, found := c.cleanPlan(); found && clean.run == w.run {
 			return c.sameStateAsCleanPlan()
 		}
@@ -163,7 +181,7 @@ func (c change) stillAsLeftBy(w witness, d *Difference) evidence.Fact {
 // sameConfigAs compares a root's Config with an earlier run's, exactly and in order.
 func (c change) sameConfigAs(w witness, d *Difference) evidence.Fact {
 	anchor := c.anchor(d.Path)
-	return c.once(fmt.Sprintf("same config as %p", w.run), anchor, func() evidence.Fact {
+	return c.once(w.topic("same config"), anchor, func() evidence.Fact {
 		parent := anchor[:len(anchor)-1]
 		isBlock := len(parent) == 0 || !parent[len(parent)-1].Named() || c.Config.At(parent).Form == value.Object
 		return sameMember(w.config.At(anchor), c.Config.At(anchor), c.schemaSince(w, anchor.Top()), isBlock)

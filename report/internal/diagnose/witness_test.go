@@ -5,6 +5,7 @@ import (
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
 )
 
 // afterPlannedCreate is an earlier plan to create the object, of whose apply nothing is known.
@@ -52,6 +53,7 @@ func TestAnEditDoesNotHideBesideNoise(t *testing.T) {
 		}
 	}
 }
+
 func TestHistoryFollowsAMove(t *testing.T) {
 	moved := func(s scene, from address.Instance) scene {
 		return s.then(func(r *evidence.Resource) { r.Address = "lab_thing.b" }).run(func(r *evidence.Run) {
@@ -62,5 +64,29 @@ func TestHistoryFollowsAMove(t *testing.T) {
 		"an edit":        {moved(edit(one, two).afterCleanPlan("1.0.0", one, one), "lab_thing.b"), "proved real config-edit config: a"},
 		"an upgrade":     {moved(edit(one, two).afterCleanPlan("1.0.0", one, two), "lab_thing.b"), "spurious provider-upgrade provider plan: a"},
 		"another object": {moved(edit(one, two).afterCleanPlan("1.0.0", one, two), "lab_thing.c"), "real config-edit config: a"},
+	}.check(t)
+}
+
+// afterPlanning is an earlier plan in which the object was to change too.
+func (s scene) afterPlanning(prior, config string) scene {
+	s.Earlier = append(s.Earlier, edit(prior, config).Run)
+	return s
+}
+
+func TestAnApplyDoesNotHideAnEditSinceALaterPlan(t *testing.T) {
+	const minutes = `"a":"1440m"`
+	respelled := evidence.Note{Path: value.Attr("a"), Was: value.Str("24h"), Now: value.Str("86400")}
+	afterBoth := func(then, now string) scene {
+		return edit(seconds, now).afterWarnedApply(respelled).afterPlanning(seconds, then)
+	}
+	const edited, noise = "proved real config-edit config: a", "spurious duration-spelling provider apply recurring: a"
+	cases{
+		"the plan alone":          {edit(seconds, minutes).afterPlanning(seconds, hours), edited},
+		"an apply with no Config": {afterBoth(hours, minutes), edited},
+		"an apply of an older state": {
+			edit(seconds, minutes).afterApplying(`"a":"1h"`, `"a":"3600"`).afterPlanning(seconds, hours), edited,
+		},
+		"no edit":                   {afterBoth(hours, hours), noise},
+		"an edit that was reverted": {afterBoth(minutes, hours), noise},
 	}.check(t)
 }
