@@ -73,6 +73,7 @@ func TestInputWithoutAPlanNamesItsCause(t *testing.T) {
 		"TF_LOG_PROVIDER":                 read(t, dir, "provider-only.log"),
 		"--log-level trace":               read(t, fixtures.Unpack(t, "terragrunt-run-all"), "plain.log"),
 		"carriage return":                 strings.ReplaceAll(trace, "\n", "\r"),
+		"carriage return alone":           strings.ReplaceAll(read(t, fixtures.Unpack(t, "recording-v2"), "after.log"), "\n", "\r"),
 		"needs 0.12 or later":             strings.NewReplacer("0.12.31", "0.11.14", "EvalWriteDiff", "x", "ProviderTransformer", "x").Replace(read(t, dir, "terraform-0.12.31.log")),
 		"cannot read this version":        strings.NewReplacer("writeChange", "saveChange", "ProviderTransformer", "Providers").Replace(trace),
 	} {

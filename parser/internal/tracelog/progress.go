@@ -17,11 +17,16 @@ import (
 
 // This file reads the lines that say where a run begins, how far it has got and how it ends.
 
+// refuseBareReturns checks a record that opens a log or a recording, since all that follows would be a part of it.
+func (s *stream) refuseBareReturns(opening record) {
+	if bytes.IndexByte(opening.head, '\r') >= 0 {
+		s.refusal = errors.New("its lines end in a carriage return alone: convert it with `tr '\\r' '\\n'`")
+	}
+}
+
 func banner(name string) func(*stream, record) {
 	return func(s *stream, r record) {
-		if bytes.IndexByte(r.head, '\r') >= 0 {
-			s.refusal = errors.New("its lines end in a carriage return alone: convert it with `tr '\\r' '\\n'`")
-		}
+		s.refuseBareReturns(r)
 		s.pending = s.newRun(framing.Info)
 		if r.IsJSON() {
 			s.pending.Level = framing.Trace

@@ -38,6 +38,7 @@ type SchemaKey struct {
 }
 
 func (s *stream) recordingStarts(r record) {
+	s.refuseBareReturns(r)
 	version, err := strconv.Atoi(r.Field(recording.FieldFormat))
 	if err != nil {
 		s.refusal = fmt.Errorf("the recording names no format version, so it is damaged")
