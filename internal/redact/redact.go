@@ -126,13 +126,13 @@ func (p *Policy) gatherRotated(run *evidence.Run) {
 		if resource.Detail == nil || !resource.Action.Compares() {
 			continue
 		}
-		for _, d := range value.Diff(resource.Detail.Prior, resource.Detail.Planned) {
+		value.EachDifference(resource.Detail.Prior, resource.Detail.Planned, func(d value.Difference) {
 			bothTelling := len(d.Before.Text) >= telling && len(d.After.Text) >= telling
 			if bothTelling && (p.secrets.within(d.Before.Text) || p.secrets.within(d.After.Text)) {
 				p.learn(d.Before)
 				p.learn(d.After)
 			}
-		}
+		})
 	}
 }
 
@@ -156,12 +156,15 @@ func (s Scope) gatherFrom(path value.Path, v value.Value) {
 	default:
 		stepTo := v.Steps(path)
 		at := path.Child(value.Step{})
-		for i, item := range v.Items {
-			if s.holdsNamedSecret(v, i) {
-				s.learn(item)
-			} else {
+		for i := range v.Items {
+			switch item := &v.Items[i]; {
+			case item.Kind < value.Number:
+				// Most attributes are null.
+			case s.holdsNamedSecret(v, i):
+				s.learn(*item)
+			default:
 				at[len(path)] = stepTo(i)
-				s.gatherFrom(at, item)
+				s.gatherFrom(at, *item)
 			}
 		}
 	}

@@ -14,16 +14,21 @@ type Difference struct {
 // Diff lists where two values differ, as deep as their elements can be told apart.
 // What is absent on either side is no difference.
 func Diff(before, after Value) []Difference {
-	if Equal(before, after) {
-		return nil
+	var all []Difference
+	EachDifference(before, after, func(d Difference) { all = append(all, d) })
+	return all
+}
+
+// EachDifference is Diff for a caller that needs no list.
+func EachDifference(before, after Value, visit func(Difference)) {
+	if !Equal(before, after) {
+		d := differ{visit: visit, known: fingerprints{}}
+		d.descend(make(Path, 0, 8), before, after)
 	}
-	d := differ{known: fingerprints{}}
-	d.descend(make(Path, 0, 8), before, after)
-	return d.found
 }
 
 type differ struct {
-	found []Difference
+	visit func(Difference)
 	known fingerprints
 }
 
@@ -59,7 +64,7 @@ func (d *differ) descend(path Path, before, after Value) {
 		}
 		return
 	}
-	d.found = append(d.found, Difference{slices.Clip(append(Path(nil), path...)), before, after})
+	d.visit(Difference{slices.Clip(append(Path(nil), path...)), before, after})
 }
 
 // sameLeaf settles most attributes of a resource without copying them.

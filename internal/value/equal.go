@@ -14,6 +14,10 @@ func Equal(a, b Value) bool {
 	if a.Text != b.Text || !slices.Equal(a.Keys, b.Keys) {
 		return false
 	}
+	// The stages of an object that nothing changed share their items.
+	if len(a.Items) > 0 && len(a.Items) == len(b.Items) && &a.Items[0] == &b.Items[0] {
+		return true
+	}
 	if a.Form == Set || b.Form == Set {
 		return equalInAnyOrder(a.Items, b.Items)
 	}

@@ -21,7 +21,7 @@ func (c change) byConsensus() Finding {
 	var agreed Finding
 	var listed []Candidate
 	for i, candidate := range c.detail.Candidates {
-		finding := c.under(candidate.States).byStates()
+		finding := c.under(&candidate.States).byStates()
 		if candidate.Call != "" && len(listed) < maxShown {
 			roots := slices.DeleteFunc(slices.Clone(finding.Differences), func(d Difference) bool { return !d.Root })
 			listed = append(listed, Candidate{candidate.Call, roots})

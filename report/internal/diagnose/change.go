@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 
@@ -12,20 +11,22 @@ import (
 )
 
 // change is one resource under one set of states, of which an untied resource has several.
+// It holds only pointers, since every rule gets a copy.
 type change struct {
 	*plan
 	resource *evidence.Resource
 	detail   *evidence.Detail
-	evidence.States
-	// paired is the prior with each element where its planned partner stands. The paths of differences lead into it.
-	paired value.Value
-	// reordered is set when that moved an element of a list whose order may have a meaning.
-	reordered bool
+	*evidence.States
 	*worked
 }
 
 // worked holds what is worked out once for a change, since a large map has thousands of roots.
 type worked struct {
+	// paired is the prior with each element where its planned partner stands. The paths of differences lead into it.
+	paired value.Value
+	// reordered is set when that moved an element of a list whose order may have a meaning.
+	reordered bool
+
 	marks    func() *value.PathSet
 	witness  func() witness
 	clean    func() past
@@ -39,20 +40,21 @@ type worked struct {
 type question struct{ topic, path string }
 
 func (p *plan) changeOf(resource *evidence.Resource) change {
-	detail := cmp.Or(resource.Detail, &evidence.Detail{})
-	return change{plan: p, resource: resource, detail: detail}.under(detail.States)
+	detail := resource.Detail
+	if detail == nil {
+		detail = &evidence.Detail{}
+	}
+	return change{plan: p, resource: resource, detail: detail}.under(&detail.States)
 }
 
 // under returns the change with other states.
-func (c change) under(states evidence.States) change {
+func (c change) under(states *evidence.States) change {
 	c.States, c.worked = states, &worked{pairings: map[pairOfLists][]int{}, facts: map[question]evidence.Fact{}}
 	var p pairing
 	c.paired, _ = p.within(states.Prior, states.Planned)
 	c.reordered = p.hidOrder
 	c.marks = sync.OnceValue(func() *value.PathSet { return value.NewPathSet(c.detail.Marks()) })
-	// A method value would copy the whole change.
-	c.witness = sync.OnceValue(func() witness { return c.findWitness() })
-	c.clean = sync.OnceValue(func() past { return c.findCleanPlan() })
+	c.witness, c.clean = sync.OnceValue(c.findWitness), sync.OnceValue(c.findCleanPlan)
 	return c
 }
 

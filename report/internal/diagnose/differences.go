@@ -34,28 +34,38 @@ type Difference struct {
 func (c change) differences() []Difference {
 	diff := value.Diff(c.paired, c.Planned)
 	found := slices.Grow([]Difference(nil), len(diff))
-	var paths []value.Path
 	for _, d := range diff {
 		likeness, _ := alike.CompareAt(d.Path, d.Before, d.After)
-		found, paths = append(found, c.difference(d.Path, d.Before, d.After, likeness)), append(paths, d.Path)
+		found = append(found, c.difference(d.Path, d.Before, d.After, likeness))
 	}
-	differing := value.NewPathSet(paths)
-	for _, path := range c.detail.Respaced {
-		if !c.Rendered || differing.Overlaps(path) {
-			continue
-		}
-		// The plan text shows such a string once, and only says that it changes.
-		likeness := alike.Likeness{Kind: alike.Whitespace, Description: "differs in surrounding whitespace"}
-		if c.Prior.At(path).Kind == value.Document {
-			likeness = alike.Likeness{Kind: alike.JSONFormat, Description: "same JSON, other formatting"}
-		}
-		found = append(found, c.difference(path, c.Prior.At(path), c.Planned.At(path), likeness))
+	if c.Rendered {
+		found = append(found, c.respaced(diff)...)
 	}
 	if c.resource.Action == evidence.Replace {
 		forcing := value.NewPathSet(c.detail.ReplacePaths)
 		for i := range found {
 			found[i].Forces = forcing.Overlaps(found[i].Path)
 		}
+	}
+	return found
+}
+
+// respaced lists the strings that the plan text shows once, only saying that they change.
+func (c change) respaced(others []value.Difference) []Difference {
+	var differing value.PathSet
+	for _, d := range others {
+		differing.Add(d.Path)
+	}
+	var found []Difference
+	for _, path := range c.detail.Respaced {
+		if differing.Overlaps(path) {
+			continue
+		}
+		likeness := alike.Likeness{Kind: alike.Whitespace, Description: "differs in surrounding whitespace"}
+		if c.Prior.At(path).Kind == value.Document {
+			likeness = alike.Likeness{Kind: alike.JSONFormat, Description: "same JSON, other formatting"}
+		}
+		found = append(found, c.difference(path, c.Prior.At(path), c.Planned.At(path), likeness))
 	}
 	return found
 }

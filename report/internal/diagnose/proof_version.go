@@ -31,7 +31,7 @@ var versionProof = proof{
 		{
 			name:  "this refresh left the root as it was",
 			doubt: "this refresh may have changed the value",
-			holds: func(c change, d *Difference) evidence.Fact { return c.refreshLeft("now", c.resource, c.States, d) },
+			holds: func(c change, d *Difference) evidence.Fact { return c.refreshLeft("now", c.resource, *c.States, d) },
 		},
 		{
 			name:  "the earlier refresh left the root as it was",

@@ -1,7 +1,7 @@
 package diagnose
 
 import (
-	"fmt"
+	"encoding/binary"
 	"maps"
 	"slices"
 	"strconv"
@@ -161,11 +161,11 @@ func continueToTheEnd(instances map[int]*Finding, indexes []int, sources map[int
 }
 
 func valuesAt(state value.Value, paths []value.Path) string {
-	var key strings.Builder
+	var key []byte
 	for _, path := range paths {
-		fmt.Fprintf(&key, "%x,", state.At(path).Fingerprint())
+		key = binary.BigEndian.AppendUint64(key, state.At(path).Fingerprint())
 	}
-	return key.String()
+	return string(key)
 }
 
 func markShift(shift *Shift, instances map[int]*Finding, sources map[int]int, unchanged []int) {

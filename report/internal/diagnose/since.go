@@ -67,7 +67,7 @@ func (c change) plannedAlikeIn(run *evidence.Run) bool {
 	// An edit can hide behind a value that the provider plans as unknown.
 	configChanged := then.Config.Present() && c.Config.Present() && sameWritten(then.Config, c.Config, schemaMayDiffer, true) == evidence.No
 	marksChanged := !slices.EqualFunc(c.changeOf(other.Resource).remarked(), c.remarked(), value.Path.Same)
-	return !configChanged && !marksChanged && slices.EqualFunc(changesOf(then, c.States), changesOf(c.States, then), sameDifference)
+	return !configChanged && !marksChanged && slices.EqualFunc(changesOf(then, *c.States), changesOf(*c.States, then), sameDifference)
 }
 
 // changesOf lists what a plan changes, less the attributes that only its own schema has and that it leaves unset or unknown.

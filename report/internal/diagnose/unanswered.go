@@ -12,9 +12,9 @@ import (
 
 // byRequest goes by what core asked of the provider, or failing that by the log's own lines.
 func (c change) byRequest(hasReason bool) Finding {
-	asked := c.States
+	asked := *c.States
 	asked.Planned, asked.Patched = overlaid(c.Prior, c.Proposed.Or(c.Config)), true
-	guess := c.under(asked)
+	guess := c.under(&asked)
 	differences := guess.differences()
 	if len(differences) == 0 {
 		return c.withoutValues()
