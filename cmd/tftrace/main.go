@@ -62,7 +62,7 @@ func limitMemory() {
 // A command that plans keeps the usual pace, since it shares the memory with Terraform and its providers.
 func collectSeldom() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
+		debug.SetGCPercent(800)
 	}
 }
 
