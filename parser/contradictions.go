@@ -76,7 +76,7 @@ func dropsDataSource(resource *evidence.Resource) bool {
 func printedOtherwise(run *merged, fromJSON []*evidence.Resource) address.Instance {
 	printed := map[evidence.Key]*evidence.Detail{}
 	for _, object := range run.objects {
-		if object.Action.Compares() && object.Detail != nil && object.Detail.Rendered {
+		if object.Action.Compares() && object.Detail != nil && object.Detail.FromPlanText() {
 			printed[object.Key()] = object.Detail
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/configuration"
+	"github.com/tftrace/tftrace/internal/config"
 )
 
 // This file finds the folder that a run was made in.
@@ -70,7 +70,7 @@ func routesTo(logged string) []string {
 }
 
 func holdsLock(dir string) bool {
-	info, err := os.Stat(filepath.Join(dir, configuration.LockFileName))
+	info, err := os.Stat(filepath.Join(dir, config.LockFileName))
 	return err == nil && info.Mode().IsRegular()
 }
 

@@ -7,28 +7,28 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/configuration"
+	"github.com/tftrace/tftrace/internal/config"
 )
 
 // locks are the lock files that the user named. Each is read once, since it may be a pipe.
 type locks struct {
 	options           Options
-	current, previous configuration.LockFile
+	current, previous config.LockFile
 }
 
 func readLocks(options Options) (named locks, err error) {
 	named.options = options
 	if options.Lock != "" {
-		named.current, err = configuration.ReadLockFile(options.resolve(options.Lock))
+		named.current, err = config.ReadLockFile(options.resolve(options.Lock))
 	}
 	if err == nil && options.PreviousLock != "" {
-		named.previous, err = configuration.ReadLockFile(options.resolve(options.PreviousLock))
+		named.previous, err = config.ReadLockFile(options.resolve(options.PreviousLock))
 	}
 	return named, err
 }
 
 // currentFor returns the lock file that a run was made under, or nil.
-func (l locks) currentFor(run *merged) (configuration.LockFile, error) {
+func (l locks) currentFor(run *merged) (config.LockFile, error) {
 	if l.current != nil && len(l.current) == 0 {
 		run.Warn("The file given to --lock is empty: it locks no provider.")
 	}
@@ -42,24 +42,24 @@ func (l locks) currentFor(run *merged) (configuration.LockFile, error) {
 	found, err := findLock(run, l.options)
 	mayHaveLock := run.Tool.Version == "" || run.Tool.Since("0.14")
 	if found == nil && err == nil && mayHaveLock && !run.log.Numbered {
-		name := filepath.Join(run.Unit, configuration.LockFileName)
+		name := filepath.Join(run.Unit, config.LockFileName)
 		run.Warn("No %s was found beside the log or in this folder; name it with --lock to compare versions.", name)
 	}
 	return found, err
 }
 
 // findLock returns nil when there is no lock file.
-func findLock(run *merged, options Options) (configuration.LockFile, error) {
+func findLock(run *merged, options Options) (config.LockFile, error) {
 	for _, dir := range rootModulePlaces(run, options) {
 		if holdsLock(dir) {
-			return configuration.ReadLockFile(filepath.Join(dir, configuration.LockFileName))
+			return config.ReadLockFile(filepath.Join(dir, config.LockFileName))
 		}
 	}
 	return nil, nil
 }
 
 // lockedVersion also matches across the default registries, since a move to OpenTofu changes the host.
-func lockedVersion(file configuration.LockFile, source address.Provider) string {
+func lockedVersion(file config.LockFile, source address.Provider) string {
 	if entry, locked := file[source]; locked {
 		return entry.Version
 	}
@@ -73,7 +73,7 @@ func lockedVersion(file configuration.LockFile, source address.Provider) string 
 
 // impliedProvider serves a plan known only by its text, by Terraform's own default: aws_vpc belongs to aws.
 // It returns "" unless exactly one provider fits.
-func impliedProvider(file configuration.LockFile, resource address.Instance) address.Provider {
+func impliedProvider(file config.LockFile, resource address.Instance) address.Provider {
 	name, _, _ := strings.Cut(resource.Config().Type(), "_")
 	sources := append(slices.Collect(maps.Keys(file)), address.BuiltIn)
 	sources = slices.DeleteFunc(sources, func(source address.Provider) bool { return source.Type() != name })

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/configuration"
+	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/parser/internal/framing"
 	"github.com/tftrace/tftrace/parser/internal/planjson"
@@ -34,7 +34,7 @@ import (
 //	plan JSON and log, on actions             the plan JSON is refused; a recording's counts as damage;
 //	                                          one that is given as a file of its own is another run
 //	plan JSON and printed plan or a call      the plan JSON is refused where it must be another plan's,
-//	                                          and proves nothing (Disputed) where it may be
+//	                                          and proves nothing (Mismatched) where it may be
 //	version that ran and lock file            a warning
 //
 // A run passes through the functions below in their order, with merge_planjson.go before the locks and merge_calls.go after.
@@ -193,7 +193,7 @@ func (m *merged) takeStreamedChanges(messages *planjson.Messages) {
 	for _, object := range m.adopt(messages.Changes, m.finished) {
 		// Every object that vanished is listed, and before any change is.
 		if object.Action == evidence.Create && m.log.Since("0.15.4") {
-			object.InState = evidence.FactOf(drifted[object.Key()])
+			object.InState = evidence.TristateOf(drifted[object.Key()])
 		} else if drifted[object.Key()] {
 			object.RefreshNotes = slices.Concat(object.RefreshNotes, []evidence.Note{{}})
 		}
@@ -251,7 +251,7 @@ func (m *merged) addRecording() {
 func isOutput(change evidence.StateChange) bool { return change.Kind == evidence.OutputChanged }
 
 // addLocks takes the versions of the lock file and of the one before it. Either may be nil.
-func (m *merged) addLocks(current, previous configuration.LockFile) {
+func (m *merged) addLocks(current, previous config.LockFile) {
 	if current != nil {
 		m.Add(evidence.LockFile)
 		for _, object := range m.objects {
@@ -293,7 +293,7 @@ func (m *merged) evidence() *evidence.Run {
 	namesAllStored := m.log.Level == framing.Trace && !m.log.Headless && !m.log.Lossy && !m.log.Interleaved && !m.log.Recovered
 	for _, object := range m.objects {
 		object.WasApplied = run.CleanApply && (object.Action.Changes() || len(object.ApplyNotes) > 0)
-		if object.InState == evidence.Unsure && namesAllStored {
+		if object.InState == evidence.Unknown && namesAllStored {
 			object.InState = evidence.No
 		}
 		if object.Action != evidence.Undecided || len(object.ApplyNotes) > 0 || object.ApplyRejected {

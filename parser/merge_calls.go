@@ -44,7 +44,7 @@ func (m *merged) addCalls(object *object, found *calls.Found) {
 // weighCalls lets the calls that may be an object's contradict the plan JSON's values, dispute them, or confirm them.
 func (m *merged) weighCalls(object *object, candidates []evidence.Candidate) {
 	detail := object.Details()
-	if detail.Rendered {
+	if detail.FromPlanText() {
 		return
 	}
 	agrees := func(call evidence.Candidate) bool { return !callContradicts(call.States, detail.Planned) }
@@ -58,9 +58,9 @@ func (m *merged) weighCalls(object *object, candidates []evidence.Candidate) {
 	confirms := func(call evidence.Candidate) bool { return bearsOut(call.States, detail.States) }
 	oneWholeCall := len(candidates) == 1 && candidates[0].Prior.Present() && candidates[0].Planned.Present()
 	if !slices.ContainsFunc(candidates, confirms) {
-		detail.Disputed = true
+		detail.Fidelity = evidence.Mismatched
 	} else if oneWholeCall {
-		detail.Disputed = false
+		detail.Fidelity = evidence.Exact
 	}
 }
 
@@ -71,14 +71,13 @@ func takeStates(detail *evidence.Detail, found *calls.Found) {
 	}
 	states := found.Shared
 	whole := states.Prior.Present() && states.Planned.Present()
-	fromJSON := detail.Prior.Present() && !detail.Rendered
+	fromJSON := detail.Prior.Present() && !detail.FromPlanText()
 	switch {
 	case fromJSON:
 		states.Prior, states.Planned = detail.Prior, detail.Planned
-		states.Patched = false
-		states.Disputed = detail.Disputed
+		states.Fidelity = detail.Fidelity
 		states.Upgraded = states.Upgraded.Or(detail.Upgraded)
-	case detail.Rendered && (!whole || states.Patched):
+	case detail.FromPlanText() && (!whole || states.Fidelity == evidence.Inferred):
 		return
 	case len(found.Candidates) > 1 && (!whole || !states.Config.Present()):
 		detail.Candidates = found.Candidates

@@ -61,7 +61,9 @@ func (m *merged) addPlanJSON(parsed *planjson.Plan, disputed map[evidence.Key]bo
 	}
 	for _, object := range m.adopt(parsed.Resources, true) {
 		detail := object.Detail
-		detail.Disputed = disputed[object.Key()]
+		if disputed[object.Key()] {
+			detail.Fidelity = evidence.Mismatched
+		}
 		object.HiddenReferences = graph.Hidden[object.Address.Config()]
 		switch {
 		case !listsDrift || object.Imported:

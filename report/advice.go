@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/report/internal/diagnose"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
@@ -35,13 +35,13 @@ func (c composer) advice(f diagnose.Finding, change document.Change) document.Ad
 		advice.HCL = fmt.Sprintf("lifecycle {\n  ignore_changes = [%s]\n}", ignorable(root.Path, f))
 	}
 	advice.Text = c.fillIn(text.Join(" ", sentences...), f, root)
-	if chosen.Report && f.Origin == document.ByProvider {
+	if chosen.Report && f.Origin == diagnose.ByProvider {
 		advice.Text += document.ReportUpstream
 	}
-	if f.Verdict == document.Real && !f.Proved && f.Since == "" && f.Cause != diagnose.UnstableInput {
+	if f.Verdict == diagnose.Real && !f.Proved && f.Since == "" && f.Cause != diagnose.UnstableInput {
 		advice.Text += " If you changed nothing, `--unedited` explains it as noise."
 	}
-	if f.Verdict == document.Suspect || f.Verdict == document.Unknown || advice.Text == "" {
+	if f.Verdict == diagnose.Suspect || f.Verdict == diagnose.Unknown || advice.Text == "" {
 		settle := c.settling(f)
 		advice.Text, advice.Command = text.Join(" ", advice.Text, settle.Text), settle.Command
 	}
@@ -57,7 +57,7 @@ func (c composer) fillIn(sentences string, f diagnose.Finding, root document.Att
 	pin := "the earlier version"
 	if came := f.CameWith; came != nil {
 		pin = came.From
-		if came.Of == document.ByCore && came.To == c.run.Tool.Version {
+		if came.Of == diagnose.ByCore && came.To == c.run.Tool.Version {
 			pin = c.run.Tool.Title() + " " + pin
 		}
 	}

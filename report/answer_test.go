@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
@@ -48,7 +49,7 @@ func TestWhatEveryReportForPeopleSays(t *testing.T) {
 			[]string{"lab_thing.a", "lab_thing.b"}, []string{"Nothing here is noise"},
 		},
 		"unjudged": {
-			with(documentOf(edited), func(r *document.Report) { r.Changes[0].Verdict, r.Changes[0].Origin = document.Unknown, "" }),
+			with(documentOf(edited), func(r *document.Report) { r.Changes[0].Verdict, r.Changes[0].Origin = diagnose.Unknown, "" }),
 			[]string{"too thin to judge 1 change"}, []string{"Nothing here is noise", "is not at fault"},
 		},
 		"several runs": {

@@ -19,6 +19,18 @@ import (
 	"github.com/tftrace/tftrace/report"
 )
 
+func TestTheFoundationsDoNotImportTheLibraries(t *testing.T) {
+	listed, err := exec.Command("go", "list", "-deps", "../internal/...").Output()
+	if err != nil || !strings.Contains(string(listed), "tftrace/internal/diagnose") {
+		t.Fatalf("cannot list the dependencies: %v", err)
+	}
+	for _, barred := range []string{"tftrace/parser\n", "tftrace/report\n", "os/exec\n"} {
+		if strings.Contains(string(listed), barred) {
+			t.Errorf("a package in internal/ depends on %s", strings.TrimSpace(barred))
+		}
+	}
+}
+
 func TestTheLibrariesStartNoProcess(t *testing.T) {
 	listed, err := exec.Command("go", "list", "-deps", "../parser", ".").Output()
 	if err != nil || !strings.Contains(string(listed), "tftrace/parser") {

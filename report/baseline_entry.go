@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/report/internal/diagnose"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
@@ -87,7 +87,7 @@ func mayBePrinted(scope redact.Scope, d diagnose.Difference) bool {
 
 // showsWhole reports whether another change would have other roots, or other values at them.
 func showsWhole(f diagnose.Finding, roots []diagnose.Difference) bool {
-	rendered := f.Detail.Rendered
+	rendered := f.Detail.FromPlanText()
 	for _, d := range roots {
 		positionHidden := slices.ContainsFunc(d.Path, func(step value.Step) bool { return step.Kind == value.SomeIndex })
 		// The plan text shows a respaced string once, and of an object only what differs.

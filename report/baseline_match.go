@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/text"
-	"github.com/tftrace/tftrace/report/internal/diagnose"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
@@ -105,7 +105,7 @@ func (m *baselineMatch) match(f diagnose.Finding, unit string) bool {
 	if f.Verdict.Noise() {
 		entry, inTheWay = entryOf(f, unit, m.policy)
 	}
-	tooThin := inTheWay == unseenRoot || (f.Verdict == document.Unknown && !hasOwnStates(f))
+	tooThin := inTheWay == unseenRoot || (f.Verdict == diagnose.Unknown && !hasOwnStates(f))
 	isKnown := false
 	for _, old := range m.byObject[unitAddress{unit, f.Address}] {
 		switch {
@@ -159,13 +159,13 @@ func addKnockOns(known map[*evidence.Resource]bool, findings []diagnose.Finding)
 
 // onlyFollows reports whether the evidence shows that a change has causes upstream and no root of its own.
 func onlyFollows(f diagnose.Finding) bool {
-	if f.Verdict != document.KnockOn || len(f.CausedBy) == 0 {
+	if f.Verdict != diagnose.KnockOn || len(f.CausedBy) == 0 {
 		return false
 	}
 	if f.Action == evidence.Read {
 		return true
 	}
-	isOwnRoot := func(d diagnose.Difference) bool { return d.Root && d.Verdict != document.KnockOn }
+	isOwnRoot := func(d diagnose.Difference) bool { return d.Root && d.Verdict != diagnose.KnockOn }
 	return f.Action.Compares() && hasOwnStates(f) && !slices.ContainsFunc(f.Differences, isOwnRoot) && !mayHideEdit(f)
 }
 

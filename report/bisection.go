@@ -1,9 +1,9 @@
 package report
 
 import (
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
-	"github.com/tftrace/tftrace/report/internal/diagnose"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 

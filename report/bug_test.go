@@ -8,18 +8,18 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tftrace/tftrace/internal/diagnose"
+	"github.com/tftrace/tftrace/internal/diagnose/alike"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/report/internal/alike"
-	"github.com/tftrace/tftrace/report/internal/diagnose"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // fault is a root that the provider respelled.
-func fault(cause document.Cause, path ...value.Step) document.Attribute {
+func fault(cause diagnose.Cause, path ...value.Step) document.Attribute {
 	attribute := root("", "A", "a")
-	attribute.Path, attribute.Verdict, attribute.Cause = path, document.Suspect, cause
-	attribute.Fault = &document.Fault{Stage: document.AtRead, Title: string(cause)}
+	attribute.Path, attribute.Verdict, attribute.Cause = path, diagnose.Suspect, cause
+	attribute.Fault = &document.Fault{Stage: diagnose.AtRead, Title: string(cause)}
 	return attribute
 }
 
@@ -64,7 +64,7 @@ func TestEachBugIsAnIssueOfItsOwn(t *testing.T) {
 func TestAnIssueNamesTheMendOfTheSDKThatTheEvidenceShows(t *testing.T) {
 	issueOf := func(resource evidence.Resource) string {
 		c := noise("lab_thing.a", root("name", "A", "a"))
-		c.Mend = mendFor(diagnose.Judgement{Origin: document.ByProvider, Cause: document.Cause(alike.LetterCase)})
+		c.Mend = mendFor(diagnose.Judgement{Origin: diagnose.ByProvider, Cause: diagnose.Cause(alike.LetterCase)})
 		c.SDK = sdkOf(&resource)
 		return written(t, asMarkdown, documentOf(c))
 	}
@@ -88,17 +88,17 @@ func TestAnIssueNamesNoCallThatTheEvidenceDoesNot(t *testing.T) {
 }
 
 func TestTheMendFitsTheCallThatMadeTheValue(t *testing.T) {
-	for stage, want := range map[document.Stage]string{
-		document.AtUpgrade: "`UpgradeState` carry", document.AtRead: "in Read", document.AtPlan: "plan modifier",
+	for stage, want := range map[diagnose.Stage]string{
+		diagnose.AtUpgrade: "`UpgradeState` carry", diagnose.AtRead: "in Read", diagnose.AtPlan: "plan modifier",
 	} {
-		emptiness := diagnose.Judgement{Origin: document.ByProvider, Cause: document.Cause(alike.Emptiness), Stage: stage}
+		emptiness := diagnose.Judgement{Origin: diagnose.ByProvider, Cause: diagnose.Cause(alike.Emptiness), Stage: stage}
 		expect(t, mendFor(emptiness).Framework, want)
 	}
 }
 
 func TestEveryCauseThatAsksForABugReportHasAMend(t *testing.T) {
 	for cause, rule := range diagnose.Rules {
-		mend := mendFor(diagnose.Judgement{Origin: document.ByProvider, Cause: cause, Stage: document.AtPlan})
+		mend := mendFor(diagnose.Judgement{Origin: diagnose.ByProvider, Cause: cause, Stage: diagnose.AtPlan})
 		if rule.Advice.Report && (mend.SDKv2 == "" || mend.Framework == "") {
 			t.Errorf("%s has the mend %+v", cause, mend)
 		}

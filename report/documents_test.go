@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/value"
@@ -89,7 +90,7 @@ func root(name, prior, planned string) document.Attribute {
 func noise(name string, attributes ...document.Attribute) document.Change {
 	return document.Change{
 		Address: address.Instance(name), Action: evidence.Update, Provider: acme, ProviderVersion: "2.0.0",
-		Verdict: document.Spurious, Proved: true, Cause: "respelled", Origin: document.ByProvider, Stage: document.AtApply,
+		Verdict: diagnose.Spurious, Proved: true, Cause: "respelled", Origin: diagnose.ByProvider, Stage: diagnose.AtApply,
 		Title: "same value, respelled", Why: "The apply answered with another spelling.", Effect: "Applying sends the value again.",
 		Next: document.Advice{Text: "Write it as the API does."}, Attributes: attributes,
 	}
@@ -98,13 +99,13 @@ func noise(name string, attributes ...document.Attribute) document.Change {
 func edit(name string, action evidence.Action, attributes ...document.Attribute) document.Change {
 	return document.Change{
 		Address: address.Instance(name), Action: action, Provider: acme, ProviderVersion: "2.0.0",
-		Verdict: document.Real, Proved: true, Cause: "edit", Origin: document.ByConfig, Title: "edited", Attributes: attributes,
+		Verdict: diagnose.Real, Proved: true, Cause: "edit", Origin: diagnose.ByConfig, Title: "edited", Attributes: attributes,
 	}
 }
 
 func knockOn(name string, action evidence.Action, causes ...address.Instance) document.Change {
 	c := edit(name, action)
-	c.Verdict, c.Origin, c.CausedBy, c.Title = document.KnockOn, document.ByUpstream, causes, "follows"
+	c.Verdict, c.Origin, c.CausedBy, c.Title = diagnose.KnockOn, diagnose.ByUpstream, causes, "follows"
 	return c
 }
 
@@ -133,8 +134,8 @@ func everywhere(text string) (*document.Report, document.States) {
 	c := noise(name, attribute, nested)
 	c.Provider, c.ProviderVersion, c.Unit, c.Config = provider, text, text, state
 	c.Title, c.Why, c.Effect, c.Next = text, text+" why", text, advice
-	c.CameWith = &document.Upgrade{Of: document.ByProvider, From: text, To: text}
-	c.Since, c.Fix = document.SinceUpgrade, &document.Fix{Patch: text, Note: text}
+	c.CameWith = &document.Upgrade{Of: diagnose.ByProvider, From: text, To: text}
+	c.Since, c.Fix = diagnose.SinceUpgrade, &document.Fix{Patch: text, Note: text}
 	c.TargetPath = []address.Config{address.Config(text)}
 	c.Candidates = []document.Candidate{{Call: text, Attributes: []document.Attribute{attribute}}}
 	follower, edited := knockOn(text, evidence.Replace, c.Address), edit(text+".b", evidence.Update, attribute)

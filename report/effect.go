@@ -4,10 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
-	"github.com/tftrace/tftrace/report/internal/diagnose"
-	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // effect says what applying will do, since spurious is not the same as safe.
@@ -18,7 +17,7 @@ func effect(f diagnose.Finding) string {
 		sentences = append(sentences, "It sets off a `replace_triggered_by`, which destroys another object.")
 	case f.SetsOff.DestroysOthers:
 		sentences = append(sentences, "A change that follows from it destroys another object.")
-	case f.SetsOff.Triggers == evidence.Unsure:
+	case f.SetsOff.Triggers == evidence.Unknown:
 		sentences = append(sentences, "It may set off a `replace_triggered_by`, which would destroy another object.")
 	}
 	var actions []string
@@ -35,7 +34,7 @@ func effect(f diagnose.Finding) string {
 }
 
 func ownEffect(f diagnose.Finding) string {
-	marksOnly := f.Cause == diagnose.SensitivityOnly && f.Verdict == document.Spurious
+	marksOnly := f.Cause == diagnose.SensitivityOnly && f.Verdict == diagnose.Spurious
 	switch {
 	case f.Forgets:
 		return "Applying creates a new object, and drops this one from the state without destroying it."
@@ -57,7 +56,7 @@ func ownEffect(f diagnose.Finding) string {
 		return "Applying rewrites this object's marks in the state."
 	case f.Cause == diagnose.SensitivityOnly || f.Cause == diagnose.InvisibleUpdate:
 		return "If only marks differ, applying rewrites them in the state. If a value is hidden, the provider's update runs."
-	case f.Verdict == document.Drift && f.Cause != diagnose.UpstreamDrift:
+	case f.Verdict == diagnose.Drift && f.Cause != diagnose.UpstreamDrift:
 		return "Applying runs the provider's update, which undoes the outside change."
 	case f.Recurring:
 		return "Applying runs the provider's update, and the change is likely to come back."

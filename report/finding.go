@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/parser"
 	"github.com/tftrace/tftrace/report/internal/document"
@@ -82,7 +83,7 @@ func (r *Report) Count(verdicts ...Verdict) int {
 		count = countDrift(r.document.StateChanges)
 	}
 	for _, change := range changes {
-		isNew := !change.Known && change.Since != document.SinceBase
+		isNew := !change.Known && change.Since != diagnose.SinceBase
 		if isNew && slices.Contains(verdicts, Verdict(change.Verdict)) {
 			count++
 		}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/report/internal/document"
@@ -20,15 +21,15 @@ type jsonObject struct {
 type jsonChange struct {
 	jsonObject
 	CreateFirst bool               `json:"create_before_destroy"`
-	Verdict     document.Verdict   `json:"verdict"`
+	Verdict     diagnose.Verdict   `json:"verdict"`
 	Proved      bool               `json:"proved"`
-	Cause       *document.Cause    `json:"cause"`
-	Origin      *document.Origin   `json:"origin"`
-	Stage       *document.Stage    `json:"stage"`
+	Cause       *diagnose.Cause    `json:"cause"`
+	Origin      *diagnose.Origin   `json:"origin"`
+	Stage       *diagnose.Stage    `json:"stage"`
 	CausedBy    []address.Instance `json:"caused_by"`
 	Recurring   bool               `json:"recurring"`
 	CameWith    *jsonUpgrade       `json:"came_with"`
-	Since       *document.Since    `json:"since"`
+	Since       *diagnose.Since    `json:"since"`
 	Known       bool               `json:"known"`
 	TargetPath  []address.Config   `json:"target_path"`
 	Title       string             `json:"title"`
@@ -41,7 +42,7 @@ type jsonChange struct {
 }
 
 type jsonUpgrade struct {
-	Of   document.Origin `json:"of"`
+	Of   diagnose.Origin `json:"of"`
 	From string          `json:"from"`
 	To   string          `json:"to"`
 }
@@ -66,8 +67,8 @@ type jsonAttribute struct {
 	Path        string            `json:"path"`
 	Root        bool              `json:"root"`
 	Forces      bool              `json:"forces_replacement"`
-	Verdict     *document.Verdict `json:"verdict"`
-	Cause       *document.Cause   `json:"cause"`
+	Verdict     *diagnose.Verdict `json:"verdict"`
+	Cause       *diagnose.Cause   `json:"cause"`
 	Description *string           `json:"description"`
 	Source      *jsonSource       `json:"source"`
 	Stored      jsonSide          `json:"stored"`

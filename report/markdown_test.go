@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/report/internal/document"
 	"github.com/tftrace/tftrace/report/internal/markdown"
@@ -35,18 +36,18 @@ func TestMarkdownKeepsToTheLimitAndSaysWhatItLeftOut(t *testing.T) {
 
 func TestOnlyAProviderAtFaultGetsABugReport(t *testing.T) {
 	byCore := noise("lab_thing.a")
-	byCore.Origin, byCore.Stage = document.ByCore, ""
+	byCore.Origin, byCore.Stage = diagnose.ByCore, ""
 	innocent := written(t, asMarkdown, documentOf(byCore, edit("lab_thing.b", evidence.Create)))
 	expect(t, innocent, "is not at fault", "Do not file a bug")
 	refuse(t, innocent, "Steps to reproduce")
 
 	byProvider := noise("lab_thing.a", root("name", "A", "a"))
-	byProvider.CameWith = &document.Upgrade{Of: document.ByProvider, From: "1.0.0", To: "2.0.0"}
+	byProvider.CameWith = &document.Upgrade{Of: diagnose.ByProvider, From: "1.0.0", To: "2.0.0"}
 	guilty := written(t, asMarkdown, documentOf(byProvider, edit("lab_thing.b", evidence.Create)))
 	expect(t, guilty, "ApplyResourceChange", "Set the provider's version to 1.0.0", "# FILL IN", "Leave them out of the bug report")
 	refuse(t, guilty, "Do not file", "suspected")
 
-	byProvider.Verdict = document.Suspect
+	byProvider.Verdict = diagnose.Suspect
 	expect(t, written(t, asMarkdown, documentOf(byProvider)), "the evidence does not prove it")
 }
 

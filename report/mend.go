@@ -1,9 +1,9 @@
 package report
 
 import (
+	"github.com/tftrace/tftrace/internal/diagnose"
+	"github.com/tftrace/tftrace/internal/diagnose/alike"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/report/internal/alike"
-	"github.com/tftrace/tftrace/report/internal/diagnose"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
@@ -24,18 +24,18 @@ var plansEmpty = document.Mend{
 	Framework: "drop the `Default` or plan modifier that turns null into an empty value, or store that value in `UpgradeState`.",
 }
 
-var mendsByCause = map[document.Cause]document.Mend{
-	document.Cause(alike.JSONFormat): {
+var mendsByCause = map[diagnose.Cause]document.Mend{
+	diagnose.Cause(alike.JSONFormat): {
 		SDKv2: "set `DiffSuppressFunc: structure.SuppressJsonDiff` with `DiffSuppressOnRefresh`, " +
 			"or normalise the string in a `StateFunc`.",
 		Framework: "use a custom type with semantic equality, such as `jsontypes.Normalized`.",
 	},
-	document.Cause(alike.Order): {
+	diagnose.Cause(alike.Order): {
 		SDKv2: "make a list whose order means nothing a `TypeSet`, or keep the stored order in Read; " +
 			"for a list inside a string, use a `DiffSuppressFunc`.",
 		Framework: "make a list whose order means nothing a set, or give it a custom type with semantic equality.",
 	},
-	document.Cause(alike.Emptiness): {
+	diagnose.Cause(alike.Emptiness): {
 		SDKv2: "store the same in Create and in Read: `d.Set` no empty value for an argument that is not set, " +
 			"or make it `Optional` and `Computed`.",
 		Framework: "in Read, keep the prior null or empty value where the API returns the other.",
@@ -84,20 +84,20 @@ var mendsByCause = map[document.Cause]document.Mend{
 }
 
 // mendsByStage serve the causes that tell where a value went wrong, but not how.
-var mendsByStage = map[document.Stage]document.Mend{
-	document.AtUpgrade: {
+var mendsByStage = map[diagnose.Stage]document.Mend{
+	diagnose.AtUpgrade: {
 		SDKv2:     "have the `StateUpgraders` carry the value over, and give a new attribute the value that a plan will.",
 		Framework: "have `UpgradeState` carry the value over, and give a new attribute the value that a plan will.",
 	},
-	document.AtRead: {
+	diagnose.AtRead: {
 		SDKv2:     "check that Read sets the attribute from the field that Create and Update send, and in the same form.",
 		Framework: "check that Read sets the attribute from the field that Create and Update send, and in the same form.",
 	},
-	document.AtPlan: {
+	diagnose.AtPlan: {
 		SDKv2:     "check the attribute's `Default` and `StateFunc`, and `CustomizeDiff`, against states that earlier versions wrote.",
 		Framework: "check the attribute's `Default` and `PlanModifiers`, and `ModifyPlan`, against states that earlier versions wrote.",
 	},
-	document.AtApply: {
+	diagnose.AtApply: {
 		SDKv2:     "have Create and Update store the value that was planned, or take both for one in a `DiffSuppressFunc`.",
 		Framework: "have Create and Update return the value that was planned, or give it a custom type with semantic equality.",
 	},
@@ -105,21 +105,21 @@ var mendsByStage = map[document.Stage]document.Mend{
 
 // mendFor is empty for what is not the provider's doing, and where neither the cause nor the call says enough.
 func mendFor(j diagnose.Judgement) document.Mend {
-	if j.Origin != document.ByProvider {
+	if j.Origin != diagnose.ByProvider {
 		return document.Mend{}
 	}
 	switch {
-	case j.Stage == document.AtUpgrade:
+	case j.Stage == diagnose.AtUpgrade:
 		// Whatever the values look like, no other call sees them in time.
 		return mendsByStage[j.Stage]
-	case j.Stage == document.AtPlan && j.Cause == document.Cause(alike.Emptiness):
+	case j.Stage == diagnose.AtPlan && j.Cause == diagnose.Cause(alike.Emptiness):
 		return plansEmpty
 	}
 	if mend, listed := mendsByCause[j.Cause]; listed {
 		return mend
 	}
 	for _, spelling := range alike.Spellings {
-		if j.Cause == document.Cause(spelling.Kind) {
+		if j.Cause == diagnose.Cause(spelling.Kind) {
 			return respelled
 		}
 	}
@@ -127,7 +127,7 @@ func mendFor(j diagnose.Judgement) document.Mend {
 }
 
 func faultOf(d diagnose.Difference) *document.Fault {
-	if !d.Root || d.Origin != document.ByProvider {
+	if !d.Root || d.Origin != diagnose.ByProvider {
 		return nil
 	}
 	return &document.Fault{Stage: d.Stage, Title: diagnose.Rules[d.Cause].Title, Why: d.Why, Mend: mendFor(d.Judgement)}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/value"
@@ -13,7 +14,7 @@ import (
 
 var forPeople = []Layout{asTable, asMarkdown, asComment}
 
-func since(c document.Change, since document.Since) document.Change {
+func since(c document.Change, since diagnose.Since) document.Change {
 	c.Since = since
 	return c
 }
@@ -23,7 +24,7 @@ func TestOnlyProofClearsAnyone(t *testing.T) {
 	guessed := edit("lab_thing.b", evidence.Update)
 	guessed.Proved = false
 	drifted := guessed
-	drifted.Address, drifted.Verdict = "lab_thing.c", document.Drift
+	drifted.Address, drifted.Verdict = "lab_thing.c", diagnose.Drift
 
 	for _, layout := range forPeople {
 		sure := written(t, layout, documentOf(proved))
@@ -38,7 +39,7 @@ func TestOnlyProofClearsAnyone(t *testing.T) {
 			t.Errorf("%d offers in:\n%s", offers, unsure)
 		}
 
-		refuse(t, written(t, layout, documentOf(since(guessed, document.SinceBase))), "--unedited", "Nothing here is noise")
+		refuse(t, written(t, layout, documentOf(since(guessed, diagnose.SinceBase))), "--unedited", "Nothing here is noise")
 
 		report.Unedited = true
 		refuse(t, written(t, layout, report), "--unedited")
@@ -48,7 +49,7 @@ func TestOnlyProofClearsAnyone(t *testing.T) {
 
 func TestASuspectWithNoOriginClearsNeitherSide(t *testing.T) {
 	c := noise("lab_thing.a")
-	c.Verdict, c.Proved, c.Origin, c.Stage = document.Suspect, false, "", ""
+	c.Verdict, c.Proved, c.Origin, c.Stage = diagnose.Suspect, false, "", ""
 	for _, layout := range forPeople {
 		got := written(t, layout, documentOf(c))
 		expect(t, got, "The provider or the configuration is suspected of 1 needless change.")
@@ -88,14 +89,14 @@ func TestAnExcerptIsNeverTakenForTheWholePlan(t *testing.T) {
 }
 
 func TestBesideABaseEachChangeSaysWhatItCameWith(t *testing.T) {
-	upgraded := since(noise("lab_thing.upgraded"), document.SinceUpgrade)
-	upgraded.CameWith = &document.Upgrade{Of: document.ByProvider, From: "1.0.0", To: "2.0.0"}
-	follower := since(knockOn("zoo_thing.follower", evidence.Update, upgraded.Address), document.SinceUpgrade)
+	upgraded := since(noise("lab_thing.upgraded"), diagnose.SinceUpgrade)
+	upgraded.CameWith = &document.Upgrade{Of: diagnose.ByProvider, From: "1.0.0", To: "2.0.0"}
+	follower := since(knockOn("zoo_thing.follower", evidence.Update, upgraded.Address), diagnose.SinceUpgrade)
 	follower.Provider = "registry.terraform.io/acme/zoo"
 	report := documentOf(
-		since(noise("lab_thing.old"), document.SinceBase), upgraded, follower,
-		since(edit("lab_thing.edited", evidence.Update), document.SinceEdit),
-		since(knockOn("lab_thing.late", evidence.Update, "lab_thing.old"), document.SinceEdit),
+		since(noise("lab_thing.old"), diagnose.SinceBase), upgraded, follower,
+		since(edit("lab_thing.edited", evidence.Update), diagnose.SinceEdit),
+		since(knockOn("lab_thing.late", evidence.Update, "lab_thing.old"), diagnose.SinceEdit),
 	)
 	report.Base = &document.Base{Ref: "main"}
 	for _, layout := range forPeople {
@@ -155,7 +156,7 @@ func TestACommentIsShortAndLeadsWithWhatItDestroys(t *testing.T) {
 		c.Unit = fmt.Sprint(i % 7)
 		return c
 	})...)
-	report.Changes = append(report.Changes, since(edit("zoo_thing.last", evidence.Delete), document.SinceBase))
+	report.Changes = append(report.Changes, since(edit("zoo_thing.last", evidence.Delete), diagnose.SinceBase))
 
 	got := written(t, asComment, report)
 	open, _, _ := strings.Cut(got, "<details>")

@@ -3,8 +3,8 @@ package report
 import (
 	"slices"
 
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/report/internal/diagnose"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
@@ -24,7 +24,7 @@ func exchange(repair *evidence.Repair, f diagnose.Finding) *document.Fix {
 	return nil
 }
 
-var likenesses = map[document.Cause]evidence.Likeness{
+var likenesses = map[diagnose.Cause]evidence.Likeness{
 	diagnose.NotHonoured:    evidence.OtherValue,
 	diagnose.RecurringDrift: evidence.OtherValue,
 	diagnose.NotReadBack:    evidence.LostValue,
@@ -33,7 +33,7 @@ var likenesses = map[document.Cause]evidence.Likeness{
 }
 
 // appliedOnce are the causes that one apply ends.
-var appliedOnce = []document.Cause{
+var appliedOnce = []diagnose.Cause{
 	diagnose.SensitivityOnly, diagnose.NewDefault, diagnose.ImportGap, diagnose.ProviderUpgrade, diagnose.CoreUpgrade,
 }
 

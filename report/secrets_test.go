@@ -23,7 +23,7 @@ func addUpdate(run *evidence.Run, name string, prior, planned value.Value) *evid
 	resource := &evidence.Resource{
 		Address: address.Instance(fmt.Sprintf("lab_thing.r%d", len(run.Resources))), Action: evidence.Update,
 		Provider: run.Provider("example.com/acme/lab").Address,
-		Detail: &evidence.Detail{MarksKnown: true, States: evidence.States{Upgraded: before, Prior: before, Config: after,
+		Detail: &evidence.Detail{MarksKnown: true, States: evidence.States{Fidelity: evidence.Exact, Upgraded: before, Prior: before, Config: after,
 			Proposed: after, Planned: after}},
 	}
 	run.Resources = append(run.Resources, resource)

@@ -7,8 +7,8 @@ import (
 	"unicode"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
-	"github.com/tftrace/tftrace/report/internal/diagnose"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
@@ -31,12 +31,12 @@ func logging(run *evidence.Run, withDumps bool, subcommand, log string) string {
 		log, run.Tool.Command(), subcommand)
 }
 
-func writesDumps(run *evidence.Run, resource *evidence.Resource) evidence.Fact {
+func writesDumps(run *evidence.Run, resource *evidence.Resource) evidence.Tristate {
 	switch provider := run.Providers[resource.Provider]; {
 	case resource.Provider == address.BuiltIn:
 		return evidence.No
 	case provider == nil:
-		return evidence.Unsure
+		return evidence.Unknown
 	default:
 		return provider.WritesDumps
 	}
@@ -45,7 +45,7 @@ func writesDumps(run *evidence.Run, resource *evidence.Resource) evidence.Fact {
 // hasExactStates reports whether a recording would add no value of the change.
 func hasExactStates(f diagnose.Finding) bool {
 	detail := f.Detail
-	return detail != nil && detail.Prior.Present() && detail.Planned.Present() && !detail.Rendered && !detail.Patched && !detail.Disputed
+	return detail != nil && detail.Prior.Present() && detail.Planned.Present() && detail.IsExact()
 }
 
 // isThin reports whether more of the states could settle a finding.
@@ -53,10 +53,10 @@ func isThin(run *evidence.Run, f diagnose.Finding) bool {
 	switch {
 	case run.Has(evidence.Recording):
 		return false
-	case f.Verdict == document.Suspect || f.Cause == diagnose.AddedOrDropped:
+	case f.Verdict == diagnose.Suspect || f.Cause == diagnose.AddedOrDropped:
 		return !hasExactStates(f)
 	default:
-		return f.Verdict == document.Unknown
+		return f.Verdict == diagnose.Unknown
 	}
 }
 
@@ -86,11 +86,11 @@ func (c composer) settling(f diagnose.Finding) document.Advice {
 	case f.Cause == diagnose.NotCompared || f.Cause == diagnose.TaintedAgain:
 		// Their own advice is the step.
 		return document.Advice{}
-	case canBisect && f.CameWith != nil && f.CameWith.Of == document.ByProvider:
+	case canBisect && f.CameWith != nil && f.CameWith.Of == diagnose.ByProvider:
 		return bisecting(c.run, f, f.CameWith.From)
 	case canBisect && typicalOfVersions:
 		return bisecting(c.run, f, "OLD")
-	case f.Stage == document.AtRead || f.Cause == diagnose.EditOrDrift:
+	case f.Stage == diagnose.AtRead || f.Cause == diagnose.EditOrDrift:
 		return document.Advice{
 			Text:    "To settle it, compare the remote object with what the refresh reads:",
 			Command: c.run.Tool.Command() + " plan -refresh-only",

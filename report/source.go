@@ -4,24 +4,24 @@ import (
 	"sync"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/configuration"
+	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
-	"github.com/tftrace/tftrace/report/internal/diagnose"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
 // This file says where in the configuration each root is written.
 
 // sources gives the run's configuration, or nil where it is not at hand. It reads no file until it is called.
-type sources func() *configuration.Tree
+type sources func() *config.Tree
 
 func sourcesOf(run *evidence.Run) sources {
-	return sync.OnceValue(func() *configuration.Tree {
+	return sync.OnceValue(func() *config.Tree {
 		if run.Dir == "" {
 			return nil
 		}
-		if tree := configuration.Open(run.Dir, run); tree.Describes(run) {
+		if tree := config.Open(run.Dir, run); tree.Describes(run) {
 			return tree
 		}
 		return nil

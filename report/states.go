@@ -105,9 +105,9 @@ func stateNotes(detail *evidence.Detail) []string {
 	switch {
 	case len(detail.Candidates) > 0:
 		notes = append(notes, "Several provider calls may be this resource's, so only the states that they all share are shown.")
-	case detail.Rendered:
+	case detail.FromPlanText():
 		notes = append(notes, "The states come from the printed plan, which leaves out most unchanged attributes.")
-	case detail.Patched && detail.Prior.Present():
+	case detail.Fidelity == evidence.Inferred && detail.Prior.Present():
 		notes = append(notes, "The dump file of the prior state is lost, and the answer of the call before stands in for it.")
 	case !hasState:
 		notes = append(notes, "The evidence holds no state of this resource.")

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/tftrace/tftrace/internal/experiment"
-	"github.com/tftrace/tftrace/internal/recorder"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/experiment"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/recorder"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/parser"
 )

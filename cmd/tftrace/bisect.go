@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/tftrace/tftrace/internal/experiment"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/experiment"
 	"github.com/tftrace/tftrace/parser"
 )
 

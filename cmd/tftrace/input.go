@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/redact"
-	"github.com/tftrace/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/parser"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/redact"
-	"github.com/tftrace/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/text"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/tftrace/tftrace/internal/recorder"
-	"github.com/tftrace/tftrace/internal/terraform"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/recorder"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/parser"
 )

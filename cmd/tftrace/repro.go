@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/tftrace/tftrace/internal/recorder"
-	"github.com/tftrace/tftrace/internal/repro"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/recorder"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/repro"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/parser"
 )

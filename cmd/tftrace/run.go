@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/recorder"
-	"github.com/tftrace/tftrace/internal/terraform"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/recorder"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/text"
 )
 

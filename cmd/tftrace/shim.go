@@ -3,8 +3,8 @@ package main
 import (
 	"fmt"
 
-	"github.com/tftrace/tftrace/internal/recorder"
-	"github.com/tftrace/tftrace/internal/terraform"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/recorder"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 )
 
 // standIn is tftrace under the name terraform or tofu, as `tftrace run` has a command find it. It returns the real program's status.

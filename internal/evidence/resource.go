@@ -40,18 +40,18 @@ const (
 	CheckBlock    // a check block reads again during apply
 )
 
-// Fact is something that evidence may confirm, deny or leave open.
-type Fact uint8
+// Tristate is something that evidence may confirm, deny or leave open.
+type Tristate uint8
 
 // The answers.
 const (
-	Unsure Fact = iota
+	Unknown Tristate = iota
 	Yes
 	No
 )
 
-// FactOf returns Yes or No.
-func FactOf(truth bool) Fact {
+// TristateOf returns Yes or No.
+func TristateOf(truth bool) Tristate {
 	if truth {
 		return Yes
 	}
@@ -81,8 +81,8 @@ type Resource struct {
 	Ignores bool
 	Ignored []string
 
-	InState        Fact
-	Refreshed      Fact
+	InState        Tristate
+	Refreshed      Tristate
 	Imported       bool
 	SchemaUpgraded bool
 	WasApplied     bool
@@ -155,12 +155,8 @@ type States struct {
 	Planned  value.Value
 	// InPlace is the provider's first answer for a replacement, before core planned it again from nothing.
 	InPlace value.Value
-	// Rendered is set when Prior and Planned come from the plan text, which proves nothing.
-	Rendered bool
-	// Patched is set when a lost Prior was taken from the call before. Core may have changed it since, so it proves nothing.
-	Patched bool
-	// Disputed is set when Prior and Planned come from a plan JSON that may be of another plan, so it proves nothing.
-	Disputed bool
+	// Fidelity says how far Prior and Planned can be trusted.
+	Fidelity Fidelity
 }
 
 // Stages returns the address of each value.

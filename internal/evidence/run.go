@@ -70,7 +70,7 @@ type Provider struct {
 	// Schema is that of the provider's own block, where a recording has it.
 	Schema *value.Schema
 	// WritesDumps says whether its SDK can write usable files under TF_LOG_SDK_PROTO_DATA_DIR.
-	WritesDumps Fact
+	WritesDumps Tristate
 }
 
 // Version is what ran, else what is locked, unless something else ran in its place.

@@ -27,7 +27,7 @@ func (g *group) slots() []slot {
 	add := func(object *Object, fresh, required bool) {
 		s := slot{object: object, fresh: fresh, required: required}
 		if object.hasPrior() {
-			s.known, s.exact = object.Detail.Prior, !object.Detail.Rendered
+			s.known, s.exact = object.Detail.Prior, !object.Detail.FromPlanText()
 			if fresh {
 				s.known = object.Detail.Planned
 			}
@@ -74,17 +74,17 @@ func withoutHeredocs(view value.Value) value.Value {
 
 // outline is what a plan call's values say about the action that it can belong to.
 type outline struct {
-	fresh, destroys evidence.Fact
+	fresh, destroys evidence.Tristate
 	// changed is set when the answer differs from the prior, and asked when the proposal does so at the same attribute.
 	changed, asked bool
 	prior, planned uint64
 }
 
-func isNull(v value.Value) evidence.Fact {
+func isNull(v value.Value) evidence.Tristate {
 	if !v.Present() {
-		return evidence.Unsure
+		return evidence.Unknown
 	}
-	return evidence.FactOf(v.Kind == value.Null)
+	return evidence.TristateOf(v.Kind == value.Null)
 }
 
 func (c *call) outlined() *outline {
@@ -115,7 +115,7 @@ func (c *call) outlined() *outline {
 // allows reports whether the action leaves room for the call.
 func (g *group) allows(s slot, c *call) bool {
 	o := c.outlined()
-	if o.fresh != evidence.Unsure && s.fresh != (o.fresh == evidence.Yes) {
+	if o.fresh != evidence.Unknown && s.fresh != (o.fresh == evidence.Yes) {
 		return false
 	}
 	// Core undoes a legacy provider's change under ignore_changes, and says so only since 1.11.

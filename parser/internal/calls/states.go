@@ -67,7 +67,9 @@ func sharedStates(candidates []evidence.Candidate) evidence.States {
 		for i, stage := range shared.Stages() {
 			*stage = value.Shared(*stage, *other.Stages()[i])
 		}
-		shared.Patched = shared.Patched || other.Patched
+		if !other.IsExact() {
+			shared.Fidelity = other.Fidelity
+		}
 	}
 	return shared
 }
@@ -76,6 +78,7 @@ func (g *group) statesOf(object *Object, c *call, fresh options) evidence.States
 	states := evidence.States{
 		Prior: c.value(recording.PriorState), Config: c.value(recording.Config),
 		Proposed: c.value(recording.ProposedState), Planned: c.value(recording.PlannedState),
+		Fidelity: evidence.Exact,
 	}
 	if states.Prior.Kind == value.Null || object.Action == evidence.Create {
 		// A tainted object has a prior, though its call was not told.
@@ -116,12 +119,12 @@ func answerTo(config value.Value, fresh options) value.Value {
 
 // trace follows a prior back through the refresh to the stored state.
 func (g *group) trace(object *Object, states *evidence.States, id string) {
-	if !states.Prior.Present() && object.Detail != nil && !object.Detail.Rendered {
+	if !states.Prior.Present() && object.Detail != nil && !object.Detail.FromPlanText() {
 		states.Prior, id = object.Detail.Prior, object.Detail.Prior.ID()
 	}
 	reads := g.leadingTo(g.reads, readWindow(object), recording.NewState, states.Prior, id)
 	if !states.Prior.Present() {
-		states.Prior, states.Patched = sharedPart(reads, recording.NewState), true
+		states.Prior, states.Fidelity = sharedPart(reads, recording.NewState), evidence.Inferred
 	}
 	states.Upgraded = sharedPart(reads, recording.CurrentState)
 	if object.Refreshed == evidence.No {

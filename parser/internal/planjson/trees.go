@@ -105,6 +105,7 @@ func (d *decoder) values(c change) (before, after value.Value) {
 func (d *decoder) detail(c change) *evidence.Detail {
 	detail := &evidence.Detail{MarksKnown: c.afterSensitive.Exists() || c.beforeSensitive.Exists()}
 	detail.Prior, detail.Planned = d.values(c)
+	detail.Fidelity = evidence.Exact
 	detail.PriorMarks = d.markedPaths(c.beforeSensitive)
 	detail.PlannedMarks = d.markedPaths(c.afterSensitive)
 	detail.ReplacePaths = Paths(d.Decode(c.replacePaths))

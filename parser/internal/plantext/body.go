@@ -41,7 +41,7 @@ func parseBody(lines []line) *body {
 		return nil
 	}
 	b.fragment = b.fragment || len(b.lines) > 0
-	b.detail.States = evidence.States{Prior: state.before, Planned: state.after, Rendered: true}
+	b.detail.States = evidence.States{Prior: state.before, Planned: state.after, Fidelity: evidence.Printed}
 	return b
 }
 

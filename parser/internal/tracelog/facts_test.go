@@ -64,14 +64,14 @@ func TestWhetherAProviderCanWriteDumps(t *testing.T) {
 		return logger + "Received request: @caller=" + caller + "/tfprotov5/server.go:1"
 	}
 	for _, c := range []struct {
-		want  evidence.Fact
+		want  evidence.Tristate
 		lines []string
 	}{
 		{evidence.Yes, []string{serves, traced, request("terraform-plugin-go@v0.14.3")}},
 		{evidence.No, []string{serves, traced, request("terraform-plugin-go@v0.14.2")}},
 		{evidence.No, []string{serves, traced}},
-		{evidence.Unsure, []string{serves, traced, request("vendor/terraform-plugin-go")}},
-		{evidence.Unsure, []string{serves}},
+		{evidence.Unknown, []string{serves, traced, request("vendor/terraform-plugin-go")}},
+		{evidence.Unknown, []string{serves}},
 	} {
 		run := finished(t, append(c.lines, `ProviderTransformer: "a_b.c" (*terraform.Node) needs provider["h/n/a"]`)...)
 		if got := run.Providers["h/n/a"].WritesDumps; got != c.want {

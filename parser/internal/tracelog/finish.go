@@ -95,8 +95,8 @@ func (r *Run) recoverActions() (found bool) {
 		case object.Action == evidence.Update && r.lacksState(object):
 			object.Action = evidence.Create
 			// Before 0.14 the refresh is over when the plan begins, so a new object looks like one that vanished.
-			if object.InState == evidence.Unsure && r.Since("0.14") {
-				object.InState = evidence.FactOf(!object.missingAtPlan)
+			if object.InState == evidence.Unknown && r.Since("0.14") {
+				object.InState = evidence.TristateOf(!object.missingAtPlan)
 			}
 		case object.Action == evidence.Delete && object.Address.Config().IsData():
 			object.Action = evidence.Undecided

@@ -20,7 +20,7 @@ const linesPerStart = 20
 type providerSDKs struct {
 	// started has the providers that logged at all, and answering those whose SDK logs requests.
 	started   map[string]bool
-	answering map[string]evidence.Fact
+	answering map[string]evidence.Tristate
 	// traced is set when providers log at TRACE, so that the lack of a line means something.
 	traced bool
 	// examined counts the lines that were looked into since a provider last started.
@@ -50,11 +50,11 @@ func (s *stream) request(r record) {
 		return
 	}
 	// A build from a vendor folder has no version in its paths.
-	writes := evidence.Unsure
+	writes := evidence.Unknown
 	_, rest, _ := strings.Cut(r.Field("@caller"), "terraform-plugin-go@v")
 	release, _, _ := strings.Cut(rest, "/")
 	if built, err := version.NewVersion(release); err == nil {
-		writes = evidence.FactOf(built.GreaterThanOrEqual(firstUsableDumps))
+		writes = evidence.TristateOf(built.GreaterThanOrEqual(firstUsableDumps))
 	}
 	s.run.sdks.note(providerType(r), writes)
 }
@@ -70,16 +70,16 @@ func (p *providerSDKs) examines() bool {
 	return p.examined <= linesPerStart && len(p.answering) < maxLaunches
 }
 
-func (p *providerSDKs) note(providerType string, writes evidence.Fact) {
+func (p *providerSDKs) note(providerType string, writes evidence.Tristate) {
 	if p.answering == nil {
-		p.answering = map[string]evidence.Fact{}
+		p.answering = map[string]evidence.Tristate{}
 	}
 	if p.answering[providerType] != evidence.Yes {
 		p.answering[providerType] = writes
 	}
 }
 
-func (p *providerSDKs) writesDumps(providerType string) evidence.Fact {
+func (p *providerSDKs) writesDumps(providerType string) evidence.Tristate {
 	writes, answers := p.answering[providerType]
 	// In a JSON log a request's line names the provider as the binary claims, which may be by another name.
 	for claimed := range p.answering {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -24,7 +25,7 @@ type Mend struct{ SDKv2, Framework string }
 
 // Fault is the judgement of one root, which may not be that of its change.
 type Fault struct {
-	Stage      Stage
+	Stage      diagnose.Stage
 	Title, Why string
 	Mend       Mend
 }
@@ -42,7 +43,7 @@ type Bug struct {
 type bugKey struct {
 	provider                         address.Provider
 	version, resourceType, attribute string
-	cause                            Cause
+	cause                            diagnose.Cause
 }
 
 func bugKeyOf(c *Change) bugKey {
@@ -72,7 +73,7 @@ func (o *Outline) Bugs() [][]Bug {
 	var parts []*Change
 	for _, section := range o.Sections {
 		for _, finding := range section.Findings {
-			if finding.Origin != ByProvider {
+			if finding.Origin != diagnose.ByProvider {
 				continue
 			}
 			for _, alike := range finding.Cases {
@@ -110,7 +111,7 @@ func (o *Outline) split(c *Change) []*Change {
 	}
 	type rootKey struct {
 		attribute string
-		cause     Cause
+		cause     diagnose.Cause
 	}
 	byBug := groups(faults, func(a Attribute) rootKey { return rootKey{schemaPath(a.Path), a.Cause} })
 	isOneBug := len(byBug) == 1 && len(others) == 0
@@ -134,7 +135,7 @@ func narrowedTo(c Change, own []Attribute) *Change {
 	}
 	c.Attributes = own
 	c.Verdict = lead.Verdict
-	c.Proved = lead.Verdict == Spurious
+	c.Proved = lead.Verdict == diagnose.Spurious
 	c.Cause = lead.Cause
 	c.Stage = lead.Fault.Stage
 	c.Title = lead.Fault.Title

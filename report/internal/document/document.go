@@ -6,6 +6,7 @@ package document
 
 import (
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/value"
@@ -109,14 +110,14 @@ type Change struct {
 	Provider        address.Provider
 	ProviderVersion string
 
-	Verdict Verdict
-	Cause   Cause
-	Origin  Origin
-	Stage   Stage
+	Verdict diagnose.Verdict
+	Cause   diagnose.Cause
+	Origin  diagnose.Origin
+	Stage   diagnose.Stage
 	// Proved is set when the verdict rests on proof: always for Spurious, never for Suspect or Unknown.
 	Proved bool
 	// Since is set under --base, and Known when the baseline holds the change.
-	Since Since
+	Since diagnose.Since
 	Known bool
 	// CausedBy holds the nearest changing resources upstream, within the unit.
 	CausedBy  []address.Instance
@@ -166,7 +167,7 @@ type Source struct {
 
 // Upgrade is a change of version: the provider's, or else core's.
 type Upgrade struct {
-	Of       Origin
+	Of       diagnose.Origin
 	From, To string
 }
 
@@ -182,8 +183,8 @@ type Attribute struct {
 	// Root is set for a path that causes the change, and Forces for one that forces the replacement.
 	Root, Forces bool
 	// Verdict and Cause are set for roots.
-	Verdict Verdict
-	Cause   Cause
+	Verdict diagnose.Verdict
+	Cause   diagnose.Cause
 	// Fault is set for a root that is put down to the provider.
 	Fault *Fault
 	// Source is set for a root whose configuration is at hand.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 )
 
@@ -89,11 +90,11 @@ func (o *Outline) findings(changes []*Change) []Finding {
 func compareFindings(a, b Finding) int {
 	rank := func(f Finding) int {
 		if f.Brief() {
-			return len(Verdicts)
+			return len(diagnose.Verdicts)
 		}
 		return harm(f.Verdict)
 	}
-	return cmp.Or(trueFirst(a.Since != SinceBase, b.Since != SinceBase), cmp.Compare(rank(a), rank(b)))
+	return cmp.Or(trueFirst(a.Since != diagnose.SinceBase, b.Since != diagnose.SinceBase), cmp.Compare(rank(a), rank(b)))
 }
 
 func trueFirst(a, b bool) int {
@@ -107,7 +108,7 @@ func trueFirst(a, b bool) int {
 	}
 }
 
-func harm(v Verdict) int { return slices.Index(Verdicts, v) }
+func harm(v diagnose.Verdict) int { return slices.Index(diagnose.Verdicts, v) }
 
 func (o *Outline) entries(changes []*Change) []Entry {
 	var entries []Entry
@@ -137,7 +138,7 @@ func (o *Outline) providerOf(c *Change) Provider {
 	}
 	provider.Unit = c.Unit
 	provider.Version = c.ProviderVersion
-	if came := c.CameWith; came != nil && came.Of == ByProvider {
+	if came := c.CameWith; came != nil && came.Of == diagnose.ByProvider {
 		provider.Previous = came.From
 	}
 	return provider
@@ -191,7 +192,7 @@ func caseKeyOf(c *Change) caseKey {
 type entryKey struct {
 	resource    address.Config
 	action      evidence.Action
-	since       Since
+	since       diagnose.Since
 	unit, paths string
 }
 

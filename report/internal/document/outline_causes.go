@@ -1,6 +1,9 @@
 package document
 
-import "github.com/tftrace/tftrace/internal/address"
+import (
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/diagnose"
+)
 
 // causes is a forest in which each knock-on change hangs under one of its causes.
 type causes struct {
@@ -46,7 +49,7 @@ func (f *causes) place(c *Change) *Change {
 	for _, upstream := range c.CausedBy {
 		cause := f.byAddress[object{c.Unit, upstream}]
 		// What the baseline does not hold must not be folded away with its cause.
-		if cause == nil || c.Verdict != KnockOn || cause.Known != c.Known {
+		if cause == nil || c.Verdict != diagnose.KnockOn || cause.Known != c.Known {
 			continue
 		}
 		top := f.place(cause)

@@ -5,24 +5,25 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/text"
 )
 
-var origins = map[Origin]string{
-	ByProvider: "the provider",
-	ByCore:     "core, not the provider",
-	ByConfig:   "the configuration",
-	ByRemote:   "the remote object",
-	ByUpstream: "a change upstream",
+var origins = map[diagnose.Origin]string{
+	diagnose.ByProvider: "the provider",
+	diagnose.ByCore:     "core, not the provider",
+	diagnose.ByConfig:   "the configuration",
+	diagnose.ByRemote:   "the remote object",
+	diagnose.ByUpstream: "a change upstream",
 }
 
 // callNames are the names of the stages in the plugin protocol.
-var callNames = map[Stage]string{
-	AtUpgrade: "UpgradeResourceState",
-	AtRead:    "ReadResource",
-	AtPlan:    "PlanResourceChange",
-	AtApply:   "ApplyResourceChange",
+var callNames = map[diagnose.Stage]string{
+	diagnose.AtUpgrade: "UpgradeResourceState",
+	diagnose.AtRead:    "ReadResource",
+	diagnose.AtPlan:    "PlanResourceChange",
+	diagnose.AtApply:   "ApplyResourceChange",
 }
 
 // eitherSide is who is suspected where the evidence cannot tell the provider's doing from the configuration's.
@@ -37,7 +38,9 @@ func Heading(c *Change) string {
 }
 
 // isGuess reports whether a change is called meaningful without proof.
-func isGuess(c *Change) bool { return !c.Proved && (c.Verdict == Real || c.Verdict == Drift) }
+func isGuess(c *Change) bool {
+	return !c.Proved && (c.Verdict == diagnose.Real || c.Verdict == diagnose.Drift)
+}
 
 // OriginSentence says whose doing a change is, since when, and whether it comes back. It is empty when none of that is known.
 func OriginSentence(c *Change) string {
@@ -49,7 +52,7 @@ func OriginSentence(c *Change) string {
 		recurs = "came back after an apply"
 	}
 	who := origins[c.Origin]
-	if c.Origin == "" && c.Verdict == Suspect {
+	if c.Origin == "" && c.Verdict == diagnose.Suspect {
 		who = "the " + eitherSide
 	}
 	return text.Join("; ", text.Join(", in ", who, callNames[c.Stage]), since, recurs)
@@ -84,7 +87,7 @@ func (e Entry) Others() string {
 func (f Finding) Brief() bool { return brief(f.Change) }
 
 func brief(c *Change) bool {
-	return c.Verdict == Real && !c.Recurring && c.Next.HCL == "" && c.Next.Command == "" && len(c.TargetPath) == 0
+	return c.Verdict == diagnose.Real && !c.Recurring && c.Next.HCL == "" && c.Next.Command == "" && len(c.TargetPath) == 0
 }
 
 // ShowsValues reports whether the case gets its values spelled out. Otherwise each entry names its own paths.
@@ -98,8 +101,8 @@ func showsValues(c *Change) bool {
 
 // effect is empty where it would only repeat the action.
 func effect(c *Change) string {
-	plainEdit := c.Verdict == Real && !c.Recurring
-	if plainEdit || c.Verdict == Unknown {
+	plainEdit := c.Verdict == diagnose.Real && !c.Recurring
+	if plainEdit || c.Verdict == diagnose.Unknown {
 		return ""
 	}
 	return c.Effect
@@ -120,7 +123,7 @@ func (f Finding) Effects() (each []string, shared string) {
 // NextStep is empty for a finding that only waits for the evidence that the report's recipes get.
 func (o *Outline) NextStep(f Finding) Advice {
 	isRecipe := func(recipe Advice) bool { return recipe.Command == f.Next.Command }
-	waitsForRecipe := f.Verdict == Unknown && slices.ContainsFunc(o.Recipes, isRecipe)
+	waitsForRecipe := f.Verdict == diagnose.Unknown && slices.ContainsFunc(o.Recipes, isRecipe)
 	if f.Brief() || waitsForRecipe {
 		return Advice{}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/text"
 )
 
@@ -52,7 +53,7 @@ func (o *Outline) ofProvider() string {
 func (o *Outline) verdictShares() string {
 	counts := o.verdicts()
 	var shares []string
-	for _, v := range Verdicts {
+	for _, v := range diagnose.Verdicts {
 		if counts[v] > 0 {
 			shares = append(shares, fmt.Sprintf("%d %s", counts[v], v))
 		}
@@ -64,8 +65,8 @@ func (o *Outline) verdictShares() string {
 }
 
 // verdicts counts the changes that the baseline does not hold.
-func (o *Outline) verdicts() map[Verdict]int {
-	counts := map[Verdict]int{}
+func (o *Outline) verdicts() map[diagnose.Verdict]int {
+	counts := map[diagnose.Verdict]int{}
 	for i := range o.Changes {
 		if c := &o.Changes[i]; !c.Known {
 			counts[c.Verdict]++
@@ -81,7 +82,7 @@ func (o *Outline) Answers() []string {
 		answers = append(answers, "Verdicts: "+o.verdictShares()+".")
 	}
 	answers = append(answers, o.charges()...)
-	if unjudged := o.verdicts()[Unknown]; unjudged > 0 {
+	if unjudged := o.verdicts()[diagnose.Unknown]; unjudged > 0 {
 		answers = append(answers, "The evidence is too thin to judge "+text.Count(unjudged, "change")+".")
 	}
 	if o.rulesOutNoise() {
@@ -99,7 +100,7 @@ func (o *Outline) charges() []string {
 	var noise []*Change
 	for i := range o.Changes {
 		c := &o.Changes[i]
-		isNews := !c.Known && c.Since != SinceBase
+		isNews := !c.Known && c.Since != diagnose.SinceBase
 		if isNews && o.causes.rootOf[c].Verdict.Noise() {
 			noise = append(noise, c)
 		}
@@ -108,7 +109,7 @@ func (o *Outline) charges() []string {
 	var ofProviders, ofOthers []string
 	for _, changes := range groups(noise, culpritOf) {
 		sentence := culpritOf(changes[0]) + " " + charge(changes) + "."
-		if o.causes.rootOf[changes[0]].Origin == ByProvider {
+		if o.causes.rootOf[changes[0]].Origin == diagnose.ByProvider {
 			ofProviders = append(ofProviders, sentence)
 		} else {
 			ofOthers = append(ofOthers, sentence)
@@ -124,28 +125,28 @@ func (o *Outline) AllProved() bool {
 
 func (o *Outline) rulesOutNoise() bool {
 	// A knock-on change that is a root follows from one that is not in the report, which may be noise.
-	mayBeNoise := func(root *Change) bool { return root.Verdict != Real && root.Verdict != Drift }
+	mayBeNoise := func(root *Change) bool { return root.Verdict != diagnose.Real && root.Verdict != diagnose.Drift }
 	whole := len(o.Changes) > 0 && !o.Incomplete
 	return whole && o.AllProved() && !slices.ContainsFunc(o.causes.roots, mayBeNoise)
 }
 
 // Caveat says which verdicts of real and drift are guesses, and offers the flag that rules an edit out. It may be empty.
 func (o *Outline) Caveat() string {
-	guesses := map[Verdict]int{}
+	guesses := map[diagnose.Verdict]int{}
 	for i := range o.Changes {
 		// What the base plans too is not put down to this reader's edit.
-		if c := &o.Changes[i]; isGuess(c) && c.Since != SinceBase {
+		if c := &o.Changes[i]; isGuess(c) && c.Since != diagnose.SinceBase {
 			guesses[c.Verdict]++
 		}
 	}
 	var edits, drift, offer string
-	switch n := guesses[Real]; {
+	switch n := guesses[diagnose.Real]; {
 	case n == 1:
 		edits = "1 change looks like an edit"
 	case n > 1:
 		edits = fmt.Sprintf("%d changes look like edits", n)
 	}
-	switch n := guesses[Drift]; {
+	switch n := guesses[diagnose.Drift]; {
 	case n > 0 && edits != "":
 		drift = fmt.Sprintf("%d like drift", n)
 	case n == 1:
@@ -164,11 +165,11 @@ func (o *Outline) Caveat() string {
 
 func (o *Outline) culprit(c *Change) string {
 	switch c.Origin {
-	case ByProvider:
+	case diagnose.ByProvider:
 		return InUnit(ProviderLabel(o.providerOf(c)), c.Unit)
-	case ByCore:
+	case diagnose.ByCore:
 		return InUnit(ToolLabel(o.PlanOf(c.Unit))+" itself", c.Unit)
-	case ByConfig:
+	case diagnose.ByConfig:
 		return InUnit("The configuration", c.Unit)
 	case "":
 		return InUnit("The "+eitherSide, c.Unit)
@@ -179,21 +180,21 @@ func (o *Outline) culprit(c *Change) string {
 
 // charge says what a culprit did, or is suspected of.
 func charge(changes []*Change) string {
-	counts := map[Verdict]int{}
+	counts := map[diagnose.Verdict]int{}
 	for _, c := range changes {
 		counts[c.Verdict]++
 	}
 	var proved, suspected, following string
-	if n := counts[Spurious]; n > 0 {
+	if n := counts[diagnose.Spurious]; n > 0 {
 		proved = "causes " + text.Count(n, "spurious change")
 	}
-	switch n := counts[Suspect]; {
+	switch n := counts[diagnose.Suspect]; {
 	case n > 0 && proved != "":
 		suspected = fmt.Sprintf("is suspected of %d more", n)
 	case n > 0:
 		suspected = "is suspected of " + text.Count(n, "needless change")
 	}
-	if n := counts[KnockOn]; n > 0 {
+	if n := counts[diagnose.KnockOn]; n > 0 {
 		following = "with " + text.Count(n, "knock-on change")
 	}
 	return text.Join(", ", text.Join(" and ", proved, suspected), following)
@@ -210,9 +211,9 @@ func (o *Outline) Danger() string {
 		}
 		destroyed++
 		switch o.causes.rootOf[c].Verdict {
-		case Spurious:
+		case diagnose.Spurious:
 			byNoise++
-		case Suspect:
+		case diagnose.Suspect:
 			byNoise++
 			noise = "what looks like noise"
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/text"
 )
 
@@ -16,11 +17,11 @@ func (o *Outline) SinceLabel(c *Change) string {
 		return ""
 	}
 	switch c.Since {
-	case SinceEdit:
+	case diagnose.SinceEdit:
 		return "from your edit"
-	case SinceUpgrade:
+	case diagnose.SinceUpgrade:
 		return "from " + o.upgradeLabel(c)
-	case SinceBase:
+	case diagnose.SinceBase:
 		return "already in " + o.Base.Ref
 	default:
 		return "of unknown origin"
@@ -37,13 +38,13 @@ func (o *Outline) upgradeLabel(c *Change) string {
 		return "an upgrade"
 	}
 	name := c.Provider.Type()
-	if came.Of == ByCore {
+	if came.Of == diagnose.ByCore {
 		name = o.PlanOf(c.Unit).Tool.Title()
 	}
 	return name + " " + text.Join(" → ", came.From, came.To)
 }
 
-var sinceOrder = []Since{SinceEdit, SinceUpgrade, "", SinceBase}
+var sinceOrder = []diagnose.Since{diagnose.SinceEdit, diagnose.SinceUpgrade, "", diagnose.SinceBase}
 
 func (o *Outline) sinceShares() string {
 	byLabel := groups(pointers(o.Changes), o.SinceLabel)

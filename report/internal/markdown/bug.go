@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
@@ -17,7 +18,7 @@ func (p *page) bugReport(o *document.Outline, bug document.Bug) {
 	findings, sayRest := first(p, bug.Findings, "more finding")
 
 	p.heading(2, p.words(bugTitle(bug)))
-	if bug.Findings[0].Verdict != document.Spurious {
+	if bug.Findings[0].Verdict != diagnose.Spurious {
 		p.paragraph("The provider is suspected, and the evidence does not prove it. " +
 			"Take the step under “Workaround” before you file this.")
 	}
@@ -63,7 +64,7 @@ func bugTitle(bug document.Bug) string {
 	if bug.Attribute != "" {
 		title += " on `" + bug.Attribute + "`"
 	}
-	if came := lead.CameWith; came != nil && came.Of == document.ByProvider {
+	if came := lead.CameWith; came != nil && came.Of == diagnose.ByProvider {
 		title += " since " + came.To
 	}
 	if lead.Title != "" {
@@ -179,7 +180,7 @@ func (p *page) steps(plan document.Plan, bug document.Bug) {
 	provider := bug.Provider
 	steps := []string{"Run " + command("apply") + " with the configuration above."}
 	mayNeedUpgrade := func(f document.Finding) bool {
-		isOlder := f.Recurring || f.Since == document.SinceBase
+		isOlder := f.Recurring || f.Since == diagnose.SinceBase
 		return f.CameWith != nil || !isOlder
 	}
 	if provider.Previous != "" && slices.ContainsFunc(bug.Findings, mayNeedUpgrade) {

@@ -3,6 +3,7 @@ package markdown
 import (
 	"strings"
 
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
@@ -32,7 +33,7 @@ func (p *page) finding(level int, o *document.Outline, f document.Finding) {
 	}
 	sayRest()
 	recurs := ""
-	if f.Origin == document.ByProvider && !f.Recurring {
+	if f.Origin == diagnose.ByProvider && !f.Recurring {
 		recurs = "the evidence does not show it coming back after an apply."
 	}
 	// Two lists that touched would render as one.
@@ -57,10 +58,10 @@ type branch struct {
 	document.Entry
 	depth int
 	// sinceAbove is what the change above it came with.
-	sinceAbove document.Since
+	sinceAbove diagnose.Since
 }
 
-func flatten(branches []branch, entries []document.Entry, depth int, sinceAbove document.Since) []branch {
+func flatten(branches []branch, entries []document.Entry, depth int, sinceAbove diagnose.Since) []branch {
 	for _, entry := range entries {
 		branches = append(branches, branch{entry, depth, sinceAbove})
 		branches = flatten(branches, entry.Followers, min(depth+1, mostDepth), entry.Since)

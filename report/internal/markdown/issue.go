@@ -3,6 +3,7 @@ package markdown
 import (
 	"io"
 
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
@@ -24,9 +25,9 @@ func Issue(w io.Writer, report *document.Report, c *document.Change, folder Repr
 	return fit(w, func(p *page) {
 		p.heading(2, p.words(bugTitle(bug)))
 		switch {
-		case c.Origin != document.ByProvider:
+		case c.Origin != diagnose.ByProvider:
 			p.paragraph("The evidence does not put this change down to the provider.")
-		case c.Verdict != document.Spurious:
+		case c.Verdict != diagnose.Spurious:
 			p.paragraph("The provider is suspected, and the evidence does not prove it.")
 		}
 		p.versions(o, bug)

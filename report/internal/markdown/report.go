@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
@@ -41,7 +42,7 @@ func Report(w io.Writer, report *document.Report) error {
 }
 
 func withoutBugs(sections []document.Section) []document.Section {
-	isBug := func(f document.Finding) bool { return f.Origin == document.ByProvider }
+	isBug := func(f document.Finding) bool { return f.Origin == diagnose.ByProvider }
 	var rest []document.Section
 	for _, section := range sections {
 		section.Findings = slices.DeleteFunc(slices.Clone(section.Findings), isBug)
@@ -158,7 +159,7 @@ func (p *page) otherChanges(o *document.Outline, section document.Section, hasBu
 
 // likeness says what changes look like that nothing ties to their provider.
 func likeness(section document.Section) inline {
-	isOther := func(f document.Finding) bool { return f.Verdict != document.Real && f.Verdict != document.Drift }
+	isOther := func(f document.Finding) bool { return f.Verdict != diagnose.Real && f.Verdict != diagnose.Drift }
 	if slices.ContainsFunc(section.Findings, isOther) {
 		return "These look like the doing of something else."
 	}

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
@@ -8,9 +9,9 @@ import (
 // gutter holds a change's action, or the label of a paragraph.
 const gutter = 11
 
-var verdictStyles = map[document.Verdict]style{
-	document.Spurious: green, document.Suspect: yellow, document.KnockOn: blue,
-	document.Unknown: bold, document.Drift: magenta, document.Real: bold,
+var verdictStyles = map[diagnose.Verdict]style{
+	diagnose.Spurious: green, diagnose.Suspect: yellow, diagnose.KnockOn: blue,
+	diagnose.Unknown: bold, diagnose.Drift: magenta, diagnose.Real: bold,
 }
 
 func label(name string) margin { return hanging(span{faint, "  " + name}, gutter) }

@@ -1,0 +1,231 @@
+package fix
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/redact"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// This file writes edits as a unified diff. No library does it here, since a hunk's context must stop short of a secret.
+
+// contextLines is how many stand on each side of a change. `git apply` needs one after it, unless the file ends there.
+const contextLines = 3
+
+// secrecy asks a redaction policy what the configuration's censor needs to know.
+type secrecy struct{ policy *redact.Policy }
+
+func (s secrecy) scope() redact.Scope { return s.policy.Scope(&evidence.Resource{}) }
+
+func (s secrecy) IsSecretName(name string) bool {
+	return s.scope().Document().IsSecret(value.Attr(name), value.Str("?"))
+}
+
+func (s secrecy) IsSecretArgument(name string) bool {
+	return s.scope().IsSecret(value.Attr(name), value.Str("?"))
+}
+
+func (s secrecy) HoldsSecret(text string) bool { return s.scope().IsSecret(nil, value.Str(text)) }
+
+type patcher struct {
+	tree   *config.Tree
+	censor *config.Censor
+	// here is the working directory, and top that of its repository, or else the same.
+	here, top string
+	// base is the folder at which the paths of a diff start. It lies above top only for a file that does.
+	base string
+	// reachesOut is set once a patch has a file outside the working directory.
+	reachesOut bool
+}
+
+func newPatcher(tree *config.Tree, censor *config.Censor) *patcher {
+	here := physical(".")
+	top := here
+	for dir := here; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			top = dir
+			break
+		}
+	}
+	return &patcher{tree: tree, censor: censor, here: here, top: top, base: top}
+}
+
+// physical resolves links, since `git apply` patches nothing through one.
+func physical(path string) string {
+	path, _ = filepath.Abs(path)
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+func isWithin(path, dir string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// aim chooses the paths for the whole patch, and returns the command that applies it from the working directory.
+//
+// Git patches no file outside the folder that it runs in. It passes over one silently if the diff has git's own headers,
+// so such a patch gets plain ones: in the wrong folder it then fails as a whole.
+func (p *patcher) aim(edits []config.Edit) (command string) {
+	for file := range editsByFile(edits) {
+		path := physical(p.tree.Abs(file))
+		p.reachesOut = p.reachesOut || !isWithin(path, p.here)
+		for !isWithin(path, p.base) && p.base != filepath.Dir(p.base) {
+			p.base = filepath.Dir(p.base)
+		}
+	}
+	if !p.reachesOut {
+		return "git apply"
+	}
+	up, _ := filepath.Rel(p.here, p.base)
+	return "git -C " + filepath.ToSlash(up) + " apply"
+}
+
+func editsByFile(edits []config.Edit) map[string][]config.Edit {
+	byFile := map[string][]config.Edit{}
+	for _, edit := range edits {
+		byFile[edit.File] = append(byFile[edit.File], edit)
+	}
+	return byFile
+}
+
+// diff takes merged edits. It fails where a hunk cannot do without a line that may hold a secret.
+func (p *patcher) diff(edits []config.Edit) (string, error) {
+	var out strings.Builder
+	byFile := editsByFile(edits)
+	for _, file := range slices.Sorted(maps.Keys(byFile)) {
+		hunks, err := p.hunks(file, byFile[file])
+		if err != nil {
+			return "", err
+		}
+		path, _ := filepath.Rel(p.base, physical(p.tree.Abs(file)))
+		old, patched := headerName("a/"+filepath.ToSlash(path)), headerName("b/"+filepath.ToSlash(path))
+		if !p.reachesOut {
+			fmt.Fprintf(&out, "diff --git %s %s\n", old, patched)
+		}
+		fmt.Fprintf(&out, "--- %s\n+++ %s\n%s", old, patched, hunks)
+	}
+	return out.String(), nil
+}
+
+// headerName quotes a name that git would not read as it is.
+func headerName(name string) string {
+	if !strings.ContainsFunc(name, func(char rune) bool { return char <= ' ' || char == '"' || char == '\\' }) {
+		return name
+	}
+	return strconv.Quote(name)
+}
+
+// splice replaces the lines from start, counted from 0, up to end.
+type splice struct {
+	start, end int
+	lines      []string
+}
+
+func linesOf(content []byte) []string { return slices.Collect(strings.Lines(string(content))) }
+
+// splices widens edits to whole lines, and joins those that share one.
+func splices(content []byte, edits []config.Edit) []splice {
+	lineStart := func(offset int) int { return bytes.LastIndexByte(content[:offset], '\n') + 1 }
+	nextLine := func(offset int) int {
+		if width := bytes.IndexByte(content[offset:], '\n'); width >= 0 {
+			return offset + width + 1
+		}
+		return len(content)
+	}
+	var found []splice
+	for len(edits) > 0 {
+		start, end := lineStart(edits[0].Start), nextLine(edits[0].End)
+		var within []config.Edit
+		for len(edits) > 0 && (len(within) == 0 || lineStart(edits[0].Start) < end) {
+			edit := edits[0]
+			end = nextLine(edit.End)
+			edit.Start, edit.End = edit.Start-start, edit.End-start
+			within, edits = append(within, edit), edits[1:]
+		}
+		first := bytes.Count(content[:start], []byte("\n"))
+		found = append(found, trimmed(first, linesOf(content[start:end]), linesOf(config.Apply(content[start:end], within))))
+	}
+	return found
+}
+
+// trimmed leaves out the lines that both sides begin or end with.
+func trimmed(first int, old, patched []string) splice {
+	for len(old) > 0 && len(patched) > 0 && old[len(old)-1] == patched[len(patched)-1] {
+		old, patched = old[:len(old)-1], patched[:len(patched)-1]
+	}
+	for len(old) > 0 && len(patched) > 0 && old[0] == patched[0] {
+		old, patched, first = old[1:], patched[1:], first+1
+	}
+	return splice{first, first + len(old), patched}
+}
+
+func (p *patcher) hunks(file string, edits []config.Edit) (string, error) {
+	content := p.tree.Content(file)
+	lines := linesOf(content)
+	isHidden := func(line int) bool { return p.censor.Hides(file, line+1, lines[line]) }
+	// shownUntil returns the first line from start on, and before limit, that may not be shown.
+	shownUntil := func(start, limit int) int {
+		for start < min(limit, len(lines)) && !isHidden(start) {
+			start++
+		}
+		return start
+	}
+	all := splices(content, edits)
+	for _, s := range all {
+		needed := min(s.end+1, len(lines))
+		if shownUntil(s.start, needed) < needed || slices.ContainsFunc(s.lines, p.censor.HoldsSecret) {
+			return "", fmt.Errorf("a patch at %s would show a secret", config.Source{File: file, Line: s.start + 1})
+		}
+	}
+	var out strings.Builder
+	done, growth := 0, 0
+	for len(all) > 0 {
+		start, count := all[0].start, 1
+		for start > max(done, all[0].start-contextLines) && !isHidden(start-1) {
+			start--
+		}
+		for count < len(all) && shownUntil(all[count-1].end, all[count-1].end+2*contextLines) >= all[count].start {
+			count++
+		}
+		done = shownUntil(all[count-1].end, all[count-1].end+contextLines)
+		growth += writeHunk(&out, lines[:done], start, growth, all[:count])
+		all = all[count:]
+	}
+	return out.String(), nil
+}
+
+// writeHunk writes the lines from start on, which earlier hunks have shifted by growth. It returns how many lines it adds.
+func writeHunk(out *strings.Builder, lines []string, start, growth int, changes []splice) int {
+	var body strings.Builder
+	write := func(sign string, texts []string) {
+		for _, text := range texts {
+			if body.WriteString(sign + text); !strings.HasSuffix(text, "\n") {
+				body.WriteString("\n\\ No newline at end of file\n")
+			}
+		}
+	}
+	at, added := start, 0
+	for _, s := range changes {
+		write(" ", lines[at:s.start])
+		write("-", lines[s.start:s.end])
+		write("+", s.lines)
+		at = s.end
+		added += len(s.lines) - (s.end - s.start)
+	}
+	write(" ", lines[at:])
+	length := len(lines) - start
+	fmt.Fprintf(out, "@@ -%d,%d +%d,%d @@\n%s", start+1, length, start+growth+1, length+added, &body)
+	return added
+}

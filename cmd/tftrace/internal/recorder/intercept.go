@@ -1,0 +1,85 @@
+package recorder
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
+)
+
+// This file records a plan that another program has asked for. That program reads Terraform's own output, so no call
+// is tagged with a warning: the parser ties the calls to their resources by their times and by the saved plan's values.
+
+// Intercepted is how a plan ended for the program that asked for it.
+type Intercepted struct {
+	// Ran is false when the plan was never started, and so is still to be run without the recorder.
+	Ran    bool
+	Status int
+	// Epilogue is what is left to print of the plan's text.
+	Epilogue string
+}
+
+// intercept runs the plan on this process's own streams.
+func (s *session) intercept(ctx context.Context, result *Intercepted) error {
+	given := s.folder.Args
+	isText := !terraform.HasSwitch(given, "json")
+	isSaved := terraform.HasOption(given, "out")
+	// A remote backend would keep a run that someone could apply. Generated configuration has an epilogue of its own.
+	mustStayUnsaved := s.folder.MayRunRemotely() || terraform.HasOption(given, "generate-config-out")
+	savedByUs := !isSaved && !mustStayUnsaved
+	// Terraform would end by naming our plan file. It is kept from ending with anything, and its status says if it would have.
+	owesEpilogue := savedByUs && isText && os.Getenv(automationVariable) == ""
+	planFile := filepath.Join(s.scratch, "plan")
+
+	args := given
+	if savedByUs {
+		args = slices.Concat([]string{"-out=" + planFile}, args)
+	}
+	if owesEpilogue {
+		args = slices.Concat([]string{"-detailed-exitcode"}, args)
+	}
+	var text bytes.Buffer
+	ended, err := s.runLogged(ctx, args, func(command *exec.Cmd) {
+		command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
+		if owesEpilogue {
+			command.Env = append(command.Env, automationVariable+"=1")
+		}
+		if isText && !isSaved && mustStayUnsaved {
+			command.Stdout = io.MultiWriter(os.Stdout, &text)
+		}
+	})
+	if ended == nil {
+		return err
+	}
+	*result = Intercepted{Ran: true, Status: ended.status}
+
+	// The Go runtime gives a crash the status for changes too, but then no plan has been saved.
+	_, unsaved := os.Stat(planFile)
+	crashed := savedByUs && unsaved != nil
+	hasChanges := ended.status == statusChanges && !crashed
+	if hasChanges && owesEpilogue {
+		tool := ended.core.tool
+		result.Epilogue = terraform.UnsavedPlanNote(tool.Title(), tool.Command(), !terraform.HasSwitch(given, "no-color"), os.Stdout)
+		if !terraform.HasSwitch(given, "detailed-exitcode") {
+			result.Status = 0
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if text.Len() > 0 {
+		fmt.Fprintln(s.journal, text.String())
+	}
+	if ended.status != 0 && !hasChanges {
+		s.journal.failure(fmt.Sprintf("The plan ended with status %d, and its own output says why.", ended.status))
+		return nil
+	}
+	s.recordOutcome(ctx, ended.core, text.Len() > 0)
+	return nil
+}

@@ -1,0 +1,246 @@
+package recorder
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/go-version"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
+	"github.com/tftrace/tftrace/internal/evidence"
+)
+
+// outputForm is how the plan is asked to print.
+type outputForm string
+
+const (
+	// asJSON names the address of each tagged call.
+	asJSON outputForm = "-json"
+	// asText is for a backend or a version that cannot give JSON. The text goes into the recording.
+	asText outputForm = "-no-color"
+)
+
+// attempt is how one run of `plan` ended.
+type attempt struct {
+	diagnostics
+	core *coreLog
+}
+
+func (s *session) recordPlan(ctx context.Context) error {
+	form := asJSON
+	args := slices.DeleteFunc(slices.Clone(s.folder.Args), func(arg string) bool { return arg == string(asJSON) })
+	if s.folder.MayRunRemotely() {
+		// With -out, such a backend would keep a run that someone could apply.
+		form = asText
+		s.journal.notice("This backend can run plans remotely, so the plan was read from its text, " +
+			"and calls carry no exact address.")
+	} else if !terraform.HasOption(args, "out") {
+		args = append([]string{"-out=" + filepath.Join(s.scratch, "plan")}, args...)
+	}
+	result, err := s.runPlan(ctx, form, args)
+	if err == nil && slices.ContainsFunc(result.errors, lacksJSON) {
+		form = asText
+		s.journal.notice("This Terraform cannot print a plan as JSON, which came with 0.15.3, so calls carry no exact address.")
+		result, err = s.runPlan(ctx, form, args)
+	}
+	if err != nil {
+		return err
+	}
+	for _, warning := range result.warnings {
+		fmt.Fprintf(s.Stderr, "%s warns: %q\n", s.folder.Command(), s.policy.Error(warning))
+	}
+	var failures []string
+	for _, text := range result.errors {
+		failures = append(failures, s.policy.Error(text))
+	}
+	if !result.core.walked && slices.ContainsFunc(result.errors, asksForInit) {
+		return fmt.Errorf("%w: %s", ErrUninitialised, strings.Join(failures, "\n"))
+	}
+	for _, text := range failures {
+		s.journal.failure(text)
+	}
+	if len(result.errors) > 0 {
+		return nil
+	}
+	if form == asJSON && !result.core.walked {
+		return fmt.Errorf("`%s plan` ended without planning; check --binary and the arguments after --", s.folder.Command())
+	}
+	for _, swap := range s.Swaps {
+		if !swap.MayGoUnused && !s.proxies[swap.Provider].Configured() {
+			return fmt.Errorf("the plan never called %s through tftrace, so no other version can stand in for it: "+
+				"the plan runs remotely, or none of its resources belongs to that provider", swap.Provider.Short())
+		}
+	}
+	s.recordOutcome(ctx, result.core, form == asText)
+	return nil
+}
+
+// recordOutcome adds what there is to know of a plan that has succeeded.
+func (s *session) recordOutcome(ctx context.Context, core *coreLog, fromText bool) {
+	callsWereDue := len(s.proxies) > 0 && core.planned > 0
+	if s.calls.count.Load() == 0 && (fromText || callsWereDue) {
+		s.journal.notice("The recorder saw no provider call: the plan ran remotely, this Terraform ignores the proxy, " +
+			"or no resource needed one. The report rests on the log and the plan alone.")
+	}
+	// `show` asks only for the schemas, which the proxies have kept.
+	for _, proxy := range s.proxies {
+		proxy.Rest()
+	}
+	if planFile, _ := terraform.CutOption(core.args, "out"); planFile != "" {
+		s.recordPlanJSON(ctx, planFile, core)
+	}
+}
+
+// lacksJSON also knows the oldest versions, which answer an unknown flag with their usage alone.
+func lacksJSON(text string) bool {
+	usageLacksIt := strings.HasPrefix(text, "Usage: terraform plan") && !strings.Contains(text, "-json")
+	return usageLacksIt || strings.Contains(text, "flag provided but not defined: -json")
+}
+
+func asksForInit(text string) bool {
+	return strings.Contains(text, "terraform init") || strings.Contains(text, "tofu init")
+}
+
+// command prepares a subcommand that reaches the providers through the proxies, and logs nothing.
+func (s *session) command(ctx context.Context, args ...string) *exec.Cmd {
+	command := s.folder.Subcommand(ctx, args...)
+	if len(s.proxies) > 0 {
+		command.Env = append(command.Env, reattachVariable+"="+s.reattach)
+	}
+	s.Logger.Debug("running", "program", s.folder.Binary, "command", args[0])
+	return command
+}
+
+// runPlan runs a plan whose output is for tftrace alone.
+func (s *session) runPlan(ctx context.Context, form outputForm, args []string) (*attempt, error) {
+	var text, stderr bytes.Buffer
+	events, eventWriter := io.Pipe()
+	result := &attempt{}
+	var reading sync.WaitGroup
+	reading.Go(func() { result.read(events, s.journal) })
+	s.calls.tagging.Store(form == asJSON)
+	args = slices.Concat([]string{"-input=false", "-no-color", string(form)}, args)
+	ended, err := s.runLogged(ctx, args, func(command *exec.Cmd) {
+		command.Stdout, command.Stderr = eventWriter, &stderr
+		if form == asText {
+			command.Stdout = &text
+		}
+	})
+	eventWriter.Close()
+	reading.Wait()
+	if err != nil {
+		return nil, err
+	}
+	result.core = ended.core
+	if text.Len() > 0 {
+		fmt.Fprintln(s.journal, text.String())
+	}
+	// A panic gives the status for changes too, but is never silent.
+	hasChanges := ended.status == statusChanges && !strings.Contains(stderr.String(), "goroutine ")
+	if ended.exit != nil && !hasChanges && len(result.errors) == 0 {
+		result.errors = []string{explain(ended.exit, stderr.String())}
+	}
+	return result, nil
+}
+
+// statusChanges is how -detailed-exitcode says that there are changes.
+const statusChanges = 2
+
+// ending is how a process of `plan` ended, with what its log said.
+type ending struct {
+	core   *coreLog
+	exit   error
+	status int
+}
+
+// runLogged has core log to a file, which keeps the log apart from the errors on standard error.
+// It returns an ending, with or without an error, if the plan ran at all.
+func (s *session) runLogged(ctx context.Context, args []string, connect func(*exec.Cmd)) (*ending, error) {
+	logFile, err := os.CreateTemp(s.scratch, "log")
+	if err != nil {
+		return nil, err
+	}
+	defer logFile.Close()
+	// Failing to write the recording interrupts the plan.
+	tasks, ctx := errgroup.WithContext(ctx)
+	core := &coreLog{journal: s.journal, policy: s.policy, progress: s.Progress}
+	command := s.command(ctx, append([]string{"plan"}, args...)...)
+	command.Env = append(command.Env, "TF_LOG=trace", "TF_LOG_PATH="+logFile.Name())
+	terraform.InterruptOnce(command, core.stopping.Load)
+	connect(command)
+	if err := command.Start(); err != nil {
+		return nil, fmt.Errorf("cannot run %s: %w", s.folder.Command(), err)
+	}
+
+	finished := make(chan struct{})
+	tasks.Go(func() error { return core.copy(logFile, finished) })
+	exit := command.Wait()
+	close(finished)
+	ended := &ending{core: core, exit: exit, status: terraform.ExitStatus(command.ProcessState)}
+	return ended, cmp.Or(tasks.Wait(), checkRoom(s.scratch))
+}
+
+// explain returns what a failed command said, or else how it ended.
+func explain(exit error, stderr string) string {
+	return cmp.Or(strings.TrimPrefix(strings.TrimSpace(stderr), "Error: "), exit.Error())
+}
+
+// recordPlanJSON adds the saved plan. The recording is of use without it, so a failure is only a notice.
+func (s *session) recordPlanJSON(ctx context.Context, planFile string, core *coreLog) {
+	args := []string{"show", "-json", "-no-color"}
+	if showTakesVariables(core.tool) {
+		args = append(args, variableArguments(core.args)...)
+	}
+	command := s.command(ctx, append(args, planFile)...)
+	// Arguments meant for every command, such as -input=false, are errors to `show`.
+	command.Env = append(command.Env, "TF_CLI_ARGS=", "TF_CLI_ARGS_show=")
+	var stdout, stderr strings.Builder
+	command.Stdout, command.Stderr = &stdout, &stderr
+	var document []byte
+	err := command.Run()
+	if err != nil {
+		err = errors.New(explain(err, stderr.String()))
+	} else {
+		document, err = trimPlan(stdout.String())
+	}
+	if err != nil {
+		s.journal.notice(fmt.Sprintf("The plan's sensitivity marks were not recorded, because `%s show -json` failed: %s",
+			s.folder.Command(), strings.Join(strings.Fields(s.policy.Error(err.Error())), " ")))
+	}
+	s.journal.plan(document)
+}
+
+// showTakesVariables reports whether `show` has -var. It then needs the variables on which a module's source depends,
+// or the encryption of OpenTofu's plan.
+func showTakesVariables(tool evidence.Tool) bool {
+	since := "1.15"
+	if tool.Name == "opentofu" {
+		since = "1.8"
+	}
+	ran, err := version.NewVersion(tool.Version)
+	return err == nil && ran.Core().GreaterThanOrEqual(version.Must(version.NewVersion(since)))
+}
+
+// variableArguments picks -var and -var-file.
+func variableArguments(args []string) []string {
+	var picked []string
+	for i := range args {
+		for _, name := range []string{"var", "var-file"} {
+			if value, width := terraform.Option(args[i:], name); width > 0 {
+				picked = append(picked, "-"+name+"="+value)
+			}
+		}
+	}
+	return picked
+}

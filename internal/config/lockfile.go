@@ -1,0 +1,100 @@
+package config
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/gohcl"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/text"
+)
+
+// This file reads .terraform.lock.hcl.
+
+// LockFileName is the file's name in a working directory.
+const LockFileName = ".terraform.lock.hcl"
+
+const (
+	maxSize = 1 << 20
+	// These keep the recursive HCL parser within its stack. A provider takes two brackets and about 100 tokens.
+	maxBrackets = 5000
+	maxTokens   = 50_000
+)
+
+// Lock is one provider's lock.
+type Lock struct {
+	Version string
+	Hashes  []string
+}
+
+// LockFile is a lock file's entries.
+type LockFile map[address.Provider]Lock
+
+type lockFileBody struct {
+	Providers []struct {
+		Source  string   `hcl:"source,label"`
+		Version string   `hcl:"version"`
+		Hashes  []string `hcl:"hashes,optional"`
+		Other   hcl.Body `hcl:",remain"`
+	} `hcl:"provider,block"`
+	Modules []struct {
+		Name  string   `hcl:"name,label"`
+		Other hcl.Body `hcl:",remain"`
+	} `hcl:"module,block"`
+}
+
+// ReadLockFile parses the lock file at path.
+func ReadLockFile(path string) (LockFile, error) {
+	content, err := text.ReadFile(path, maxSize)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the lock file: %w", err)
+	}
+	file, err := parseLockFile(content)
+	if err != nil {
+		return nil, fmt.Errorf("%s is no valid lock file: %w; "+
+			"restore it from version control, or write it again with `terraform init`", path, err)
+	}
+	return file, nil
+}
+
+func parseLockFile(text []byte) (LockFile, error) {
+	if bytes.HasPrefix(text, []byte("<<<<<<<")) || bytes.Contains(text, []byte("\n<<<<<<<")) {
+		return nil, fmt.Errorf("it holds a merge conflict")
+	}
+	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("(")) > maxBrackets {
+		return nil, fmt.Errorf("it has more than %d brackets", maxBrackets)
+	}
+	if tokens, _ := hclsyntax.LexConfig(text, LockFileName, hcl.InitialPos); len(tokens) > maxTokens {
+		return nil, fmt.Errorf("it has more than %d tokens", maxTokens)
+	}
+	var decoded lockFileBody
+	syntax, problems := hclsyntax.ParseConfig(text, LockFileName, hcl.InitialPos)
+	if !problems.HasErrors() {
+		problems = gohcl.DecodeBody(syntax.Body, nil, &decoded)
+	}
+	// The detail is left out: it quotes the file, which may be another one, with secrets.
+	if problems.HasErrors() && problems[0].Subject != nil {
+		return nil, fmt.Errorf("line %d: %s", problems[0].Subject.Start.Line, problems[0].Summary)
+	} else if problems.HasErrors() {
+		return nil, fmt.Errorf("%s", problems[0].Summary)
+	}
+	file := LockFile{}
+	for _, block := range decoded.Providers {
+		provider, err := address.ParseProvider(block.Source)
+		if err != nil {
+			return nil, fmt.Errorf("%q is no provider address", block.Source)
+		}
+		if _, twice := file[provider]; twice {
+			return nil, fmt.Errorf("%s is locked twice", provider)
+		}
+		if _, err := version.NewVersion(block.Version); err != nil {
+			return nil, fmt.Errorf("%s has no valid version", provider)
+		}
+		file[provider] = Lock{block.Version, block.Hashes}
+	}
+	return file, nil
+}

@@ -1,0 +1,100 @@
+package config
+
+import (
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tftrace/tftrace/internal/address"
+)
+
+// This file tells what it takes to plan another revision of a configuration.
+
+// IsModuleFile reports whether Terraform or OpenTofu reads a file of that name as part of a module.
+func IsModuleFile(name string) bool {
+	extension := filepath.Ext(strings.TrimSuffix(name, ".json"))
+	return extension == ".tf" || extension == ".tofu"
+}
+
+// Mentions reports whether the text of any of the modules matches. A comment counts too.
+func Mentions(pattern *regexp.Regexp, dirs []string, openTofu bool) bool {
+	for _, dir := range dirs {
+		for _, path := range loadOrder(dir, openTofu) {
+			if pattern.Match(read(path)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// VariableNames lists the variables that a module declares.
+func VariableNames(dir string) []string {
+	var names []string
+	for _, variable := range declarations(dir) {
+		names = append(names, variable.name)
+	}
+	return names
+}
+
+// Backend is a backend or cloud block.
+type Backend struct {
+	// Path is its file, which Rest is without it.
+	Path       string
+	Text, Rest []byte
+}
+
+// Backends returns a root module's blocks, of which the last counts. It does not see those written in JSON.
+func Backends(dir string, openTofu bool) []Backend {
+	var found []Backend
+	for _, path := range loadOrder(dir, openTofu) {
+		text := read(path)
+		file, isNative := parse(path, text).(*hclsyntax.Body)
+		if !isNative {
+			continue
+		}
+		for _, outer := range file.Blocks {
+			for _, block := range outer.Body.Blocks {
+				isBackend := block.Type == "backend" || block.Type == "cloud"
+				if outer.Type == "terraform" && isBackend {
+					start, end := block.Range().Start.Byte, block.Range().End.Byte
+					found = append(found, Backend{Path: path, Text: text[start:end], Rest: slices.Concat(text[:start], text[end:])})
+				}
+			}
+		}
+	}
+	return found
+}
+
+// Constraints joins what is demanded of each provider. A source without a host is taken to be on the given one.
+func (r Required) Constraints(registry string) map[address.Provider]string {
+	demands := map[address.Provider]map[string]bool{}
+	for _, each := range r {
+		source := each.source
+		if !strings.Contains(source, "/") {
+			source = "hashicorp/" + source
+		}
+		if strings.Count(source, "/") == 1 {
+			source = registry + "/" + source
+		}
+		provider, err := address.ParseProvider(source)
+		if err != nil || strings.HasPrefix(source, "terraform.io/builtin/") {
+			continue
+		}
+		if demands[provider] == nil {
+			demands[provider] = map[string]bool{}
+		}
+		if each.constraint != "" {
+			demands[provider][majorOnly.ReplaceAllString(each.constraint, "$1.0$2")] = true
+		}
+	}
+	joined := map[address.Provider]string{}
+	for provider, constraints := range demands {
+		joined[provider] = strings.Join(slices.Sorted(maps.Keys(constraints)), ", ")
+	}
+	return joined
+}

@@ -1,0 +1,315 @@
+package config
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// This file finds the edits after which a resource's block asks for the values that its state has.
+
+// Obstacle says why a value cannot be edited.
+type Obstacle struct {
+	// Reason ends a sentence about the value: "is computed".
+	Reason string
+	// Source is where the trail ended, if the configuration is at hand.
+	Source Source
+}
+
+func (o *Obstacle) Error() string { return "the value " + o.Reason }
+
+const (
+	isComputed     = "is computed"
+	isOutside      = "comes from -var or TF_VAR_, and no file holds it"
+	isDownloaded   = "is set within a downloaded module"
+	isNotFound     = "is in no file that could be read"
+	isProviders    = "is the provider's own, and no argument sets it"
+	isTypedNumber  = "passes through a variable whose type cannot hold the provider's spelling"
+	isInJSON       = "is in a JSON file, where only a literal is replaced"
+	wouldBeDropped = "would have to be dropped, though the configuration asks for it"
+)
+
+// Style says how a document that jsonencode() writes is brought into line.
+type Style uint8
+
+// The styles.
+const (
+	// ByField edits the fields that differ.
+	ByField Style = iota
+	// Verbatim puts the provider's own text in place of the call, for a provider that compares bytes.
+	Verbatim
+)
+
+// rewriter gathers the edits for one resource. Its methods take the planned value, from, and the one to ask for, to.
+type rewriter struct {
+	*Tree
+	style Style
+	roots []value.Path
+	edits []Edit
+}
+
+// Rewrite returns the edits after which the configuration asks for the prior value at each root. It drops no value but an empty one.
+// It needs the schema. Its error is an *Obstacle.
+func (r Resource) Rewrite(detail *evidence.Detail, roots []value.Path, style Style) ([]Edit, error) {
+	if !r.block.exists() {
+		return nil, &Obstacle{Reason: isNotFound}
+	}
+	wanted := detail.Planned
+	for _, root := range roots {
+		wanted = graft(wanted, root, detail.Prior.At(root))
+	}
+	w := &rewriter{Tree: r.tree, style: style, roots: roots}
+	if obstacle := w.block(r.block, nil, detail.Schema, detail.Planned, wanted); obstacle != nil {
+		return nil, obstacle
+	}
+	return w.edits, nil
+}
+
+// graft is value.With for a path whose last key may be missing, on either side.
+func graft(v value.Value, path value.Path, scion value.Value) value.Value {
+	if len(path) == 0 {
+		return scion
+	}
+	parent, last := v.At(path[:len(path)-1]), path[len(path)-1]
+	if parent.Kind != value.Map {
+		return v.With(path, scion)
+	}
+	members := map[string]value.Value{last.Name: scion}
+	for i, key := range parent.Keys {
+		if key != last.Name {
+			members[key] = parent.Items[i]
+		}
+	}
+	if scion.Kind == value.Missing {
+		delete(members, last.Name)
+	}
+	grafted := value.MapOf(members)
+	grafted.Form = parent.Form
+	return v.With(path[:len(path)-1], grafted)
+}
+
+func (w *rewriter) add(edits ...Edit) *Obstacle {
+	w.edits = append(w.edits, edits...)
+	return nil
+}
+
+// isIncidental reports whether a difference within a root is none of the configuration's business:
+// in an element that changes, providers leave computed values open and mix null with zero.
+func (w *rewriter) isIncidental(path value.Path, from, to value.Value) bool {
+	isBelowRoot := slices.ContainsFunc(w.roots, func(root value.Path) bool { return len(path) > len(root) && path.Within(root) })
+	return isBelowRoot && (from.Kind == value.Unknown || (from.Zero() && to.Zero()))
+}
+
+func (w *rewriter) block(b block, path value.Path, schema *value.Schema, from, to value.Value) *Obstacle {
+	for _, name := range value.UnionKeys(from, to) {
+		at, planned, prior := path.Child(value.Step{Name: name}), from.Field(name), to.Field(name)
+		if value.Equal(planned, prior) || w.isIncidental(at, planned, prior) {
+			continue
+		}
+		var obstacle *Obstacle
+		switch argument := b.argument(name); {
+		case argument != nil:
+			obstacle = w.argument(b, argument, planned, prior)
+		case schema.NestedBlocks[name] != nil:
+			obstacle = w.blocks(b, at, schema.NestedBlocks[name].Block, planned, prior)
+		case len(b.written(name)) > 0:
+			// The SDK lets one write some lists of objects as blocks.
+			obstacle = w.blocks(b, at, &value.Schema{}, planned, prior)
+		case isReadOnly(schema, name) && len(path) > 0:
+		case isReadOnly(schema, name) || prior.Unset():
+			obstacle = &Obstacle{isProviders, headerOf(b)}
+		default:
+			obstacle = w.setArgument(b, name, prior)
+		}
+		if obstacle != nil {
+			return obstacle
+		}
+	}
+	return nil
+}
+
+func (w *rewriter) argument(b block, argument *hcl.Attribute, from, to value.Value) *Obstacle {
+	written := term{expr: argument.Expr, scope: b.scope}
+	// Where an override file sets it, dropping the argument would bring back the one that it overrides.
+	isOwn := w.follow(written).expr == argument.Expr && len(b.parts) == 1 && !b.scope.downloaded
+	in := w.files[argument.Range.Filename]
+	if to.Unset() && isEmpty(from) && isOwn && w.isWrittenOut(written) && !in.isJSON() {
+		return w.add(in.removal(argument.Range))
+	}
+	return w.term(written, from, to)
+}
+
+// body returns the syntax of a block to which something may be added. Its range has the braces.
+func (w *rewriter) body(b block) (*file, *hclsyntax.Body, *Obstacle) {
+	native, isNative := b.parts[0].Body.(*hclsyntax.Body)
+	switch {
+	case b.scope.downloaded:
+		return nil, nil, &Obstacle{isDownloaded, headerOf(b)}
+	case !isNative:
+		return nil, nil, &Obstacle{isInJSON, headerOf(b)}
+	}
+	in := w.files[b.header().Filename]
+	if in.content[native.SrcRange.Start.Byte] == '{' {
+		return in, native, nil
+	}
+	// The range of a body on one line is that of its argument.
+	braced := *native
+	braced.SrcRange.Start.Byte = bytes.LastIndexByte(in.content[:native.SrcRange.Start.Byte], '{')
+	braced.SrcRange.End.Byte += bytes.IndexByte(in.content[native.SrcRange.End.Byte:], '}') + 1
+	return in, &braced, nil
+}
+
+func (w *rewriter) setArgument(b block, name string, to value.Value) *Obstacle {
+	in, body, obstacle := w.body(b)
+	if obstacle != nil {
+		return obstacle
+	}
+	return w.add(in.addArgument(b.header(), body, name, literal(to))...)
+}
+
+// isEmpty reports whether a value says nothing: it is null or empty, or holds only what is.
+func isEmpty(v value.Value) bool {
+	if v.Kind == value.Map && v.Form == value.Object {
+		return !slices.ContainsFunc(v.Items, func(field value.Value) bool { return !isEmpty(field) })
+	}
+	return v.Empty() || v.Unset()
+}
+
+// isWrittenOut reports whether a term is a literal, or a constructor of nothing else.
+func (t *Tree) isWrittenOut(x term) bool {
+	if _, isCall := x.expr.(*hclsyntax.FunctionCallExpr); isCall || x.end != goesOn || x.members != nil {
+		return false
+	}
+	if _, isLoop := x.expr.(*hclsyntax.ForExpr); isLoop {
+		return false
+	}
+	members := t.untyped(x)
+	if members == nil {
+		return x.isLiteral()
+	}
+	return !members.partial && !slices.ContainsFunc(members.items, func(item term) bool { return !t.isWrittenOut(item) })
+}
+
+func (w *rewriter) obstacle(reason string, at term) *Obstacle {
+	return &Obstacle{reason, w.sourceOf(at)}
+}
+
+func (w *rewriter) term(x term, from, to value.Value) *Obstacle {
+	if value.Equal(from, to) {
+		return nil
+	}
+	x = w.follow(x)
+	document, isEncoded := encoded(x)
+	switch {
+	case isEmpty(to) && !isEmpty(from):
+		return w.obstacle(wouldBeDropped, x)
+	case x.end == atCommandLine:
+		return w.obstacle(isOutside, x)
+	case !x.canHold(to):
+		return w.obstacle(isTypedNumber, x)
+	case x.opening != nil && (x.end == atNothing || x.scope.downloaded):
+		return w.fill(x, to)
+	case isEncoded:
+		return w.document(x, document, from, to)
+	case from.Kind == value.Map && to.Kind == value.Map:
+		return w.object(x, from, to)
+	case from.Kind == value.List && to.Kind == value.List:
+		return w.list(x, from, to)
+	case from.Kind == value.String && to.Kind == value.String && !x.isLiteral():
+		return w.builtString(x, from, to)
+	default:
+		return w.replace(x, to)
+	}
+}
+
+func (x term) canHold(v value.Value) bool {
+	_, isNumber := value.Num(v.Text)
+	isBool := v.Text == "true" || v.Text == "false"
+	return v.Unset() || ((isNumber || !x.hasType("number")) && (isBool || !x.hasType("bool")))
+}
+
+// fill writes a value that the user left to a default.
+func (w *rewriter) fill(x term, to value.Value) *Obstacle {
+	if x.opening.object == nil {
+		return w.setArgument(x.opening.call, x.opening.name, to)
+	}
+	return w.addMembers(*x.opening.object, []string{x.opening.name}, []value.Value{to})
+}
+
+func (w *rewriter) document(call, document term, from, to value.Value) *Obstacle {
+	planned, plannedIsJSON := from.Content()
+	prior, priorIsJSON := to.Content()
+	if w.style == ByField && plannedIsJSON && priorIsJSON && !value.Equal(planned, prior) {
+		return w.term(document, planned, prior)
+	}
+	if !w.isWrittenOut(document) {
+		return w.obstacle(isComputed, call)
+	}
+	return w.overwrite(call, to)
+}
+
+// builtString rewrites the two kinds of computed string that are written out where they differ:
+// yamlencode() of a literal, and a quoted template that differs only in its last stretch of text.
+func (w *rewriter) builtString(x term, from, to value.Value) *Obstacle {
+	computed := w.obstacle(isComputed, x)
+	if x.end != goesOn || x.scope.downloaded {
+		return computed
+	}
+	switch expr := x.expr.(type) {
+	case *hclsyntax.FunctionCallExpr:
+		if expr.Name == "yamlencode" && len(expr.Args) == 1 && w.isWrittenOut(x.part(expr.Args[0])) {
+			return w.overwrite(x, to)
+		}
+	case *hclsyntax.TemplateExpr:
+		in, last := w.files[expr.SrcRange.Filename], expr.Parts[len(expr.Parts)-1]
+		if in.isJSON() || isInterpolation(last) || in.content[expr.SrcRange.Start.Byte] != '"' {
+			break
+		}
+		ending, _ := w.text(x.part(last))
+		head, endsSo := strings.CutSuffix(from.Text, ending)
+		// "${n}m" must not become "${n}0" because 1m is 10 of something: that holds for one n alone.
+		if rest, beginsSo := strings.CutPrefix(to.Text, head); endsSo && beginsSo && isRespelling(ending, rest) {
+			text := quoted(rest)
+			return w.add(in.replacement(last.Range(), text[1:len(text)-1]))
+		}
+	}
+	return computed
+}
+
+// isRespelling reports whether two texts differ only in letter case, or in dots and blanks at their end.
+func isRespelling(a, b string) bool {
+	const endings = ". \r\n"
+	return strings.EqualFold(strings.TrimRight(a, endings), strings.TrimRight(b, endings))
+}
+
+// replace puts a value in place of one that is written out.
+func (w *rewriter) replace(x term, to value.Value) *Obstacle {
+	if !w.isWrittenOut(x) {
+		return w.obstacle(isComputed, x)
+	}
+	return w.overwrite(x, to)
+}
+
+func (w *rewriter) overwrite(x term, to value.Value) *Obstacle {
+	at := x.expr.Range()
+	in := w.files[at.Filename]
+	_, isNative := x.expr.(hclsyntax.Expression)
+	switch {
+	case x.scope.downloaded:
+		return w.obstacle(isDownloaded, x)
+	case in.isJSON() && isNative:
+		return w.obstacle(isInJSON, x)
+	case in.isJSON():
+		return w.add(in.replacement(at, jsonLiteral(to, x.plain)))
+	case len(in.comments(at.Start.Byte, at.End.Byte)) > 0:
+		return w.obstacle("would lose its comments if it were written anew", x)
+	default:
+		return w.add(in.replacement(at, respelled(in.text(at), to, in.indentAt(at.Start.Byte), x.plain)))
+	}
+}

@@ -1,0 +1,397 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// This file rewrites objects, lists and nested blocks, member by member.
+
+func (w *rewriter) object(x term, from, to value.Value) *Obstacle {
+	var names []string
+	var added []value.Value
+	for _, key := range value.UnionKeys(from, to) {
+		planned, prior := from.Field(key), to.Field(key)
+		if value.Equal(planned, prior) || planned.Kind == value.Unknown {
+			continue
+		}
+		var obstacle *Obstacle
+		switch member := w.member(x, key); {
+		case planned.Kind == value.Missing || member.end == atNothing:
+			names, added = append(names, key), append(added, prior)
+		case prior.Kind == value.Missing && isEmpty(planned):
+			obstacle = w.dropMember(x, member)
+		default:
+			obstacle = w.term(member, planned, prior)
+		}
+		if obstacle != nil {
+			return obstacle
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return w.addMembers(x, names, added)
+}
+
+// editable returns the file of a term to which members may be added.
+func (w *rewriter) editable(x term) (*file, *Obstacle) {
+	in := w.files[x.expr.Range().Filename]
+	switch {
+	case x.scope.downloaded:
+		return nil, w.obstacle(isDownloaded, x)
+	case x.end == atCommandLine:
+		return nil, w.obstacle(isOutside, x)
+	case x.end != goesOn || x.members != nil:
+		return nil, w.obstacle(isComputed, x)
+	case in.isJSON():
+		return nil, w.obstacle(isInJSON, x)
+	default:
+		return in, nil
+	}
+}
+
+// constructors returns the objects that are written out for a term: itself, or the arguments of merge(), the last first.
+func (w *rewriter) constructors(x term) []term {
+	x = w.follow(x)
+	if _, isObject := x.expr.(*hclsyntax.ObjectConsExpr); isObject && x.end == goesOn && x.members == nil && !x.scope.downloaded {
+		return []term{x}
+	}
+	call, isCall := x.expr.(*hclsyntax.FunctionCallExpr)
+	if !isCall || call.Name != "merge" || !w.enter() {
+		return nil
+	}
+	defer w.leave()
+	var found []term
+	for _, argument := range slices.Backward(call.Args) {
+		found = append(found, w.constructors(x.part(argument))...)
+	}
+	return found
+}
+
+func (w *rewriter) addMembers(x term, names []string, values []value.Value) *Obstacle {
+	if written := w.constructors(x); len(written) > 0 {
+		x = written[0]
+	}
+	in, obstacle := w.editable(x)
+	if obstacle != nil {
+		return obstacle
+	}
+	object, isObject := x.expr.(*hclsyntax.ObjectConsExpr)
+	if !isObject {
+		return w.obstacle(isComputed, x)
+	}
+	var last hcl.Range
+	var items []string
+	longest := slices.MaxFunc(names, func(a, b string) int { return len(a) - len(b) })
+	for i, name := range names {
+		item := objectKey(name) + " = " + literal(values[i])
+		if len(object.Items) > 0 {
+			neighbour := object.Items[len(object.Items)-1]
+			key := neighbour.KeyExpr.Range()
+			last = hcl.RangeBetween(key, neighbour.ValueExpr.Range())
+			if in.beginsLine(key.Start.Byte) {
+				equals := max(in.skipBlanks(key.End.Byte), key.Start.Byte+len(objectKey(longest))+1)
+				item = assignment(objectKey(name), literal(values[i]), key, equals)
+			}
+		}
+		items = append(items, item)
+	}
+	return w.add(in.addItems(object.Range(), last, items, false)...)
+}
+
+func (w *rewriter) dropMember(x, member term) *Obstacle {
+	for _, written := range w.constructors(x) {
+		in, obstacle := w.editable(written)
+		for _, item := range written.expr.(*hclsyntax.ObjectConsExpr).Items {
+			if obstacle == nil && item.ValueExpr == member.expr && w.isWrittenOut(member) {
+				return w.add(in.removal(hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())))
+			}
+		}
+	}
+	return w.obstacle(isComputed, w.follow(member))
+}
+
+// alignment says what becomes of the elements of a planned list.
+type alignment struct {
+	// partners holds, for each planned element, the index of the prior one that it is to be, or -1.
+	partners []int
+	// added are the prior elements that have no partner.
+	added []value.Value
+}
+
+// align pairs equal elements first, and then each that is left with the one most like it.
+func align(from, to value.Value) alignment {
+	a := alignment{partners: slices.Repeat([]int{-1}, len(from.Items))}
+	taken := make([]bool, len(to.Items))
+	for _, exactly := range []bool{true, false} {
+		for i, planned := range from.Items {
+			best := 0
+			if a.partners[i] >= 0 {
+				continue
+			}
+			for j, prior := range to.Items {
+				if taken[j] || (exactly && !value.Roughly(planned, prior)) {
+					continue
+				}
+				if score := resemblance(planned, prior, i == j); score > best {
+					a.partners[i], best = j, score
+				}
+			}
+			if a.partners[i] >= 0 {
+				taken[a.partners[i]] = true
+			}
+		}
+	}
+	for j, prior := range to.Items {
+		if !taken[j] {
+			a.added = append(a.added, prior)
+		}
+	}
+	return a
+}
+
+// resemblance is positive. It grows with the scalars that two values share, but for letter case and what surrounds them.
+func resemblance(a, b value.Value, samePlace bool) int {
+	score := 1
+	if samePlace {
+		score++
+	}
+	others := b.Scalars()
+	for _, text := range a.Scalars() {
+		isShared := func(other string) bool {
+			return strings.EqualFold(strings.Trim(text, " \n."), strings.Trim(other, " \n."))
+		}
+		if slices.ContainsFunc(others, isShared) {
+			score += 2
+		}
+	}
+	return score
+}
+
+// order returns the planned elements in the order of their partners, or nil if they are in it already.
+func (a alignment) order() []int {
+	order := make([]int, len(a.partners))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return a.partners[i] - a.partners[j] })
+	if slices.IsSorted(order) || slices.Contains(a.partners, -1) {
+		return nil
+	}
+	return order
+}
+
+// reorder moves whole items, and carries along the edits since the mark that lie within them.
+func (w *rewriter) reorder(in *file, items []hcl.Range, order []int, isTuple bool, mark int) {
+	var inside, elsewhere []Edit
+	for _, edit := range w.edits[mark:] {
+		if edit.File == in.path && edit.Start >= items[0].Start.Byte && edit.End <= items[len(items)-1].End.Byte {
+			inside = append(inside, edit)
+		} else {
+			elsewhere = append(elsewhere, edit)
+		}
+	}
+	inside, _ = Merge(inside)
+	edited := &file{path: in.path, content: Apply(in.content, inside)}
+	shifted := slices.Clone(items)
+	for i, item := range items {
+		for _, edit := range inside {
+			growth := len(edit.Text) - (edit.End - edit.Start)
+			if edit.End <= item.Start.Byte {
+				shifted[i].Start.Byte += growth
+			}
+			if edit.End <= item.End.Byte {
+				shifted[i].End.Byte += growth
+			}
+		}
+	}
+	reordered := Apply(edited.content, edited.reordering(shifted, order, isTuple))
+	w.edits = append(append(w.edits[:mark], elsewhere...), in.editTo(reordered))
+}
+
+// editTo returns the one edit that gives the file another content.
+func (f *file) editTo(content []byte) Edit {
+	start, tail := 0, 0
+	shorter := min(len(f.content), len(content))
+	for start < shorter && f.content[start] == content[start] {
+		start++
+	}
+	for tail < shorter-start && f.content[len(f.content)-1-tail] == content[len(content)-1-tail] {
+		tail++
+	}
+	edit := f.edit(start, len(f.content)-tail, "")
+	edit.Text = string(content[start : len(content)-tail])
+	return edit
+}
+
+func (w *rewriter) list(x term, from, to value.Value) *Obstacle {
+	elements := w.collectionOf(x)
+	if elements != nil && elements.isObject && len(from.Items) == 1 && len(to.Items) == 1 {
+		// JSON writes a lone nested block without the list around it.
+		return w.term(x, from.Items[0], to.Items[0])
+	}
+	if elements == nil || elements.isObject {
+		return w.obstacle(isComputed, x)
+	}
+	aligned, mark := align(from, to), len(w.edits)
+	var dropped []hcl.Range
+	for i, partner := range aligned.partners {
+		if partner >= 0 && value.Equal(from.Items[i], to.Items[partner]) {
+			continue
+		}
+		written := pick(len(elements.items), from, i, func(j int, sent value.Value) int { return w.agreement(elements.items[j], sent) })
+		switch {
+		case written < 0:
+			return w.obstacle(isComputed, x)
+		case partner < 0 && !isEmpty(from.Items[i]):
+			return w.obstacle(wouldBeDropped, x)
+		case partner < 0:
+			dropped = append(dropped, elements.items[written].expr.Range())
+		default:
+			if obstacle := w.term(elements.items[written], from.Items[i], to.Items[partner]); obstacle != nil {
+				return obstacle
+			}
+		}
+	}
+	order := aligned.order()
+	if from.Form == value.Set {
+		order = nil
+	}
+	if order == nil && len(dropped)+len(aligned.added) == 0 {
+		return nil
+	}
+	return w.reshape(x, to, order, dropped, aligned.added, mark)
+}
+
+// reshape changes the order or the number of a tuple's elements.
+func (w *rewriter) reshape(x term, to value.Value, order []int, dropped []hcl.Range, added []value.Value, mark int) *Obstacle {
+	in, obstacle := w.editable(x)
+	tuple, isTuple := x.expr.(*hclsyntax.TupleConsExpr)
+	// What is added goes at the end, which will not do where the list has it elsewhere.
+	isAppended := to.Form == value.Set || slices.EqualFunc(added, to.Items[len(to.Items)-len(added):], value.Equal)
+	if obstacle != nil || !isTuple || !isAppended || (order != nil && len(added) > 0) {
+		w.edits = w.edits[:mark]
+		return w.replace(x, to)
+	}
+	var items []hcl.Range
+	for _, element := range tuple.Exprs {
+		items = append(items, element.Range())
+	}
+	if order != nil {
+		if len(order) != len(items) {
+			return w.obstacle(isComputed, x)
+		}
+		w.reorder(in, items, order, true, mark)
+	}
+	for _, item := range dropped {
+		w.edits = append(w.edits, in.removal(item))
+	}
+	if len(added) == 0 {
+		return nil
+	}
+	var last hcl.Range
+	if len(items) > 0 {
+		last = items[len(items)-1]
+	}
+	var texts []string
+	for _, element := range added {
+		texts = append(texts, literal(element))
+	}
+	return w.add(in.addItems(tuple.Range(), last, texts, true)...)
+}
+
+// blocks rewrites the nested blocks of the type that the path ends in.
+func (w *rewriter) blocks(outer block, path value.Path, schema *value.Schema, planned, prior value.Value) *Obstacle {
+	name := path[len(path)-1].Name
+	from, to := blocksOf(planned), blocksOf(prior)
+	instances, isKnown := w.nested(outer, name)
+	computed := &Obstacle{isComputed, w.sourceInBlock(outer, value.Attr(name), comparison{planned, prior})}
+	if !isKnown {
+		return computed
+	}
+	aligned, mark := align(from, to), len(w.edits)
+	for i, partner := range aligned.partners {
+		if partner >= 0 && value.Equal(from.Items[i], to.Items[partner]) {
+			continue
+		}
+		written := pick(len(instances), from, i, func(j int, sent value.Value) int { return w.blockAgreement(instances[j], sent) })
+		at := path
+		if planned.Kind == value.List {
+			at = path.Child(planned.Steps(path)(i))
+		}
+		obstacle := computed
+		switch {
+		case written >= 0 && partner < 0:
+			obstacle = w.dropBlock(instances[written])
+		case written >= 0:
+			obstacle = w.block(instances[written], at, schema, from.Items[i], to.Items[partner])
+		}
+		if obstacle != nil {
+			return obstacle
+		}
+	}
+	order := aligned.order()
+	if from.Form == value.Set {
+		order = nil
+	}
+	if order == nil && len(aligned.added) == 0 {
+		return nil
+	}
+	in, body, obstacle := w.body(outer)
+	if obstacle != nil {
+		return obstacle
+	}
+	if order != nil {
+		isDynamic := slices.ContainsFunc(outer.written(name), func(b *hclsyntax.Block) bool { return b.Type != name })
+		if isDynamic || len(instances) != len(order) || len(outer.parts) > 1 {
+			return computed
+		}
+		var items []hcl.Range
+		for _, written := range outer.written(name) {
+			items = append(items, written.Range())
+		}
+		w.reorder(in, items, order, false, mark)
+	}
+	var texts []string
+	for _, added := range aligned.added {
+		texts = append(texts, blockLiteral(name, added, schema))
+	}
+	if len(texts) == 0 {
+		return nil
+	}
+	return w.add(in.addBlock(outer.header(), body, name, strings.Join(texts, "\n\n"))...)
+}
+
+// dropBlock removes a block that sets nothing.
+func (w *rewriter) dropBlock(b block) *Obstacle {
+	in, body, obstacle := w.body(b)
+	switch {
+	case obstacle != nil:
+		return obstacle
+	case b.parts[0].Type == "content":
+		return &Obstacle{isComputed, headerOf(b)}
+	case !w.setsNothing(body, b.scope):
+		return &Obstacle{wouldBeDropped, headerOf(b)}
+	default:
+		return w.add(in.removal(hcl.RangeBetween(b.header(), body.SrcRange)))
+	}
+}
+
+func (w *rewriter) setsNothing(body *hclsyntax.Body, within *scope) bool {
+	for _, argument := range body.Attributes {
+		written := term{expr: argument.Expr, scope: within}
+		text, isScalar := w.text(written)
+		members := w.collectionOf(written)
+		isBlank := w.isNull(written) || (isScalar && text == "") || (members != nil && len(members.items) == 0)
+		if !isBlank || !w.isWrittenOut(written) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(body.Blocks, func(nested *hclsyntax.Block) bool { return !w.setsNothing(nested.Body, within) })
+}

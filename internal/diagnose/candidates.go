@@ -1,0 +1,87 @@
+package diagnose
+
+import (
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/diagnose/alike"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// Candidate is a call that may be any of several changes'.
+type Candidate struct {
+	Call        string
+	Differences []Difference
+}
+
+// maxShown bounds the candidates that a finding lists.
+const maxShown = 10
+
+// byConsensus judges a change whose call is one of several. Only what holds for all of them holds for it.
+func (c change) byConsensus() Finding {
+	var agreed Finding
+	var listed []Candidate
+	for i, candidate := range c.detail.Candidates {
+		finding := c.under(&candidate.States).byStates()
+		if candidate.Call != "" && len(listed) < maxShown {
+			roots := slices.DeleteFunc(slices.Clone(finding.Differences), func(d Difference) bool { return !d.Root })
+			listed = append(listed, Candidate{candidate.Call, roots})
+		}
+		if i == 0 {
+			agreed = finding
+			continue
+		}
+		agreed.Judgement = sharedJudgement(agreed.Judgement, finding.Judgement)
+		agreed.Differences = sharedDifferences(agreed.Differences, finding.Differences)
+		agreed.Recurring = agreed.Recurring && finding.Recurring
+	}
+	agreed.Candidates = listed
+	return agreed
+}
+
+func sharedJudgement(a, b Judgement) Judgement {
+	const several = "Several provider calls may be this resource's"
+	if bothNoise := a.Verdict.Noise() && b.Verdict.Noise(); a.Verdict != b.Verdict && !bothNoise {
+		return unknown(several + ", and they lead to different verdicts.").because(Ambiguous)
+	}
+	if rank(b) > rank(a) {
+		a, b = b, a
+	}
+	if a.Cause != b.Cause || a.Origin != b.Origin {
+		a.Cause, a.Why = Ambiguous, several+". All lead to this verdict, for different reasons."
+	}
+	if a.Origin != b.Origin {
+		a.Origin = ""
+	}
+	a.Proved = a.Proved && b.Proved
+	if a.Stage != b.Stage {
+		a.Stage = ""
+	}
+	return a
+}
+
+// sharedDifferences keeps the paths that both calls have, and of their values only those that are equal.
+func sharedDifferences(ours, theirs []Difference) []Difference {
+	byPath := make(map[string]Difference, len(theirs))
+	for _, d := range theirs {
+		byPath[d.Path.String()] = d
+	}
+	var shared []Difference
+	for _, d := range ours {
+		other, found := byPath[d.Path.String()]
+		if !found || other.Root != d.Root {
+			continue
+		}
+		d.Stored, d.Prior = value.Shared(d.Stored, other.Stored), value.Shared(d.Prior, other.Prior)
+		d.InStateFile = value.Shared(d.InStateFile, other.InStateFile)
+		d.Config, d.Planned = value.Shared(d.Config, other.Config), value.Shared(d.Planned, other.Planned)
+		d.Unanswered = d.Unanswered || other.Unanswered
+		if d.Likeness.Description != other.Likeness.Description {
+			d.Likeness = alike.Likeness{}
+		}
+		if d.Root && (d.Verdict != other.Verdict || d.Cause != other.Cause) {
+			d.Judgement = unknown("").because(Ambiguous)
+		}
+		shared = append(shared, d)
+	}
+	return shared
+}

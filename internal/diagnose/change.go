@@ -1,0 +1,134 @@
+package diagnose
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/diagnose/alike"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// change is one resource under one set of states, of which an untied resource has several.
+// It holds only pointers, since every rule gets a copy.
+type change struct {
+	*plan
+	resource *evidence.Resource
+	detail   *evidence.Detail
+	*evidence.States
+	*worked
+}
+
+// worked holds what is worked out once for a change, since a large map has thousands of roots.
+type worked struct {
+	// paired is the prior with each element where its planned partner stands. The paths of differences lead into it.
+	paired value.Value
+	// reordered is set when that moved an element of a list whose order may have a meaning.
+	reordered bool
+
+	marks    func() *value.PathSet
+	witness  func() witness
+	clean    func() past
+	pairings map[pairOfLists][]int
+	facts    map[question]evidence.Tristate
+	// followersGuessed is set when a path was taken to follow from the roots, and nothing shows that it does.
+	followersGuessed bool
+}
+
+// question is something that is asked of a part of the states, which many roots may share.
+type question struct{ topic, path string }
+
+func (p *plan) changeOf(resource *evidence.Resource) change {
+	detail := resource.Detail
+	if detail == nil {
+		detail = &evidence.Detail{}
+	}
+	return change{plan: p, resource: resource, detail: detail}.under(&detail.States)
+}
+
+// under returns the change with other states.
+func (c change) under(states *evidence.States) change {
+	c.States, c.worked = states, &worked{pairings: map[pairOfLists][]int{}, facts: map[question]evidence.Tristate{}}
+	var p pairing
+	c.paired, _ = p.within(states.Prior, states.Planned)
+	c.reordered = p.hidOrder
+	c.marks = sync.OnceValue(func() *value.PathSet { return value.NewPathSet(c.detail.Marks()) })
+	c.witness, c.clean = sync.OnceValue(c.findWitness), sync.OnceValue(c.findCleanPlan)
+	return c
+}
+
+// once answers a question about a path the first time that it is asked, and remembers the answer.
+func (c change) once(topic string, path value.Path, answer func() evidence.Tristate) evidence.Tristate {
+	asked := question{topic, path.String()}
+	fact, known := c.facts[asked]
+	if !known {
+		fact = answer()
+		c.facts[asked] = fact
+	}
+	return fact
+}
+
+// byStates judges an update or a replacement.
+func (c change) byStates() Finding {
+	reason := c.judgeWhole(reasonRules)
+	hasReason := reason.Verdict != ""
+	var finding Finding
+	if !c.Prior.Present() || !c.Planned.Present() {
+		finding = c.byRequest(hasReason)
+	} else if differences := c.differences(); len(differences) == 0 && c.resource.Action == evidence.Update {
+		finding = c.invisible()
+	} else {
+		finding = c.byRoots(differences, hasReason)
+	}
+	valuesSayLess := finding.Cause == NoValues || finding.Cause == Unexplained || rank(reason) >= rank(finding.Judgement)
+	// A tainted object is planned from nothing, so whatever differs only follows.
+	valuesSayLess = valuesSayLess || (reason.Cause == TaintedAgain && !finding.Proved)
+	if hasReason && valuesSayLess {
+		finding.Judgement = reason
+	}
+	finding.Unmarks = c.resource.Action == evidence.Update && len(c.marksRemoved()) > 0
+	return finding
+}
+
+// byRoots gives the change the least harmless judgement of its roots.
+func (c change) byRoots(differences []Difference, hasReason bool) Finding {
+	c.markRoots(differences, hasReason)
+	for i := range differences {
+		if d := &differences[i]; d.Root {
+			d.Judgement = c.judgeRoot(d)
+		}
+	}
+	c.demoteFollowers(differences)
+	slices.SortStableFunc(differences, func(a, b Difference) int { return weight(b) - weight(a) })
+
+	finding := Finding{Differences: differences}
+	if len(differences) == 0 || !differences[0].Root {
+		finding.Judgement = c.judgeWhole([]Rule{unexplained})
+		return finding
+	}
+	finding.Judgement = differences[0].Judgement
+	finding.CausedBy = nil
+	for _, d := range differences {
+		finding.Recurring = finding.Recurring || d.recurring
+		finding.CausedBy = append(finding.CausedBy, d.CausedBy...)
+	}
+	slices.SortFunc(finding.CausedBy, address.Compare)
+	finding.CausedBy = slices.Compact(finding.CausedBy)
+	return finding
+}
+
+// weight puts the deciding root first. Among equals that is a proved one, then one which forces a replacement,
+// then one which the user wrote.
+func weight(d Difference) int {
+	if !d.Root {
+		return 0
+	}
+	weight := rank(d.Judgement) + 1
+	for _, counts := range []bool{d.Proved, d.Forces, d.configured == evidence.Yes, d.Likeness.Kind != alike.Emptiness} {
+		if weight *= 2; counts {
+			weight++
+		}
+	}
+	return weight
+}

@@ -1,0 +1,94 @@
+// Package diagnose judges each change of a run. It does no I/O, and its findings are not redacted.
+//
+// Rules go by the shape of the values and the stage that made them, never by resource type.
+// Each stands in a rules_*.go file; rule.go gives their order. Only gate.go can call a change spurious.
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/evidence"
+)
+
+// Finding is one change with its judgement.
+type Finding struct {
+	*evidence.Resource
+	Judgement
+	Recurring bool
+	// Unmarks is set when applying removes a sensitivity mark.
+	Unmarks bool
+	// CameWith is the change of version since which the change is planned.
+	CameWith *Upgrade
+	// TargetPath leads from a -target to a change outside the targets.
+	TargetPath []address.Config
+	// Differences holds the roots first.
+	Differences []Difference
+	// Candidates are the calls of which one is this change's.
+	Candidates []Candidate
+	Shift      *Shift
+	SetsOff    Consequences
+	// Since is set when a base revision was planned too.
+	Since Since
+}
+
+// plan is a run with the indexes that rules share.
+type plan struct {
+	*evidence.Run
+	graph
+	Options
+	history   []earlierRun
+	movedFrom map[address.Instance]address.Instance
+	// additions counts the resource types in which an attribute goes from null to one constant.
+	additions map[addition]map[string]bool
+}
+
+// Options are what the user adds to the evidence.
+type Options struct {
+	// Unedited is the user's word that the configuration is as it was last applied.
+	Unedited bool
+}
+
+// Run returns a finding for each change, ordered by unit and address.
+func Run(run *evidence.Run, options Options) []Finding {
+	p := &plan{
+		Run: run, Options: options, graph: newGraph(run),
+		history: indexHistory(run), movedFrom: indexMoves(run), additions: countAdditions(run),
+	}
+	findings := make([]Finding, 0, run.CountChanges())
+	for _, resource := range run.Resources {
+		if resource.Action.Changes() {
+			findings = append(findings, p.judge(resource))
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.Unit, b.Unit), address.Compare(a.Address, b.Address), cmp.Compare(a.Deposed, b.Deposed))
+	})
+	findShifts(findings, run)
+	p.traceConsequences(findings)
+	return findings
+}
+
+func (p *plan) judge(resource *evidence.Resource) Finding {
+	c := p.changeOf(resource)
+	var finding Finding
+	switch {
+	case !resource.Action.Compares():
+		finding.Judgement = c.judgeWhole(actionRules)
+	case len(c.detail.Candidates) > 0:
+		finding = c.byConsensus()
+	default:
+		finding = c.byStates()
+	}
+	if j := c.judgeFragment(finding.Judgement); j.Verdict != "" {
+		finding.Judgement = j
+	}
+	finding.Resource, finding.TargetPath = resource, p.pathFromTargets(resource.Address)
+	finding.Recurring = finding.Recurring || finding.recurs
+	finding.CameWith, finding.Since = c.cameWith(finding.Judgement), c.since()
+	if finding.Since == SinceUpgrade {
+		finding.CameWith = c.upgradeSince(c.pastIn(c.Base.Plan))
+	}
+	return finding
+}

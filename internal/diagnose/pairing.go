@@ -1,0 +1,116 @@
+package diagnose
+
+import (
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/diagnose/alike"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// pairing puts the elements of a prior state where their planned partners stand. A set is sorted by content,
+// so one respelled field can move its element, and position would then compare it with a stranger.
+type pairing struct {
+	// hidOrder is set once it has moved an element of something not known to be a set.
+	hidOrder bool
+}
+
+// Bounds on the changed elements of one list that are compared each with each.
+const (
+	maxPairedBlocks  = 200
+	maxPairedScalars = 30
+)
+
+// within returns the prior, paired at every depth, and whether anything moved.
+func (p *pairing) within(prior, planned value.Value) (paired value.Value, moved bool) {
+	sameLength := prior.Kind == value.List && planned.Kind == value.List && len(prior.Items) == len(planned.Items)
+	bothMaps := prior.Kind == value.Map && planned.Kind == value.Map
+	if !sameLength && !bothMaps {
+		return prior, false
+	}
+	if sameLength && len(prior.Items) > 1 {
+		if items := arrange(prior, planned); items != nil {
+			prior.Items, moved = items, true
+			p.hidOrder = p.hidOrder || planned.Form != value.Set
+		}
+	}
+	for i, item := range prior.Items {
+		if len(item.Items) == 0 {
+			continue
+		}
+		var partner value.Value
+		if bothMaps {
+			partner = planned.Field(prior.Keys[i])
+		} else {
+			partner = planned.Items[i]
+		}
+		inner, innerMoved := p.within(item, partner)
+		if innerMoved && !moved {
+			prior.Items, moved = slices.Clone(prior.Items), true
+		}
+		if innerMoved {
+			prior.Items[i] = inner
+		}
+	}
+	return prior, moved
+}
+
+// arrange returns the prior's elements in the order of their partners, or nil to leave them as they are:
+// when none moves, when nothing but their order differs, or when a changed one has no likely partner.
+func arrange(prior, planned value.Value) []value.Value {
+	partner, taken := pairEqual(prior.Items, planned.Items)
+	var changed []int
+	for i := range partner {
+		if partner[i] == unpaired {
+			changed = append(changed, i)
+		}
+	}
+	if len(changed) == 0 || len(changed) > maxPairedBlocks {
+		return nil
+	}
+	for _, i := range changed {
+		best, bestKinship := unpaired, 0
+		for j, item := range prior.Items {
+			if taken[j] {
+				continue
+			}
+			k := kinship(item, planned.Items[i], len(changed) <= maxPairedScalars)
+			if k > bestKinship || (k == bestKinship && k > 0 && j == i) {
+				best, bestKinship = j, k
+			}
+		}
+		if best == unpaired {
+			return nil
+		}
+		partner[i], taken[best] = best, true
+	}
+	if slices.IsSorted(partner) {
+		return nil
+	}
+	items := make([]value.Value, len(partner))
+	for i, j := range partner {
+		items[i] = prior.Items[j]
+	}
+	return items
+}
+
+// kinship counts what two elements have in common: for blocks, the fields that are set to the same or a like value.
+func kinship(a, b value.Value, mayCompare bool) int {
+	if a.Kind == value.Map && b.Kind == value.Map {
+		shared := 0
+		for i, name := range b.Keys {
+			if hasContent(b.Items[i]) {
+				shared += min(1, kinship(a.Field(name), b.Items[i], mayCompare))
+			}
+		}
+		return shared
+	}
+	if value.Roughly(a, b) {
+		return 1
+	}
+	if mayCompare {
+		if _, isAlike := alike.Compare(a, b); isAlike {
+			return 1
+		}
+	}
+	return 0
+}

@@ -1,0 +1,108 @@
+package diagnose
+
+import (
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/diagnose/alike"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// EmptyBlock is the cause of a block that sets nothing, and comes or goes.
+const EmptyBlock Cause = "empty-block"
+
+var nullOrEmpty = Rule{
+	Cause: causeOf(alike.Emptiness), Title: "null against empty",
+	LookAlike: "an edit from the one to the other",
+	Advice: Advice{
+		Text:    "If empty and null mean the same here, set `{path}` to what the state holds{spelling}.",
+		OrApply: "One apply may also end it.", Report: true,
+	},
+	root: func(_ change, d *Difference) Judgement {
+		switch {
+		case d.Likeness.Kind == alike.Emptiness || (d.Likeness.Kind == "" && onlyNullsDiffer(d.Prior, d.Planned)):
+			return suspect(stageOfRefresh(d), "The values differ only as null against empty.")
+		case isFiller(d):
+			return suspect(stageOfRefresh(d), "The prior block holds only the zero that an SDK stores for an argument which is not set.")
+		default:
+			return silent
+		}
+	},
+	whole: func(c change) Judgement {
+		if !c.FromPlanText() || len(c.detail.Hinted) == 0 {
+			return silent
+		}
+		return suspect(AtPlan, "The provider logs a change that the printed plan does not show, as it does not show `\"\"` against null.")
+	},
+}
+
+// plannedEmpty is the advice where the configuration is null like the state, and so has nothing to change.
+var plannedEmpty = Advice{
+	Text: "Pin the provider to {pin}.", Once: "Apply once, which stores the empty value.", Report: true, NoEdit: true,
+}
+
+// isFiller reports whether a block's argument goes from an SDK's zero to not set, as it does when a set's element is planned anew.
+func isFiller(d *Difference) bool {
+	isArgument := len(d.Path) > 2 && d.Path[len(d.Path)-1].Named() && !d.Path[len(d.Path)-2].Named()
+	return isArgument && d.Prior.Zero() && d.Planned.Unset()
+}
+
+func stageOfRefresh(d *Difference) Stage {
+	if d.refreshed == evidence.Yes {
+		return AtRead
+	}
+	return ""
+}
+
+// onlyNullsDiffer reports whether a map gains or loses nothing but null entries, which old SDKs drop.
+func onlyNullsDiffer(a, b value.Value) bool {
+	isVoid := func(v value.Value) bool {
+		allUnset := !slices.ContainsFunc(v.Items, func(item value.Value) bool { return !item.Unset() })
+		return v.Unset() || (v.Kind == value.Map && v.Form != value.Object && allUnset)
+	}
+	return isVoid(a) && isVoid(b)
+}
+
+var emptyBlock = Rule{
+	Cause: EmptyBlock, Title: "an empty block comes or goes",
+	LookAlike: "a block whose mere presence has a meaning",
+	Advice: Advice{
+		Text:   "If the empty `{path}` block has no meaning, make the configuration agree with the state, or set an argument in it.",
+		Once:   "If the empty `{path}` block has no meaning, one apply may end it.",
+		Report: true,
+	},
+	root: func(c change, d *Difference) Judgement {
+		refreshEmptiedIt := d.refreshed == evidence.Yes && hasContent(d.Stored)
+		if !togglesEmptyBlock(d.Prior, d.Planned) || refreshEmptiedIt || c.swapsBlocks(d) || c.upgraderChanged(d) {
+			return silent
+		}
+		return suspect(stageOfRefresh(d), "A block that sets nothing comes or goes, and providers often lose such a block.")
+	},
+}
+
+func togglesEmptyBlock(a, b value.Value) bool {
+	isEmptyBlock := func(v value.Value) bool {
+		inAList := v.Kind == value.List && len(v.Items) == 1 && v.Items[0].Kind == value.Map
+		// A single block, such as timeouts, is an object. A map that holds zeros is not one.
+		single := len(v.Items) > 0 && mayBeSingleBlock(v)
+		return (inAList || single) && setsNothing(v)
+	}
+	return (a.Empty() && isEmptyBlock(b)) || (b.Empty() && isEmptyBlock(a))
+}
+
+// looksLikeObject goes by what a map cannot hold, values of several types, and what it seldom does, nulls.
+func looksLikeObject(v value.Value) bool {
+	return slices.ContainsFunc(v.Items, func(item value.Value) bool { return item.Kind == value.Null || item.Kind != v.Items[0].Kind })
+}
+
+// swapsBlocks reports whether a sibling block goes as this one comes, or comes as it goes.
+// In `block {}` to `allow {}`, the choice of block is the whole meaning.
+func (c change) swapsBlocks(d *Difference) bool {
+	parent := d.Path[:len(d.Path)-1]
+	prior, planned := c.paired.At(parent), c.Planned.At(parent)
+	return slices.ContainsFunc(value.UnionKeys(prior, planned), func(name string) bool {
+		before, after := prior.Field(name), planned.Field(name)
+		mayBeBlock := !before.Scalar() && !after.Scalar() && before.Kind != value.Unknown && after.Kind != value.Unknown
+		return mayBeBlock && before.Empty() == d.Planned.Empty() && after.Empty() == d.Prior.Empty()
+	})
+}

@@ -1,0 +1,158 @@
+package diagnose
+
+import (
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// The causes of a value that the provider's plan or apply makes up.
+const (
+	PlansUnknown Cause = "provider-plans-unknown"
+	NotHonoured  Cause = "write-not-honoured"
+	APIDefault   Cause = "api-default"
+	NewDefault   Cause = "new-default"
+)
+
+var plansUnknown = Rule{
+	Cause: PlansUnknown, Title: "unknown with nothing behind it",
+	LookAlike: "a value that follows from a file or another input that did change",
+	Advice: Advice{
+		Text:   "If the configuration calls no `timestamp()` or `uuid()` for `{path}`, only the provider can mend this.",
+		Report: true, NoEdit: true,
+	},
+	root: func(c change, d *Difference) Judgement {
+		mayBeAnInput := d.configured == evidence.Unknown
+		goesUnknown := d.Planned.Kind == value.Unknown || (mayBeAnInput && d.Planned.Contains(value.Unknown))
+		switch {
+		case !goesUnknown || asksForAnother(d):
+			return silent
+		case !mayBeAnInput:
+			return suspect(AtPlan, "Nothing that the configuration sets has changed, yet the provider plans a value as unknown.")
+		case !c.upstreamIsKnown():
+			return unknown("A value is unknown, and without the graph nothing says whether it comes from upstream.").because(NoValues)
+		}
+		j := suspect("", "A value is unknown although nothing upstream changes. "+
+			"Either the provider plans it so, or the configuration calls `timestamp()` or `uuid()`.")
+		j.Origin = ""
+		return j
+	},
+}
+
+// whyNoEdit says what rules an edit of a root out, or returns "".
+func (c change) whyNoEdit(d *Difference) string {
+	switch {
+	case d.recurring:
+		return "The same difference outlived an apply"
+	case d.edited != evidence.No:
+		return ""
+	case c.onlyUpgradeBrings(d):
+		return "The base revision's configuration plans it too"
+	case c.editedSinceWitness(d) == evidence.No:
+		return "The configuration is the same here as in the earlier run"
+	default:
+		return "By your word nothing was edited"
+	}
+}
+
+// stageLeft returns the stage that left the state with another value than was configured. Without the stored state it may be the refresh.
+func stageLeft(d *Difference) Stage {
+	if d.refreshed == evidence.No || d.recurring {
+		return AtApply
+	}
+	return ""
+}
+
+var apiDefault = Rule{
+	Cause: APIDefault, Title: "a value that the API fills in",
+	LookAlike: "an argument that was removed, or a value that someone set by hand,",
+	Advice:    Advice{Text: "If the value should stay, set `{path}` as the API does{spelling}.", Report: true, Ignore: true},
+	root: func(c change, d *Difference) Judgement {
+		backToZero := d.configured == evidence.No && d.Planned.Zero()
+		if !drops(d.Prior, d.Planned) && !backToZero {
+			return silent
+		}
+		if noEdit := c.whyNoEdit(d); noEdit != "" {
+			return suspect(stageLeft(d), noEdit+", so the API or the provider filled in what the plan removes.")
+		}
+		// A map of the provider's own may still take its entries from the provider's block.
+		if d.computed && d.refreshed == evidence.No && len(d.Path) > 2 {
+			return suspect(AtPlan, "The provider plans to remove a part of a value that only it computes.")
+		}
+		return silent
+	},
+}
+
+// notHonoured is what remains where an edit is ruled out.
+var notHonoured = Rule{
+	Cause: NotHonoured, Title: "the state never gets the configured value",
+	LookAlike: "an apply that is yet to finish, or a variable that has changed,",
+	Advice: Advice{
+		Text:   "The API does not keep this `{path}`, or the provider does not read it back. If the state's value will do, write that{spelling}.",
+		Report: true, Ignore: true,
+	},
+	root: func(c change, d *Difference) Judgement {
+		noEdit := c.whyNoEdit(d)
+		if noEdit == "" {
+			return silent
+		}
+		return suspect(stageLeft(d), noEdit+", yet the state holds another value than the configuration.")
+	},
+}
+
+var newDefault = Rule{
+	Cause: NewDefault, Title: "a new attribute or default",
+	LookAlike: "a new setting in the provider's block, the environment or a file",
+	Advice: Advice{
+		Text: "Check the provider's changelog for `{path}`. Set it to what the remote object has, or pin {pin}.",
+		Once: "Check the provider's changelog for `{path}`. If the planned value suits you, one apply ends it.",
+	},
+	root: func(c change, d *Difference) Judgement {
+		isNew := d.Prior.Kind == value.Null && d.Planned.Scalar()
+		switch {
+		case isNew && d.configured == evidence.Unknown && len(c.additions[additionAt(d.Path, d.Planned)]) >= manyTypes:
+			return suspect("", "Resources of several types gain the same attribute with the same value, as they do from a new provider version.")
+		case !plansOwnValue(d) || d.recurring:
+			return silent
+		case isNew:
+			return suspect(AtPlan, "The state and the configuration are both null, and the provider plans a value of its own.")
+		case d.edited == evidence.No && !d.Planned.Zero():
+			return suspect(AtPlan, c.whyNoEdit(d)+", and the provider plans a value of its own in place of the state's.")
+		default:
+			return silent
+		}
+	},
+}
+
+// manyTypes is how many resource types must share an addition before it looks like a provider's doing.
+const manyTypes = 3
+
+// addition is a top-level attribute that goes from null to a constant.
+type addition struct{ name, constant string }
+
+func additionAt(path value.Path, planned value.Value) addition {
+	if len(path) != 1 {
+		return addition{}
+	}
+	return addition{path.Top(), planned.Text}
+}
+
+func countAdditions(run *evidence.Run) map[addition]map[string]bool {
+	additions := map[addition]map[string]bool{}
+	for _, resource := range run.Resources {
+		if resource.Action != evidence.Update || resource.Detail == nil {
+			continue
+		}
+		planned := resource.Detail.Planned
+		for i, name := range planned.Keys {
+			if !planned.Items[i].Scalar() || resource.Detail.Prior.Field(name).Kind != value.Null {
+				continue
+			}
+			key := additionAt(value.Attr(name), planned.Items[i])
+			if additions[key] == nil {
+				additions[key] = map[string]bool{}
+			}
+			additions[key][resource.Address.Config().Type()] = true
+		}
+	}
+	return additions
+}

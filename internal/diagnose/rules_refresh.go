@@ -1,0 +1,222 @@
+package diagnose
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/diagnose/alike"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// The causes of what the refresh finds.
+const (
+	NotReadBack       Cause = "not-read-back"
+	ExpandedShorthand Cause = "expanded-shorthand"
+	RecurringDrift    Cause = "recurring-drift"
+	TwoOwners         Cause = "two-owners"
+	ChangedOutside    Cause = "changed-outside"
+	DeletedOutside    Cause = "deleted-outside"
+	ReadSaysGone      Cause = "read-says-gone"
+)
+
+// undoesRefresh reports whether the plan only puts back what the state held. Otherwise the configuration has moved too.
+func (c change) undoesRefresh(d *Difference) bool {
+	if d.edited == evidence.No || !d.Stored.Present() || value.Roughly(d.Stored, d.Planned) || (c.FromPlanText() && !d.Planned.Scalar()) {
+		return true
+	}
+	_, isAlike := alike.CompareAt(d.Path, d.Stored, d.Planned)
+	return isAlike
+}
+
+var expandedShorthand = Rule{
+	Cause: ExpandedShorthand, Title: "a shorthand is read back in full",
+	LookAlike: "a list that was narrowed outside Terraform",
+	Advice:    Advice{Text: "If the refreshed elements are all that the shorthand stands for, list them in `{path}`.", Report: true},
+	root: func(c change, d *Difference) Judgement {
+		isShorthand := d.Planned.Kind == value.List && len(d.Planned.Items) == 1 && shorthands[strings.ToLower(d.Planned.Items[0].Text)]
+		if !isShorthand || len(d.Prior.Items) < 2 || drops(d.Prior, d.Planned) || !c.undoesRefresh(d) {
+			return silent
+		}
+		return suspect(AtRead, "The state held one word for everything, and the refresh brought a list in its place.")
+	},
+}
+
+var shorthands = map[string]bool{"all": true, "all privileges": true, "any": true, "*": true}
+
+var notReadBack = Rule{
+	Cause: NotReadBack, Title: "the refresh loses the value",
+	LookAlike: "a value that was removed outside Terraform",
+	Advice:    Advice{Text: "If the remote object still has `{path}`, the provider does not read it back.", Report: true, Ignore: true},
+	root: func(c change, d *Difference) Judgement {
+		losesFields := d.Prior.Scalar() && drops(d.Planned, d.Prior)
+		if (!isBlanked(d.Prior) && !losesFields) || d.Planned.Zero() || !c.undoesRefresh(d) {
+			return silent
+		}
+		return suspect(AtRead, "The refresh gave nothing for a value, or a field of it, that the state held and the configuration still sets.")
+	},
+}
+
+// isBlanked reports whether a value is empty, or withheld as APIs do with secrets.
+func isBlanked(v value.Value) bool {
+	word := strings.ToLower(strings.Trim(v.Text, "<>[]()*_ "))
+	withheld := strings.Contains(v.Text, "***") || word == "redacted" || word == "sensitive" || word == "hidden"
+	return v.Empty() || (v.Kind == value.String && withheld)
+}
+
+var twoOwners = Rule{
+	Cause: TwoOwners, Title: "two resources own one setting",
+	LookAlike: "the same change made by hand",
+	Advice: Advice{
+		Text: "Manage it either inline or through separate resources, not both. " +
+			"Deleting a separate resource's block destroys what it manages, so put a `removed` block with `destroy = false` in its place.",
+		NoEdit: true,
+	},
+	root: func(c change, d *Difference) Judgement {
+		owner := c.otherOwner(d)
+		if owner == nil || !c.undoesRefresh(d) {
+			return silent
+		}
+		return drift("The refresh found something that this configuration's `" + owner.Address.Config().Type() + "` manages, and each undoes the other.")
+	},
+	whole: func(c change) Judgement {
+		owner := c.removedBy()
+		if owner == nil {
+			return silent
+		}
+		why := "The last apply updated this configuration's `" + owner.Address.Config().Type() + "`, which removed what this resource manages. " +
+			"Each undoes the other."
+		return drift(why).recurring()
+	},
+}
+
+// otherOwner finds a resource that refers to this one and holds an element that the refresh added.
+func (c change) otherOwner(d *Difference) *evidence.Resource {
+	added := removedElements(d.Prior, d.Planned)
+	if len(added) == 0 {
+		return nil
+	}
+	for _, other := range c.dependants[c.resource.Address.Config()] {
+		held := c.scalarsOf(other)
+		if held[c.Prior.ID()] && slices.ContainsFunc(added, func(element value.Value) bool { return holdsAll(held, element) }) {
+			return other
+		}
+	}
+	return nil
+}
+
+// removedBy finds the other half of the fight for an object that vanished: a resource that it refers to,
+// from which the last apply removed an element that the object holds.
+func (c change) removedBy() *evidence.Resource {
+	last := slices.IndexFunc(c.history, func(earlier earlierRun) bool { return earlier.CleanApply })
+	if !c.vanished() || last < 0 {
+		return nil
+	}
+	held := map[string]bool{}
+	for _, text := range slices.Concat(c.Upgraded.Scalars(), c.Planned.Scalars()) {
+		held[text] = true
+	}
+	sources := c.sources(c.resource.Address.Config())
+	for _, other := range c.history[last].Resources {
+		if other.Action != evidence.Update || other.Detail == nil || !slices.Contains(sources, other.Address.Config()) {
+			continue
+		}
+		for _, d := range value.Diff(other.Detail.Prior, other.Detail.Planned) {
+			if slices.ContainsFunc(removedElements(d.Before, d.After), func(element value.Value) bool { return holdsAll(held, element) }) {
+				return other
+			}
+		}
+	}
+	return nil
+}
+
+func removedElements(prior, planned value.Value) []value.Value {
+	if prior.Scalar() && planned.Unset() {
+		return []value.Value{prior}
+	}
+	removed, _ := value.Unmatched(prior.Items, planned.Items, value.Roughly)
+	return removed
+}
+
+func holdsAll(held map[string]bool, element value.Value) bool {
+	texts := slices.DeleteFunc(element.Scalars(), func(text string) bool { return text == "" || text == "false" })
+	return len(texts) > 0 && !slices.ContainsFunc(texts, func(text string) bool { return !held[text] })
+}
+
+var recurringDrift = Rule{
+	Cause: RecurringDrift, Title: "the refresh undoes every apply",
+	LookAlike: "a person or a controller that sets the value back",
+	Advice: Advice{
+		Text:   "See whether anything else writes `{path}`. If nothing does and the refreshed value will do, write that{spelling}.",
+		Report: true, Ignore: true,
+	},
+	root: func(c change, d *Difference) Judgement {
+		applied := c.lastApply()
+		then := applied.states()
+		stored, read, planned := then.Upgraded.At(d.Path), then.Prior.At(d.Path), then.Planned.At(d.Path)
+		undidDrift := applied.Action.Compares() && stored.Present() && !value.Roughly(stored, read) && !value.Roughly(read, planned)
+		if (!undidDrift && !d.recurring) || !c.undoesRefresh(d) {
+			return silent
+		}
+		d.recurring = true
+		return suspect(AtRead, "The last apply put this very value right, and the refresh finds another again. No second owner is in sight.")
+	},
+}
+
+var changedOutside = Rule{
+	Cause: ChangedOutside, Title: "changed outside Terraform",
+	LookAlike: "a provider that reads the value back in another form",
+	Advice: Advice{
+		Text:    "Find who changed `{path}`, and why. To keep the new value, make the configuration ask for it.",
+		OrApply: "To undo it, apply.", NoEdit: true,
+	},
+	root: func(c change, d *Difference) Judgement {
+		readOtherwiseBefore := c.readByThisVersionBefore() && c.heldAnotherThan(d.Prior, d)
+		switch {
+		case d.refreshed == evidence.Yes && c.undoesRefresh(d):
+			return drift("The refresh found another value than the state held, and the plan puts the configured one back.").provedIf(readOtherwiseBefore)
+		case d.edited == evidence.No && readOtherwiseBefore:
+			return drift("The earlier, clean plan read another value than this one does.").provedIf(true)
+		default:
+			return silent
+		}
+	},
+}
+
+// readByThisVersionBefore reports whether the same code has read the object and found nothing amiss, so that what it
+// reads now is not its own doing.
+func (c change) readByThisVersionBefore() bool {
+	clean, found := c.cleanPlan()
+	version := c.VersionOf(c.resource)
+	return found && clean.Refreshed != evidence.No && version != "" && clean.run.VersionOf(clean.Resource) == version
+}
+
+// vanished reports whether the state has an object that the refresh did not find.
+func (c change) vanished() bool {
+	return c.resource.Action == evidence.Create && c.resource.InState == evidence.Yes
+}
+
+var deletedOutside = Rule{
+	Cause: DeletedOutside, Title: "deleted outside Terraform",
+	LookAlike: "a plan with another account or region",
+	Advice: Advice{Text: "Check that the plan ran with the right account and region, then find who deleted it. " +
+		"If it should stay gone, remove it from the configuration."},
+	whole: func(c change) Judgement {
+		if !c.vanished() {
+			return silent
+		}
+		return drift("The state has the object, but the refresh found none.")
+	},
+}
+
+var readSaysGone = Rule{
+	Cause: ReadSaysGone, Title: "gone again after every apply",
+	LookAlike: "an object that was deleted a second time",
+	Advice:    Advice{Text: "If the object exists, the provider's read cannot find it, and each apply may make another.", Report: true, NoEdit: true},
+	whole: func(c change) Judgement {
+		if applied := c.lastApply(); !c.vanished() || applied.Action != evidence.Create || applied.InState != evidence.Yes {
+			return silent
+		}
+		return suspect(AtRead, "The last apply created it again for the same reason, and once more the refresh finds no object.").recurring()
+	},
+}

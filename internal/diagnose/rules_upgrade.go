@@ -1,0 +1,103 @@
+package diagnose
+
+import (
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// The causes that come with a new version, or with an import.
+const (
+	ProviderUpgrade Cause = "provider-upgrade"
+	CoreUpgrade     Cause = "core-upgrade"
+	UpgradeGap      Cause = "upgrade-gap"
+	ImportGap       Cause = "import-gap"
+)
+
+// The main test of these two is versionProof.
+var (
+	providerUpgrade = Rule{
+		Cause: ProviderUpgrade, Title: "came with the provider's version",
+		LookAlike: "an edit or an outside change made with the upgrade",
+		Advice: Advice{
+			Text:    "Pin the provider to {pin} until it is mended.",
+			OrApply: "Or apply once, if the planned value suits you.",
+			Once:    "If the planned value suits you, one apply ends it.",
+			Report:  true, NoEdit: true,
+		},
+		root: func(c change, d *Difference) Judgement {
+			upgrade := c.upgradeSince(c.clean())
+			cleanBefore := c.clean().wasClean() && d.edited == evidence.No
+			if !cleanBefore || upgrade == nil || upgrade.Of != ByProvider {
+				return silent
+			}
+			return suspect("", c.whyNoEdit(d)+", and the earlier version planned no change.")
+		},
+	}
+	coreUpgrade = Rule{
+		Cause: CoreUpgrade, Title: "came with core's version",
+		LookAlike: "an edit or an outside change made with the upgrade",
+		Advice: Advice{
+			Text:    "The provider is not at fault. Go back to {pin}.",
+			OrApply: "Or apply once, if the planned value suits you.", NoEdit: true,
+		},
+	}
+)
+
+var upgradeGap = Rule{
+	Cause: UpgradeGap, Title: "lost or made up in a state upgrade",
+	LookAlike: "an argument that you added or removed with the upgrade",
+	Advice: Advice{
+		Text:   "Do not apply yet: pin the provider to {pin}, whose state has the right `{path}`.",
+		Once:   "If the planned value suits you, one apply ends it.",
+		Report: true, NoEdit: true,
+	},
+	root: func(c change, d *Difference) Judgement {
+		seenBefore := c.Stored.Present()
+		switch {
+		case c.upgraderChanged(d) && (value.Roughly(d.InStateFile, d.Planned) || d.edited == evidence.No):
+			return suspect(AtUpgrade, "The provider's state upgrade changed the value that the state file holds.")
+		case seenBefore || !c.resource.SchemaUpgraded:
+			return silent
+		case lacksConfiguredValue(d) && !c.heldAnotherThan(d.Planned, d):
+			return suspect(AtUpgrade, "The provider upgraded this object's state, and left a zero value where the configuration has another.")
+		case d.configured == evidence.No && d.Planned.Unset() && !c.heldAnotherThan(d.Planned, d):
+			return suspect(AtUpgrade, "The provider upgraded this object's state, and left a value that the configuration does not set.")
+		default:
+			return silent
+		}
+	},
+}
+
+// upgraderChanged reports whether the state upgrade lost, changed or made up a root's value. Only a recording shows that.
+func (c change) upgraderChanged(d *Difference) bool {
+	return c.Stored.Present() && d.InStateFile.Present() && d.Stored.Present() && !value.Roughly(d.InStateFile, d.Stored)
+}
+
+func lacksConfiguredValue(d *Difference) bool {
+	return d.Prior.Zero() && d.Prior.Kind != value.Missing && d.configured != evidence.No
+}
+
+// heldAnotherThan reports whether an earlier, clean plan began from another value of a root than the one given.
+func (c change) heldAnotherThan(v value.Value, d *Difference) bool {
+	clean, found := c.cleanPlan()
+	before := c.counterpart(clean.states().Prior, c.paired, d.Path)
+	return found && before.Present() && !value.Roughly(before, v)
+}
+
+var importGap = Rule{
+	Cause: ImportGap, Title: "left out by the import",
+	LookAlike: "a remote object that really lacks the value",
+	Advice: Advice{
+		Text:    "See whether the remote object has this `{path}`.",
+		OrApply: "If it has, one apply fills in the state.", Report: true, Ignore: true,
+	},
+	root: func(c change, d *Difference) Judgement {
+		imported := c.resource.Imported || slices.ContainsFunc(c.pasts(), func(p past) bool { return p.Imported })
+		if !imported || !lacksConfiguredValue(d) || d.recurring {
+			return silent
+		}
+		return suspect(AtRead, "The object was imported, and the provider's read left this value out.")
+	},
+}

@@ -1,0 +1,216 @@
+package diagnose
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+const provider address.Provider = "example.com/acme/lab"
+
+// state reads the members of a JSON object, in which "?" stands for an unknown. "" is a state that is not in the evidence.
+func state(members string) value.Value {
+	if members == "" {
+		return value.Value{}
+	}
+	if !strings.Contains(members, `"id"`) {
+		members += `,"id":"object-1"`
+	}
+	parsed, ok := value.FromJSON([]byte("{" + members + "}"))
+	if !ok {
+		panic("no JSON: " + members)
+	}
+	return withUnknowns(parsed)
+}
+
+func withUnknowns(v value.Value) value.Value {
+	if v.Text == "?" {
+		return value.Of(value.Unknown)
+	}
+	for i, item := range v.Items {
+		v.Items[i] = withUnknowns(item)
+	}
+	return v
+}
+
+func resource(addr address.Instance, action evidence.Action, stored, prior, config, planned string) *evidence.Resource {
+	states := evidence.States{Upgraded: state(stored), Prior: state(prior), Config: state(config), Planned: state(planned), Fidelity: evidence.Exact}
+	return &evidence.Resource{
+		Address: addr, Provider: provider, NoProviderBlock: true, Action: action, InState: evidence.Yes, Detail: &evidence.Detail{States: states},
+	}
+}
+
+func runOf(version string, resources ...*evidence.Resource) *evidence.Run {
+	run := &evidence.Run{Resources: resources, Planned: true, References: map[address.Config][]address.Config{}, Tool: evidence.Tool{Name: "terraform", Version: "1.15.5"}}
+	run.Provider(provider).Ran = version
+	return run
+}
+
+// scene is a plan whose first resource is judged. Each of its methods adds one circumstance.
+type scene struct {
+	*evidence.Run
+	options Options
+}
+
+func update(stored, prior, config, planned string) scene {
+	return scene{Run: runOf("2.0.0", resource("lab_thing.a", evidence.Update, stored, prior, config, planned))}
+}
+
+// edit is an update in which the refresh changes nothing and the provider plans what is configured.
+func edit(prior, planned string) scene { return update(prior, prior, planned, planned) }
+
+func (s scene) with(change func(*evidence.Resource)) scene {
+	change(s.Resources[0])
+	return s
+}
+
+func (s scene) as(action evidence.Action) scene {
+	return s.with(func(r *evidence.Resource) { r.Action = action })
+}
+
+func (s scene) forcedBy(name string) scene {
+	return s.as(evidence.Replace).with(func(r *evidence.Resource) { r.Detail.ReplacePaths = []value.Path{value.Attr(name)} })
+}
+
+func (s scene) because(reason evidence.Reason) scene {
+	return s.as(evidence.Replace).with(func(r *evidence.Resource) { r.Reason = reason })
+}
+
+func (s scene) printed() scene {
+	return s.with(func(r *evidence.Resource) {
+		r.Detail.Fidelity, r.Detail.Upgraded, r.Detail.Config = evidence.Printed, value.Value{}, value.Value{}
+	})
+}
+
+// marked makes the attribute a sensitive.
+func (s scene) marked() scene {
+	return s.with(func(r *evidence.Resource) { r.Detail.PlannedMarks = []value.Path{value.Attr("a")} })
+}
+
+func (s scene) afterApply(sent, answered string, clean bool) scene {
+	earlier := runOf("2.0.0")
+	earlier.CleanApply, earlier.Applied = clean, []evidence.Applied{{Type: "lab_thing", Sent: state(sent), Answered: state(answered)}}
+	s.Earlier = append(s.Earlier, earlier)
+	return s
+}
+
+// afterApplying is an error-free apply whose configuration is in the evidence too.
+func (s scene) afterApplying(config, answered string) scene {
+	return s.afterApply(config, answered, true).earlier(func(then *evidence.Run) { then.Applied[0].Config = state(config) })
+}
+
+func (s scene) afterCleanPlan(version, prior, config string) scene {
+	s.Earlier = append(s.Earlier, runOf(version, resource("lab_thing.a", evidence.NoOp, prior, prior, config, prior)))
+	return s
+}
+
+func (s scene) earlier(change func(then *evidence.Run)) scene {
+	change(s.Earlier[0])
+	return s
+}
+
+// then changes the object as the earlier run saw it.
+func (s scene) then(change func(*evidence.Resource)) scene {
+	change(s.Earlier[0].Resources[0])
+	return s
+}
+
+func (s scene) inOneEnvironment() scene {
+	return s.earlier(func(then *evidence.Run) { then.SameEnvironment = true })
+}
+
+func (s scene) unedited() scene {
+	s.options.Unedited = true
+	return s
+}
+
+// afterWarnedApply is an error-free apply of which only core's warnings are known.
+func (s scene) afterWarnedApply(notes ...evidence.Note) scene {
+	applied := bare("lab_thing.a", evidence.Create).with(func(r *evidence.Resource) { r.WasApplied, r.ApplyNotes = true, notes })
+	applied.BeganApply, applied.CleanApply = true, true
+	s.Earlier = append(s.Earlier, applied.Run)
+	return s
+}
+
+// withBase adds the plans of a base revision: under its own providers and, if given, under the new ones.
+func (s scene) withBase(plans ...scene) scene {
+	s.Base = &evidence.Base{Plan: plans[0].Run}
+	if len(plans) > 1 {
+		s.Base.Upgraded, s.Base.Plan.Provider(provider).Ran = plans[1].Run, "1.0.0"
+	}
+	for _, plan := range plans {
+		s.Earlier, plan.SameEnvironment = append(s.Earlier, plan.Run), true
+	}
+	return s
+}
+
+func clean(state, config string) scene { return update(state, state, config, state).as(evidence.NoOp) }
+
+func (s scene) run(change func(*evidence.Run)) scene {
+	change(s.Run)
+	return s
+}
+
+// beside adds a resource, and the references of a chain such as "lab_thing.a local.x lab_other.b".
+func (s scene) beside(other *evidence.Resource, chain string) scene {
+	s.Resources = append(s.Resources, other)
+	for vertices := strings.Fields(chain); len(vertices) > 1; vertices = vertices[1:] {
+		s.References[address.Config(vertices[0])] = []address.Config{address.Config(vertices[1])}
+	}
+	return s
+}
+
+// bare is a change of which only core's own lines are known.
+func bare(addr address.Instance, action evidence.Action) scene {
+	return scene{Run: runOf("2.0.0", &evidence.Resource{Address: addr, Provider: provider, Action: action})}
+}
+
+func create(inState evidence.Tristate) scene {
+	return bare("lab_thing.a", evidence.Create).with(func(r *evidence.Resource) { r.InState = inState })
+}
+
+func read(reason evidence.Reason) scene {
+	return bare("data.lab_info.d", evidence.Read).with(func(r *evidence.Resource) { r.Reason = reason })
+}
+
+func (s scene) finding() Finding {
+	for _, finding := range Run(s.Run, s.options) {
+		if finding.Resource == s.Resources[0] {
+			return finding
+		}
+	}
+	panic("the first resource does not change")
+}
+
+// judged gives "[proved] VERDICT CAUSE [ORIGIN] [STAGE] [recurring] [UPSTREAM…]: ROOT…". What is spurious is proved without saying.
+func (s scene) judged() string {
+	f := s.finding()
+	word := func(text string, said bool) string { return map[bool]string{true: text}[said] }
+	text := fmt.Sprintln(word("proved", f.Proved && f.Verdict != Spurious), f.Verdict, f.Cause, f.Origin, f.Stage,
+		word("recurring", f.Recurring), strings.Trim(fmt.Sprint(f.CausedBy), "[]"))
+	text = strings.Join(strings.Fields(text), " ") + ":"
+	for _, d := range f.Differences {
+		if d.Root {
+			text += " " + d.Path.String()
+		}
+	}
+	return text
+}
+
+type cases map[string]struct {
+	scene scene
+	want  string
+}
+
+func (all cases) check(t *testing.T) {
+	t.Helper()
+	for name, c := range all {
+		if got := c.scene.judged(); got != c.want {
+			t.Errorf("%s:\n got %s\nwant %s", name, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,137 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/diagnose/alike"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// This file compares the plan with those of a base revision, which --base makes against the same state.
+
+func (c change) since() Since {
+	switch {
+	case c.Base == nil:
+		return ""
+	case c.Base.Rewritten[c.resource.Key()]:
+		return SinceEdit
+	case c.plannedAlikeIn(c.Base.Plan):
+		return SinceBase
+	case c.Base.Upgraded != nil && c.plannedAlikeIn(c.Base.Upgraded):
+		return SinceUpgrade
+	case c.upgradeUntried() && c.configuredAsIn(c.Base.Plan):
+		return SinceUpgrade
+	default:
+		return SinceEdit
+	}
+}
+
+// upgradeUntried reports whether the object's provider moved, and the base revision could not be planned under the new one.
+func (c change) upgradeUntried() bool {
+	return c.Base.Upgraded == nil && c.upgradeSince(c.pastIn(c.Base.Plan)) != nil
+}
+
+// configuredAsIn reports whether another plan has the object, with no sign of another Config or other provider settings.
+func (c change) configuredAsIn(run *evidence.Run) bool {
+	other := c.pastIn(run)
+	config := other.states().Config
+	return config.Present() && sameWritten(config, c.Config, schemaMayDiffer, true) != evidence.No && c.sameSettingsAs(other) != evidence.No
+}
+
+// pastIn returns the object in one earlier run. Where that run lacks it, it has no action.
+func (c change) pastIn(run *evidence.Run) past {
+	for _, earlier := range c.history {
+		if resource := c.objectIn(earlier); earlier.Run == run && resource != nil {
+			return past{run, resource}
+		}
+	}
+	return past{run, &evidence.Resource{Provider: c.resource.Provider}}
+}
+
+// plannedAlikeIn reports whether another plan has the identical action, paths and values. What cannot be compared is not.
+func (c change) plannedAlikeIn(run *evidence.Run) bool {
+	other := c.pastIn(run)
+	then := other.states()
+	if other.Action != c.resource.Action || other.CreateFirst != c.resource.CreateFirst || !slices.Equal(other.Invokes, c.resource.Invokes) {
+		return false
+	}
+	if c.leavesTheState() {
+		return true
+	}
+	if !then.Planned.Present() || !c.Planned.Present() {
+		return false
+	}
+	// An edit can hide behind a value that the provider plans as unknown.
+	configChanged := then.Config.Present() && c.Config.Present() && sameWritten(then.Config, c.Config, schemaMayDiffer, true) == evidence.No
+	marksChanged := !slices.EqualFunc(c.changeOf(other.Resource).remarked(), c.remarked(), value.Path.Same)
+	return !configChanged && !marksChanged && slices.EqualFunc(changesOf(then, *c.States), changesOf(*c.States, then), sameDifference)
+}
+
+// changesOf lists what a plan changes, less the attributes that only its own schema has and that it leaves unset or unknown.
+func changesOf(own, other evidence.States) []value.Difference {
+	prior := own.Prior
+	if prior.Kind != value.Map {
+		prior = value.MapOf(nil)
+	}
+	return slices.DeleteFunc(value.Diff(prior, own.Planned), func(d value.Difference) bool {
+		inAnObject := d.Path[len(d.Path)-1].Kind == value.Attribute
+		newAttribute := inAnObject && other.Planned.At(d.Path).Kind == value.Missing
+		return newAttribute && (d.After.Kind == value.Unknown || d.After.Empty())
+	})
+}
+
+func sameDifference(a, b value.Difference) bool {
+	return a.Path.Same(b.Path) && sameInBothSchemas(a.Before, b.Before) && sameInBothSchemas(a.After, b.After)
+}
+
+// sameInBothSchemas is value.Equal, but for the attributes that one version lacks and the other leaves unset or unknown.
+func sameInBothSchemas(a, b value.Value) bool {
+	if value.Equal(a, b) {
+		return true
+	}
+	if a.Kind == value.List && b.Kind == value.List {
+		return slices.EqualFunc(a.Items, b.Items, sameInBothSchemas)
+	}
+	return a.Form == value.Object && b.Form == value.Object && !slices.ContainsFunc(value.UnionKeys(a, b), func(name string) bool {
+		lacks := func(missing, other value.Value) bool {
+			return missing.Kind == value.Missing && (other.Kind == value.Unknown || other.Empty())
+		}
+		x, y := a.Field(name), b.Field(name)
+		return !lacks(x, y) && !lacks(y, x) && !sameInBothSchemas(x, y)
+	})
+}
+
+// rootIn says whether another plan of the same state changes a root just as this one does.
+func (c change) rootIn(run *evidence.Run, d *Difference) evidence.Tristate {
+	other := c.pastIn(run)
+	then := other.states()
+	switch {
+	case other.Action == evidence.NoOp:
+		return evidence.No
+	case !other.Action.Compares() || !then.Planned.Present():
+		return evidence.Unknown
+	default:
+		return evidence.TristateOf(value.Equal(c.counterpart(then.Planned, c.Planned, d.Path), d.Planned))
+	}
+}
+
+// onlyHeadPlans reports whether the base revision, under the same providers, lacks a root. Then an edit brought it,
+// wherever that was made: in the provider's block, in a module, or in a file.
+func (c change) onlyHeadPlans(d *Difference) bool {
+	if c.Base == nil || c.upgradeUntried() || (d.configured != evidence.Yes && d.Likeness.Kind == alike.Emptiness) {
+		return false
+	}
+	underSameProviders := cmp.Or(c.Base.Upgraded, c.Base.Plan)
+	// The remote object may have changed between the two plans.
+	priorThen := c.counterpart(c.pastIn(underSameProviders).states().Prior, c.paired, d.Path)
+	samePrior := d.refreshed != evidence.Yes || value.Equal(priorThen, d.Prior)
+	return samePrior && c.rootIn(underSameProviders, d) == evidence.No
+}
+
+// onlyUpgradeBrings reports whether the base revision plans a root under the new providers, and not under its own.
+func (c change) onlyUpgradeBrings(d *Difference) bool {
+	upgraded := c.Base != nil && c.Base.Upgraded != nil
+	return upgraded && c.rootIn(c.Base.Upgraded, d) == evidence.Yes && c.rootIn(c.Base.Plan, d) == evidence.No
+}

@@ -1,0 +1,76 @@
+package diagnose
+
+import (
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/diagnose/alike"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// This file judges an update or a replacement whose states are not both in the evidence.
+
+// byRequest goes by what core asked of the provider, or failing that by the log's own lines.
+func (c change) byRequest(hasReason bool) Finding {
+	asked := *c.States
+	asked.Planned, asked.Fidelity = overlaid(c.Prior, c.Proposed.Or(c.Config)), evidence.Inferred
+	guess := c.under(&asked)
+	differences := guess.differences()
+	if len(differences) == 0 {
+		return c.withoutValues()
+	}
+	for i := range differences {
+		differences[i].Unanswered = true
+	}
+	return guess.byRoots(differences, hasReason)
+}
+
+// overlaid returns the prior with what the request sets. Where the request is null, providers mostly keep the prior.
+func overlaid(prior, request value.Value) value.Value {
+	switch {
+	case !request.Present() || request.Kind == value.Null || (prior.Empty() && request.Empty()):
+		return prior
+	case prior.Kind != request.Kind || (prior.Kind == value.List && len(prior.Items) != len(request.Items)):
+		return request
+	}
+	request.Items = slices.Clone(request.Items)
+	for i, item := range request.Items {
+		if request.Kind == value.Map {
+			request.Items[i] = overlaid(prior.Field(request.Keys[i]), item)
+		} else if item.Kind == value.Map {
+			request.Items[i] = overlaid(prior.Items[i], item)
+		}
+	}
+	return request
+}
+
+// withoutValues lists what the log's own lines say of the attributes, which is never enough for a proof.
+func (c change) withoutValues() Finding {
+	finding := Finding{Judgement: c.judgeWhole([]Rule{noValues})}
+	for _, name := range c.detail.Hinted {
+		path := value.Attr(name)
+		finding.Differences = append(finding.Differences, Difference{
+			Path: path, Root: true, Judgement: finding.Judgement,
+			Prior: c.Prior.At(path), Config: c.Config.At(path), Planned: c.Planned.At(path),
+		})
+	}
+	for _, note := range c.resource.RefreshNotes {
+		if len(note.Path) > 0 && !isEmptinessSwap(note.Was, note.Now) && !note.Sensitive {
+			finding.Differences = append(finding.Differences, Difference{Path: note.Path, InStateFile: note.Was, Prior: note.Now})
+		}
+	}
+	applied := c.lastApply()
+	finding.Recurring = applied.Action == c.resource.Action
+	for _, note := range applied.ApplyNotes {
+		likeness, isAlike := alike.CompareAt(note.Path, note.Now, note.Was)
+		if !isAlike || likeness.Kind == alike.Emptiness {
+			continue
+		}
+		why := "The last apply answered with another spelling of `" + note.Path.Top() + "`. This plan's own values are not in the evidence."
+		finding.Recurring, finding.Judgement = true, suspect(AtApply, why).because(causeOf(likeness.Kind))
+		finding.Differences = append(finding.Differences, Difference{
+			Path: note.Path, Root: true, Judgement: finding.Judgement, InStateFile: note.Now, Likeness: likeness,
+		})
+	}
+	return finding
+}

@@ -1,0 +1,205 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tftrace/tftrace/internal/diagnose/alike"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// witness is the earlier run that says most of how an object was configured. No single plan can say whether anybody edited it.
+type witness struct {
+	run     *evidence.Run
+	version string
+	schema  *value.Schema
+	config  value.Value
+	// left are the states of the object that the run may have left behind.
+	left []value.Value
+	// settled is set when nothing was pending after the run: it applied the object, or planned no change for it.
+	settled bool
+	// call and applyNotes are what is known of the apply, if the run applied the object.
+	call       *evidence.Applied
+	applyNotes []evidence.Note
+	// pending is the latest plan since this run in which the object was to change, if its Config is known.
+	pending *witness
+}
+
+func (p past) asWitness() witness {
+	then := p.states()
+	w := witness{
+		run: p.run, version: p.run.VersionOf(p.Resource), config: then.Config,
+		left: []value.Value{then.Upgraded, then.Prior}, settled: p.wasClean(),
+	}
+	if p.Action == evidence.Create {
+		// Whether the plan was applied shows in the object's being there.
+		w.left = nil
+	}
+	if p.Detail != nil {
+		w.schema = p.Detail.Schema
+	}
+	return w
+}
+
+// topic keeps the remembered answers about one witness from those about another.
+func (w witness) topic(question string) string { return fmt.Sprintf("%s %p", question, w.run) }
+
+// findWitness prefers the latest run that left the object settled to a later one in which a change was still pending.
+func (c change) findWitness() witness {
+	var pending *witness
+	for _, earlier := range c.history {
+		then := past{earlier.Run, cmp.Or(c.objectIn(earlier), &evidence.Resource{Provider: c.resource.Provider})}
+		w := then.asWitness()
+		w.pending = pending
+		if w.call = c.appliedIn(earlier); w.call != nil {
+			w.config, w.left, w.settled = w.call.Config.Or(w.config), []value.Value{w.call.Answered}, earlier.CleanApply || then.ApplyRejected
+			return w
+		}
+		switch {
+		case then.WasApplied:
+			w.left, w.settled, w.applyNotes = nil, true, then.ApplyNotes
+			return w
+		case w.config.Present() && (w.settled || then.Action == evidence.Create || (then.Imported && !c.resource.Imported)):
+			w.settled = true
+			return w
+		case w.config.Present() && pending == nil:
+			pending = &w
+		}
+	}
+	if pending == nil {
+		return noPast.asWitness()
+	}
+	return *pending
+}
+
+// wasEdited adds, to what the history says, the base revision's plans and the user's word.
+func (c change) wasEdited(d *Difference) evidence.Tristate {
+	edited := c.editedSinceWitness(d)
+	// Such a map is edited in the provider's block, which is no part of the Config.
+	if edited == evidence.No && isInheritedMap(d) && c.settingsSinceCleanPlan() != evidence.Yes {
+		edited = evidence.Unknown
+	}
+	if edited == evidence.Unknown && (c.Unedited || c.onlyUpgradeBrings(d)) {
+		return evidence.No
+	}
+	return edited
+}
+
+// settingsSinceCleanPlan says whether the provider's settings are as they were when nothing was planned.
+func (c change) settingsSinceCleanPlan() evidence.Tristate {
+	if clean, found := c.cleanPlan(); found {
+		return c.sameSettingsAs(clean)
+	}
+	return yesIf(c.resource.NoProviderBlock)
+}
+
+// editedSinceWitness says whether the configuration of a root has changed since the object was last settled.
+// Where that run cannot say, a later plan may, unless the configuration has only gone back to what was applied.
+func (c change) editedSinceWitness(d *Difference) evidence.Tristate {
+	w := c.witness()
+	edited := c.editedSince(w, d)
+	if edited == evidence.Unknown && w.pending != nil && !c.applySent(d) {
+		return c.editedSince(*w.pending, d)
+	}
+	return edited
+}
+
+func (c change) editedSince(w witness, d *Difference) evidence.Tristate {
+	if !w.config.Present() || !c.Config.Present() {
+		return evidence.Unknown
+	}
+	switch asLeft, same := c.stillAsLeftBy(w, d), c.sameConfigAs(w, d); {
+	case asLeft == evidence.No:
+		return evidence.Unknown
+	case same == evidence.Yes && w.settled:
+		return evidence.No
+	case same != evidence.No:
+		return evidence.Unknown
+	case asLeft == evidence.Unknown && !c.stateFollows(w, d):
+		// The edit may have been applied since, by a run that is not in the history.
+		return evidence.Unknown
+	case len(c.anchor(d.Path)) == len(d.Path):
+		return evidence.Yes
+	}
+	// The list around the root was edited, but perhaps only in another element.
+	configured, paired := c.partnerPath(c.Config, c.Planned, d.Path)
+	otherValue := paired && !value.Equal(c.counterpart(w.config, c.Config, configured), d.Config)
+	return yesIf(otherValue || c.onlyReordered(w, d))
+}
+
+func (c change) onlyReordered(w witness, d *Difference) bool {
+	anchor := c.anchor(d.Path)
+	return c.once(w.topic("reordered"), anchor, func() evidence.Tristate {
+		return evidence.TristateOf(value.Roughly(w.config.At(anchor), c.Config.At(anchor)))
+	}) == evidence.Yes
+}
+
+// stateFollows reports whether the state holds at a root what the witness's Config would have left there.
+func (c change) stateFollows(w witness, d *Difference) bool {
+	then, held := c.counterpart(w.config, c.paired, d.Path), d.Stored.Or(d.Prior)
+	heldAsWritten := value.Roughly(then, held) || (d.Likeness.Kind == "" && hasContent(then) && value.Fits(then, held))
+	switch {
+	case heldAsWritten || c.applyAnswered(d):
+		return true
+	case !hasContent(then):
+		// The API may have filled the value in, but hardly with the one that is configured now.
+		return d.Likeness.Kind == ""
+	default:
+		_, isAlike := alike.CompareAt(d.Path, then, held)
+		return isAlike && d.Likeness.Kind == ""
+	}
+}
+
+// stillAsLeftBy is No when the state shows that the witness is of another object, or that an apply came between.
+func (c change) stillAsLeftBy(w witness, d *Difference) evidence.Tristate {
+	anchor := c.anchor(d.Path)
+	return c.once(w.topic("as left"), anchor, func() evidence.Tristate {
+		if clean, found := c.cleanPlan(); found && clean.run == w.run {
+			return c.sameStateAsCleanPlan()
+		}
+		known := false
+		for _, then := range w.left {
+			for _, now := range []value.Value{c.Stored, c.Upgraded.Or(c.Prior)} {
+				if !then.Present() || !now.Present() {
+					continue
+				}
+				if known = true; then.ID() == now.ID() && value.Roughly(then.At(anchor), now.At(anchor)) {
+					return evidence.Yes
+				}
+			}
+		}
+		if known {
+			return evidence.No
+		}
+		return evidence.Unknown
+	})
+}
+
+// sameConfigAs compares a root's Config with an earlier run's, exactly and in order.
+func (c change) sameConfigAs(w witness, d *Difference) evidence.Tristate {
+	anchor := c.anchor(d.Path)
+	return c.once(w.topic("same config"), anchor, func() evidence.Tristate {
+		parent := anchor[:len(anchor)-1]
+		isBlock := len(parent) == 0 || !parent[len(parent)-1].Named() || c.Config.At(parent).Form == value.Object
+		return sameMember(w.config.At(anchor), c.Config.At(anchor), c.schemaSince(w, anchor.Top()), isBlock)
+	})
+}
+
+// schemaSince says whether the same text in a configuration would give the same value in both runs.
+func (c change) schemaSince(w witness, attribute string) schemaChange {
+	if w.version != "" && w.version == c.VersionOf(c.resource) {
+		return sameSchema
+	}
+	then, now := w.schema, c.detail.Schema
+	if then == nil || now == nil || then.Attributes[attribute] == nil || now.Attributes[attribute] == nil {
+		return schemaMayDiffer
+	}
+	thenType, nowType := then.Attributes[attribute].AttributeType, now.Attributes[attribute].AttributeType
+	if thenType != cty.NilType && nowType != cty.NilType && thenType.Equals(nowType) {
+		return sameSchema
+	}
+	return schemaMayDiffer
+}
