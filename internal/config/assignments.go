@@ -12,21 +12,21 @@ import (
 
 // This file finds where a variable gets its value.
 
-// assignments is one var file or one -var.
-type assignments struct {
-	// inFile holds a file's values, and named is the variable that a -var sets.
-	inFile hcl.Attributes
+// Assignments is one var file or one -var.
+type Assignments struct {
+	// InFile holds a file's values, and named is the variable that a -var sets.
+	InFile hcl.Attributes
 	named  string
 	// unread is set for a file that Terraform read and that cannot be read now, such as a pipe. It may set any variable.
 	unread bool
 }
 
-// rootAssignments returns them in Terraform's order of precedence, the weakest first. All of them beat TF_VAR_.
-func (t *Tree) rootAssignments() []assignments {
+// RootAssignments returns them in Terraform's order of precedence, the weakest first. All of them beat TF_VAR_.
+func (t *Tree) RootAssignments() []Assignments {
 	if t.assignments != nil {
 		return t.assignments
 	}
-	t.assignments = []assignments{}
+	t.assignments = []Assignments{}
 	names := t.fileNames(".")
 	for _, name := range []string{"terraform.tfvars", "terraform.tfvars.json"} {
 		if slices.Contains(names, name) {
@@ -40,7 +40,7 @@ func (t *Tree) rootAssignments() []assignments {
 	}
 	for _, option := range t.options {
 		if option.File == "" {
-			t.assignments = append(t.assignments, assignments{named: option.Name})
+			t.assignments = append(t.assignments, Assignments{named: option.Name})
 		} else {
 			t.assignments = append(t.assignments, t.readVarFile(option.File))
 		}
@@ -48,10 +48,10 @@ func (t *Tree) rootAssignments() []assignments {
 	return t.assignments
 }
 
-func (t *Tree) readVarFile(path string) assignments {
+func (t *Tree) readVarFile(path string) Assignments {
 	// Opening a network path would contact whichever host a log names.
 	if strings.HasPrefix(filepath.ToSlash(path), "//") {
-		return assignments{unread: true}
+		return Assignments{unread: true}
 	}
 	if root, err := filepath.Abs(t.dir); err == nil && filepath.IsAbs(path) {
 		if relative, err := filepath.Rel(root, path); err == nil {
@@ -60,76 +60,76 @@ func (t *Tree) readVarFile(path string) assignments {
 	}
 	read := t.readFile(filepath.ToSlash(filepath.Clean(path)))
 	if read == nil {
-		return assignments{unread: true}
+		return Assignments{unread: true}
 	}
-	values, _ := read.body.JustAttributes()
-	return assignments{inFile: values}
+	values, _ := read.Body.JustAttributes()
+	return Assignments{InFile: values}
 }
 
 // variable returns the value of var.NAME, to which the reference refers.
-func (t *Tree) variable(reference term, name string) term {
-	module := reference.scope.instance
-	declared := module.block("var." + name)
-	if !declared.exists() {
+func (t *Tree) variable(reference Term, name string) Term {
+	module := reference.Scope.Instance
+	declared := module.Block("var." + name)
+	if !declared.Exists() {
 		return reference.stop(atComputation)
 	}
-	var given term
+	var given Term
 	var isGiven bool
-	if module == t.root {
+	if module == t.Root {
 		given, isGiven = t.rootValue(reference, name)
 	} else {
-		given, isGiven = module.call.term(name)
+		given, isGiven = module.Call.Term(name)
 	}
-	if isGiven && t.refusesNull(declared) && t.isNull(given) {
+	if isGiven && t.refusesNull(declared) && t.IsNull(given) {
 		isGiven = false
 	}
 	if !isGiven {
-		fallback, hasDefault := declared.term("default")
+		fallback, hasDefault := declared.Term("default")
 		if !hasDefault {
-			return reference.stop(atCommandLine)
+			return reference.stop(AtCommandLine)
 		}
 		given = fallback
-		given.plain = true
-		if module.call.exists() && module.call.argument(name) == nil {
-			given.opening = &opening{call: module.call, name: name}
+		given.Plain = true
+		if module.Call.Exists() && module.Call.Argument(name) == nil {
+			given.Opening = &Opening{Call: module.Call, Name: name}
 		}
 	}
-	if constraint, isTyped := declared.term("type"); isTyped {
-		given.types = []term{constraint}
+	if constraint, isTyped := declared.Term("type"); isTyped {
+		given.types = []Term{constraint}
 	}
 	return given
 }
 
-func (t *Tree) rootValue(reference term, name string) (term, bool) {
-	for _, source := range slices.Backward(t.rootAssignments()) {
+func (t *Tree) rootValue(reference Term, name string) (Term, bool) {
+	for _, source := range slices.Backward(t.RootAssignments()) {
 		if source.unread || source.named == name {
-			return reference.stop(atCommandLine), true
+			return reference.stop(AtCommandLine), true
 		}
-		if assigned := source.inFile[name]; assigned != nil {
-			return term{expr: assigned.Expr, scope: t.root.top, plain: true}, true
+		if assigned := source.InFile[name]; assigned != nil {
+			return Term{Expr: assigned.Expr, Scope: t.Root.Top, Plain: true}, true
 		}
 	}
 	if _, isSet := os.LookupEnv("TF_VAR_" + name); isSet {
-		return reference.stop(atCommandLine), true
+		return reference.stop(AtCommandLine), true
 	}
-	return term{}, false
+	return Term{}, false
 }
 
 // refusesNull reports whether a variable takes its default in place of null.
-func (t *Tree) refusesNull(declared block) bool {
-	nullable, isSet := declared.term("nullable")
+func (t *Tree) refusesNull(declared Block) bool {
+	nullable, isSet := declared.Term("nullable")
 	return isSet && t.evaluate(nullable).RawEquals(cty.False)
 }
 
 // typeWithin returns the constraint that a variable's type puts on one of its members, and the default that optional() gives it.
 // Either may have no expression.
-func typeWithin(constraint term, key string) (inner, fallback term) {
-	call, problems := hcl.ExprCall(constraint.expr)
+func typeWithin(constraint Term, key string) (inner, fallback Term) {
+	call, problems := hcl.ExprCall(constraint.Expr)
 	if problems.HasErrors() || len(call.Arguments) != 1 {
-		return term{}, term{}
+		return Term{}, Term{}
 	}
 	if call.Name != "object" {
-		return constraint.part(call.Arguments[0]), term{}
+		return constraint.Part(call.Arguments[0]), Term{}
 	}
 	attributes, _ := hcl.ExprMap(call.Arguments[0])
 	for _, attribute := range attributes {
@@ -138,13 +138,13 @@ func typeWithin(constraint term, key string) (inner, fallback term) {
 		}
 		optional, problems := hcl.ExprCall(attribute.Value)
 		if problems.HasErrors() || optional.Name != "optional" || len(optional.Arguments) == 0 {
-			return constraint.part(attribute.Value), term{}
+			return constraint.Part(attribute.Value), Term{}
 		}
 		if len(optional.Arguments) > 1 {
-			fallback = constraint.part(optional.Arguments[1])
-			fallback.plain = true
+			fallback = constraint.Part(optional.Arguments[1])
+			fallback.Plain = true
 		}
-		return constraint.part(optional.Arguments[0]), fallback
+		return constraint.Part(optional.Arguments[0]), fallback
 	}
-	return term{}, term{}
+	return Term{}, Term{}
 }

@@ -12,143 +12,143 @@ import (
 
 // This file takes lists and objects apart, into the terms of their members.
 
-// collection is a list, or an object with its keys sorted.
-type collection struct {
-	isObject, isSet bool
+// Collection is a list, or an object with its keys sorted.
+type Collection struct {
+	IsObject, isSet bool
 	keys            []string
-	items           []term
-	// partial is set for an object that may have other keys too: an argument of merge() is computed.
-	partial bool
+	Items           []Term
+	// Partial is set for an object that may have other keys too: an argument of merge() is computed.
+	Partial bool
 	// byText finds a set's elements, once for_each has asked.
-	byText map[string]term
+	byText map[string]Term
 }
 
 type collectionKey struct {
 	expr  hcl.Expression
-	scope *scope
+	scope *Scope
 }
 
-func objectOf(members map[string]term) *collection {
-	object := &collection{isObject: true, keys: slices.Sorted(maps.Keys(members))}
+func objectOf(members map[string]Term) *Collection {
+	object := &Collection{IsObject: true, keys: slices.Sorted(maps.Keys(members))}
 	for _, key := range object.keys {
-		object.items = append(object.items, members[key])
+		object.Items = append(object.Items, members[key])
 	}
 	return object
 }
 
 // madeUp returns an object that nobody wrote. Its keys are sorted.
-func madeUp(at term, keys []string, items []term) term {
-	return term{expr: at.expr, scope: at.scope, members: &collection{isObject: true, keys: keys, items: items}}
+func madeUp(at Term, keys []string, items []Term) Term {
+	return Term{Expr: at.Expr, Scope: at.Scope, Members: &Collection{IsObject: true, keys: keys, Items: items}}
 }
 
 // pair returns `each`, or the iterator of a dynamic block.
-func pair(over, key, element term) term {
-	return madeUp(over, []string{"key", "value"}, []term{key, element})
+func pair(over, key, element Term) Term {
+	return madeUp(over, []string{"key", "value"}, []Term{key, element})
 }
 
 // derived returns a key or an index of the collection that stands at a term.
-func derived(at term, key cty.Value) term {
-	return term{expr: &hclsyntax.LiteralValueExpr{Val: key, SrcRange: at.expr.Range()}, scope: at.scope, end: atKey}
+func derived(at Term, key cty.Value) Term {
+	return Term{Expr: &hclsyntax.LiteralValueExpr{Val: key, SrcRange: at.Expr.Range()}, Scope: at.Scope, End: AtKey}
 }
 
 // keyTerm returns the key with which a for expression or a dynamic block meets an item.
-func (c *collection) keyTerm(over term, item int) term {
+func (c *Collection) keyTerm(over Term, item int) Term {
 	switch {
-	case c.isObject:
+	case c.IsObject:
 		return derived(over, cty.StringVal(c.keys[item]))
 	case c.isSet:
-		return c.items[item]
+		return c.Items[item]
 	default:
 		return derived(over, cty.NumberIntVal(int64(item)))
 	}
 }
 
-func (c *collection) find(key string) (term, bool) {
+func (c *Collection) find(key string) (Term, bool) {
 	index, found := slices.BinarySearch(c.keys, key)
-	if !c.isObject {
+	if !c.IsObject {
 		number, err := strconv.Atoi(key)
-		index, found = number, err == nil && number >= 0 && number < len(c.items)
+		index, found = number, err == nil && number >= 0 && number < len(c.Items)
 	}
 	if !found {
-		return term{}, false
+		return Term{}, false
 	}
-	return c.items[index], true
+	return c.Items[index], true
 }
 
-// member returns what a list or an object holds under a key or an index.
-func (t *Tree) member(x term, key string) term {
-	x = t.follow(x)
-	members := t.untyped(x)
+// Member returns what a list or an object holds under a key or an index.
+func (t *Tree) Member(x Term, key string) Term {
+	x = t.Follow(x)
+	members := t.Untyped(x)
 	if members == nil || members.isSet {
 		return x.stop(atComputation)
 	}
 	found, isThere := members.find(key)
 	switch {
-	case !isThere && members.partial:
+	case !isThere && members.Partial:
 		return x.stop(atComputation)
 	case !isThere:
-		found = term{expr: x.expr, scope: x.scope, end: atNothing, opening: &opening{object: &x, name: key}}
+		found = Term{Expr: x.Expr, Scope: x.Scope, End: AtNothing, Opening: &Opening{Object: &x, Name: key}}
 	}
 	return t.typed(found, x.types, key)
 }
 
 // typed passes the constraints of a collection on to a member, which may get a default from them.
-func (t *Tree) typed(member term, constraints []term, key string) term {
+func (t *Tree) typed(member Term, constraints []Term, key string) Term {
 	for _, constraint := range slices.Backward(constraints) {
 		inner, fallback := typeWithin(constraint, key)
-		if fallback.expr != nil && t.isNull(member) {
-			fallback.opening = member.opening
+		if fallback.Expr != nil && t.IsNull(member) {
+			fallback.Opening = member.Opening
 			member = fallback
 		}
-		isOptional := member.end != atNothing || declaresAttributes(constraint)
-		if inner.expr != nil && isOptional {
-			member.types = append([]term{inner}, member.types...)
+		isOptional := member.End != AtNothing || declaresAttributes(constraint)
+		if inner.Expr != nil && isOptional {
+			member.types = append([]Term{inner}, member.types...)
 		}
 	}
 	return member
 }
 
-func declaresAttributes(constraint term) bool {
-	call, problems := hcl.ExprCall(constraint.expr)
+func declaresAttributes(constraint Term) bool {
+	call, problems := hcl.ExprCall(constraint.Expr)
 	return !problems.HasErrors() && call.Name == "object"
 }
 
-// collectionOf returns all the members of a list or an object, or nil if they are not all known.
-func (t *Tree) collectionOf(x term) *collection {
-	if x.expr == nil {
+// CollectionOf returns all the members of a list or an object, or nil if they are not all known.
+func (t *Tree) CollectionOf(x Term) *Collection {
+	if x.Expr == nil {
 		return nil
 	}
-	x = t.follow(x)
-	members := t.untyped(x)
-	if members == nil || members.partial {
+	x = t.Follow(x)
+	members := t.Untyped(x)
+	if members == nil || members.Partial {
 		return nil
 	}
 	if len(x.types) == 0 {
 		return members
 	}
-	t.stepsLeft -= stepsPerItem * len(members.items)
-	typed := &collection{isObject: members.isObject, isSet: members.isSet, keys: members.keys}
-	for i, item := range members.items {
+	t.stepsLeft -= stepsPerItem * len(members.Items)
+	typed := &Collection{IsObject: members.IsObject, isSet: members.isSet, keys: members.keys}
+	for i, item := range members.Items {
 		key := ""
-		if members.isObject {
+		if members.IsObject {
 			key = members.keys[i]
 		}
-		typed.items = append(typed.items, t.typed(item, x.types, key))
+		typed.Items = append(typed.Items, t.typed(item, x.types, key))
 	}
 	return typed
 }
 
 // eachValue returns the element of a for_each that has the key. In a set it is the string that equals the key.
-func (t *Tree) eachValue(over term, key string) term {
-	over = t.follow(over)
-	members := t.untyped(over)
-	if members == nil || members.isObject {
-		return t.member(over, key)
+func (t *Tree) eachValue(over Term, key string) Term {
+	over = t.Follow(over)
+	members := t.Untyped(over)
+	if members == nil || members.IsObject {
+		return t.Member(over, key)
 	}
 	if members.byText == nil {
-		members.byText = map[string]term{}
-		for _, item := range members.items {
-			if text, isKnown := t.text(item); isKnown {
+		members.byText = map[string]Term{}
+		for _, item := range members.Items {
+			if text, isKnown := t.Text(item); isKnown {
 				members.byText[text] = item
 			}
 		}
@@ -159,71 +159,71 @@ func (t *Tree) eachValue(over term, key string) term {
 	return derived(over, cty.StringVal(key))
 }
 
-// untyped takes apart a term that has been followed, and remembers the result: each instance of a resource asks again.
-func (t *Tree) untyped(x term) *collection {
-	if x.end != goesOn || x.members != nil {
-		return x.members
+// Untyped takes apart a term that has been followed, and remembers the result: each instance of a resource asks again.
+func (t *Tree) Untyped(x Term) *Collection {
+	if x.End != GoesOn || x.Members != nil {
+		return x.Members
 	}
-	key := collectionKey{x.expr, x.scope}
+	key := collectionKey{x.Expr, x.Scope}
 	if known, tried := t.collections[key]; tried {
 		return known
 	}
-	if !t.enter() {
+	if !t.Enter() {
 		return nil
 	}
-	defer t.leave()
+	defer t.Leave()
 	t.collections[key] = nil
 	t.collections[key] = t.takeApart(x)
 	return t.collections[key]
 }
 
-func (t *Tree) takeApart(x term) *collection {
-	switch expr := x.expr.(type) {
+func (t *Tree) takeApart(x Term) *Collection {
+	switch expr := x.Expr.(type) {
 	case *hclsyntax.ForExpr:
 		return t.comprehension(x, expr)
 	case *hclsyntax.FunctionCallExpr:
 		return t.combination(x, expr)
 	}
-	if elements, problems := hcl.ExprList(x.expr); !problems.HasErrors() {
-		list := &collection{}
+	if elements, problems := hcl.ExprList(x.Expr); !problems.HasErrors() {
+		list := &Collection{}
 		for _, element := range elements {
-			list.items = append(list.items, x.part(element))
+			list.Items = append(list.Items, x.Part(element))
 		}
 		return list
 	}
-	pairs, problems := hcl.ExprMap(x.expr)
+	pairs, problems := hcl.ExprMap(x.Expr)
 	if problems.HasErrors() {
 		return nil
 	}
-	members, partial := map[string]term{}, false
+	members, partial := map[string]Term{}, false
 	for _, written := range pairs {
-		if key, isKnown := t.text(x.part(written.Key)); isKnown {
-			members[key] = x.part(written.Value)
+		if key, isKnown := t.Text(x.Part(written.Key)); isKnown {
+			members[key] = x.Part(written.Value)
 		} else {
 			partial = true
 		}
 	}
 	object := objectOf(members)
-	object.partial = partial
+	object.Partial = partial
 	return object
 }
 
-func (t *Tree) comprehension(x term, loop *hclsyntax.ForExpr) *collection {
-	over := x.part(loop.CollExpr)
-	elements := t.collectionOf(over)
+func (t *Tree) comprehension(x Term, loop *hclsyntax.ForExpr) *Collection {
+	over := x.Part(loop.CollExpr)
+	elements := t.CollectionOf(over)
 	if elements == nil || loop.Group {
 		return nil
 	}
-	list, members := &collection{}, map[string]term{}
-	for i, element := range elements.items {
+	list, members := &Collection{}, map[string]Term{}
+	for i, element := range elements.Items {
 		t.stepsLeft -= stepsPerItem
 		if t.stepsLeft <= 0 {
 			return nil
 		}
 		body := x
-		body.scope = x.scope.with(loop.KeyVar, elements.keyTerm(over, i)).with(loop.ValVar, element)
+		body.Scope = x.Scope.with(loop.KeyVar, elements.keyTerm(over, i)).with(loop.ValVar, element)
 		if loop.CondExpr != nil {
-			wanted := t.evaluate(body.part(loop.CondExpr))
+			wanted := t.evaluate(body.Part(loop.CondExpr))
 			if wanted.RawEquals(cty.False) {
 				continue
 			}
@@ -232,14 +232,14 @@ func (t *Tree) comprehension(x term, loop *hclsyntax.ForExpr) *collection {
 			}
 		}
 		if loop.KeyExpr == nil {
-			list.items = append(list.items, body.part(loop.ValExpr))
+			list.Items = append(list.Items, body.Part(loop.ValExpr))
 			continue
 		}
-		key, isKnown := t.text(body.part(loop.KeyExpr))
+		key, isKnown := t.Text(body.Part(loop.KeyExpr))
 		if !isKnown {
 			return nil
 		}
-		members[key] = body.part(loop.ValExpr)
+		members[key] = body.Part(loop.ValExpr)
 	}
 	if loop.KeyExpr == nil {
 		return list
@@ -248,23 +248,23 @@ func (t *Tree) comprehension(x term, loop *hclsyntax.ForExpr) *collection {
 }
 
 // combination knows the functions that only rearrange the members of their arguments.
-func (t *Tree) combination(x term, call *hclsyntax.FunctionCallExpr) *collection {
-	var arguments []term
+func (t *Tree) combination(x Term, call *hclsyntax.FunctionCallExpr) *Collection {
+	var arguments []Term
 	for _, argument := range call.Args {
-		arguments = append(arguments, x.part(argument))
+		arguments = append(arguments, x.Part(argument))
 	}
 	if call.ExpandFinal {
-		last := t.collectionOf(arguments[len(arguments)-1])
+		last := t.CollectionOf(arguments[len(arguments)-1])
 		if last == nil {
 			return nil
 		}
-		arguments = append(arguments[:len(arguments)-1], last.items...)
+		arguments = append(arguments[:len(arguments)-1], last.Items...)
 	}
 	switch call.Name {
 	case "merge":
 		return t.merged(arguments)
 	case "concat", "values", "toset", "flatten":
-		list := &collection{isSet: call.Name == "toset"}
+		list := &Collection{isSet: call.Name == "toset"}
 		for _, argument := range arguments {
 			if !t.appendItems(list, argument, call.Name == "flatten") {
 				return nil
@@ -275,16 +275,16 @@ func (t *Tree) combination(x term, call *hclsyntax.FunctionCallExpr) *collection
 	return nil
 }
 
-func (t *Tree) appendItems(list *collection, from term, flatten bool) bool {
-	source := t.collectionOf(from)
-	if source == nil || !t.enter() {
+func (t *Tree) appendItems(list *Collection, from Term, flatten bool) bool {
+	source := t.CollectionOf(from)
+	if source == nil || !t.Enter() {
 		return false
 	}
-	defer t.leave()
-	t.stepsLeft -= stepsPerItem * len(source.items)
-	for _, item := range source.items {
+	defer t.Leave()
+	t.stepsLeft -= stepsPerItem * len(source.Items)
+	for _, item := range source.Items {
 		if !flatten || !t.isList(item) {
-			list.items = append(list.items, item)
+			list.Items = append(list.Items, item)
 		} else if !t.appendItems(list, item, true) {
 			return false
 		}
@@ -292,27 +292,27 @@ func (t *Tree) appendItems(list *collection, from term, flatten bool) bool {
 	return true
 }
 
-func (t *Tree) isList(x term) bool {
-	members := t.untyped(t.follow(x))
-	return members != nil && !members.isObject
+func (t *Tree) isList(x Term) bool {
+	members := t.Untyped(t.Follow(x))
+	return members != nil && !members.IsObject
 }
 
 // merged lets the last argument win. One that is computed may set any key, so it hides all before it.
-func (t *Tree) merged(arguments []term) *collection {
-	members, partial := map[string]term{}, false
+func (t *Tree) merged(arguments []Term) *Collection {
+	members, partial := map[string]Term{}, false
 	for _, argument := range arguments {
-		object := t.collectionOf(argument)
+		object := t.CollectionOf(argument)
 		switch {
-		case object != nil && object.isObject:
+		case object != nil && object.IsObject:
 			t.stepsLeft -= stepsPerItem * len(object.keys)
 			for i, key := range object.keys {
-				members[key] = object.items[i]
+				members[key] = object.Items[i]
 			}
-		case !t.isNull(argument):
-			members, partial = map[string]term{}, true
+		case !t.IsNull(argument):
+			members, partial = map[string]Term{}, true
 		}
 	}
 	object := objectOf(members)
-	object.partial = partial
+	object.Partial = partial
 	return object
 }

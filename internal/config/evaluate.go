@@ -18,41 +18,42 @@ import (
 const maxText = 4096
 
 // evaluate returns a term's string, number, bool or null. Anything else is unknown.
-func (t *Tree) evaluate(x term) cty.Value {
-	x = t.follow(x)
+func (t *Tree) evaluate(x Term) cty.Value {
+	x = t.Follow(x)
 	switch {
-	case x.end == atNothing:
+	case x.End == AtNothing:
 		return cty.NullVal(cty.DynamicPseudoType)
-	case x.end == atKey || x.isLiteral():
-		return valueOf(x.expr)
-	case x.end != goesOn || x.members != nil || !t.enter():
+	case x.End == AtKey || x.IsLiteral():
+		return ValueOf(x.Expr)
+	case x.End != GoesOn || x.Members != nil || !t.Enter():
 		return cty.DynamicVal
 	}
-	defer t.leave()
-	switch expr := x.expr.(type) {
+	defer t.Leave()
+	switch expr := x.Expr.(type) {
 	case *hclsyntax.ObjectConsKeyExpr:
 		if name := hcl.ExprAsKeyword(expr.Wrapped); name != "" && !expr.ForceNonLiteral {
 			return cty.StringVal(name)
 		}
-		return t.evaluate(x.part(expr.Wrapped))
+		return t.evaluate(x.Part(expr.Wrapped))
 	case *hclsyntax.TemplateExpr:
 		return t.interpolate(x, expr)
 	case *hclsyntax.UnaryOpExpr:
-		return valueOf(&hclsyntax.UnaryOpExpr{Op: expr.Op, Val: t.operand(x.part(expr.Val))})
+		return ValueOf(&hclsyntax.UnaryOpExpr{Op: expr.Op, Val: t.operand(x.Part(expr.Val))})
 	case *hclsyntax.BinaryOpExpr:
-		return valueOf(&hclsyntax.BinaryOpExpr{Op: expr.Op, LHS: t.operand(x.part(expr.LHS)), RHS: t.operand(x.part(expr.RHS))})
+		return ValueOf(&hclsyntax.BinaryOpExpr{Op: expr.Op, LHS: t.operand(x.Part(expr.LHS)), RHS: t.operand(x.Part(expr.RHS))})
 	case *hclsyntax.FunctionCallExpr:
 		if expr.Name != "length" || len(expr.Args) != 1 {
 			break
 		}
-		if members := t.collectionOf(x.part(expr.Args[0])); members != nil && !members.isSet {
-			return cty.NumberIntVal(int64(len(members.items)))
+		if members := t.CollectionOf(x.Part(expr.Args[0])); members != nil && !members.isSet {
+			return cty.NumberIntVal(int64(len(members.Items)))
 		}
 	}
 	return cty.DynamicVal
 }
 
-func valueOf(expr hcl.Expression) cty.Value {
+// ValueOf evaluates an expression that refers to nothing. Any other is unknown.
+func ValueOf(expr hcl.Expression) cty.Value {
 	result, problems := expr.Value(nil)
 	if problems.HasErrors() {
 		return cty.DynamicVal
@@ -61,17 +62,17 @@ func valueOf(expr hcl.Expression) cty.Value {
 }
 
 // operand knows of a collection only that it is not null, which is what conditions ask of one.
-func (t *Tree) operand(x term) hclsyntax.Expression {
-	if t.untyped(t.follow(x)) != nil {
+func (t *Tree) operand(x Term) hclsyntax.Expression {
+	if t.Untyped(t.Follow(x)) != nil {
 		return &hclsyntax.LiteralValueExpr{Val: cty.UnknownVal(cty.List(cty.DynamicPseudoType)).RefineNotNull()}
 	}
 	return &hclsyntax.LiteralValueExpr{Val: t.evaluate(x)}
 }
 
-func (t *Tree) interpolate(x term, template *hclsyntax.TemplateExpr) cty.Value {
+func (t *Tree) interpolate(x Term, template *hclsyntax.TemplateExpr) cty.Value {
 	var whole strings.Builder
 	for _, part := range template.Parts {
-		text, isKnown := t.text(x.part(part))
+		text, isKnown := t.Text(x.Part(part))
 		if !isKnown || whole.Len()+len(text) > maxText {
 			return cty.DynamicVal
 		}
@@ -80,12 +81,14 @@ func (t *Tree) interpolate(x term, template *hclsyntax.TemplateExpr) cty.Value {
 	return cty.StringVal(whole.String())
 }
 
-func (t *Tree) isNull(x term) bool { return t.evaluate(x).IsNull() }
+// IsNull reports whether a term is known to be null.
+func (t *Tree) IsNull(x Term) bool { return t.evaluate(x).IsNull() }
 
-// text returns a term's value as a string.
-func (t *Tree) text(x term) (string, bool) { return textOf(t.evaluate(x)) }
+// Text returns a term's value as a string.
+func (t *Tree) Text(x Term) (string, bool) { return TextOf(t.evaluate(x)) }
 
-func textOf(v cty.Value) (string, bool) {
+// TextOf converts a known string, number or bool to a string.
+func TextOf(v cty.Value) (string, bool) {
 	if !v.IsKnown() || v.IsNull() {
 		return "", false
 	}
@@ -106,28 +109,29 @@ func textOf(v cty.Value) (string, bool) {
 // contradicts is the agreement of what cannot be the value. Any other counts the scalars that are seen to be the same.
 const contradicts = -1
 
-// agreement compares what is written with a value of the plan.
-func (t *Tree) agreement(x term, sent value.Value) int {
+// Agreement compares what is written with a value of the plan.
+func (t *Tree) Agreement(x Term, sent value.Value) int {
 	if sent.Kind == value.Map {
-		return agreementOfFields(sent, func(key string, field value.Value) int { return t.agreement(t.member(x, key), field) })
+		return agreementOfFields(sent, func(key string, field value.Value) int { return t.Agreement(t.Member(x, key), field) })
 	}
-	written, isKnown := t.text(x)
+	written, isKnown := t.Text(x)
 	if !isKnown || !sent.Scalar() {
 		return 0
 	}
 	// Terraform converts "1.0" to 1 for an argument or a variable that takes a number.
 	number, isNumber := value.Num(written)
-	mayConvert := sent.Kind == value.Number || sent.Form == value.MaybeNumber || t.follow(x).hasType("number")
+	mayConvert := sent.Kind == value.Number || sent.Form == value.MaybeNumber || t.Follow(x).HasType("number")
 	if written == sent.Text || (isNumber && mayConvert && number.Text == sent.Text) {
 		return 1
 	}
 	return contradicts
 }
 
-func (t *Tree) blockAgreement(b block, sent value.Value) int {
+// BlockAgreement is Agreement for the arguments of a nested block.
+func (t *Tree) BlockAgreement(b Block, sent value.Value) int {
 	return agreementOfFields(sent, func(key string, field value.Value) int {
-		if written, isWritten := b.term(key); isWritten {
-			return t.agreement(written, field)
+		if written, isWritten := b.Term(key); isWritten {
+			return t.Agreement(written, field)
 		}
 		return 0
 	})
@@ -145,19 +149,19 @@ func agreementOfFields(sent value.Value, compare func(key string, field value.Va
 	return total
 }
 
-// hasType reports whether a variable on the trail has a primitive type of that name.
-func (x term) hasType(name string) bool {
+// HasType reports whether a variable on the trail has a primitive type of that name.
+func (x Term) HasType(name string) bool {
 	for _, constraint := range x.types {
-		if hcl.ExprAsKeyword(constraint.expr) == name {
+		if hcl.ExprAsKeyword(constraint.Expr) == name {
 			return true
 		}
 	}
 	return false
 }
 
-// pick returns which of count written elements is the one at an index of a list of the plan, or -1. A set has an order of its own,
+// Pick returns which of count written elements is the one at an index of a list of the plan, or -1. A set has an order of its own,
 // and so has a list that was made from one. Their elements are known by agreeing best.
-func pick(count int, list value.Value, index int, agreement func(written int, sent value.Value) int) int {
+func Pick(count int, list value.Value, index int, agreement func(written int, sent value.Value) int) int {
 	if index >= len(list.Items) {
 		return -1
 	}

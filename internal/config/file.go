@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	stdjson "encoding/json"
 	"os"
 	"strings"
@@ -19,24 +18,26 @@ const (
 	maxOperators = 20_000
 )
 
-// file is a well-formed .tf, .tofu or .tfvars file, in either syntax.
-type file struct {
-	// path is relative to the root module and has slashes. It is the Filename of each range in the file.
-	path    string
-	content []byte
-	body    hcl.Body
+// File is a well-formed .tf, .tofu or .tfvars file, in either syntax.
+type File struct {
+	// Path is relative to the root module and has slashes. It is the Filename of each range in the file.
+	Path    string
+	Content []byte
+	Body    hcl.Body
 }
 
-func (f *file) isJSON() bool { return strings.HasSuffix(f.path, ".json") }
+// IsJSON reports whether the file is in JSON syntax.
+func (f *File) IsJSON() bool { return strings.HasSuffix(f.Path, ".json") }
 
-func (f *file) text(r hcl.Range) string { return string(r.SliceBytes(f.content)) }
+// Text returns what is written in a range.
+func (f *File) Text(r hcl.Range) string { return string(r.SliceBytes(f.Content)) }
 
 // readFile returns nil for a file that is missing, broken, or past what is left of the tree's budget.
-func (t *Tree) readFile(path string) *file {
-	if known, tried := t.files[path]; tried {
+func (t *Tree) readFile(path string) *File {
+	if known, tried := t.Files[path]; tried {
 		return known
 	}
-	t.files[path] = nil
+	t.Files[path] = nil
 	info, err := os.Stat(t.Abs(path))
 	if err != nil || !info.Mode().IsRegular() || info.Size() > t.bytesLeft {
 		return nil
@@ -46,24 +47,24 @@ func (t *Tree) readFile(path string) *file {
 	if err != nil {
 		return nil
 	}
-	t.files[path] = parseFile(path, content)
-	return t.files[path]
+	t.Files[path] = parseFile(path, content)
+	return t.Files[path]
 }
 
-func parseFile(path string, content []byte) *file {
-	read := &file{path: path, content: content}
+func parseFile(path string, content []byte) *File {
+	read := &File{Path: path, Content: content}
 	var parsed *hcl.File
 	var problems hcl.Diagnostics
 	switch {
-	case read.isJSON() && stdjson.Valid(content): // Valid bounds the depth.
+	case read.IsJSON() && stdjson.Valid(content): // Valid bounds the depth.
 		parsed, problems = json.Parse(content, path)
-	case !read.isJSON() && isShallow(content):
+	case !read.IsJSON() && isShallow(content):
 		parsed, problems = hclsyntax.ParseConfig(content, path, hcl.InitialPos)
 	}
 	if parsed == nil || problems.HasErrors() {
 		return nil
 	}
-	read.body = parsed.Body
+	read.Body = parsed.Body
 	return read
 }
 
@@ -99,38 +100,4 @@ func isShallow(content []byte) bool {
 		}
 	}
 	return true
-}
-
-// lineStart returns the offset at which the line that holds an offset begins.
-func (f *file) lineStart(offset int) int { return bytes.LastIndexByte(f.content[:offset], '\n') + 1 }
-
-// nextLine returns the offset just past the line that holds an offset.
-func (f *file) nextLine(offset int) int {
-	if width := bytes.IndexByte(f.content[offset:], '\n'); width >= 0 {
-		return offset + width + 1
-	}
-	return len(f.content)
-}
-
-// indentAt returns the blanks with which the line that holds an offset begins.
-func (f *file) indentAt(offset int) string {
-	line := f.content[f.lineStart(offset):f.nextLine(offset)]
-	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
-}
-
-// beginsLine reports whether only blanks stand before an offset on its line.
-func (f *file) beginsLine(offset int) bool {
-	return f.lineStart(offset)+len(f.indentAt(offset)) == offset
-}
-
-// comments returns those that stand between two offsets.
-func (f *file) comments(start, end int) []string {
-	var found []string
-	tokens, _ := hclsyntax.LexConfig(f.content[start:end], f.path, hcl.InitialPos)
-	for _, token := range tokens {
-		if token.Type == hclsyntax.TokenComment {
-			found = append(found, strings.TrimRight(string(token.Bytes), "\r\n"))
-		}
-	}
-	return found
 }

@@ -11,67 +11,70 @@ import (
 
 // This file follows a reference to the expression that it stands for.
 
-// term is an expression where it stands.
-type term struct {
-	expr  hcl.Expression
-	scope *scope
-	// end says why the trail goes no further, if it does not. The expression is then only where to look.
-	end ending
-	// plain is set in a var file and in a variable's default, where no function may be called.
-	plain bool
+// Term is an expression where it stands.
+type Term struct {
+	Expr  hcl.Expression
+	Scope *Scope
+	// End says why the trail goes no further, if it does not. The expression is then only where to look.
+	End Ending
+	// Plain is set in a var file and in a variable's default, where no function may be called.
+	Plain bool
 	// types are the constraints of the variables through which the value passes.
-	types []term
-	// opening is where the value could be written, in place of a default or of nothing.
-	opening *opening
-	// members stands in for an object that nobody wrote, such as `each`.
-	members *collection
+	types []Term
+	// Opening is where the value could be written, in place of a default or of nothing.
+	Opening *Opening
+	// Members stands in for an object that nobody wrote, such as `each`.
+	Members *Collection
 }
 
-type ending uint8
+// Ending says why a trail of references goes no further.
+type Ending uint8
 
+// The endings.
 const (
-	goesOn        ending = iota
+	GoesOn        Ending = iota
 	atComputation        // the value is somewhere within the result of the expression
-	atCommandLine        // -var, TF_VAR_, or a var file that cannot be read
-	atKey                // count.index, each.key and the like; the expression holds the value
-	atNothing            // the object has no such member, so the value is null
+	AtCommandLine        // -var, TF_VAR_, or a var file that cannot be read
+	AtKey                // count.index, each.key and the like; the expression holds the value
+	AtNothing            // the object has no such member, so the value is null
 )
 
-// opening is a name that a module call or an object leaves unset.
-type opening struct {
-	call   block
-	object *term
-	name   string
+// Opening is a name that a module call or an object leaves unset.
+type Opening struct {
+	Call   Block
+	Object *Term
+	Name   string
 }
 
-func (x term) stop(why ending) term {
-	if x.end == goesOn || x.end == atKey {
-		x.end = why
+func (x Term) stop(why Ending) Term {
+	if x.End == GoesOn || x.End == AtKey {
+		x.End = why
 	}
-	x.opening, x.members = nil, nil
+	x.Opening, x.Members = nil, nil
 	return x
 }
 
-// part returns an expression that stands within this one.
-func (x term) part(expr hcl.Expression) term { return term{expr: expr, scope: x.scope, plain: x.plain} }
+// Part returns an expression that stands within this one.
+func (x Term) Part(expr hcl.Expression) Term { return Term{Expr: expr, Scope: x.Scope, Plain: x.Plain} }
 
-// isLiteral reports whether the term is a string, number, bool or null that is written out.
-func (x term) isLiteral() bool {
-	switch expr := x.expr.(type) {
+// IsLiteral reports whether the term is a string, number, bool or null that is written out.
+func (x Term) IsLiteral() bool {
+	switch expr := x.Expr.(type) {
 	case *hclsyntax.LiteralValueExpr:
-		return x.end == goesOn
+		return x.End == GoesOn
 	case *hclsyntax.TemplateExpr:
-		return x.end == goesOn && !slices.ContainsFunc(expr.Parts, isInterpolation)
+		return x.End == GoesOn && !slices.ContainsFunc(expr.Parts, IsInterpolation)
 	case *hclsyntax.UnaryOpExpr:
-		return x.end == goesOn && x.part(expr.Val).isLiteral()
+		return x.End == GoesOn && x.Part(expr.Val).IsLiteral()
 	case hclsyntax.Expression:
 		return false
 	}
 	_, isTemplate := x.jsonTemplate()
-	return x.end == goesOn && !isTemplate && !isJSONCollection(x.expr)
+	return x.End == GoesOn && !isTemplate && !isJSONCollection(x.Expr)
 }
 
-func isInterpolation(part hclsyntax.Expression) bool {
+// IsInterpolation reports whether a part of a template is anything but plain text.
+func IsInterpolation(part hclsyntax.Expression) bool {
 	text, isText := part.(*hclsyntax.LiteralValueExpr)
 	return !isText || text.Val.Type() != cty.String
 }
@@ -83,19 +86,19 @@ func isJSONCollection(expr hcl.Expression) bool {
 }
 
 // jsonTemplate returns the text of a JSON string that holds an interpolation.
-func (x term) jsonTemplate() (string, bool) {
-	if _, isNative := x.expr.(hclsyntax.Expression); isNative || x.plain || isJSONCollection(x.expr) {
+func (x Term) jsonTemplate() (string, bool) {
+	if _, isNative := x.Expr.(hclsyntax.Expression); isNative || x.Plain || isJSONCollection(x.Expr) {
 		return "", false
 	}
-	written, _ := x.expr.Value(nil)
+	written, _ := x.Expr.Value(nil)
 	if written.Type() != cty.String || written.IsNull() {
 		return "", false
 	}
 	return written.AsString(), strings.Contains(written.AsString(), "${") || strings.Contains(written.AsString(), "%{")
 }
 
-// enter charges one step of a recursion to the tree's budget. Where it succeeds, leave must follow.
-func (t *Tree) enter() bool {
+// Enter charges one step of a recursion to the tree's budget. Where it succeeds, leave must follow.
+func (t *Tree) Enter() bool {
 	if t.stepsLeft <= 0 || t.depth >= maxDepth {
 		return false
 	}
@@ -104,66 +107,70 @@ func (t *Tree) enter() bool {
 	return true
 }
 
-func (t *Tree) leave() { t.depth-- }
+// Leave ends a step that Enter began.
+func (t *Tree) Leave() { t.depth-- }
 
-// follow returns the literal, constructor or computation that a term stands for.
-func (t *Tree) follow(x term) term {
-	if x.end != goesOn || x.members != nil {
+// Exhausted reports whether the budget is spent, so that some reference may not have been followed.
+func (t *Tree) Exhausted() bool { return t.stepsLeft <= 0 }
+
+// Follow returns the literal, constructor or computation that a term stands for.
+func (t *Tree) Follow(x Term) Term {
+	if x.End != GoesOn || x.Members != nil {
 		return x
 	}
-	if !t.enter() {
+	if !t.Enter() {
 		return x.stop(atComputation)
 	}
-	defer t.leave()
+	defer t.Leave()
 	next, moved := t.step(x)
 	if !moved {
 		return x
 	}
 	next.types = slices.Concat(x.types, next.types)
-	if next.opening == nil {
-		next.opening = x.opening
+	if next.Opening == nil {
+		next.Opening = x.Opening
 	}
-	return t.follow(next)
+	return t.Follow(next)
 }
 
 // step takes one step along the trail, if there is one.
-func (t *Tree) step(x term) (term, bool) {
-	switch expr := x.expr.(type) {
+func (t *Tree) step(x Term) (Term, bool) {
+	switch expr := x.Expr.(type) {
 	case *hclsyntax.ParenthesesExpr:
-		return x.part(expr.Expression), true
+		return x.Part(expr.Expression), true
 	case *hclsyntax.TemplateWrapExpr:
-		return x.part(expr.Wrapped), true
+		return x.Part(expr.Wrapped), true
 	case *hclsyntax.ScopeTraversalExpr:
 		return t.reference(x, expr.Traversal), true
 	case *hclsyntax.RelativeTraversalExpr:
-		return t.traverse(x.part(expr.Source), expr.Traversal), true
+		return t.traverse(x.Part(expr.Source), expr.Traversal), true
 	case *hclsyntax.IndexExpr:
-		key, isKnown := t.text(x.part(expr.Key))
+		key, isKnown := t.Text(x.Part(expr.Key))
 		if isKnown {
-			return t.member(x.part(expr.Collection), key), true
+			return t.Member(x.Part(expr.Collection), key), true
 		}
 	case *hclsyntax.ConditionalExpr:
-		switch condition := t.evaluate(x.part(expr.Condition)); {
+		switch condition := t.evaluate(x.Part(expr.Condition)); {
 		case condition.RawEquals(cty.True):
-			return x.part(expr.TrueResult), true
+			return x.Part(expr.TrueResult), true
 		case condition.RawEquals(cty.False):
-			return x.part(expr.FalseResult), true
+			return x.Part(expr.FalseResult), true
 		}
 	case *hclsyntax.FunctionCallExpr:
 		return t.chosenArgument(x, expr)
 	}
 	if text, isTemplate := x.jsonTemplate(); isTemplate && isShallow([]byte(text)) {
 		// Escapes shift the offsets within the string, so its parts are located but never edited.
-		at := x.expr.Range()
+		at := x.Expr.Range()
 		parsed, problems := hclsyntax.ParseTemplate([]byte(text), at.Filename, at.Start)
-		return x.part(parsed), !problems.HasErrors()
+		return x.Part(parsed), !problems.HasErrors()
 	}
 	return x, false
 }
 
-func (t *Tree) reference(x term, traversal hcl.Traversal) term {
+func (t *Tree) reference(x Term, traversal hcl.Traversal) Term {
 	root := traversal.RootName()
-	for s := x.scope; s != nil; s = s.outer {
+	for s := x.Scope; s != nil; s = s.outer {
 		if s.name == root {
 			return t.traverse(s.bound, traversal[1:])
 		}
@@ -172,11 +179,11 @@ func (t *Tree) reference(x term, traversal hcl.Traversal) term {
 		return x.stop(atComputation)
 	}
 	name, _ := keyOf(traversal[1])
-	switch local := x.scope.locals[name]; {
+	switch local := x.Scope.locals[name]; {
 	case root == "var":
 		return t.traverse(t.variable(x, name), traversal[2:])
 	case root == "local" && local != nil:
-		return t.traverse(term{expr: local, scope: x.scope.top}, traversal[2:])
+		return t.traverse(Term{Expr: local, Scope: x.Scope.Top}, traversal[2:])
 	case root == "module":
 		return t.output(x, name, traversal[2:])
 	}
@@ -184,31 +191,31 @@ func (t *Tree) reference(x term, traversal hcl.Traversal) term {
 }
 
 // output follows module.NAME[KEY].OUTPUT into a module of the user's own.
-func (t *Tree) output(x term, name string, rest hcl.Traversal) term {
+func (t *Tree) output(x Term, name string, rest hcl.Traversal) Term {
 	key := cty.NilVal
 	if len(rest) > 0 {
 		if index, isIndex := rest[0].(hcl.TraverseIndex); isIndex {
 			key, rest = index.Key, rest[1:]
 		}
 	}
-	called := t.child(x.scope.instance, name, key)
-	if called == nil || called.downloaded != x.scope.downloaded || len(rest) == 0 {
+	called := t.Child(x.Scope.Instance, name, key)
+	if called == nil || called.Downloaded != x.Scope.Downloaded || len(rest) == 0 {
 		return x.stop(atComputation)
 	}
 	output, _ := keyOf(rest[0])
-	if written, found := called.block("output." + output).term("value"); found {
+	if written, found := called.Block("output." + output).Term("value"); found {
 		return t.traverse(written, rest[1:])
 	}
 	return x.stop(atComputation)
 }
 
-func (t *Tree) traverse(x term, traversal hcl.Traversal) term {
+func (t *Tree) traverse(x Term, traversal hcl.Traversal) Term {
 	for _, step := range traversal {
 		key, isKey := keyOf(step)
 		if !isKey {
 			return x.stop(atComputation)
 		}
-		x = t.member(x, key)
+		x = t.Member(x, key)
 	}
 	return x
 }
@@ -218,17 +225,17 @@ func keyOf(step hcl.Traverser) (string, bool) {
 	case hcl.TraverseAttr:
 		return step.Name, true
 	case hcl.TraverseIndex:
-		return textOf(step.Key)
+		return TextOf(step.Key)
 	}
 	return "", false
 }
 
 // chosenArgument sees through the functions that return one of their arguments, or a member of one.
-func (t *Tree) chosenArgument(x term, call *hclsyntax.FunctionCallExpr) (term, bool) {
+func (t *Tree) chosenArgument(x Term, call *hclsyntax.FunctionCallExpr) (Term, bool) {
 	if len(call.Args) == 0 || call.ExpandFinal {
 		return x, false
 	}
-	first := x.part(call.Args[0])
+	first := x.Part(call.Args[0])
 	switch call.Name {
 	case "tostring", "tonumber", "tobool", "tolist", "tomap", "sensitive", "nonsensitive":
 		return first, true
@@ -236,8 +243,8 @@ func (t *Tree) chosenArgument(x term, call *hclsyntax.FunctionCallExpr) (term, b
 		return t.lookedUp(x, call)
 	case "try", "coalesce":
 		for _, argument := range call.Args {
-			tried := t.follow(x.part(argument))
-			isBlank := t.isNull(tried) || t.evaluate(tried).RawEquals(cty.StringVal(""))
+			tried := t.Follow(x.Part(argument))
+			isBlank := t.IsNull(tried) || t.evaluate(tried).RawEquals(cty.StringVal(""))
 			if isPassedOver := tried.isMissing() || (call.Name == "coalesce" && isBlank); !isPassedOver {
 				return tried, true
 			}
@@ -246,15 +253,15 @@ func (t *Tree) chosenArgument(x term, call *hclsyntax.FunctionCallExpr) (term, b
 	return x, false
 }
 
-func (t *Tree) lookedUp(x term, call *hclsyntax.FunctionCallExpr) (term, bool) {
+func (t *Tree) lookedUp(x Term, call *hclsyntax.FunctionCallExpr) (Term, bool) {
 	if len(call.Args) < 2 {
 		return x, false
 	}
-	key, isKnown := t.text(x.part(call.Args[1]))
+	key, isKnown := t.Text(x.Part(call.Args[1]))
 	if !isKnown {
 		return x, false
 	}
-	found := t.member(x.part(call.Args[0]), key)
+	found := t.Member(x.Part(call.Args[0]), key)
 	if !found.isMissing() {
 		return found, true
 	}
@@ -262,10 +269,10 @@ func (t *Tree) lookedUp(x term, call *hclsyntax.FunctionCallExpr) (term, bool) {
 	if len(call.Args) < 3 {
 		return x, false
 	}
-	fallback := x.part(call.Args[2])
-	fallback.opening = found.opening
+	fallback := x.Part(call.Args[2])
+	fallback.Opening = found.Opening
 	return fallback, true
 }
 
 // isMissing reports whether a reference to the term is an error. An attribute that a type declares optional is null instead.
-func (x term) isMissing() bool { return x.end == atNothing && len(x.types) == 0 }
+func (x Term) isMissing() bool { return x.End == AtNothing && len(x.types) == 0 }

@@ -18,11 +18,11 @@ import (
 // shortLiteral is the length up to which a list or an object stays on one line.
 const shortLiteral = 60
 
-// literal writes a known value in native syntax.
-func literal(v value.Value) string {
+// Literal writes a known value in native syntax.
+func Literal(v value.Value) string {
 	switch v.Kind {
 	case value.String:
-		return quoted(v.Text)
+		return Quoted(v.Text)
 	case value.Number, value.Bool:
 		return v.Text
 	case value.List, value.Map:
@@ -32,23 +32,24 @@ func literal(v value.Value) string {
 	}
 }
 
-func quoted(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
+// Quoted writes a string in native syntax.
+func Quoted(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
 
-// objectKey quotes `for` too, which would open a for expression.
-func objectKey(name string) string {
+// ObjectKey quotes `for` too, which would open a for expression.
+func ObjectKey(name string) string {
 	if hclsyntax.ValidIdentifier(name) && name != "for" {
 		return name
 	}
-	return quoted(name)
+	return Quoted(name)
 }
 
 func constructor(v value.Value) string {
 	var items []string
 	for i, item := range v.Items {
 		if v.Kind == value.List {
-			items = append(items, literal(item))
+			items = append(items, Literal(item))
 		} else {
-			items = append(items, objectKey(v.Keys[i])+" = "+literal(item))
+			items = append(items, ObjectKey(v.Keys[i])+" = "+Literal(item))
 		}
 	}
 	oneLine := strings.Join(items, ", ")
@@ -69,17 +70,17 @@ func constructor(v value.Value) string {
 
 func formatted(text string) string { return string(hclwrite.Format([]byte(text))) }
 
-// blockLiteral writes a nested block with the arguments that a configuration can set and that are not their zero value.
-func blockLiteral(name string, v value.Value, schema *value.Schema) string {
+// BlockLiteral writes a nested block with the arguments that a configuration can set and that are not their zero value.
+func BlockLiteral(name string, v value.Value, schema *value.Schema) string {
 	var lines []string
 	for i, key := range v.Keys {
 		switch field, nested := v.Items[i], schema.NestedBlocks[key]; {
-		case field.Zero() || isReadOnly(schema, key):
+		case field.Zero() || IsReadOnly(schema, key):
 		case nested == nil:
-			lines = append(lines, key+" = "+literal(field))
+			lines = append(lines, key+" = "+Literal(field))
 		default:
-			for _, inner := range blocksOf(field).Items {
-				lines = append(lines, blockLiteral(key, inner, nested.Block))
+			for _, inner := range BlocksOf(field).Items {
+				lines = append(lines, BlockLiteral(key, inner, nested.Block))
 			}
 		}
 	}
@@ -89,8 +90,8 @@ func blockLiteral(name string, v value.Value, schema *value.Schema) string {
 	return formatted(name + " {\n" + strings.Join(lines, "\n") + "\n}")
 }
 
-// blocksOf returns the blocks of one type as a list, also where the type allows only one.
-func blocksOf(v value.Value) value.Value {
+// BlocksOf returns the blocks of one type as a list, also where the type allows only one.
+func BlocksOf(v value.Value) value.Value {
 	switch v.Kind {
 	case value.List:
 		return v
@@ -101,7 +102,8 @@ func blocksOf(v value.Value) value.Value {
 	}
 }
 
-func isReadOnly(schema *value.Schema, name string) bool {
+// IsReadOnly reports whether only the provider can set an attribute.
+func IsReadOnly(schema *value.Schema, name string) bool {
 	attribute := schema.Attributes[name]
 	return attribute != nil && !attribute.Optional && !attribute.Required
 }
@@ -109,8 +111,8 @@ func isReadOnly(schema *value.Schema, name string) bool {
 // escapeTemplate keeps text from being read as an interpolation or a directive.
 var escapeTemplate = strings.NewReplacer("${", "$${", "%{", "%%{")
 
-// jsonLiteral writes a value for a .tf.json file, whose strings are templates unless they are plain.
-func jsonLiteral(v value.Value, plain bool) string {
+// JSONLiteral writes a value for a .tf.json file, whose strings are templates unless they are plain.
+func JSONLiteral(v value.Value, plain bool) string {
 	text, _ := v.MarshalJSON()
 	if plain {
 		return string(text)
@@ -118,13 +120,13 @@ func jsonLiteral(v value.Value, plain bool) string {
 	return escapeTemplate.Replace(string(text))
 }
 
-// respelled returns what takes the place of the literal that is written as old. A heredoc stays one where it can.
-func respelled(old string, to value.Value, indent string, plain bool) string {
+// Respelled returns what takes the place of the literal that is written as old. A heredoc stays one where it can.
+func Respelled(old string, to value.Value, indent string, plain bool) string {
 	if !strings.HasPrefix(old, "<<") || to.Kind != value.String {
-		return indented(literal(to), indent)
+		return Indented(Literal(to), indent)
 	}
 	if content, isJSON := to.Content(); isJSON && !plain && isCanonicalJSON(to.Text) {
-		return "jsonencode(" + indented(literal(content), indent) + ")"
+		return "jsonencode(" + Indented(Literal(content), indent) + ")"
 	}
 	written, fits := heredoc(old, strings.TrimSuffix(to.Text, "\n"))
 	switch {
@@ -133,7 +135,7 @@ func respelled(old string, to value.Value, indent string, plain bool) string {
 	case fits && !plain:
 		return fmt.Sprintf("chomp(%s\n%s)", written, indent)
 	default:
-		return literal(to)
+		return Literal(to)
 	}
 }
 
@@ -183,3 +185,6 @@ func marginOf(lines []string) string {
 	}
 	return margin
 }
+
+// Indented indents each line of a text but the first.
+func Indented(text, indent string) string { return strings.ReplaceAll(text, "\n", "\n"+indent) }

@@ -12,12 +12,12 @@ import (
 
 // This file reads the folder of one module, with its override files.
 
-// module is what the files of one folder declare.
-type module struct {
-	dir string
-	// blocks holds each block under the name by which it is referred to: aws_vpc.main, data.aws_ami.base, module.db, var.size,
+// Module is what the files of one folder declare.
+type Module struct {
+	Dir string
+	// Blocks holds each block under the name by which it is referred to: aws_vpc.main, data.aws_ami.base, module.db, var.size,
 	// output.id. Any blocks of override files follow the first.
-	blocks map[string][]*hcl.Block
+	Blocks map[string][]*hcl.Block
 	locals map[string]hcl.Expression
 	// broken is set when a file could not be read, so that anything may be declared or overridden there.
 	broken bool
@@ -35,19 +35,19 @@ var declarationsSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 var referencePrefixes = map[string]string{"data": "data.", "module": "module.", "variable": "var.", "output": "output."}
 
 // readModule takes a folder that is relative to the root module.
-func (t *Tree) readModule(dir string) *module {
+func (t *Tree) readModule(dir string) *Module {
 	if known := t.modules[dir]; known != nil {
 		return known
 	}
-	m := &module{dir: dir, blocks: map[string][]*hcl.Block{}, locals: map[string]hcl.Expression{}}
+	m := &Module{Dir: dir, Blocks: map[string][]*hcl.Block{}, locals: map[string]hcl.Expression{}}
 	t.modules[dir] = m
-	for _, name := range t.moduleFiles(dir) {
+	for _, name := range t.ModuleFiles(dir) {
 		read := t.readFile(path.Join(dir, name))
 		if read == nil {
 			m.broken = true
 			continue
 		}
-		content, _, _ := read.body.PartialContent(declarationsSchema)
+		content, _, _ := read.Body.PartialContent(declarationsSchema)
 		for _, declared := range content.Blocks {
 			m.declare(declared)
 		}
@@ -55,10 +55,10 @@ func (t *Tree) readModule(dir string) *module {
 	return m
 }
 
-func (m *module) declare(declared *hcl.Block) {
+func (m *Module) declare(declared *hcl.Block) {
 	if declared.Type != "locals" {
 		name := referencePrefixes[declared.Type] + strings.Join(declared.Labels, ".")
-		m.blocks[name] = append(m.blocks[name], declared)
+		m.Blocks[name] = append(m.Blocks[name], declared)
 		return
 	}
 	locals, _ := declared.Body.JustAttributes()
@@ -67,8 +67,8 @@ func (m *module) declare(declared *hcl.Block) {
 	}
 }
 
-// moduleFiles returns the names of a module's files in the order in which they take effect: override files come last.
-func (t *Tree) moduleFiles(dir string) []string {
+// ModuleFiles returns the names of a module's files in the order in which they take effect: override files come last.
+func (t *Tree) ModuleFiles(dir string) []string {
 	names := t.fileNames(dir)
 	var primary, overrides []string
 	for _, name := range names {
@@ -101,20 +101,22 @@ func (t *Tree) fileNames(dir string) []string {
 	return names
 }
 
-// block is one instance of a block.
-type block struct {
-	// parts holds the block, then those of the override files.
-	parts []*hcl.Block
-	scope *scope
+// Block is one instance of a block.
+type Block struct {
+	// Parts holds the block, then those of the override files.
+	Parts []*hcl.Block
+	Scope *Scope
 }
 
-func (b block) exists() bool { return len(b.parts) > 0 }
+// Exists reports whether the configuration has the block.
+func (b Block) Exists() bool { return len(b.Parts) > 0 }
 
-func (b block) header() hcl.Range { return b.parts[0].DefRange }
+// Header returns the range of the type and the labels.
+func (b Block) Header() hcl.Range { return b.Parts[0].DefRange }
 
-// argument returns the one that takes effect, or nil.
-func (b block) argument(name string) *hcl.Attribute {
-	for _, part := range slices.Backward(b.parts) {
+// Argument returns the one that takes effect, or nil.
+func (b Block) Argument(name string) *hcl.Attribute {
+	for _, part := range slices.Backward(b.Parts) {
 		if native, isNative := part.Body.(*hclsyntax.Body); isNative {
 			if found := native.Attributes[name]; found != nil {
 				return found.AsHCLAttribute()
@@ -129,18 +131,18 @@ func (b block) argument(name string) *hcl.Attribute {
 	return nil
 }
 
-// term returns an argument's expression.
-func (b block) term(name string) (term, bool) {
-	if argument := b.argument(name); argument != nil {
-		return term{expr: argument.Expr, scope: b.scope}, true
+// Term returns an argument's expression.
+func (b Block) Term(name string) (Term, bool) {
+	if argument := b.Argument(name); argument != nil {
+		return Term{Expr: argument.Expr, Scope: b.Scope}, true
 	}
-	return term{}, false
+	return Term{}, false
 }
 
-// written returns the nested blocks of one type, dynamic ones too. Those of an override file replace all others.
+// Written returns the nested blocks of one type, dynamic ones too. Those of an override file replace all others.
 // In JSON, nested blocks read as an argument.
-func (b block) written(name string) []*hclsyntax.Block {
-	for _, part := range slices.Backward(b.parts) {
+func (b Block) Written(name string) []*hclsyntax.Block {
+	for _, part := range slices.Backward(b.Parts) {
 		native, isNative := part.Body.(*hclsyntax.Body)
 		if !isNative {
 			continue
@@ -159,27 +161,27 @@ func (b block) written(name string) []*hclsyntax.Block {
 	return nil
 }
 
-// nested returns the instances of the nested blocks of one type. It fails where it cannot tell what a dynamic block generates.
-func (t *Tree) nested(outer block, name string) ([]block, bool) {
-	var instances []block
-	for _, written := range outer.written(name) {
-		inner := block{parts: []*hcl.Block{written.AsHCLBlock()}, scope: outer.scope}
+// Nested returns the instances of the nested blocks of one type. It fails where it cannot tell what a dynamic block generates.
+func (t *Tree) Nested(outer Block, name string) ([]Block, bool) {
+	var instances []Block
+	for _, written := range outer.Written(name) {
+		inner := Block{Parts: []*hcl.Block{written.AsHCLBlock()}, Scope: outer.Scope}
 		if written.Type == name {
 			instances = append(instances, inner)
 			continue
 		}
-		over, _ := inner.term("for_each")
-		elements, content := t.collectionOf(over), inner.written("content")
+		over, _ := inner.Term("for_each")
+		elements, content := t.CollectionOf(over), inner.Written("content")
 		if elements == nil || len(content) != 1 {
 			return nil, false
 		}
 		iterator := name
-		if renamed := inner.argument("iterator"); renamed != nil {
+		if renamed := inner.Argument("iterator"); renamed != nil {
 			iterator = hcl.ExprAsKeyword(renamed.Expr)
 		}
-		for i, element := range elements.items {
-			within := outer.scope.with(iterator, pair(over, elements.keyTerm(over, i), element))
-			instances = append(instances, block{parts: []*hcl.Block{content[0].AsHCLBlock()}, scope: within})
+		for i, element := range elements.Items {
+			within := outer.Scope.with(iterator, pair(over, elements.keyTerm(over, i), element))
+			instances = append(instances, Block{Parts: []*hcl.Block{content[0].AsHCLBlock()}, Scope: within})
 		}
 	}
 	return instances, true

@@ -22,67 +22,69 @@ type Source struct {
 
 func (s Source) String() string { return fmt.Sprintf("%s:%d", s.File, s.Line) }
 
-func sourceAt(r hcl.Range) Source { return Source{r.Filename, r.Start.Line} }
+// SourceAt returns the line at which a range begins.
+func SourceAt(r hcl.Range) Source { return Source{r.Filename, r.Start.Line} }
 
 // Source returns where the value at a path is written: at a literal, at a computation, or else at the block that leaves it unset.
 // It is never within a downloaded module.
 func (r Resource) Source(resource *evidence.Resource, path value.Path) Source {
-	if !r.block.exists() {
+	if !r.Block.Exists() {
 		if r.Downloaded() {
-			return callOf(r.module)
+			return CallOf(r.Module)
 		}
 		return Source{}
 	}
-	var sides comparison
+	var sides Comparison
 	if resource.Detail != nil {
-		sides = comparison{resource.Detail.Config.Or(resource.Detail.Planned), resource.Detail.Prior}
+		sides = Comparison{resource.Detail.Config.Or(resource.Detail.Planned), resource.Detail.Prior}
 	}
-	return r.tree.sourceInBlock(r.block, path, sides)
+	return r.Tree.SourceInBlock(r.Block, path, sides)
 }
 
-// comparison is a value as the configuration has it, and as the state does. Either may be absent.
-type comparison struct{ written, prior value.Value }
+// Comparison is a value as the configuration has it, and as the state does. Either may be absent.
+type Comparison struct{ Written, Prior value.Value }
 
-func (c comparison) at(step value.Step) comparison {
-	return comparison{c.written.At(value.Path{step}), c.prior.At(value.Path{step})}
+func (c Comparison) at(step value.Step) Comparison {
+	return Comparison{c.Written.At(value.Path{step}), c.Prior.At(value.Path{step})}
 }
 
-func (t *Tree) sourceInBlock(b block, path value.Path, sides comparison) Source {
+// SourceInBlock is Resource.Source for a path that starts at any block.
+func (t *Tree) SourceInBlock(b Block, path value.Path, sides Comparison) Source {
 	if len(path) == 0 {
-		return headerOf(b)
+		return HeaderOf(b)
 	}
 	name, rest := path[0].Name, path[1:]
 	sides = sides.at(path[0])
-	if argument, isWritten := b.term(name); isWritten {
+	if argument, isWritten := b.Term(name); isWritten {
 		return t.sourceInArgument(argument, rest, sides)
 	}
-	written := b.written(name)
+	written := b.Written(name)
 	if len(written) == 0 {
-		return headerOf(b)
+		return HeaderOf(b)
 	}
-	instances, _ := t.nested(b, name)
-	agreement := func(i int, sent value.Value) int { return t.blockAgreement(instances[i], sent) }
+	instances, _ := t.Nested(b, name)
+	agreement := func(i int, sent value.Value) int { return t.BlockAgreement(instances[i], sent) }
 	chosen := -1
 	switch {
 	case len(rest) == 0:
-		chosen = firstUnmatched(len(instances), sides.prior, agreement)
+		chosen = firstUnmatched(len(instances), sides.Prior, agreement)
 	case rest[0].Named() && len(instances) == 1:
 		chosen = 0
 	case !rest[0].Named():
-		chosen = pickAt(len(instances), sides.written, rest[0], agreement)
+		chosen = pickAt(len(instances), sides.Written, rest[0], agreement)
 		rest, sides = rest[1:], sides.at(rest[0])
 	}
 	if chosen < 0 {
-		return headerOf(block{parts: []*hcl.Block{written[0].AsHCLBlock()}, scope: b.scope})
+		return HeaderOf(Block{Parts: []*hcl.Block{written[0].AsHCLBlock()}, Scope: b.Scope})
 	}
-	return t.sourceInBlock(instances[chosen], rest, sides)
+	return t.SourceInBlock(instances[chosen], rest, sides)
 }
 
 // pickAt is pick for evidence that may lack the list, or the true position.
 func pickAt(count int, list value.Value, step value.Step, agreement func(int, value.Value) int) int {
 	switch {
 	case list.Kind == value.List:
-		return pick(count, list, step.Index, agreement)
+		return Pick(count, list, step.Index, agreement)
 	case count == 1:
 		return 0
 	case step.Kind == value.Index && step.Index < count:
@@ -102,100 +104,101 @@ func firstUnmatched(count int, list value.Value, agreement func(int, value.Value
 	return -1
 }
 
-func (t *Tree) sourceInArgument(argument term, path value.Path, sides comparison) Source {
+func (t *Tree) sourceInArgument(argument Term, path value.Path, sides Comparison) Source {
 	end, sides := t.descend(argument, path, sides)
 	// A literal of another value is not the source. Something beat it that the evidence does not show, such as TF_VAR_.
-	if end.plain && t.agreement(end, sides.written) == contradicts {
-		return t.sourceOf(argument.stop(atComputation))
+	if end.Plain && t.Agreement(end, sides.Written) == contradicts {
+		return t.SourceOf(argument.stop(atComputation))
 	}
-	if document, isEncoded := encoded(end); isEncoded {
-		end = t.follow(document)
-		if inside := value.Inside(sides.prior, sides.written); len(inside) == 1 {
-			content, _ := sides.written.Content()
-			end, _ = t.descend(end, inside[0].Path, comparison{written: content})
+	if document, isEncoded := Encoded(end); isEncoded {
+		end = t.Follow(document)
+		if inside := value.Inside(sides.Prior, sides.Written); len(inside) == 1 {
+			content, _ := sides.Written.Content()
+			end, _ = t.descend(end, inside[0].Path, Comparison{Written: content})
 		}
 	}
-	return t.sourceOf(end)
+	return t.SourceOf(end)
 }
 
 // descend follows a path into a term as far as the term is written out.
-func (t *Tree) descend(x term, path value.Path, sides comparison) (term, comparison) {
-	x = t.follow(x)
+func (t *Tree) descend(x Term, path value.Path, sides Comparison) (Term, Comparison) {
+	x = t.Follow(x)
 	for _, step := range path {
 		if step.Named() {
-			x, sides = t.follow(t.member(x, step.Name)), sides.at(step)
+			x, sides = t.Follow(t.Member(x, step.Name)), sides.at(step)
 			continue
 		}
-		elements := t.collectionOf(x)
-		if elements != nil && elements.isObject {
+		elements := t.CollectionOf(x)
+		if elements != nil && elements.IsObject {
 			// JSON writes a lone nested block without the list around it.
 			sides = sides.at(step)
 			continue
 		}
 		chosen := -1
 		if elements != nil {
-			agreement := func(i int, sent value.Value) int { return t.agreement(elements.items[i], sent) }
-			chosen = pickAt(len(elements.items), sides.written, step, agreement)
+			agreement := func(i int, sent value.Value) int { return t.Agreement(elements.Items[i], sent) }
+			chosen = pickAt(len(elements.Items), sides.Written, step, agreement)
 		}
 		if chosen < 0 {
-			return x.stop(atComputation), comparison{}
+			return x.stop(atComputation), Comparison{}
 		}
-		x, sides = t.follow(elements.items[chosen]), sides.at(step)
+		x, sides = t.Follow(elements.Items[chosen]), sides.at(step)
 	}
 	return x, sides
 }
 
-// encoded returns the argument of jsonencode().
-func encoded(x term) (term, bool) {
-	call, isCall := x.expr.(*hclsyntax.FunctionCallExpr)
-	if !isCall || x.end != goesOn || call.Name != "jsonencode" || len(call.Args) != 1 {
-		return term{}, false
+// Encoded returns the argument of jsonencode().
+func Encoded(x Term) (Term, bool) {
+	call, isCall := x.Expr.(*hclsyntax.FunctionCallExpr)
+	if !isCall || x.End != GoesOn || call.Name != "jsonencode" || len(call.Args) != 1 {
+		return Term{}, false
 	}
-	return x.part(call.Args[0]), true
+	return x.Part(call.Args[0]), true
 }
 
-// sourceOf returns the place of a term that has been followed. Out of a downloaded module it leads to the caller's argument
+// SourceOf returns the place of a term that has been followed. Out of a downloaded module it leads to the caller's argument
 // that the term draws on, or else to the call.
-func (t *Tree) sourceOf(x term) Source {
-	if !x.scope.downloaded {
-		return sourceAt(x.expr.Range())
+func (t *Tree) SourceOf(x Term) Source {
+	if !x.Scope.Downloaded {
+		return SourceAt(x.Expr.Range())
 	}
-	if x.opening != nil && x.opening.object != nil && !x.opening.object.scope.downloaded {
-		return sourceAt(x.opening.object.expr.Range())
+	if x.Opening != nil && x.Opening.Object != nil && !x.Opening.Object.Scope.Downloaded {
+		return SourceAt(x.Opening.Object.Expr.Range())
 	}
 	if given, found := t.firstInput(x); found {
-		return sourceAt(given.expr.Range())
+		return SourceAt(given.Expr.Range())
 	}
-	return callOf(x.scope.instance)
+	return CallOf(x.Scope.Instance)
 }
 
 // firstInput returns the first of the user's own terms on which a computation in a downloaded module draws.
-func (t *Tree) firstInput(x term) (term, bool) {
-	if !t.enter() {
-		return term{}, false
+func (t *Tree) firstInput(x Term) (Term, bool) {
+	if !t.Enter() {
+		return Term{}, false
 	}
-	defer t.leave()
-	for _, traversal := range x.expr.Variables() {
-		if traversal.SourceRange() == x.expr.Range() {
+	defer t.Leave()
+	for _, traversal := range x.Expr.Variables() {
+		if traversal.SourceRange() == x.Expr.Range() {
 			continue
 		}
-		input := t.follow(x.part(&hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: traversal.SourceRange()}))
-		if !input.scope.downloaded {
+		input := t.Follow(x.Part(&hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: traversal.SourceRange()}))
+		if !input.Scope.Downloaded {
 			return input, true
 		}
 		if given, found := t.firstInput(input); found {
 			return given, true
 		}
 	}
-	return term{}, false
+	return Term{}, false
 }
 
-func headerOf(b block) Source {
-	if b.scope.downloaded {
-		return callOf(b.scope.instance)
+// HeaderOf returns a block's first line, or that of the call of the downloaded module that holds it.
+func HeaderOf(b Block) Source {
+	if b.Scope.Downloaded {
+		return CallOf(b.Scope.Instance)
 	}
-	return sourceAt(b.header())
+	return SourceAt(b.Header())
 }
 
-// callOf returns the module block with which the user's own configuration enters a downloaded module.
-func callOf(module *instance) Source { return headerOf(module.call) }
+// CallOf returns the module block with which the user's own configuration enters a downloaded module.
+func CallOf(module *Instance) Source { return HeaderOf(module.Call) }

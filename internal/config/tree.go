@@ -35,13 +35,13 @@ type Tree struct {
 	openTofu bool
 	options  []evidence.VariableOption
 
-	files   map[string]*file
-	modules map[string]*module
-	root    *instance
+	Files   map[string]*File
+	modules map[string]*Module
+	Root    *Instance
 	// installed maps each module call to the folder that `init` gave it.
 	installed   map[string]string
-	assignments []assignments
-	collections map[collectionKey]*collection
+	assignments []Assignments
+	collections map[collectionKey]*Collection
 
 	bytesLeft        int64
 	stepsLeft, depth int
@@ -51,10 +51,10 @@ type Tree struct {
 func Open(dir string, run *evidence.Run) *Tree {
 	t := &Tree{
 		dir: dir, openTofu: run.Tool.Name == "opentofu", options: run.VariableOptions,
-		files: map[string]*file{}, modules: map[string]*module{}, collections: map[collectionKey]*collection{},
+		Files: map[string]*File{}, modules: map[string]*Module{}, collections: map[collectionKey]*Collection{},
 		bytesLeft: maxTreeBytes, stepsLeft: maxSteps,
 	}
-	t.root = newInstance(t.readModule("."))
+	t.Root = newInstance(t.readModule("."))
 	return t
 }
 
@@ -67,85 +67,85 @@ func (t *Tree) Abs(file string) string {
 }
 
 // Content returns a file that a Source or an Edit names, as it was read.
-func (t *Tree) Content(file string) []byte { return t.files[file].content }
+func (t *Tree) Content(file string) []byte { return t.Files[file].Content }
 
-// instance is one instance of a module.
-type instance struct {
-	*module
-	// call is the module block, which the root module lacks. key is the path of calls without instance keys: "app.db".
-	call block
+// Instance is one instance of a module.
+type Instance struct {
+	*Module
+	// Call is the module block, which the root module lacks. key is the path of calls without instance keys: "app.db".
+	Call Block
 	key  string
-	// downloaded is set for a module that `init` fetched, and for those within it.
-	downloaded bool
-	children   map[string]*instance
-	// top is the scope outside any block.
-	top *scope
+	// Downloaded is set for a module that `init` fetched, and for those within it.
+	Downloaded bool
+	Children   map[string]*Instance
+	// Top is the scope outside any block.
+	Top *Scope
 }
 
-func newInstance(m *module) *instance {
-	created := &instance{module: m, children: map[string]*instance{}}
-	created.top = &scope{instance: created}
+func newInstance(m *Module) *Instance {
+	created := &Instance{Module: m, Children: map[string]*Instance{}}
+	created.Top = &Scope{Instance: created}
 	return created
 }
 
-// block returns a top-level block, as it is outside any count or for_each.
-func (in *instance) block(name string) block { return block{parts: in.blocks[name], scope: in.top} }
+// Block returns a top-level block, as it is outside any count or for_each.
+func (in *Instance) Block(name string) Block { return Block{Parts: in.Blocks[name], Scope: in.Top} }
 
-// scope is where an expression stands: a module instance, and the names that blocks and for expressions add.
-type scope struct {
-	*instance
+// Scope is where an expression stands: a module instance, and the names that blocks and for expressions add.
+type Scope struct {
+	*Instance
 	name  string
-	bound term
-	outer *scope
+	bound Term
+	outer *Scope
 }
 
-func (s *scope) with(name string, bound term) *scope {
-	return &scope{instance: s.instance, name: name, bound: bound, outer: s}
+func (s *Scope) with(name string, bound Term) *Scope {
+	return &Scope{Instance: s.Instance, name: name, bound: bound, outer: s}
 }
 
 // keyed returns the instance of a resource or module block that has the key, which is cty.NilVal without count or for_each.
-func (t *Tree) keyed(b block, key cty.Value) block {
+func (t *Tree) keyed(b Block, key cty.Value) Block {
 	if key == cty.NilVal {
 		return b
 	}
-	if count, counted := b.term("count"); counted {
-		b.scope = b.scope.with("count", madeUp(count, []string{"index"}, []term{derived(count, key)}))
+	if count, counted := b.Term("count"); counted {
+		b.Scope = b.Scope.with("count", madeUp(count, []string{"index"}, []Term{derived(count, key)}))
 	}
-	if over, repeated := b.term("for_each"); repeated && key.Type() == cty.String {
-		b.scope = b.scope.with("each", pair(over, derived(over, key), t.eachValue(over, key.AsString())))
+	if over, repeated := b.Term("for_each"); repeated && key.Type() == cty.String {
+		b.Scope = b.Scope.with("each", pair(over, derived(over, key), t.eachValue(over, key.AsString())))
 	}
 	return b
 }
 
-// child returns an instance of the module that a call names, or nil.
-func (t *Tree) child(parent *instance, name string, key cty.Value) *instance {
+// Child returns an instance of the module that a call names, or nil.
+func (t *Tree) Child(parent *Instance, name string, key cty.Value) *Instance {
 	id := name
 	if key != cty.NilVal {
 		id += key.GoString()
 	}
-	if known, tried := parent.children[id]; tried {
+	if known, tried := parent.Children[id]; tried {
 		return known
 	}
-	parent.children[id] = nil
-	call := parent.block("module." + name)
-	source, isGiven := call.term("source")
+	parent.Children[id] = nil
+	call := parent.Block("module." + name)
+	source, isGiven := call.Term("source")
 	if !isGiven {
 		return nil
 	}
 	callKey := strings.TrimPrefix(parent.key+"."+name, ".")
-	from, _ := t.text(source)
+	from, _ := t.Text(source)
 	from = strings.ReplaceAll(from, `\`, "/")
 	isLocal := strings.HasPrefix(from, "./") || strings.HasPrefix(from, "../")
 	// A module that is not installed is still known to be downloaded.
-	called := &module{broken: true}
+	called := &Module{broken: true}
 	if isLocal && !parent.broken {
-		called = t.readModule(path.Join(parent.dir, from))
+		called = t.readModule(path.Join(parent.Dir, from))
 	} else if dir := t.installedAt(callKey); dir != "" {
 		called = t.readModule(dir)
 	}
 	created := newInstance(called)
-	created.call, created.key, created.downloaded = t.keyed(call, key), callKey, parent.downloaded || !isLocal
-	parent.children[id] = created
+	created.Call, created.key, created.Downloaded = t.keyed(call, key), callKey, parent.Downloaded || !isLocal
+	parent.Children[id] = created
 	return created
 }
 
@@ -163,36 +163,36 @@ func (t *Tree) installedAt(key string) string {
 
 // Resource is one instance of a resource or data block.
 type Resource struct {
-	tree *Tree
-	// module is nil where the configuration has no such module call. The block may not exist.
-	module *instance
-	block  block
+	Tree *Tree
+	// Module is nil where the configuration has no such module call. The block may not exist.
+	Module *Instance
+	Block  Block
 }
 
 // Resource finds an instance's block. What is not there has no source, and cannot be edited.
 func (t *Tree) Resource(instance address.Instance) Resource {
 	steps := splitAddress(instance)
-	found := Resource{tree: t, module: t.root}
+	found := Resource{Tree: t, Module: t.Root}
 	for len(steps) > 2 && steps[0].name == "module" {
-		if found.module.broken && found.module.downloaded {
+		if found.Module.broken && found.Module.Downloaded {
 			return found
 		}
-		if found.module = t.child(found.module, steps[1].name, steps[1].key); found.module == nil {
+		if found.Module = t.Child(found.Module, steps[1].name, steps[1].key); found.Module == nil {
 			return found
 		}
 		steps = steps[2:]
 	}
-	if len(steps) > 0 && !found.module.broken {
-		found.block = t.keyed(found.module.block(instance.Config().Local()), steps[len(steps)-1].key)
+	if len(steps) > 0 && !found.Module.broken {
+		found.Block = t.keyed(found.Module.Block(instance.Config().Local()), steps[len(steps)-1].key)
 	}
 	return found
 }
 
 // Downloaded reports whether the resource is in a module that `init` fetches, which its user cannot edit.
-func (r Resource) Downloaded() bool { return r.module != nil && r.module.downloaded }
+func (r Resource) Downloaded() bool { return r.Module != nil && r.Module.Downloaded }
 
 // Editable reports whether the resource's block is at hand, and is the user's own.
-func (r Resource) Editable() bool { return r.block.exists() && !r.Downloaded() }
+func (r Resource) Editable() bool { return r.Block.Exists() && !r.Downloaded() }
 
 type addressStep struct {
 	name string
@@ -235,7 +235,7 @@ func (t *Tree) Describes(run *evidence.Run) bool {
 		}
 		found := t.Resource(resource.Address)
 		switch {
-		case found.block.exists() || (found.Downloaded() && found.module.broken):
+		case found.Block.Exists() || (found.Downloaded() && found.Module.broken):
 			declared++
 		default:
 			lacking++
@@ -259,11 +259,11 @@ func (r Resource) literalsAgree(resource *evidence.Resource) evidence.Tristate {
 	sent := resource.Detail.Config
 	verdict := evidence.Unknown
 	for i, name := range sent.Keys {
-		written, isWritten := r.block.term(name)
-		if !isWritten || !sent.Items[i].Scalar() || !written.isLiteral() || slices.Contains(resource.Ignored, name) {
+		written, isWritten := r.Block.Term(name)
+		if !isWritten || !sent.Items[i].Scalar() || !written.IsLiteral() || slices.Contains(resource.Ignored, name) {
 			continue
 		}
-		if r.tree.agreement(written, sent.Items[i]) == contradicts {
+		if r.Tree.Agreement(written, sent.Items[i]) == contradicts {
 			return evidence.No
 		}
 		verdict = evidence.Yes

@@ -19,22 +19,22 @@ import (
 // It follows variables and locals, and drops comments and layout. The text may hold secrets, so it is only to be compared.
 // It fails where the block is not at hand.
 func (r Resource) Unseen(resource *evidence.Resource) (string, bool) {
-	if !r.block.exists() || resource.Detail == nil {
+	if !r.Block.Exists() || resource.Detail == nil {
 		return "", false
 	}
-	w := wording{Tree: r.tree, followed: map[collectionKey]bool{}}
-	w.unknownIn(r.block, resource.Detail.Config.Or(resource.Detail.Planned))
+	w := wording{Tree: r.Tree, followed: map[collectionKey]bool{}}
+	w.unknownIn(r.Block, resource.Detail.Config.Or(resource.Detail.Planned))
 	if resource.Action == evidence.Create || resource.Action == evidence.Replace {
-		w.blocks(r.block, "provisioner")
-		w.blocks(r.block, "connection")
+		w.blocks(r.Block, "provisioner")
+		w.blocks(r.Block, "connection")
 	}
-	return strings.Join(w.words, " "), r.tree.stepsLeft > 0
+	return strings.Join(w.words, " "), r.Tree.stepsLeft > 0
 }
 
 // UsesLocation reports whether an argument or a nested block draws on the folder's absolute path.
 func (r Resource) UsesLocation(name string) bool {
-	w := wording{Tree: r.tree, followed: map[collectionKey]bool{}}
-	w.member(r.block, name)
+	w := wording{Tree: r.Tree, followed: map[collectionKey]bool{}}
+	w.member(r.Block, name)
 	text := strings.Join(w.words, " ")
 	return strings.Contains(text, "abspath (") || strings.Contains(text, "path . cwd")
 }
@@ -46,7 +46,7 @@ type wording struct {
 	followed map[collectionKey]bool
 }
 
-func (w *wording) unknownIn(b block, config value.Value) {
+func (w *wording) unknownIn(b Block, config value.Value) {
 	for i, name := range config.Keys {
 		if config.Items[i].Contains(value.Unknown) {
 			w.member(b, name)
@@ -54,30 +54,30 @@ func (w *wording) unknownIn(b block, config value.Value) {
 	}
 }
 
-func (w *wording) member(b block, name string) {
-	if argument, isWritten := b.term(name); isWritten {
+func (w *wording) member(b Block, name string) {
+	if argument, isWritten := b.Term(name); isWritten {
 		w.trail(argument)
 	}
 	w.blocks(b, name)
 }
 
 // blocks takes the nested blocks of one type, and each instance of a dynamic one where those can be told.
-func (w *wording) blocks(outer block, name string) {
-	instances, areKnown := w.nested(outer, name)
+func (w *wording) blocks(outer Block, name string) {
+	instances, areKnown := w.Nested(outer, name)
 	if !areKnown {
-		for _, written := range outer.written(name) {
-			instances = append(instances, block{parts: []*hcl.Block{written.AsHCLBlock()}, scope: outer.scope})
+		for _, written := range outer.Written(name) {
+			instances = append(instances, Block{Parts: []*hcl.Block{written.AsHCLBlock()}, Scope: outer.Scope})
 		}
 	}
 	for _, instance := range instances {
-		w.body(instance.parts[0].Body.(*hclsyntax.Body), instance.scope)
+		w.body(instance.Parts[0].Body.(*hclsyntax.Body), instance.Scope)
 	}
 }
 
-func (w *wording) body(body *hclsyntax.Body, within *scope) {
+func (w *wording) body(body *hclsyntax.Body, within *Scope) {
 	for _, name := range slices.Sorted(maps.Keys(body.Attributes)) {
 		w.words = append(w.words, name)
-		w.trail(term{expr: body.Attributes[name].Expr, scope: within})
+		w.trail(Term{Expr: body.Attributes[name].Expr, Scope: within})
 	}
 	for _, nested := range body.Blocks {
 		w.words = append(w.words, nested.Type)
@@ -85,19 +85,19 @@ func (w *wording) body(body *hclsyntax.Body, within *scope) {
 	}
 }
 
-func (w *wording) trail(x term) {
-	x = w.follow(x)
-	key := collectionKey{x.expr, x.scope}
-	if w.followed[key] || x.end == atNothing || x.end == atKey || !w.enter() {
+func (w *wording) trail(x Term) {
+	x = w.Follow(x)
+	key := collectionKey{x.Expr, x.Scope}
+	if w.followed[key] || x.End == AtNothing || x.End == AtKey || !w.Enter() {
 		return
 	}
-	defer w.leave()
+	defer w.Leave()
 	w.followed[key] = true
-	if read := w.files[x.expr.Range().Filename]; read != nil {
-		w.words = append(w.words, wordsOf(x.expr.Range().SliceBytes(read.content))...)
+	if read := w.Files[x.Expr.Range().Filename]; read != nil {
+		w.words = append(w.words, wordsOf(x.Expr.Range().SliceBytes(read.Content))...)
 	}
-	for _, traversal := range x.expr.Variables() {
-		w.trail(x.part(&hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: traversal.SourceRange()}))
+	for _, traversal := range x.Expr.Variables() {
+		w.trail(x.Part(&hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: traversal.SourceRange()}))
 	}
 }
 

@@ -90,14 +90,15 @@ func declarations(dir string) []declaration {
 		module, _, _ := parse(path, text).PartialContent(moduleSchema)
 		for _, block := range module.Blocks {
 			variable, _, _ := block.Body.PartialContent(variableSchema)
-			sensitive := mayBeTrue(variable.Attributes["sensitive"]) || mayBeTrue(variable.Attributes["ephemeral"])
+			sensitive := MayBeTrue(variable.Attributes["sensitive"]) || MayBeTrue(variable.Attributes["ephemeral"])
 			declared = append(declared, declaration{block.Labels[0], sensitive, variable.Attributes["default"]})
 		}
 	}
 	return declared
 }
 
-func mayBeTrue(attribute *hcl.Attribute) bool {
+// MayBeTrue reports whether an argument is set to anything but false.
+func MayBeTrue(attribute *hcl.Attribute) bool {
 	if attribute == nil {
 		return false
 	}

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix/edit"
 	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
@@ -31,7 +34,7 @@ type change struct {
 
 // attempt is one way to end a change.
 type attempt struct {
-	edits   []config.Edit
+	edits   []edit.Edit
 	ignores []value.Path
 }
 
@@ -94,8 +97,8 @@ func (s *session) listAttempts(c *change) {
 	}
 	mayIgnore := s.IgnoreChanges && s.canIgnore(c)
 	if len(rewritable) > 0 && (len(stuck) == 0 || mayIgnore) {
-		for _, style := range []config.Style{config.ByField, config.Verbatim} {
-			if edits, err := c.block.Rewrite(c.Detail, rewritable, style); err == nil {
+		for _, style := range []edit.Style{edit.ByField, edit.Verbatim} {
+			if edits, err := edit.Rewrite(c.block, c.Detail, rewritable, style); err == nil {
 				s.offer(c, attempt{edits, narrowest(c.Detail, stuck)})
 			}
 		}
@@ -145,14 +148,14 @@ func (s *session) whyNotRewritten(c *change, root evidence.Root) string {
 	if s.wouldShowSecret(c, root.Path, prior, planned) {
 		return subject + " is secret, so no patch may show it: write it there as the provider stores it"
 	}
-	edits, err := c.block.Rewrite(c.Detail, []value.Path{root.Path}, config.ByField)
-	if obstacle, isObstacle := errors.AsType[*config.Obstacle](err); isObstacle {
+	edits, err := edit.Rewrite(c.block, c.Detail, []value.Path{root.Path}, edit.ByField)
+	if obstacle, isObstacle := errors.AsType[*edit.Obstacle](err); isObstacle {
 		return s.describeAt(c, root.Path, obstacle.Source) + " " + obstacle.Reason
 	}
 	if len(edits) == 0 {
 		return subject + " differs in nothing that the configuration sets"
 	}
-	if edits, err = config.Merge(edits); err != nil {
+	if edits, err = edit.Merge(edits); err != nil {
 		return subject + " is written once for several values, which the provider stores differently"
 	}
 	if _, err := s.patcher.diff(edits); err != nil {
@@ -215,32 +218,32 @@ func (s *session) describeAt(c *change, path value.Path, source config.Source) s
 }
 
 // assemble returns the merged edits of each change's first attempt. The instances of one block share one ignore_changes.
-func assemble(changes []*change) ([]config.Edit, error) {
-	var edits []config.Edit
-	ignored := map[config.Block][]value.Path{}
-	owners := map[config.Block]config.Resource{}
+func assemble(changes []*change) ([]edit.Edit, error) {
+	var edits []edit.Edit
+	ignored := map[*hcl.Block][]value.Path{}
+	owners := map[*hcl.Block]config.Resource{}
 	for _, c := range changes {
 		edits = append(edits, c.attempts[0].edits...)
 		if paths := c.attempts[0].ignores; len(paths) > 0 {
-			block := c.block.Block()
+			block := edit.Declaration(c.block)
 			ignored[block], owners[block] = append(ignored[block], paths...), c.block
 		}
 	}
 	for block, paths := range ignored {
-		more, err := owners[block].Ignore(paths)
+		more, err := edit.Ignore(owners[block], paths)
 		if err != nil {
 			return nil, err
 		}
 		edits = append(edits, more...)
 	}
-	return config.Merge(edits)
+	return edit.Merge(edits)
 }
 
 // places lists where edits are, each line once.
-func places(edits []config.Edit) string {
+func places(edits []edit.Edit) string {
 	var lines []string
-	for _, edit := range edits {
-		if line := edit.String(); !slices.Contains(lines, line) {
+	for _, e := range edits {
+		if line := e.String(); !slices.Contains(lines, line) {
 			lines = append(lines, line)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix/edit"
 	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
@@ -75,7 +76,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	}
 	tree := config.Open(run.Dir, run)
 	s := &session{Options: options, planner: planner, run: run, policy: policy, tree: tree}
-	s.patcher = newPatcher(tree, tree.Censor(run, secrecy{policy}))
+	s.patcher = newPatcher(tree, edit.NewCensor(tree, run, secrecy{policy}))
 	for _, change := range judged {
 		s.changes = append(s.changes, s.consider(change))
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix/edit"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/parser"
@@ -72,7 +72,7 @@ func (s *session) fixOf(c *change) (evidence.Fix, error) {
 	return evidence.Fix{Verified: true, Patch: patch, Note: s.whatItDoes(c, edits)}, err
 }
 
-func (s *session) whatItDoes(c *change, edits []config.Edit) string {
+func (s *session) whatItDoes(c *change, edits []edit.Edit) string {
 	sentences := []string{fmt.Sprintf("fixed and verified, at %s.", places(edits))}
 	var ignored []string
 	for _, path := range c.attempts[0].ignores {
@@ -94,7 +94,7 @@ func (s *session) whatItDoes(c *change, edits []config.Edit) string {
 	if !s.isGone(c) {
 		sentences = append(sentences, "The resource still changes, because of another upstream.")
 	}
-	if slices.ContainsFunc(edits, func(edit config.Edit) bool { return strings.HasPrefix(edit.File, "../") }) {
+	if slices.ContainsFunc(edits, func(e edit.Edit) bool { return strings.HasPrefix(e.File, "../") }) {
 		sentences = append(sentences, "Other root modules that use that file were not planned.")
 	}
 	return strings.Join(sentences, " ")

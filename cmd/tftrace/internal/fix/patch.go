@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix/edit"
 	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
@@ -38,7 +39,7 @@ func (s secrecy) HoldsSecret(text string) bool { return s.scope().IsSecret(nil, 
 
 type patcher struct {
 	tree   *config.Tree
-	censor *config.Censor
+	censor *edit.Censor
 	// here is the working directory, and top that of its repository, or else the same.
 	here, top string
 	// base is the folder at which the paths of a diff start. It lies above top only for a file that does.
@@ -47,7 +48,7 @@ type patcher struct {
 	reachesOut bool
 }
 
-func newPatcher(tree *config.Tree, censor *config.Censor) *patcher {
+func newPatcher(tree *config.Tree, censor *edit.Censor) *patcher {
 	here := physical(".")
 	top := here
 	for dir := here; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
@@ -77,7 +78,7 @@ func isWithin(path, dir string) bool {
 //
 // Git patches no file outside the folder that it runs in. It passes over one silently if the diff has git's own headers,
 // so such a patch gets plain ones: in the wrong folder it then fails as a whole.
-func (p *patcher) aim(edits []config.Edit) (command string) {
+func (p *patcher) aim(edits []edit.Edit) (command string) {
 	for file := range editsByFile(edits) {
 		path := physical(p.tree.Abs(file))
 		p.reachesOut = p.reachesOut || !isWithin(path, p.here)
@@ -92,16 +93,16 @@ func (p *patcher) aim(edits []config.Edit) (command string) {
 	return "git -C " + filepath.ToSlash(up) + " apply"
 }
 
-func editsByFile(edits []config.Edit) map[string][]config.Edit {
-	byFile := map[string][]config.Edit{}
-	for _, edit := range edits {
-		byFile[edit.File] = append(byFile[edit.File], edit)
+func editsByFile(edits []edit.Edit) map[string][]edit.Edit {
+	byFile := map[string][]edit.Edit{}
+	for _, e := range edits {
+		byFile[e.File] = append(byFile[e.File], e)
 	}
 	return byFile
 }
 
 // diff takes merged edits. It fails where a hunk cannot do without a line that may hold a secret.
-func (p *patcher) diff(edits []config.Edit) (string, error) {
+func (p *patcher) diff(edits []edit.Edit) (string, error) {
 	var out strings.Builder
 	byFile := editsByFile(edits)
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
@@ -136,7 +137,7 @@ type splice struct {
 func linesOf(content []byte) []string { return slices.Collect(strings.Lines(string(content))) }
 
 // splices widens edits to whole lines, and joins those that share one.
-func splices(content []byte, edits []config.Edit) []splice {
+func splices(content []byte, edits []edit.Edit) []splice {
 	lineStart := func(offset int) int { return bytes.LastIndexByte(content[:offset], '\n') + 1 }
 	nextLine := func(offset int) int {
 		if width := bytes.IndexByte(content[offset:], '\n'); width >= 0 {
@@ -147,15 +148,15 @@ func splices(content []byte, edits []config.Edit) []splice {
 	var found []splice
 	for len(edits) > 0 {
 		start, end := lineStart(edits[0].Start), nextLine(edits[0].End)
-		var within []config.Edit
+		var within []edit.Edit
 		for len(edits) > 0 && (len(within) == 0 || lineStart(edits[0].Start) < end) {
-			edit := edits[0]
-			end = nextLine(edit.End)
-			edit.Start, edit.End = edit.Start-start, edit.End-start
-			within, edits = append(within, edit), edits[1:]
+			e := edits[0]
+			end = nextLine(e.End)
+			e.Start, e.End = e.Start-start, e.End-start
+			within, edits = append(within, e), edits[1:]
 		}
 		first := bytes.Count(content[:start], []byte("\n"))
-		found = append(found, trimmed(first, linesOf(content[start:end]), linesOf(config.Apply(content[start:end], within))))
+		found = append(found, trimmed(first, linesOf(content[start:end]), linesOf(edit.Apply(content[start:end], within))))
 	}
 	return found
 }
@@ -171,7 +172,7 @@ func trimmed(first int, old, patched []string) splice {
 	return splice{first, first + len(old), patched}
 }
 
-func (p *patcher) hunks(file string, edits []config.Edit) (string, error) {
+func (p *patcher) hunks(file string, edits []edit.Edit) (string, error) {
 	content := p.tree.Content(file)
 	lines := linesOf(content)
 	isHidden := func(line int) bool { return p.censor.Hides(file, line+1, lines[line]) }

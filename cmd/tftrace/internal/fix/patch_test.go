@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix/edit"
 	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
@@ -26,15 +27,15 @@ func patchOf(t *testing.T, patched string, files map[string]string) (string, err
 			t.Fatal(err)
 		}
 	}
-	var edits []config.Edit
+	var edits []edit.Edit
 	for at := range files[patched] {
 		if strings.HasPrefix(files[patched][at:], "OLD") {
-			edits = append(edits, config.Edit{Source: config.Source{File: patched}, Start: at, End: at + 3, Text: "NEW"})
+			edits = append(edits, edit.Edit{Source: config.Source{File: patched}, Start: at, End: at + 3, Text: "NEW"})
 		}
 	}
 	run := &evidence.Run{Secrets: []string{"known to the plan"}}
 	tree := config.Open(".", run)
-	patch, err := newPatcher(tree, tree.Censor(run, secrecy{redact.New([]*evidence.Run{run}, true)})).diff(edits)
+	patch, err := newPatcher(tree, edit.NewCensor(tree, run, secrecy{redact.New([]*evidence.Run{run}, true)})).diff(edits)
 	_, hunks, _ := strings.Cut(patch, "+++ b/"+patched+"\n")
 	return hunks, err
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/experiment"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix/edit"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/recorder"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/address"
@@ -53,7 +54,7 @@ func newPlanner(options Options) (*planner, error) {
 }
 
 // planWith plans the configuration with these merged edits, and no others.
-func (p *planner) planWith(ctx context.Context, tree *config.Tree, edits []config.Edit) (*evidence.Run, error) {
+func (p *planner) planWith(ctx context.Context, tree *config.Tree, edits []edit.Edit) (*evidence.Run, error) {
 	byFile := editsByFile(edits)
 	for file := range byFile {
 		if !slices.Contains(p.edited, file) {
@@ -61,7 +62,7 @@ func (p *planner) planWith(ctx context.Context, tree *config.Tree, edits []confi
 		}
 	}
 	for _, file := range p.edited {
-		if err := p.mirror.Write(filepath.FromSlash(file), config.Apply(tree.Content(file), byFile[file])); err != nil {
+		if err := p.mirror.Write(filepath.FromSlash(file), edit.Apply(tree.Content(file), byFile[file])); err != nil {
 			return nil, err
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix/edit"
 	"github.com/tftrace/tftrace/internal/text"
 )
 
@@ -51,10 +51,10 @@ func unitsOf(changes []*change) []unit {
 
 func (c *change) sharesPlaceWith(other *change) bool {
 	ours, theirs := c.attempts[0], other.attempts[0]
-	if len(ours.ignores) > 0 && len(theirs.ignores) > 0 && c.block.Block() == other.block.Block() {
+	if len(ours.ignores) > 0 && len(theirs.ignores) > 0 && edit.Declaration(c.block) == edit.Declaration(other.block) {
 		return true
 	}
-	return slices.ContainsFunc(ours.edits, func(edit config.Edit) bool { return slices.ContainsFunc(theirs.edits, edit.Touches) })
+	return slices.ContainsFunc(ours.edits, func(e edit.Edit) bool { return slices.ContainsFunc(theirs.edits, e.Touches) })
 }
 
 // try accepts or rejects each of the units. What has been accepted is part of every later plan, so the last one verifies the whole patch.

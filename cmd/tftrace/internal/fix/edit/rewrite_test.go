@@ -1,4 +1,4 @@
-package config
+package edit
 
 import (
 	"errors"
@@ -13,6 +13,8 @@ import (
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
+
+	"github.com/tftrace/tftrace/internal/config"
 )
 
 var sampleSchema = func() *value.Schema {
@@ -51,10 +53,10 @@ func (f files) withCRLF() files {
 	return saved
 }
 
-func (f files) expectEdits(t *testing.T, edit func(*Tree) ([]Edit, error)) {
+func (f files) expectEdits(t *testing.T, edit func(*config.Tree) ([]Edit, error)) {
 	t.Helper()
 	got := f.revised("$1")
-	edits, err := edit(Open(got.write(t), &evidence.Run{}))
+	edits, err := edit(config.Open(got.write(t), &evidence.Run{}))
 	if err == nil {
 		edits, err = Merge(edits)
 	}
@@ -80,7 +82,7 @@ func resourceWith(body string) files {
 }
 
 // rewriting makes each differing path a root.
-func rewriting(t *testing.T, instance, planned, prior string, style Style) func(*Tree) ([]Edit, error) {
+func rewriting(t *testing.T, instance, planned, prior string, style Style) func(*config.Tree) ([]Edit, error) {
 	detail := &evidence.Detail{Schema: sampleSchema}
 	detail.Planned = value.Annotate(sampleSchema, stateOf(t, planned))
 	detail.Prior = value.Annotate(sampleSchema, stateOf(t, prior))
@@ -91,8 +93,8 @@ func rewriting(t *testing.T, instance, planned, prior string, style Style) func(
 	if instance == "" {
 		instance = "t.r"
 	}
-	return func(tree *Tree) ([]Edit, error) {
-		return tree.Resource(address.Instance(instance)).Rewrite(detail, roots, style)
+	return func(tree *config.Tree) ([]Edit, error) {
+		return Rewrite(tree.Resource(address.Instance(instance)), detail, roots, style)
 	}
 }
 
@@ -178,7 +180,7 @@ func TestObstacles(t *testing.T) {
 		{isDownloaded, downloaded("module \"m\" { # HERE\n source = \"example.com/acme/m/t\"\n}\n", `resource "t" "r" { ttl = "1h" }`),
 			"module.m.t.r", hours, seconds},
 	} {
-		_, err := rewriting(t, test.address, test.planned, test.prior, ByField)(Open(test.write(t), &evidence.Run{}))
+		_, err := rewriting(t, test.address, test.planned, test.prior, ByField)(config.Open(test.write(t), &evidence.Run{}))
 		if obstacle, _ := errors.AsType[*Obstacle](err); obstacle == nil || *obstacle != (Obstacle{test.reason, test.marked()}) {
 			t.Errorf("%v: got %#v, want that it %s", test.files, err, test.reason)
 		}
@@ -194,14 +196,14 @@ func TestIgnore(t *testing.T) {
 		resourceWith("  lifecycle { ignore_changes = [ttl«→, " + both + "»] }\n"),
 		resourceWith("  lifecycle {\n    ignore_changes = [\n      ttl«→,» # why\n«→      rule[0].ttl,\n      tags[\"a.b\"],\n»    ]\n  }\n"),
 	} {
-		tree.expectEdits(t, func(tree *Tree) ([]Edit, error) {
-			return tree.Resource("t.r").Ignore([]value.Path{pathOf(t, `tags["a.b"]`), pathOf(t, "rule[0].ttl")})
+		tree.expectEdits(t, func(tree *config.Tree) ([]Edit, error) {
+			return Ignore(tree.Resource("t.r"), []value.Path{pathOf(t, `tags["a.b"]`), pathOf(t, "rule[0].ttl")})
 		})
 	}
 }
 
 func TestOneLiteralCannotTakeTwoValues(t *testing.T) {
-	tree := Open(resourceWith("  ttl = \"1h\"\n").write(t), &evidence.Run{})
+	tree := config.Open(resourceWith("  ttl = \"1h\"\n").write(t), &evidence.Run{})
 	one, _ := rewriting(t, "", `{"ttl": "1h"}`, `{"ttl": "3600"}`, ByField)(tree)
 	other, _ := rewriting(t, "", `{"ttl": "1h"}`, `{"ttl": "60m"}`, ByField)(tree)
 	if merged, err := Merge(append(one, one...)); err != nil || len(merged) != 1 {

@@ -1,4 +1,4 @@
-package config
+package edit
 
 import (
 	"slices"
@@ -8,11 +8,13 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tftrace/tftrace/internal/value"
+
+	"github.com/tftrace/tftrace/internal/config"
 )
 
 // This file rewrites objects, lists and nested blocks, member by member.
 
-func (w *rewriter) object(x term, from, to value.Value) *Obstacle {
+func (w *rewriter) object(x config.Term, from, to value.Value) *Obstacle {
 	var names []string
 	var added []value.Value
 	for _, key := range value.UnionKeys(from, to) {
@@ -21,8 +23,8 @@ func (w *rewriter) object(x term, from, to value.Value) *Obstacle {
 			continue
 		}
 		var obstacle *Obstacle
-		switch member := w.member(x, key); {
-		case planned.Kind == value.Missing || member.end == atNothing:
+		switch member := w.Member(x, key); {
+		case planned.Kind == value.Missing || member.End == config.AtNothing:
 			names, added = append(names, key), append(added, prior)
 		case prior.Kind == value.Missing && isEmpty(planned):
 			obstacle = w.dropMember(x, member)
@@ -40,41 +42,41 @@ func (w *rewriter) object(x term, from, to value.Value) *Obstacle {
 }
 
 // editable returns the file of a term to which members may be added.
-func (w *rewriter) editable(x term) (*file, *Obstacle) {
-	in := w.files[x.expr.Range().Filename]
+func (w *rewriter) editable(x config.Term) (file, *Obstacle) {
+	in := w.file(x.Expr.Range().Filename)
 	switch {
-	case x.scope.downloaded:
-		return nil, w.obstacle(isDownloaded, x)
-	case x.end == atCommandLine:
-		return nil, w.obstacle(isOutside, x)
-	case x.end != goesOn || x.members != nil:
-		return nil, w.obstacle(isComputed, x)
-	case in.isJSON():
-		return nil, w.obstacle(isInJSON, x)
+	case x.Scope.Downloaded:
+		return file{}, w.obstacle(isDownloaded, x)
+	case x.End == config.AtCommandLine:
+		return file{}, w.obstacle(isOutside, x)
+	case x.End != config.GoesOn || x.Members != nil:
+		return file{}, w.obstacle(isComputed, x)
+	case in.IsJSON():
+		return file{}, w.obstacle(isInJSON, x)
 	default:
 		return in, nil
 	}
 }
 
 // constructors returns the objects that are written out for a term: itself, or the arguments of merge(), the last first.
-func (w *rewriter) constructors(x term) []term {
-	x = w.follow(x)
-	if _, isObject := x.expr.(*hclsyntax.ObjectConsExpr); isObject && x.end == goesOn && x.members == nil && !x.scope.downloaded {
-		return []term{x}
+func (w *rewriter) constructors(x config.Term) []config.Term {
+	x = w.Follow(x)
+	if _, isObject := x.Expr.(*hclsyntax.ObjectConsExpr); isObject && x.End == config.GoesOn && x.Members == nil && !x.Scope.Downloaded {
+		return []config.Term{x}
 	}
-	call, isCall := x.expr.(*hclsyntax.FunctionCallExpr)
-	if !isCall || call.Name != "merge" || !w.enter() {
+	call, isCall := x.Expr.(*hclsyntax.FunctionCallExpr)
+	if !isCall || call.Name != "merge" || !w.Enter() {
 		return nil
 	}
-	defer w.leave()
-	var found []term
+	defer w.Leave()
+	var found []config.Term
 	for _, argument := range slices.Backward(call.Args) {
-		found = append(found, w.constructors(x.part(argument))...)
+		found = append(found, w.constructors(x.Part(argument))...)
 	}
 	return found
 }
 
-func (w *rewriter) addMembers(x term, names []string, values []value.Value) *Obstacle {
+func (w *rewriter) addMembers(x config.Term, names []string, values []value.Value) *Obstacle {
 	if written := w.constructors(x); len(written) > 0 {
 		x = written[0]
 	}
@@ -82,7 +84,7 @@ func (w *rewriter) addMembers(x term, names []string, values []value.Value) *Obs
 	if obstacle != nil {
 		return obstacle
 	}
-	object, isObject := x.expr.(*hclsyntax.ObjectConsExpr)
+	object, isObject := x.Expr.(*hclsyntax.ObjectConsExpr)
 	if !isObject {
 		return w.obstacle(isComputed, x)
 	}
@@ -90,14 +92,14 @@ func (w *rewriter) addMembers(x term, names []string, values []value.Value) *Obs
 	var items []string
 	longest := slices.MaxFunc(names, func(a, b string) int { return len(a) - len(b) })
 	for i, name := range names {
-		item := objectKey(name) + " = " + literal(values[i])
+		item := config.ObjectKey(name) + " = " + config.Literal(values[i])
 		if len(object.Items) > 0 {
 			neighbour := object.Items[len(object.Items)-1]
 			key := neighbour.KeyExpr.Range()
 			last = hcl.RangeBetween(key, neighbour.ValueExpr.Range())
 			if in.beginsLine(key.Start.Byte) {
-				equals := max(in.skipBlanks(key.End.Byte), key.Start.Byte+len(objectKey(longest))+1)
-				item = assignment(objectKey(name), literal(values[i]), key, equals)
+				equals := max(in.skipBlanks(key.End.Byte), key.Start.Byte+len(config.ObjectKey(longest))+1)
+				item = assignment(config.ObjectKey(name), config.Literal(values[i]), key, equals)
 			}
 		}
 		items = append(items, item)
@@ -105,16 +107,16 @@ func (w *rewriter) addMembers(x term, names []string, values []value.Value) *Obs
 	return w.add(in.addItems(object.Range(), last, items, false)...)
 }
 
-func (w *rewriter) dropMember(x, member term) *Obstacle {
+func (w *rewriter) dropMember(x, member config.Term) *Obstacle {
 	for _, written := range w.constructors(x) {
 		in, obstacle := w.editable(written)
-		for _, item := range written.expr.(*hclsyntax.ObjectConsExpr).Items {
-			if obstacle == nil && item.ValueExpr == member.expr && w.isWrittenOut(member) {
+		for _, item := range written.Expr.(*hclsyntax.ObjectConsExpr).Items {
+			if obstacle == nil && item.ValueExpr == member.Expr && w.isWrittenOut(member) {
 				return w.add(in.removal(hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())))
 			}
 		}
 	}
-	return w.obstacle(isComputed, w.follow(member))
+	return w.obstacle(isComputed, w.Follow(member))
 }
 
 // alignment says what becomes of the elements of a planned list.
@@ -188,17 +190,17 @@ func (a alignment) order() []int {
 }
 
 // reorder moves whole items, and carries along the edits since the mark that lie within them.
-func (w *rewriter) reorder(in *file, items []hcl.Range, order []int, isTuple bool, mark int) {
+func (w *rewriter) reorder(in file, items []hcl.Range, order []int, isTuple bool, mark int) {
 	var inside, elsewhere []Edit
 	for _, edit := range w.edits[mark:] {
-		if edit.File == in.path && edit.Start >= items[0].Start.Byte && edit.End <= items[len(items)-1].End.Byte {
+		if edit.File == in.Path && edit.Start >= items[0].Start.Byte && edit.End <= items[len(items)-1].End.Byte {
 			inside = append(inside, edit)
 		} else {
 			elsewhere = append(elsewhere, edit)
 		}
 	}
 	inside, _ = Merge(inside)
-	edited := &file{path: in.path, content: Apply(in.content, inside)}
+	edited := file{&config.File{Path: in.Path, Content: Apply(in.Content, inside)}}
 	shifted := slices.Clone(items)
 	for i, item := range items {
 		for _, edit := range inside {
@@ -211,32 +213,32 @@ func (w *rewriter) reorder(in *file, items []hcl.Range, order []int, isTuple boo
 			}
 		}
 	}
-	reordered := Apply(edited.content, edited.reordering(shifted, order, isTuple))
+	reordered := Apply(edited.Content, edited.reordering(shifted, order, isTuple))
 	w.edits = append(append(w.edits[:mark], elsewhere...), in.editTo(reordered))
 }
 
 // editTo returns the one edit that gives the file another content.
-func (f *file) editTo(content []byte) Edit {
+func (f file) editTo(content []byte) Edit {
 	start, tail := 0, 0
-	shorter := min(len(f.content), len(content))
-	for start < shorter && f.content[start] == content[start] {
+	shorter := min(len(f.Content), len(content))
+	for start < shorter && f.Content[start] == content[start] {
 		start++
 	}
-	for tail < shorter-start && f.content[len(f.content)-1-tail] == content[len(content)-1-tail] {
+	for tail < shorter-start && f.Content[len(f.Content)-1-tail] == content[len(content)-1-tail] {
 		tail++
 	}
-	edit := f.edit(start, len(f.content)-tail, "")
+	edit := f.edit(start, len(f.Content)-tail, "")
 	edit.Text = string(content[start : len(content)-tail])
 	return edit
 }
 
-func (w *rewriter) list(x term, from, to value.Value) *Obstacle {
-	elements := w.collectionOf(x)
-	if elements != nil && elements.isObject && len(from.Items) == 1 && len(to.Items) == 1 {
+func (w *rewriter) list(x config.Term, from, to value.Value) *Obstacle {
+	elements := w.CollectionOf(x)
+	if elements != nil && elements.IsObject && len(from.Items) == 1 && len(to.Items) == 1 {
 		// JSON writes a lone nested block without the list around it.
 		return w.term(x, from.Items[0], to.Items[0])
 	}
-	if elements == nil || elements.isObject {
+	if elements == nil || elements.IsObject {
 		return w.obstacle(isComputed, x)
 	}
 	aligned, mark := align(from, to), len(w.edits)
@@ -245,16 +247,16 @@ func (w *rewriter) list(x term, from, to value.Value) *Obstacle {
 		if partner >= 0 && value.Equal(from.Items[i], to.Items[partner]) {
 			continue
 		}
-		written := pick(len(elements.items), from, i, func(j int, sent value.Value) int { return w.agreement(elements.items[j], sent) })
+		written := config.Pick(len(elements.Items), from, i, func(j int, sent value.Value) int { return w.Agreement(elements.Items[j], sent) })
 		switch {
 		case written < 0:
 			return w.obstacle(isComputed, x)
 		case partner < 0 && !isEmpty(from.Items[i]):
 			return w.obstacle(wouldBeDropped, x)
 		case partner < 0:
-			dropped = append(dropped, elements.items[written].expr.Range())
+			dropped = append(dropped, elements.Items[written].Expr.Range())
 		default:
-			if obstacle := w.term(elements.items[written], from.Items[i], to.Items[partner]); obstacle != nil {
+			if obstacle := w.term(elements.Items[written], from.Items[i], to.Items[partner]); obstacle != nil {
 				return obstacle
 			}
 		}
@@ -270,9 +272,9 @@ func (w *rewriter) list(x term, from, to value.Value) *Obstacle {
 }
 
 // reshape changes the order or the number of a tuple's elements.
-func (w *rewriter) reshape(x term, to value.Value, order []int, dropped []hcl.Range, added []value.Value, mark int) *Obstacle {
+func (w *rewriter) reshape(x config.Term, to value.Value, order []int, dropped []hcl.Range, added []value.Value, mark int) *Obstacle {
 	in, obstacle := w.editable(x)
-	tuple, isTuple := x.expr.(*hclsyntax.TupleConsExpr)
+	tuple, isTuple := x.Expr.(*hclsyntax.TupleConsExpr)
 	// What is added goes at the end, which will not do where the list has it elsewhere.
 	isAppended := to.Form == value.Set || slices.EqualFunc(added, to.Items[len(to.Items)-len(added):], value.Equal)
 	if obstacle != nil || !isTuple || !isAppended || (order != nil && len(added) > 0) {
@@ -301,17 +303,17 @@ func (w *rewriter) reshape(x term, to value.Value, order []int, dropped []hcl.Ra
 	}
 	var texts []string
 	for _, element := range added {
-		texts = append(texts, literal(element))
+		texts = append(texts, config.Literal(element))
 	}
 	return w.add(in.addItems(tuple.Range(), last, texts, true)...)
 }
 
 // blocks rewrites the nested blocks of the type that the path ends in.
-func (w *rewriter) blocks(outer block, path value.Path, schema *value.Schema, planned, prior value.Value) *Obstacle {
+func (w *rewriter) blocks(outer config.Block, path value.Path, schema *value.Schema, planned, prior value.Value) *Obstacle {
 	name := path[len(path)-1].Name
-	from, to := blocksOf(planned), blocksOf(prior)
-	instances, isKnown := w.nested(outer, name)
-	computed := &Obstacle{isComputed, w.sourceInBlock(outer, value.Attr(name), comparison{planned, prior})}
+	from, to := config.BlocksOf(planned), config.BlocksOf(prior)
+	instances, isKnown := w.Nested(outer, name)
+	computed := &Obstacle{isComputed, w.SourceInBlock(outer, value.Attr(name), config.Comparison{Written: planned, Prior: prior})}
 	if !isKnown {
 		return computed
 	}
@@ -320,7 +322,7 @@ func (w *rewriter) blocks(outer block, path value.Path, schema *value.Schema, pl
 		if partner >= 0 && value.Equal(from.Items[i], to.Items[partner]) {
 			continue
 		}
-		written := pick(len(instances), from, i, func(j int, sent value.Value) int { return w.blockAgreement(instances[j], sent) })
+		written := config.Pick(len(instances), from, i, func(j int, sent value.Value) int { return w.BlockAgreement(instances[j], sent) })
 		at := path
 		if planned.Kind == value.List {
 			at = path.Child(planned.Steps(path)(i))
@@ -348,47 +350,47 @@ func (w *rewriter) blocks(outer block, path value.Path, schema *value.Schema, pl
 		return obstacle
 	}
 	if order != nil {
-		isDynamic := slices.ContainsFunc(outer.written(name), func(b *hclsyntax.Block) bool { return b.Type != name })
-		if isDynamic || len(instances) != len(order) || len(outer.parts) > 1 {
+		isDynamic := slices.ContainsFunc(outer.Written(name), func(b *hclsyntax.Block) bool { return b.Type != name })
+		if isDynamic || len(instances) != len(order) || len(outer.Parts) > 1 {
 			return computed
 		}
 		var items []hcl.Range
-		for _, written := range outer.written(name) {
+		for _, written := range outer.Written(name) {
 			items = append(items, written.Range())
 		}
 		w.reorder(in, items, order, false, mark)
 	}
 	var texts []string
 	for _, added := range aligned.added {
-		texts = append(texts, blockLiteral(name, added, schema))
+		texts = append(texts, config.BlockLiteral(name, added, schema))
 	}
 	if len(texts) == 0 {
 		return nil
 	}
-	return w.add(in.addBlock(outer.header(), body, name, strings.Join(texts, "\n\n"))...)
+	return w.add(in.addBlock(outer.Header(), body, name, strings.Join(texts, "\n\n"))...)
 }
 
 // dropBlock removes a block that sets nothing.
-func (w *rewriter) dropBlock(b block) *Obstacle {
+func (w *rewriter) dropBlock(b config.Block) *Obstacle {
 	in, body, obstacle := w.body(b)
 	switch {
 	case obstacle != nil:
 		return obstacle
-	case b.parts[0].Type == "content":
-		return &Obstacle{isComputed, headerOf(b)}
-	case !w.setsNothing(body, b.scope):
-		return &Obstacle{wouldBeDropped, headerOf(b)}
+	case b.Parts[0].Type == "content":
+		return &Obstacle{isComputed, config.HeaderOf(b)}
+	case !w.setsNothing(body, b.Scope):
+		return &Obstacle{wouldBeDropped, config.HeaderOf(b)}
 	default:
-		return w.add(in.removal(hcl.RangeBetween(b.header(), body.SrcRange)))
+		return w.add(in.removal(hcl.RangeBetween(b.Header(), body.SrcRange)))
 	}
 }
 
-func (w *rewriter) setsNothing(body *hclsyntax.Body, within *scope) bool {
+func (w *rewriter) setsNothing(body *hclsyntax.Body, within *config.Scope) bool {
 	for _, argument := range body.Attributes {
-		written := term{expr: argument.Expr, scope: within}
-		text, isScalar := w.text(written)
-		members := w.collectionOf(written)
-		isBlank := w.isNull(written) || (isScalar && text == "") || (members != nil && len(members.items) == 0)
+		written := config.Term{Expr: argument.Expr, Scope: within}
+		text, isScalar := w.Text(written)
+		members := w.CollectionOf(written)
+		isBlank := w.IsNull(written) || (isScalar && text == "") || (members != nil && len(members.Items) == 0)
 		if !isBlank || !w.isWrittenOut(written) {
 			return false
 		}

@@ -1,4 +1,4 @@
-package config
+package edit
 
 import (
 	"bytes"
@@ -10,6 +10,8 @@ import (
 
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
+
+	"github.com/tftrace/tftrace/internal/config"
 )
 
 // This file finds the edits after which a resource's block asks for the values that its state has.
@@ -19,7 +21,7 @@ type Obstacle struct {
 	// Reason ends a sentence about the value: "is computed".
 	Reason string
 	// Source is where the trail ended, if the configuration is at hand.
-	Source Source
+	Source config.Source
 }
 
 func (o *Obstacle) Error() string { return "the value " + o.Reason }
@@ -48,7 +50,7 @@ const (
 
 // rewriter gathers the edits for one resource. Its methods take the planned value, from, and the one to ask for, to.
 type rewriter struct {
-	*Tree
+	*config.Tree
 	style Style
 	roots []value.Path
 	edits []Edit
@@ -56,16 +58,16 @@ type rewriter struct {
 
 // Rewrite returns the edits after which the configuration asks for the prior value at each root. It drops no value but an empty one.
 // It needs the schema. Its error is an *Obstacle.
-func (r Resource) Rewrite(detail *evidence.Detail, roots []value.Path, style Style) ([]Edit, error) {
-	if !r.block.exists() {
+func Rewrite(r config.Resource, detail *evidence.Detail, roots []value.Path, style Style) ([]Edit, error) {
+	if !r.Block.Exists() {
 		return nil, &Obstacle{Reason: isNotFound}
 	}
 	wanted := detail.Planned
 	for _, root := range roots {
 		wanted = graft(wanted, root, detail.Prior.At(root))
 	}
-	w := &rewriter{Tree: r.tree, style: style, roots: roots}
-	if obstacle := w.block(r.block, nil, detail.Schema, detail.Planned, wanted); obstacle != nil {
+	w := &rewriter{Tree: r.Tree, style: style, roots: roots}
+	if obstacle := w.block(r.Block, nil, detail.Schema, detail.Planned, wanted); obstacle != nil {
 		return nil, obstacle
 	}
 	return w.edits, nil
@@ -94,6 +96,8 @@ func graft(v value.Value, path value.Path, scion value.Value) value.Value {
 	return v.With(path[:len(path)-1], grafted)
 }
 
+func (w *rewriter) file(path string) file { return file{w.Files[path]} }
+
 func (w *rewriter) add(edits ...Edit) *Obstacle {
 	w.edits = append(w.edits, edits...)
 	return nil
@@ -106,24 +110,24 @@ func (w *rewriter) isIncidental(path value.Path, from, to value.Value) bool {
 	return isBelowRoot && (from.Kind == value.Unknown || (from.Zero() && to.Zero()))
 }
 
-func (w *rewriter) block(b block, path value.Path, schema *value.Schema, from, to value.Value) *Obstacle {
+func (w *rewriter) block(b config.Block, path value.Path, schema *value.Schema, from, to value.Value) *Obstacle {
 	for _, name := range value.UnionKeys(from, to) {
 		at, planned, prior := path.Child(value.Step{Name: name}), from.Field(name), to.Field(name)
 		if value.Equal(planned, prior) || w.isIncidental(at, planned, prior) {
 			continue
 		}
 		var obstacle *Obstacle
-		switch argument := b.argument(name); {
+		switch argument := b.Argument(name); {
 		case argument != nil:
 			obstacle = w.argument(b, argument, planned, prior)
 		case schema.NestedBlocks[name] != nil:
 			obstacle = w.blocks(b, at, schema.NestedBlocks[name].Block, planned, prior)
-		case len(b.written(name)) > 0:
+		case len(b.Written(name)) > 0:
 			// The SDK lets one write some lists of objects as blocks.
 			obstacle = w.blocks(b, at, &value.Schema{}, planned, prior)
-		case isReadOnly(schema, name) && len(path) > 0:
-		case isReadOnly(schema, name) || prior.Unset():
-			obstacle = &Obstacle{isProviders, headerOf(b)}
+		case config.IsReadOnly(schema, name) && len(path) > 0:
+		case config.IsReadOnly(schema, name) || prior.Unset():
+			obstacle = &Obstacle{isProviders, config.HeaderOf(b)}
 		default:
 			obstacle = w.setArgument(b, name, prior)
 		}
@@ -134,43 +138,43 @@ func (w *rewriter) block(b block, path value.Path, schema *value.Schema, from, t
 	return nil
 }
 
-func (w *rewriter) argument(b block, argument *hcl.Attribute, from, to value.Value) *Obstacle {
-	written := term{expr: argument.Expr, scope: b.scope}
+func (w *rewriter) argument(b config.Block, argument *hcl.Attribute, from, to value.Value) *Obstacle {
+	written := config.Term{Expr: argument.Expr, Scope: b.Scope}
 	// Where an override file sets it, dropping the argument would bring back the one that it overrides.
-	isOwn := w.follow(written).expr == argument.Expr && len(b.parts) == 1 && !b.scope.downloaded
-	in := w.files[argument.Range.Filename]
-	if to.Unset() && isEmpty(from) && isOwn && w.isWrittenOut(written) && !in.isJSON() {
+	isOwn := w.Follow(written).Expr == argument.Expr && len(b.Parts) == 1 && !b.Scope.Downloaded
+	in := w.file(argument.Range.Filename)
+	if to.Unset() && isEmpty(from) && isOwn && w.isWrittenOut(written) && !in.IsJSON() {
 		return w.add(in.removal(argument.Range))
 	}
 	return w.term(written, from, to)
 }
 
 // body returns the syntax of a block to which something may be added. Its range has the braces.
-func (w *rewriter) body(b block) (*file, *hclsyntax.Body, *Obstacle) {
-	native, isNative := b.parts[0].Body.(*hclsyntax.Body)
+func (w *rewriter) body(b config.Block) (file, *hclsyntax.Body, *Obstacle) {
+	native, isNative := b.Parts[0].Body.(*hclsyntax.Body)
 	switch {
-	case b.scope.downloaded:
-		return nil, nil, &Obstacle{isDownloaded, headerOf(b)}
+	case b.Scope.Downloaded:
+		return file{}, nil, &Obstacle{isDownloaded, config.HeaderOf(b)}
 	case !isNative:
-		return nil, nil, &Obstacle{isInJSON, headerOf(b)}
+		return file{}, nil, &Obstacle{isInJSON, config.HeaderOf(b)}
 	}
-	in := w.files[b.header().Filename]
-	if in.content[native.SrcRange.Start.Byte] == '{' {
+	in := w.file(b.Header().Filename)
+	if in.Content[native.SrcRange.Start.Byte] == '{' {
 		return in, native, nil
 	}
 	// The range of a body on one line is that of its argument.
 	braced := *native
-	braced.SrcRange.Start.Byte = bytes.LastIndexByte(in.content[:native.SrcRange.Start.Byte], '{')
-	braced.SrcRange.End.Byte += bytes.IndexByte(in.content[native.SrcRange.End.Byte:], '}') + 1
+	braced.SrcRange.Start.Byte = bytes.LastIndexByte(in.Content[:native.SrcRange.Start.Byte], '{')
+	braced.SrcRange.End.Byte += bytes.IndexByte(in.Content[native.SrcRange.End.Byte:], '}') + 1
 	return in, &braced, nil
 }
 
-func (w *rewriter) setArgument(b block, name string, to value.Value) *Obstacle {
+func (w *rewriter) setArgument(b config.Block, name string, to value.Value) *Obstacle {
 	in, body, obstacle := w.body(b)
 	if obstacle != nil {
 		return obstacle
 	}
-	return w.add(in.addArgument(b.header(), body, name, literal(to))...)
+	return w.add(in.addArgument(b.Header(), body, name, config.Literal(to))...)
 }
 
 // isEmpty reports whether a value says nothing: it is null or empty, or holds only what is.
@@ -182,38 +186,38 @@ func isEmpty(v value.Value) bool {
 }
 
 // isWrittenOut reports whether a term is a literal, or a constructor of nothing else.
-func (t *Tree) isWrittenOut(x term) bool {
-	if _, isCall := x.expr.(*hclsyntax.FunctionCallExpr); isCall || x.end != goesOn || x.members != nil {
+func (w *rewriter) isWrittenOut(x config.Term) bool {
+	if _, isCall := x.Expr.(*hclsyntax.FunctionCallExpr); isCall || x.End != config.GoesOn || x.Members != nil {
 		return false
 	}
-	if _, isLoop := x.expr.(*hclsyntax.ForExpr); isLoop {
+	if _, isLoop := x.Expr.(*hclsyntax.ForExpr); isLoop {
 		return false
 	}
-	members := t.untyped(x)
+	members := w.Untyped(x)
 	if members == nil {
-		return x.isLiteral()
+		return x.IsLiteral()
 	}
-	return !members.partial && !slices.ContainsFunc(members.items, func(item term) bool { return !t.isWrittenOut(item) })
+	return !members.Partial && !slices.ContainsFunc(members.Items, func(item config.Term) bool { return !w.isWrittenOut(item) })
 }
 
-func (w *rewriter) obstacle(reason string, at term) *Obstacle {
-	return &Obstacle{reason, w.sourceOf(at)}
+func (w *rewriter) obstacle(reason string, at config.Term) *Obstacle {
+	return &Obstacle{reason, w.SourceOf(at)}
 }
 
-func (w *rewriter) term(x term, from, to value.Value) *Obstacle {
+func (w *rewriter) term(x config.Term, from, to value.Value) *Obstacle {
 	if value.Equal(from, to) {
 		return nil
 	}
-	x = w.follow(x)
-	document, isEncoded := encoded(x)
+	x = w.Follow(x)
+	document, isEncoded := config.Encoded(x)
 	switch {
 	case isEmpty(to) && !isEmpty(from):
 		return w.obstacle(wouldBeDropped, x)
-	case x.end == atCommandLine:
+	case x.End == config.AtCommandLine:
 		return w.obstacle(isOutside, x)
-	case !x.canHold(to):
+	case !canHold(x, to):
 		return w.obstacle(isTypedNumber, x)
-	case x.opening != nil && (x.end == atNothing || x.scope.downloaded):
+	case x.Opening != nil && (x.End == config.AtNothing || x.Scope.Downloaded):
 		return w.fill(x, to)
 	case isEncoded:
 		return w.document(x, document, from, to)
@@ -221,28 +225,28 @@ func (w *rewriter) term(x term, from, to value.Value) *Obstacle {
 		return w.object(x, from, to)
 	case from.Kind == value.List && to.Kind == value.List:
 		return w.list(x, from, to)
-	case from.Kind == value.String && to.Kind == value.String && !x.isLiteral():
+	case from.Kind == value.String && to.Kind == value.String && !x.IsLiteral():
 		return w.builtString(x, from, to)
 	default:
 		return w.replace(x, to)
 	}
 }
 
-func (x term) canHold(v value.Value) bool {
+func canHold(x config.Term, v value.Value) bool {
 	_, isNumber := value.Num(v.Text)
 	isBool := v.Text == "true" || v.Text == "false"
-	return v.Unset() || ((isNumber || !x.hasType("number")) && (isBool || !x.hasType("bool")))
+	return v.Unset() || ((isNumber || !x.HasType("number")) && (isBool || !x.HasType("bool")))
 }
 
 // fill writes a value that the user left to a default.
-func (w *rewriter) fill(x term, to value.Value) *Obstacle {
-	if x.opening.object == nil {
-		return w.setArgument(x.opening.call, x.opening.name, to)
+func (w *rewriter) fill(x config.Term, to value.Value) *Obstacle {
+	if x.Opening.Object == nil {
+		return w.setArgument(x.Opening.Call, x.Opening.Name, to)
 	}
-	return w.addMembers(*x.opening.object, []string{x.opening.name}, []value.Value{to})
+	return w.addMembers(*x.Opening.Object, []string{x.Opening.Name}, []value.Value{to})
 }
 
-func (w *rewriter) document(call, document term, from, to value.Value) *Obstacle {
+func (w *rewriter) document(call, document config.Term, from, to value.Value) *Obstacle {
 	planned, plannedIsJSON := from.Content()
 	prior, priorIsJSON := to.Content()
 	if w.style == ByField && plannedIsJSON && priorIsJSON && !value.Equal(planned, prior) {
@@ -256,26 +260,26 @@ func (w *rewriter) document(call, document term, from, to value.Value) *Obstacle
 
 // builtString rewrites the two kinds of computed string that are written out where they differ:
 // yamlencode() of a literal, and a quoted template that differs only in its last stretch of text.
-func (w *rewriter) builtString(x term, from, to value.Value) *Obstacle {
+func (w *rewriter) builtString(x config.Term, from, to value.Value) *Obstacle {
 	computed := w.obstacle(isComputed, x)
-	if x.end != goesOn || x.scope.downloaded {
+	if x.End != config.GoesOn || x.Scope.Downloaded {
 		return computed
 	}
-	switch expr := x.expr.(type) {
+	switch expr := x.Expr.(type) {
 	case *hclsyntax.FunctionCallExpr:
-		if expr.Name == "yamlencode" && len(expr.Args) == 1 && w.isWrittenOut(x.part(expr.Args[0])) {
+		if expr.Name == "yamlencode" && len(expr.Args) == 1 && w.isWrittenOut(x.Part(expr.Args[0])) {
 			return w.overwrite(x, to)
 		}
 	case *hclsyntax.TemplateExpr:
-		in, last := w.files[expr.SrcRange.Filename], expr.Parts[len(expr.Parts)-1]
-		if in.isJSON() || isInterpolation(last) || in.content[expr.SrcRange.Start.Byte] != '"' {
+		in, last := w.file(expr.SrcRange.Filename), expr.Parts[len(expr.Parts)-1]
+		if in.IsJSON() || config.IsInterpolation(last) || in.Content[expr.SrcRange.Start.Byte] != '"' {
 			break
 		}
-		ending, _ := w.text(x.part(last))
+		ending, _ := w.Text(x.Part(last))
 		head, endsSo := strings.CutSuffix(from.Text, ending)
 		// "${n}m" must not become "${n}0" because 1m is 10 of something: that holds for one n alone.
 		if rest, beginsSo := strings.CutPrefix(to.Text, head); endsSo && beginsSo && isRespelling(ending, rest) {
-			text := quoted(rest)
+			text := config.Quoted(rest)
 			return w.add(in.replacement(last.Range(), text[1:len(text)-1]))
 		}
 	}
@@ -289,27 +293,27 @@ func isRespelling(a, b string) bool {
 }
 
 // replace puts a value in place of one that is written out.
-func (w *rewriter) replace(x term, to value.Value) *Obstacle {
+func (w *rewriter) replace(x config.Term, to value.Value) *Obstacle {
 	if !w.isWrittenOut(x) {
 		return w.obstacle(isComputed, x)
 	}
 	return w.overwrite(x, to)
 }
 
-func (w *rewriter) overwrite(x term, to value.Value) *Obstacle {
-	at := x.expr.Range()
-	in := w.files[at.Filename]
-	_, isNative := x.expr.(hclsyntax.Expression)
+func (w *rewriter) overwrite(x config.Term, to value.Value) *Obstacle {
+	at := x.Expr.Range()
+	in := w.file(at.Filename)
+	_, isNative := x.Expr.(hclsyntax.Expression)
 	switch {
-	case x.scope.downloaded:
+	case x.Scope.Downloaded:
 		return w.obstacle(isDownloaded, x)
-	case in.isJSON() && isNative:
+	case in.IsJSON() && isNative:
 		return w.obstacle(isInJSON, x)
-	case in.isJSON():
-		return w.add(in.replacement(at, jsonLiteral(to, x.plain)))
+	case in.IsJSON():
+		return w.add(in.replacement(at, config.JSONLiteral(to, x.Plain)))
 	case len(in.comments(at.Start.Byte, at.End.Byte)) > 0:
 		return w.obstacle("would lose its comments if it were written anew", x)
 	default:
-		return w.add(in.replacement(at, respelled(in.text(at), to, in.indentAt(at.Start.Byte), x.plain)))
+		return w.add(in.replacement(at, config.Respelled(in.Text(at), to, in.indentAt(at.Start.Byte), x.Plain)))
 	}
 }

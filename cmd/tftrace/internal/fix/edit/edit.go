@@ -1,4 +1,5 @@
-package config
+// Package edit finds the edits to a configuration that make it ask for other values. It writes no file.
+package edit
 
 import (
 	"bytes"
@@ -9,13 +10,15 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tftrace/tftrace/internal/config"
 )
 
 // This file adds and removes text in native syntax. It touches no other byte, so comments, formatting and line ends stay.
 
 // Edit replaces a range of bytes in one file.
 type Edit struct {
-	Source
+	config.Source
 	Start, End int
 	Text       string
 	// rank orders what is inserted at one offset, and adds names what it sets: two values for one name cannot both go in.
@@ -69,56 +72,56 @@ func Apply(content []byte, edits []Edit) []byte {
 	return append(edited, content[done:]...)
 }
 
+// file is one in which edits are placed.
+type file struct{ *config.File }
+
 // indentStep is what `terraform fmt` indents by.
 const indentStep = "  "
 
 // edit gives the lines of the text the ending that the file has there.
-func (f *file) edit(start, end int, text string) Edit {
-	lineBefore := f.content[:f.lineStart(start)]
-	line := f.content[:f.nextLine(start)]
+func (f file) edit(start, end int, text string) Edit {
+	lineBefore := f.Content[:f.lineStart(start)]
+	line := f.Content[:f.nextLine(start)]
 	if bytes.HasSuffix(line, []byte("\r\n")) || (!bytes.HasSuffix(line, []byte("\n")) && bytes.HasSuffix(lineBefore, []byte("\r\n"))) {
 		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", "\r\n")
 	}
-	return Edit{Source: Source{f.path, bytes.Count(lineBefore, []byte("\n")) + 1}, Start: start, End: end, Text: text}
+	return Edit{Source: config.Source{File: f.Path, Line: bytes.Count(lineBefore, []byte("\n")) + 1}, Start: start, End: end, Text: text}
 }
 
-func (f *file) replacement(r hcl.Range, text string) Edit {
+func (f file) replacement(r hcl.Range, text string) Edit {
 	return f.edit(r.Start.Byte, r.End.Byte, text)
 }
 
-func (f *file) insertion(at int, text string, order rank, name string) Edit {
+func (f file) insertion(at int, text string, order rank, name string) Edit {
 	edit := f.edit(at, at, text)
 	edit.rank, edit.adds = order, name
 	return edit
 }
 
-// indented indents each line of a text but the first.
-func indented(text, indent string) string { return strings.ReplaceAll(text, "\n", "\n"+indent) }
-
 // skipBlanks returns the first offset, from this one on, that holds no space or tab.
-func (f *file) skipBlanks(offset int) int {
-	return len(f.content) - len(bytes.TrimLeft(f.content[offset:], " \t"))
+func (f file) skipBlanks(offset int) int {
+	return len(f.Content) - len(bytes.TrimLeft(f.Content[offset:], " \t"))
 }
 
 // blanksBefore returns where the spaces and tabs begin that end at an offset.
-func (f *file) blanksBefore(offset int) int { return len(bytes.TrimRight(f.content[:offset], " \t")) }
+func (f file) blanksBefore(offset int) int { return len(bytes.TrimRight(f.Content[:offset], " \t")) }
 
 // commaAfter returns the offset past the comma that follows an item, if one does.
-func (f *file) commaAfter(end int) (int, bool) {
-	if next := f.skipBlanks(end); next < len(f.content) && f.content[next] == ',' {
+func (f file) commaAfter(end int) (int, bool) {
+	if next := f.skipBlanks(end); next < len(f.Content) && f.Content[next] == ',' {
 		return next + 1, true
 	}
 	return end, false
 }
 
 // endsLine reports whether nothing but a comment follows an offset on its line.
-func (f *file) endsLine(offset int) bool {
-	rest := string(bytes.TrimSpace(f.content[offset:f.nextLine(offset)]))
+func (f file) endsLine(offset int) bool {
+	rest := string(bytes.TrimSpace(f.Content[offset:f.nextLine(offset)]))
 	return rest == "" || strings.HasPrefix(rest, "#") || strings.HasPrefix(rest, "//")
 }
 
 // removal takes out an argument, a block or an item, with its comma and its lines. The comments in and after it stay.
-func (f *file) removal(r hcl.Range) Edit {
+func (f file) removal(r hcl.Range) Edit {
 	start := r.Start.Byte
 	end, hasComma := f.commaAfter(r.End.Byte)
 	if !f.beginsLine(start) || !f.endsLine(end) {
@@ -141,7 +144,7 @@ func assignment(name, text string, neighbour hcl.Range, equals int) string {
 }
 
 // addArgument sets a name after a block's last argument.
-func (f *file) addArgument(header hcl.Range, body *hclsyntax.Body, name, text string) []Edit {
+func (f file) addArgument(header hcl.Range, body *hclsyntax.Body, name, text string) []Edit {
 	var last *hclsyntax.Attribute
 	for _, argument := range body.Attributes {
 		if last == nil || argument.SrcRange.Start.Byte > last.SrcRange.Start.Byte {
@@ -156,7 +159,7 @@ func (f *file) addArgument(header hcl.Range, body *hclsyntax.Body, name, text st
 }
 
 // addBlock puts a nested block at the end of a block.
-func (f *file) addBlock(header hcl.Range, body *hclsyntax.Body, name, text string) []Edit {
+func (f file) addBlock(header hcl.Range, body *hclsyntax.Body, name, text string) []Edit {
 	if len(body.Attributes)+len(body.Blocks) > 0 {
 		text = "\n" + text
 	}
@@ -164,7 +167,7 @@ func (f *file) addBlock(header hcl.Range, body *hclsyntax.Body, name, text strin
 }
 
 // addToBody inserts lines at the start of a line. A block that stands on one line is opened up first.
-func (f *file) addToBody(header hcl.Range, body *hclsyntax.Body, at int, text string, order rank, name string) []Edit {
+func (f file) addToBody(header hcl.Range, body *hclsyntax.Body, at int, text string, order rank, name string) []Edit {
 	outer := f.indentAt(header.Start.Byte)
 	indent := f.indentWithin(body, outer)
 	var lines strings.Builder
@@ -186,7 +189,7 @@ func (f *file) addToBody(header hcl.Range, body *hclsyntax.Body, at int, text st
 }
 
 // indentWithin returns the indentation of what a body holds.
-func (f *file) indentWithin(body *hclsyntax.Body, outer string) string {
+func (f file) indentWithin(body *hclsyntax.Body, outer string) string {
 	first := body.SrcRange.End.Byte
 	for _, argument := range body.Attributes {
 		first = min(first, argument.SrcRange.Start.Byte)
@@ -201,7 +204,7 @@ func (f *file) indentWithin(body *hclsyntax.Body, outer string) string {
 }
 
 // addItems appends to an object or a tuple, whose last item is at last. That is empty if it has none.
-func (f *file) addItems(whole, last hcl.Range, items []string, isTuple bool) []Edit {
+func (f file) addItems(whole, last hcl.Range, items []string, isTuple bool) []Edit {
 	closing := whole.End.Byte - 1
 	afterComma, hasComma := f.commaAfter(last.End.Byte)
 	name := strings.Join(items, ",")
@@ -215,7 +218,7 @@ func (f *file) addItems(whole, last hcl.Range, items []string, isTuple bool) []E
 		}
 		var lines strings.Builder
 		for _, item := range items {
-			lines.WriteString(indent + indented(item, indent) + comma + "\n")
+			lines.WriteString(indent + config.Indented(item, indent) + comma + "\n")
 		}
 		edits := []Edit{f.insertion(f.lineStart(closing), lines.String(), addsArgument, name)}
 		if isTuple && !last.Empty() && !hasComma {
@@ -223,7 +226,7 @@ func (f *file) addItems(whole, last hcl.Range, items []string, isTuple bool) []E
 		}
 		return edits
 	}
-	text := indented(strings.Join(items, ", "), f.indentAt(closing))
+	text := config.Indented(strings.Join(items, ", "), f.indentAt(closing))
 	switch {
 	case last.Empty() && isTuple:
 		return []Edit{f.insertion(closing, text, addsArgument, "")}
@@ -237,7 +240,7 @@ func (f *file) addItems(whole, last hcl.Range, items []string, isTuple bool) []E
 }
 
 // reordering puts the item at order[i] in place i. Items on lines of their own take their comments with them.
-func (f *file) reordering(items []hcl.Range, order []int, isTuple bool) []Edit {
+func (f file) reordering(items []hcl.Range, order []int, isTuple bool) []Edit {
 	ownLines := !slices.ContainsFunc(items, func(item hcl.Range) bool {
 		end, _ := f.commaAfter(item.End.Byte)
 		return !f.beginsLine(item.Start.Byte) || !f.endsLine(end)
@@ -247,14 +250,14 @@ func (f *file) reordering(items []hcl.Range, order []int, isTuple bool) []Edit {
 		switch moved, at := items[from], items[place]; {
 		case from == place:
 		case !ownLines:
-			edits = append(edits, f.replacement(at, f.text(moved)))
+			edits = append(edits, f.replacement(at, f.Text(moved)))
 		default:
 			end, _ := f.commaAfter(moved.End.Byte)
 			comma := ""
 			if _, hasComma := f.commaAfter(at.End.Byte); hasComma && isTuple {
 				comma = ","
 			}
-			text := string(f.content[f.commentsAbove(moved):moved.End.Byte]) + comma + string(f.content[end:f.nextLine(end)])
+			text := string(f.Content[f.commentsAbove(moved):moved.End.Byte]) + comma + string(f.Content[end:f.nextLine(end)])
 			edits = append(edits, f.edit(f.commentsAbove(at), f.nextLine(at.End.Byte), text))
 		}
 	}
@@ -262,14 +265,48 @@ func (f *file) reordering(items []hcl.Range, order []int, isTuple bool) []Edit {
 }
 
 // commentsAbove returns the start of an item's line, or of the comment lines right above it.
-func (f *file) commentsAbove(item hcl.Range) int {
+func (f file) commentsAbove(item hcl.Range) int {
 	start := f.lineStart(item.Start.Byte)
 	for start > 0 {
 		above := f.lineStart(start - 1)
-		if len(bytes.TrimSpace(f.content[above:start])) == 0 || !f.endsLine(above) {
+		if len(bytes.TrimSpace(f.Content[above:start])) == 0 || !f.endsLine(above) {
 			break
 		}
 		start = above
 	}
 	return start
+}
+
+// lineStart returns the offset at which the line that holds an offset begins.
+func (f file) lineStart(offset int) int { return bytes.LastIndexByte(f.Content[:offset], '\n') + 1 }
+
+// nextLine returns the offset just past the line that holds an offset.
+func (f file) nextLine(offset int) int {
+	if width := bytes.IndexByte(f.Content[offset:], '\n'); width >= 0 {
+		return offset + width + 1
+	}
+	return len(f.Content)
+}
+
+// indentAt returns the blanks with which the line that holds an offset begins.
+func (f file) indentAt(offset int) string {
+	line := f.Content[f.lineStart(offset):f.nextLine(offset)]
+	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
+}
+
+// beginsLine reports whether only blanks stand before an offset on its line.
+func (f file) beginsLine(offset int) bool {
+	return f.lineStart(offset)+len(f.indentAt(offset)) == offset
+}
+
+// comments returns those that stand between two offsets.
+func (f file) comments(start, end int) []string {
+	var found []string
+	tokens, _ := hclsyntax.LexConfig(f.Content[start:end], f.Path, hcl.InitialPos)
+	for _, token := range tokens {
+		if token.Type == hclsyntax.TokenComment {
+			found = append(found, strings.TrimRight(string(token.Bytes), "\r\n"))
+		}
+	}
+	return found
 }

@@ -1,4 +1,4 @@
-package config
+package edit
 
 import (
 	"bytes"
@@ -14,6 +14,8 @@ import (
 
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
+
+	"github.com/tftrace/tftrace/internal/config"
 )
 
 // This file finds the lines of a configuration that no patch may show. A plan knows most secrets by their values,
@@ -31,93 +33,99 @@ type Secrecy interface {
 
 // Censor tells which lines of a tree's files may hold a secret.
 type Censor struct {
-	*Tree
+	*config.Tree
 	secrecy Secrecy
 	// secret holds ranges by file. followed keeps a term from being followed twice.
 	secret   map[string][]hcl.Range
-	followed map[collectionKey]bool
+	followed map[placed]bool
 	scanned  map[string]bool
 	// variables names those that are secret, in any module.
 	variables map[string]bool
 }
 
+// placed is an expression in one instance of its module or block.
+type placed struct {
+	expr  hcl.Expression
+	scope *config.Scope
+}
+
 // confidential are the blocks of which no line is shown.
 var confidential = []string{"provider", "backend", "cloud", "encryption", "connection", "ephemeral"}
 
-// Censor follows each secret argument and variable of the run's modules back to where its value is written.
-func (t *Tree) Censor(run *evidence.Run, secrecy Secrecy) *Censor {
-	c := &Censor{t, secrecy, map[string][]hcl.Range{}, map[collectionKey]bool{}, map[string]bool{}, map[string]bool{}}
+// NewCensor follows each secret argument and variable of the run's modules back to where its value is written.
+func NewCensor(t *config.Tree, run *evidence.Run, secrecy Secrecy) *Censor {
+	c := &Censor{t, secrecy, map[string][]hcl.Range{}, map[placed]bool{}, map[string]bool{}, map[string]bool{}}
 	for _, resource := range run.Resources {
 		found := t.Resource(resource.Address)
-		if !found.block.exists() {
+		if !found.Block.Exists() {
 			continue
 		}
 		var schema *value.Schema
 		if resource.Detail != nil {
 			schema = resource.Detail.Schema
 		}
-		for _, part := range found.block.parts {
-			c.hideArguments(part.Body, found.block.scope, schema, secrecy.IsSecretArgument)
+		for _, part := range found.Block.Parts {
+			c.hideArguments(part.Body, found.Block.Scope, schema, secrecy.IsSecretArgument)
 		}
 	}
-	c.hideInModule(t.root)
+	c.hideInModule(t.Root)
 	return c
 }
 
-func (c *Censor) hideInModule(in *instance) {
-	if in == nil || in.dir == "" || !c.enter() {
+func (c *Censor) hideInModule(in *config.Instance) {
+	if in == nil || in.Dir == "" || !c.Enter() {
 		return
 	}
-	defer c.leave()
-	for name := range in.blocks {
+	defer c.Leave()
+	for name := range in.Blocks {
 		if variable, isVariable := strings.CutPrefix(name, "var."); isVariable {
 			c.hideVariable(in, variable)
 		}
 		// A module without resources may take a secret too.
 		if call, isCall := strings.CutPrefix(name, "module."); isCall {
-			c.child(in, call, cty.NilVal)
+			c.Child(in, call, cty.NilVal)
 		}
 	}
-	for _, name := range c.moduleFiles(in.dir) {
-		if read := c.files[path.Join(in.dir, name)]; read != nil {
-			c.hideArguments(read.body, in.top, nil, c.secrecy.IsSecretName)
+	for _, name := range c.ModuleFiles(in.Dir) {
+		if read := c.Files[path.Join(in.Dir, name)]; read != nil {
+			c.hideArguments(read.Body, in.Top, nil, c.secrecy.IsSecretName)
 		}
 	}
-	for _, child := range slices.Collect(maps.Values(in.children)) {
+	for _, child := range slices.Collect(maps.Values(in.Children)) {
 		c.hideInModule(child)
 	}
 }
 
 // hideVariable hides every value that a secret variable is given, the overridden ones too.
-func (c *Censor) hideVariable(in *instance, name string) {
-	declared := in.block("var." + name)
-	isMarked := mayBeTrue(declared.argument("sensitive")) || mayBeTrue(declared.argument("ephemeral"))
+func (c *Censor) hideVariable(in *config.Instance, name string) {
+	declared := in.Block("var." + name)
+	isMarked := config.MayBeTrue(declared.Argument("sensitive")) || config.MayBeTrue(declared.Argument("ephemeral"))
 	if !isMarked && !c.secrecy.IsSecretName(name) {
 		return
 	}
 	c.variables[name] = true
-	for _, part := range declared.parts {
+	for _, part := range declared.Parts {
 		if native, isNative := part.Body.(*hclsyntax.Body); isNative {
 			c.hideComments(native.Range(), anyComment)
 		}
 	}
 	for _, written := range []struct {
-		block
+		config.Block
 		name string
-	}{{declared, "default"}, {in.call, name}} {
-		if given, isGiven := written.term(written.name); isGiven {
+	}{{declared, "default"}, {in.Call, name}} {
+		if given, isGiven := written.Term(written.name); isGiven {
 			c.hideTrail(given)
 		}
 	}
-	for _, source := range c.rootAssignments() {
-		if assigned := source.inFile[name]; assigned != nil && in == c.root {
+	for _, source := range c.RootAssignments() {
+		if assigned := source.InFile[name]; assigned != nil && in == c.Root {
 			c.hide(assigned.Range)
 		}
 	}
 }
 
 // hideArguments hides the trail of each argument in a body, at any depth, that its name or the schema says is secret.
-func (c *Censor) hideArguments(body hcl.Body, within *scope, schema *value.Schema, isSecret func(string) bool) {
+func (c *Censor) hideArguments(body hcl.Body, within *config.Scope, schema *value.Schema, isSecret func(string) bool) {
 	if schema == nil {
 		schema = &value.Schema{}
 	}
@@ -128,7 +136,7 @@ func (c *Censor) hideArguments(body hcl.Body, within *scope, schema *value.Schem
 		isMarked := described != nil && (described.Sensitive || described.WriteOnly)
 		// Providers end the name of a write-only argument in _wo.
 		if isMarked || isSecret(name) || strings.HasSuffix(name, "_wo") {
-			c.hideTrail(term{expr: argument.Expr, scope: within})
+			c.hideTrail(config.Term{Expr: argument.Expr, Scope: within})
 		}
 	}
 	native, isNative := body.(*hclsyntax.Body)
@@ -149,20 +157,20 @@ func (c *Censor) hideArguments(body hcl.Body, within *scope, schema *value.Schem
 }
 
 // hideTrail hides the expression that a term stands for, and all that it draws on.
-func (c *Censor) hideTrail(x term) {
-	x = c.follow(x)
-	key := collectionKey{x.expr, x.scope}
-	if c.followed[key] || x.end == atNothing || x.end == atKey || !c.enter() {
+func (c *Censor) hideTrail(x config.Term) {
+	x = c.Follow(x)
+	key := placed{x.Expr, x.Scope}
+	if c.followed[key] || x.End == config.AtNothing || x.End == config.AtKey || !c.Enter() {
 		return
 	}
-	defer c.leave()
+	defer c.Leave()
 	c.followed[key] = true
-	if showsNothing(x.expr) {
+	if showsNothing(x.Expr) {
 		return
 	}
-	c.hide(x.expr.Range())
-	for _, traversal := range x.expr.Variables() {
-		c.hideTrail(x.part(&hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: traversal.SourceRange()}))
+	c.hide(x.Expr.Range())
+	for _, traversal := range x.Expr.Variables() {
+		c.hideTrail(x.Part(&hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: traversal.SourceRange()}))
 	}
 }
 
@@ -179,24 +187,24 @@ func (c *Censor) hide(r hcl.Range) { c.secret[r.Filename] = append(c.secret[r.Fi
 func (c *Censor) Hides(file string, line int, text string) bool {
 	if !c.scanned[file] {
 		c.scanned[file] = true
-		c.scan(c.files[file])
+		c.scan(c.Files[file])
 	}
 	covers := func(r hcl.Range) bool { return r.Start.Line <= line && line <= r.End.Line }
 	// Once the budget is spent, some trail may not have been followed.
-	return c.stepsLeft <= 0 || slices.ContainsFunc(c.secret[file], covers) || c.secrecy.HoldsSecret(text)
+	return c.Exhausted() || slices.ContainsFunc(c.secret[file], covers) || c.secrecy.HoldsSecret(text)
 }
 
 // scan hides what a file itself shows to be secret.
-func (c *Censor) scan(read *file) {
-	native, isNative := read.body.(*hclsyntax.Body)
+func (c *Censor) scan(read *config.File) {
+	native, isNative := read.Body.(*hclsyntax.Body)
 	if !isNative {
-		members, _ := read.body.JustAttributes()
+		members, _ := read.Body.JustAttributes()
 		for name, member := range members {
 			c.scanJSON(name, member.Expr)
 		}
 		return
 	}
-	c.hideComments(hcl.Range{Filename: native.Range().Filename, End: hcl.Pos{Byte: len(read.content)}}, c.assignsSecret)
+	c.hideComments(hcl.Range{Filename: native.Range().Filename, End: hcl.Pos{Byte: len(read.Content)}}, c.assignsSecret)
 	// Only a var file has arguments at its top.
 	for name, assigned := range native.Attributes {
 		c.scanNamed(name, assigned.Expr)
@@ -234,7 +242,7 @@ func (c *Censor) assignsSecret(comment []byte) bool {
 func (c *Censor) hideComments(within hcl.Range, isSecret func(comment []byte) bool) {
 	start := within.Start
 	start.Line = max(start.Line, 1)
-	tokens, _ := hclsyntax.LexConfig(within.SliceBytes(c.files[within.Filename].content), within.Filename, start)
+	tokens, _ := hclsyntax.LexConfig(within.SliceBytes(c.Files[within.Filename].Content), within.Filename, start)
 	for _, token := range tokens {
 		if token.Type == hclsyntax.TokenComment && isSecret(token.Bytes) {
 			// The token includes its line end.
@@ -266,14 +274,14 @@ func (c *Censor) scanNamed(name string, expr hclsyntax.Expression) {
 func (c *Censor) scanObject(object *hclsyntax.ObjectConsExpr) {
 	members := map[string]hclsyntax.Expression{}
 	for _, item := range object.Items {
-		if key, isKnown := c.text(term{expr: item.KeyExpr, scope: newInstance(&module{}).top}); isKnown {
+		if key, isKnown := c.Text(config.Term{Expr: item.KeyExpr, Scope: c.Root.Top}); isKnown {
 			members[strings.ToLower(key)] = item.ValueExpr
 			c.scanNamed(key, item.ValueExpr)
 		}
 	}
 	for _, label := range []string{"name", "key"} {
-		if written := (term{expr: members[label]}); written.expr != nil && members["value"] != nil && written.isLiteral() {
-			name, _ := textOf(valueOf(written.expr))
+		if written := (config.Term{Expr: members[label]}); written.Expr != nil && members["value"] != nil && written.IsLiteral() {
+			name, _ := config.TextOf(config.ValueOf(written.Expr))
 			c.scanNamed(name, members["value"])
 		}
 	}
@@ -281,10 +289,10 @@ func (c *Censor) scanObject(object *hclsyntax.ObjectConsExpr) {
 
 // scanLiteral finds the secrets that span lines, that escapes disguise, or that are too short to be sought within a line.
 func (c *Censor) scanLiteral(expr hcl.Expression) {
-	if !(term{expr: expr, plain: true}).isLiteral() {
+	if !(config.Term{Expr: expr, Plain: true}).IsLiteral() {
 		return
 	}
-	if text, _ := textOf(valueOf(expr)); c.secrecy.HoldsSecret(text) {
+	if text, _ := config.TextOf(config.ValueOf(expr)); c.secrecy.HoldsSecret(text) {
 		c.hide(expr.Range())
 	}
 }
@@ -296,7 +304,7 @@ func (c *Censor) scanJSON(name string, expr hcl.Expression) {
 	}
 	members, _ := hcl.ExprMap(expr)
 	for _, member := range members {
-		key, _ := textOf(valueOf(member.Key))
+		key, _ := config.TextOf(config.ValueOf(member.Key))
 		c.scanJSON(key, member.Value)
 	}
 	elements, _ := hcl.ExprList(expr)
