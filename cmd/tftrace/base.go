@@ -52,7 +52,7 @@ func (call *invocation) recordWithBase(ref string) ([]parser.Run, error) {
 	options := call.evidence
 	options.Logger = call.logger
 	return experiment.Base(ctx, experiment.BaseOptions{
-		Ref: ref, PluginDir: call.pluginDir, Binary: call.binary, Args: call.planArgs, Evidence: options,
+		Ref: ref, PluginDir: call.pluginDir, Invocation: call.terraform, Evidence: options,
 		Progress: func(step string) {
 			endStep()
 			endStep = startProgress(text.Escape(step), unknownTotal).finish

@@ -59,7 +59,7 @@ func (call *invocation) search() ([]parser.Run, error) {
 	defer progress.finish()
 	return experiment.Bisect(ctx, experiment.BisectOptions{
 		Provider: call.operands[0], Versions: bisectFlags.versions, PluginDir: call.pluginDir,
-		Binary: call.binary, Args: call.planArgs, Stderr: progress, Logger: call.logger,
+		Invocation: call.terraform, Stderr: progress, Logger: call.logger,
 		Progress: func(version string, step, steps int) {
 			progress.announce(fmt.Sprintf("Planning with %s (%d of %d)", version, step, steps))
 		},

@@ -51,6 +51,8 @@ type invocation struct {
 	operands, planArgs, command []string
 	usage                       func(io.Writer)
 	logger                      hclog.Logger
+	// terraform is the plan that --binary and planArgs describe.
+	terraform terraform.Invocation
 	// secrets are the values of the sensitive variables, as far as they are known yet.
 	secrets []string
 }
@@ -77,12 +79,24 @@ func (call *invocation) run(args []string) error {
 	if err := call.readBaseline(); err != nil {
 		return err
 	}
+	if call.terraform, err = newInvocation(call.binary, call.planArgs); err != nil && chosen.runsPlan {
+		return err
+	}
 	if chosen.runsPlan {
-		call.secrets = terraform.Secrets(call.planArgs)
+		call.secrets = call.terraform.Secrets()
 	} else if !chosen.runsCommand {
 		collectSeldom()
 	}
 	return chosen.run(call)
+}
+
+// newInvocation describes a plan that starts in tftrace's own directory and environment.
+func newInvocation(binary string, args []string) (terraform.Invocation, error) {
+	cwd, err := os.Getwd()
+	if err != nil {
+		return terraform.Invocation{}, err
+	}
+	return terraform.NewInvocation(binary, cwd, os.Environ(), args)
 }
 
 // takeOperands finds the command, which may stand before or after the flags.

@@ -86,7 +86,7 @@ func (call *invocation) findFix() (*fix.Result, error) {
 	progress := startProgress("Planning", unknownTotal)
 	defer progress.finish()
 	return fix.Run(ctx, fix.Options{
-		Binary: call.binary, Args: call.planArgs, History: history, Report: call.report,
+		Invocation: call.terraform, History: history, Report: call.report,
 		IgnoreChanges: fixFlags.ignoreChanges, Secrets: call.secrets,
 		Progress: progress.describe, Stderr: progress, Logger: call.logger,
 	})

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"golang.org/x/term"
 
@@ -64,19 +65,19 @@ func (call *invocation) readLogs(paths []string) ([]parser.Run, error) {
 		logs[i].Reader = progress.counting(logs[i].Reader)
 	}
 	runs, err := call.parse(logs...)
-	call.secrets = folderSecrets(runs)
+	call.secrets = call.folderSecrets(runs)
 	return runs, err
 }
 
 // folderSecrets takes the working directory for the one that the logs were made in. If it is not, more is withheld, never less.
-func folderSecrets(runs []parser.Run) []string {
-	var args []string
+func (call *invocation) folderSecrets(runs []parser.Run) []string {
+	logged := call.terraform
 	for _, run := range runs {
 		for name, assigned := range run.Variables() {
-			args = append(args, "-var="+name+"="+assigned)
+			logged.Args.Vars = append(slices.Clip(logged.Args.Vars), terraform.VarOption{Assignment: name + "=" + assigned})
 		}
 	}
-	return terraform.Secrets(args)
+	return logged.Secrets()
 }
 
 func (call *invocation) parse(logs ...parser.Log) ([]parser.Run, error) {

@@ -101,7 +101,7 @@ func (call *invocation) parseRecording(ctx context.Context, write func(io.Writer
 func (call *invocation) recordTo(ctx context.Context, options recorder.Options, log io.Writer) error {
 	progress := startProgress("Planning", unknownTotal)
 	defer progress.finish()
-	options.Binary, options.Args = call.binary, call.planArgs
+	options.Invocation = call.terraform
 	options.Stderr, options.Logger = progress, call.logger
 	options.Progress = func(done int) { progress.describe("Planning: " + text.Count(done, "resource")) }
 	return recorder.Record(ctx, options, log)

@@ -87,7 +87,7 @@ func (call *invocation) writeReproduction(runs []parser.Run) (repro.Result, erro
 	defer progress.finish()
 	return repro.Write(ctx, call.withSecrets(runs), repro.Options{
 		Address: call.operands[0], Dir: reproFlags.dir,
-		Binary: call.binary, Args: call.planArgs, PluginDir: call.pluginDir,
+		Invocation: call.terraform, PluginDir: call.pluginDir,
 		Progress: progress.describe, Logger: call.logger,
 	})
 }

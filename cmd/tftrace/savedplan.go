@@ -29,7 +29,7 @@ func (call *invocation) decodeSavedPlan(log parser.Log) (parser.Log, error) {
 	}
 	ctx, stop := interruptible()
 	defer stop()
-	text, dir, err := saved.JSON(ctx, call.binary, filepath.Dir(log.Path), ".")
+	text, dir, err := saved.JSON(ctx, call.terraform, filepath.Dir(log.Path), ".")
 	if err != nil {
 		return log, failure(err)
 	}

@@ -13,8 +13,12 @@ func standIn(shim *terraform.Shim, commandLine []string) (status int, err error)
 	if !plans {
 		return shim.PassThrough(commandLine)
 	}
+	invocation, err := newInvocation(shim.Program, args)
+	if err != nil {
+		return shim.PassThrough(commandLine)
+	}
 	ctx, stop := interruptible()
-	plan := recorder.Collection(shim.Recordings).Intercept(ctx, shim.Program, args)
+	plan := recorder.Collection(shim.Recordings).Intercept(ctx, invocation)
 	interrupted := ctx.Err() != nil
 	stop()
 	switch {

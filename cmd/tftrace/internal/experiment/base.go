@@ -20,8 +20,8 @@ type BaseOptions struct {
 	// Ref is a git revision.
 	Ref string
 	// PluginDir is a local mirror for the base's providers. When it is empty, Terraform's own installation methods apply.
-	PluginDir, Binary string
-	Args              []string
+	PluginDir  string
+	Invocation terraform.Invocation
 	// Record makes the work tree's plan, which is the one reported.
 	Record func(ctx context.Context, options recorder.Options, log io.Writer) error
 	// Evidence says how the recordings are parsed.
@@ -40,7 +40,7 @@ func Base(ctx context.Context, options BaseOptions) ([]parser.Run, error) {
 	defer b.removeMirror()
 	// A plan may write a file outside the mirror, such as an archive in /tmp, which applying a saved plan then uploads.
 	// So a plan that is saved goes last. Any other goes first, and lends its refresh to the others.
-	goesLast := terraform.HasOption(options.Args, "out") && !b.folder.MayRunRemotely()
+	goesLast := b.folder.Args.Out != "" && !b.folder.MayRunRemotely()
 	var head bytes.Buffer
 	var made baseRecordings
 	var failure error
@@ -80,7 +80,7 @@ func newBasePlanner(ctx context.Context, options BaseOptions) (b *basePlanner, e
 	if b.PluginDir, err = checkPluginDir(options.PluginDir); err != nil {
 		return nil, err
 	}
-	if b.folder, err = terraform.OpenFolder(options.Binary, options.Args); err != nil {
+	if b.folder, err = options.Invocation.Open(); err != nil {
 		return nil, err
 	}
 	if b.repo, err = findRepository(ctx, b.folder.Dir); err != nil {

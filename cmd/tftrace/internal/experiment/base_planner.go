@@ -20,7 +20,7 @@ import (
 // basePlanner makes the plans that the reported one is compared with, in a mirror.
 type basePlanner struct {
 	BaseOptions
-	folder  *terraform.Folder
+	folder  *terraform.WorkingDir
 	repo    repository
 	commit  string
 	answers *recorder.Answers
@@ -73,7 +73,7 @@ func (b *basePlanner) removeMirror() {
 func (b *basePlanner) recordInMirror(ctx context.Context) (made baseRecordings, err error) {
 	modulesMove := slices.ContainsFunc(installedModules(b.folder.DataDir), filepath.IsAbs)
 	if b.mentions(usesLocation) || (modulesMove && b.mentions(usesModulePath)) {
-		if made.control, err = b.plan(ctx, "Planning the work tree in a copy", b.mirror.Args(), nil); err != nil {
+		if made.control, err = b.plan(ctx, "Planning the work tree in a copy", b.mirror.Invocation(), nil); err != nil {
 			return made, err
 		}
 	}
@@ -113,7 +113,7 @@ func (b *basePlanner) prepare(ctx context.Context) (baseProviders, error) {
 		b.warn("Git neither tracks nor ignores %s, such as %s, so %s was planned with the same. "+
 			"`git add` any that is part of your change.", text.Count(len(undecided), "file"), undecided[0], b.Ref)
 	}
-	b.secrets = terraform.Secrets(b.mirror.Args())
+	b.secrets = b.mirror.Invocation().Secrets()
 	locks, err := b.takeBaseLock(ctx)
 	if err != nil {
 		return baseProviders{}, err
@@ -121,7 +121,7 @@ func (b *basePlanner) prepare(ctx context.Context) (baseProviders, error) {
 	if err := b.keepBackend(); err != nil {
 		return baseProviders{}, err
 	}
-	mirrored, err := terraform.OpenFolderAt(b.mirror.Place(), b.folder.Binary, b.baseArguments())
+	mirrored, err := b.baseArguments().Open()
 	if err != nil {
 		return baseProviders{}, err
 	}
@@ -147,30 +147,22 @@ func (b *basePlanner) keepBackend() error {
 }
 
 // baseArguments leaves out each -var that the base does not declare, which would be an error.
-func (b *basePlanner) baseArguments() []string {
+func (b *basePlanner) baseArguments() terraform.Invocation {
 	declared := config.VariableNames(b.mirror.Dir)
-	var args []string
-	for given := b.mirror.Args(); len(given) > 0; {
-		assignment, width := terraform.Option(given, "var")
-		name, _, _ := strings.Cut(assignment, "=")
-		isUnknown := width > 0 && !slices.Contains(declared, strings.TrimSpace(name))
-		width = max(width, 1)
-		if !isUnknown {
-			args = append(args, given[:width]...)
-		}
-		given = given[width:]
-	}
-	return args
+	plan := b.mirror.Invocation()
+	plan.Args.Vars = slices.DeleteFunc(plan.Args.Vars, func(variable terraform.VarOption) bool {
+		return variable.File == "" && !slices.Contains(declared, variable.Name())
+	})
+	return plan
 }
 
 // plan drops Terraform's warnings, which the reported plan has given already or which are not about the work tree.
-func (b *basePlanner) plan(ctx context.Context, step string, args []string, swaps []recorder.Swap) ([]byte, error) {
+func (b *basePlanner) plan(ctx context.Context, step string, plan terraform.Invocation, swaps []recorder.Swap) ([]byte, error) {
 	b.Progress(step)
-	place := b.mirror.Place()
 	var recording bytes.Buffer
 	err := recorder.Record(ctx, recorder.Options{
-		Binary: b.folder.Binary, Args: args, Dir: place.Dir, Env: place.Env,
-		Swaps: swaps, Answers: b.answers, Logger: b.Evidence.Logger,
+		Invocation: plan,
+		Swaps:      swaps, Answers: b.answers, Logger: b.Evidence.Logger,
 	}, &recording)
 	return recording.Bytes(), err
 }

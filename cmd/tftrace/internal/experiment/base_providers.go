@@ -48,7 +48,7 @@ func (b *basePlanner) otherReleases(locks config.LockFile) []terraform.Release {
 	for provider, lock := range locks {
 		wanted[provider] = lock.Version
 	}
-	settings := terraform.LoadCLIConfig(b.folder.OpenTofu())
+	settings := b.folder.CLIConfig()
 	var releases []terraform.Release
 	for _, provider := range slices.Sorted(maps.Keys(wanted)) {
 		release := terraform.Release{Provider: provider, Version: wanted[provider], Hashes: locks[provider].Hashes}

@@ -29,8 +29,8 @@ type BisectOptions struct {
 	// Versions is a list, "A,B,C", or a range, "A..B".
 	Versions string
 	// PluginDir is a local mirror. When it is empty, Terraform's own installation methods apply.
-	PluginDir, Binary string
-	Args              []string
+	PluginDir  string
+	Invocation terraform.Invocation
 	// Evidence says how the recordings are parsed.
 	Evidence parser.Options
 	// Progress is called before each trial. Steps count from 1; for a range, steps is an estimate.
@@ -46,10 +46,10 @@ func Bisect(ctx context.Context, options BisectOptions) ([]parser.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkBisectArguments(options.Args); err != nil {
+	if err := checkBisectArguments(options.Invocation.Args); err != nil {
 		return nil, err
 	}
-	folder, err := terraform.OpenFolder(options.Binary, options.Args)
+	folder, err := options.Invocation.Open()
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func Bisect(ctx context.Context, options BisectOptions) ([]parser.Run, error) {
 		return nil, err
 	}
 	outcome := search.outcome(provider)
-	outcome.Secrets = terraform.Secrets(options.Args)
+	outcome.Secrets = folder.Secrets()
 	if err := planner.addHistory(outcome.Trials); err != nil {
 		return nil, err
 	}
@@ -86,23 +86,24 @@ func Bisect(ctx context.Context, options BisectOptions) ([]parser.Run, error) {
 }
 
 // checkBisectArguments refuses what would write a file or spoil the comparison.
-func checkBisectArguments(args []string) error {
-	for _, name := range []string{"out", "generate-config-out"} {
-		if terraform.HasOption(args, name) {
-			return fmt.Errorf("bisect writes no file; leave out -%s", name)
-		}
+func checkBisectArguments(args terraform.Args) error {
+	if args.Out != "" {
+		return errors.New("bisect writes no file; leave out -out")
 	}
-	if slices.Contains(args, "-refresh=false") {
+	if args.Value("generate-config-out") != "" {
+		return errors.New("bisect writes no file; leave out -generate-config-out")
+	}
+	if on, given := args.Switch("refresh"); given && !on {
 		return errors.New("bisect needs the refresh, without which a new version plans changes that it would not make; " +
 			"leave out -refresh=false")
 	}
 	return nil
 }
 
-func findProvider(folder *terraform.Folder, name string) (address.Provider, error) {
+func findProvider(folder *terraform.WorkingDir, name string) (address.Provider, error) {
 	var locked, named []string
 	// `init` may leave a provider under dev_overrides out of the lock file.
-	providers := slices.AppendSeq(terraform.LoadCLIConfig(folder.OpenTofu()).OverriddenProviders(), maps.Keys(folder.Locks))
+	providers := slices.AppendSeq(folder.CLIConfig().OverriddenProviders(), maps.Keys(folder.Locks))
 	slices.Sort(providers)
 	for _, provider := range slices.Compact(providers) {
 		locked = append(locked, provider.Short())

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/provider"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/recorder"
@@ -20,7 +19,7 @@ import (
 // versionPlanner plans the user's folder with one version of the provider after another.
 type versionPlanner struct {
 	BisectOptions
-	folder   *terraform.Folder
+	folder   *terraform.WorkingDir
 	provider address.Provider
 	// scratch is a private folder that keeps the recordings until the search ends.
 	scratch string
@@ -72,11 +71,12 @@ func (p versionPlanner) record(ctx context.Context, version, executable string) 
 	if err != nil {
 		return err
 	}
+	plan := p.folder.Invocation
+	plan.Args = plan.Args.With("-lock=false", "-refresh=true")
 	err = recorder.Record(ctx, recorder.Options{
-		Binary: p.folder.Binary,
-		Args:   append(slices.Clip(p.Args), "-lock=false", "-refresh=true"),
-		Swaps:  []recorder.Swap{{Provider: p.provider, Version: version, Executable: executable}},
-		Stderr: p.Stderr, Logger: p.Logger,
+		Invocation: plan,
+		Swaps:      []recorder.Swap{{Provider: p.provider, Version: version, Executable: executable}},
+		Stderr:     p.Stderr, Logger: p.Logger,
 	}, log)
 	return cmp.Or(err, log.Close())
 }

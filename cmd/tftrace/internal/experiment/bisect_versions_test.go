@@ -3,6 +3,8 @@ package experiment
 import (
 	"strings"
 	"testing"
+
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 )
 
 func TestCandidates(t *testing.T) {
@@ -32,11 +34,16 @@ func TestCandidates(t *testing.T) {
 
 func TestArgumentsThatWriteOrSkipTheRefreshAreRefused(t *testing.T) {
 	for _, args := range []string{"-out=p", "-out p", "-generate-config-out=x.tf", "-refresh=false"} {
-		if checkBisectArguments(strings.Fields(args)) == nil {
+		if checkBisectArguments(parsed(strings.Fields(args))) == nil {
 			t.Errorf("%s was let through", args)
 		}
 	}
-	if err := checkBisectArguments([]string{"-target=a.b", "-var", "out=1"}); err != nil {
+	if err := checkBisectArguments(parsed([]string{"-target=a.b", "-var", "out=1"})); err != nil {
 		t.Error(err)
 	}
+}
+
+func parsed(words []string) terraform.Args {
+	args, _ := terraform.ParseArgs(words, nil)
+	return args
 }

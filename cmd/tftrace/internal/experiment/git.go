@@ -28,7 +28,7 @@ var readOnly = []string{
 func (r repository) command(ctx context.Context, args ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, "git", slices.Concat([]string{"-C", string(r)}, readOnly, args)...)
 	// A hook is given these, and they would be wrong in a submodule.
-	command.Env = terraform.EnvWithout("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+	command.Env = terraform.Env(os.Environ()).Without("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 	command.Env = append(command.Env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1")
 	return command
 }

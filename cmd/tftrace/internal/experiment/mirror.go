@@ -24,7 +24,7 @@ type Mirror struct {
 	// Root stands for the root of the file system. Dir and DataDir are the folder's own, below it.
 	Root, Dir, DataDir string
 
-	folder *terraform.Folder
+	folder *terraform.WorkingDir
 	// original and dataDir are the user's own, with no link in their paths.
 	original, dataDir string
 	// stateFiles are those that the user has named.
@@ -34,7 +34,7 @@ type Mirror struct {
 }
 
 // NewMirror mirrors an initialised folder. The caller must Remove it.
-func NewMirror(folder *terraform.Folder) (*Mirror, error) {
+func NewMirror(folder *terraform.WorkingDir) (*Mirror, error) {
 	root, err := os.MkdirTemp("", "tftrace-mirror")
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a temporary folder: %w", err)

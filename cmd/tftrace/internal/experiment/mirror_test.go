@@ -62,7 +62,9 @@ func expectUntouched(t *testing.T, dir string) {
 
 func mirrorOf(t *testing.T, dir string, args ...string) *Mirror {
 	t.Helper()
-	m, err := NewMirror(&terraform.Folder{Dir: dir, DataDir: filepath.Join(dir, ".terraform"), Args: args})
+	plan, err := terraform.NewInvocation("", dir, os.Environ(), args)
+	must(t, err)
+	m, err := NewMirror(&terraform.WorkingDir{Invocation: plan, Dir: dir, DataDir: filepath.Join(dir, ".terraform")})
 	must(t, err)
 	t.Cleanup(m.Remove)
 	return m
@@ -113,10 +115,10 @@ func TestMirrorArguments(t *testing.T) {
 	t.Setenv("TF_CLI_ARGS_plan", "-out 'my plan' -var 'a=b c'")
 	m := mirrorOf(t, dir, "-var-file", dir+"/a.tfvars", "-var-file=b.tfvars", "-var-file=/etc/c.tfvars", "-generate-config-out=new.tf")
 	want := []string{
-		"-chdir=" + m.Dir, "-var", "a=b c", "-var-file=" + m.Dir + "/a.tfvars", "-var-file=b.tfvars", "-var-file=/etc/c.tfvars",
-		"-out=" + m.Root + "/tftrace.tfplan", "-lock=false",
+		"", "-chdir=" + m.Dir, "plan", "-var-file=" + m.Dir + "/a.tfvars", "-var-file=b.tfvars", "-var-file=/etc/c.tfvars",
+		"-lock=false",
 	}
-	if diff := cmp.Diff(want, m.Args()); diff != "" {
+	if diff := cmp.Diff(want, m.Invocation().PlanCommand(t.Context()).Args); diff != "" {
 		t.Error(diff)
 	}
 }

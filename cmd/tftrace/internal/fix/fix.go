@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix/edit"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
@@ -21,9 +22,7 @@ import (
 
 // Options say what to plan, and how far to go.
 type Options struct {
-	// Binary is the program to run, and Args are the arguments of `terraform plan`, which may include -chdir=DIR.
-	Binary string
-	Args   []string
+	Invocation terraform.Invocation
 	// History holds the logs of earlier runs.
 	History []parser.Log
 	// Report says which provider's changes to fix, and whether the user vouches that nothing was edited.

@@ -39,7 +39,7 @@ type planner struct {
 }
 
 func newPlanner(options Options) (*planner, error) {
-	folder, err := terraform.OpenFolder(options.Binary, options.Args)
+	folder, err := options.Invocation.Open()
 	if err != nil {
 		return nil, err
 	}
@@ -47,8 +47,6 @@ func newPlanner(options Options) (*planner, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The plan starts in the mirror, where a relative path to the program might lead nowhere.
-	options.Binary = folder.Binary
 	mirror, err := experiment.NewMirror(folder)
 	return &planner{Options: options, mirror: mirror, dir: dir, rooted: map[evidence.Key]bool{}}, err
 }
@@ -72,31 +70,25 @@ func (p *planner) planWith(ctx context.Context, tree *config.Tree, edits []edit.
 }
 
 // arguments also turns a var file outside the repository, named by its absolute path, to its patched copy.
-func (p *planner) arguments() []string {
-	var args []string
-	for given := p.mirror.Args(); len(given) > 0; {
-		file, width := terraform.Option(given, "var-file")
-		relative, _ := filepath.Rel(p.dir, file)
-		if filepath.IsAbs(file) && slices.Contains(p.edited, filepath.ToSlash(relative)) {
-			args = append(args, "-var-file="+relative)
-		} else {
-			width = max(width, 1)
-			args = append(args, given[:width]...)
+func (p *planner) arguments() terraform.Invocation {
+	plan := p.mirror.Invocation()
+	for i, variable := range plan.Args.Vars {
+		relative, _ := filepath.Rel(p.dir, variable.File)
+		if filepath.IsAbs(variable.File) && slices.Contains(p.edited, filepath.ToSlash(relative)) {
+			plan.Args.Vars[i].File = relative
 		}
-		given = given[width:]
 	}
-	return args
+	return plan
 }
 
 // plan parses the recording as it is made, so that its secrets never reach the disk.
 func (p *planner) plan(ctx context.Context, history ...parser.Log) (*evidence.Run, error) {
-	place := p.mirror.Place()
 	recording, sink := io.Pipe()
 	recorded := make(chan error)
 	go func() {
 		err := recorder.Record(ctx, recorder.Options{
-			Binary: p.Binary, Args: p.arguments(), Dir: place.Dir, Env: place.Env,
-			Answers: &p.answers, ReplayData: true, Stderr: p.Stderr, Logger: p.Logger,
+			Invocation: p.arguments(),
+			Answers:    &p.answers, ReplayData: true, Stderr: p.Stderr, Logger: p.Logger,
 		}, sink)
 		sink.CloseWithError(err)
 		recorded <- err

@@ -73,21 +73,20 @@ func (c Collection) path(names ...string) string {
 
 // Intercept runs and records `BINARY plan ARGS` on this process's own streams. Whatever keeps it from being recorded
 // goes into the collection, and not to the program that asked for the plan.
-func (c Collection) Intercept(ctx context.Context, binary string, args []string) (result Intercepted) {
+func (c Collection) Intercept(ctx context.Context, invocation terraform.Invocation) (result Intercepted) {
 	dir := c.path(plansFolder, fmt.Sprintf("%020d-%d", time.Now().UnixNano(), os.Getpid()))
 	if os.Mkdir(dir, 0o700) != nil {
 		return result
 	}
-	chdir, _ := terraform.CutOption(args, "chdir")
 	entry := Entry{Problem: "it did not finish"}
-	entry.Unit, entry.Terragrunt = c.unitOf(chdir)
+	entry.Unit, entry.Terragrunt = c.unitOf(invocation.Dir())
 	// A folder without its entry counts as a plan that did not finish.
 	save := func() {
 		encoded, _ := json.Marshal(entry)
 		_ = os.WriteFile(filepath.Join(dir, entryFile), encoded, 0o600)
 	}
 	record := func() error {
-		folder, err := terraform.OpenFolder(binary, args)
+		folder, err := invocation.Open()
 		if err != nil {
 			return err
 		}
@@ -115,8 +114,7 @@ func (c Collection) Intercept(ctx context.Context, binary string, args []string)
 }
 
 // unitOf names a plan's folder from the root, which itself has no name. Terragrunt plans in a copy below the unit's own folder.
-func (c Collection) unitOf(chdir string) (unit string, terragrunt bool) {
-	dir, _ := filepath.Abs(chdir)
+func (c Collection) unitOf(dir string) (unit string, terragrunt bool) {
 	dir, _, inCache := strings.Cut(dir, string(filepath.Separator)+".terragrunt-cache")
 	_, noConfiguration := os.Stat(filepath.Join(dir, "terragrunt.hcl"))
 	root, _ := os.ReadFile(c.path(rootFile))
@@ -138,7 +136,7 @@ func withoutLinks(path string) string {
 
 // claim gives each state that a folder is planned against a name of its own: stacks/web, stacks/web@prod, stacks/web#2.
 // Under one name, the earlier plan would only be the history of the later.
-func (c Collection) claim(unit string, folder *terraform.Folder) string {
+func (c Collection) claim(unit string, folder *terraform.WorkingDir) string {
 	if workspace := folder.Workspace(); workspace != "" {
 		unit = cmp.Or(unit, ".") + "@" + workspace
 	}

@@ -134,15 +134,8 @@ func messageOf(line []byte) ([]byte, bool) {
 // withoutVariables blanks the value of each -var in a line that ends in []string{"plan", "-var", "a=b"}.
 func withoutVariables(line string) string {
 	head, list, _ := strings.Cut(line, "{")
-	args := text.QuotedList(list)
+	args := terraform.WithoutVarValues(text.QuotedList(list))
 	for i := range args {
-		if assignment, width := terraform.Option(args[i:], "var"); width > 0 {
-			name, _, named := strings.Cut(assignment, "=")
-			if !named {
-				name = ""
-			}
-			args[i+width-1] = strings.TrimSuffix(args[i+width-1], assignment) + name + "="
-		}
 		args[i] = strconv.Quote(args[i])
 	}
 	return head + "{" + strings.Join(args, ", ") + "}"

@@ -2,9 +2,10 @@ package recorder
 
 import (
 	"maps"
-	"os"
 	"slices"
 	"strings"
+
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 )
 
 // setForCore are the variables that the recorder sets or unsets for core alone.
@@ -14,7 +15,7 @@ var sdkLogLevels = []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEW
 
 // providerEnv turns core's environment into the one that a provider would have had without the recorder.
 // The result is sorted, so that two can be compared.
-func providerEnv(core []string) []string {
+func providerEnv(core []string, user terraform.Env) []string {
 	values := map[string]string{}
 	for _, variable := range core {
 		// On Windows a name may begin with an equals sign.
@@ -24,7 +25,7 @@ func providerEnv(core []string) []string {
 	}
 	for _, name := range setForCore {
 		delete(values, name)
-		if users, isSet := os.LookupEnv(name); isSet {
+		if users, isSet := user.Lookup(name); isSet {
 			values[name] = users
 		}
 	}

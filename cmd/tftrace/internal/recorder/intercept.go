@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 )
@@ -28,21 +27,21 @@ type Intercepted struct {
 // intercept runs the plan on this process's own streams.
 func (s *session) intercept(ctx context.Context, result *Intercepted) error {
 	given := s.folder.Args
-	isText := !terraform.HasSwitch(given, "json")
-	isSaved := terraform.HasOption(given, "out")
+	isText := !given.Has("json")
+	isSaved := given.Out != ""
 	// A remote backend would keep a run that someone could apply. Generated configuration has an epilogue of its own.
-	mustStayUnsaved := s.folder.MayRunRemotely() || terraform.HasOption(given, "generate-config-out")
+	mustStayUnsaved := s.folder.MayRunRemotely() || given.Value("generate-config-out") != ""
 	savedByUs := !isSaved && !mustStayUnsaved
 	// Terraform would end by naming our plan file. It is kept from ending with anything, and its status says if it would have.
-	owesEpilogue := savedByUs && isText && os.Getenv(automationVariable) == ""
+	owesEpilogue := savedByUs && isText && s.folder.Env.Get(automationVariable) == ""
 	planFile := filepath.Join(s.scratch, "plan")
 
-	args := given
+	var args []string
 	if savedByUs {
-		args = slices.Concat([]string{"-out=" + planFile}, args)
+		args = append(args, "-out="+planFile)
 	}
 	if owesEpilogue {
-		args = slices.Concat([]string{"-detailed-exitcode"}, args)
+		args = append(args, "-detailed-exitcode")
 	}
 	var text bytes.Buffer
 	ended, err := s.runLogged(ctx, args, func(command *exec.Cmd) {
@@ -65,8 +64,8 @@ func (s *session) intercept(ctx context.Context, result *Intercepted) error {
 	hasChanges := ended.status == statusChanges && !crashed
 	if hasChanges && owesEpilogue {
 		tool := ended.core.tool
-		result.Epilogue = terraform.UnsavedPlanNote(tool.Title(), tool.Command(), !terraform.HasSwitch(given, "no-color"), os.Stdout)
-		if !terraform.HasSwitch(given, "detailed-exitcode") {
+		result.Epilogue = terraform.UnsavedPlanNote(tool.Title(), tool.Command(), !given.Has("no-color"), os.Stdout)
+		if !given.Has("detailed-exitcode") {
 			result.Status = 0
 		}
 	}

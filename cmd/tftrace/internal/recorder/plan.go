@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -39,20 +38,20 @@ type attempt struct {
 
 func (s *session) recordPlan(ctx context.Context) error {
 	form := asJSON
-	args := slices.DeleteFunc(slices.Clone(s.folder.Args), func(arg string) bool { return arg == string(asJSON) })
+	s.folder.Args = s.folder.Args.Without("json")
 	if s.folder.MayRunRemotely() {
 		// With -out, such a backend would keep a run that someone could apply.
 		form = asText
 		s.journal.notice("This backend can run plans remotely, so the plan was read from its text, " +
 			"and calls carry no exact address.")
-	} else if !terraform.HasOption(args, "out") {
-		args = append([]string{"-out=" + filepath.Join(s.scratch, "plan")}, args...)
+	} else if s.folder.Args.Out == "" {
+		s.folder.Args.Out = filepath.Join(s.scratch, "plan")
 	}
-	result, err := s.runPlan(ctx, form, args)
+	result, err := s.runPlan(ctx, form)
 	if err == nil && slices.ContainsFunc(result.errors, lacksJSON) {
 		form = asText
 		s.journal.notice("This Terraform cannot print a plan as JSON, which came with 0.15.3, so calls carry no exact address.")
-		result, err = s.runPlan(ctx, form, args)
+		result, err = s.runPlan(ctx, form)
 	}
 	if err != nil {
 		return err
@@ -97,8 +96,8 @@ func (s *session) recordOutcome(ctx context.Context, core *coreLog, fromText boo
 	for _, proxy := range s.proxies {
 		proxy.Rest()
 	}
-	if planFile, _ := terraform.CutOption(core.args, "out"); planFile != "" {
-		s.recordPlanJSON(ctx, planFile, core)
+	if ran, _ := terraform.ParseArgs(core.args, nil); ran.Out != "" {
+		s.recordPlanJSON(ctx, ran, core.tool)
 	}
 }
 
@@ -112,25 +111,24 @@ func asksForInit(text string) bool {
 	return strings.Contains(text, "terraform init") || strings.Contains(text, "tofu init")
 }
 
-// command prepares a subcommand that reaches the providers through the proxies, and logs nothing.
-func (s *session) command(ctx context.Context, args ...string) *exec.Cmd {
-	command := s.folder.Subcommand(ctx, args...)
+// proxied returns the invocation under which Terraform reaches the providers through the proxies.
+func (s *session) proxied() terraform.Invocation {
+	invocation := s.folder.Invocation
 	if len(s.proxies) > 0 {
-		command.Env = append(command.Env, reattachVariable+"="+s.reattach)
+		invocation.Env = invocation.Env.With(reattachVariable + "=" + s.reattach)
 	}
-	s.Logger.Debug("running", "program", s.folder.Binary, "command", args[0])
-	return command
+	return invocation
 }
 
 // runPlan runs a plan whose output is for tftrace alone.
-func (s *session) runPlan(ctx context.Context, form outputForm, args []string) (*attempt, error) {
+func (s *session) runPlan(ctx context.Context, form outputForm) (*attempt, error) {
 	var text, stderr bytes.Buffer
 	events, eventWriter := io.Pipe()
 	result := &attempt{}
 	var reading sync.WaitGroup
 	reading.Go(func() { result.read(events, s.journal) })
 	s.calls.tagging.Store(form == asJSON)
-	args = slices.Concat([]string{"-input=false", "-no-color", string(form)}, args)
+	args := []string{"-input=false", "-no-color", string(form)}
 	ended, err := s.runLogged(ctx, args, func(command *exec.Cmd) {
 		command.Stdout, command.Stderr = eventWriter, &stderr
 		if form == asText {
@@ -175,7 +173,8 @@ func (s *session) runLogged(ctx context.Context, args []string, connect func(*ex
 	// Failing to write the recording interrupts the plan.
 	tasks, ctx := errgroup.WithContext(ctx)
 	core := &coreLog{journal: s.journal, policy: s.policy, progress: s.Progress}
-	command := s.command(ctx, append([]string{"plan"}, args...)...)
+	command := s.proxied().PlanCommand(ctx, args...)
+	s.Logger.Debug("running", "program", s.folder.Binary, "command", "plan")
 	command.Env = append(command.Env, "TF_LOG=trace", "TF_LOG_PATH="+logFile.Name())
 	terraform.InterruptOnce(command, core.stopping.Load)
 	connect(command)
@@ -197,22 +196,14 @@ func explain(exit error, stderr string) string {
 }
 
 // recordPlanJSON adds the saved plan. The recording is of use without it, so a failure is only a notice.
-func (s *session) recordPlanJSON(ctx context.Context, planFile string, core *coreLog) {
-	args := []string{"show", "-json", "-no-color"}
-	if showTakesVariables(core.tool) {
-		args = append(args, variableArguments(core.args)...)
+func (s *session) recordPlanJSON(ctx context.Context, ran terraform.Args, tool evidence.Tool) {
+	args := []string{"-json", "-no-color"}
+	if showTakesVariables(tool) {
+		args = append(args, ran.VarOptions()...)
 	}
-	command := s.command(ctx, append(args, planFile)...)
-	// Arguments meant for every command, such as -input=false, are errors to `show`.
-	command.Env = append(command.Env, "TF_CLI_ARGS=", "TF_CLI_ARGS_show=")
-	var stdout, stderr strings.Builder
-	command.Stdout, command.Stderr = &stdout, &stderr
-	var document []byte
-	err := command.Run()
-	if err != nil {
-		err = errors.New(explain(err, stderr.String()))
-	} else {
-		document, err = trimPlan(stdout.String())
+	document, err := s.proxied().Run(ctx, "show", append(args, ran.Out)...)
+	if err == nil {
+		document, err = trimPlan(string(document))
 	}
 	if err != nil {
 		s.journal.notice(fmt.Sprintf("The plan's sensitivity marks were not recorded, because `%s show -json` failed: %s",
@@ -230,17 +221,4 @@ func showTakesVariables(tool evidence.Tool) bool {
 	}
 	ran, err := version.NewVersion(tool.Version)
 	return err == nil && ran.Core().GreaterThanOrEqual(version.Must(version.NewVersion(since)))
-}
-
-// variableArguments picks -var and -var-file.
-func variableArguments(args []string) []string {
-	var picked []string
-	for i := range args {
-		for _, name := range []string{"var", "var-file"} {
-			if value, width := terraform.Option(args[i:], name); width > 0 {
-				picked = append(picked, "-"+name+"="+value)
-			}
-		}
-	}
-	return picked
 }

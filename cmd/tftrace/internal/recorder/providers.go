@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"strconv"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/provider"
-	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/config"
 )
@@ -30,7 +28,7 @@ type release struct {
 // startProxies starts a proxy for each provider that the user has not replaced with their own.
 func (s *session) startProxies() error {
 	attached := map[string]json.RawMessage{}
-	if own := os.Getenv(reattachVariable); own != "" {
+	if own := s.folder.Env.Get(reattachVariable); own != "" {
 		if err := json.Unmarshal([]byte(own), &attached); err != nil || attached == nil {
 			return fmt.Errorf("%s is no JSON object; mend or unset it", reattachVariable)
 		}
@@ -64,7 +62,8 @@ func (s *session) startProxies() error {
 
 func (s *session) proxyConfig(chosen release, name string) provider.ProxyConfig {
 	settings := provider.ProxyConfig{
-		Executable: chosen.executable, Dir: s.folder.Dir, Env: append(os.Environ(), s.Env...), AdaptEnv: providerEnv,
+		Executable: chosen.executable, Dir: s.folder.Dir, Env: s.folder.Env,
+		AdaptEnv:  func(core []string) []string { return providerEnv(core, s.folder.Env) },
 		SocketDir: s.scratch, Name: name, Log: providerLog{s.journal, s.policy},
 		Observe: func(exchange provider.Exchange) provider.Message { return s.calls.observe(chosen.provider, exchange) },
 	}
@@ -85,7 +84,7 @@ func (s *session) chooseReleases(attached map[string]json.RawMessage) ([]release
 		maps.DeleteFunc(attached, func(name string, _ json.RawMessage) bool { return swap.Provider.Named(name) })
 	}
 	required := config.Requirements(s.folder.Dir, s.folder.DataDir, s.folder.OpenTofu())
-	settings := terraform.LoadCLIConfig(s.folder.OpenTofu())
+	settings := s.folder.CLIConfig()
 	for _, provider := range slices.Sorted(maps.Keys(s.folder.Locks)) {
 		locked := s.folder.Locks[provider].Version
 		switch {

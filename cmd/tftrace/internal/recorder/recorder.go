@@ -32,15 +32,8 @@ type Swap struct {
 
 // Options say which plan to record.
 type Options struct {
-	// Binary is the program to run. Empty means terraform, else tofu, on PATH.
-	Binary string
-	// Args are the arguments of `terraform plan`. They may include -chdir=DIR.
-	Args []string
-	// Dir is the folder in which the program is started; empty for tftrace's own.
-	Dir string
-	// Env holds NAME=VALUE pairs on top of tftrace's own environment, such as another TF_DATA_DIR.
-	Env   []string
-	Swaps []Swap
+	Invocation terraform.Invocation
+	Swaps      []Swap
 	// Answers, if set, spares the plan each read of a resource that an earlier plan has made.
 	Answers *Answers
 	// ReplayData does the same for data sources. Some read the working tree, so it takes the earlier plan's files.
@@ -58,7 +51,7 @@ var ErrUninitialised = errors.New("the folder is not initialised")
 // session is the recording of one plan.
 type session struct {
 	Options
-	folder  *terraform.Folder
+	folder  *terraform.WorkingDir
 	scratch string
 	journal *journal
 	// secrets are the values of the sensitive variables.
@@ -73,7 +66,7 @@ type session struct {
 // Record runs the plan and writes its recording to log. A plan that fails is part of the recording;
 // an error means that it could not be run or written, or that ctx ended.
 func Record(ctx context.Context, options Options, log io.Writer) error {
-	folder, err := terraform.OpenFolderAt(terraform.Place{Dir: options.Dir, Env: options.Env}, options.Binary, options.Args)
+	folder, err := options.Invocation.Open()
 	if err != nil {
 		return err
 	}
@@ -81,8 +74,8 @@ func Record(ctx context.Context, options Options, log io.Writer) error {
 	return s.record(ctx, s.recordPlan)
 }
 
-func newSession(options Options, folder *terraform.Folder, journal *journal) *session {
-	secrets := terraform.Secrets(append([]string{"-chdir=" + folder.Dir}, folder.Args...))
+func newSession(options Options, folder *terraform.WorkingDir, journal *journal) *session {
+	secrets := folder.Secrets()
 	return &session{
 		Options: options.withDefaults(), folder: folder, journal: journal, secrets: secrets,
 		policy: redact.Knowing(secrets, slices.Collect(maps.Keys(folder.Locks))...),

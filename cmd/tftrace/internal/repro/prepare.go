@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/value"
@@ -20,11 +19,11 @@ import (
 func (j *job) coreVersion() string { return cmp.Or(j.run.Tool.Version, "1.0.0") }
 
 func (j *job) openProviders(ctx context.Context) (err error) {
-	args := j.options.Args
-	if _, statErr := os.Stat(j.run.Dir); len(args) == 0 && statErr == nil {
-		args = []string{"-chdir=" + j.run.Dir}
+	plan := j.options.Invocation
+	if _, statErr := os.Stat(j.run.Dir); plan.Args.Chdir == "" && statErr == nil {
+		plan.Args.Chdir = j.run.Dir
 	}
-	if j.folder, err = terraform.OpenFolder(j.options.Binary, args); err != nil {
+	if j.folder, err = plan.Open(); err != nil {
 		return err
 	}
 	if j.current, err = j.obtain(ctx, j.version); err != nil {

@@ -29,9 +29,8 @@ type Options struct {
 	Address string
 	// Dir must be new or empty.
 	Dir string
-	// Binary is the Terraform to run, and Args are those of the user's plan, whose -chdir says where their providers are.
-	Binary string
-	Args   []string
+	// Invocation is the user's plan, whose -chdir says where their providers are.
+	Invocation terraform.Invocation
 	// PluginDir is a local mirror to take the provider from.
 	PluginDir string
 	// Progress is told each step.
@@ -58,7 +57,7 @@ type job struct {
 	subject
 	options Options
 	sandbox *sandbox
-	folder  *terraform.Folder
+	folder  *terraform.WorkingDir
 	// current and older are nil where that version of the provider cannot be had.
 	current, older *release
 	schema         *value.Schema

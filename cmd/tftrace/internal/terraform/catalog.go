@@ -22,7 +22,7 @@ type Catalog struct {
 }
 
 // NewCatalog looks in pluginDir alone or, when that is empty, wherever the CLI configuration says.
-func NewCatalog(folder *Folder, pluginDir string) Catalog {
+func NewCatalog(folder *WorkingDir, pluginDir string) Catalog {
 	settings := LoadCLIConfig(folder.OpenTofu())
 	return Catalog{dir: folder.Dir, settings: settings, pluginDir: pluginDir, hosts: newHosts(settings)}
 }

@@ -67,7 +67,7 @@ func TestImpliedMirrors(t *testing.T) {
 	}
 	home := homeWith(t, files)
 	for binary, want := range map[string]string{"terraform": "1.0.0 2.0.0 3.0.0 4.0.0", "tofu": "1.0.0 2.0.0 3.0.0 4.0.0 5.0.0"} {
-		folder := &Folder{Binary: binary, Dir: filepath.Join(home, "stack")}
+		folder := &WorkingDir{Invocation: Invocation{Binary: binary}, Dir: filepath.Join(home, "stack")}
 		got, err := NewCatalog(folder, "").Versions(t.Context(), "localhost/acme/lab")
 		slices.Sort(got)
 		if err != nil || strings.Join(got, " ") != want {

@@ -1,15 +1,12 @@
 package terraform
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -68,17 +65,14 @@ func (r Release) liesIn(mirror string) bool {
 
 // LocalMirrors returns the folders that hold the release and that the user's own `init` has used: the one that it installs in,
 // where an upgrade leaves the earlier version, and those that it was given with -plugin-dir.
-func (f *Folder) LocalMirrors(release Release) []string {
+func (w *WorkingDir) LocalMirrors(release Release) []string {
 	var given []string
-	if list, err := os.ReadFile(filepath.Join(f.DataDir, "plugin_path")); err == nil {
+	if list, err := os.ReadFile(filepath.Join(w.DataDir, "plugin_path")); err == nil {
 		_ = json.Unmarshal(list, &given)
 	}
 	var mirrors []string
-	for _, mirror := range slices.Concat([]string{filepath.Join(f.DataDir, "providers")}, given) {
-		if !filepath.IsAbs(mirror) {
-			mirror = filepath.Join(f.Dir, mirror)
-		}
-		if release.liesIn(mirror) {
+	for _, mirror := range slices.Concat([]string{filepath.Join(w.DataDir, "providers")}, given) {
+		if mirror = absolute(w.Dir, mirror); release.liesIn(mirror) {
 			mirrors = append(mirrors, mirror)
 		}
 	}
@@ -87,7 +81,7 @@ func (f *Folder) LocalMirrors(release Release) []string {
 
 // Install has Terraform's own installer fetch a release into dir, an empty and private folder, so that
 // the user's mirrors, credentials and signature checks apply. It returns the executable.
-func (f *Folder) Install(ctx context.Context, release Release, dir string) (string, error) {
+func (w *WorkingDir) Install(ctx context.Context, release Release, dir string) (string, error) {
 	err := cmp.Or(
 		os.WriteFile(filepath.Join(dir, "main.tf"), release.requirement(), 0o600),
 		os.WriteFile(filepath.Join(dir, config.LockFileName), release.lock(), 0o600),
@@ -95,41 +89,29 @@ func (f *Folder) Install(ctx context.Context, release Release, dir string) (stri
 	if err != nil {
 		return "", err
 	}
-	catalog := NewCatalog(f, release.PluginDir)
-	args := []string{"-chdir=" + dir, "init", "-input=false", "-no-color", "-backend=false"}
+	catalog := NewCatalog(w, release.PluginDir)
+	args := []string{"-input=false", "-no-color", "-backend=false"}
 	// In another folder, `init` would not find a mirror whose path is relative.
 	if mirror := cmp.Or(release.PluginDir, catalog.localMirror(release)); mirror != "" {
 		args = append(args, "-plugin-dir="+mirror)
 	}
-	command := interruptibleCommand(ctx, f.Binary, args...)
-	// These describe the user's own folder, or would send a log where the error is read from.
-	command.Env = EnvWithout("TF_DATA_DIR", "TF_WORKSPACE", "TF_CLI_ARGS", "TF_CLI_ARGS_init",
-		"TF_REATTACH_PROVIDERS", "TF_LOG", "TF_LOG_CORE", "TF_LOG_PROVIDER", "TF_LOG_PATH")
+	// The program starts where the user's does, so that a version manager chooses the same version.
+	installer := Invocation{Binary: w.Binary, Cwd: w.Cwd, Args: Args{Chdir: dir}}
+	// These describe the user's own directory.
+	installer.Env = w.Env.Without("TF_DATA_DIR", "TF_WORKSPACE", "TF_REATTACH_PROVIDERS")
 	if catalog.settings.Overrides(release.Provider) {
 		settings := filepath.Join(dir, "installation.tfrc")
 		if err := os.WriteFile(settings, catalog.settings.withoutOverrides(), 0o600); err != nil {
 			return "", err
 		}
-		command.Env = append(command.Env, "TF_CLI_CONFIG_FILE="+settings)
+		installer.Env = installer.Env.With("TF_CLI_CONFIG_FILE=" + settings)
 	}
-	var stderr bytes.Buffer
-	command.Stderr = &stderr
-	if err := command.Run(); err != nil {
-		return "", errors.New(cmp.Or(firstError(stderr.String()), err.Error()))
+	if _, err := installer.Run(ctx, "init", args...); err != nil {
+		return "", err
 	}
-	installed, err := OpenFolder(f.Binary, []string{"-chdir=" + dir})
+	installed, err := installer.Open()
 	if err != nil {
 		return "", err
 	}
-	installed.DataDir = filepath.Join(installed.Dir, DefaultDataDir)
 	return installed.Executable(release.Provider)
-}
-
-// firstError returns the summary and the cause of an `init` error, on one line.
-// Its later paragraphs are advice on the configuration, which is not the user's.
-func firstError(stderr string) string {
-	_, said, _ := strings.Cut(stderr, "Error: ")
-	paragraphs := strings.Split(strings.TrimSpace(said), "\n\n")
-	summaryAndCause := strings.Join(paragraphs[:min(len(paragraphs), 2)], ": ")
-	return strings.Join(strings.Fields(summaryAndCause), " ")
 }

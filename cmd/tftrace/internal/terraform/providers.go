@@ -21,9 +21,9 @@ const Platform = runtime.GOOS + "_" + runtime.GOARCH
 // Executable returns the locked version of a provider, once its package has matched the lock file's hashes.
 // Terraform skips that check for a provider that it does not start itself.
 // The error is fs.ErrNotExist when the provider is not installed.
-func (f *Folder) Executable(provider address.Provider) (string, error) {
-	lock := f.Locks[provider]
-	packages := filepath.Join(f.DataDir, "providers", filepath.FromSlash(string(provider)), lock.Version)
+func (w *WorkingDir) Executable(provider address.Provider) (string, error) {
+	lock := w.Locks[provider]
+	packages := filepath.Join(w.DataDir, "providers", filepath.FromSlash(string(provider)), lock.Version)
 	// An amd64 Terraform on an arm64 Mac installs packages of its own platform.
 	platforms, _ := os.ReadDir(packages)
 	platform := Platform
@@ -43,7 +43,7 @@ func (f *Folder) Executable(provider address.Provider) (string, error) {
 		}
 		if !slices.Contains(lock.Hashes, hash) {
 			return "", fmt.Errorf("the installed package of %s %s matches none of the checksums in %s, "+
-				"so it was not run; install it again with `%s init`", provider, lock.Version, config.LockFileName, f.Command())
+				"so it was not run; install it again with `%s init`", provider, lock.Version, config.LockFileName, w.Command())
 		}
 	}
 	return executableIn(installed, provider)

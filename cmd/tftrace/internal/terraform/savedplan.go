@@ -60,7 +60,8 @@ func ReadSavedPlan(file io.Reader) (*SavedPlan, error) {
 
 // JSON runs `show -json` in the first of the folders in which that works: one that is initialised for the plan.
 // An empty binary means terraform and tofu in turn, the likelier first.
-func (p *SavedPlan) JSON(ctx context.Context, binary string, dirs ...string) (text []byte, dir string, err error) {
+func (p *SavedPlan) JSON(ctx context.Context, where Invocation, dirs ...string) (text []byte, dir string, err error) {
+	binary := where.Binary
 	binaries := []string{"terraform", "tofu"}
 	if p.openTofu {
 		slices.Reverse(binaries)
@@ -88,7 +89,7 @@ func (p *SavedPlan) JSON(ctx context.Context, binary string, dirs ...string) (te
 	var failure error
 	for _, dir := range slices.Compact(slices.Clone(dirs)) {
 		for _, binary := range binaries {
-			text, err := showJSON(ctx, binary, dir, path)
+			text, err := showJSON(ctx, Invocation{Binary: binary, Cwd: absolute(where.Cwd, dir), Env: where.Env}, path)
 			if err == nil {
 				return text, dir, nil
 			}
@@ -101,25 +102,15 @@ func (p *SavedPlan) JSON(ctx context.Context, binary string, dirs ...string) (te
 	return nil, "", fmt.Errorf("%s (%w)", advice, failure)
 }
 
-func showJSON(ctx context.Context, binary, dir, path string) ([]byte, error) {
-	folder, err := OpenFolder(binary, []string{"-chdir=" + dir})
+// showJSON uses no -chdir, which versions before 0.14 lack.
+func showJSON(ctx context.Context, show Invocation, path string) ([]byte, error) {
+	dir, err := show.Open()
 	if err != nil {
 		return nil, err
 	}
-	// Versions before 0.14 have no -chdir.
-	folder.Global = nil
-	var stdout, stderr bytes.Buffer
-	show := folder.Subcommand(ctx, "show", "-json", "-no-color", path)
-	show.Dir = folder.Dir
-	show.Env = append(show.Env, "CHECKPOINT_DISABLE=1")
-	show.Stdout, show.Stderr = &stdout, &stderr
-	if err := show.Run(); err != nil {
-		// Only the summary: an error's detail may quote the configuration.
-		if _, rest, found := bytes.Cut(stderr.Bytes(), []byte("Error: ")); found {
-			summary, _, _ := bytes.Cut(rest, []byte("\n"))
-			err = errors.New(string(bytes.TrimSpace(summary)))
-		}
-		return nil, fmt.Errorf("%s said: %w", folder.Command(), err)
+	text, err := dir.Run(ctx, "show", "-json", "-no-color", path)
+	if failure, ok := errors.AsType[*RunError](err); ok {
+		return nil, fmt.Errorf("%s said: %s", dir.Command(), failure.Summary())
 	}
-	return stdout.Bytes(), nil
+	return text, err
 }

@@ -172,7 +172,7 @@ func (s *Shim) restoreVariables() (err error) {
 	return err
 }
 
-// PlanArguments returns the arguments, as OpenFolder takes them, of a command line that makes a plan.
+// PlanArguments returns the arguments, as ParseArgs takes them, of a command line that makes a plan.
 func PlanArguments(commandLine []string) (args []string, plans bool) {
 	if len(commandLine) > 0 && strings.HasPrefix(commandLine[0], "-chdir=") {
 		args, commandLine = commandLine[:1], commandLine[1:]

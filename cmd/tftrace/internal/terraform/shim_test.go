@@ -38,7 +38,7 @@ func underShims(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, name := range []string{"PATH", "TG_TF_PATH"} {
-		t.Setenv(name, Place{Env: env}.getenv(name))
+		t.Setenv(name, Env(env).Get(name))
 	}
 }
 

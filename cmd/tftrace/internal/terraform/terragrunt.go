@@ -15,7 +15,7 @@ var binarySetting = regexp.MustCompile(`(?m)^\s*terraform_binary\s*=\s*(?:"([^"]
 // BypassingSettings lists Terragrunt's files below dir whose terraform_binary may lead past the shims.
 // Only a bare terraform or tofu is looked for on PATH. Terragrunt's variables overrule the setting.
 func BypassingSettings(dir string, env []string) []string {
-	isSet := func(variable string) bool { return Place{Env: env}.getenv(variable) != "" }
+	isSet := func(variable string) bool { return Env(env).Get(variable) != "" }
 	if slices.ContainsFunc(terragruntVariables, isSet) {
 		return nil
 	}

@@ -1,23 +1,18 @@
 package terraform
 
 import (
-	"cmp"
-
 	"github.com/tftrace/tftrace/internal/config"
 )
 
-// Secrets returns the values that a plan with these arguments would give its sensitive and ephemeral variables.
-func Secrets(args []string) []string {
-	dir, args := CutOption(args, "chdir")
-	args = withEnvArguments(args)
+// Secrets returns the values that the plan gives its sensitive and ephemeral variables.
+func (i Invocation) Secrets() []string {
 	var given config.Arguments
-	for i := range args {
-		if assignment, width := Option(args[i:], "var"); width > 0 {
-			given.Assignments = append(given.Assignments, assignment)
-		}
-		if path, width := Option(args[i:], "var-file"); width > 0 {
-			given.Files = append(given.Files, path)
+	for _, variable := range i.Args.Vars {
+		if variable.File != "" {
+			given.Files = append(given.Files, variable.File)
+		} else {
+			given.Assignments = append(given.Assignments, variable.Assignment)
 		}
 	}
-	return config.Secrets(cmp.Or(dir, "."), given)
+	return config.Secrets(i.Dir(), given)
 }

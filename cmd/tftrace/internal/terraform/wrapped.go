@@ -55,7 +55,7 @@ func shimFor(name string, env []string) string {
 	if !slices.Contains(programNames, name) {
 		return ""
 	}
-	for dir := range strings.SplitSeq(Place{Env: env}.getenv("PATH"), string(os.PathListSeparator)) {
+	for dir := range strings.SplitSeq(Env(env).Get("PATH"), string(os.PathListSeparator)) {
 		if shim, err := exec.LookPath(dir + string(os.PathSeparator) + name); err == nil && isShimFolder(dir) {
 			return shim
 		}

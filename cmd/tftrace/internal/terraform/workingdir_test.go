@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"golang.org/x/mod/sumdb/dirhash"
 
 	"github.com/tftrace/tftrace/internal/config"
@@ -32,11 +31,8 @@ func TestExecutableIsCheckedThroughACacheLink(t *testing.T) {
 	lock := fmt.Sprintf("provider %q {\nversion = \"1.0.0\"\nhashes = [\"zh:00\", %q]\n}\n", provider, hash)
 	must(t, err, os.WriteFile(filepath.Join(dir, config.LockFileName), []byte(lock), 0o600))
 	t.Setenv("TF_DATA_DIR", "data")
-	folder, err := OpenFolder(os.Args[0], []string{"-target=a.b", "-chdir=" + dir})
+	folder, err := invocationOf(t, os.Args[0], "-chdir="+dir).Open()
 	must(t, err)
-	if diff := cmp.Diff([][]string{{"-chdir=" + dir}, {"-target=a.b"}}, [][]string{folder.Global, folder.Args}); diff != "" {
-		t.Error(diff)
-	}
 
 	if _, err := folder.Executable(provider); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("before installing: %v", err)
@@ -53,14 +49,14 @@ func TestExecutableIsCheckedThroughACacheLink(t *testing.T) {
 
 func TestNoProgramOnPath(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	if _, err := OpenFolder("", nil); err == nil || !strings.Contains(err.Error(), "--binary") {
+	if _, err := invocationOf(t, "").Open(); err == nil || !strings.Contains(err.Error(), "--binary") {
 		t.Errorf("got %v", err)
 	}
 }
 
-func TestCutOption(t *testing.T) {
-	last, rest := CutOption([]string{"-out=a", "-output=x", "--out", "b", "-lock=false"}, "out")
-	if last != "b" || !cmp.Equal(rest, []string{"-output=x", "-lock=false"}) {
-		t.Errorf("got %q, %q", last, rest)
-	}
+func invocationOf(t *testing.T, binary string, words ...string) Invocation {
+	t.Helper()
+	invocation, err := NewInvocation(binary, t.TempDir(), os.Environ(), words)
+	must(t, err)
+	return invocation
 }
