@@ -22,7 +22,7 @@ func (c composer) advice(f diagnose.Finding, change document.Change) document.Ad
 		return c.shiftAdvice(chosen.Text, f.Shift)
 	}
 	var root document.Attribute
-	if len(change.Attributes) > 0 && change.Attributes[0].Root {
+	if len(change.Attributes) > 0 && change.Attributes[0].Causing {
 		root = change.Attributes[0]
 	}
 	sentences := []string{chosen.Text}
@@ -63,7 +63,7 @@ func (c composer) fillIn(sentences string, f diagnose.Finding, root document.Att
 	}
 	// A backtick in a key would end the inline code.
 	path := strings.ReplaceAll(cmp.Or(root.Path.String(), "the value"), "`", "'")
-	words := map[string]string{"{path}": path, "{spelling}": spelling(root.Prior.Value), "{pin}": pin, "{tool}": c.run.Tool.Command()}
+	words := map[string]string{"{path}": path, "{value}": spelling(root.Prior.Value), "{pin}": pin, "{tool}": c.run.Tool.Command()}
 	// A strings.Replacer is costly to make, and a plan may have thousands of changes.
 	var filled strings.Builder
 	for part := range strings.SplitAfterSeq(sentences, "}") {

@@ -68,7 +68,7 @@ func hasOwnStates(f diagnose.Finding) bool {
 
 // rootsToDigest lets the whole object stand in where a change has no root, so that any edit of it shows.
 func rootsToDigest(f diagnose.Finding) []diagnose.Difference {
-	roots := slices.DeleteFunc(slices.Clone(f.Differences), func(d diagnose.Difference) bool { return !d.Root })
+	roots := slices.DeleteFunc(slices.Clone(f.Differences), func(d diagnose.Difference) bool { return !d.Causing })
 	if len(roots) == 0 {
 		return []diagnose.Difference{{Prior: f.Detail.Prior.Or(value.Of(value.Null)), Planned: f.Detail.Planned}}
 	}

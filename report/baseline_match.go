@@ -165,7 +165,7 @@ func onlyFollows(f diagnose.Finding) bool {
 	if f.Action == evidence.Read {
 		return true
 	}
-	isOwnRoot := func(d diagnose.Difference) bool { return d.Root && d.Verdict != diagnose.KnockOn }
+	isOwnRoot := func(d diagnose.Difference) bool { return d.Causing && d.Verdict != diagnose.KnockOn }
 	return f.Action.Compares() && hasOwnStates(f) && !slices.ContainsFunc(f.Differences, isOwnRoot) && !mayHideEdit(f)
 }
 

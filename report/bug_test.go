@@ -64,7 +64,7 @@ func TestEachBugIsAnIssueOfItsOwn(t *testing.T) {
 func TestAnIssueNamesTheMendOfTheSDKThatTheEvidenceShows(t *testing.T) {
 	issueOf := func(resource evidence.Resource) string {
 		c := noise("lab_thing.a", root("name", "A", "a"))
-		c.Mend = mendFor(diagnose.Judgement{Origin: diagnose.ByProvider, Cause: diagnose.Cause(alike.LetterCase)})
+		c.ProviderFix = diagnose.Result{Origin: diagnose.ByProvider, Cause: diagnose.Cause(alike.LetterCase)}.ProviderFix()
 		c.SDK = sdkOf(&resource)
 		return written(t, asMarkdown, documentOf(c))
 	}
@@ -91,21 +91,16 @@ func TestTheMendFitsTheCallThatMadeTheValue(t *testing.T) {
 	for stage, want := range map[diagnose.Stage]string{
 		diagnose.AtUpgrade: "`UpgradeState` carry", diagnose.AtRead: "in Read", diagnose.AtPlan: "plan modifier",
 	} {
-		emptiness := diagnose.Judgement{Origin: diagnose.ByProvider, Cause: diagnose.Cause(alike.Emptiness), Stage: stage}
-		expect(t, mendFor(emptiness).Framework, want)
+		emptiness := diagnose.Result{Origin: diagnose.ByProvider, Cause: diagnose.Cause(alike.Emptiness), Stage: stage}
+		expect(t, emptiness.ProviderFix().Framework, want)
 	}
 }
 
-func TestEveryCauseThatAsksForABugReportHasAMend(t *testing.T) {
+func TestEveryCauseThatAsksForABugReportHasAProviderFix(t *testing.T) {
 	for cause, rule := range diagnose.Rules {
-		mend := mendFor(diagnose.Judgement{Origin: diagnose.ByProvider, Cause: cause, Stage: diagnose.AtPlan})
-		if rule.Advice.Report && (mend.SDKv2 == "" || mend.Framework == "") {
-			t.Errorf("%s has the mend %+v", cause, mend)
-		}
-	}
-	for cause := range mendsByCause {
-		if _, isRule := diagnose.Rules[cause]; !isRule {
-			t.Errorf("%s has a mend, and no rule", cause)
+		providerFix := diagnose.Result{Origin: diagnose.ByProvider, Cause: cause, Stage: diagnose.AtPlan}.ProviderFix()
+		if rule.Advice.Report && (providerFix.SDKv2 == "" || providerFix.Framework == "") {
+			t.Errorf("%s has the mend %+v", cause, providerFix)
 		}
 	}
 }

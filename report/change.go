@@ -46,7 +46,7 @@ func (c composer) change(f diagnose.Finding) document.Change {
 		Since:           f.Since,
 		Title:           f.Title(),
 		Why:             f.Why,
-		Mend:            mendFor(f.Judgement),
+		ProviderFix:     f.ProviderFix(),
 		SDK:             sdkOf(f.Resource),
 		Attributes:      attributes(scope, f.Differences),
 	}
@@ -86,7 +86,7 @@ func shownConfig(scope redact.Scope, f diagnose.Finding) value.Value {
 }
 
 func respelling(d diagnose.Difference) redact.Respelling {
-	kind := d.Likeness.Kind
+	kind := d.Equivalence.Kind
 	return redact.Respelling{
 		Prior: d.Prior, Planned: d.Planned,
 		Alike: kind != "", BothEmpty: kind == alike.Emptiness, Quantity: kind.Quantity(),
@@ -99,8 +99,8 @@ func attributes(scope redact.Scope, differences []diagnose.Difference) []documen
 	for _, d := range differences {
 		side := func(v value.Value) redact.Value { return scope.Side(d.Path, v, respelling(d)) }
 		attribute := document.Attribute{
-			Path: scope.Path(d.Path), Root: d.Root, Forces: d.Forces, Fault: faultOf(d),
-			Verdict: d.Verdict, Cause: d.Cause, Description: d.Likeness.Description,
+			Path: scope.Path(d.Path), Causing: d.Causing, Forces: d.Forces, Fault: faultOf(d),
+			Verdict: d.Verdict, Cause: d.Cause, Description: d.Equivalence.Description,
 			Stored: side(d.InStateFile), Prior: side(d.Prior), Config: side(d.Config), Planned: side(d.Planned),
 		}
 		if d.Unanswered {
@@ -116,7 +116,7 @@ func attributes(scope redact.Scope, differences []diagnose.Difference) []documen
 			}
 			listed[attribute.Path.String()] = true
 		}
-		if d.Root && !scope.IsSecret(d.Path, d.Prior) && !scope.IsSecret(d.Path, d.Planned) {
+		if d.Causing && !scope.IsSecret(d.Path, d.Prior) && !scope.IsSecret(d.Path, d.Planned) {
 			attribute.Within = within(scope.Document(), d)
 		}
 		if attribute.Description == "" && len(attribute.Within) > 0 {
@@ -138,8 +138,8 @@ func within(scope redact.Scope, outer diagnose.Difference) []document.Attribute 
 		if len(d.Path) == 0 {
 			continue
 		}
-		likeness, _ := alike.Compare(d.Before, d.After)
-		differences = append(differences, diagnose.Difference{Path: d.Path, Prior: d.Before, Planned: d.After, Likeness: likeness})
+		equivalence, _ := alike.Compare(d.Before, d.After)
+		differences = append(differences, diagnose.Difference{Path: d.Path, Prior: d.Before, Planned: d.After, Equivalence: equivalence})
 	}
 	return attributes(scope, differences)
 }

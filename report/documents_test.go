@@ -83,7 +83,7 @@ func decoded(json string) value.Value {
 }
 
 func root(name, prior, planned string) document.Attribute {
-	return document.Attribute{Path: value.Attr(name), Root: true, Stored: str(prior), Prior: str(prior), Config: str(planned),
+	return document.Attribute{Path: value.Attr(name), Causing: true, Stored: str(prior), Prior: str(prior), Config: str(planned),
 		Planned: str(planned)}
 }
 
@@ -105,7 +105,7 @@ func edit(name string, action evidence.Action, attributes ...document.Attribute)
 
 func knockOn(name string, action evidence.Action, causes ...address.Instance) document.Change {
 	c := edit(name, action)
-	c.Verdict, c.Origin, c.CausedBy, c.Title = diagnose.KnockOn, diagnose.ByUpstream, causes, "follows"
+	c.Verdict, c.Origin, c.CausedBy, c.Title = diagnose.KnockOn, diagnose.ByDependency, causes, "follows"
 	return c
 }
 

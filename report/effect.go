@@ -13,11 +13,11 @@ import (
 func effect(f diagnose.Finding) string {
 	sentences := []string{ownEffect(f)}
 	switch {
-	case f.SetsOff.Triggers == evidence.Yes:
+	case f.SideEffects.Triggers == evidence.Yes:
 		sentences = append(sentences, "It sets off a `replace_triggered_by`, which destroys another object.")
-	case f.SetsOff.DestroysOthers:
+	case f.SideEffects.DestroysOthers:
 		sentences = append(sentences, "A change that follows from it destroys another object.")
-	case f.SetsOff.Triggers == evidence.Unknown:
+	case f.SideEffects.Triggers == evidence.Unknown:
 		sentences = append(sentences, "It may set off a `replace_triggered_by`, which would destroy another object.")
 	}
 	var actions []string
@@ -50,13 +50,13 @@ func ownEffect(f diagnose.Finding) string {
 		return "Applying drops the object from the state, and leaves it in place."
 	case f.Action == evidence.Read:
 		return "Applying only reads the data source."
-	case marksOnly && f.Contained():
+	case marksOnly && f.ApplyIsContained():
 		return "This change is harmless: it rewrites the marks in the state, and calls no provider."
 	case marksOnly:
 		return "Applying rewrites this object's marks in the state."
 	case f.Cause == diagnose.SensitivityOnly || f.Cause == diagnose.InvisibleUpdate:
 		return "If only marks differ, applying rewrites them in the state. If a value is hidden, the provider's update runs."
-	case f.Verdict == diagnose.Drift && f.Cause != diagnose.UpstreamDrift:
+	case f.Verdict == diagnose.Drift && f.Cause != diagnose.DependencyDrift:
 		return "Applying runs the provider's update, which undoes the outside change."
 	case f.Recurring:
 		return "Applying runs the provider's update, and the change is likely to come back."

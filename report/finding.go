@@ -114,7 +114,7 @@ func findingOf(change document.Change) Finding {
 		finding.CausedBy = append(finding.CausedBy, string(upstream))
 	}
 	for _, attribute := range change.Attributes {
-		if attribute.Root {
+		if attribute.Causing {
 			finding.Roots = append(finding.Roots, publicPath(attribute.Path))
 		}
 	}

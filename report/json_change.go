@@ -120,7 +120,7 @@ func adviceText(advice document.Advice) string {
 func jsonAttributeOf(a document.Attribute) jsonAttribute {
 	return jsonAttribute{
 		Path:        a.Path.String(),
-		Root:        a.Root,
+		Root:        a.Causing,
 		Forces:      a.Forces,
 		Verdict:     orNull(a.Verdict),
 		Cause:       orNull(a.Cause),

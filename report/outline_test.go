@@ -140,7 +140,7 @@ func TestOneLineKeepsTheEndOfAPath(t *testing.T) {
 		name := "lab_thing." + strings.Repeat("a", length)
 		path := strings.Repeat("block_", length) + "last"
 		for _, layout := range forPeople {
-			got := written(t, layout, documentOf(edit(name, evidence.Update, document.Attribute{Path: value.Attr(path), Root: true})))
+			got := written(t, layout, documentOf(edit(name, evidence.Update, document.Attribute{Path: value.Attr(path), Causing: true})))
 			if !strings.Contains(strings.Join(strings.Fields(got), ""), "block_last") {
 				t.Fatalf("the path has lost its end:\n%s", got)
 			}

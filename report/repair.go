@@ -1,8 +1,6 @@
 package report
 
 import (
-	"slices"
-
 	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/report/internal/document"
@@ -24,37 +22,20 @@ func exchange(repair *evidence.Repair, f diagnose.Finding) *document.Fix {
 	return nil
 }
 
-var likenesses = map[diagnose.Cause]evidence.Likeness{
-	diagnose.NotHonoured:    evidence.OtherValue,
-	diagnose.RecurringDrift: evidence.OtherValue,
-	diagnose.NotReadBack:    evidence.LostValue,
-	diagnose.UpgradeGap:     evidence.LostValue,
-	diagnose.ImportGap:      evidence.LostValue,
-}
-
-// appliedOnce are the causes that one apply ends.
-var appliedOnce = []diagnose.Cause{
-	diagnose.SensitivityOnly, diagnose.NewDefault, diagnose.ImportGap, diagnose.ProviderUpgrade, diagnose.CoreUpgrade,
+var likenesses = map[diagnose.Patch]evidence.Likeness{
+	diagnose.WriteAPIValue: evidence.OtherValue,
+	diagnose.IgnoreOnly:    evidence.LostValue,
+	diagnose.NoPatch:       evidence.LostValue,
 }
 
 func judgedOf(f diagnose.Finding) evidence.Judged {
 	judged := evidence.Judged{
-		Resource: f.Resource, Verdict: string(f.Verdict), Cause: string(f.Cause),
+		Resource: f.Resource, Verdict: string(f.Verdict), Cause: string(f.Cause), CausedBy: f.Dependencies(),
 		Recurring: f.Recurring, CameWithVersion: f.CameWith != nil,
-		MarksOnly:     f.Cause == diagnose.SensitivityOnly,
-		EndsWithApply: slices.Contains(appliedOnce, f.Cause) && f.Contained() && !f.Recurring,
-		EndsWithPin:   f.CameWith != nil || f.Cause == diagnose.UpgradeGap || f.Cause == diagnose.NewDefault,
+		MarksOnly: f.MarksOnly(), EndsWithApply: f.EndsWithApply(), EndsWithPin: f.EndsWithPin(),
 	}
-	judged.CausedBy = append(judged.CausedBy, f.CausedBy...)
-	for _, d := range f.Differences {
-		if d.Root {
-			// An upgrade that made a value up has lost nothing.
-			if d.Cause == diagnose.UpgradeGap && d.Config.Unset() {
-				judged.EndsWithApply = f.Contained() && !f.Recurring
-			}
-			judged.Roots = append(judged.Roots, evidence.Root{Path: d.Path, Verdict: string(d.Verdict), Prior: likenesses[d.Cause]})
-			judged.CausedBy = append(judged.CausedBy, d.CausedBy...)
-		}
+	for _, d := range f.Causing() {
+		judged.Roots = append(judged.Roots, evidence.Root{Path: d.Path, Verdict: string(d.Verdict), Prior: likenesses[d.Patch()]})
 	}
 	return judged
 }

@@ -35,13 +35,13 @@ func (s sources) editable(resource address.Config) bool {
 
 // locate gives each root among a finding's attributes its source.
 func (s sources) locate(attributes []document.Attribute, f diagnose.Finding, scope redact.Scope) {
-	if len(attributes) == 0 || !attributes[0].Root || s() == nil {
+	if len(attributes) == 0 || !attributes[0].Causing || s() == nil {
 		return
 	}
 	resource := s().Resource(f.Address)
 	found := map[string]*document.Source{}
 	for _, d := range f.Differences {
-		if !d.Root {
+		if !d.Causing {
 			continue
 		}
 		// A path that leads into a secret is shown, and located, only as far as the secret.
@@ -51,7 +51,7 @@ func (s sources) locate(attributes []document.Attribute, f diagnose.Finding, sco
 		}
 	}
 	for i := range attributes {
-		if attributes[i].Root {
+		if attributes[i].Causing {
 			attributes[i].Source = found[attributes[i].Path.String()]
 		}
 	}

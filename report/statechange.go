@@ -46,8 +46,8 @@ func stateAttributes(scope redact.Scope, change evidence.StateChange) []document
 	}
 	var differences []diagnose.Difference
 	add := func(path value.Path, before, after value.Value) {
-		likeness, _ := alike.Compare(before, after)
-		differences = append(differences, diagnose.Difference{Path: path, Prior: before, Planned: after, Likeness: likeness})
+		equivalence, _ := alike.Compare(before, after)
+		differences = append(differences, diagnose.Difference{Path: path, Prior: before, Planned: after, Equivalence: equivalence})
 	}
 	if detail.Prior.Present() && detail.Planned.Present() {
 		for _, d := range value.Diff(detail.Prior, detail.Planned) {

@@ -74,7 +74,7 @@ func TestABlockThatComesOrGoesIsNotCutOff(t *testing.T) {
 	}
 	tableOf := func(prior, config, planned redact.Value) string {
 		return written(t, asTable, documentOf(noise("lab_thing.a",
-			document.Attribute{Path: value.Attr("ingress"), Root: true, Prior: prior, Config: config, Planned: planned})))
+			document.Attribute{Path: value.Attr("ingress"), Causing: true, Prior: prior, Config: config, Planned: planned})))
 	}
 
 	goes := tableOf(list(ssh, web), list(configuredSSH), list(ssh))
@@ -98,7 +98,7 @@ func TestWithheldValuesAreNeverCalledEqual(t *testing.T) {
 	expect(t, shown(t, asTable, document.States{Prior: secret, Planned: secret}), "password (sensitive) (sensitive)")
 
 	hidden := redact.Value{Value: masked(redact.Hidden)}
-	attribute := document.Attribute{Path: value.Attr("name"), Root: true, Prior: hidden, Planned: hidden,
+	attribute := document.Attribute{Path: value.Attr("name"), Causing: true, Prior: hidden, Planned: hidden,
 		Description: "differs in letter case"}
 	got := written(t, asTable, documentOf(noise("lab_thing.a", attribute)))
 	expect(t, got, "name (hidden) differs in letter case")

@@ -11,7 +11,7 @@ func TestAdviceFitsTheFinding(t *testing.T) {
 	const manifest, stripped = `"object":{"meta":{"k":"1","l":"2"}}`, `"object":{"meta":{"k":"1"}}`
 	computed := update(manifest, manifest, `"object":null`, stripped).with(func(r *evidence.Resource) { r.Detail.Proposed = state(manifest) })
 	for name, c := range map[string]struct {
-		scene       scene
+		testPlan    testPlan
 		says, never string
 	}{
 		"one apply ends it":                {update(null, null, null, empty), "Apply once", "Pin"},
@@ -22,7 +22,7 @@ func TestAdviceFitsTheFinding(t *testing.T) {
 		"already written as it is stored":  {update(`"a":"rsa"`, `"a":"rsa"`, `"a":"rsa"`, `"a":"RSA"`), "pin", "write `{path}`"},
 		"a computed path":                  {computed, "computes", "set `{path}`"},
 	} {
-		if advice := c.scene.finding().Advice(); !strings.Contains(advice.Text, c.says) || strings.Contains(advice.Text, c.never) || advice.Ignore {
+		if advice := c.testPlan.finding().Advice(); !strings.Contains(advice.Text, c.says) || strings.Contains(advice.Text, c.never) || advice.Ignore {
 			t.Errorf("%s: got %+v", name, advice)
 		}
 	}
@@ -30,8 +30,8 @@ func TestAdviceFitsTheFinding(t *testing.T) {
 
 func TestAPatchIsOfferedOnlyWhereItLosesNothing(t *testing.T) {
 	for name, c := range map[string]struct {
-		scene   scene
-		offered bool
+		testPlan testPlan
+		offered  bool
 	}{
 		"a respelling":           {edit(seconds, hours), true},
 		"a default of the API":   {edit(ours, null).unedited(), true},
@@ -40,7 +40,7 @@ func TestAPatchIsOfferedOnlyWhereItLosesNothing(t *testing.T) {
 		"a value never stored":   {edit(null, ours).unedited(), false},
 		"nothing to write there": {update(null, null, null, empty), false},
 	} {
-		if got := c.scene.finding().Patchable(); got != c.offered {
+		if got := c.testPlan.finding().Patchable(); got != c.offered {
 			t.Errorf("%s: got %t", name, got)
 		}
 	}

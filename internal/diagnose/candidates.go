@@ -1,8 +1,6 @@
 package diagnose
 
 import (
-	"slices"
-
 	"github.com/tftrace/tftrace/internal/diagnose/alike"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -23,14 +21,13 @@ func (c change) byConsensus() Finding {
 	for i, candidate := range c.detail.Candidates {
 		finding := c.under(&candidate.States).byStates()
 		if candidate.Call != "" && len(listed) < maxShown {
-			roots := slices.DeleteFunc(slices.Clone(finding.Differences), func(d Difference) bool { return !d.Root })
-			listed = append(listed, Candidate{candidate.Call, roots})
+			listed = append(listed, Candidate{candidate.Call, finding.Causing()})
 		}
 		if i == 0 {
 			agreed = finding
 			continue
 		}
-		agreed.Judgement = sharedJudgement(agreed.Judgement, finding.Judgement)
+		agreed.Result = sharedResult(agreed.Result, finding.Result)
 		agreed.Differences = sharedDifferences(agreed.Differences, finding.Differences)
 		agreed.Recurring = agreed.Recurring && finding.Recurring
 	}
@@ -38,7 +35,7 @@ func (c change) byConsensus() Finding {
 	return agreed
 }
 
-func sharedJudgement(a, b Judgement) Judgement {
+func sharedResult(a, b Result) Result {
 	const several = "Several provider calls may be this resource's"
 	if bothNoise := a.Verdict.Noise() && b.Verdict.Noise(); a.Verdict != b.Verdict && !bothNoise {
 		return unknown(several + ", and they lead to different verdicts.").because(Ambiguous)
@@ -68,18 +65,18 @@ func sharedDifferences(ours, theirs []Difference) []Difference {
 	var shared []Difference
 	for _, d := range ours {
 		other, found := byPath[d.Path.String()]
-		if !found || other.Root != d.Root {
+		if !found || other.Causing != d.Causing {
 			continue
 		}
 		d.Stored, d.Prior = value.Shared(d.Stored, other.Stored), value.Shared(d.Prior, other.Prior)
 		d.InStateFile = value.Shared(d.InStateFile, other.InStateFile)
 		d.Config, d.Planned = value.Shared(d.Config, other.Config), value.Shared(d.Planned, other.Planned)
 		d.Unanswered = d.Unanswered || other.Unanswered
-		if d.Likeness.Description != other.Likeness.Description {
-			d.Likeness = alike.Likeness{}
+		if d.Equivalence.Description != other.Equivalence.Description {
+			d.Equivalence = alike.Equivalence{}
 		}
-		if d.Root && (d.Verdict != other.Verdict || d.Cause != other.Cause) {
-			d.Judgement = unknown("").because(Ambiguous)
+		if d.Causing && (d.Verdict != other.Verdict || d.Cause != other.Cause) {
+			d.Result = unknown("").because(Ambiguous)
 		}
 		shared = append(shared, d)
 	}

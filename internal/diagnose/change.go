@@ -17,21 +17,21 @@ type change struct {
 	resource *evidence.Resource
 	detail   *evidence.Detail
 	*evidence.States
-	*worked
+	*cache
 }
 
-// worked holds what is worked out once for a change, since a large map has thousands of roots.
-type worked struct {
+// cache holds what is worked out once for a change, since a large map has thousands of roots.
+type cache struct {
 	// paired is the prior with each element where its planned partner stands. The paths of differences lead into it.
 	paired value.Value
 	// reordered is set when that moved an element of a list whose order may have a meaning.
 	reordered bool
 
-	marks    func() *value.PathSet
-	witness  func() witness
-	clean    func() past
-	pairings map[pairOfLists][]int
-	facts    map[question]evidence.Tristate
+	marks        func() *value.PathSet
+	referenceRun func() referenceRun
+	clean        func() earlierObject
+	pairings     map[pairOfLists][]int
+	answers      map[question]evidence.Tristate
 	// followersGuessed is set when a path was taken to follow from the roots, and nothing shows that it does.
 	followersGuessed bool
 }
@@ -49,29 +49,29 @@ func (p *plan) changeOf(resource *evidence.Resource) change {
 
 // under returns the change with other states.
 func (c change) under(states *evidence.States) change {
-	c.States, c.worked = states, &worked{pairings: map[pairOfLists][]int{}, facts: map[question]evidence.Tristate{}}
+	c.States, c.cache = states, &cache{pairings: map[pairOfLists][]int{}, answers: map[question]evidence.Tristate{}}
 	var p pairing
 	c.paired, _ = p.within(states.Prior, states.Planned)
 	c.reordered = p.hidOrder
 	c.marks = sync.OnceValue(func() *value.PathSet { return value.NewPathSet(c.detail.Marks()) })
-	c.witness, c.clean = sync.OnceValue(c.findWitness), sync.OnceValue(c.findCleanPlan)
+	c.referenceRun, c.clean = sync.OnceValue(c.findReferenceRun), sync.OnceValue(c.findCleanPlan)
 	return c
 }
 
 // once answers a question about a path the first time that it is asked, and remembers the answer.
 func (c change) once(topic string, path value.Path, answer func() evidence.Tristate) evidence.Tristate {
-	asked := question{topic, path.String()}
-	fact, known := c.facts[asked]
+	key := question{topic, path.String()}
+	result, known := c.answers[key]
 	if !known {
-		fact = answer()
-		c.facts[asked] = fact
+		result = answer()
+		c.answers[key] = result
 	}
-	return fact
+	return result
 }
 
 // byStates judges an update or a replacement.
 func (c change) byStates() Finding {
-	reason := c.judgeWhole(reasonRules)
+	reason := c.classifyChange(reasonRules)
 	hasReason := reason.Verdict != ""
 	var finding Finding
 	if !c.Prior.Present() || !c.Planned.Present() {
@@ -79,35 +79,35 @@ func (c change) byStates() Finding {
 	} else if differences := c.differences(); len(differences) == 0 && c.resource.Action == evidence.Update {
 		finding = c.invisible()
 	} else {
-		finding = c.byRoots(differences, hasReason)
+		finding = c.byAttributes(differences, hasReason)
 	}
-	valuesSayLess := finding.Cause == NoValues || finding.Cause == Unexplained || rank(reason) >= rank(finding.Judgement)
+	valuesSayLess := finding.Cause == NoValues || finding.Cause == Unexplained || rank(reason) >= rank(finding.Result)
 	// A tainted object is planned from nothing, so whatever differs only follows.
 	valuesSayLess = valuesSayLess || (reason.Cause == TaintedAgain && !finding.Proved)
 	if hasReason && valuesSayLess {
-		finding.Judgement = reason
+		finding.Result = reason
 	}
 	finding.Unmarks = c.resource.Action == evidence.Update && len(c.marksRemoved()) > 0
 	return finding
 }
 
-// byRoots gives the change the least harmless judgement of its roots.
-func (c change) byRoots(differences []Difference, hasReason bool) Finding {
-	c.markRoots(differences, hasReason)
+// byAttributes gives the change the least harmless judgement of its roots.
+func (c change) byAttributes(differences []Difference, hasReason bool) Finding {
+	c.markCausing(differences, hasReason)
 	for i := range differences {
-		if d := &differences[i]; d.Root {
-			d.Judgement = c.judgeRoot(d)
+		if d := &differences[i]; d.Causing {
+			d.Result = c.classifyAttribute(d)
 		}
 	}
 	c.demoteFollowers(differences)
 	slices.SortStableFunc(differences, func(a, b Difference) int { return weight(b) - weight(a) })
 
 	finding := Finding{Differences: differences}
-	if len(differences) == 0 || !differences[0].Root {
-		finding.Judgement = c.judgeWhole([]Rule{unexplained})
+	if len(differences) == 0 || !differences[0].Causing {
+		finding.Result = c.classifyChange([]Rule{unexplained})
 		return finding
 	}
-	finding.Judgement = differences[0].Judgement
+	finding.Result = differences[0].Result
 	finding.CausedBy = nil
 	for _, d := range differences {
 		finding.Recurring = finding.Recurring || d.recurring
@@ -121,11 +121,11 @@ func (c change) byRoots(differences []Difference, hasReason bool) Finding {
 // weight puts the deciding root first. Among equals that is a proved one, then one which forces a replacement,
 // then one which the user wrote.
 func weight(d Difference) int {
-	if !d.Root {
+	if !d.Causing {
 		return 0
 	}
-	weight := rank(d.Judgement) + 1
-	for _, counts := range []bool{d.Proved, d.Forces, d.configured == evidence.Yes, d.Likeness.Kind != alike.Emptiness} {
+	weight := rank(d.Result) + 1
+	for _, counts := range []bool{d.Proved, d.Forces, d.configured == evidence.Yes, d.Equivalence.Kind != alike.Emptiness} {
 		if weight *= 2; counts {
 			weight++
 		}

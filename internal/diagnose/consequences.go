@@ -5,18 +5,18 @@ import (
 	"github.com/tftrace/tftrace/internal/evidence"
 )
 
-// Consequences are what applying a change does to other objects.
-type Consequences struct {
+// SideEffects are what applying a change does to other objects.
+type SideEffects struct {
 	// Triggers says whether the change sets off another resource's replace_triggered_by.
 	Triggers evidence.Tristate
 	// DestroysOthers is set when a knock-on change, at any remove, destroys its object.
 	DestroysOthers bool
 }
 
-// Contained reports whether applying the change is known to destroy nothing and to set nothing off.
-func (f Finding) Contained() bool {
+// ApplyIsContained reports whether applying the change is known to destroy nothing and to set nothing off.
+func (f Finding) ApplyIsContained() bool {
 	destroys := f.Action == evidence.Replace || f.Action == evidence.Delete
-	return !destroys && f.SetsOff == Consequences{Triggers: evidence.No} && len(f.Invokes) == 0
+	return !destroys && f.SideEffects == SideEffects{Triggers: evidence.No} && len(f.Invokes) == 0
 }
 
 type object struct {
@@ -24,7 +24,7 @@ type object struct {
 	address address.Instance
 }
 
-func (p *plan) traceConsequences(findings []Finding) {
+func (p *plan) findSideEffects(findings []Finding) {
 	byAddress := map[object]*Finding{}
 	for i := range findings {
 		byAddress[object{findings[i].Unit, findings[i].Address}] = &findings[i]
@@ -41,31 +41,31 @@ func (p *plan) traceConsequences(findings []Finding) {
 			continue
 		}
 		// Core names only the first trigger that fires, and the graph does not tell a trigger from any other reference.
-		referred := p.changeOf(f.Resource).upstream(nil)
+		referred := p.changeOf(f.Resource).dependencies(nil)
 		anyMayTrigger = anyMayTrigger || (len(referred) == 0 && f.Trigger == "")
 		for _, resource := range referred {
 			suspected[byAddress[object{resource.Unit, resource.Address}]] = true
 		}
 		for _, trigger := range p.namedTriggers(f.Resource) {
 			cause := byAddress[object{trigger.Unit, trigger.Address}]
-			cause.SetsOff.Triggers = evidence.Yes
+			cause.SideEffects.Triggers = evidence.Yes
 			markDestroying(byAddress, f.Unit, cause.CausedBy)
 		}
 	}
 	for i := range findings {
 		f := &findings[i]
 		mayTrigger := f.Action.Compares() && f.Reason != evidence.Triggered && (anyMayTrigger || suspected[f])
-		if f.SetsOff.Triggers != evidence.Yes && !mayTrigger {
-			f.SetsOff.Triggers = evidence.No
+		if f.SideEffects.Triggers != evidence.Yes && !mayTrigger {
+			f.SideEffects.Triggers = evidence.No
 		}
 	}
 }
 
 // markDestroying marks the causes of a change that destroys, and their causes in turn.
 func markDestroying(byAddress map[object]*Finding, unit string, causes []address.Instance) {
-	for _, upstream := range causes {
-		if cause := byAddress[object{unit, upstream}]; cause != nil && !cause.SetsOff.DestroysOthers {
-			cause.SetsOff.DestroysOthers = true
+	for _, dependencies := range causes {
+		if cause := byAddress[object{unit, dependencies}]; cause != nil && !cause.SideEffects.DestroysOthers {
+			cause.SideEffects.DestroysOthers = true
 			markDestroying(byAddress, unit, cause.CausedBy)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 func TestAChangeIsContainedOnlyIfItSetsNothingOff(t *testing.T) {
-	marks := func() scene { return edit(one, one).marked() }
+	marks := func() testPlan { return edit(one, one).marked() }
 	replaced := func(trigger address.Instance) *evidence.Resource {
 		return &evidence.Resource{Address: "lab_other.b", Action: evidence.Replace, Reason: evidence.Triggered, Trigger: trigger}
 	}
@@ -16,7 +16,7 @@ func TestAChangeIsContainedOnlyIfItSetsNothingOff(t *testing.T) {
 	goesUnknown := update(one, one, null, `"a":"?"`)
 	invokes := func(r *evidence.Resource) { r.Invokes = []address.Config{"action.lab_restart.r"} }
 	for name, c := range map[string]struct {
-		scene     scene
+		testPlan  testPlan
 		contained bool
 	}{
 		"alone":                           {marks(), true},
@@ -29,7 +29,7 @@ func TestAChangeIsContainedOnlyIfItSetsNothingOff(t *testing.T) {
 		"the plan is cut off":             {marks().run(func(r *evidence.Run) { r.Incomplete = true }), false},
 		"it is a replacement":             {reset(`"b"`).forcedBy("zone"), false},
 	} {
-		if got := c.scene.finding().Contained(); got != c.contained {
+		if got := c.testPlan.finding().ApplyIsContained(); got != c.contained {
 			t.Errorf("%s: got %t", name, got)
 		}
 	}

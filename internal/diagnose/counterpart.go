@@ -30,8 +30,8 @@ func (c change) partnerPath(state, reference value.Value, path value.Path) (own 
 	return own, true
 }
 
-// anchor cuts a path before its first step into a list of several elements. Up to there it means the same in every state.
-func (c change) anchor(path value.Path) value.Path {
+// stablePrefix cuts a path before its first step into a list of several elements. Up to there it means the same in every state.
+func (c change) stablePrefix(path value.Path) value.Path {
 	for i, step := range path {
 		isSeveral := func(state value.Value) bool { return len(state.At(path[:i]).Items) > 1 }
 		if !step.Named() && (isSeveral(c.Upgraded) || isSeveral(c.paired) || isSeveral(c.Planned)) {

@@ -12,27 +12,6 @@ import (
 	"github.com/tftrace/tftrace/internal/evidence"
 )
 
-// Finding is one change with its judgement.
-type Finding struct {
-	*evidence.Resource
-	Judgement
-	Recurring bool
-	// Unmarks is set when applying removes a sensitivity mark.
-	Unmarks bool
-	// CameWith is the change of version since which the change is planned.
-	CameWith *Upgrade
-	// TargetPath leads from a -target to a change outside the targets.
-	TargetPath []address.Config
-	// Differences holds the roots first.
-	Differences []Difference
-	// Candidates are the calls of which one is this change's.
-	Candidates []Candidate
-	Shift      *Shift
-	SetsOff    Consequences
-	// Since is set when a base revision was planned too.
-	Since Since
-}
-
 // plan is a run with the indexes that rules share.
 type plan struct {
 	*evidence.Run
@@ -59,36 +38,36 @@ func Run(run *evidence.Run, options Options) []Finding {
 	findings := make([]Finding, 0, run.CountChanges())
 	for _, resource := range run.Resources {
 		if resource.Action.Changes() {
-			findings = append(findings, p.judge(resource))
+			findings = append(findings, p.classify(resource))
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.Unit, b.Unit), address.Compare(a.Address, b.Address), cmp.Compare(a.Deposed, b.Deposed))
 	})
 	findShifts(findings, run)
-	p.traceConsequences(findings)
+	p.findSideEffects(findings)
 	return findings
 }
 
-func (p *plan) judge(resource *evidence.Resource) Finding {
+func (p *plan) classify(resource *evidence.Resource) Finding {
 	c := p.changeOf(resource)
 	var finding Finding
 	switch {
 	case !resource.Action.Compares():
-		finding.Judgement = c.judgeWhole(actionRules)
+		finding.Result = c.classifyChange(actionRules)
 	case len(c.detail.Candidates) > 0:
 		finding = c.byConsensus()
 	default:
 		finding = c.byStates()
 	}
-	if j := c.judgeFragment(finding.Judgement); j.Verdict != "" {
-		finding.Judgement = j
+	if j := c.classifyFragment(finding.Result); j.Verdict != "" {
+		finding.Result = j
 	}
 	finding.Resource, finding.TargetPath = resource, p.pathFromTargets(resource.Address)
 	finding.Recurring = finding.Recurring || finding.recurs
-	finding.CameWith, finding.Since = c.cameWith(finding.Judgement), c.since()
+	finding.CameWith, finding.Since = c.cameWith(finding.Result), c.since()
 	if finding.Since == SinceUpgrade {
-		finding.CameWith = c.upgradeSince(c.pastIn(c.Base.Plan))
+		finding.CameWith = c.upgradeSince(c.objectInRun(c.Base.Plan))
 	}
 	return finding
 }

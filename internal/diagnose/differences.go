@@ -13,13 +13,13 @@ import (
 type Difference struct {
 	Path                           value.Path
 	Stored, Prior, Config, Planned value.Value
-	Root, Forces                   bool
+	Causing, Forces                bool
 	// Unanswered is set when the provider's answer is lost, and Planned is only what was asked of it.
 	Unanswered bool
-	// Judgement is set for a root.
-	Judgement
-	// Likeness has no Kind unless prior and planned are alike.
-	Likeness alike.Likeness
+	// Result is set for a root.
+	Result
+	// Equivalence has no Kind unless prior and planned are alike.
+	Equivalence alike.Equivalence
 
 	// refreshed says whether the refresh changed the value, configured whether the configuration sets it,
 	// and edited whether an earlier run had another Config here.
@@ -35,11 +35,11 @@ func (c change) differences() []Difference {
 	diff := value.Diff(c.paired, c.Planned)
 	found := slices.Grow([]Difference(nil), len(diff))
 	for _, d := range diff {
-		likeness, _ := alike.CompareAt(d.Path, d.Before, d.After)
-		found = append(found, c.difference(d.Path, d.Before, d.After, likeness))
+		equivalence, _ := alike.CompareAt(d.Path, d.Before, d.After)
+		found = append(found, c.difference(d.Path, d.Before, d.After, equivalence))
 	}
 	if c.FromPlanText() {
-		found = append(found, c.respaced(diff)...)
+		found = append(found, c.whitespaceChanges(diff)...)
 	}
 	if c.resource.Action == evidence.Replace {
 		forcing := value.NewPathSet(c.detail.ReplacePaths)
@@ -50,8 +50,8 @@ func (c change) differences() []Difference {
 	return found
 }
 
-// respaced lists the strings that the plan text shows once, only saying that they change.
-func (c change) respaced(others []value.Difference) []Difference {
+// whitespaceChanges lists the strings that the plan text shows once, only saying that they change.
+func (c change) whitespaceChanges(others []value.Difference) []Difference {
 	var differing value.PathSet
 	for _, d := range others {
 		differing.Add(d.Path)
@@ -61,17 +61,17 @@ func (c change) respaced(others []value.Difference) []Difference {
 		if differing.Overlaps(path) {
 			continue
 		}
-		likeness := alike.Likeness{Kind: alike.Whitespace, Description: "differs in surrounding whitespace"}
+		equivalence := alike.Equivalence{Kind: alike.Whitespace, Description: "differs in surrounding whitespace"}
 		if c.Prior.At(path).Kind == value.Document {
-			likeness = alike.Likeness{Kind: alike.JSONFormat, Description: "same JSON, other formatting"}
+			equivalence = alike.Equivalence{Kind: alike.JSONFormat, Description: "same JSON, other formatting"}
 		}
-		found = append(found, c.difference(path, c.Prior.At(path), c.Planned.At(path), likeness))
+		found = append(found, c.difference(path, c.Prior.At(path), c.Planned.At(path), equivalence))
 	}
 	return found
 }
 
-func (c change) difference(path value.Path, prior, planned value.Value, likeness alike.Likeness) Difference {
-	d := Difference{Path: path, Prior: prior, Planned: planned, Likeness: likeness}
+func (c change) difference(path value.Path, prior, planned value.Value, equivalence alike.Equivalence) Difference {
+	d := Difference{Path: path, Prior: prior, Planned: planned, Equivalence: equivalence}
 	d.Config = c.counterpart(c.Config, c.Planned, path)
 	d.configured = c.configured(d)
 	d.Stored, d.refreshed = c.stored(d)
@@ -195,8 +195,8 @@ func sameButForEmptiness(a, b value.Value) bool {
 	if !value.Roughly(a, b) {
 		return false
 	}
-	likeness, isAlike := alike.Compare(a, b)
-	return isAlike && likeness.Kind == alike.Emptiness
+	equivalence, equivalent := alike.Compare(a, b)
+	return equivalent && equivalence.Kind == alike.Emptiness
 }
 
 // hasContent reports whether a value is in the evidence, and is more than what an SDK stores for "not set".

@@ -12,7 +12,7 @@ import (
 type proof struct {
 	conditions []condition
 	// claim says whose doing the change is. Its verdict is the gate's to give.
-	claim func(change, *Difference) Judgement
+	claim func(change, *Difference) Result
 }
 
 // condition is one thing that a proof rests on.
@@ -24,14 +24,14 @@ type condition struct {
 	doubt string
 }
 
-var rootProofs = []proof{emptinessProof, applyProof, versionProof}
+var attributeProofs = []proof{emptinessProof, applyProof, versionProof}
 
 // gate returns spurious for the first proof that holds. Failing that it returns suspect for the first that
 // nothing speaks against, with what it lacks.
-func (c change) gate(proofs []proof, d *Difference) Judgement {
-	nearest := silent
+func (c change) gate(proofs []proof, d *Difference) Result {
+	nearest := noMatch
 	for _, p := range proofs {
-		doubt, refuted := p.weigh(c, d)
+		doubt, refuted := p.check(c, d)
 		switch {
 		case refuted:
 		case doubt == "":
@@ -46,8 +46,8 @@ func (c change) gate(proofs []proof, d *Difference) Judgement {
 	return nearest
 }
 
-// weigh returns the doubt of the first condition that is left open.
-func (p proof) weigh(c change, d *Difference) (doubt string, refuted bool) {
+// check returns the doubt of the first condition that is left open.
+func (p proof) check(c change, d *Difference) (doubt string, refuted bool) {
 	for _, needed := range p.conditions {
 		switch holds := needed.holds(c, d); {
 		case holds == evidence.Yes:
@@ -112,13 +112,13 @@ var wholeDifference = append([]condition{
 	},
 }, undamagedStates...)
 
-var noEditInSight = condition{
+var noEarlierEdit = condition{
 	name:  "no earlier run has another Config",
 	doubt: "the configuration of the earlier run may have differed here",
 	holds: func(c change, d *Difference) evidence.Tristate {
-		if !c.witness().config.Present() || !c.Config.Present() {
+		if !c.referenceRun().config.Present() || !c.Config.Present() {
 			return evidence.Yes
 		}
-		return c.sameConfigAs(c.witness(), d)
+		return c.sameConfigAs(c.referenceRun(), d)
 	},
 }

@@ -17,10 +17,10 @@ const (
 	seconds, hours        = `"a":"86400"`, `"a":"24h"`
 )
 
-func patched(r *evidence.Resource)    { r.Detail.Fidelity = evidence.Inferred }
-func disputed(r *evidence.Resource)   { r.Detail.Fidelity = evidence.Mismatched }
-func unverified(r *evidence.Resource) { r.Detail.Fidelity = evidence.Unverified }
-func rendered(r *evidence.Resource)   { r.Detail.Fidelity, r.RefreshNoted = evidence.Printed, true }
+func priorInferred(r *evidence.Resource)    { r.Detail.Fidelity = evidence.Inferred }
+func planJSONMismatch(r *evidence.Resource) { r.Detail.Fidelity = evidence.Mismatched }
+func unverified(r *evidence.Resource)       { r.Detail.Fidelity = evidence.Unverified }
+func fromPlanText(r *evidence.Resource)     { r.Detail.Fidelity, r.RefreshNoted = evidence.Printed, true }
 
 // besideAGuess adds a value that goes unknown, of which nothing says whether the configuration sets it.
 func besideAGuess(r *evidence.Resource) {
@@ -43,23 +43,23 @@ func forcedUnseen(r *evidence.Resource) {
 }
 
 // guard says, for each condition of a proof, in which plan it alone keeps a change from being called spurious.
-type guard map[string]scene
+type guard map[string]testPlan
 
 // sharedGuards breaks each of the conditions that the proofs about a root share.
-func sharedGuards(proved func() scene) guard {
+func sharedGuards(proved func() testPlan) guard {
 	return guard{
-		"the states are not the printed plan's":                       proved().with(rendered),
+		"the states are not the printed plan's":                       proved().with(fromPlanText),
 		"the other differences only follow":                           proved().with(besideAGuess),
 		"no write-only argument forces the replacement":               proved().with(forcedUnseen),
-		"the call is undamaged":                                       proved().with(patched),
-		"nothing disputes the plan JSON":                              proved().with(disputed),
+		"the call is undamaged":                                       proved().with(priorInferred),
+		"nothing disputes the plan JSON":                              proved().with(planJSONMismatch),
 		"the reader of the states says how exact they are":            proved().with(unverified),
 		"with --base, the base revision's configuration plans it too": withCleanBase(proved()),
 	}
 }
 
 // withCleanBase adds a base revision with the same Config, which plans nothing: the edit lies elsewhere.
-func withCleanBase(s scene) scene {
+func withCleanBase(s testPlan) testPlan {
 	base := runOf("2.0.0", &evidence.Resource{Address: "lab_thing.a", Provider: provider, Action: evidence.NoOp})
 	s.Base, s.Earlier = &evidence.Base{Plan: base}, append([]*evidence.Run{base}, s.Earlier...)
 	return s
@@ -71,7 +71,7 @@ func (g guard) and(more guard) guard {
 }
 
 // check switches each condition off in turn. Its plan must come out spurious then, and only then.
-func (g guard) check(t *testing.T, p proof, proved scene) {
+func (g guard) check(t *testing.T, p proof, proved testPlan) {
 	t.Helper()
 	if got := proved.finding().Verdict; got != Spurious {
 		t.Errorf("with every condition met, the verdict is %s", got)
@@ -94,19 +94,19 @@ func (g guard) check(t *testing.T, p proof, proved scene) {
 }
 
 func TestEachConditionOfTheMarksProofIsNeeded(t *testing.T) {
-	proved := func() scene { return edit(one, one).marked() }
+	proved := func() testPlan { return edit(one, one).marked() }
 	guard{
 		"prior and planned are exactly equal":              proved().printed(),
 		"where the marks are in the evidence, they differ": edit(one, one).run(func(r *evidence.Run) { r.Add(evidence.PlanJSON) }),
 		"the provider logs no change that the values lack": update(one, one, "", one).marked().with(hinted),
-		"the call is undamaged":                            proved().with(patched),
-		"nothing disputes the plan JSON":                   proved().with(disputed),
+		"the call is undamaged":                            proved().with(priorInferred),
+		"nothing disputes the plan JSON":                   proved().with(planJSONMismatch),
 		"the reader of the states says how exact they are": proved().with(unverified),
 	}.check(t, marksProof, proved())
 }
 
 func TestEachConditionOfTheEmptinessProofIsNeeded(t *testing.T) {
-	proved := func() scene { return update(null, null, null, empty) }
+	proved := func() testPlan { return update(null, null, null, empty) }
 	const blocks = `"a":[{"k":1,"l":null,"u":1},{"k":2}]`
 	guards := sharedGuards(proved).and(guard{
 		"the values are null and empty":                               update(null, null, null, `"a":0`),
@@ -121,7 +121,7 @@ func TestEachConditionOfTheEmptinessProofIsNeeded(t *testing.T) {
 }
 
 func TestEachConditionOfTheApplyProofIsNeeded(t *testing.T) {
-	proved := func() scene { return edit(seconds, hours).afterApply(hours, seconds, true) }
+	proved := func() testPlan { return edit(seconds, hours).afterApply(hours, seconds, true) }
 	guessing := proved().with(besideAGuess)
 	guessing.Earlier[0].Applied[0].Answered = guessing.Resources[0].Detail.Prior
 	const mixed, sorted, drifted = `"a":["x","X","x"]`, `"a":["X","x","x"]`, `"a":["x","x","x"]`
@@ -142,7 +142,7 @@ func TestEachConditionOfTheApplyProofIsNeeded(t *testing.T) {
 }
 
 func TestEachConditionOfTheVersionProofIsNeeded(t *testing.T) {
-	proved := func() scene { return edit(one, two).afterCleanPlan("1.0.0", one, two) }
+	proved := func() testPlan { return edit(one, two).afterCleanPlan("1.0.0", one, two) }
 	guessing := proved().with(besideAGuess)
 	guessing.Earlier[0].Resources[0].Detail.Stored = guessing.Resources[0].Detail.Stored
 	sharedGuards(proved).and(guard{
@@ -199,7 +199,7 @@ func TestWhatResemblesAProofIsNone(t *testing.T) {
 	digest := func(settings string) func(*evidence.Resource) {
 		return func(r *evidence.Resource) { r.NoProviderBlock, r.Detail.Settings = false, settings }
 	}
-	upgraded := func() scene { return edit(one, two).afterCleanPlan("1.0.0", one, two) }
+	upgraded := func() testPlan { return edit(one, two).afterCleanPlan("1.0.0", one, two) }
 	cases{
 		"an element edited to its neighbour's value": {
 			edit(distinct, doubled).afterCleanPlan("1.0.0", distinct, distinct), "proved real config-edit config: a[1]",

@@ -15,26 +15,26 @@ type graph struct {
 	isResource map[address.Config]bool
 	// changing holds the instances whose values are about to change, and twins the same by their keys.
 	changing map[address.Config][]*evidence.Resource
-	twins    map[string]*evidence.Resource
+	byKeys   map[string]*evidence.Resource
 	// dependants holds the instances with known values that refer to each resource.
 	dependants map[address.Config][]*evidence.Resource
 	// reachedFrom leads from each vertex back towards a -target.
-	reachedFrom map[address.Config]address.Config
-	sourceCache map[address.Config][]address.Config
-	outflows    map[*evidence.Resource]outflow
-	scalars     map[*evidence.Resource]map[string]bool
-	// refreshed holds the instances whose state before the refresh is known, and refreshFlows what the refresh made of them.
-	refreshed    map[address.Config][]*evidence.Resource
-	refreshFlows map[address.Config]outflow
+	reachedFrom    map[address.Config]address.Config
+	sourceCache    map[address.Config][]address.Config
+	plannedChanges map[*evidence.Resource]changedValues
+	scalars        map[*evidence.Resource]map[string]bool
+	// refreshed holds the instances whose state before the refresh is known, and refreshChanges what the refresh made of them.
+	refreshed      map[address.Config][]*evidence.Resource
+	refreshChanges map[address.Config]changedValues
 }
 
 func newGraph(run *evidence.Run) graph {
 	g := graph{
 		references: run.References, targets: run.Targets, isResource: map[address.Config]bool{},
-		changing: map[address.Config][]*evidence.Resource{}, twins: map[string]*evidence.Resource{},
+		changing: map[address.Config][]*evidence.Resource{}, byKeys: map[string]*evidence.Resource{},
 		dependants: map[address.Config][]*evidence.Resource{}, sourceCache: map[address.Config][]address.Config{},
-		outflows: map[*evidence.Resource]outflow{}, scalars: map[*evidence.Resource]map[string]bool{},
-		refreshed: map[address.Config][]*evidence.Resource{}, refreshFlows: map[address.Config]outflow{},
+		plannedChanges: map[*evidence.Resource]changedValues{}, scalars: map[*evidence.Resource]map[string]bool{},
+		refreshed: map[address.Config][]*evidence.Resource{}, refreshChanges: map[address.Config]changedValues{},
 	}
 	for _, resource := range run.Resources {
 		config := resource.Address.Config()
@@ -43,7 +43,7 @@ func newGraph(run *evidence.Run) graph {
 			g.refreshed[config] = append(g.refreshed[config], resource)
 		}
 		if resource.Action.Changes() && resource.Action != evidence.Delete && resource.Action != evidence.Forget {
-			g.changing[config], g.twins[twinKey(config, resource.Address)] = append(g.changing[config], resource), resource
+			g.changing[config], g.byKeys[keyedName(config, resource.Address)] = append(g.changing[config], resource), resource
 		}
 	}
 	for _, targets := range run.References {
@@ -53,7 +53,7 @@ func newGraph(run *evidence.Run) graph {
 	}
 	for _, resource := range run.Resources {
 		for _, source := range g.sources(resource.Address.Config()) {
-			if resource.Detail != nil && len(g.dependants[source]) < maxWeighed {
+			if resource.Detail != nil && len(g.dependants[source]) < maxConsidered {
 				g.dependants[source] = append(g.dependants[source], resource)
 			}
 		}
@@ -62,8 +62,8 @@ func newGraph(run *evidence.Run) graph {
 	return g
 }
 
-// twinKey names the instance of a resource that has the same keys as another address.
-func twinKey(config address.Config, like address.Instance) string {
+// keyedName names the instance of a resource that has the same keys as another address.
+func keyedName(config address.Config, like address.Instance) string {
 	var keys strings.Builder
 	like.MapKeys(func(key string) string { keys.WriteString(key); return "" })
 	return string(config) + keys.String()

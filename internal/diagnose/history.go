@@ -65,27 +65,27 @@ func (c change) objectIn(earlier earlierRun) *evidence.Resource {
 	return earlier.objects[key]
 }
 
-// past is one object in one earlier run.
-type past struct {
+// earlierObject is one object in one earlier run.
+type earlierObject struct {
 	run *evidence.Run
 	*evidence.Resource
 }
 
-// noPast stands in where there is none, and says nothing.
-var noPast = past{&evidence.Run{}, &evidence.Resource{}}
+// noEarlierObject stands in where there is none, and says nothing.
+var noEarlierObject = earlierObject{&evidence.Run{}, &evidence.Resource{}}
 
-// pasts returns the object in each earlier run that has it, newest first.
-func (c change) pasts() []past {
-	var pasts []past
+// earlierObjects returns the object in each earlier run that has it, newest first.
+func (c change) earlierObjects() []earlierObject {
+	var earlierObjects []earlierObject
 	for _, earlier := range c.history {
 		if resource := c.objectIn(earlier); resource != nil {
-			pasts = append(pasts, past{earlier.Run, resource})
+			earlierObjects = append(earlierObjects, earlierObject{earlier.Run, resource})
 		}
 	}
-	return pasts
+	return earlierObjects
 }
 
-func (p past) states() evidence.States {
+func (p earlierObject) states() evidence.States {
 	if p.Detail == nil {
 		return evidence.States{}
 	}
@@ -93,31 +93,31 @@ func (p past) states() evidence.States {
 }
 
 // wasClean reports whether the plan compared the object with its configuration, and found nothing to change.
-func (p past) wasClean() bool {
+func (p earlierObject) wasClean() bool {
 	return p.Action == evidence.NoOp && p.run.Planned && !p.run.RefreshOnly && !p.run.Destroy
 }
 
 // lastApply returns the object as the last error-free apply that changed it saw it.
-func (c change) lastApply() past {
-	for _, earlier := range c.pasts() {
+func (c change) lastApply() earlierObject {
+	for _, earlier := range c.earlierObjects() {
 		if earlier.WasApplied {
 			return earlier
 		}
 	}
-	return noPast
+	return noEarlierObject
 }
 
 // findCleanPlan returns the latest plan since the last apply in which the object did not change.
 // Without one it returns the latest plan of any kind, for which wasClean is false.
-func (c change) findCleanPlan() past {
-	latest := noPast
-	for _, earlier := range c.pasts() {
+func (c change) findCleanPlan() earlierObject {
+	latest := noEarlierObject
+	for _, earlier := range c.earlierObjects() {
 		switch {
 		case earlier.WasApplied:
 			return latest
 		case earlier.wasClean():
 			return earlier
-		case latest == noPast:
+		case latest == noEarlierObject:
 			latest = earlier
 		}
 	}
@@ -125,7 +125,7 @@ func (c change) findCleanPlan() past {
 }
 
 // cleanPlan returns the latest clean plan that may be of this same state.
-func (c change) cleanPlan() (past, bool) {
+func (c change) cleanPlan() (earlierObject, bool) {
 	then := c.clean()
 	return then, then.wasClean() && c.sameStateAsCleanPlan() != evidence.No
 }
@@ -136,7 +136,7 @@ func (c change) sameStateAsCleanPlan() evidence.Tristate {
 
 // sameStateAs says whether an earlier plan began from the very object that this one does. An address proves nothing:
 // each environment has the same ones.
-func (c change) sameStateAs(earlier past) evidence.Tristate {
+func (c change) sameStateAs(earlier earlierObject) evidence.Tristate {
 	then, snapshot := earlier.states(), earlier.run.State
 	bothNumbered := snapshot.Lineage != "" && c.State.Lineage != "" && snapshot.Serial != "" && c.State.Serial != ""
 	bothUpgraded := then.Upgraded.Present() && c.Upgraded.Present()
@@ -146,7 +146,7 @@ func (c change) sameStateAs(earlier past) evidence.Tristate {
 		return evidence.TristateOf(value.Equal(then.Stored, c.Stored))
 	case otherID:
 		return evidence.No
-	case bothUpgraded && sameWritten(then.Upgraded, c.Upgraded, schemaMayDiffer, true) == evidence.Yes:
+	case bothUpgraded && sameConfigValue(then.Upgraded, c.Upgraded, schemaMayDiffer, true) == evidence.Yes:
 		return evidence.Yes
 	case bothUpgraded && earlier.run.VersionOf(earlier.Resource) == c.VersionOf(c.resource):
 		// One upgrader made both, so the stored states differ as well.
@@ -206,13 +206,13 @@ func (c change) appliedAsSent(d *Difference) bool {
 func (c change) wasCleanWithAnother(d *Difference) bool {
 	clean, found := c.cleanPlan()
 	before := c.counterpart(clean.states().Prior, c.paired, d.Path)
-	telling := hasContent(before) || (before.Present() && c.upgradeSince(clean) == nil)
-	return found && telling && d.configured == evidence.Yes && d.refreshed != evidence.Yes && !value.Roughly(before, d.Planned)
+	distinctive := hasContent(before) || (before.Present() && c.upgradeSince(clean) == nil)
+	return found && distinctive && d.configured == evidence.Yes && d.refreshed != evidence.Yes && !value.Roughly(before, d.Planned)
 }
 
 // recurs reports whether this very difference outlived an apply.
 func (c change) recurs(d *Difference) bool {
-	if c.witness().run.CleanApply && c.applySent(d) && c.applyAnswered(d) {
+	if c.referenceRun().run.CleanApply && c.applySent(d) && c.applyAnswered(d) {
 		return true
 	}
 	applied := c.lastApply()

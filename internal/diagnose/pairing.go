@@ -68,14 +68,14 @@ func arrange(prior, planned value.Value) []value.Value {
 		return nil
 	}
 	for _, i := range changed {
-		best, bestKinship := unpaired, 0
+		best, bestScore := unpaired, 0
 		for j, item := range prior.Items {
 			if taken[j] {
 				continue
 			}
-			k := kinship(item, planned.Items[i], len(changed) <= maxPairedScalars)
-			if k > bestKinship || (k == bestKinship && k > 0 && j == i) {
-				best, bestKinship = j, k
+			k := similarity(item, planned.Items[i], len(changed) <= maxPairedScalars)
+			if k > bestScore || (k == bestScore && k > 0 && j == i) {
+				best, bestScore = j, k
 			}
 		}
 		if best == unpaired {
@@ -93,13 +93,13 @@ func arrange(prior, planned value.Value) []value.Value {
 	return items
 }
 
-// kinship counts what two elements have in common: for blocks, the fields that are set to the same or a like value.
-func kinship(a, b value.Value, mayCompare bool) int {
+// similarity counts what two elements have in common: for blocks, the fields that are set to the same or a like value.
+func similarity(a, b value.Value, mayCompare bool) int {
 	if a.Kind == value.Map && b.Kind == value.Map {
 		shared := 0
 		for i, name := range b.Keys {
 			if hasContent(b.Items[i]) {
-				shared += min(1, kinship(a.Field(name), b.Items[i], mayCompare))
+				shared += min(1, similarity(a.Field(name), b.Items[i], mayCompare))
 			}
 		}
 		return shared
@@ -108,7 +108,7 @@ func kinship(a, b value.Value, mayCompare bool) int {
 		return 1
 	}
 	if mayCompare {
-		if _, isAlike := alike.Compare(a, b); isAlike {
+		if _, equivalent := alike.Compare(a, b); equivalent {
 			return 1
 		}
 	}

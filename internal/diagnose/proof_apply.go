@@ -12,7 +12,7 @@ var applyProof = proof{
 	conditions: slices.Concat([]condition{
 		{
 			name:  "a named comparer finds the values alike",
-			holds: func(_ change, d *Difference) evidence.Tristate { return evidence.TristateOf(d.Likeness.Kind != "") },
+			holds: func(_ change, d *Difference) evidence.Tristate { return evidence.TristateOf(d.Equivalence.Kind != "") },
 		},
 		{
 			name:  "an earlier apply sent the planned value",
@@ -26,14 +26,14 @@ var applyProof = proof{
 		{
 			name: "that apply ended without an error",
 			holds: func(c change, _ *Difference) evidence.Tristate {
-				return evidence.TristateOf(c.witness().run.CleanApply)
+				return evidence.TristateOf(c.referenceRun().run.CleanApply)
 			},
 		},
 		{
 			name:  "the state holds what that apply left",
 			doubt: "the state has changed since that apply, or is another",
 			holds: func(c change, d *Difference) evidence.Tristate {
-				if call := c.witness().call; call != nil {
+				if call := c.referenceRun().call; call != nil {
 					return yesIf(c.holdsAnswerOf(*call))
 				}
 				// Core's warning gives the answer at the root alone, and a refresh that moved it there came later.
@@ -50,17 +50,17 @@ var applyProof = proof{
 			doubt: "the list around the value may have changed outside Terraform",
 			holds: change.readAsAnswered,
 		},
-		noEditInSight,
+		noEarlierEdit,
 	}, wholeDifference),
-	claim: func(_ change, d *Difference) Judgement {
-		return Judgement{Cause: causeOf(d.Likeness.Kind), Origin: ByProvider, Stage: AtApply,
+	claim: func(_ change, d *Difference) Result {
+		return Result{Cause: causeOf(d.Equivalence.Kind), Origin: ByProvider, Stage: AtApply,
 			Why: "An earlier apply sent this very value, and the provider itself answered with the spelling that the state now holds."}
 	},
 }
 
 // applySent reports whether the object's last apply sent the value that is planned now.
 func (c change) applySent(d *Difference) bool {
-	if call := c.witness().call; call != nil {
+	if call := c.referenceRun().call; call != nil {
 		return value.Equal(c.counterpart(call.Sent, c.Planned, d.Path), d.Planned)
 	}
 	sent, noted := d.Prior, false
@@ -73,7 +73,7 @@ func (c change) applySent(d *Difference) bool {
 
 // applyAnswered reports whether the object's last apply answered with the value that is the prior now.
 func (c change) applyAnswered(d *Difference) bool {
-	if call := c.witness().call; call != nil {
+	if call := c.referenceRun().call; call != nil {
 		return value.Equal(c.counterpart(call.Answered, c.paired, d.Path), d.Prior)
 	}
 	notes := c.applyNotesWithin(d.Path)
@@ -86,7 +86,7 @@ func (c change) applyAnswered(d *Difference) bool {
 // applyNotesWithin returns core's warnings of what the last apply changed at a path. They stand in for its dump files.
 func (c change) applyNotesWithin(path value.Path) []evidence.Note {
 	var notes []evidence.Note
-	for _, note := range c.witness().applyNotes {
+	for _, note := range c.referenceRun().applyNotes {
 		if note.Path.Within(path) && note.Was.Present() {
 			notes = append(notes, note)
 		}
@@ -96,28 +96,28 @@ func (c change) applyNotesWithin(path value.Path) []evidence.Note {
 
 // sentInOrder guards against an edit that only swaps elements, each of which the apply did send.
 func (c change) sentInOrder(d *Difference) evidence.Tristate {
-	call, anchor := c.witness().call, c.anchor(d.Path)
+	call, prefix := c.referenceRun().call, c.stablePrefix(d.Path)
 	// Core's warnings name each element by its position.
-	if call == nil || len(anchor) == len(d.Path) {
+	if call == nil || len(prefix) == len(d.Path) {
 		return evidence.Yes
 	}
-	return c.once("sent in order", anchor, func() evidence.Tristate {
-		sameConfig := call.Config.Present() && value.Equal(call.Config.At(anchor), c.Config.At(anchor))
-		return yesIf(sameConfig || value.Equal(call.Sent.At(anchor), c.Planned.At(anchor)))
+	return c.once("sent in order", prefix, func() evidence.Tristate {
+		sameConfig := call.Config.Present() && value.Equal(call.Config.At(prefix), c.Config.At(prefix))
+		return yesIf(sameConfig || value.Equal(call.Sent.At(prefix), c.Planned.At(prefix)))
 	})
 }
 
 // readAsAnswered guards against drift that gives one element of a sorted list the configured value, and so hides at its place.
 func (c change) readAsAnswered(d *Difference) evidence.Tristate {
-	anchor := c.anchor(d.Path)
-	if len(anchor) == len(d.Path) {
+	prefix := c.stablePrefix(d.Path)
+	if len(prefix) == len(d.Path) {
 		return evidence.Yes
 	}
-	return c.once("read as answered", anchor, func() evidence.Tristate {
+	return c.once("read as answered", prefix, func() evidence.Tristate {
 		left := c.Upgraded
-		if call := c.witness().call; call != nil {
+		if call := c.referenceRun().call; call != nil {
 			left = left.Or(call.Answered)
 		}
-		return yesIf(left.Present() && sameButForEmptiness(left.At(anchor), c.Prior.At(anchor)))
+		return yesIf(left.Present() && sameButForEmptiness(left.At(prefix), c.Prior.At(prefix)))
 	})
 }

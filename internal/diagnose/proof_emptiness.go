@@ -30,10 +30,10 @@ var emptinessProof = proof{
 			doubt: "the elements stand in another order too",
 			holds: func(c change, _ *Difference) evidence.Tristate { return yesIf(!c.reordered) },
 		},
-		noEditInSight,
+		noEarlierEdit,
 	}, wholeDifference),
-	claim: func(_ change, d *Difference) Judgement {
-		j := Judgement{Cause: causeOf(alike.Emptiness), Origin: ByProvider}
+	claim: func(_ change, d *Difference) Result {
+		j := Result{Cause: causeOf(alike.Emptiness), Origin: ByProvider}
 		if restoresStored(d) {
 			j.Stage, j.Why = AtRead, "The refresh swapped null and empty, and the plan only puts the stored value back."
 		} else {

@@ -24,7 +24,7 @@ var marksProof = proof{
 			// The plan JSON drops a dynamic value's type, which may be the difference.
 			name: "where the marks are in the evidence, they differ",
 			holds: func(c change, _ *Difference) evidence.Tristate {
-				return evidence.TristateOf(!c.Has(evidence.PlanJSON) || len(c.remarked()) > 0)
+				return evidence.TristateOf(!c.Has(evidence.PlanJSON) || len(c.changedMarks()) > 0)
 			},
 		},
 		{
@@ -35,8 +35,8 @@ var marksProof = proof{
 			},
 		},
 	}, undamagedStates),
-	claim: func(change, *Difference) Judgement {
-		return Judgement{Cause: SensitivityOnly, Origin: ByCore, Why: "The prior and the planned state are exactly equal. " +
+	claim: func(change, *Difference) Result {
+		return Result{Cause: SensitivityOnly, Origin: ByCore, Why: "The prior and the planned state are exactly equal. " +
 			"Core plans an update for equal states only when a sensitivity mark comes or goes."}
 	},
 }

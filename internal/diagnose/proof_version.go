@@ -72,15 +72,15 @@ var versionProof = proof{
 			},
 		},
 	}, wholeDifference),
-	claim: func(c change, d *Difference) Judgement {
+	claim: func(c change, d *Difference) Result {
 		const sameInput = "The same state and configuration planned no change under "
 		switch upgrade := c.upgradeSince(c.clean()); {
 		case upgrade != nil && upgrade.Of == ByCore && c.clean().run.Tool.Name != c.Tool.Name:
-			return Judgement{Cause: CoreUpgrade, Origin: ByCore, Why: sameInput + upgrade.From + ", before the switch to " + upgrade.To + "."}
+			return Result{Cause: CoreUpgrade, Origin: ByCore, Why: sameInput + upgrade.From + ", before the switch to " + upgrade.To + "."}
 		case upgrade != nil && upgrade.Of == ByCore:
-			return Judgement{Cause: CoreUpgrade, Origin: ByCore, Why: sameInput + "the earlier version."}
+			return Result{Cause: CoreUpgrade, Origin: ByCore, Why: sameInput + "the earlier version."}
 		}
-		j := Judgement{Cause: ProviderUpgrade, Origin: ByProvider, Stage: AtPlan, Why: sameInput + "the earlier version."}
+		j := Result{Cause: ProviderUpgrade, Origin: ByProvider, Stage: AtPlan, Why: sameInput + "the earlier version."}
 		priorThen := c.counterpart(c.clean().states().Prior, c.paired, d.Path)
 		if c.upgraderChanged(d) || (hasContent(priorThen) && !value.Roughly(priorThen, d.Prior)) {
 			j.Stage = AtUpgrade
@@ -95,7 +95,7 @@ func (c change) configuredAsInCleanPlan(d *Difference) evidence.Tristate {
 	}
 	// An argument that had been set would have left its value in the state.
 	same := yesIf(d.configured == evidence.No && d.Prior.Kind == value.Null)
-	if then := c.clean().asWitness(); then.config.Present() && c.Config.Present() {
+	if then := c.clean().asReferenceRun(); then.config.Present() && c.Config.Present() {
 		same = c.sameConfigAs(then, d)
 	}
 	if same == evidence.Unknown && c.onlyUpgradeBrings(d) {
@@ -106,14 +106,14 @@ func (c change) configuredAsInCleanPlan(d *Difference) evidence.Tristate {
 
 // refreshLeft says whether one run's refresh answered with exactly the stored value of a root.
 func (c change) refreshLeft(run string, resource *evidence.Resource, states evidence.States, d *Difference) evidence.Tristate {
-	anchor := c.anchor(d.Path)
-	return c.once("refresh left "+run, anchor, func() evidence.Tristate {
-		stored, read := states.Upgraded.At(anchor), states.Prior.At(anchor)
+	prefix := c.stablePrefix(d.Path)
+	return c.once("refresh left "+run, prefix, func() evidence.Tristate {
+		stored, read := states.Upgraded.At(prefix), states.Prior.At(prefix)
 		switch {
 		case resource.Refreshed == evidence.No:
 			return evidence.Yes
 		case !stored.Present() || !read.Present() || states.FromPlanText():
-			noted := slices.ContainsFunc(resource.RefreshNotes, func(note evidence.Note) bool { return note.Path.Overlaps(anchor) })
+			noted := slices.ContainsFunc(resource.RefreshNotes, func(note evidence.Note) bool { return note.Path.Overlaps(prefix) })
 			return yesIf(resource.RefreshNoted && !noted)
 		case value.Equal(stored, read):
 			return evidence.Yes
@@ -130,7 +130,7 @@ func isInheritedMap(d *Difference) bool {
 }
 
 // sameSettingsAs says whether the provider instance that serves the object is set up as in an earlier plan.
-func (c change) sameSettingsAs(earlier past) evidence.Tristate {
+func (c change) sameSettingsAs(earlier earlierObject) evidence.Tristate {
 	return c.once("same settings", nil, func() evidence.Tristate {
 		if earlier.run.SameConfiguration || (earlier.NoProviderBlock && c.resource.NoProviderBlock) {
 			return evidence.Yes
@@ -153,7 +153,7 @@ func sameDumpedSettings(then, now []value.Value) evidence.Tristate {
 	case !value.Pairs(then, now, value.Roughly):
 		return evidence.No
 	default:
-		differs := func(v value.Value) bool { return sameWritten(all[0], v, schemaMayDiffer, true) != evidence.Yes }
+		differs := func(v value.Value) bool { return sameConfigValue(all[0], v, schemaMayDiffer, true) != evidence.Yes }
 		return yesIf(!slices.ContainsFunc(all, differs))
 	}
 }

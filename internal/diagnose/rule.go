@@ -8,24 +8,38 @@ import (
 	"github.com/tftrace/tftrace/internal/evidence"
 )
 
-// Rule is one explanation of a change: its name, its test of the evidence, what it could be mistaken for, and its advice.
+// Rule is all that is known of one cause. To add a cause, declare a Rule, put it in a list below,
+// and give it a row in docs/causes.md.
 type Rule struct {
 	Cause Cause
-	// Title says the cause in a few words, and Guess does so for a verdict of real that is not proved.
-	Title, Guess string
-	// LookAlike is what else would leave the same evidence. It is empty where nothing would.
-	LookAlike string
-	Advice    Advice
+	// Title names the cause in a few words. UnprovedTitle replaces it for a verdict of real that is not proved.
+	Title, UnprovedTitle string
+	// FalsePositive is what else would leave the same evidence, such as "an edit of a password" for letter case.
+	// It is empty where nothing would.
+	FalsePositive string
+	// Advice is for the user, ProviderFix for the provider's maintainer, and Remedy for the commands.
+	Advice      Advice
+	ProviderFix ProviderFix
+	Remedy      Remedy
 
-	// root judges one root, and whole a change that has no states to compare. Either may be nil.
-	root  func(change, *Difference) Judgement
-	whole func(change) Judgement
+	// atPlan replaces Advice and ProviderFix when the provider's plan made the value differ.
+	atPlan *variant
+	// matchAttribute tests one causing attribute, and matchChange a change that has no states to compare.
+	// Either may be nil.
+	matchAttribute func(change, *Difference) Result
+	matchChange    func(change) Result
+}
+
+// variant is the part of a Rule that may depend on the stage.
+type variant struct {
+	Advice      Advice
+	ProviderFix ProviderFix
 }
 
 // The rules for a root. In each list the first that speaks wins.
 var (
 	// inputRules come before the proof gate: they explain a value before the provider has seen it.
-	inputRules = []Rule{upstreamUnknown, unstableInput, upstreamChange, upstreamDrift}
+	inputRules = []Rule{dependencyUnknown, unstableInput, dependencyChange, dependencyDrift}
 	// editRules judge a root that an earlier run shows to be edited, however alike the two values are.
 	editRules = []Rule{dataValue, inherited, configEdit}
 	// refreshRules judge a root whose prior is not what the state held.
@@ -38,7 +52,7 @@ var (
 		addedOrDropped, editOrDrift, dataValue, configEdit,
 	})
 	// shapeRules go by the prior and the planned value alone.
-	shapeRules = slices.Concat([]Rule{notCompared, plansUnknown, nullOrEmpty}, respellings, []Rule{emptyBlock})
+	shapeRules = slices.Concat([]Rule{notCompared, plansUnknown, nullOrEmpty}, normalisationRules, []Rule{emptyBlock})
 )
 
 // The rules for a whole change.
@@ -56,14 +70,23 @@ var (
 )
 
 // Rules holds every rule by its cause.
-var Rules = byCause(inputRules, refreshRules, otherRules, actionRules, reasonRules, invisibleRules,
+var Rules = byCause(inputRules, editRules, refreshRules, otherRules, actionRules, reasonRules, invisibleRules,
 	[]Rule{coreUpgrade, indexShift, cutShort, ambiguousCall})
+
+// Rule returns the rule of the result's cause, as it applies at the result's stage.
+func (r Result) Rule() Rule {
+	rule := Rules[r.Cause]
+	if r.Stage == AtPlan && rule.atPlan != nil {
+		rule.Advice, rule.ProviderFix = rule.atPlan.Advice, rule.atPlan.ProviderFix
+	}
+	return rule
+}
 
 // Title says the finding's cause in a few words.
 func (f Finding) Title() string {
-	rule := Rules[f.Cause]
+	rule := f.Rule()
 	if f.Verdict == Real && !f.Proved {
-		return cmp.Or(rule.Guess, rule.Title)
+		return cmp.Or(rule.UnprovedTitle, rule.Title)
 	}
 	return rule.Title
 }
@@ -76,58 +99,58 @@ func byCause(lists ...[]Rule) map[Cause]Rule {
 	return rules
 }
 
-func (c change) judgeRoot(d *Difference) Judgement {
+func (c change) classifyAttribute(d *Difference) Result {
 	d.recurring, d.computed = c.recurs(d), c.liesInComputed(d)
 	d.edited, d.cameWithEdit = c.wasEdited(d), c.onlyHeadPlans(d)
 	if c.everyCharacterCounts(d) {
-		d.Likeness = alike.Likeness{}
+		d.Equivalence = alike.Equivalence{}
 	}
-	if j := c.firstToSpeak(inputRules, d); j.Verdict != "" {
+	if j := c.firstMatch(inputRules, d); j.Verdict != "" {
 		return j
 	}
-	if j := c.gate(rootProofs, d); j.Verdict != "" {
+	if j := c.gate(attributeProofs, d); j.Verdict != "" {
 		return j
 	}
 	switch {
 	case d.edited == evidence.Yes || d.cameWithEdit:
-		return c.firstToSpeak(editRules, d)
+		return c.firstMatch(editRules, d)
 	case d.refreshed == evidence.Yes:
-		return c.firstToSpeak(refreshRules, d)
+		return c.firstMatch(refreshRules, d)
 	default:
-		return c.firstToSpeak(otherRules, d)
+		return c.firstMatch(otherRules, d)
 	}
 }
 
-func (c change) firstToSpeak(rules []Rule, d *Difference) Judgement {
+func (c change) firstMatch(rules []Rule, d *Difference) Result {
 	for _, rule := range rules {
-		if j := rule.root(c, d); j.Verdict != "" {
-			return rule.signed(j)
+		if j := rule.matchAttribute(c, d); j.Verdict != "" {
+			return rule.label(j)
 		}
 	}
-	return silent
+	return noMatch
 }
 
-func (c change) judgeWhole(rules []Rule) Judgement {
+func (c change) classifyChange(rules []Rule) Result {
 	for _, rule := range rules {
-		if j := rule.whole(c); j.Verdict != "" {
-			return rule.signed(j)
+		if j := rule.matchChange(c); j.Verdict != "" {
+			return rule.label(j)
 		}
 	}
-	return silent
+	return noMatch
 }
 
-// signed gives a judgement the rule's cause and, if it is a guess, the story in which it is wrong.
-func (r Rule) signed(j Judgement) Judgement {
+// label gives a judgement the rule's cause and, if it is a guess, the story in which it is wrong.
+func (r Rule) label(j Result) Result {
 	j.Cause = cmp.Or(j.Cause, r.Cause)
 	isGuess := !j.Proved && j.Verdict != Unknown && j.Verdict != KnockOn
-	if isGuess && r.LookAlike != "" {
-		j.Why += " But " + r.LookAlike + " would look the same."
+	if isGuess && r.FalsePositive != "" {
+		j.Why += " But " + r.FalsePositive + " would look the same."
 	}
 	return j
 }
 
 // everyCharacterCounts reports whether a value is a secret, of which another case or spelling is another secret.
 func (c change) everyCharacterCounts(d *Difference) bool {
-	respelled := slices.ContainsFunc(d.Likeness.Kinds, alike.Kind.AltersSecret)
-	return respelled && c.marks().Overlaps(d.Path)
+	normalised := slices.ContainsFunc(d.Equivalence.Kinds, alike.Kind.AltersSecret)
+	return normalised && c.marks().Overlaps(d.Path)
 }

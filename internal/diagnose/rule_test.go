@@ -30,7 +30,7 @@ func TestEachRuleCatchesItsOwnAndLeavesItsLookAlike(t *testing.T) {
 			for wanted, all := range map[bool]cases{true: own.catches, false: own.leaves} {
 				all.check(t)
 				for name, c := range all {
-					if caught := c.scene.finding().Cause == cause; caught != wanted {
+					if caught := c.testPlan.finding().Cause == cause; caught != wanted {
 						t.Errorf("%s is listed on the wrong side", name)
 					}
 				}

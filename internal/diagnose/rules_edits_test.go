@@ -16,7 +16,7 @@ var _ = given(configEdit, cases{
 	"the refresh brought it": {update(two, one, two, two), "drift changed-outside remote: a"},
 })
 
-func referringTo(reference address.Config) scene {
+func referringTo(reference address.Config) testPlan {
 	return edit(one, two).run(func(r *evidence.Run) {
 		r.References["lab_thing.a"] = []address.Config{reference}
 		r.Resources[0].Detail.Arguments = map[string][]address.Config{"a": {reference}}
@@ -30,13 +30,13 @@ var _ = given(dataValue, cases{
 })
 
 // withComputed adds an attribute b that the provider works out, as core's proposal shows.
-func withComputed(prior, planned string) scene {
+func withComputed(prior, planned string) testPlan {
 	return update(prior+`,"b":10`, prior+`,"b":10`, planned+`,"b":null`, planned+`,"b":20`).with(func(r *evidence.Resource) {
 		r.Detail.Proposed = state(planned + `,"b":10`)
 	})
 }
 
-func retagged(before, after string) scene {
+func retagged(before, after string) testPlan {
 	return update(`"all":`+before, `"all":`+before, `"all":null`, `"all":`+after).with(func(r *evidence.Resource) { r.NoProviderBlock = false })
 }
 

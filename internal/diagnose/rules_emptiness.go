@@ -13,32 +13,46 @@ const EmptyBlock Cause = "empty-block"
 
 var nullOrEmpty = Rule{
 	Cause: causeOf(alike.Emptiness), Title: "null against empty",
-	LookAlike: "an edit from the one to the other",
+	FalsePositive: "an edit from the one to the other",
 	Advice: Advice{
-		Text:    "If empty and null mean the same here, set `{path}` to what the state holds{spelling}.",
+		Text:    "If empty and null mean the same here, set `{path}` to what the state holds{value}.",
 		OrApply: "One apply may also end it.", Report: true,
 	},
-	root: func(_ change, d *Difference) Judgement {
+	ProviderFix: ProviderFix{
+		SDKv2: "store the same in Create and in Read: `d.Set` no empty value for an argument that is not set, " +
+			"or make it `Optional` and `Computed`.",
+		Framework: "in Read, keep the prior null or empty value where the API returns the other.",
+	},
+	Remedy: Remedy{Patch: WriteEquivalent},
+	atPlan: &plannedEmpty,
+	matchAttribute: func(_ change, d *Difference) Result {
 		switch {
-		case d.Likeness.Kind == alike.Emptiness || (d.Likeness.Kind == "" && onlyNullsDiffer(d.Prior, d.Planned)):
+		case d.Equivalence.Kind == alike.Emptiness || (d.Equivalence.Kind == "" && onlyNullsDiffer(d.Prior, d.Planned)):
 			return suspect(stageOfRefresh(d), "The values differ only as null against empty.")
 		case isFiller(d):
 			return suspect(stageOfRefresh(d), "The prior block holds only the zero that an SDK stores for an argument which is not set.")
 		default:
-			return silent
+			return noMatch
 		}
 	},
-	whole: func(c change) Judgement {
+	matchChange: func(c change) Result {
 		if !c.FromPlanText() || len(c.detail.Hinted) == 0 {
-			return silent
+			return noMatch
 		}
 		return suspect(AtPlan, "The provider logs a change that the printed plan does not show, as it does not show `\"\"` against null.")
 	},
 }
 
-// plannedEmpty is the advice where the configuration is null like the state, and so has nothing to change.
-var plannedEmpty = Advice{
-	Text: "Pin the provider to {pin}.", Once: "Apply once, which stores the empty value.", Report: true, NoEdit: true,
+// plannedEmpty applies where the configuration is null like the state, so there is nothing to edit.
+var plannedEmpty = variant{
+	Advice: Advice{
+		Text: "Pin the provider to {pin}.", Once: "Apply once, which stores the empty value.",
+		Report: true, NoEdit: true,
+	},
+	ProviderFix: ProviderFix{
+		SDKv2:     "plan no empty value where state and configuration are null: look at the `Default`, and at `CustomizeDiff`.",
+		Framework: "drop the `Default` or plan modifier that turns null into an empty value, or store that value in `UpgradeState`.",
+	},
 }
 
 // isFiller reports whether a block's argument goes from an SDK's zero to not set, as it does when a set's element is planned anew.
@@ -65,16 +79,21 @@ func onlyNullsDiffer(a, b value.Value) bool {
 
 var emptyBlock = Rule{
 	Cause: EmptyBlock, Title: "an empty block comes or goes",
-	LookAlike: "a block whose mere presence has a meaning",
+	FalsePositive: "a block whose mere presence has a meaning",
 	Advice: Advice{
 		Text:   "If the empty `{path}` block has no meaning, make the configuration agree with the state, or set an argument in it.",
 		Once:   "If the empty `{path}` block has no meaning, one apply may end it.",
 		Report: true,
 	},
-	root: func(c change, d *Difference) Judgement {
+	ProviderFix: ProviderFix{
+		SDKv2:     "in Read, keep the block as it is stored where the API returns an empty one or none, or make it `Computed`.",
+		Framework: "in Read, keep the prior block where the API returns an empty one or none.",
+	},
+	Remedy: Remedy{Patch: WriteEquivalent},
+	matchAttribute: func(c change, d *Difference) Result {
 		refreshEmptiedIt := d.refreshed == evidence.Yes && hasContent(d.Stored)
 		if !togglesEmptyBlock(d.Prior, d.Planned) || refreshEmptiedIt || c.swapsBlocks(d) || c.upgraderChanged(d) {
-			return silent
+			return noMatch
 		}
 		return suspect(stageOfRefresh(d), "A block that sets nothing comes or goes, and providers often lose such a block.")
 	},

@@ -15,14 +15,15 @@ const (
 
 var sensitivityOnly = Rule{
 	Cause: SensitivityOnly, Title: "only the sensitivity marks differ",
-	LookAlike: "a hidden change between `\"\"` and null",
-	Advice:    Advice{Text: "There is no provider bug to report.", OrApply: "The next apply stores the marks, and ends it.", NoEdit: true},
-	whole: func(c change) Judgement {
+	FalsePositive: "a hidden change between `\"\"` and null",
+	Advice:        Advice{Text: "There is no provider bug to report.", OrApply: "The next apply stores the marks, and ends it.", NoEdit: true},
+	Remedy:        Remedy{ApplyOnce: true},
+	matchChange: func(c change) Result {
 		if j := c.gate([]proof{marksProof}, nil); j.Verdict != "" {
 			return j
 		}
-		if len(c.remarked()) == 0 {
-			return silent
+		if len(c.changedMarks()) == 0 {
+			return noMatch
 		}
 		return suspect("", "The plan shows only a sensitivity mark that comes or goes.").byCore()
 	},
@@ -30,11 +31,11 @@ var sensitivityOnly = Rule{
 
 var invisibleUpdate = Rule{
 	Cause: InvisibleUpdate, Title: "an update with no changed line",
-	LookAlike: "a provider that plans `\"\"` for null, which the printed plan hides,",
-	Advice:    Advice{Text: "Do not report it to the provider yet: it is most often core's doing.", NoEdit: true},
-	whole: func(c change) Judgement {
+	FalsePositive: "a provider that plans `\"\"` for null, which the printed plan hides,",
+	Advice:        Advice{Text: "Do not report it to the provider yet: it is most often core's doing.", NoEdit: true},
+	matchChange: func(c change) Result {
 		if !c.FromPlanText() {
-			return silent
+			return noMatch
 		}
 		return suspect("", "The printed plan shows no changed line, as when the sensitivity marks of a null value differ.").byCore()
 	},
@@ -42,23 +43,23 @@ var invisibleUpdate = Rule{
 
 // invisible judges an update whose prior and planned states show no difference. Its roots are the paths that the evidence points at.
 func (c change) invisible() Finding {
-	finding := Finding{Judgement: c.judgeWhole(invisibleRules)}
-	paths := c.remarked()
+	finding := Finding{Result: c.classifyChange(invisibleRules)}
+	paths := c.changedMarks()
 	if finding.Cause == causeOf(alike.Emptiness) {
 		for _, name := range c.detail.Hinted {
 			paths = append(paths, value.Attr(name))
 		}
 	}
 	for _, path := range paths {
-		d := c.difference(path, c.Prior.At(path), c.Planned.At(path), alike.Likeness{})
-		d.Root, d.Judgement = true, finding.Judgement
+		d := c.difference(path, c.Prior.At(path), c.Planned.At(path), alike.Equivalence{})
+		d.Causing, d.Result = true, finding.Result
 		finding.Differences = append(finding.Differences, d)
 	}
 	return finding
 }
 
-// remarked lists the paths whose mark comes or goes.
-func (c change) remarked() []value.Path {
+// changedMarks lists the paths whose mark comes or goes.
+func (c change) changedMarks() []value.Path {
 	return slices.Concat(c.marksRemoved(), marksOnlyIn(c.detail.PlannedMarks, c.detail.PriorMarks, c.Prior))
 }
 

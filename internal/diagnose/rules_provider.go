@@ -15,20 +15,26 @@ const (
 
 var plansUnknown = Rule{
 	Cause: PlansUnknown, Title: "unknown with nothing behind it",
-	LookAlike: "a value that follows from a file or another input that did change",
+	FalsePositive: "a value that follows from a file or another input that did change",
 	Advice: Advice{
 		Text:   "If the configuration calls no `timestamp()` or `uuid()` for `{path}`, only the provider can mend this.",
 		Report: true, NoEdit: true,
 	},
-	root: func(c change, d *Difference) Judgement {
+	ProviderFix: ProviderFix{
+		SDKv2: "set a `Computed` attribute in Create and in Read, even when it is empty, " +
+			"and call `SetNewComputed` in `CustomizeDiff` only when an input has changed.",
+		Framework: "add the `UseStateForUnknown` plan modifier, and plan an unknown in `ModifyPlan` only when an input has changed.",
+	},
+	Remedy: Remedy{Patch: WriteEquivalent, Confirm: ByBisecting},
+	matchAttribute: func(c change, d *Difference) Result {
 		mayBeAnInput := d.configured == evidence.Unknown
 		goesUnknown := d.Planned.Kind == value.Unknown || (mayBeAnInput && d.Planned.Contains(value.Unknown))
 		switch {
 		case !goesUnknown || asksForAnother(d):
-			return silent
+			return noMatch
 		case !mayBeAnInput:
 			return suspect(AtPlan, "Nothing that the configuration sets has changed, yet the provider plans a value as unknown.")
-		case !c.upstreamIsKnown():
+		case !c.dependenciesAreKnown():
 			return unknown("A value is unknown, and without the graph nothing says whether it comes from upstream.").because(NoValues)
 		}
 		j := suspect("", "A value is unknown although nothing upstream changes. "+
@@ -47,7 +53,7 @@ func (c change) whyNoEdit(d *Difference) string {
 		return ""
 	case c.onlyUpgradeBrings(d):
 		return "The base revision's configuration plans it too"
-	case c.editedSinceWitness(d) == evidence.No:
+	case c.editedSinceReferenceRun(d) == evidence.No:
 		return "The configuration is the same here as in the earlier run"
 	default:
 		return "By your word nothing was edited"
@@ -64,12 +70,17 @@ func stageLeft(d *Difference) Stage {
 
 var apiDefault = Rule{
 	Cause: APIDefault, Title: "a value that the API fills in",
-	LookAlike: "an argument that was removed, or a value that someone set by hand,",
-	Advice:    Advice{Text: "If the value should stay, set `{path}` as the API does{spelling}.", Report: true, Ignore: true},
-	root: func(c change, d *Difference) Judgement {
+	FalsePositive: "an argument that was removed, or a value that someone set by hand,",
+	Advice:        Advice{Text: "If the value should stay, set `{path}` as the API does{value}.", Report: true, Ignore: true},
+	ProviderFix: ProviderFix{
+		SDKv2:     "make the attribute `Optional` and `Computed`, so that the API's value stands where none is configured.",
+		Framework: "make the attribute `Optional` and `Computed`, with the `UseStateForUnknown` plan modifier.",
+	},
+	Remedy: Remedy{Patch: WriteEquivalent},
+	matchAttribute: func(c change, d *Difference) Result {
 		backToZero := d.configured == evidence.No && d.Planned.Zero()
 		if !drops(d.Prior, d.Planned) && !backToZero {
-			return silent
+			return noMatch
 		}
 		if noEdit := c.whyNoEdit(d); noEdit != "" {
 			return suspect(stageLeft(d), noEdit+", so the API or the provider filled in what the plan removes.")
@@ -78,22 +89,27 @@ var apiDefault = Rule{
 		if d.computed && d.refreshed == evidence.No && len(d.Path) > 2 {
 			return suspect(AtPlan, "The provider plans to remove a part of a value that only it computes.")
 		}
-		return silent
+		return noMatch
 	},
 }
 
 // notHonoured is what remains where an edit is ruled out.
 var notHonoured = Rule{
 	Cause: NotHonoured, Title: "the state never gets the configured value",
-	LookAlike: "an apply that is yet to finish, or a variable that has changed,",
+	FalsePositive: "an apply that is yet to finish, or a variable that has changed,",
 	Advice: Advice{
-		Text:   "The API does not keep this `{path}`, or the provider does not read it back. If the state's value will do, write that{spelling}.",
+		Text:   "The API does not keep this `{path}`, or the provider does not read it back. If the state's value will do, write that{value}.",
 		Report: true, Ignore: true,
 	},
-	root: func(c change, d *Difference) Judgement {
+	ProviderFix: ProviderFix{
+		SDKv2:     "send the attribute in Create and Update. If the API will not take the value, refuse it in a `ValidateDiagFunc`.",
+		Framework: "send the attribute in Create and Update. If the API will not take the value, refuse it in `Validators`.",
+	},
+	Remedy: Remedy{Patch: WriteAPIValue},
+	matchAttribute: func(c change, d *Difference) Result {
 		noEdit := c.whyNoEdit(d)
 		if noEdit == "" {
-			return silent
+			return noMatch
 		}
 		return suspect(stageLeft(d), noEdit+", yet the state holds another value than the configuration.")
 	},
@@ -101,24 +117,29 @@ var notHonoured = Rule{
 
 var newDefault = Rule{
 	Cause: NewDefault, Title: "a new attribute or default",
-	LookAlike: "a new setting in the provider's block, the environment or a file",
+	FalsePositive: "a new setting in the provider's block, the environment or a file",
 	Advice: Advice{
 		Text: "Check the provider's changelog for `{path}`. Set it to what the remote object has, or pin {pin}.",
 		Once: "Check the provider's changelog for `{path}`. If the planned value suits you, one apply ends it.",
 	},
-	root: func(c change, d *Difference) Judgement {
+	ProviderFix: ProviderFix{
+		SDKv2:     "store the `Default` in existing states, in Read or in one of the `StateUpgraders`; or make it `Computed` instead.",
+		Framework: "store the `Default` in existing states, in Read or in `UpgradeState`.",
+	},
+	Remedy: Remedy{Patch: WriteEquivalent, ApplyOnce: true, Pin: true, Confirm: ByBisecting},
+	matchAttribute: func(c change, d *Difference) Result {
 		isNew := d.Prior.Kind == value.Null && d.Planned.Scalar()
 		switch {
 		case isNew && d.configured == evidence.Unknown && len(c.additions[additionAt(d.Path, d.Planned)]) >= manyTypes:
 			return suspect("", "Resources of several types gain the same attribute with the same value, as they do from a new provider version.")
 		case !plansOwnValue(d) || d.recurring:
-			return silent
+			return noMatch
 		case isNew:
 			return suspect(AtPlan, "The state and the configuration are both null, and the provider plans a value of its own.")
 		case d.edited == evidence.No && !d.Planned.Zero():
 			return suspect(AtPlan, c.whyNoEdit(d)+", and the provider plans a value of its own in place of the state's.")
 		default:
-			return silent
+			return noMatch
 		}
 	},
 }

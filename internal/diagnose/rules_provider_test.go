@@ -52,7 +52,7 @@ var _ = given(apiDefault, cases{
 	"one plan alone":        {edit(ours, null), "unknown added-or-dropped: a"},
 })
 
-func afterEditingTheProvider(s scene) scene {
+func afterEditingTheProvider(s testPlan) testPlan {
 	s.Earlier[0].Settings, s.Settings = map[string][]value.Value{"lab": {state(null)}}, map[string][]value.Value{"lab": {state(one)}}
 	return s.with(func(r *evidence.Resource) { r.NoProviderBlock = false })
 }

@@ -25,18 +25,23 @@ func (c change) undoesRefresh(d *Difference) bool {
 	if d.edited == evidence.No || !d.Stored.Present() || value.Roughly(d.Stored, d.Planned) || (c.FromPlanText() && !d.Planned.Scalar()) {
 		return true
 	}
-	_, isAlike := alike.CompareAt(d.Path, d.Stored, d.Planned)
-	return isAlike
+	_, equivalent := alike.CompareAt(d.Path, d.Stored, d.Planned)
+	return equivalent
 }
 
 var expandedShorthand = Rule{
 	Cause: ExpandedShorthand, Title: "a shorthand is read back in full",
-	LookAlike: "a list that was narrowed outside Terraform",
-	Advice:    Advice{Text: "If the refreshed elements are all that the shorthand stands for, list them in `{path}`.", Report: true},
-	root: func(c change, d *Difference) Judgement {
+	FalsePositive: "a list that was narrowed outside Terraform",
+	Advice:        Advice{Text: "If the refreshed elements are all that the shorthand stands for, list them in `{path}`.", Report: true},
+	ProviderFix: ProviderFix{
+		SDKv2:     "in Read, keep the stored shorthand where the API returns all that it stands for.",
+		Framework: "give the attribute a custom type whose semantic equality takes the shorthand for all that it stands for.",
+	},
+	Remedy: Remedy{Patch: WriteEquivalent},
+	matchAttribute: func(c change, d *Difference) Result {
 		isShorthand := d.Planned.Kind == value.List && len(d.Planned.Items) == 1 && shorthands[strings.ToLower(d.Planned.Items[0].Text)]
 		if !isShorthand || len(d.Prior.Items) < 2 || drops(d.Prior, d.Planned) || !c.undoesRefresh(d) {
-			return silent
+			return noMatch
 		}
 		return suspect(AtRead, "The state held one word for everything, and the refresh brought a list in its place.")
 	},
@@ -46,12 +51,17 @@ var shorthands = map[string]bool{"all": true, "all privileges": true, "any": tru
 
 var notReadBack = Rule{
 	Cause: NotReadBack, Title: "the refresh loses the value",
-	LookAlike: "a value that was removed outside Terraform",
-	Advice:    Advice{Text: "If the remote object still has `{path}`, the provider does not read it back.", Report: true, Ignore: true},
-	root: func(c change, d *Difference) Judgement {
+	FalsePositive: "a value that was removed outside Terraform",
+	Advice:        Advice{Text: "If the remote object still has `{path}`, the provider does not read it back.", Report: true, Ignore: true},
+	ProviderFix: ProviderFix{
+		SDKv2:     "in Read, leave the stored value alone where the API does not return it, rather than `d.Set` an empty one.",
+		Framework: "in Read, keep the prior state's value where the API does not return it.",
+	},
+	Remedy: Remedy{Patch: IgnoreOnly},
+	matchAttribute: func(c change, d *Difference) Result {
 		losesFields := d.Prior.Scalar() && drops(d.Planned, d.Prior)
 		if (!isBlanked(d.Prior) && !losesFields) || d.Planned.Zero() || !c.undoesRefresh(d) {
-			return silent
+			return noMatch
 		}
 		return suspect(AtRead, "The refresh gave nothing for a value, or a field of it, that the state held and the configuration still sets.")
 	},
@@ -60,29 +70,29 @@ var notReadBack = Rule{
 // isBlanked reports whether a value is empty, or withheld as APIs do with secrets.
 func isBlanked(v value.Value) bool {
 	word := strings.ToLower(strings.Trim(v.Text, "<>[]()*_ "))
-	withheld := strings.Contains(v.Text, "***") || word == "redacted" || word == "sensitive" || word == "hidden"
-	return v.Empty() || (v.Kind == value.String && withheld)
+	masked := strings.Contains(v.Text, "***") || word == "redacted" || word == "sensitive" || word == "hidden"
+	return v.Empty() || (v.Kind == value.String && masked)
 }
 
 var twoOwners = Rule{
 	Cause: TwoOwners, Title: "two resources own one setting",
-	LookAlike: "the same change made by hand",
+	FalsePositive: "the same change made by hand",
 	Advice: Advice{
 		Text: "Manage it either inline or through separate resources, not both. " +
 			"Deleting a separate resource's block destroys what it manages, so put a `removed` block with `destroy = false` in its place.",
 		NoEdit: true,
 	},
-	root: func(c change, d *Difference) Judgement {
+	matchAttribute: func(c change, d *Difference) Result {
 		owner := c.otherOwner(d)
 		if owner == nil || !c.undoesRefresh(d) {
-			return silent
+			return noMatch
 		}
 		return drift("The refresh found something that this configuration's `" + owner.Address.Config().Type() + "` manages, and each undoes the other.")
 	},
-	whole: func(c change) Judgement {
+	matchChange: func(c change) Result {
 		owner := c.removedBy()
 		if owner == nil {
-			return silent
+			return noMatch
 		}
 		why := "The last apply updated this configuration's `" + owner.Address.Config().Type() + "`, which removed what this resource manages. " +
 			"Each undoes the other."
@@ -145,18 +155,19 @@ func holdsAll(held map[string]bool, element value.Value) bool {
 
 var recurringDrift = Rule{
 	Cause: RecurringDrift, Title: "the refresh undoes every apply",
-	LookAlike: "a person or a controller that sets the value back",
+	FalsePositive: "a person or a controller that sets the value back",
 	Advice: Advice{
-		Text:   "See whether anything else writes `{path}`. If nothing does and the refreshed value will do, write that{spelling}.",
+		Text:   "See whether anything else writes `{path}`. If nothing does and the refreshed value will do, write that{value}.",
 		Report: true, Ignore: true,
 	},
-	root: func(c change, d *Difference) Judgement {
+	Remedy: Remedy{Patch: WriteAPIValue},
+	matchAttribute: func(c change, d *Difference) Result {
 		applied := c.lastApply()
 		then := applied.states()
 		stored, read, planned := then.Upgraded.At(d.Path), then.Prior.At(d.Path), then.Planned.At(d.Path)
 		undidDrift := applied.Action.Compares() && stored.Present() && !value.Roughly(stored, read) && !value.Roughly(read, planned)
 		if (!undidDrift && !d.recurring) || !c.undoesRefresh(d) {
-			return silent
+			return noMatch
 		}
 		d.recurring = true
 		return suspect(AtRead, "The last apply put this very value right, and the refresh finds another again. No second owner is in sight.")
@@ -165,12 +176,12 @@ var recurringDrift = Rule{
 
 var changedOutside = Rule{
 	Cause: ChangedOutside, Title: "changed outside Terraform",
-	LookAlike: "a provider that reads the value back in another form",
+	FalsePositive: "a provider that reads the value back in another form",
 	Advice: Advice{
 		Text:    "Find who changed `{path}`, and why. To keep the new value, make the configuration ask for it.",
 		OrApply: "To undo it, apply.", NoEdit: true,
 	},
-	root: func(c change, d *Difference) Judgement {
+	matchAttribute: func(c change, d *Difference) Result {
 		readOtherwiseBefore := c.readByThisVersionBefore() && c.heldAnotherThan(d.Prior, d)
 		switch {
 		case d.refreshed == evidence.Yes && c.undoesRefresh(d):
@@ -178,7 +189,7 @@ var changedOutside = Rule{
 		case d.edited == evidence.No && readOtherwiseBefore:
 			return drift("The earlier, clean plan read another value than this one does.").provedIf(true)
 		default:
-			return silent
+			return noMatch
 		}
 	},
 }
@@ -198,12 +209,12 @@ func (c change) vanished() bool {
 
 var deletedOutside = Rule{
 	Cause: DeletedOutside, Title: "deleted outside Terraform",
-	LookAlike: "a plan with another account or region",
+	FalsePositive: "a plan with another account or region",
 	Advice: Advice{Text: "Check that the plan ran with the right account and region, then find who deleted it. " +
 		"If it should stay gone, remove it from the configuration."},
-	whole: func(c change) Judgement {
+	matchChange: func(c change) Result {
 		if !c.vanished() {
-			return silent
+			return noMatch
 		}
 		return drift("The state has the object, but the refresh found none.")
 	},
@@ -211,11 +222,15 @@ var deletedOutside = Rule{
 
 var readSaysGone = Rule{
 	Cause: ReadSaysGone, Title: "gone again after every apply",
-	LookAlike: "an object that was deleted a second time",
-	Advice:    Advice{Text: "If the object exists, the provider's read cannot find it, and each apply may make another.", Report: true, NoEdit: true},
-	whole: func(c change) Judgement {
+	FalsePositive: "an object that was deleted a second time",
+	Advice:        Advice{Text: "If the object exists, the provider's read cannot find it, and each apply may make another.", Report: true, NoEdit: true},
+	ProviderFix: ProviderFix{
+		SDKv2:     "check that Read looks for the id that Create stored, and calls `d.SetId(\"\")` only when the object is gone.",
+		Framework: "check that Read looks for the id that Create stored, and calls `RemoveResource` only when the object is gone.",
+	},
+	matchChange: func(c change) Result {
 		if applied := c.lastApply(); !c.vanished() || applied.Action != evidence.Create || applied.InState != evidence.Yes {
-			return silent
+			return noMatch
 		}
 		return suspect(AtRead, "The last apply created it again for the same reason, and once more the refresh finds no object.").recurring()
 	},

@@ -31,13 +31,13 @@ var _ = given(notReadBack, cases{
 	"never set before":  {edit(null, ours), "unknown added-or-dropped: a"},
 })
 
-func besideARule(port string) scene {
+func besideARule(port string) testPlan {
 	rule := resource("lab_rule.b", evidence.NoOp, "", `"id":"rule-1","group":"object-1","port":`+port, "", "")
 	return update(`"a":[22]`, `"a":[22,443]`, `"a":[22]`, `"a":[22]`).beside(rule, "lab_rule.b lab_thing.a")
 }
 
 // goneAfterItsGroupLost is a rule for port 443 that vanished, after an apply took a port from the group that it refers to.
-func goneAfterItsGroupLost(port string) scene {
+func goneAfterItsGroupLost(port string) testPlan {
 	group := resource("lab_group.b", evidence.Update, "", `"ports":[22,`+port+`]`, "", `"ports":[22]`)
 	applied := runOf("2.0.0", group)
 	applied.CleanApply = true
@@ -55,7 +55,7 @@ var _ = given(twoOwners, cases{
 	"another element was removed": {goneAfterItsGroupLost("80"), "drift deleted-outside remote:"},
 })
 
-func driftAfter(applied scene) scene {
+func driftAfter(applied testPlan) testPlan {
 	applied.Resources[0].WasApplied, applied.CleanApply = true, true
 	return update(ours, theirs, ours, ours).run(func(r *evidence.Run) { r.Earlier = []*evidence.Run{applied.Run} })
 }
@@ -76,7 +76,7 @@ var _ = given(expandedShorthand, cases{
 	"drift from a plain list":  {update(`"a":["list"]`, several, `"a":["list"]`, `"a":["list"]`), "drift changed-outside remote: a"},
 })
 
-func goneAfterCreating(wasInState evidence.Tristate) scene {
+func goneAfterCreating(wasInState evidence.Tristate) testPlan {
 	return create(evidence.Yes).run(func(r *evidence.Run) {
 		r.Earlier = []*evidence.Run{create(wasInState).with(func(r *evidence.Resource) { r.WasApplied = true }).Run}
 	})

@@ -19,13 +19,13 @@ const (
 	CheckBlock   Cause = "check-block"
 )
 
-// askedIf is for a rule whose test is one fact of core's.
-func askedIf(holds func(change) bool, why string) func(change) Judgement {
-	return func(c change) Judgement {
+// realIf is for a rule whose test is one fact of core's.
+func realIf(holds func(change) bool, why string) func(change) Result {
+	return func(c change) Result {
 		if !holds(c) {
-			return silent
+			return noMatch
 		}
-		return asked(why).provedIf(true)
+		return realChange(why).provedIf(true)
 	}
 }
 
@@ -44,67 +44,72 @@ func (c change) isNewToState() bool {
 var notInState = Rule{
 	Cause: NotInState, Title: "missing from the state",
 	Advice: Advice{Text: "Check the workspace and the backend, and read the last apply's errors. If the object exists, import it."},
-	whole: func(c change) Judgement {
-		wasThere := func(p past) bool {
+	matchChange: func(c change) Result {
+		wasThere := func(p earlierObject) bool {
 			tried := p.run.BeganApply && p.Action == evidence.Create
 			return tried || p.Action == evidence.NoOp || p.Action.Compares()
 		}
-		switch pasts := c.pasts(); {
+		switch earlierObjects := c.earlierObjects(); {
 		case !c.isNewToState() || c.Base != nil:
-			return silent
-		case len(pasts) > 0 && wasThere(pasts[0]):
-			return asked("The earlier run's configuration had the object too, and this state lacks it.").provedIf(true)
+			return noMatch
+		case len(earlierObjects) > 0 && wasThere(earlierObjects[0]):
+			return realChange("The earlier run's configuration had the object too, and this state lacks it.").provedIf(true)
 		case c.Unedited:
-			return asked("By your word the object is not new in the configuration, yet the state lacks it.").provedIf(true)
+			return realChange("By your word the object is not new in the configuration, yet the state lacks it.").provedIf(true)
 		default:
-			return silent
+			return noMatch
 		}
 	},
 }
 
 var added = Rule{
 	Cause: Added, Title: "new in the configuration",
-	Advice: Advice{Text: "Review it as an edit. If the object exists already, add an `import` or a `moved` block."},
-	whole:  askedIf(change.isNewToState, "The configuration has the object, and the state does not."),
+	Advice:      Advice{Text: "Review it as an edit. If the object exists already, add an `import` or a `moved` block."},
+	matchChange: realIf(change.isNewToState, "The configuration has the object, and the state does not."),
 }
 
 var removed = Rule{
 	Cause: Removed, Title: "no longer in the configuration",
-	Advice: Advice{Text: "Review it as an edit. If it was only renamed, add a `moved` block."},
-	whole:  askedIf(change.leavesTheState, "The state has the object, and the configuration no longer does."),
+	Advice:      Advice{Text: "Review it as an edit. If it was only renamed, add a `moved` block."},
+	matchChange: realIf(change.leavesTheState, "The state has the object, and the configuration no longer does."),
 }
 
 var deposed = Rule{
 	Cause: Deposed, Title: "left over from a replacement",
 	Advice: Advice{Text: "Check that nothing still uses the old object. The next apply finishes the earlier replacement."},
-	whole: askedIf(func(c change) bool { return c.leavesTheState() && c.resource.Deposed != "" },
+	matchChange: realIf(func(c change) bool { return c.leavesTheState() && c.resource.Deposed != "" },
 		"An earlier create_before_destroy could not remove this old object."),
 }
 
 var destroying = Rule{
 	Cause: Destroying, Title: "a destroy plan",
-	Advice: Advice{Text: "Apply only if you mean to destroy it."},
-	whole:  askedIf(func(c change) bool { return c.leavesTheState() && c.Destroy }, "The plan was made to destroy."),
+	Advice:      Advice{Text: "Apply only if you mean to destroy it."},
+	matchChange: realIf(func(c change) bool { return c.leavesTheState() && c.Destroy }, "The plan was made to destroy."),
 }
 
 var tainted = Rule{
 	Cause: Tainted, Title: "tainted",
 	Advice: Advice{Text: "If you have checked that the object is whole, `{tool} untaint` keeps it."},
-	whole: askedIf(func(c change) bool { return c.replacedFor(evidence.Tainted) },
+	matchChange: realIf(func(c change) bool { return c.replacedFor(evidence.Tainted) },
 		"The object is tainted, by a failed create or by `terraform taint`."),
 }
 
 var taintedAgain = Rule{
 	Cause: TaintedAgain, Title: "tainted by every apply",
-	LookAlike: "a provisioner that keeps failing",
+	FalsePositive: "a provisioner that keeps failing",
 	Advice: Advice{
 		Text:   "Read the error of the last apply: another would replace the object and taint it again. If it is whole, `{tool} untaint` keeps it.",
 		Report: true, NoEdit: true,
 	},
-	whole: func(c change) Judgement {
-		applies := slices.DeleteFunc(c.pasts(), func(p past) bool { return !p.run.BeganApply || !p.Action.Changes() })
+	ProviderFix: ProviderFix{
+		SDKv2:     "find why Create returns an error after `d.SetId`, which taints the object.",
+		Framework: "have Create return each planned value as it was planned, and no error once the object exists.",
+	},
+	Remedy: Remedy{Confirm: ByAdvice},
+	matchChange: func(c change) Result {
+		applies := slices.DeleteFunc(c.earlierObjects(), func(p earlierObject) bool { return !p.run.BeganApply || !p.Action.Changes() })
 		if !c.replacedFor(evidence.Tainted) || len(applies) == 0 || applies[0].run.CleanApply {
-			return silent
+			return noMatch
 		}
 		switch last := applies[0]; {
 		case last.ApplyRejected:
@@ -112,7 +117,7 @@ var taintedAgain = Rule{
 		case last.Action == evidence.Replace && (last.Reason == evidence.Tainted || !last.states().Prior.Present()):
 			return suspect(AtApply, "The last apply replaced the object and failed, and the new one is tainted too.").recurring()
 		default:
-			return silent
+			return noMatch
 		}
 	},
 }
@@ -120,14 +125,14 @@ var taintedAgain = Rule{
 var requested = Rule{
 	Cause: Requested, Title: "asked for with -replace",
 	Advice: Advice{Text: "Plan without `-replace` to keep it."},
-	whole: askedIf(func(c change) bool { return c.replacedFor(evidence.Requested) },
+	matchChange: realIf(func(c change) bool { return c.replacedFor(evidence.Requested) },
 		"The plan was run with `-replace` for this address."),
 }
 
 var checkBlock = Rule{
 	Cause: CheckBlock, Title: "read again for a check block",
 	Advice: Advice{Text: "Nothing: it changes no object."},
-	whole: askedIf(func(c change) bool {
+	matchChange: realIf(func(c change) bool {
 		return c.resource.Action == evidence.Read && c.resource.Reason == evidence.CheckBlock
 	},
 		"A check block reads its data source again during every apply."),

@@ -2,7 +2,7 @@ package diagnose
 
 import "github.com/tftrace/tftrace/internal/evidence"
 
-func deletion() scene { return bare("lab_thing.a", evidence.Delete) }
+func deletion() testPlan { return bare("lab_thing.a", evidence.Delete) }
 
 var (
 	plainDeletion = cases{"a deletion": {deletion(), "proved real removed-from-config config:"}}
@@ -33,7 +33,7 @@ var _ = given(checkBlock, cases{
 	"deferred": {read(evidence.Pending), "proved knock-on deferred-read upstream:"},
 })
 
-func taintedAfter(change func(*evidence.Resource), clean bool) scene {
+func taintedAfter(change func(*evidence.Resource), clean bool) testPlan {
 	earlier := bare("lab_thing.a", evidence.Create).with(change)
 	earlier.BeganApply, earlier.CleanApply = true, clean
 	return reset(`"a"`).because(evidence.Tainted).run(func(r *evidence.Run) { r.Earlier = []*evidence.Run{earlier.Run} })

@@ -17,8 +17,8 @@ const IndexShift Cause = "count-index-shift"
 
 // indexShift is tested on all instances of a list together, by findShifts.
 var indexShift = Rule{
-	Cause: IndexShift, Title: "a count list shifted", Guess: "looks like an edit that shifted a count list",
-	LookAlike: "values that are worked out from `count.index`",
+	Cause: IndexShift, Title: "a count list shifted", UnprovedTitle: "looks like an edit that shifted a count list",
+	FalsePositive: "values that are worked out from `count.index`",
 	Advice: Advice{Text: "If you removed, added or reordered elements, change `count` to `for_each` and add these blocks. " +
 		"For each `KEY_n`, write the key of the element that is now at index n. Then plan again, and apply only if no object that stays is replaced."},
 }
@@ -98,7 +98,7 @@ func changingPaths(instances map[int]*Finding, indexes []int) []value.Path {
 	for _, index := range indexes {
 		for _, d := range instances[index].Differences {
 			known := !d.Planned.Contains(value.Unknown) && !d.Planned.Contains(value.Masked)
-			if d.Root && known && len(paths) < maxWeighed && !slices.ContainsFunc(paths, d.Path.Same) {
+			if d.Causing && known && len(paths) < maxConsidered && !slices.ContainsFunc(paths, d.Path.Same) {
 				paths = append(paths, d.Path)
 			}
 		}
@@ -185,11 +185,11 @@ func markShift(shift *Shift, instances map[int]*Finding, sources map[int]int, un
 			continue
 		}
 		finding.Shift = shift
-		finding.Judgement = indexShift.signed(asked(
+		finding.Result = indexShift.label(realChange(
 			"The elements of a list moved, so with `count` each instance is planned to take over its neighbour's values.").provedIf(finding.Proved))
 		for i := range finding.Differences {
-			if finding.Differences[i].Root {
-				finding.Differences[i].Judgement = finding.Judgement
+			if finding.Differences[i].Causing {
+				finding.Differences[i].Result = finding.Result
 			}
 		}
 	}

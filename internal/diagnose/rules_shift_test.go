@@ -10,8 +10,8 @@ import (
 )
 
 // counted is a count list whose values, written with blanks between them, are replaced. Further members may name {i}, the index.
-func counted(before, after, further string) scene {
-	s, now := scene{Run: runOf("2.0.0")}, strings.Fields(after)
+func counted(before, after, further string) testPlan {
+	s, now := testPlan{Run: runOf("2.0.0")}, strings.Fields(after)
 	for i, was := range strings.Fields(before) {
 		rest := strings.ReplaceAll(further, "{i}", fmt.Sprint(i))
 		prior, planned, action := fmt.Sprintf(`"a":%q`, was)+rest, "", evidence.Delete

@@ -17,7 +17,7 @@ const (
 
 var noValues = Rule{
 	Cause: NoValues, Title: "no values in the evidence",
-	whole: func(c change) Judgement {
+	matchChange: func(c change) Result {
 		switch {
 		case c.resource.Action == evidence.Read && c.resource.Reason == evidence.ConfigUnknown:
 			return unknown("An argument of the data source is unknown, and without the graph nothing says where it comes from.")
@@ -26,22 +26,23 @@ var noValues = Rule{
 		case c.resource.Action.Compares():
 			return unknown("The evidence has the action, but not the values behind it.")
 		default:
-			return silent
+			return noMatch
 		}
 	},
 }
 
 var editOrDrift = Rule{
 	Cause: EditOrDrift, Title: "an edit or an outside change",
-	root: func(_ change, d *Difference) Judgement {
+	Remedy: Remedy{Confirm: ByRefreshing},
+	matchAttribute: func(_ change, d *Difference) Result {
 		if d.refreshed != evidence.Unknown {
-			return silent
+			return noMatch
 		}
 		return unknown("The values really differ. Without the stored state, an edit cannot be told from a change outside Terraform.")
 	},
-	whole: func(c change) Judgement {
+	matchChange: func(c change) Result {
 		if c.resource.Action != evidence.Create || c.resource.InState != evidence.Unknown {
-			return silent
+			return noMatch
 		}
 		return unknown("The evidence does not say whether the object is new or was deleted outside Terraform.")
 	},
@@ -49,10 +50,11 @@ var editOrDrift = Rule{
 
 var addedOrDropped = Rule{
 	Cause: AddedOrDropped, Title: "a value only comes or goes",
-	root: func(c change, d *Difference) Judgement {
+	Remedy: Remedy{Confirm: ByPlanningBase},
+	matchAttribute: func(c change, d *Difference) Result {
 		choosesAnotherBlock := !d.Prior.Scalar() && !d.Planned.Scalar() && d.Prior.Empty() != d.Planned.Empty() && c.swapsBlocks(d)
 		if choosesAnotherBlock || c.appliedAsSent(d) || c.wasCleanWithAnother(d) {
-			return silent
+			return noMatch
 		}
 		outside := ""
 		if d.refreshed != evidence.No {
@@ -66,7 +68,7 @@ var addedOrDropped = Rule{
 			return unknown("The plan adds something that the state lacks. " +
 				"Either someone added it to the configuration, or the provider never reads it back." + outside)
 		default:
-			return silent
+			return noMatch
 		}
 	},
 }
@@ -74,31 +76,32 @@ var addedOrDropped = Rule{
 var notCompared = Rule{
 	Cause: NotCompared, Title: "too large to compare",
 	Advice: Advice{Text: "Compare the two values of `{path}` with a tool that knows their format."},
-	root: func(_ change, d *Difference) Judgement {
-		if !d.Likeness.GaveUp {
-			return silent
+	Remedy: Remedy{Confirm: ByAdvice},
+	matchAttribute: func(_ change, d *Difference) Result {
+		if !d.Equivalence.GaveUp {
+			return noMatch
 		}
 		return unknown("The values differ as text, and are too large to tell whether they mean the same.")
 	},
 }
 
-// cutShort overrules whatever looks harmless in a block that was pasted only in part. Its test is judgeFragment.
+// cutShort overrules whatever looks harmless in a block that was pasted only in part. Its test is classifyFragment.
 var cutShort = Rule{Cause: CutShort, Title: "only a part of the block is there"}
 
-func (c change) judgeFragment(visible Judgement) Judgement {
+func (c change) classifyFragment(visible Result) Result {
 	looksHarmless := visible.Verdict.Noise() || visible.Verdict == KnockOn
 	if !c.detail.Fragment || !c.FromPlanText() || !looksHarmless {
-		return silent
+		return noMatch
 	}
 	return unknown("The printed block is cut short or garbled, and the missing lines may hold a real change.").because(CutShort)
 }
 
-// ambiguousCall is the outcome of sharedJudgement.
+// ambiguousCall is the outcome of sharedResult.
 var ambiguousCall = Rule{Cause: Ambiguous, Title: "its call cannot be told from its siblings'"}
 
 var unexplained = Rule{
 	Cause: Unexplained, Title: "the values do not explain it",
-	whole: func(c change) Judgement {
+	matchChange: func(c change) Result {
 		if c.resource.Action == evidence.Replace {
 			return unknown("No attribute that differs accounts for the replacement. A taint or a write-only attribute would.")
 		}

@@ -34,7 +34,7 @@ var _ = given(notCompared, cases{
 	"past a limit": {edit(deepYAML(" "), deepYAML("  ")), "unknown not-compared: a"},
 }, plainEdit)
 
-func oneOf(calls ...scene) scene {
+func oneOf(calls ...testPlan) testPlan {
 	return update("", "", "", "").with(func(r *evidence.Resource) {
 		for i, call := range calls {
 			r.Detail.Candidates = append(r.Detail.Candidates, evidence.Candidate{Call: fmt.Sprint(i), States: call.Resources[0].Detail.States})
@@ -42,7 +42,7 @@ func oneOf(calls ...scene) scene {
 	})
 }
 
-func agreeing() scene { return oneOf(edit(`"a":"0"`, `"a":"0.0"`), edit(`"a":"1"`, `"a":"1.0"`)) }
+func agreeing() testPlan { return oneOf(edit(`"a":"0"`, `"a":"0.0"`), edit(`"a":"1"`, `"a":"1.0"`)) }
 
 var _ = given(ambiguousCall, cases{
 	"one is a real edit": {oneOf(edit(one, one), edit(one, two)), "unknown ambiguous-call:"},

@@ -19,53 +19,56 @@ const (
 var (
 	providerUpgrade = Rule{
 		Cause: ProviderUpgrade, Title: "came with the provider's version",
-		LookAlike: "an edit or an outside change made with the upgrade",
+		FalsePositive: "an edit or an outside change made with the upgrade",
 		Advice: Advice{
 			Text:    "Pin the provider to {pin} until it is mended.",
 			OrApply: "Or apply once, if the planned value suits you.",
 			Once:    "If the planned value suits you, one apply ends it.",
 			Report:  true, NoEdit: true,
 		},
-		root: func(c change, d *Difference) Judgement {
+		Remedy: Remedy{Patch: WriteEquivalent, ApplyOnce: true},
+		matchAttribute: func(c change, d *Difference) Result {
 			upgrade := c.upgradeSince(c.clean())
 			cleanBefore := c.clean().wasClean() && d.edited == evidence.No
 			if !cleanBefore || upgrade == nil || upgrade.Of != ByProvider {
-				return silent
+				return noMatch
 			}
 			return suspect("", c.whyNoEdit(d)+", and the earlier version planned no change.")
 		},
 	}
 	coreUpgrade = Rule{
 		Cause: CoreUpgrade, Title: "came with core's version",
-		LookAlike: "an edit or an outside change made with the upgrade",
+		FalsePositive: "an edit or an outside change made with the upgrade",
 		Advice: Advice{
 			Text:    "The provider is not at fault. Go back to {pin}.",
 			OrApply: "Or apply once, if the planned value suits you.", NoEdit: true,
 		},
+		Remedy: Remedy{Patch: WriteEquivalent, ApplyOnce: true},
 	}
 )
 
 var upgradeGap = Rule{
 	Cause: UpgradeGap, Title: "lost or made up in a state upgrade",
-	LookAlike: "an argument that you added or removed with the upgrade",
+	FalsePositive: "an argument that you added or removed with the upgrade",
 	Advice: Advice{
 		Text:   "Do not apply yet: pin the provider to {pin}, whose state has the right `{path}`.",
 		Once:   "If the planned value suits you, one apply ends it.",
 		Report: true, NoEdit: true,
 	},
-	root: func(c change, d *Difference) Judgement {
+	Remedy: Remedy{Patch: IgnoreOnly, Pin: true, Confirm: ByBisecting},
+	matchAttribute: func(c change, d *Difference) Result {
 		seenBefore := c.Stored.Present()
 		switch {
 		case c.upgraderChanged(d) && (value.Roughly(d.InStateFile, d.Planned) || d.edited == evidence.No):
 			return suspect(AtUpgrade, "The provider's state upgrade changed the value that the state file holds.")
 		case seenBefore || !c.resource.SchemaUpgraded:
-			return silent
+			return noMatch
 		case lacksConfiguredValue(d) && !c.heldAnotherThan(d.Planned, d):
 			return suspect(AtUpgrade, "The provider upgraded this object's state, and left a zero value where the configuration has another.")
 		case d.configured == evidence.No && d.Planned.Unset() && !c.heldAnotherThan(d.Planned, d):
 			return suspect(AtUpgrade, "The provider upgraded this object's state, and left a value that the configuration does not set.")
 		default:
-			return silent
+			return noMatch
 		}
 	},
 }
@@ -88,15 +91,20 @@ func (c change) heldAnotherThan(v value.Value, d *Difference) bool {
 
 var importGap = Rule{
 	Cause: ImportGap, Title: "left out by the import",
-	LookAlike: "a remote object that really lacks the value",
+	FalsePositive: "a remote object that really lacks the value",
 	Advice: Advice{
 		Text:    "See whether the remote object has this `{path}`.",
 		OrApply: "If it has, one apply fills in the state.", Report: true, Ignore: true,
 	},
-	root: func(c change, d *Difference) Judgement {
-		imported := c.resource.Imported || slices.ContainsFunc(c.pasts(), func(p past) bool { return p.Imported })
+	ProviderFix: ProviderFix{
+		SDKv2:     "set the attribute in Read or in the `Importer`; if the API cannot tell it, add a `DiffSuppressFunc` for that case.",
+		Framework: "set the attribute in Read or in `ImportState`; if the API cannot tell it, use `RequiresReplaceIf` for that case.",
+	},
+	Remedy: Remedy{Patch: IgnoreOnly, ApplyOnce: true},
+	matchAttribute: func(c change, d *Difference) Result {
+		imported := c.resource.Imported || slices.ContainsFunc(c.earlierObjects(), func(p earlierObject) bool { return p.Imported })
 		if !imported || !lacksConfiguredValue(d) || d.recurring {
-			return silent
+			return noMatch
 		}
 		return suspect(AtRead, "The object was imported, and the provider's read left this value out.")
 	},

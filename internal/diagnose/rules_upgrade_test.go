@@ -7,7 +7,9 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-func gainsADefault() scene { return update(null, null, null, one).afterCleanPlan("1.0.0", null, null) }
+func gainsADefault() testPlan {
+	return update(null, null, null, one).afterCleanPlan("1.0.0", null, null)
+}
 
 var _ = given(providerUpgrade, cases{
 	"the same configuration":       {edit(one, two).afterCleanPlan("1.0.0", one, two), "spurious provider-upgrade provider plan: a"},
@@ -21,7 +23,7 @@ var _ = given(providerUpgrade, cases{
 	},
 })
 
-func afterCleanPlanBy(tool evidence.Tool, config string) scene {
+func afterCleanPlanBy(tool evidence.Tool, config string) testPlan {
 	return edit(one, two).afterCleanPlan("2.0.0", one, config).earlier(func(then *evidence.Run) { then.Tool = tool })
 }
 
@@ -44,7 +46,7 @@ func TestASwitchOfToolsNamesBoth(t *testing.T) {
 	}
 }
 
-func gap() scene { return edit(null, `"a":"x"`) }
+func gap() testPlan { return edit(null, `"a":"x"`) }
 
 func upgradedFrom(members string) func(*evidence.Resource) {
 	return func(r *evidence.Resource) { r.SchemaUpgraded, r.Detail.Stored = true, state(members) }

@@ -30,29 +30,29 @@ func (c change) since() Since {
 
 // upgradeUntried reports whether the object's provider moved, and the base revision could not be planned under the new one.
 func (c change) upgradeUntried() bool {
-	return c.Base.Upgraded == nil && c.upgradeSince(c.pastIn(c.Base.Plan)) != nil
+	return c.Base.Upgraded == nil && c.upgradeSince(c.objectInRun(c.Base.Plan)) != nil
 }
 
 // configuredAsIn reports whether another plan has the object, with no sign of another Config or other provider settings.
 func (c change) configuredAsIn(run *evidence.Run) bool {
-	other := c.pastIn(run)
+	other := c.objectInRun(run)
 	config := other.states().Config
-	return config.Present() && sameWritten(config, c.Config, schemaMayDiffer, true) != evidence.No && c.sameSettingsAs(other) != evidence.No
+	return config.Present() && sameConfigValue(config, c.Config, schemaMayDiffer, true) != evidence.No && c.sameSettingsAs(other) != evidence.No
 }
 
-// pastIn returns the object in one earlier run. Where that run lacks it, it has no action.
-func (c change) pastIn(run *evidence.Run) past {
+// objectInRun returns the object in one earlier run. Where that run lacks it, it has no action.
+func (c change) objectInRun(run *evidence.Run) earlierObject {
 	for _, earlier := range c.history {
 		if resource := c.objectIn(earlier); earlier.Run == run && resource != nil {
-			return past{run, resource}
+			return earlierObject{run, resource}
 		}
 	}
-	return past{run, &evidence.Resource{Provider: c.resource.Provider}}
+	return earlierObject{run, &evidence.Resource{Provider: c.resource.Provider}}
 }
 
 // plannedAlikeIn reports whether another plan has the identical action, paths and values. What cannot be compared is not.
 func (c change) plannedAlikeIn(run *evidence.Run) bool {
-	other := c.pastIn(run)
+	other := c.objectInRun(run)
 	then := other.states()
 	if other.Action != c.resource.Action || other.CreateFirst != c.resource.CreateFirst || !slices.Equal(other.Invokes, c.resource.Invokes) {
 		return false
@@ -64,8 +64,8 @@ func (c change) plannedAlikeIn(run *evidence.Run) bool {
 		return false
 	}
 	// An edit can hide behind a value that the provider plans as unknown.
-	configChanged := then.Config.Present() && c.Config.Present() && sameWritten(then.Config, c.Config, schemaMayDiffer, true) == evidence.No
-	marksChanged := !slices.EqualFunc(c.changeOf(other.Resource).remarked(), c.remarked(), value.Path.Same)
+	configChanged := then.Config.Present() && c.Config.Present() && sameConfigValue(then.Config, c.Config, schemaMayDiffer, true) == evidence.No
+	marksChanged := !slices.EqualFunc(c.changeOf(other.Resource).changedMarks(), c.changedMarks(), value.Path.Same)
 	return !configChanged && !marksChanged && slices.EqualFunc(changesOf(then, *c.States), changesOf(*c.States, then), sameDifference)
 }
 
@@ -103,9 +103,9 @@ func sameInBothSchemas(a, b value.Value) bool {
 	})
 }
 
-// rootIn says whether another plan of the same state changes a root just as this one does.
-func (c change) rootIn(run *evidence.Run, d *Difference) evidence.Tristate {
-	other := c.pastIn(run)
+// attributeIn says whether another plan of the same state changes a root just as this one does.
+func (c change) attributeIn(run *evidence.Run, d *Difference) evidence.Tristate {
+	other := c.objectInRun(run)
 	then := other.states()
 	switch {
 	case other.Action == evidence.NoOp:
@@ -120,18 +120,18 @@ func (c change) rootIn(run *evidence.Run, d *Difference) evidence.Tristate {
 // onlyHeadPlans reports whether the base revision, under the same providers, lacks a root. Then an edit brought it,
 // wherever that was made: in the provider's block, in a module, or in a file.
 func (c change) onlyHeadPlans(d *Difference) bool {
-	if c.Base == nil || c.upgradeUntried() || (d.configured != evidence.Yes && d.Likeness.Kind == alike.Emptiness) {
+	if c.Base == nil || c.upgradeUntried() || (d.configured != evidence.Yes && d.Equivalence.Kind == alike.Emptiness) {
 		return false
 	}
 	underSameProviders := cmp.Or(c.Base.Upgraded, c.Base.Plan)
 	// The remote object may have changed between the two plans.
-	priorThen := c.counterpart(c.pastIn(underSameProviders).states().Prior, c.paired, d.Path)
+	priorThen := c.counterpart(c.objectInRun(underSameProviders).states().Prior, c.paired, d.Path)
 	samePrior := d.refreshed != evidence.Yes || value.Equal(priorThen, d.Prior)
-	return samePrior && c.rootIn(underSameProviders, d) == evidence.No
+	return samePrior && c.attributeIn(underSameProviders, d) == evidence.No
 }
 
 // onlyUpgradeBrings reports whether the base revision plans a root under the new providers, and not under its own.
 func (c change) onlyUpgradeBrings(d *Difference) bool {
 	upgraded := c.Base != nil && c.Base.Upgraded != nil
-	return upgraded && c.rootIn(c.Base.Upgraded, d) == evidence.Yes && c.rootIn(c.Base.Plan, d) == evidence.No
+	return upgraded && c.attributeIn(c.Base.Upgraded, d) == evidence.Yes && c.attributeIn(c.Base.Plan, d) == evidence.No
 }

@@ -8,16 +8,16 @@ import (
 
 func TestWhatEachChangeCameWith(t *testing.T) {
 	const three, nullAndOne = `"a":3`, null + `,"b":1`
-	defaulted := func() scene {
+	defaulted := func() testPlan {
 		return update(null, null, null, one).with(func(r *evidence.Resource) { r.NoProviderBlock = false })
 	}
-	creating := func(planned string) scene {
+	creating := func(planned string) testPlan {
 		return update("", "", "", planned).as(evidence.Create).with(func(r *evidence.Resource) { r.InState = evidence.No })
 	}
 	for name, c := range map[string]struct {
-		scene  scene
-		since  Since
-		judged string
+		testPlan testPlan
+		since    Since
+		summary  string
 	}{
 		"an edit":                     {edit(one, two).withBase(clean(one, one)), SinceEdit, "proved real config-edit config: a"},
 		"an older change":             {edit(one, two).withBase(edit(one, two)), SinceBase, "real config-edit config: a"},
@@ -53,8 +53,8 @@ func TestWhatEachChangeCameWith(t *testing.T) {
 		},
 		"an older create, edited": {creating(two).withBase(creating(one)), SinceEdit, "proved real added-to-config config:"},
 	} {
-		if since, judged := c.scene.finding().Since, c.scene.judged(); since != c.since || judged != c.judged {
-			t.Errorf("%s: got %s, %s", name, since, judged)
+		if since, summary := c.testPlan.finding().Since, c.testPlan.summary(); since != c.since || summary != c.summary {
+			t.Errorf("%s: got %s, %s", name, since, summary)
 		}
 	}
 }

@@ -44,8 +44,8 @@ func holds(more, less value.Value) bool {
 	case more.Kind == value.List && less.Kind == value.List:
 		return holdsElements(more.Items, less.Items)
 	default:
-		_, isAlike := alike.Compare(more, less)
-		return isAlike
+		_, equivalent := alike.Compare(more, less)
+		return equivalent
 	}
 }
 

@@ -12,9 +12,9 @@ import (
 
 // byRequest goes by what core asked of the provider, or failing that by the log's own lines.
 func (c change) byRequest(hasReason bool) Finding {
-	asked := *c.States
-	asked.Planned, asked.Fidelity = overlaid(c.Prior, c.Proposed.Or(c.Config)), evidence.Inferred
-	guess := c.under(&asked)
+	request := *c.States
+	request.Planned, request.Fidelity = overlaid(c.Prior, c.Proposed.Or(c.Config)), evidence.Inferred
+	guess := c.under(&request)
 	differences := guess.differences()
 	if len(differences) == 0 {
 		return c.withoutValues()
@@ -22,7 +22,7 @@ func (c change) byRequest(hasReason bool) Finding {
 	for i := range differences {
 		differences[i].Unanswered = true
 	}
-	return guess.byRoots(differences, hasReason)
+	return guess.byAttributes(differences, hasReason)
 }
 
 // overlaid returns the prior with what the request sets. Where the request is null, providers mostly keep the prior.
@@ -46,11 +46,11 @@ func overlaid(prior, request value.Value) value.Value {
 
 // withoutValues lists what the log's own lines say of the attributes, which is never enough for a proof.
 func (c change) withoutValues() Finding {
-	finding := Finding{Judgement: c.judgeWhole([]Rule{noValues})}
+	finding := Finding{Result: c.classifyChange([]Rule{noValues})}
 	for _, name := range c.detail.Hinted {
 		path := value.Attr(name)
 		finding.Differences = append(finding.Differences, Difference{
-			Path: path, Root: true, Judgement: finding.Judgement,
+			Path: path, Causing: true, Result: finding.Result,
 			Prior: c.Prior.At(path), Config: c.Config.At(path), Planned: c.Planned.At(path),
 		})
 	}
@@ -62,14 +62,14 @@ func (c change) withoutValues() Finding {
 	applied := c.lastApply()
 	finding.Recurring = applied.Action == c.resource.Action
 	for _, note := range applied.ApplyNotes {
-		likeness, isAlike := alike.CompareAt(note.Path, note.Now, note.Was)
-		if !isAlike || likeness.Kind == alike.Emptiness {
+		equivalence, equivalent := alike.CompareAt(note.Path, note.Now, note.Was)
+		if !equivalent || equivalence.Kind == alike.Emptiness {
 			continue
 		}
 		why := "The last apply answered with another spelling of `" + note.Path.Top() + "`. This plan's own values are not in the evidence."
-		finding.Recurring, finding.Judgement = true, suspect(AtApply, why).because(causeOf(likeness.Kind))
+		finding.Recurring, finding.Result = true, suspect(AtApply, why).because(causeOf(equivalence.Kind))
 		finding.Differences = append(finding.Differences, Difference{
-			Path: note.Path, Root: true, Judgement: finding.Judgement, InStateFile: note.Now, Likeness: likeness,
+			Path: note.Path, Causing: true, Result: finding.Result, InStateFile: note.Now, Equivalence: equivalence,
 		})
 	}
 	return finding

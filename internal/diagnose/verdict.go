@@ -26,11 +26,11 @@ type Origin string
 
 // The origins.
 const (
-	ByProvider Origin = "provider"
-	ByCore     Origin = "core"
-	ByConfig   Origin = "config"
-	ByRemote   Origin = "remote"
-	ByUpstream Origin = "upstream"
+	ByProvider   Origin = "provider"
+	ByCore       Origin = "core"
+	ByConfig     Origin = "config"
+	ByRemote     Origin = "remote"
+	ByDependency Origin = "upstream"
 )
 
 // Stage is the first provider call that made a value differ. It is empty where the evidence cannot say.

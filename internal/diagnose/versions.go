@@ -8,7 +8,7 @@ type Upgrade struct {
 }
 
 // upgradeSince returns the change of version between an earlier plan and this one, or nil.
-func (c change) upgradeSince(earlier past) *Upgrade {
+func (c change) upgradeSince(earlier earlierObject) *Upgrade {
 	differ := func(from, to string) bool { return from != "" && to != "" && from != to }
 	from, to := earlier.run.VersionOf(earlier.Resource), c.VersionOf(c.resource)
 	then, now := earlier.run.Tool, c.Tool
@@ -37,7 +37,7 @@ func (c change) lockedUpgrade() *Upgrade {
 }
 
 // cameWith returns the change of version since which a change that may be noise is planned, or nil.
-func (c change) cameWith(j Judgement) *Upgrade {
+func (c change) cameWith(j Result) *Upgrade {
 	if !j.Verdict.Noise() && j.Verdict != Unknown {
 		return nil
 	}
@@ -45,8 +45,8 @@ func (c change) cameWith(j Judgement) *Upgrade {
 		return c.upgradeSince(clean)
 	}
 	// Without an earlier plan, only the faults that new versions bring are laid to one.
-	typicalOfVersions := j.Stage == AtPlan || j.Stage == AtUpgrade || j.Cause == NewDefault
-	if len(c.pasts()) == 0 && j.Origin == ByProvider && typicalOfVersions {
+	typicalOfVersions := j.Stage == AtPlan || j.Stage == AtUpgrade || j.Rule().Remedy.Pin
+	if len(c.earlierObjects()) == 0 && j.Origin == ByProvider && typicalOfVersions {
 		return c.lockedUpgrade()
 	}
 	return nil

@@ -5,8 +5,8 @@ package alike
 
 import "github.com/tftrace/tftrace/internal/value"
 
-// Likeness says how two different values are alike.
-type Likeness struct {
+// Equivalence says how two different values are alike.
+type Equivalence struct {
 	// Kind is the most telling of Kinds. It is Emptiness only when nothing else differs,
 	// and never a Quantity for a JSON or YAML text.
 	Kind Kind
@@ -22,12 +22,12 @@ type Likeness struct {
 
 // Compare reports whether two values differ only in ways that have a Kind. It is false for equal
 // values, and when either is masked or has an absent or unknown part.
-func Compare(prior, planned value.Value) (Likeness, bool) { return CompareAt(nil, prior, planned) }
+func Compare(prior, planned value.Value) (Equivalence, bool) { return CompareAt(nil, prior, planned) }
 
 // CompareAt is Compare for the values at a path, whose last name tells a version from a decimal and a path from a prefix.
-func CompareAt(path value.Path, prior, planned value.Value) (Likeness, bool) {
-	if !settled(prior) || !settled(planned) || value.Equal(prior, planned) {
-		return Likeness{}, false
+func CompareAt(path value.Path, prior, planned value.Value) (Equivalence, bool) {
+	if !fullyKnown(prior) || !fullyKnown(planned) || value.Equal(prior, planned) {
+		return Equivalence{}, false
 	}
 	m := matcher{budget: baseBudget + budgetPerUnit*(weight(prior)+weight(planned))}
 	for _, step := range path {
@@ -37,20 +37,20 @@ func CompareAt(path value.Path, prior, planned value.Value) (Likeness, bool) {
 	}
 	kinds, ok := m.match(prior, planned, "")
 	if !ok && m.gaveUp {
-		return Likeness{GaveUp: true, Description: "too large to compare"}, false
+		return Equivalence{GaveUp: true, Description: "too large to compare"}, false
 	}
 	if !ok || len(kinds) == 0 {
-		return Likeness{}, false
+		return Equivalence{}, false
 	}
 	kinds = ranked(kinds)
-	likeness := Likeness{Kind: kinds[0], Kinds: kinds, Description: describe(kinds, prior, planned)}
-	if likeness.Kind == JSONFormat && jsonencodeGives(prior, planned) {
-		likeness.Advice = useJSONEncode
+	equivalence := Equivalence{Kind: kinds[0], Kinds: kinds, Description: describe(kinds, prior, planned)}
+	if equivalence.Kind == JSONFormat && jsonencodeGives(prior, planned) {
+		equivalence.Advice = useJSONEncode
 	}
-	return likeness, true
+	return equivalence, true
 }
 
-func settled(v value.Value) bool { return !v.Contains(value.Absent) && !v.Contains(value.Unknown) }
+func fullyKnown(v value.Value) bool { return !v.Contains(value.Absent) && !v.Contains(value.Unknown) }
 
 // The budget keeps the work linear in the size of the values. What exhausts it is given up.
 const (

@@ -60,13 +60,13 @@ func given(kind Kind, own samples) Kind {
 }
 
 func TestEachComparerCatchesItsNoise(t *testing.T) {
-	for _, spelling := range Spellings {
-		if len(comparers[spelling.Kind].noise) == 0 || len(comparers[spelling.Kind].real) == 0 {
-			t.Errorf("%s lacks one of its two tests", spelling.Kind)
+	for _, normalisation := range Normalisations {
+		if len(comparers[normalisation.Kind].noise) == 0 || len(comparers[normalisation.Kind].real) == 0 {
+			t.Errorf("%s lacks one of its two tests", normalisation.Kind)
 		}
-		for _, p := range comparers[spelling.Kind].noise {
-			if got, ok := Compare(p[0], p[1]); !ok || got.Kind != spelling.Kind {
-				t.Errorf("%s: got %+v, want %s", p, got, spelling.Kind)
+		for _, p := range comparers[normalisation.Kind].noise {
+			if got, ok := Compare(p[0], p[1]); !ok || got.Kind != normalisation.Kind {
+				t.Errorf("%s: got %+v, want %s", p, got, normalisation.Kind)
 			}
 		}
 	}

@@ -13,12 +13,12 @@ import (
 // Base64 is a text against its base64, or two encodings of one text.
 const Base64 Kind = "base64"
 
-var base64Text = Spelling{
-	Kind:      Base64,
-	Title:     "same text, in base64",
-	LookAlike: "a text that is encoded once more, or once less, than its reader expects",
-	Advice:    respell,
-	wording:   "base64 encoding",
+var base64Text = Normalisation{
+	Kind:          Base64,
+	Title:         "same text, in base64",
+	FalsePositive: "a text that is encoded once more, or once less, than its reader expects",
+	Advice:        writeAsStored,
+	wording:       "base64 encoding",
 }
 
 // decoded compares two texts after it has decoded the one, the other or both.

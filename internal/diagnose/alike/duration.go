@@ -10,13 +10,13 @@ import (
 // Duration is one length of time in two notations: "86400" and "24h".
 const Duration Kind = "duration-spelling"
 
-var duration = Spelling{
-	Kind:         Duration,
-	Title:        "same duration, spelled another way",
-	LookAlike:    "a number in another unit",
-	Advice:       respell,
-	sameQuantity: sameDuration,
-	wording:      "the spelling of a duration",
+var duration = Normalisation{
+	Kind:          Duration,
+	Title:         "same duration, spelled another way",
+	FalsePositive: "a number in another unit",
+	Advice:        writeAsStored,
+	sameQuantity:  sameDuration,
+	wording:       "the spelling of a duration",
 }
 
 func sameDuration(a, b string) bool {

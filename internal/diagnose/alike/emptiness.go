@@ -6,7 +6,7 @@ import "github.com/tftrace/tftrace/internal/value"
 const Emptiness Kind = "null-vs-empty"
 
 // emptiness has no advice here: its rule also weighs the stage that made the values differ.
-var emptiness = Spelling{Kind: Emptiness, wording: "null against empty"}
+var emptiness = Normalisation{Kind: Emptiness, wording: "null against empty"}
 
 func nullAndEmpty(unset, empty value.Value, format Kind) bool {
 	switch {

@@ -11,9 +11,9 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// recordedLikenesses lists every root attribute that is alike; no other may be.
+// recordedKinds lists every root attribute that is alike; no other may be.
 // The edits among them are why a likeness is no proof.
-var recordedLikenesses = map[string]map[string]Kind{
+var recordedKinds = map[string]map[string]Kind{
 	"quirk-perpetual": {
 		"quirk6_profile.empty_map labels": Emptiness, "quirk6_profile.empty_string description": Emptiness,
 		"quirk6_profile.null_list aliases": Emptiness, "quirk_lazy_setting.case protocol": LetterCase,
@@ -22,7 +22,7 @@ var recordedLikenesses = map[string]map[string]Kind{
 		"quirk_setting.duration ttl": Duration, "quirk_setting.instant expires_at": Instant,
 		"quirk_setting.json policy": JSONFormat, "quirk_setting.json_order actions": Order,
 		"quirk_setting.list_order servers": Order, "quirk_setting.newline script": Whitespace,
-		"quirk_setting.number threshold": NumberSpelling, "quirk_setting.server_fields container": ServerAdded,
+		"quirk_setting.number threshold": NumberFormat, "quirk_setting.server_fields container": ServerAdded,
 		"quirk_setting.size memory": Size, "quirk_setting.yaml manifest": YAMLFormat,
 	},
 	"quirk-lookalikes": {
@@ -30,18 +30,18 @@ var recordedLikenesses = map[string]map[string]Kind{
 		"quirk_verbatim_setting.argument_order actions": Order, "quirk_verbatim_setting.case_changed script": LetterCase,
 		"quirk_verbatim_setting.dot hostname": TrailingDot, "quirk_verbatim_setting.key_added container": ServerAdded,
 		"quirk_verbatim_setting.key_deleted container": ServerAdded, "quirk_verbatim_setting.newline script": Whitespace,
-		"quirk_verbatim_setting.path_case script": LetterCase, "quirk_verbatim_setting.release threshold": NumberSpelling,
+		"quirk_verbatim_setting.path_case script": LetterCase, "quirk_verbatim_setting.release threshold": NumberFormat,
 		"quirk_verbatim_setting.server_order servers": Order,
 	},
 	"real-edits-lookalikes": {
 		"aws_cloudwatch_event_target.reformatted input": JSONFormat, "aws_cloudwatch_event_target.steps input": Order,
 		"aws_sns_topic.tag_case tags": LetterCase, "aws_ssm_parameter.newline insecure_value": Whitespace,
-		"aws_ssm_parameter.version insecure_value": NumberSpelling, "aws_vpc_dhcp_options.dns_order domain_name_servers": Order,
+		"aws_ssm_parameter.version insecure_value": NumberFormat, "aws_vpc_dhcp_options.dns_order domain_name_servers": Order,
 	},
 }
 
 func TestRecordedRoots(t *testing.T) {
-	for name, want := range recordedLikenesses {
+	for name, want := range recordedKinds {
 		dir := fixtures.Unpack(t, name)
 		text, err := os.ReadFile(filepath.Join(dir, "plan.json"))
 		if err != nil {
@@ -55,8 +55,8 @@ func TestRecordedRoots(t *testing.T) {
 		for _, expected := range fixtures.Expected(t, dir).Changes {
 			change := changes[expected.Address]
 			for _, root := range expected.RootAttributes {
-				if likeness, ok := Compare(change.Field("before").Field(root), change.Field("after").Field(root)); ok {
-					got[expected.Address+" "+root] = likeness.Kind
+				if equivalence, ok := Compare(change.Field("before").Field(root), change.Field("after").Field(root)); ok {
+					got[expected.Address+" "+root] = equivalence.Kind
 				}
 			}
 		}

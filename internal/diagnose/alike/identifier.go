@@ -9,13 +9,13 @@ import (
 // Identifier is an object's name or id against the ARN, self-link or full id that ends in it.
 const Identifier Kind = "id-spelling"
 
-var identifier = Spelling{
-	Kind:      Identifier,
-	Title:     "same id, in short and in full",
-	LookAlike: "a switch to a namesake in another account, project or region",
-	Advice:    respell,
-	wording:   "how much of an id is written",
-	takeOff:   func(texts textPair) textPair { return texts.shortened(withoutScope) },
+var identifier = Normalisation{
+	Kind:          Identifier,
+	Title:         "same id, in short and in full",
+	FalsePositive: "a switch to a namesake in another account, project or region",
+	Advice:        writeAsStored,
+	wording:       "how much of an id is written",
+	strip:         func(texts textPair) textPair { return texts.shortened(withoutScope) },
 }
 
 // maxIdentifier is the length past which a text is no id. It is AWS's limit for an ARN.

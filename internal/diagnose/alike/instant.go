@@ -8,13 +8,13 @@ import (
 // Instant is one moment in two notations or zones.
 const Instant Kind = "time-spelling"
 
-var instant = Spelling{
-	Kind:         Instant,
-	Title:        "same time, spelled another way",
-	LookAlike:    "a change of a time zone that matters",
-	Advice:       respell,
-	sameQuantity: sameInstant,
-	wording:      "the spelling of a time",
+var instant = Normalisation{
+	Kind:          Instant,
+	Title:         "same time, spelled another way",
+	FalsePositive: "a change of a time zone that matters",
+	Advice:        writeAsStored,
+	sameQuantity:  sameInstant,
+	wording:       "the spelling of a time",
 }
 
 func sameInstant(a, b string) bool {

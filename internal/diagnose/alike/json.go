@@ -10,12 +10,15 @@ import (
 // JSONFormat is the same data in two JSON texts.
 const JSONFormat Kind = "json-formatting"
 
-var jsonFormat = Spelling{
-	Kind:      JSONFormat,
-	Title:     "same JSON, written another way",
-	LookAlike: "an edit of a file whose very bytes matter",
-	Advice:    respell,
-	wording:   "JSON formatting",
+var jsonFormat = Normalisation{
+	Kind:          JSONFormat,
+	Title:         "same JSON, written another way",
+	FalsePositive: "an edit of a file whose very bytes matter",
+	Advice:        writeAsStored,
+	SDKv2Fix: "set `DiffSuppressFunc: structure.SuppressJsonDiff` with `DiffSuppressOnRefresh`, " +
+		"or normalise the string in a `StateFunc`.",
+	FrameworkFix: "use a custom type with semantic equality, such as `jsontypes.Normalized`.",
+	wording:      "JSON formatting",
 }
 
 func jsonContents(prior, planned value.Value) (before, after value.Value, ok bool) {

@@ -10,42 +10,44 @@ import (
 // Kind names one way of being alike. Its text is the name of the cause.
 type Kind string
 
-// Spelling is all that is known of one Kind. Each stands in a file with its test of the values.
-type Spelling struct {
+// Normalisation is all that is known of one Kind. Each stands in a file with its test of the values.
+type Normalisation struct {
 	Kind Kind
 	// Title says the cause in a few words.
 	Title string
-	// LookAlike is a real change that would pass the same test.
-	LookAlike string
-	// Advice is what to do about it, and may name {path} and {spelling}.
+	// FalsePositive is a real change that would pass the same test.
+	FalsePositive string
+	// Advice is what to do about it, and may name {path} and {value}.
 	Advice string
 	// Ignorable says that ignore_changes may be offered as the last resort.
 	Ignorable bool
 	// Suspicion says why the change looks like noise, where "one value in two spellings" would not fit.
 	Suspicion string
+	// SDKv2Fix and FrameworkFix tell the provider's maintainer what to do, where the general hint would not fit.
+	SDKv2Fix, FrameworkFix string
 
 	// wording completes "differs in".
 	wording string
 	// sameQuantity tests two different texts, for a kind that holds a mere amount or time.
 	sameQuantity func(a, b string) bool
-	// takeOff returns two different texts without a difference of this kind, or as they are if they have none.
-	takeOff func(textPair) textPair
+	// strip returns two different texts without a difference of this kind, or as they are if they have none.
+	strip func(textPair) textPair
 }
 
-// respell is the advice for most kinds. If the change was an edit after all, it undoes the edit, so it says so.
-const respell = "If you did not mean to change it, write `{path}` as the provider stores it{spelling}."
+// writeAsStored is the advice for most kinds. If the change was an edit after all, it undoes the edit, so it says so.
+const writeAsStored = "If you did not mean to change it, write `{path}` as the provider stores it{value}."
 
-// Spellings holds every kind, the most telling first.
-var Spellings = []Spelling{
+// Normalisations holds every kind, the most telling first.
+var Normalisations = []Normalisation{
 	serverAdded, order, letterCase, identifier, version, everyone, oneElement, base64Text, quotes,
 	hostMask, ipv6, trailingSlash, trailingDot, xmlFormat, yamlFormat, jsonFormat,
-	size, duration, instant, numberAsString, numberSpelling, whitespace, emptiness,
+	size, duration, instant, numberAsString, numberFormat, whitespace, emptiness,
 }
 
 // Quantity reports whether scalars that are alike in this way hold a mere amount or time, and so may
 // be printed. It says nothing of the other elements of a list or map that holds them.
 func (k Kind) Quantity() bool {
-	return k == NumberAsString || slices.ContainsFunc(quantities, func(s Spelling) bool { return s.Kind == k })
+	return k == NumberAsString || slices.ContainsFunc(quantities, func(s Normalisation) bool { return s.Kind == k })
 }
 
 // AltersSecret reports whether a secret that is respelled in this way is another secret.
@@ -55,9 +57,9 @@ func (k Kind) AltersSecret() bool {
 
 func ranked(kinds []Kind) []Kind {
 	var sorted []Kind
-	for _, spelling := range Spellings {
-		if slices.Contains(kinds, spelling.Kind) {
-			sorted = append(sorted, spelling.Kind)
+	for _, normalisation := range Normalisations {
+		if slices.Contains(kinds, normalisation.Kind) {
+			sorted = append(sorted, normalisation.Kind)
 		}
 	}
 	return sorted
@@ -84,9 +86,9 @@ func describe(kinds []Kind, prior, planned value.Value) string {
 		opening, format = "same JSON", JSONFormat
 	}
 	var wordings []string
-	for _, spelling := range Spellings {
-		if spelling.Kind != format && slices.Contains(kinds, spelling.Kind) {
-			wordings = append(wordings, spelling.wording)
+	for _, normalisation := range Normalisations {
+		if normalisation.Kind != format && slices.Contains(kinds, normalisation.Kind) {
+			wordings = append(wordings, normalisation.wording)
 		}
 	}
 	switch {

@@ -11,12 +11,15 @@ import (
 // Order is the same elements in another order.
 const Order Kind = "list-order"
 
-var order = Spelling{
-	Kind:      Order,
-	Title:     "same elements in another order",
-	LookAlike: "a new order of rules, arguments or DNS servers",
-	Advice:    "If order has no meaning in `{path}`, sort it as the provider does.",
-	wording:   "the order of elements",
+var order = Normalisation{
+	Kind:          Order,
+	Title:         "same elements in another order",
+	FalsePositive: "a new order of rules, arguments or DNS servers",
+	Advice:        "If order has no meaning in `{path}`, sort it as the provider does.",
+	SDKv2Fix: "make a list whose order means nothing a `TypeSet`, or keep the stored order in Read; " +
+		"for a list inside a string, use a `DiffSuppressFunc`.",
+	FrameworkFix: "make a list whose order means nothing a set, or give it a custom type with semantic equality.",
+	wording:      "the order of elements",
 }
 
 func (m *matcher) lists(prior, planned value.Value, format Kind) ([]Kind, bool) {

@@ -5,14 +5,14 @@ import "github.com/tftrace/tftrace/internal/value"
 // ServerAdded is a document whose prior has keys that the planned one lacks.
 const ServerAdded Kind = "server-added-fields"
 
-var serverAdded = Spelling{
-	Kind:      ServerAdded,
-	Title:     "fields that the API adds",
-	LookAlike: "a field that you deleted, or that someone added",
-	Advice:    "If you did not mean to remove them, spell out in `{path}` the fields that the API adds.",
-	Ignorable: true,
-	Suspicion: "The prior value has fields that the configuration lacks, as if the API had added them.",
-	wording:   "fields that only the prior value has",
+var serverAdded = Normalisation{
+	Kind:          ServerAdded,
+	Title:         "fields that the API adds",
+	FalsePositive: "a field that you deleted, or that someone added",
+	Advice:        "If you did not mean to remove them, spell out in `{path}` the fields that the API adds.",
+	Ignorable:     true,
+	Suspicion:     "The prior value has fields that the configuration lacks, as if the API had added them.",
+	wording:       "fields that only the prior value has",
 }
 
 func (m *matcher) maps(prior, planned value.Value, format Kind) ([]Kind, bool) {

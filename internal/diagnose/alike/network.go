@@ -10,13 +10,13 @@ import (
 // TrailingDot is a DNS name with and without its final dot.
 const TrailingDot Kind = "trailing-dot"
 
-var trailingDot = Spelling{
-	Kind:      TrailingDot,
-	Title:     "trailing dot",
-	LookAlike: "a switch to a relative DNS name",
-	Advice:    respell,
-	wording:   "a trailing dot",
-	takeOff:   func(texts textPair) textPair { return texts.shortened(withoutDot) },
+var trailingDot = Normalisation{
+	Kind:          TrailingDot,
+	Title:         "trailing dot",
+	FalsePositive: "a switch to a relative DNS name",
+	Advice:        writeAsStored,
+	wording:       "a trailing dot",
+	strip:         func(texts textPair) textPair { return texts.shortened(withoutDot) },
 }
 
 // qualifiedName is a DNS name, alone or after the numbers of an MX or SRV record. A sentence is none.
@@ -30,13 +30,13 @@ func withoutDot(long, short string) (string, bool) {
 // TrailingSlash is a URL or a path with and without a final slash.
 const TrailingSlash Kind = "trailing-slash"
 
-var trailingSlash = Spelling{
-	Kind:      TrailingSlash,
-	Title:     "trailing slash",
-	LookAlike: "an edit of a redirect URL or a route that must match exactly",
-	Advice:    respell,
-	wording:   "a trailing slash",
-	takeOff:   withoutSlash,
+var trailingSlash = Normalisation{
+	Kind:          TrailingSlash,
+	Title:         "trailing slash",
+	FalsePositive: "an edit of a redirect URL or a route that must match exactly",
+	Advice:        writeAsStored,
+	wording:       "a trailing slash",
+	strip:         withoutSlash,
 }
 
 func withoutSlash(texts textPair) textPair {
@@ -57,13 +57,13 @@ func (p textPair) namesURL() bool { return p.nameHolds("url") || p.nameHolds("_u
 // HostMask is one IP address with and without /32, or /128.
 const HostMask Kind = "host-mask"
 
-var hostMask = Spelling{
-	Kind:      HostMask,
-	Title:     "an address with and without its mask",
-	LookAlike: "a field that takes only one of the two forms",
-	Advice:    respell,
-	wording:   "the mask of a single address",
-	takeOff:   func(texts textPair) textPair { return texts.shortened(withoutHostMask) },
+var hostMask = Normalisation{
+	Kind:          HostMask,
+	Title:         "an address with and without its mask",
+	FalsePositive: "a field that takes only one of the two forms",
+	Advice:        writeAsStored,
+	wording:       "the mask of a single address",
+	strip:         func(texts textPair) textPair { return texts.shortened(withoutHostMask) },
 }
 
 // maxAddress spares longer texts the parser.
@@ -82,16 +82,16 @@ func withoutHostMask(long, short string) (string, bool) {
 // IPv6 is one IPv6 address or network, with its zeros written out or not.
 const IPv6 Kind = "ipv6-spelling"
 
-var ipv6 = Spelling{
-	Kind:      IPv6,
-	Title:     "same IPv6 address, spelled another way",
-	LookAlike: "an edit of a field that is compared as text",
-	Advice:    respell,
-	wording:   "the spelling of an IPv6 address",
-	takeOff:   inOneIPv6Spelling,
+var ipv6 = Normalisation{
+	Kind:          IPv6,
+	Title:         "same IPv6 address, spelled another way",
+	FalsePositive: "an edit of a field that is compared as text",
+	Advice:        writeAsStored,
+	wording:       "the spelling of an IPv6 address",
+	strip:         normaliseIPv6,
 }
 
-func inOneIPv6Spelling(texts textPair) textPair {
+func normaliseIPv6(texts textPair) textPair {
 	// Letter case alone is a kind of its own.
 	if len(texts.prior) > maxAddress || !strings.Contains(texts.prior, ":") || strings.EqualFold(texts.prior, texts.planned) {
 		return texts

@@ -6,16 +6,16 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// NumberSpelling is one number in two texts: "0" and "0.0".
-const NumberSpelling Kind = "number-spelling"
+// NumberFormat is one number in two texts: "0" and "0.0".
+const NumberFormat Kind = "number-spelling"
 
-var numberSpelling = Spelling{
-	Kind:         NumberSpelling,
-	Title:        "same number, spelled another way",
-	LookAlike:    "a release from 1.1 to 1.10",
-	Advice:       respell,
-	sameQuantity: sameNumber,
-	wording:      "the spelling of a number",
+var numberFormat = Normalisation{
+	Kind:          NumberFormat,
+	Title:         "same number, spelled another way",
+	FalsePositive: "a release from 1.1 to 1.10",
+	Advice:        writeAsStored,
+	sameQuantity:  sameNumber,
+	wording:       "the spelling of a number",
 }
 
 func isNumber(text string) bool {
@@ -32,12 +32,12 @@ func sameNumber(a, b string) bool {
 // NumberAsString is a number or boolean against the string that spells it.
 const NumberAsString Kind = "number-vs-string"
 
-var numberAsString = Spelling{
-	Kind:      NumberAsString,
-	Title:     "number against string",
-	LookAlike: "a setting that was switched off",
-	Advice:    respell,
-	wording:   "the type of a number or boolean",
+var numberAsString = Normalisation{
+	Kind:          NumberAsString,
+	Title:         "number against string",
+	FalsePositive: "a setting that was switched off",
+	Advice:        writeAsStored,
+	wording:       "the type of a number or boolean",
 }
 
 func differInType(a, b value.Value) bool {
@@ -47,8 +47,8 @@ func differInType(a, b value.Value) bool {
 
 func numeric(v value.Value) bool { return v.Kind == value.Number || v.Form == value.MaybeNumber }
 
-// spellsOff knows the providers that keep a number in a string, and write "null" for none.
-func spellsOff(word, other value.Value) bool {
+// meansUnset knows the providers that keep a number in a string, and write "null" for none.
+func meansUnset(word, other value.Value) bool {
 	if word.Kind != value.String || word.Text != "null" {
 		return false
 	}

@@ -1,6 +1,6 @@
 package alike
 
-var _ = given(NumberSpelling, samples{
+var _ = given(NumberFormat, samples{
 	noise: []pair{
 		texts("0", "0.0"), texts("1.1", "1.10"), texts("1e3", "1000"),
 	},

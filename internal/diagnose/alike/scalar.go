@@ -8,7 +8,7 @@ import (
 
 // scalars compares two unequal values as single words or amounts. It takes off one kind of difference after another.
 func (m *matcher) scalars(prior, planned value.Value) ([]Kind, bool) {
-	if spellsOff(prior, planned) || spellsOff(planned, prior) {
+	if meansUnset(prior, planned) || meansUnset(planned, prior) {
 		return []Kind{NumberAsString}, true
 	}
 	if !prior.Scalar() || !planned.Scalar() {
@@ -30,13 +30,13 @@ func (m *matcher) scalars(prior, planned value.Value) ([]Kind, bool) {
 	}
 	texts := textPair{prior: a, planned: b, name: m.name}
 	bothStrings := prior.Kind == value.String && planned.Kind == value.String
-	for _, spelling := range layers {
-		if !bothStrings && spelling.Kind != Quotes {
+	for _, normalisation := range layers {
+		if !bothStrings && normalisation.Kind != Quotes {
 			continue
 		}
-		if rest := spelling.takeOff(texts); rest != texts {
+		if rest := normalisation.strip(texts); rest != texts {
 			texts = rest
-			kinds = append(kinds, spelling.Kind)
+			kinds = append(kinds, normalisation.Kind)
 		}
 		if texts.prior == texts.planned {
 			return kinds, true
@@ -51,8 +51,8 @@ func (m *matcher) scalars(prior, planned value.Value) ([]Kind, bool) {
 	return append(kinds, LetterCase), true
 }
 
-// layers are the kinds that have a takeOff, from the outermost to the innermost.
-var layers = []Spelling{quotes, trailingSlash, trailingDot, hostMask, ipv6, version, identifier}
+// layers are the kinds that have a strip, from the outermost to the innermost.
+var layers = []Normalisation{quotes, trailingSlash, trailingDot, hostMask, ipv6, version, identifier}
 
 // textPair is the two sides of a difference.
 type textPair struct {
@@ -74,7 +74,7 @@ func (p textPair) shortened(shorten func(long, short string) (string, bool)) tex
 func (p textPair) nameHolds(word string) bool { return strings.Contains(strings.ToLower(p.name), word) }
 
 // quantities are the kinds that have a sameQuantity, in the order in which they are tried.
-var quantities = []Spelling{numberSpelling, duration, size, instant}
+var quantities = []Normalisation{numberFormat, duration, size, instant}
 
 // sameQuantity reports in which sense two different texts are the same amount or time.
 func (m *matcher) sameQuantity(a, b string) (Kind, bool) {
@@ -83,7 +83,7 @@ func (m *matcher) sameQuantity(a, b string) (Kind, bool) {
 	}
 	// Without a unit on either side, 1 is not 1024.
 	if isNumber(a) && isNumber(b) {
-		return NumberSpelling, sameNumber(a, b)
+		return NumberFormat, sameNumber(a, b)
 	}
 	if !m.spend(unitsPerQuantity) {
 		return "", false

@@ -9,12 +9,12 @@ import (
 // OneElement is a value against the list that holds it alone: "s3:*" and ["s3:*"].
 const OneElement Kind = "one-element-list"
 
-var oneElement = Spelling{
-	Kind:      OneElement,
-	Title:     "one value against a list of it",
-	LookAlike: "a change of type, or from a shell command to its arguments",
-	Advice:    respell,
-	wording:   "a list around a single value",
+var oneElement = Normalisation{
+	Kind:          OneElement,
+	Title:         "one value against a list of it",
+	FalsePositive: "a change of type, or from a shell command to its arguments",
+	Advice:        writeAsStored,
+	wording:       "a list around a single value",
 }
 
 func single(v value.Value) bool { return v.Kind == value.List && len(v.Items) == 1 && !v.Partial }
@@ -35,12 +35,12 @@ func (m *matcher) unwrapped(prior, planned value.Value, format Kind) ([]Kind, bo
 // Everyone is the two ways in which a policy names every principal: "*" and {"AWS": "*"}.
 const Everyone Kind = "wildcard-principal"
 
-var everyone = Spelling{
-	Kind:      Everyone,
-	Title:     "same principal, written another way",
-	LookAlike: "a policy that is opened or closed to services",
-	Advice:    respell,
-	wording:   "the spelling of a wildcard principal",
+var everyone = Normalisation{
+	Kind:          Everyone,
+	Title:         "same principal, written another way",
+	FalsePositive: "a policy that is opened or closed to services",
+	Advice:        writeAsStored,
+	wording:       "the spelling of a wildcard principal",
 }
 
 func namesEveryone(short, long value.Value) bool {

@@ -10,13 +10,13 @@ import (
 // Size is one size in two units: "2 GB" and "2048".
 const Size Kind = "unit-spelling"
 
-var size = Spelling{
-	Kind:         Size,
-	Title:        "same size in another unit",
-	LookAlike:    "a number in another unit",
-	Advice:       respell,
-	sameQuantity: sameSize,
-	wording:      "the unit of a size",
+var size = Normalisation{
+	Kind:          Size,
+	Title:         "same size in another unit",
+	FalsePositive: "a number in another unit",
+	Advice:        writeAsStored,
+	sameQuantity:  sameSize,
+	wording:       "the unit of a size",
 }
 
 func sameSize(a, b string) bool {

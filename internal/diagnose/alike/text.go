@@ -5,12 +5,12 @@ import "strings"
 // LetterCase is one text in upper and in lower case.
 const LetterCase Kind = "letter-case"
 
-var letterCase = Spelling{
-	Kind:      LetterCase,
-	Title:     "letter case",
-	LookAlike: "an edit of a password or a path",
-	Advice:    respell,
-	wording:   "letter case",
+var letterCase = Normalisation{
+	Kind:          LetterCase,
+	Title:         "letter case",
+	FalsePositive: "an edit of a password or a path",
+	Advice:        writeAsStored,
+	wording:       "letter case",
 }
 
 func differInCase(a, b string) bool {
@@ -24,12 +24,12 @@ func differInCase(a, b string) bool {
 // Whitespace is one text with other blanks around it, or other line ends.
 const Whitespace Kind = "whitespace"
 
-var whitespace = Spelling{
-	Kind:      Whitespace,
-	Title:     "whitespace or line ends",
-	LookAlike: "an edit of a file's contents",
-	Advice:    respell,
-	wording:   "surrounding whitespace or line ends",
+var whitespace = Normalisation{
+	Kind:          Whitespace,
+	Title:         "whitespace or line ends",
+	FalsePositive: "an edit of a file's contents",
+	Advice:        writeAsStored,
+	wording:       "surrounding whitespace or line ends",
 }
 
 func trimmed(text string) string { return strings.ReplaceAll(strings.TrimSpace(text), "\r\n", "\n") }
@@ -47,13 +47,13 @@ func marginsOf(text string) margins {
 // Quotes is a text with and without quotes around it, as in a TXT record.
 const Quotes Kind = "quotes"
 
-var quotes = Spelling{
-	Kind:      Quotes,
-	Title:     "surrounding quotes",
-	LookAlike: "quotes that mean something to a shell or to SQL",
-	Advice:    respell,
-	wording:   "surrounding quotes",
-	takeOff:   withoutQuotes,
+var quotes = Normalisation{
+	Kind:          Quotes,
+	Title:         "surrounding quotes",
+	FalsePositive: "quotes that mean something to a shell or to SQL",
+	Advice:        writeAsStored,
+	wording:       "surrounding quotes",
+	strip:         withoutQuotes,
 }
 
 func withoutQuotes(texts textPair) textPair {

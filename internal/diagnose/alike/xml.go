@@ -13,12 +13,12 @@ import (
 // XMLFormat is one XML document in two texts.
 const XMLFormat Kind = "xml-formatting"
 
-var xmlFormat = Spelling{
-	Kind:      XMLFormat,
-	Title:     "same XML, written another way",
-	LookAlike: "an edit of a file whose very bytes matter",
-	Advice:    respell,
-	wording:   "XML formatting",
+var xmlFormat = Normalisation{
+	Kind:          XMLFormat,
+	Title:         "same XML, written another way",
+	FalsePositive: "an edit of a file whose very bytes matter",
+	Advice:        writeAsStored,
+	wording:       "XML formatting",
 }
 
 // sameXML passes over indentation, the order and quoting of attributes, entities, comments and the declaration.

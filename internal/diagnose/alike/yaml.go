@@ -14,12 +14,12 @@ import (
 // YAMLFormat is the same data in two YAML texts.
 const YAMLFormat Kind = "yaml-formatting"
 
-var yamlFormat = Spelling{
-	Kind:      YAMLFormat,
-	Title:     "same YAML, written another way",
-	LookAlike: "an edit of a file whose very bytes matter",
-	Advice:    respell,
-	wording:   "YAML formatting",
+var yamlFormat = Normalisation{
+	Kind:          YAMLFormat,
+	Title:         "same YAML, written another way",
+	FalsePositive: "an edit of a file whose very bytes matter",
+	Advice:        writeAsStored,
+	wording:       "YAML formatting",
 }
 
 func (m *matcher) yamlTexts(prior, planned string) ([]Kind, bool) {

@@ -20,14 +20,11 @@ const (
 	Framework SDK = "Plugin framework"
 )
 
-// Mend is what maintainers usually do about a cause, in each SDK. Backticks mark inline code.
-type Mend struct{ SDKv2, Framework string }
-
 // Fault is the judgement of one root, which may not be that of its change.
 type Fault struct {
-	Stage      diagnose.Stage
-	Title, Why string
-	Mend       Mend
+	Stage       diagnose.Stage
+	Title, Why  string
+	ProviderFix diagnose.ProviderFix
 }
 
 // Bug is what one provider does wrong at one attribute of one resource type, for one cause.
@@ -48,7 +45,7 @@ type bugKey struct {
 
 func bugKeyOf(c *Change) bugKey {
 	key := bugKey{provider: c.Provider, version: c.ProviderVersion, resourceType: c.Address.Config().Type(), cause: c.Cause}
-	if len(c.Attributes) > 0 && c.Attributes[0].Root {
+	if len(c.Attributes) > 0 && c.Attributes[0].Causing {
 		key.attribute = schemaPath(c.Attributes[0].Path)
 	}
 	return key
@@ -140,7 +137,7 @@ func narrowedTo(c Change, own []Attribute) *Change {
 	c.Stage = lead.Fault.Stage
 	c.Title = lead.Fault.Title
 	c.Why = lead.Fault.Why
-	c.Mend = lead.Fault.Mend
+	c.ProviderFix = lead.Fault.ProviderFix
 	return &c
 }
 

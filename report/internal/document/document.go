@@ -131,9 +131,9 @@ type Change struct {
 	// They name no address of this change, so equal findings have equal sentences. Backticks mark inline code.
 	Title, Why, Effect string
 	Next               Advice
-	// Mend is set for a change that is put down to the provider, and SDK where the evidence shows it.
-	Mend Mend
-	SDK  SDK
+	// ProviderFix is set for a change that is put down to the provider, and SDK where the evidence shows it.
+	ProviderFix diagnose.ProviderFix
+	SDK         SDK
 	// Fix is set by `tftrace fix`.
 	Fix *Fix
 
@@ -180,8 +180,8 @@ type Candidate struct {
 // Attribute is one path at which a change's states differ.
 type Attribute struct {
 	Path value.Path
-	// Root is set for a path that causes the change, and Forces for one that forces the replacement.
-	Root, Forces bool
+	// Causing is set for a path that causes the change, and Forces for one that forces the replacement.
+	Causing, Forces bool
 	// Verdict and Cause are set for roots.
 	Verdict diagnose.Verdict
 	Cause   diagnose.Cause

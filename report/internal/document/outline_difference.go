@@ -22,7 +22,7 @@ type Side struct {
 
 // roots returns the attributes that cause a change, or all when the evidence singles none out.
 func roots(attributes []Attribute) []Attribute {
-	end := slices.IndexFunc(attributes, func(a Attribute) bool { return !a.Root })
+	end := slices.IndexFunc(attributes, func(a Attribute) bool { return !a.Causing })
 	if end <= 0 {
 		return attributes
 	}

@@ -11,11 +11,11 @@ import (
 )
 
 var origins = map[diagnose.Origin]string{
-	diagnose.ByProvider: "the provider",
-	diagnose.ByCore:     "core, not the provider",
-	diagnose.ByConfig:   "the configuration",
-	diagnose.ByRemote:   "the remote object",
-	diagnose.ByUpstream: "a change upstream",
+	diagnose.ByProvider:   "the provider",
+	diagnose.ByCore:       "core, not the provider",
+	diagnose.ByConfig:     "the configuration",
+	diagnose.ByRemote:     "the remote object",
+	diagnose.ByDependency: "a change upstream",
 }
 
 // callNames are the names of the stages in the plugin protocol.

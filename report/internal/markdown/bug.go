@@ -31,7 +31,7 @@ func (p *page) bugReport(o *document.Outline, bug document.Bug) {
 		p.finding(4, o, finding)
 	}
 	sayRest()
-	p.mend(bug)
+	p.providerFix(bug)
 	p.heading(3, "Configuration")
 	p.configuration(bug.Provider, findings)
 	p.heading(3, "Steps to reproduce")
@@ -86,8 +86,8 @@ func (p *page) expected() {
 	p.heading(3, "Actual behaviour")
 }
 
-// mend tells the maintainer which call made the value, and what is usually done about it.
-func (p *page) mend(bug document.Bug) {
+// providerFix tells the maintainer which call made the value, and what is usually done about it.
+func (p *page) providerFix(bug document.Bug) {
 	p.heading(3, "Where to look")
 	var calls []string
 	var sdk document.SDK
@@ -106,19 +106,19 @@ func (p *page) mend(bug document.Bug) {
 	case document.StoredEarlier(bug.Findings[0].Change):
 		where = "The state held the prior value before this plan, so look at an earlier `ApplyResourceChange` or `ReadResource`."
 	}
-	mend := bug.Findings[0].Mend
-	if mend == (document.Mend{}) {
+	providerFix := bug.Findings[0].ProviderFix
+	if providerFix == (diagnose.ProviderFix{}) {
 		p.say(where)
 		return
 	}
 	p.say(where + " The usual mend:")
 	switch sdk {
 	case document.SDKv2:
-		mend.Framework = ""
+		providerFix.Framework = ""
 	case document.Framework:
-		mend.SDKv2 = ""
+		providerFix.SDKv2 = ""
 	}
-	p.list(p.fact(inline(document.SDKv2), mend.SDKv2), p.fact(inline(document.Framework), mend.Framework))
+	p.list(p.fact(inline(document.SDKv2), providerFix.SDKv2), p.fact(inline(document.Framework), providerFix.Framework))
 }
 
 func casesOf(findings []document.Finding) []document.Case {

@@ -38,7 +38,7 @@ func resourceHCL(c *document.Change, config value.Value) string {
 
 // withoutAbsentBlocks drops empty lists, which is how core sends a block that nobody wrote, unless the change is about them.
 func withoutAbsentBlocks(v value.Value, path value.Path, differing []document.Attribute) value.Value {
-	isRootHere := func(a document.Attribute) bool { return a.Root && a.Path.Same(path) }
+	isRootHere := func(a document.Attribute) bool { return a.Causing && a.Path.Same(path) }
 	if v.Kind == value.List && v.Empty() && !slices.ContainsFunc(differing, isRootHere) {
 		return value.Of(value.Null)
 	}

@@ -21,7 +21,7 @@ func TestResourceHCL(t *testing.T) {
 	config = config.With(value.Attr("password"), value.Value{Kind: value.Masked,
 		Text: redact.Sensitive}).With(value.Attr("zone"), value.Of(value.Unknown))
 	change := &document.Change{Address: `module.m["k"].lab_thing.a[0]`,
-		Attributes: []document.Attribute{{Path: value.Attr("groups"), Root: true}}}
+		Attributes: []document.Attribute{{Path: value.Attr("groups"), Causing: true}}}
 
 	guessed := `resource "lab_thing" "a" {
   groups   = []

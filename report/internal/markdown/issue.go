@@ -34,7 +34,7 @@ func Issue(w io.Writer, report *document.Report, c *document.Change, folder Repr
 		p.expected()
 		p.reproducedValues(folder.Plan)
 		p.say(originSentence(c))
-		p.mend(bug)
+		p.providerFix(bug)
 		for _, other := range bugs[1:] {
 			p.say("The same plan shows another bug: " + bugTitle(other) + ".")
 		}

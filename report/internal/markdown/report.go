@@ -152,13 +152,13 @@ func (p *page) otherChanges(o *document.Outline, section document.Section, hasBu
 		p.paragraph("**Do not file a bug against this provider** for these changes.")
 	default:
 		p.heading(2, name+": no sign of a bug")
-		p.paragraph(likeness(section) + " The evidence does not point at the provider, but it does not clear it.")
+		p.paragraph(equivalence(section) + " The evidence does not point at the provider, but it does not clear it.")
 	}
 	p.advised(3, o, section)
 }
 
-// likeness says what changes look like that nothing ties to their provider.
-func likeness(section document.Section) inline {
+// equivalence says what changes look like that nothing ties to their provider.
+func equivalence(section document.Section) inline {
 	isOther := func(f document.Finding) bool { return f.Verdict != diagnose.Real && f.Verdict != diagnose.Drift }
 	if slices.ContainsFunc(section.Findings, isOther) {
 		return "These look like the doing of something else."

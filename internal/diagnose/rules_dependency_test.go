@@ -7,7 +7,7 @@ import (
 
 const chain = "lab_thing.a local.x module.m.output.y lab_other.b"
 
-func unknownInput() scene { return edit(`"a":"old-name"`, `"a":"?"`) }
+func unknownInput() testPlan { return edit(`"a":"old-name"`, `"a":"?"`) }
 
 func replacedUpstream() *evidence.Resource {
 	return resource("lab_other.b", evidence.Replace, "", `"id":"old-name"`, "", `"id":"?"`)
@@ -17,7 +17,7 @@ func renamedUpstream() *evidence.Resource {
 	return resource("lab_other.b", evidence.Update, "", `"name":"old-name"`, "", `"name":"new-name"`)
 }
 
-var _ = given(upstreamUnknown, cases{
+var _ = given(dependencyUnknown, cases{
 	"through a local and a module": {unknownInput().beside(replacedUpstream(), chain), "knock-on upstream-unknown upstream lab_other.b: a"},
 }, cases{
 	"no reference to it": {unknownInput().beside(replacedUpstream(), ""), "proved real unstable-input config: a"},
@@ -36,7 +36,7 @@ var _ = given(unstableInput, cases{
 	},
 })
 
-var _ = given(upstreamChange, cases{
+var _ = given(dependencyChange, cases{
 	"the same new value": {
 		edit(`"a":"/old-name"`, `"a":"/new-name"`).beside(renamedUpstream(), chain), "knock-on upstream-change upstream lab_other.b: a",
 	},
@@ -49,7 +49,7 @@ func refreshedUpstream(stored, read string) *evidence.Resource {
 	return resource("lab_other.b", evidence.NoOp, stored, read, null, read)
 }
 
-var _ = given(upstreamDrift, cases{
+var _ = given(dependencyDrift, cases{
 	"another value": {
 		edit(ours, theirs).afterCleanPlan("2.0.0", ours, ours).beside(refreshedUpstream(ours, theirs), chain), "drift upstream-drift remote: a",
 	},

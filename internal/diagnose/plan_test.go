@@ -50,48 +50,48 @@ func runOf(version string, resources ...*evidence.Resource) *evidence.Run {
 	return run
 }
 
-// scene is a plan whose first resource is judged. Each of its methods adds one circumstance.
-type scene struct {
+// testPlan is a plan whose first resource is judged. Each of its methods adds one circumstance.
+type testPlan struct {
 	*evidence.Run
 	options Options
 }
 
-func update(stored, prior, config, planned string) scene {
-	return scene{Run: runOf("2.0.0", resource("lab_thing.a", evidence.Update, stored, prior, config, planned))}
+func update(stored, prior, config, planned string) testPlan {
+	return testPlan{Run: runOf("2.0.0", resource("lab_thing.a", evidence.Update, stored, prior, config, planned))}
 }
 
 // edit is an update in which the refresh changes nothing and the provider plans what is configured.
-func edit(prior, planned string) scene { return update(prior, prior, planned, planned) }
+func edit(prior, planned string) testPlan { return update(prior, prior, planned, planned) }
 
-func (s scene) with(change func(*evidence.Resource)) scene {
+func (s testPlan) with(change func(*evidence.Resource)) testPlan {
 	change(s.Resources[0])
 	return s
 }
 
-func (s scene) as(action evidence.Action) scene {
+func (s testPlan) as(action evidence.Action) testPlan {
 	return s.with(func(r *evidence.Resource) { r.Action = action })
 }
 
-func (s scene) forcedBy(name string) scene {
+func (s testPlan) forcedBy(name string) testPlan {
 	return s.as(evidence.Replace).with(func(r *evidence.Resource) { r.Detail.ReplacePaths = []value.Path{value.Attr(name)} })
 }
 
-func (s scene) because(reason evidence.Reason) scene {
+func (s testPlan) because(reason evidence.Reason) testPlan {
 	return s.as(evidence.Replace).with(func(r *evidence.Resource) { r.Reason = reason })
 }
 
-func (s scene) printed() scene {
+func (s testPlan) printed() testPlan {
 	return s.with(func(r *evidence.Resource) {
 		r.Detail.Fidelity, r.Detail.Upgraded, r.Detail.Config = evidence.Printed, value.Value{}, value.Value{}
 	})
 }
 
 // marked makes the attribute a sensitive.
-func (s scene) marked() scene {
+func (s testPlan) marked() testPlan {
 	return s.with(func(r *evidence.Resource) { r.Detail.PlannedMarks = []value.Path{value.Attr("a")} })
 }
 
-func (s scene) afterApply(sent, answered string, clean bool) scene {
+func (s testPlan) afterApply(sent, answered string, clean bool) testPlan {
 	earlier := runOf("2.0.0")
 	earlier.CleanApply, earlier.Applied = clean, []evidence.Applied{{Type: "lab_thing", Sent: state(sent), Answered: state(answered)}}
 	s.Earlier = append(s.Earlier, earlier)
@@ -99,37 +99,37 @@ func (s scene) afterApply(sent, answered string, clean bool) scene {
 }
 
 // afterApplying is an error-free apply whose configuration is in the evidence too.
-func (s scene) afterApplying(config, answered string) scene {
+func (s testPlan) afterApplying(config, answered string) testPlan {
 	return s.afterApply(config, answered, true).earlier(func(then *evidence.Run) { then.Applied[0].Config = state(config) })
 }
 
-func (s scene) afterCleanPlan(version, prior, config string) scene {
+func (s testPlan) afterCleanPlan(version, prior, config string) testPlan {
 	s.Earlier = append(s.Earlier, runOf(version, resource("lab_thing.a", evidence.NoOp, prior, prior, config, prior)))
 	return s
 }
 
-func (s scene) earlier(change func(then *evidence.Run)) scene {
+func (s testPlan) earlier(change func(then *evidence.Run)) testPlan {
 	change(s.Earlier[0])
 	return s
 }
 
 // then changes the object as the earlier run saw it.
-func (s scene) then(change func(*evidence.Resource)) scene {
+func (s testPlan) then(change func(*evidence.Resource)) testPlan {
 	change(s.Earlier[0].Resources[0])
 	return s
 }
 
-func (s scene) inOneEnvironment() scene {
+func (s testPlan) inOneEnvironment() testPlan {
 	return s.earlier(func(then *evidence.Run) { then.SameEnvironment = true })
 }
 
-func (s scene) unedited() scene {
+func (s testPlan) unedited() testPlan {
 	s.options.Unedited = true
 	return s
 }
 
 // afterWarnedApply is an error-free apply of which only core's warnings are known.
-func (s scene) afterWarnedApply(notes ...evidence.Note) scene {
+func (s testPlan) afterWarnedApply(notes ...evidence.Note) testPlan {
 	applied := bare("lab_thing.a", evidence.Create).with(func(r *evidence.Resource) { r.WasApplied, r.ApplyNotes = true, notes })
 	applied.BeganApply, applied.CleanApply = true, true
 	s.Earlier = append(s.Earlier, applied.Run)
@@ -137,7 +137,7 @@ func (s scene) afterWarnedApply(notes ...evidence.Note) scene {
 }
 
 // withBase adds the plans of a base revision: under its own providers and, if given, under the new ones.
-func (s scene) withBase(plans ...scene) scene {
+func (s testPlan) withBase(plans ...testPlan) testPlan {
 	s.Base = &evidence.Base{Plan: plans[0].Run}
 	if len(plans) > 1 {
 		s.Base.Upgraded, s.Base.Plan.Provider(provider).Ran = plans[1].Run, "1.0.0"
@@ -148,15 +148,17 @@ func (s scene) withBase(plans ...scene) scene {
 	return s
 }
 
-func clean(state, config string) scene { return update(state, state, config, state).as(evidence.NoOp) }
+func clean(state, config string) testPlan {
+	return update(state, state, config, state).as(evidence.NoOp)
+}
 
-func (s scene) run(change func(*evidence.Run)) scene {
+func (s testPlan) run(change func(*evidence.Run)) testPlan {
 	change(s.Run)
 	return s
 }
 
 // beside adds a resource, and the references of a chain such as "lab_thing.a local.x lab_other.b".
-func (s scene) beside(other *evidence.Resource, chain string) scene {
+func (s testPlan) beside(other *evidence.Resource, chain string) testPlan {
 	s.Resources = append(s.Resources, other)
 	for vertices := strings.Fields(chain); len(vertices) > 1; vertices = vertices[1:] {
 		s.References[address.Config(vertices[0])] = []address.Config{address.Config(vertices[1])}
@@ -165,19 +167,19 @@ func (s scene) beside(other *evidence.Resource, chain string) scene {
 }
 
 // bare is a change of which only core's own lines are known.
-func bare(addr address.Instance, action evidence.Action) scene {
-	return scene{Run: runOf("2.0.0", &evidence.Resource{Address: addr, Provider: provider, Action: action})}
+func bare(addr address.Instance, action evidence.Action) testPlan {
+	return testPlan{Run: runOf("2.0.0", &evidence.Resource{Address: addr, Provider: provider, Action: action})}
 }
 
-func create(inState evidence.Tristate) scene {
+func create(inState evidence.Tristate) testPlan {
 	return bare("lab_thing.a", evidence.Create).with(func(r *evidence.Resource) { r.InState = inState })
 }
 
-func read(reason evidence.Reason) scene {
+func read(reason evidence.Reason) testPlan {
 	return bare("data.lab_info.d", evidence.Read).with(func(r *evidence.Resource) { r.Reason = reason })
 }
 
-func (s scene) finding() Finding {
+func (s testPlan) finding() Finding {
 	for _, finding := range Run(s.Run, s.options) {
 		if finding.Resource == s.Resources[0] {
 			return finding
@@ -186,15 +188,15 @@ func (s scene) finding() Finding {
 	panic("the first resource does not change")
 }
 
-// judged gives "[proved] VERDICT CAUSE [ORIGIN] [STAGE] [recurring] [UPSTREAM…]: ROOT…". What is spurious is proved without saying.
-func (s scene) judged() string {
+// summary gives "[proved] VERDICT CAUSE [ORIGIN] [STAGE] [recurring] [UPSTREAM…]: ROOT…". What is spurious is proved without saying.
+func (s testPlan) summary() string {
 	f := s.finding()
 	word := func(text string, said bool) string { return map[bool]string{true: text}[said] }
 	text := fmt.Sprintln(word("proved", f.Proved && f.Verdict != Spurious), f.Verdict, f.Cause, f.Origin, f.Stage,
 		word("recurring", f.Recurring), strings.Trim(fmt.Sprint(f.CausedBy), "[]"))
 	text = strings.Join(strings.Fields(text), " ") + ":"
 	for _, d := range f.Differences {
-		if d.Root {
+		if d.Causing {
 			text += " " + d.Path.String()
 		}
 	}
@@ -202,14 +204,14 @@ func (s scene) judged() string {
 }
 
 type cases map[string]struct {
-	scene scene
-	want  string
+	testPlan testPlan
+	want     string
 }
 
 func (all cases) check(t *testing.T) {
 	t.Helper()
 	for name, c := range all {
-		if got := c.scene.judged(); got != c.want {
+		if got := c.testPlan.summary(); got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, c.want)
 		}
 	}

@@ -14,9 +14,9 @@ const (
 	schemaMayDiffer schemaChange = true
 )
 
-// sameWritten says whether two values were written alike. A new schema can add an attribute, or turn a block into one,
+// sameConfigValue says whether two values were written alike. A new schema can add an attribute, or turn a block into one,
 // with no edit; what else it could have done is left open. isBlock is set for a value known not to be a map.
-func sameWritten(then, now value.Value, change schemaChange, isBlock bool) evidence.Tristate {
+func sameConfigValue(then, now value.Value, change schemaChange, isBlock bool) evidence.Tristate {
 	switch {
 	case then.Kind == value.Map && now.Kind == value.Map:
 		isBlock = (isBlock || now.Form == value.Object) && now.Form != value.Dictionary
@@ -45,13 +45,13 @@ func sameMember(then, now value.Value, change schemaChange, inBlock bool) eviden
 	if change == schemaMayDiffer && inOneSchema {
 		return yesIf(inBlock)
 	}
-	return sameWritten(then, now, change, false)
+	return sameConfigValue(then, now, change, false)
 }
 
 func sameElements(then, now value.Value, change schemaChange) evidence.Tristate {
 	same := evidence.Yes
 	for i := range then.Items {
-		same = both(same, sameWritten(then.Items[i], now.Items[i], change, true))
+		same = both(same, sameConfigValue(then.Items[i], now.Items[i], change, true))
 	}
 	isSet := then.Form == value.Set || now.Form == value.Set
 	switch {

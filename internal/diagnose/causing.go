@@ -11,50 +11,50 @@ import (
 
 // This file tells the paths that cause a change from those that follow from it.
 
-func (c change) markRoots(differences []Difference, hasReason bool) {
+func (c change) markCausing(differences []Difference, hasReason bool) {
 	attributes := differingAttributes(differences)
 	var goingUnknown []*Difference
 	for i := range differences {
 		d := &differences[i]
 		switch isReset, known := c.resetByReplacement(d); {
-		case isReset && c.editedSinceWitness(d) != evidence.Yes:
+		case isReset && c.editedSinceReferenceRun(d) != evidence.Yes:
 			c.followersGuessed = c.followersGuessed || !known
-		case c.isMirror(d, attributes):
+		case c.repeatsAnotherMap(d, attributes):
 			c.followersGuessed = c.followersGuessed || d.configured == evidence.Unknown
-		case d.Planned.Kind == value.Unknown && !asksForAnother(d) && c.editedSinceWitness(d) != evidence.Yes:
+		case d.Planned.Kind == value.Unknown && !asksForAnother(d) && c.editedSinceReferenceRun(d) != evidence.Yes:
 			goingUnknown = append(goingUnknown, d)
 		default:
-			d.Root = true
+			d.Causing = true
 		}
 	}
-	c.markUnknownRoots(goingUnknown, differences, hasReason)
+	c.markUnknownCausing(goingUnknown, differences, hasReason)
 }
 
-// markUnknownRoots takes a value that goes unknown for a root only where nothing else accounts for the change.
-func (c change) markUnknownRoots(goingUnknown []*Difference, differences []Difference, hasReason bool) {
-	hasTellingRoot := map[string]bool{}
+// markUnknownCausing takes a value that goes unknown for a root only where nothing else accounts for the change.
+func (c change) markUnknownCausing(goingUnknown []*Difference, differences []Difference, hasReason bool) {
+	hasCauseIn := map[string]bool{}
 	for _, d := range differences {
-		if d.Root && d.Likeness.Kind != alike.Emptiness {
-			hasTellingRoot[d.Path.Top()] = true
+		if d.Causing && d.Equivalence.Kind != alike.Emptiness {
+			hasCauseIn[d.Path.Top()] = true
 		}
 	}
 	// A provider may add the id to what forces a replacement, or name a whole block for one of its arguments.
 	forces := func(d *Difference) bool {
-		byItsBlock := hasTellingRoot[d.Path.Top()] && !slices.ContainsFunc(c.detail.ReplacePaths, d.Path.Same)
+		byItsBlock := hasCauseIn[d.Path.Top()] && !slices.ContainsFunc(c.detail.ReplacePaths, d.Path.Same)
 		return d.Forces && d.Path.Top() != "id" && !byItsBlock
 	}
-	explained := hasReason || len(hasTellingRoot) > 0
-	hasEmptinessRoot := slices.ContainsFunc(differences, func(d Difference) bool { return d.Root })
+	explained := hasReason || len(hasCauseIn) > 0
+	hasEmptinessCause := slices.ContainsFunc(differences, func(d Difference) bool { return d.Causing })
 	anyForces := slices.ContainsFunc(goingUnknown, forces)
 	for _, d := range goingUnknown {
 		mayBeAnInput := d.configured == evidence.Unknown
 		switch {
 		case forces(d):
-			d.Root = mayBeAnInput || !explained
+			d.Causing = mayBeAnInput || !explained
 		case !explained && !anyForces:
-			d.Root = !hasEmptinessRoot || (mayBeAnInput && !c.FromPlanText())
+			d.Causing = !hasEmptinessCause || (mayBeAnInput && !c.FromPlanText())
 		}
-		c.followersGuessed = c.followersGuessed || (mayBeAnInput && !d.Root)
+		c.followersGuessed = c.followersGuessed || (mayBeAnInput && !d.Causing)
 	}
 }
 
@@ -79,7 +79,7 @@ func (c change) resetByReplacement(d *Difference) (isReset, known bool) {
 		return true, (d.Prior.Empty() && d.Planned.Unset()) || d.configured == evidence.No
 	}
 	// The provider may have let such a difference pass in place, and the plan text withholds a secret even when it is unknown.
-	mayHavePassed := d.Likeness.Kind != "" || d.Planned.Kind == value.Masked || (d.Planned.Empty() && d.configured != evidence.Yes)
+	mayHavePassed := d.Equivalence.Kind != "" || d.Planned.Kind == value.Masked || (d.Planned.Empty() && d.configured != evidence.Yes)
 	return len(c.detail.ReplacePaths) > 0 && mayHavePassed, false
 }
 
@@ -100,7 +100,7 @@ func (c change) keptInPlace(d *Difference) (kept, known bool) {
 		return true, true
 	case d.Forces:
 		return false, true
-	case same == evidence.Unknown && d.Likeness.Kind != alike.Order:
+	case same == evidence.Unknown && d.Equivalence.Kind != alike.Order:
 		return true, d.configured != evidence.Yes || value.Equal(d.Config, d.Prior)
 	default:
 		// A block that has a root holds resets too.
@@ -119,8 +119,8 @@ func differingAttributes(differences []Difference) []*Difference {
 	return first
 }
 
-// isMirror reports whether a map only repeats the change of another, as tags_all does that of tags.
-func (c change) isMirror(d *Difference, attributes []*Difference) bool {
+// repeatsAnotherMap reports whether a map only repeats the change of another, as tags_all does that of tags.
+func (c change) repeatsAnotherMap(d *Difference, attributes []*Difference) bool {
 	isMap, isEntry := d.Prior.Kind == value.Map && len(d.Path) != 2, len(d.Path) == 2 && d.Path[1].Named()
 	if d.configured == evidence.Yes || d.Forces || (!isMap && !isEntry) {
 		return false
@@ -152,7 +152,7 @@ func (c change) demoteFollowers(differences []Difference) {
 	// Old SDKs scatter null against empty beside a true cause. What a state upgrader leaves is a cause of its own.
 	scattered := func(d Difference) bool {
 		upgradersOwn := c.resource.SchemaUpgraded && len(d.Path) == 1 && c.resource.Action == evidence.Update && value.Equal(d.Stored, d.Prior)
-		isEmptiness := d.Likeness.Kind == alike.Emptiness || isFiller(&d)
+		isEmptiness := d.Equivalence.Kind == alike.Emptiness || isFiller(&d)
 		return isEmptiness && !upgradersOwn && !d.Forces && d.configured != evidence.Yes && d.Verdict.Noise()
 	}
 	// The provider works such a value out from the arguments.
@@ -161,15 +161,15 @@ func (c change) demoteFollowers(differences []Difference) {
 		return unasked && !d.Forces && !d.Verdict.Noise() && c.isComputed(d.Path.Top())
 	}
 	for _, follows := range []func(Difference) bool{scattered, derived} {
-		strongest := rank(silent)
+		strongest := rank(noMatch)
 		for _, d := range differences {
-			if d.Root && !follows(d) {
-				strongest = max(strongest, rank(d.Judgement))
+			if d.Causing && !follows(d) {
+				strongest = max(strongest, rank(d.Result))
 			}
 		}
 		for i, d := range differences {
-			if d.Root && follows(d) && strongest >= rank(d.Judgement) {
-				differences[i].Root, differences[i].Judgement = false, silent
+			if d.Causing && follows(d) && strongest >= rank(d.Result) {
+				differences[i].Causing, differences[i].Result = false, noMatch
 			}
 		}
 	}

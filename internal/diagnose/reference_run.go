@@ -11,28 +11,28 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// witness is the earlier run that says most of how an object was configured. No single plan can say whether anybody edited it.
-type witness struct {
+// referenceRun is the earlier run that says most of how an object was configured. No single plan can say whether anybody edited it.
+type referenceRun struct {
 	run     *evidence.Run
 	version string
 	schema  *value.Schema
 	config  value.Value
 	// left are the states of the object that the run may have left behind.
 	left []value.Value
-	// settled is set when nothing was pending after the run: it applied the object, or planned no change for it.
-	settled bool
+	// converged is set when nothing was pending after the run: it applied the object, or planned no change for it.
+	converged bool
 	// call and applyNotes are what is known of the apply, if the run applied the object.
 	call       *evidence.Applied
 	applyNotes []evidence.Note
 	// pending is the latest plan since this run in which the object was to change, if its Config is known.
-	pending *witness
+	pending *referenceRun
 }
 
-func (p past) asWitness() witness {
+func (p earlierObject) asReferenceRun() referenceRun {
 	then := p.states()
-	w := witness{
+	w := referenceRun{
 		run: p.run, version: p.run.VersionOf(p.Resource), config: then.Config,
-		left: []value.Value{then.Upgraded, then.Prior}, settled: p.wasClean(),
+		left: []value.Value{then.Upgraded, then.Prior}, converged: p.wasClean(),
 	}
 	if p.Action == evidence.Create {
 		// Whether the plan was applied shows in the object's being there.
@@ -45,39 +45,39 @@ func (p past) asWitness() witness {
 }
 
 // topic keeps the remembered answers about one witness from those about another.
-func (w witness) topic(question string) string { return fmt.Sprintf("%s %p", question, w.run) }
+func (w referenceRun) topic(question string) string { return fmt.Sprintf("%s %p", question, w.run) }
 
-// findWitness prefers the latest run that left the object settled to a later one in which a change was still pending.
-func (c change) findWitness() witness {
-	var pending *witness
+// findReferenceRun prefers the latest run that left the object settled to a later one in which a change was still pending.
+func (c change) findReferenceRun() referenceRun {
+	var pending *referenceRun
 	for _, earlier := range c.history {
-		then := past{earlier.Run, cmp.Or(c.objectIn(earlier), &evidence.Resource{Provider: c.resource.Provider})}
-		w := then.asWitness()
+		then := earlierObject{earlier.Run, cmp.Or(c.objectIn(earlier), &evidence.Resource{Provider: c.resource.Provider})}
+		w := then.asReferenceRun()
 		w.pending = pending
 		if w.call = c.appliedIn(earlier); w.call != nil {
-			w.config, w.left, w.settled = w.call.Config.Or(w.config), []value.Value{w.call.Answered}, earlier.CleanApply || then.ApplyRejected
+			w.config, w.left, w.converged = w.call.Config.Or(w.config), []value.Value{w.call.Answered}, earlier.CleanApply || then.ApplyRejected
 			return w
 		}
 		switch {
 		case then.WasApplied:
-			w.left, w.settled, w.applyNotes = nil, true, then.ApplyNotes
+			w.left, w.converged, w.applyNotes = nil, true, then.ApplyNotes
 			return w
-		case w.config.Present() && (w.settled || then.Action == evidence.Create || (then.Imported && !c.resource.Imported)):
-			w.settled = true
+		case w.config.Present() && (w.converged || then.Action == evidence.Create || (then.Imported && !c.resource.Imported)):
+			w.converged = true
 			return w
 		case w.config.Present() && pending == nil:
 			pending = &w
 		}
 	}
 	if pending == nil {
-		return noPast.asWitness()
+		return noEarlierObject.asReferenceRun()
 	}
 	return *pending
 }
 
 // wasEdited adds, to what the history says, the base revision's plans and the user's word.
 func (c change) wasEdited(d *Difference) evidence.Tristate {
-	edited := c.editedSinceWitness(d)
+	edited := c.editedSinceReferenceRun(d)
 	// Such a map is edited in the provider's block, which is no part of the Config.
 	if edited == evidence.No && isInheritedMap(d) && c.settingsSinceCleanPlan() != evidence.Yes {
 		edited = evidence.Unknown
@@ -96,10 +96,10 @@ func (c change) settingsSinceCleanPlan() evidence.Tristate {
 	return yesIf(c.resource.NoProviderBlock)
 }
 
-// editedSinceWitness says whether the configuration of a root has changed since the object was last settled.
+// editedSinceReferenceRun says whether the configuration of a root has changed since the object was last settled.
 // Where that run cannot say, a later plan may, unless the configuration has only gone back to what was applied.
-func (c change) editedSinceWitness(d *Difference) evidence.Tristate {
-	w := c.witness()
+func (c change) editedSinceReferenceRun(d *Difference) evidence.Tristate {
+	w := c.referenceRun()
 	edited := c.editedSince(w, d)
 	if edited == evidence.Unknown && w.pending != nil && !c.applySent(d) {
 		return c.editedSince(*w.pending, d)
@@ -107,21 +107,21 @@ func (c change) editedSinceWitness(d *Difference) evidence.Tristate {
 	return edited
 }
 
-func (c change) editedSince(w witness, d *Difference) evidence.Tristate {
+func (c change) editedSince(w referenceRun, d *Difference) evidence.Tristate {
 	if !w.config.Present() || !c.Config.Present() {
 		return evidence.Unknown
 	}
-	switch asLeft, same := c.stillAsLeftBy(w, d), c.sameConfigAs(w, d); {
+	switch asLeft, same := c.stateUnchangedSince(w, d), c.sameConfigAs(w, d); {
 	case asLeft == evidence.No:
 		return evidence.Unknown
-	case same == evidence.Yes && w.settled:
+	case same == evidence.Yes && w.converged:
 		return evidence.No
 	case same != evidence.No:
 		return evidence.Unknown
 	case asLeft == evidence.Unknown && !c.stateFollows(w, d):
 		// The edit may have been applied since, by a run that is not in the history.
 		return evidence.Unknown
-	case len(c.anchor(d.Path)) == len(d.Path):
+	case len(c.stablePrefix(d.Path)) == len(d.Path):
 		return evidence.Yes
 	}
 	// The list around the root was edited, but perhaps only in another element.
@@ -130,33 +130,33 @@ func (c change) editedSince(w witness, d *Difference) evidence.Tristate {
 	return yesIf(otherValue || c.onlyReordered(w, d))
 }
 
-func (c change) onlyReordered(w witness, d *Difference) bool {
-	anchor := c.anchor(d.Path)
-	return c.once(w.topic("reordered"), anchor, func() evidence.Tristate {
-		return evidence.TristateOf(value.Roughly(w.config.At(anchor), c.Config.At(anchor)))
+func (c change) onlyReordered(w referenceRun, d *Difference) bool {
+	prefix := c.stablePrefix(d.Path)
+	return c.once(w.topic("reordered"), prefix, func() evidence.Tristate {
+		return evidence.TristateOf(value.Roughly(w.config.At(prefix), c.Config.At(prefix)))
 	}) == evidence.Yes
 }
 
 // stateFollows reports whether the state holds at a root what the witness's Config would have left there.
-func (c change) stateFollows(w witness, d *Difference) bool {
+func (c change) stateFollows(w referenceRun, d *Difference) bool {
 	then, held := c.counterpart(w.config, c.paired, d.Path), d.Stored.Or(d.Prior)
-	heldAsWritten := value.Roughly(then, held) || (d.Likeness.Kind == "" && hasContent(then) && value.Fits(then, held))
+	heldAsWritten := value.Roughly(then, held) || (d.Equivalence.Kind == "" && hasContent(then) && value.Fits(then, held))
 	switch {
 	case heldAsWritten || c.applyAnswered(d):
 		return true
 	case !hasContent(then):
 		// The API may have filled the value in, but hardly with the one that is configured now.
-		return d.Likeness.Kind == ""
+		return d.Equivalence.Kind == ""
 	default:
-		_, isAlike := alike.CompareAt(d.Path, then, held)
-		return isAlike && d.Likeness.Kind == ""
+		_, equivalent := alike.CompareAt(d.Path, then, held)
+		return equivalent && d.Equivalence.Kind == ""
 	}
 }
 
-// stillAsLeftBy is No when the state shows that the witness is of another object, or that an apply came between.
-func (c change) stillAsLeftBy(w witness, d *Difference) evidence.Tristate {
-	anchor := c.anchor(d.Path)
-	return c.once(w.topic("as left"), anchor, func() evidence.Tristate {
+// stateUnchangedSince is No when the state shows that the witness is of another object, or that an apply came between.
+func (c change) stateUnchangedSince(w referenceRun, d *Difference) evidence.Tristate {
+	prefix := c.stablePrefix(d.Path)
+	return c.once(w.topic("as left"), prefix, func() evidence.Tristate {
 		if clean, found := c.cleanPlan(); found && clean.run == w.run {
 			return c.sameStateAsCleanPlan()
 		}
@@ -166,7 +166,7 @@ func (c change) stillAsLeftBy(w witness, d *Difference) evidence.Tristate {
 				if !then.Present() || !now.Present() {
 					continue
 				}
-				if known = true; then.ID() == now.ID() && value.Roughly(then.At(anchor), now.At(anchor)) {
+				if known = true; then.ID() == now.ID() && value.Roughly(then.At(prefix), now.At(prefix)) {
 					return evidence.Yes
 				}
 			}
@@ -179,17 +179,17 @@ func (c change) stillAsLeftBy(w witness, d *Difference) evidence.Tristate {
 }
 
 // sameConfigAs compares a root's Config with an earlier run's, exactly and in order.
-func (c change) sameConfigAs(w witness, d *Difference) evidence.Tristate {
-	anchor := c.anchor(d.Path)
-	return c.once(w.topic("same config"), anchor, func() evidence.Tristate {
-		parent := anchor[:len(anchor)-1]
+func (c change) sameConfigAs(w referenceRun, d *Difference) evidence.Tristate {
+	prefix := c.stablePrefix(d.Path)
+	return c.once(w.topic("same config"), prefix, func() evidence.Tristate {
+		parent := prefix[:len(prefix)-1]
 		isBlock := len(parent) == 0 || !parent[len(parent)-1].Named() || c.Config.At(parent).Form == value.Object
-		return sameMember(w.config.At(anchor), c.Config.At(anchor), c.schemaSince(w, anchor.Top()), isBlock)
+		return sameMember(w.config.At(prefix), c.Config.At(prefix), c.schemaSince(w, prefix.Top()), isBlock)
 	})
 }
 
 // schemaSince says whether the same text in a configuration would give the same value in both runs.
-func (c change) schemaSince(w witness, attribute string) schemaChange {
+func (c change) schemaSince(w referenceRun, attribute string) schemaChange {
 	if w.version != "" && w.version == c.VersionOf(c.resource) {
 		return sameSchema
 	}

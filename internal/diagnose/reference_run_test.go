@@ -9,7 +9,7 @@ import (
 )
 
 // afterPlannedCreate is an earlier plan to create the object, of whose apply nothing is known.
-func (s scene) afterPlannedCreate(config string) scene {
+func (s testPlan) afterPlannedCreate(config string) testPlan {
 	s.Earlier = append(s.Earlier, runOf("2.0.0", resource("lab_thing.a", evidence.Create, "", "", config, config)))
 	return s
 }
@@ -25,7 +25,7 @@ func TestAnEditThatWasAppliedSinceIsNoProof(t *testing.T) {
 }
 
 func TestTheApplyOfANamesakeIsNoWitness(t *testing.T) {
-	applied := func(addr address.Instance, config string) scene {
+	applied := func(addr address.Instance, config string) testPlan {
 		return edit(seconds, hours).afterApplying(config, seconds).earlier(func(then *evidence.Run) {
 			then.Resources = []*evidence.Resource{{Address: addr, Provider: provider, Action: evidence.Update, WasApplied: true}}
 		})
@@ -47,15 +47,15 @@ func TestAnEditDoesNotHideBesideNoise(t *testing.T) {
 	removed := update(stored, stored, hours+`,"b":null`, hours+`,"b":"?"`).afterApplying(answered, stored)
 	const before, after = `"timeouts":{"create":null,"delete":"5m"}`, `"timeouts":{"create":"","delete":"5m"}`
 	dynamic := update(before, before, "", after).with(func(r *evidence.Resource) { r.Detail.Arguments = map[string][]address.Config{} })
-	for name, s := range map[string]scene{"a removed argument that goes unknown": removed, "a dynamic block, which a plan JSON omits": dynamic} {
+	for name, s := range map[string]testPlan{"a removed argument that goes unknown": removed, "a dynamic block, which a plan JSON omits": dynamic} {
 		if got := s.finding(); got.Proved && got.Verdict.Noise() {
-			t.Errorf("%s: %s", name, s.judged())
+			t.Errorf("%s: %s", name, s.summary())
 		}
 	}
 }
 
 func TestHistoryFollowsAMove(t *testing.T) {
-	moved := func(s scene, from address.Instance) scene {
+	moved := func(s testPlan, from address.Instance) testPlan {
 		return s.then(func(r *evidence.Resource) { r.Address = "lab_thing.b" }).run(func(r *evidence.Run) {
 			r.StateChanges = []evidence.StateChange{{Kind: evidence.Moved, From: from, Resource: evidence.Resource{Address: "lab_thing.a"}}}
 		})
@@ -68,16 +68,16 @@ func TestHistoryFollowsAMove(t *testing.T) {
 }
 
 // afterPlanning is an earlier plan in which the object was to change too.
-func (s scene) afterPlanning(prior, config string) scene {
+func (s testPlan) afterPlanning(prior, config string) testPlan {
 	s.Earlier = append(s.Earlier, edit(prior, config).Run)
 	return s
 }
 
 func TestAnApplyDoesNotHideAnEditSinceALaterPlan(t *testing.T) {
 	const minutes = `"a":"1440m"`
-	respelled := evidence.Note{Path: value.Attr("a"), Was: value.Str("24h"), Now: value.Str("86400")}
-	afterBoth := func(then, now string) scene {
-		return edit(seconds, now).afterWarnedApply(respelled).afterPlanning(seconds, then)
+	normalised := evidence.Note{Path: value.Attr("a"), Was: value.Str("24h"), Now: value.Str("86400")}
+	afterBoth := func(then, now string) testPlan {
+		return edit(seconds, now).afterWarnedApply(normalised).afterPlanning(seconds, then)
 	}
 	const edited, noise = "proved real config-edit config: a", "spurious duration-spelling provider apply recurring: a"
 	cases{

@@ -8,7 +8,7 @@ import (
 )
 
 // reset is a replacement, planned again from nothing, with the zone as given.
-func reset(zone string) scene {
+func reset(zone string) testPlan {
 	const prior = `"zone":"a","arn":"x","note":""`
 	return update(prior, prior, `"id":null,"arn":null,"note":null,"zone":`+zone, `"id":"?","arn":"?","note":null,"zone":`+zone)
 }

@@ -53,7 +53,7 @@ func isThin(run *evidence.Run, f diagnose.Finding) bool {
 	switch {
 	case run.Has(evidence.Recording):
 		return false
-	case f.Verdict == diagnose.Suspect || f.Cause == diagnose.AddedOrDropped:
+	case f.Verdict == diagnose.Suspect || f.Rule().Remedy.Confirm == diagnose.ByPlanningBase:
 		return !hasExactStates(f)
 	default:
 		return f.Verdict == diagnose.Unknown
@@ -78,32 +78,31 @@ func recipes(run *evidence.Run, resource *evidence.Resource) []document.Advice {
 // settling returns the one step that would turn a suspicion or an unknown into a verdict.
 func (c composer) settling(f diagnose.Finding) document.Advice {
 	versionsTried := slices.ContainsFunc(c.run.Earlier, func(earlier *evidence.Run) bool { return earlier.SameEnvironment })
-	typicalOfVersions := f.Cause == diagnose.NewDefault || f.Cause == diagnose.UpgradeGap || f.Cause == diagnose.PlansUnknown
+	best := f.Rule().Remedy.Confirm
 	canBisect := !versionsTried && c.run.VersionOf(f.Resource) != ""
 	switch {
 	case isThin(c.run, f):
 		return document.Advice{Text: "To settle it, get the exact states:", Command: tftraceCommand(c.run, "plan")}
-	case f.Cause == diagnose.NotCompared || f.Cause == diagnose.TaintedAgain:
-		// Their own advice is the step.
+	case best == diagnose.ByAdvice:
 		return document.Advice{}
 	case canBisect && f.CameWith != nil && f.CameWith.Of == diagnose.ByProvider:
 		return bisecting(c.run, f, f.CameWith.From)
-	case canBisect && typicalOfVersions:
+	case canBisect && best == diagnose.ByBisecting:
 		return bisecting(c.run, f, "OLD")
-	case f.Stage == diagnose.AtRead || f.Cause == diagnose.EditOrDrift:
+	case f.Stage == diagnose.AtRead || best == diagnose.ByRefreshing:
 		return document.Advice{
 			Text:    "To settle it, compare the remote object with what the refresh reads:",
 			Command: c.run.Tool.Command() + " plan -refresh-only",
 		}
-	case f.Cause == diagnose.AddedOrDropped && !versionsTried:
+	case best == diagnose.ByPlanningBase && !versionsTried:
 		return document.Advice{
 			Text:    "If nobody edited it since the last apply, add `--unedited`. Else plan the revision that was last applied too, in place of REF:",
 			Command: tftraceCommand(c.run, "plan") + " --base REF",
 		}
-	case f.Recurring || (f.EditRuledOut() && !f.Contained()):
+	case f.Recurring || (f.EditRuledOut() && !f.ApplyIsContained()):
 		// Only an apply could prove more, and it has been tried or would destroy.
 		return document.Advice{Text: "To settle it, see what the remote object itself holds."}
-	case f.Action != evidence.Update || !f.Contained() || !f.Verdict.Noise():
+	case f.Action != evidence.Update || !f.ApplyIsContained() || !f.Verdict.Noise():
 		return document.Advice{
 			Text:    "To settle it, see whether anyone edited it:",
 			Command: "git log -p -G" + shellWord(f) + " -- '*.tf' '*.tfvars'",
@@ -130,7 +129,7 @@ func bisecting(run *evidence.Run, f diagnose.Finding, from string) document.Advi
 
 // shellWord returns the name that an edit would have touched.
 func shellWord(f diagnose.Finding) string {
-	if len(f.Differences) > 0 && f.Differences[0].Root {
+	if len(f.Differences) > 0 && f.Differences[0].Causing {
 		return " " + plain(f.Differences[0].Path.Top())
 	}
 	return " " + plain(f.Address.Config().Name())

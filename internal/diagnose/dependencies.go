@@ -11,19 +11,19 @@ import (
 
 // This file finds the changing resources that a value may come from.
 
-// maxWeighed bounds the instances of one resource that are considered for a change.
-const maxWeighed = 50
+// maxConsidered bounds the instances of one resource that are considered for a change.
+const maxConsidered = 50
 
-// upstream lists the changing resources that the resource refers to, through one argument where the plan JSON names them.
-func (c change) upstream(d *Difference) []*evidence.Resource {
+// dependencies lists the changing resources that the resource refers to, through one argument where the plan JSON names them.
+func (c change) dependencies(d *Difference) []*evidence.Resource {
 	var found []*evidence.Resource
 	for _, source := range c.sourcesOf(d) {
 		instances := c.changing[source]
 		// Among very many instances, the one with the same keys is the only one worth weighing.
-		if twin := c.twins[twinKey(source, c.resource.Address)]; len(instances) > maxWeighed && twin != nil {
-			instances = []*evidence.Resource{twin}
+		if sameKeys := c.byKeys[keyedName(source, c.resource.Address)]; len(instances) > maxConsidered && sameKeys != nil {
+			instances = []*evidence.Resource{sameKeys}
 		}
-		for _, resource := range instances[:min(len(instances), maxWeighed)] {
+		for _, resource := range instances[:min(len(instances), maxConsidered)] {
 			if resource.Unit == c.resource.Unit && inSameModuleInstance(resource.Address, c.resource.Address) {
 				found = append(found, resource)
 			}
@@ -56,8 +56,8 @@ func (c change) sourcesOf(d *Difference) []address.Config {
 	return slices.Compact(slices.Sorted(slices.Values(named)))
 }
 
-// upstreamIsKnown reports whether every change that the resource may draw on would be found.
-func (c change) upstreamIsKnown() bool {
+// dependenciesAreKnown reports whether every change that the resource may draw on would be found.
+func (c change) dependenciesAreKnown() bool {
 	onlyChange := len(c.changing) <= 1 && !c.Excerpt && !c.Incomplete
 	return onlyChange || (c.References != nil && !c.resource.HiddenReferences)
 }
@@ -67,8 +67,8 @@ func (g graph) namedTriggers(replaced *evidence.Resource) []*evidence.Resource {
 	if replaced.Trigger == "" {
 		return nil
 	}
-	if twin := g.twins[twinKey(replaced.Trigger.Config(), replaced.Trigger)]; twin != nil && twin.Address == replaced.Trigger {
-		return []*evidence.Resource{twin}
+	if sameKeys := g.byKeys[keyedName(replaced.Trigger.Config(), replaced.Trigger)]; sameKeys != nil && sameKeys.Address == replaced.Trigger {
+		return []*evidence.Resource{sameKeys}
 	}
 	return slices.DeleteFunc(slices.Clone(g.changing[replaced.Trigger.Config()]), func(r *evidence.Resource) bool {
 		return !r.Address.Within(replaced.Trigger)
@@ -89,7 +89,7 @@ func inSameModuleInstance(a, b address.Instance) bool {
 
 // unknownSources names the upstream changes that can make a value unknown.
 func (c change) unknownSources(d *Difference, prior value.Value) []address.Instance {
-	return c.nearest(slices.DeleteFunc(c.upstream(d), func(r *evidence.Resource) bool { return c.outflowOf(r).allKnown }), prior)
+	return c.nearest(slices.DeleteFunc(c.dependencies(d), func(r *evidence.Resource) bool { return c.plannedChangesOf(r).allKnown }), prior)
 }
 
 // nearest narrows the resources, since an edge names no instance: to those whose old values the prior holds,
@@ -102,10 +102,10 @@ func (c change) nearest(resources []*evidence.Resource, prior value.Value) []add
 	}
 	if len(resources) > 1 {
 		held := strings.Join(prior.Scalars(), "\x00")
-		narrow(func(r *evidence.Resource) bool { return c.outflowOf(r).losesValueIn(held) })
+		narrow(func(r *evidence.Resource) bool { return c.plannedChangesOf(r).losesValueIn(held) })
 		narrow(func(r *evidence.Resource) bool {
-			twin := c.twins[twinKey(r.Address.Config(), c.resource.Address)]
-			return twin == nil || twin == r
+			sameKeys := c.byKeys[keyedName(r.Address.Config(), c.resource.Address)]
+			return sameKeys == nil || sameKeys == r
 		})
 	}
 	addresses := make([]address.Instance, len(resources))
@@ -116,49 +116,49 @@ func (c change) nearest(resources []*evidence.Resource, prior value.Value) []add
 	return addresses
 }
 
-// outflow is what a changing resource passes on to those that refer to it.
-type outflow struct {
+// changedValues is what a changing resource passes on to those that refer to it.
+type changedValues struct {
 	// allKnown is set when the plan leaves none of its values unknown.
 	allKnown bool
 	// rewrites holds each string that becomes another, and telling those of its changing values that could stand within a longer string.
-	rewrites map[rewrite]bool
-	telling  []value.Difference
+	rewrites    map[rewrite]bool
+	distinctive []value.Difference
 }
 
 type rewrite struct{ from, to string }
 
 const (
-	// tellingLength is the length from which a string is unlikely to stand in two resources by chance.
-	tellingLength = 6
-	// maxTelling bounds the values that are looked for within each string downstream.
-	maxTelling = 100
+	// minDistinctiveLen is the length from which a string is unlikely to stand in two resources by chance.
+	minDistinctiveLen = 6
+	// maxDistinctive bounds the values that are looked for within each string downstream.
+	maxDistinctive = 100
 )
 
-func (g graph) outflowOf(resource *evidence.Resource) outflow {
-	flow, known := g.outflows[resource]
+func (g graph) plannedChangesOf(resource *evidence.Resource) changedValues {
+	changed, known := g.plannedChanges[resource]
 	if known || resource.Detail == nil {
-		return flow
+		return changed
 	}
 	planned := resource.Detail.Planned
-	flow.allKnown = resource.Action == evidence.Update && planned.Present() && !planned.Contains(value.Unknown) && !planned.Contains(value.Masked)
-	flow.add(resource.Detail.Prior, planned)
-	g.outflows[resource] = flow
-	return flow
+	changed.allKnown = resource.Action == evidence.Update && planned.Present() && !planned.Contains(value.Unknown) && !planned.Contains(value.Masked)
+	changed.add(resource.Detail.Prior, planned)
+	g.plannedChanges[resource] = changed
+	return changed
 }
 
-// refreshFlowOf is what the refresh of a resource's instances passes on, whether or not they change.
-func (g graph) refreshFlowOf(source address.Config) outflow {
-	flow, known := g.refreshFlows[source]
+// refreshChangesOf is what the refresh of a resource's instances passes on, whether or not they change.
+func (g graph) refreshChangesOf(source address.Config) changedValues {
+	changed, known := g.refreshChanges[source]
 	if !known {
 		for _, resource := range g.refreshed[source] {
-			flow.add(resource.Detail.Upgraded, resource.Detail.Prior)
+			changed.add(resource.Detail.Upgraded, resource.Detail.Prior)
 		}
-		g.refreshFlows[source] = flow
+		g.refreshChanges[source] = changed
 	}
-	return flow
+	return changed
 }
 
-func (o *outflow) add(before, after value.Value) {
+func (o *changedValues) add(before, after value.Value) {
 	if o.rewrites == nil {
 		o.rewrites = map[rewrite]bool{}
 	}
@@ -166,19 +166,19 @@ func (o *outflow) add(before, after value.Value) {
 		if d.After.Kind == value.String && d.Before.Text != "" {
 			o.rewrites[rewrite{d.Before.Text, d.After.Text}] = true
 		}
-		if len(d.Before.Text) >= tellingLength && len(o.telling) < maxTelling {
-			o.telling = append(o.telling, d)
+		if len(d.Before.Text) >= minDistinctiveLen && len(o.distinctive) < maxDistinctive {
+			o.distinctive = append(o.distinctive, d)
 		}
 	}
 }
 
-func (o outflow) losesValueIn(held string) bool {
-	return slices.ContainsFunc(o.telling, func(d value.Difference) bool { return strings.Contains(held, d.Before.Text) })
+func (o changedValues) losesValueIn(held string) bool {
+	return slices.ContainsFunc(o.distinctive, func(d value.Difference) bool { return strings.Contains(held, d.Before.Text) })
 }
 
 // turns reports whether one of the resource's changes would turn the one string into the other.
-func (o outflow) turns(from, to string) bool {
-	return o.rewrites[rewrite{from, to}] || slices.ContainsFunc(o.telling, func(d value.Difference) bool {
+func (o changedValues) turns(from, to string) bool {
+	return o.rewrites[rewrite{from, to}] || slices.ContainsFunc(o.distinctive, func(d value.Difference) bool {
 		return d.After.Kind == value.String && strings.ReplaceAll(from, d.Before.Text, d.After.Text) == to
 	})
 }

@@ -18,7 +18,7 @@ var _ = func() bool {
 		alike.LetterCase:     {`"tcp"`, `"TCP"`, `"UDP"`},
 		alike.Whitespace:     {`"x y\n"`, `"x y"`, `"xy"`},
 		alike.TrailingDot:    {`"a.example."`, `"a.example"`, `"b.example"`},
-		alike.NumberSpelling: {`"0.0"`, `"0"`, `"0.1"`},
+		alike.NumberFormat: {`"0.0"`, `"0"`, `"0.1"`},
 		alike.NumberAsString: {`"600"`, `600`, `60`},
 		alike.Duration:       {`"86400"`, `"24h"`, `"24m"`},
 		alike.Instant:        {`"2030-01-01T01:00:00+01:00"`, `"2030-01-01T00:00:00Z"`, `"2030-01-01T01:00:00Z"`},

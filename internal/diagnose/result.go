@@ -1,0 +1,68 @@
+package diagnose
+
+import (
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/address"
+)
+
+// Result is what a rule says of a path or of a whole change. The zero Judgement says nothing.
+type Result struct {
+	Verdict Verdict
+	Cause   Cause
+	Origin  Origin
+	Stage   Stage
+	// Proved is set when the verdict rests on proof: the gate's, a second plan's, or core's own word.
+	Proved bool
+	// Why gives the evidence. It quotes no value.
+	Why string
+	// CausedBy holds the nearest changing resources upstream.
+	CausedBy []address.Instance
+
+	// recurs is set by a rule for a whole change that rests on its having come back after an apply.
+	recurs bool
+}
+
+// noMatch is the answer of a rule that does not apply.
+var noMatch = Result{}
+
+func rank(j Result) int { return slices.Index(Verdicts, j.Verdict) }
+
+func suspect(stage Stage, why string) Result {
+	return Result{Verdict: Suspect, Origin: ByProvider, Stage: stage, Why: why}
+}
+
+func realChange(why string) Result {
+	return Result{Verdict: Real, Origin: ByConfig, Why: why}
+}
+
+func drift(why string) Result {
+	return Result{Verdict: Drift, Origin: ByRemote, Why: why}
+}
+
+func knockOn(dependencies []address.Instance, why string) Result {
+	return Result{Verdict: KnockOn, Origin: ByDependency, Why: why, CausedBy: dependencies}
+}
+
+func unknown(why string) Result { return Result{Verdict: Unknown, Why: why} }
+
+// because names the cause, where it is not that of the rule which speaks.
+func (j Result) because(cause Cause) Result {
+	j.Cause = cause
+	return j
+}
+
+func (j Result) byCore() Result {
+	j.Origin, j.Stage = ByCore, ""
+	return j
+}
+
+func (j Result) recurring() Result {
+	j.recurs = true
+	return j
+}
+
+func (j Result) provedIf(proved bool) Result {
+	j.Proved = proved
+	return j
+}
