@@ -10,26 +10,6 @@ import (
 // Schema is a schema in the form that `terraform providers schema -json` prints.
 type Schema = tfjson.SchemaBlock
 
-// member is an attribute or nested block of an object.
-type member struct {
-	attribute *tfjson.SchemaAttribute // nil for a block
-	nested    *Schema                 // nil for a plain attribute
-	nesting   tfjson.SchemaNestingMode
-}
-
-func memberOf(block *Schema, name string) member {
-	if nested := block.NestedBlocks[name]; nested != nil {
-		return member{nested: nested.Block, nesting: nested.NestingMode}
-	}
-	found := member{attribute: block.Attributes[name]}
-	if found.attribute != nil && found.attribute.AttributeNestedType != nil {
-		nested := found.attribute.AttributeNestedType
-		found.nested = &Schema{Attributes: nested.Attributes}
-		found.nesting = nested.NestingMode
-	}
-	return found
-}
-
 // VisitAttributes calls visit for each attribute of a state, at any depth, and returns the state with what visit returned.
 // On the way it states each container's form.
 func VisitAttributes(block *Schema, state Value, visit func(Path, *tfjson.SchemaAttribute, Value) Value) Value {
@@ -39,36 +19,27 @@ func VisitAttributes(block *Schema, state Value, visit func(Path, *tfjson.Schema
 			return v
 		}
 		v.Form = Object
-		return mapItems(v, func(i int, item Value) Value {
+		return v.MapItems(func(i int, item Value) Value {
 			at := path.Child(Step{Name: v.Keys[i]})
-			field := memberOf(block, v.Keys[i])
-			if field.attribute != nil {
-				item = visit(at, field.attribute, item)
+			field := MemberOf(block, v.Keys[i])
+			if field.Attribute != nil {
+				item = visit(at, field.Attribute, item)
 			}
-			switch field.nesting {
+			switch field.Nesting {
 			case tfjson.SchemaNestingModeSingle, tfjson.SchemaNestingModeGroup, "":
-				return object(field.nested, at, item)
+				return object(field.Nested, at, item)
 			case tfjson.SchemaNestingModeSet:
 				item.Form = Set
 			case tfjson.SchemaNestingModeMap:
 				item.Form = Dictionary
 			}
 			stepTo := item.Steps(at)
-			return mapItems(item, func(j int, element Value) Value {
-				return object(field.nested, at.Child(stepTo(j)), element)
+			return item.MapItems(func(j int, element Value) Value {
+				return object(field.Nested, at.Child(stepTo(j)), element)
 			})
 		})
 	}
 	return object(block, nil, state)
-}
-
-func mapItems(v Value, change func(int, Value) Value) Value {
-	items := make([]Value, len(v.Items))
-	for i, item := range v.Items {
-		items[i] = change(i, item)
-	}
-	v.Items = items
-	return v
 }
 
 // Annotate tells sets from lists, maps from objects and numbers from strings throughout a state.
@@ -89,16 +60,16 @@ func typed(t cty.Type, v Value) Value {
 		}
 	case t.IsObjectType() && v.Kind == Map:
 		v.Form = Object
-		return mapItems(v, func(i int, item Value) Value { return typed(t.AttributeTypes()[v.Keys[i]], item) })
+		return v.MapItems(func(i int, item Value) Value { return typed(t.AttributeTypes()[v.Keys[i]], item) })
 	case t.IsTupleType() && v.Kind == List && len(v.Items) == t.Length():
-		return mapItems(v, func(i int, item Value) Value { return typed(t.TupleElementType(i), item) })
+		return v.MapItems(func(i int, item Value) Value { return typed(t.TupleElementType(i), item) })
 	case t.IsCollectionType():
 		if t.IsSetType() {
 			v.Form = Set
 		} else if t.IsMapType() {
 			v.Form = Dictionary
 		}
-		return mapItems(v, func(_ int, item Value) Value { return typed(t.ElementType(), item) })
+		return v.MapItems(func(_ int, item Value) Value { return typed(t.ElementType(), item) })
 	}
 	return v
 }

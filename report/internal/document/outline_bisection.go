@@ -5,11 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
-
-	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/text"
+	"github.com/tftrace/tftrace/internal/value"
 )
 
 // SearchAnswer says which version brings the change and which mends it.
@@ -39,20 +36,10 @@ func PinAdvice(b *Bisection) Advice {
 	if b.Constraint == "" {
 		return Advice{}
 	}
-	file := hclwrite.NewEmptyFile()
-	Require(file.Body(), b.Provider, b.Constraint)
 	return Advice{
 		Text: "Pin the provider in `required_providers`, then run `init -upgrade`.",
-		HCL:  strings.TrimSuffix(string(hclwrite.Format(file.Bytes())), "\n"),
+		HCL:  value.RequiredProvider(b.Provider.Type(), b.Provider.Short(), b.Constraint),
 	}
-}
-
-// Require adds a provider's entry to the body of a required_providers block.
-func Require(body *hclwrite.Body, provider address.Provider, constraint string) {
-	body.SetAttributeValue(provider.Type(), cty.ObjectVal(map[string]cty.Value{
-		"source":  cty.StringVal(provider.Short()),
-		"version": cty.StringVal(constraint),
-	}))
 }
 
 // TrialChanges describes what a version changes, one resource a line.

@@ -154,24 +154,14 @@ func (p *placeholders) replace(kind identifier, token string) string {
 	return placeholder
 }
 
-// hideIn works on a value before it is quoted or cut, either of which could disguise an identifier.
+// hideIn works on a value before it is quoted or cut, after which an identifier might not be recognised.
 func (p *placeholders) hideIn(v value.Value) value.Value {
-	if hidden := p.hide(v.Text); hidden != v.Text {
-		return value.Str(hidden)
-	}
-	v.Items = slices.Clone(v.Items)
-	for i, item := range v.Items {
-		v.Items[i] = p.hideIn(item)
-	}
-	if slices.ContainsFunc(v.Keys, func(key string) bool { return p.hide(key) != key }) {
-		entries := make(map[string]value.Value, len(v.Keys))
-		for i, key := range v.Keys {
-			entries[p.hide(key)] = v.Items[i]
+	return v.Transform(func(v value.Value) value.Value {
+		if hidden := p.hide(v.Text); hidden != v.Text {
+			return value.Str(hidden)
 		}
-		sorted := value.MapOf(entries)
-		v.Keys, v.Items = sorted.Keys, sorted.Items
-	}
-	return v
+		return v.MapKeys(p.hide)
+	})
 }
 
 func (p *placeholders) hideAttribute(a document.Attribute) document.Attribute {

@@ -146,23 +146,17 @@ func (d *disguise) rewrite(s specimen, rewriteWord func(string) string) specimen
 }
 
 func (d *disguise) rewriteValue(v value.Value, rewriteWord func(string) string) value.Value {
-	switch v.Kind {
-	case value.String:
-		v.Text = d.rewriteText(v.Text, rewriteWord)
-	case value.Number:
-		v.Text = d.rewriteNumber(v.Text, telling, rewriteWord)
-	}
-	v = eachItem(v, func(item value.Value) value.Value { return d.rewriteValue(item, rewriteWord) })
-	if v.Kind != value.Map || v.Form == value.Object {
+	return v.Transform(func(v value.Value) value.Value {
+		switch {
+		case v.Kind == value.String:
+			v.Text = d.rewriteText(v.Text, rewriteWord)
+		case v.Kind == value.Number:
+			v.Text = d.rewriteNumber(v.Text, telling, rewriteWord)
+		case v.Form != value.Object:
+			return v.MapKeys(func(key string) string { return d.rewriteText(key, rewriteWord) })
+		}
 		return v
-	}
-	entries := map[string]value.Value{}
-	for i, key := range v.Keys {
-		entries[d.rewriteText(key, rewriteWord)] = v.Items[i]
-	}
-	rekeyed := value.MapOf(entries)
-	v.Keys, v.Items = rekeyed.Keys, rekeyed.Items
-	return v
+	})
 }
 
 // rewriteNumber leaves a number of fewer digits than least, and any fraction, alone unless it is a secret.

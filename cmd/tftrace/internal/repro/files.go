@@ -9,9 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	tfjson "github.com/hashicorp/terraform-json"
-	"github.com/zclconf/go-cty/cty"
 	"golang.org/x/mod/semver"
 
 	"github.com/tftrace/tftrace/internal/value"
@@ -43,75 +41,29 @@ func (j *job) source() string {
 func (j *job) configuration(s specimen, version string) []byte {
 	// A resource finds its provider by the first word of its type, whatever the provider is called.
 	localName, _, _ := strings.Cut(j.typeName(), "_")
-	file := hclwrite.NewEmptyFile()
-	root := file.Body()
-	required := root.AppendNewBlock("terraform", nil).Body().AppendNewBlock("required_providers", nil).Body()
-	required.SetAttributeValue(localName, cty.ObjectVal(map[string]cty.Value{
-		"source": cty.StringVal(j.source()), "version": cty.StringVal(version),
-	}))
+	file := value.RequiredProviders(localName, j.source(), version)
+	add := func(writer value.HCL, typeName string, labels []string, object value.Value, schema *value.Schema) {
+		file += "\n" + writer.Block(typeName, labels, withoutUnset(schema, object), schema) + "\n"
+	}
 	if settings := withDefaultTags(j.settings, s.defaultTags); len(settings.Keys) > 0 {
-		schema := cmp.Or(j.settingsSchema(), guessSchema(settings))
-		root.AppendNewline()
-		fillBody(root.AppendNewBlock("provider", []string{localName}).Body(), schema, settings, nil)
+		add(value.HCL{}, "provider", []string{localName}, settings, cmp.Or(j.settingsSchema(), guessSchema(settings)))
 	}
-	root.AppendNewline()
-	fillBody(root.AppendNewBlock("resource", []string{j.typeName(), resourceName}).Body(), j.schema, s.config, s.marks.gained)
-	return hclwrite.Format(file.Bytes())
+	add(value.HCL{Sensitive: s.marks.gained}, "resource", []string{j.typeName(), resourceName}, s.config, j.schema)
+	return []byte(file)
 }
 
-// fillBody writes the arguments, then the blocks. marked names those to wrap in sensitive().
-func fillBody(body *hclwrite.Body, schema *value.Schema, object value.Value, marked []string) {
-	members := membersOf(schema)
-	for i, name := range object.Keys {
-		m := members[name]
-		if m.attribute == nil || object.Items[i].Unset() {
-			continue
-		}
-		tokens := hclwrite.TokensForValue(literal(withoutUnset(m, object.Items[i])))
-		// What the schema marks needs no mark of its own.
-		if slices.Contains(marked, name) && !m.attribute.Sensitive {
-			tokens = hclwrite.TokensForFunctionCall("sensitive", tokens)
-		}
-		body.SetAttributeRaw(name, tokens)
+// withoutUnset leaves the null members out of an object, and out of its nested blocks and nested attributes.
+func withoutUnset(schema *value.Schema, object value.Value) value.Value {
+	if object.Kind != value.Map {
+		return object
 	}
-	for i, name := range object.Keys {
-		m, v := members[name], object.Items[i]
-		if m.block == nil || v.Unset() {
-			continue
-		}
-		var markedWithin []string
-		for _, mark := range marked {
-			if inner, isWithin := strings.CutPrefix(mark, name+"."); isWithin {
-				markedWithin = append(markedWithin, inner)
-			}
-		}
-		if m.isSingle() {
-			v = value.ListOf(v)
-		}
-		for at, inner := range v.Items {
-			var labels []string
-			if v.Kind == value.Map {
-				labels = v.Keys[at : at+1]
-			}
-			fillBody(body.AppendNewBlock(name, labels).Body(), m.nested, inner, markedWithin)
+	entries := map[string]value.Value{}
+	for name, m := range value.Members(schema) {
+		if item := object.Field(name); !item.Unset() {
+			entries[name] = m.MapObjects(item, func(inner value.Value) value.Value { return withoutUnset(m.Nested, inner) })
 		}
 	}
-}
-
-// withoutUnset leaves the null members out of a nested attribute's objects.
-func withoutUnset(m member, v value.Value) value.Value {
-	return m.eachObject(v, func(object value.Value) value.Value {
-		if object.Kind != value.Map {
-			return object
-		}
-		entries := map[string]value.Value{}
-		for name, inner := range membersOf(m.nested) {
-			if item := object.Field(name); !item.Unset() {
-				entries[name] = withoutUnset(inner, item)
-			}
-		}
-		return value.MapOf(entries)
-	})
+	return value.MapOf(entries)
 }
 
 // The parts of a state file, format 4.

@@ -14,31 +14,28 @@ func proposed(schema *value.Schema, prior, config value.Value) value.Value {
 	if config.Kind != value.Map || prior.Kind != value.Map {
 		return config
 	}
-	members := membersOf(schema)
-	result := config
-	result.Items = slices.Clone(config.Items)
-	for i, name := range config.Keys {
-		m, was, wanted := members[name], prior.Field(name), config.Items[i]
+	return config.MapItems(func(i int, wanted value.Value) value.Value {
+		m, was := value.MemberOf(schema, config.Keys[i]), prior.Field(config.Keys[i])
+		isLeftToProvider := m.Attribute != nil && m.Attribute.Computed && wanted.Kind == value.Null
 		switch {
-		case m.attribute != nil && m.attribute.Computed && wanted.Kind == value.Null:
-			if !wasConfigured(m, was) {
-				result.Items[i] = was
-			}
-		case m.nested != nil:
-			result.Items[i] = proposedNested(m, was, wanted)
+		case isLeftToProvider && !wasConfigured(m, was):
+			return was
+		case !isLeftToProvider && m.Nested != nil:
+			return proposedNested(m, was, wanted)
+		default:
+			return wanted
 		}
-	}
-	return result
+	})
 }
 
 // wasConfigured reports whether an optional nested attribute holds something that the provider cannot have computed.
-func wasConfigured(m member, prior value.Value) bool {
-	if m.nested == nil || !m.attribute.Optional {
+func wasConfigured(m value.Member, prior value.Value) bool {
+	if m.Nested == nil || !m.Attribute.Optional {
 		return false
 	}
 	found := false
-	m.eachObject(prior, func(object value.Value) value.Value {
-		return value.VisitAttributes(m.nested, object, func(_ value.Path, attribute *tfjson.SchemaAttribute, v value.Value) value.Value {
+	m.MapObjects(prior, func(object value.Value) value.Value {
+		return value.VisitAttributes(m.Nested, object, func(_ value.Path, attribute *tfjson.SchemaAttribute, v value.Value) value.Value {
 			found = found || (!attribute.Computed && v.Kind != value.Null)
 			return v
 		})
@@ -46,24 +43,22 @@ func wasConfigured(m member, prior value.Value) bool {
 	return found
 }
 
-func proposedNested(m member, prior, config value.Value) value.Value {
-	if m.isSingle() {
-		return proposed(m.nested, prior, config)
+func proposedNested(m value.Member, prior, config value.Value) value.Value {
+	if m.Single() {
+		return proposed(m.Nested, prior, config)
 	}
-	config.Items = slices.Clone(config.Items)
 	unpaired := slices.Clone(prior.Items)
 	stepTo := config.Steps(nil)
-	for i, wanted := range config.Items {
-		if m.nesting != tfjson.SchemaNestingModeSet {
-			config.Items[i] = proposed(m.nested, prior.At(value.Path{stepTo(i)}), wanted)
-			continue
+	return config.MapItems(func(i int, wanted value.Value) value.Value {
+		if m.Nesting != tfjson.SchemaNestingModeSet {
+			return proposed(m.Nested, prior.At(value.Path{stepTo(i)}), wanted)
 		}
 		// A set's element has no name, so its prior is the one that it would leave unchanged.
-		at := slices.IndexFunc(unpaired, func(was value.Value) bool { return value.Equal(proposed(m.nested, was, wanted), was) })
-		if at >= 0 {
-			config.Items[i] = unpaired[at]
+		isUnchanged := func(was value.Value) bool { return value.Equal(proposed(m.Nested, was, wanted), was) }
+		if at := slices.IndexFunc(unpaired, isUnchanged); at >= 0 {
+			wanted = unpaired[at]
 			unpaired = slices.Delete(unpaired, at, at+1)
 		}
-	}
-	return config
+		return wanted
+	})
 }

@@ -15,80 +15,18 @@ import (
 
 var null = value.Of(value.Null)
 
-// member is an attribute or a nested block of an object.
-type member struct {
-	// attribute is nil for a block, and block for an attribute.
-	attribute *tfjson.SchemaAttribute
-	block     *tfjson.SchemaBlockType
-	// nested is the schema of a block or of a nested attribute's objects, else nil.
-	nested  *value.Schema
-	nesting tfjson.SchemaNestingMode
-}
-
-func membersOf(schema *value.Schema) map[string]member {
-	members := map[string]member{}
-	for name, attribute := range schema.Attributes {
-		found := member{attribute: attribute}
-		if nested := attribute.AttributeNestedType; nested != nil {
-			found.nested = &value.Schema{Attributes: nested.Attributes}
-			found.nesting = nested.NestingMode
-		}
-		members[name] = found
-	}
-	for name, block := range schema.NestedBlocks {
-		members[name] = member{block: block, nested: block.Block, nesting: block.NestingMode}
-	}
-	return members
-}
-
-func (m member) isSingle() bool {
-	return m.nesting == tfjson.SchemaNestingModeSingle || m.nesting == tfjson.SchemaNestingModeGroup
-}
-
-func (m member) isRequired() bool {
-	if m.block != nil {
-		return m.block.MinItems > 0
-	}
-	return m.attribute.Required
-}
-
-// isSettable is false for what only the provider sets.
-func (m member) isSettable() bool {
-	return m.block != nil || m.attribute.Required || m.attribute.Optional
-}
-
-// unset is the member's value where nobody wrote it.
-func (m member) unset() value.Value {
+// unsetValue is a member's value where nobody wrote it: null, or no blocks.
+func unsetValue(m value.Member) value.Value {
 	switch {
-	case m.block == nil || m.nesting == tfjson.SchemaNestingModeSingle:
+	case m.Block == nil || m.Nesting == tfjson.SchemaNestingModeSingle:
 		return null
-	case m.nesting == tfjson.SchemaNestingModeGroup:
-		return complete(m.nested, value.MapOf(nil))
-	case m.nesting == tfjson.SchemaNestingModeMap:
+	case m.Nesting == tfjson.SchemaNestingModeGroup:
+		return complete(m.Nested, value.MapOf(nil))
+	case m.Nesting == tfjson.SchemaNestingModeMap:
 		return value.MapOf(nil)
 	default:
 		return value.ListOf()
 	}
-}
-
-// eachObject changes every object that a nested member holds.
-func (m member) eachObject(v value.Value, change func(value.Value) value.Value) value.Value {
-	switch {
-	case m.nested == nil || v.Unset():
-		return v
-	case m.isSingle():
-		return change(v)
-	default:
-		return eachItem(v, change)
-	}
-}
-
-func eachItem(v value.Value, change func(value.Value) value.Value) value.Value {
-	v.Items = slices.Clone(v.Items)
-	for i, item := range v.Items {
-		v.Items[i] = change(item)
-	}
-	return v
 }
 
 // conform returns an object with exactly the schema's members, and with the form of each container stated.
@@ -101,14 +39,14 @@ func complete(schema *value.Schema, object value.Value) value.Value {
 		return object
 	}
 	entries := map[string]value.Value{}
-	for name, m := range membersOf(schema) {
+	for name, m := range value.Members(schema) {
 		switch v := object.Field(name); {
 		case v.Unset() || !v.Present():
-			entries[name] = m.unset()
-		case m.nested != nil:
-			entries[name] = m.eachObject(v, func(inner value.Value) value.Value { return complete(m.nested, inner) })
+			entries[name] = unsetValue(m)
+		case m.Nested != nil:
+			entries[name] = m.MapObjects(v, func(inner value.Value) value.Value { return complete(m.Nested, inner) })
 		default:
-			entries[name] = withDynamicTypes(m.attribute.AttributeType, v)
+			entries[name] = withDynamicTypes(m.Attribute.AttributeType, v)
 		}
 	}
 	return value.MapOf(entries)
@@ -120,71 +58,57 @@ func withDynamicTypes(t cty.Type, v value.Value) value.Value {
 	case t == cty.NilType || !t.HasDynamicTypes() || v.Kind < value.Bool:
 		return v
 	case t == cty.DynamicPseudoType:
-		encoded, _ := literal(v).Type().MarshalJSON() // only capsule types cannot be written
+		encoded, _ := literalType(v).MarshalJSON() // only capsule types cannot be written
 		v.Type = string(encoded)
 		return v
-	case t.IsCollectionType():
-		return eachItem(v, func(item value.Value) value.Value { return withDynamicTypes(t.ElementType(), item) })
 	}
-	v.Items = slices.Clone(v.Items)
-	for i, item := range v.Items {
-		if t.IsObjectType() && v.Kind == value.Map {
-			v.Items[i] = withDynamicTypes(t.AttributeTypes()[v.Keys[i]], item)
-		} else if t.IsTupleType() && i < t.Length() {
-			v.Items[i] = withDynamicTypes(t.TupleElementType(i), item)
+	return v.MapItems(func(i int, item value.Value) value.Value {
+		switch {
+		case t.IsCollectionType():
+			return withDynamicTypes(t.ElementType(), item)
+		case t.IsObjectType() && v.Kind == value.Map:
+			return withDynamicTypes(t.AttributeTypes()[v.Keys[i]], item)
+		case t.IsTupleType() && i < t.Length():
+			return withDynamicTypes(t.TupleElementType(i), item)
+		default:
+			return item
 		}
-	}
-	return v
+	})
 }
 
-// literal is the value as Terraform reads it from a file.
-func literal(v value.Value) cty.Value {
+// literalType is the type that Terraform gives the value when it reads it from a file: ["a"] is a tuple.
+func literalType(v value.Value) cty.Type {
 	switch v.Kind {
 	case value.Bool:
-		return cty.BoolVal(v.Text == "true")
+		return cty.Bool
 	case value.Number:
-		return cty.MustParseNumberVal(v.Text)
+		return cty.Number
 	case value.String:
-		return cty.StringVal(v.Text)
+		return cty.String
 	case value.List:
-		items := make([]cty.Value, len(v.Items))
+		items := make([]cty.Type, len(v.Items))
 		for i, item := range v.Items {
-			items[i] = literal(item)
+			items[i] = literalType(item)
 		}
-		return cty.TupleVal(items)
+		return cty.Tuple(items)
 	case value.Map:
-		entries := map[string]cty.Value{}
+		entries := map[string]cty.Type{}
 		for i, key := range v.Keys {
-			entries[key] = literal(v.Items[i])
+			entries[key] = literalType(v.Items[i])
 		}
-		return cty.ObjectVal(entries)
+		return cty.Object(entries)
 	default:
-		return cty.NullVal(cty.DynamicPseudoType)
+		return cty.DynamicPseudoType
 	}
-}
-
-// withField sets a key of a map, which need not have it yet. A missing value takes the key out.
-func withField(v value.Value, key string, item value.Value) value.Value {
-	entries := map[string]value.Value{}
-	for i, existing := range v.Keys {
-		entries[existing] = v.Items[i]
-	}
-	entries[key] = item
-	if item.Kind == value.Missing {
-		delete(entries, key)
-	}
-	changed := value.MapOf(entries)
-	changed.Form = v.Form
-	return changed
 }
 
 // namesIn lists every name in a schema, at any depth.
 func namesIn(schema *value.Schema) []string {
-	members := membersOf(schema)
+	members := value.Members(schema)
 	names := slices.Collect(maps.Keys(members))
 	for _, m := range members {
-		if m.nested != nil {
-			names = append(names, namesIn(m.nested)...)
+		if m.Nested != nil {
+			names = append(names, namesIn(m.Nested)...)
 		}
 	}
 	return names

@@ -74,18 +74,18 @@ func allowedBy(schema *value.Schema, settings value.Value) value.Value {
 	if schema == nil {
 		return settings
 	}
-	members := membersOf(schema)
+	members := value.Members(schema)
 	for _, name := range settings.Keys {
 		m, exists := members[name]
 		setting := value.Of(value.Missing)
 		if exists {
-			setting = m.eachObject(settings.Field(name), func(inner value.Value) value.Value { return allowedBy(m.nested, inner) })
+			setting = m.MapObjects(settings.Field(name), func(inner value.Value) value.Value { return allowedBy(m.Nested, inner) })
 		}
 		// SDKv2 keeps a boolean that may be unset in a string.
-		if setting.Scalar() && m.attribute != nil && m.attribute.AttributeType == cty.String {
+		if setting.Scalar() && m.Attribute != nil && m.Attribute.AttributeType == cty.String {
 			setting = value.Str(setting.Text)
 		}
-		settings = withField(settings, name, setting)
+		settings = settings.SetField(name, setting)
 	}
 	return settings
 }
@@ -99,17 +99,17 @@ func generalSettings(schema *value.Schema, closed string, withCredentials bool) 
 		where = value.Str(closed)
 	}
 	settings := map[string]value.Value{}
-	for name, m := range membersOf(schema) {
-		if m.nested != nil {
-			if m.isRequired() {
-				settings[name] = oneObject(m, generalSettings(m.nested, closed, withCredentials))
+	for name, m := range value.Members(schema) {
+		if m.Nested != nil {
+			if m.Required() {
+				settings[name] = oneObject(m, generalSettings(m.Nested, closed, withCredentials))
 			}
 			continue
 		}
-		if !m.isSettable() || (m.attribute.Deprecated && !m.isRequired()) {
+		if m.ReadOnly() || (m.Attribute.Deprecated && !m.Required()) {
 			continue
 		}
-		isString := m.attribute.AttributeType == cty.String
+		isString := m.Attribute.AttributeType == cty.String
 		switch {
 		case isString && addressName.MatchString(name):
 			settings[name] = where
@@ -117,12 +117,12 @@ func generalSettings(schema *value.Schema, closed string, withCredentials bool) 
 			settings[name] = value.Str(port)
 		case name == "port":
 			settings[name] = value.Value{Kind: value.Number, Text: port}
-		case m.attribute.AttributeType == cty.Bool && skipName.MatchString(name) && !tlsName.MatchString(name):
+		case m.Attribute.AttributeType == cty.Bool && skipName.MatchString(name) && !tlsName.MatchString(name):
 			settings[name] = value.Boolean(true)
-		case isString && m.isRequired() && requiredAddressName.MatchString(name):
+		case isString && m.Required() && requiredAddressName.MatchString(name):
 			settings[name] = where
-		case m.isRequired(), isString && withCredentials && credentialName.MatchString(name):
-			settings[name] = placeholder(m.attribute.AttributeType)
+		case m.Required(), isString && withCredentials && credentialName.MatchString(name):
+			settings[name] = placeholder(m.Attribute.AttributeType)
 		}
 	}
 	return value.MapOf(settings)
@@ -131,11 +131,11 @@ func generalSettings(schema *value.Schema, closed string, withCredentials bool) 
 // requiredAddressName is wider than addressName, since a required setting needs some value anyway.
 var requiredAddressName = regexp.MustCompile(`(?:address|endpoint|url|uri|host)$`)
 
-func oneObject(m member, object value.Value) value.Value {
+func oneObject(m value.Member, object value.Value) value.Value {
 	switch {
-	case m.isSingle():
+	case m.Single():
 		return object
-	case m.nesting == tfjson.SchemaNestingModeMap:
+	case m.Nesting == tfjson.SchemaNestingModeMap:
 		return value.MapOf(map[string]value.Value{dummy: object})
 	default:
 		return value.ListOf(object)
@@ -169,5 +169,5 @@ func withDefaultTags(settings, tags value.Value) value.Value {
 	if len(tags.Items) == 0 {
 		return settings
 	}
-	return withField(settings, "default_tags", value.ListOf(value.MapOf(map[string]value.Value{"tags": tags})))
+	return settings.SetField("default_tags", value.ListOf(value.MapOf(map[string]value.Value{"tags": tags})))
 }

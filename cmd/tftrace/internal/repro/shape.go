@@ -88,10 +88,10 @@ func (d diff) diagnose(schema *value.Schema) report.Finding {
 func (d diff) causeAt(schema *value.Schema, name string) string {
 	const plainName = "argument"
 	alone := func(object value.Value) value.Value {
-		return withField(value.Value{Form: value.Object}, plainName, object.Field(name))
+		return value.Value{Form: value.Object}.SetField(plainName, object.Field(name))
 	}
-	m := membersOf(schema)[name]
-	attribute := &tfjson.SchemaAttribute{Optional: true, Computed: m.attribute != nil && m.attribute.Computed}
+	m := value.MemberOf(schema, name)
+	attribute := &tfjson.SchemaAttribute{Optional: true, Computed: m.Attribute != nil && m.Attribute.Computed}
 	single := diff{action: evidence.Update, config: alone(d.config), prior: alone(d.prior), planned: alone(d.inPlace.Or(d.planned))}
 	if value.Equal(single.prior, single.planned) {
 		single.planned = alone(d.planned)

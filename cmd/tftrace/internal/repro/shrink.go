@@ -44,20 +44,20 @@ func shrink(s specimen, schema *value.Schema, holds judge) specimen {
 // droppable lists what could be left out at a depth below the object at path, and says whether anything lies deeper.
 // It stays out of sets, whose elements in the configuration and in the state cannot be paired.
 func (s specimen) droppable(schema *value.Schema, path value.Path, depth int) (paths []value.Path, goesDeeper bool) {
-	members := membersOf(schema)
+	members := value.Members(schema)
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		m, at := members[name], path.Child(value.Step{Name: name})
 		config, state := s.config.At(at), s.state.At(at)
-		isBlank := (config.Unset() || value.Equal(config, m.unset())) && (state.Unset() || state.Empty())
+		isBlank := (config.Unset() || value.Equal(config, unsetValue(m))) && (state.Unset() || state.Empty())
 		if isBlank || s.marks.touches(at) {
 			continue
 		}
-		hasKeys := m.nested == nil && (config.Form == value.Dictionary || state.Form == value.Dictionary)
+		hasKeys := m.Nested == nil && (config.Form == value.Dictionary || state.Form == value.Dictionary)
 		objects := objectsOf(m, at, config, state)
 		if depth == 1 {
 			goesDeeper = goesDeeper || hasKeys || len(objects) > 0
 			// SDKv2 takes an object without an id for one that does not exist.
-			if isID := len(at) == 1 && name == "id"; !isID && !m.isRequired() {
+			if isID := len(at) == 1 && name == "id"; !isID && !m.Required() {
 				paths = append(paths, at)
 			}
 			continue
@@ -68,7 +68,7 @@ func (s specimen) droppable(schema *value.Schema, path value.Path, depth int) (p
 			}
 		}
 		for _, object := range objects {
-			inner, deeper := s.droppable(m.nested, object, depth-1)
+			inner, deeper := s.droppable(m.Nested, object, depth-1)
 			paths = append(paths, inner...)
 			goesDeeper = goesDeeper || deeper
 		}
@@ -77,12 +77,12 @@ func (s specimen) droppable(schema *value.Schema, path value.Path, depth int) (p
 }
 
 // objectsOf returns the paths of a nested member's objects.
-func objectsOf(m member, path value.Path, config, state value.Value) []value.Path {
-	if m.isSingle() {
+func objectsOf(m value.Member, path value.Path, config, state value.Value) []value.Path {
+	if m.Single() {
 		return []value.Path{path}
 	}
 	var paths []value.Path
-	if m.nesting == tfjson.SchemaNestingModeList {
+	if m.Nesting == tfjson.SchemaNestingModeList {
 		for i := range max(len(config.Items), len(state.Items)) {
 			paths = append(paths, path.Child(value.Step{Kind: value.Index, Index: i}))
 		}
@@ -94,9 +94,8 @@ func objectsOf(m member, path value.Path, config, state value.Value) []value.Pat
 func (s specimen) without(schema *value.Schema, paths []value.Path) specimen {
 	for _, object := range []*value.Value{&s.config, &s.state} {
 		for _, path := range paths {
-			parent, last := path[:len(path)-1], path[len(path)-1]
-			if container := object.At(parent); last.Kind == value.Key && container.Kind == value.Map {
-				*object = object.With(parent, withField(container, last.Name, value.Of(value.Missing)))
+			if path[len(path)-1].Kind == value.Key {
+				*object = object.Set(path, value.Of(value.Missing))
 			} else {
 				*object = object.With(path, unsetAt(schema, path))
 			}
@@ -106,12 +105,12 @@ func (s specimen) without(schema *value.Schema, paths []value.Path) specimen {
 }
 
 func unsetAt(schema *value.Schema, path value.Path) value.Value {
-	var last member
+	var last value.Member
 	for _, step := range path {
 		if step.Kind == value.Attribute && schema != nil {
-			last = membersOf(schema)[step.Name]
-			schema = last.nested
+			last = value.MemberOf(schema, step.Name)
+			schema = last.Nested
 		}
 	}
-	return last.unset()
+	return unsetValue(last)
 }

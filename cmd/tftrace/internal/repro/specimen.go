@@ -60,7 +60,7 @@ func openPrivate(data []byte) privateData {
 		return privateData{}
 	}
 	inBase64 := true
-	decoded := eachItem(entries, func(entry value.Value) value.Value {
+	decoded := entries.MapItems(func(_ int, entry value.Value) value.Value {
 		content, err := base64.StdEncoding.DecodeString(entry.Text)
 		inBase64 = inBase64 && err == nil && json.Valid(content)
 		return value.Str(string(content))
@@ -76,7 +76,7 @@ func (p privateData) bytes() []byte {
 		return nil
 	}
 	if p.inBase64 {
-		p.entries = eachItem(p.entries, func(entry value.Value) value.Value {
+		p.entries = p.entries.MapItems(func(_ int, entry value.Value) value.Value {
 			return value.Str(base64.StdEncoding.EncodeToString([]byte(entry.Text)))
 		})
 	}
@@ -93,9 +93,9 @@ func storedJSON(object value.Value) []byte {
 // withTypesSpelled puts its type beside each dynamically typed value. The type is read off the value, whose keys may have changed.
 func withTypesSpelled(v value.Value) value.Value {
 	if v.Type == "" || v.Kind == value.Null {
-		return eachItem(v, withTypesSpelled)
+		return v.MapItems(func(_ int, item value.Value) value.Value { return withTypesSpelled(item) })
 	}
-	encoded, _ := literal(v).Type().MarshalJSON() // only capsule types cannot be written
+	encoded, _ := literalType(v).MarshalJSON() // only capsule types cannot be written
 	spelled, _ := value.FromJSON(encoded)
 	return value.MapOf(map[string]value.Value{"type": spelled, "value": v})
 }

@@ -117,7 +117,7 @@ func (j *job) withInheritedTags(s specimen) []specimen {
 	inherited, repeated := s, s
 	inherited.defaultTags, repeated.defaultTags = all, all
 	for _, key := range s.config.Field("tags").Keys {
-		inherited.defaultTags = withField(inherited.defaultTags, key, value.Of(value.Missing))
+		inherited.defaultTags = inherited.defaultTags.SetField(key, value.Of(value.Missing))
 	}
 	return []specimen{inherited, repeated}
 }

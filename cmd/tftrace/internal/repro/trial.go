@@ -63,7 +63,7 @@ func (j *job) settle(state value.Value, d diff) (settled value.Value, changed bo
 	for i, name := range planned.Keys {
 		_, isRoot := j.wanted.roots[name]
 		if v := planned.Items[i]; !isRoot && !v.Contains(value.Unknown) && !value.Equal(v, d.prior.Field(name)) {
-			state = withField(state, name, v)
+			state = state.SetField(name, v)
 			changed = true
 		}
 	}
