@@ -1,6 +1,8 @@
 package report
 
 import (
+	"os"
+	"path/filepath"
 	"sync"
 
 	"github.com/tftrace/tftrace/internal/address"
@@ -18,10 +20,11 @@ type sources func() *config.Tree
 
 func sourcesOf(run *evidence.Run) sources {
 	return sync.OnceValue(func() *config.Tree {
-		if run.Dir == "" {
+		dir, err := filepath.Abs(run.Dir)
+		if run.Dir == "" || err != nil {
 			return nil
 		}
-		if tree := config.Open(run.Dir, run); tree.Describes(run) {
+		if tree := config.Open(dir, run, os.Environ()); tree.Describes(run) {
 			return tree
 		}
 		return nil

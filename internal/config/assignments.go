@@ -1,7 +1,6 @@
 package config
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,16 +26,8 @@ func (t *Tree) RootAssignments() []Assignments {
 		return t.assignments
 	}
 	t.assignments = []Assignments{}
-	names := t.fileNames(".")
-	for _, name := range []string{"terraform.tfvars", "terraform.tfvars.json"} {
-		if slices.Contains(names, name) {
-			t.assignments = append(t.assignments, t.readVarFile(name))
-		}
-	}
-	for _, name := range names {
-		if strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".auto.tfvars") {
-			t.assignments = append(t.assignments, t.readVarFile(name))
-		}
+	for _, name := range t.autoVarFiles() {
+		t.assignments = append(t.assignments, t.readVarFile(name))
 	}
 	for _, option := range t.options {
 		if option.File == "" {
@@ -53,10 +44,8 @@ func (t *Tree) readVarFile(path string) Assignments {
 	if strings.HasPrefix(filepath.ToSlash(path), "//") {
 		return Assignments{unread: true}
 	}
-	if root, err := filepath.Abs(t.dir); err == nil && filepath.IsAbs(path) {
-		if relative, err := filepath.Rel(root, path); err == nil {
-			path = relative
-		}
+	if relative, err := filepath.Rel(t.dir, path); err == nil && filepath.IsAbs(path) {
+		path = relative
 	}
 	read := t.readFile(filepath.ToSlash(filepath.Clean(path)))
 	if read == nil {
@@ -109,7 +98,7 @@ func (t *Tree) rootValue(reference Term, name string) (Term, bool) {
 			return Term{Expr: assigned.Expr, Scope: t.Root.Top, Plain: true}, true
 		}
 	}
-	if _, isSet := os.LookupEnv("TF_VAR_" + name); isSet {
+	if _, isSet := lookupEnv(t.env, "TF_VAR_"+name); isSet {
 		return reference.stop(AtCommandLine), true
 	}
 	return Term{}, false

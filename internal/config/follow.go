@@ -159,11 +159,10 @@ func (t *Tree) step(x Term) (Term, bool) {
 	case *hclsyntax.FunctionCallExpr:
 		return t.chosenArgument(x, expr)
 	}
-	if text, isTemplate := x.jsonTemplate(); isTemplate && isShallow([]byte(text)) {
+	if text, isTemplate := x.jsonTemplate(); isTemplate {
 		// Escapes shift the offsets within the string, so its parts are located but never edited.
-		at := x.Expr.Range()
-		parsed, problems := hclsyntax.ParseTemplate([]byte(text), at.Filename, at.Start)
-		return x.Part(parsed), !problems.HasErrors()
+		parsed, isParsed := parseTemplate(text, x.Expr.Range())
+		return x.Part(parsed), isParsed
 	}
 	return x, false
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/text"
@@ -18,12 +17,7 @@ import (
 // LockFileName is the file's name in a working directory.
 const LockFileName = ".terraform.lock.hcl"
 
-const (
-	maxSize = 1 << 20
-	// These keep the recursive HCL parser within its stack. A provider takes two brackets and about 100 tokens.
-	maxBrackets = 5000
-	maxTokens   = 50_000
-)
+const maxLockFileBytes = 1 << 20
 
 // Lock is one provider's lock.
 type Lock struct {
@@ -49,7 +43,7 @@ type lockFileBody struct {
 
 // ReadLockFile parses the lock file at path.
 func ReadLockFile(path string) (LockFile, error) {
-	content, err := text.ReadFile(path, maxSize)
+	content, err := text.ReadFile(path, maxLockFileBytes)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the lock file: %w", err)
 	}
@@ -65,22 +59,13 @@ func parseLockFile(text []byte) (LockFile, error) {
 	if bytes.HasPrefix(text, []byte("<<<<<<<")) || bytes.Contains(text, []byte("\n<<<<<<<")) {
 		return nil, fmt.Errorf("it holds a merge conflict")
 	}
-	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("(")) > maxBrackets {
-		return nil, fmt.Errorf("it has more than %d brackets", maxBrackets)
-	}
-	if tokens, _ := hclsyntax.LexConfig(text, LockFileName, hcl.InitialPos); len(tokens) > maxTokens {
-		return nil, fmt.Errorf("it has more than %d tokens", maxTokens)
+	body, err := parse(LockFileName, text)
+	if err != nil {
+		return nil, err
 	}
 	var decoded lockFileBody
-	syntax, problems := hclsyntax.ParseConfig(text, LockFileName, hcl.InitialPos)
-	if !problems.HasErrors() {
-		problems = gohcl.DecodeBody(syntax.Body, nil, &decoded)
-	}
-	// The detail is left out: it quotes the file, which may be another one, with secrets.
-	if problems.HasErrors() && problems[0].Subject != nil {
-		return nil, fmt.Errorf("line %d: %s", problems[0].Subject.Start.Line, problems[0].Summary)
-	} else if problems.HasErrors() {
-		return nil, fmt.Errorf("%s", problems[0].Summary)
+	if err := firstProblem(gohcl.DecodeBody(body, nil, &decoded)); err != nil {
+		return nil, err
 	}
 	file := LockFile{}
 	for _, block := range decoded.Providers {

@@ -52,8 +52,8 @@ func TestRefusalsGiveTheCauseAndNoValue(t *testing.T) {
 		"Missing required":      "provider \"a/b\" {}\n",
 		"line 1: Unclosed":      strings.TrimSuffix(lab, "}\n"),
 		"Unsupported argument":  "password = \"hunter2\"\n",
-		"brackets":              "a = " + strings.Repeat("[", 100_000),
-		"larger than the limit": strings.Repeat("\n", maxSize+1),
+		"levels deep":           "a = " + strings.Repeat("[", 100_000),
+		"larger than the limit": strings.Repeat("\n", maxLockFileBytes+1),
 	} {
 		if _, err := readSampleLockFile(t, text); err == nil || !strings.Contains(err.Error(), cause) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v", cause, err)
@@ -66,7 +66,7 @@ func TestRefusalsGiveTheCauseAndNoValue(t *testing.T) {
 
 func TestChainsOfOperatorsAreRefused(t *testing.T) {
 	for _, link := range []string{"!", "-", "a?", "1+"} {
-		if _, err := readSampleLockFile(t, "provider \"a/b\" {\n  version = "+strings.Repeat(link, maxTokens)+"1\n}\n"); err == nil || !strings.Contains(err.Error(), "tokens") {
+		if _, err := readSampleLockFile(t, "provider \"a/b\" {\n  version = "+strings.Repeat(link, maxNesting)+"1\n}\n"); err == nil || !strings.Contains(err.Error(), "levels deep") {
 			t.Errorf("a chain of %s: got %v", link, err)
 		}
 	}

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -65,40 +64,6 @@ func (m *Module) declare(declared *hcl.Block) {
 	for name, local := range locals {
 		m.locals[name] = local.Expr
 	}
-}
-
-// ModuleFiles returns the names of a module's files in the order in which they take effect: override files come last.
-func (t *Tree) ModuleFiles(dir string) []string {
-	names := t.fileNames(dir)
-	var primary, overrides []string
-	for _, name := range names {
-		native := strings.TrimSuffix(name, ".json")
-		extension := path.Ext(native)
-		stem := strings.TrimSuffix(native, extension)
-		// OpenTofu reads x.tofu in place of x.tf.
-		shadowed := t.openTofu && slices.Contains(names, stem+".tofu"+name[len(native):])
-		isRead := (extension == ".tf" && !shadowed) || (extension == ".tofu" && t.openTofu)
-		switch {
-		case !isRead || strings.HasPrefix(name, "."):
-		case stem == "override" || strings.HasSuffix(stem, "_override"):
-			overrides = append(overrides, name)
-		default:
-			primary = append(primary, name)
-		}
-	}
-	return append(primary, overrides...)
-}
-
-// fileNames returns those of a folder, sorted.
-func (t *Tree) fileNames(dir string) []string {
-	var names []string
-	entries, _ := os.ReadDir(t.Abs(dir))
-	for _, entry := range entries {
-		if !entry.IsDir() {
-			names = append(names, entry.Name())
-		}
-	}
-	return names
 }
 
 // Block is one instance of a block.

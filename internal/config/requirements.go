@@ -1,16 +1,11 @@
 package config
 
 import (
-	"bytes"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
-	"github.com/tidwall/gjson"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tftrace/tftrace/internal/address"
@@ -23,32 +18,23 @@ type requirement struct{ source, constraint string }
 
 // Requirements reads the root module in dir, and each module that it calls. What cannot be read demands nothing.
 func Requirements(dir, dataDir string, openTofu bool) Required {
-	// `init` notes where each module lies, under a key such as "network.subnets".
-	manifest, _ := os.ReadFile(filepath.Join(dataDir, "modules", "modules.json"))
-	installed := map[string]string{}
-	for _, module := range gjson.GetBytes(manifest, "Modules").Array() {
-		folder := filepath.FromSlash(module.Get("Dir").Str)
-		if !filepath.IsAbs(folder) {
-			folder = filepath.Join(dir, folder)
-		}
-		installed[module.Get("Key").Str] = folder
-	}
-
+	files := loader{dir: dir, dataDir: dataDir, openTofu: openTofu}
+	installed := files.installedModules()
 	var required Required
 	known := map[string]*moduleNeeds{}
-	var visit func(prefix, folder string)
-	visit = func(prefix, folder string) {
-		if known[folder] == nil {
-			known[folder] = readNeeds(folder, openTofu)
-			required = append(required, known[folder].required()...)
+	var visit func(prefix, moduleDir string)
+	visit = func(prefix, moduleDir string) {
+		if known[moduleDir] == nil {
+			known[moduleDir] = files.readNeeds(moduleDir)
+			required = append(required, known[moduleDir].required()...)
 		}
-		for _, call := range known[folder].calls {
+		for _, call := range known[moduleDir].calls {
 			if called, found := installed[prefix+call]; found {
 				visit(prefix+call+".", called)
 			}
 		}
 	}
-	visit("", dir)
+	visit("", ".")
 	return required
 }
 
@@ -103,26 +89,19 @@ var (
 	versionSchema   = &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "version"}}}
 )
 
-func readNeeds(dir string, openTofu bool) *moduleNeeds {
+func (l loader) readNeeds(dir string) *moduleNeeds {
 	needs := &moduleNeeds{declared: map[string]requirement{}, inBlocks: map[string][]string{}}
-	for _, path := range loadOrder(dir, openTofu) {
-		text := read(path)
-		if !bytes.Contains(text, []byte("provider")) && !bytes.Contains(text, []byte("module")) {
-			continue
-		}
-		file, _, _ := parse(path, text).PartialContent(needsSchema)
-		for _, block := range file.Blocks {
-			switch block.Type {
-			case "module":
-				needs.calls = append(needs.calls, block.Labels[0])
-			case "provider":
-				settings, _, _ := block.Body.PartialContent(versionSchema)
-				if constraint := settings.Attributes["version"]; constraint != nil {
-					needs.inBlocks[block.Labels[0]] = append(needs.inBlocks[block.Labels[0]], literalText(constraint.Expr))
-				}
-			default:
-				needs.declare(block.Body)
+	for block := range l.blocks(dir, l.ModuleFiles(dir), needsSchema, "provider", "module") {
+		switch block.Type {
+		case "module":
+			needs.calls = append(needs.calls, block.Labels[0])
+		case "provider":
+			settings, _, _ := block.Body.PartialContent(versionSchema)
+			if constraint := settings.Attributes["version"]; constraint != nil {
+				needs.inBlocks[block.Labels[0]] = append(needs.inBlocks[block.Labels[0]], literalText(constraint.Expr))
 			}
+		default:
+			needs.declare(block.Body)
 		}
 	}
 	return needs
@@ -156,29 +135,4 @@ func literalText(expression hcl.Expression) string {
 		return ""
 	}
 	return literal.AsString()
-}
-
-// loadOrder lists a module's files, with the override files last. OpenTofu reads main.tofu in place of main.tf.
-func loadOrder(dir string, openTofu bool) []string {
-	endings := []string{".tf", ".tf.json"}
-	if openTofu {
-		endings = append(endings, ".tofu", ".tofu.json")
-	}
-	paths := filesEndingIn(dir, endings...)
-	var primary, overrides []string
-	for _, path := range paths {
-		name := filepath.Base(path)
-		withoutJSON := strings.TrimSuffix(name, ".json")
-		stem := strings.TrimSuffix(withoutJSON, filepath.Ext(withoutJSON))
-		counterpart := filepath.Join(dir, stem+".tofu"+strings.TrimPrefix(name, withoutJSON))
-		isShadowed := counterpart != path && slices.Contains(paths, counterpart)
-		switch {
-		case isShadowed || strings.HasPrefix(name, "."):
-		case stem == "override" || strings.HasSuffix(stem, "_override"):
-			overrides = append(overrides, path)
-		default:
-			primary = append(primary, path)
-		}
-	}
-	return append(primary, overrides...)
 }

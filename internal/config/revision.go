@@ -2,7 +2,6 @@ package config
 
 import (
 	"maps"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,17 +13,12 @@ import (
 
 // This file tells what it takes to plan another revision of a configuration.
 
-// IsModuleFile reports whether Terraform or OpenTofu reads a file of that name as part of a module.
-func IsModuleFile(name string) bool {
-	extension := filepath.Ext(strings.TrimSuffix(name, ".json"))
-	return extension == ".tf" || extension == ".tofu"
-}
-
 // Mentions reports whether the text of any of the modules matches. A comment counts too.
 func Mentions(pattern *regexp.Regexp, dirs []string, openTofu bool) bool {
 	for _, dir := range dirs {
-		for _, path := range loadOrder(dir, openTofu) {
-			if pattern.Match(read(path)) {
+		module := loader{dir: dir, openTofu: openTofu}
+		for _, name := range module.ModuleFiles(".") {
+			if pattern.Match(module.readText(name)) {
 				return true
 			}
 		}
@@ -51,9 +45,11 @@ type Backend struct {
 // Backends returns a root module's blocks, of which the last counts. It does not see those written in JSON.
 func Backends(dir string, openTofu bool) []Backend {
 	var found []Backend
-	for _, path := range loadOrder(dir, openTofu) {
-		text := read(path)
-		file, isNative := parse(path, text).(*hclsyntax.Body)
+	root := loader{dir: dir, openTofu: openTofu}
+	for _, name := range root.ModuleFiles(".") {
+		path, text := root.Abs(name), root.readText(name)
+		body, _ := parse(path, text)
+		file, isNative := body.(*hclsyntax.Body)
 		if !isNative {
 			continue
 		}

@@ -190,7 +190,7 @@ func TestSourceIsTheMarkedLine(t *testing.T) {
 			}
 			resource := &evidence.Resource{Address: address.Instance(test.address)}
 			resource.Details().States = evidence.States{Config: stateOf(t, test.config), Prior: stateOf(t, test.prior)}
-			got := Open(test.write(t), &test.run).Resource(resource.Address).Source(resource, pathOf(t, test.path))
+			got := Open(test.write(t), &test.run, nil).Resource(resource.Address).Source(resource, pathOf(t, test.path))
 			if want := test.marked(); got != want {
 				t.Errorf("got %v, want %v", got, want)
 			}
@@ -199,12 +199,11 @@ func TestSourceIsTheMarkedLine(t *testing.T) {
 }
 
 func TestTheEnvironmentBeatsOnlyTheDefault(t *testing.T) {
-	t.Setenv("TF_VAR_ttl", "9h")
 	for _, tree := range []files{
 		{"main.tf": "resource \"t\" \"r\" {\n  ttl = var.ttl # HERE\n}\n" + withDefault},
 		{"main.tf": usesVariable + withDefault, "terraform.tfvars": `ttl = "HERE"`},
 	} {
-		got := Open(tree.write(t), &evidence.Run{}).Resource("t.r").Source(&evidence.Resource{}, value.Attr("ttl"))
+		got := Open(tree.write(t), &evidence.Run{}, []string{"TF_VAR_ttl=9h"}).Resource("t.r").Source(&evidence.Resource{}, value.Attr("ttl"))
 		if want := tree.marked(); got != want {
 			t.Errorf("got %v, want %v", got, want)
 		}
@@ -216,7 +215,7 @@ func TestGrowthThatDoublesAtEachStepEnds(t *testing.T) {
 	for i := 2; i <= 60; i++ {
 		text += " l" + strings.Repeat("x", i) + " = concat(" + strings.Repeat("local.l"+strings.Repeat("x", i-1)+", ", 2) + ")\n"
 	}
-	got := Open(files{"main.tf": text + "}\n"}.write(t), &evidence.Run{}).Resource("t.r").Source(&evidence.Resource{}, value.Attr("ttl"))
+	got := Open(files{"main.tf": text + "}\n"}.write(t), &evidence.Run{}, nil).Resource("t.r").Source(&evidence.Resource{}, value.Attr("ttl"))
 	if got.File != "main.tf" {
 		t.Errorf("got %v", got)
 	}
@@ -238,7 +237,7 @@ func TestAnotherConfigurationIsKnown(t *testing.T) {
 		block("a", "dev") + block("b", "dev") + block("c", "dev"):      false,
 		block("a", "prod") + block("x", "prod") + block("y", "prod"):   false,
 	} {
-		if got := Open(files{"main.tf": text}.write(t), run).Describes(run); got != want {
+		if got := Open(files{"main.tf": text}.write(t), run, nil).Describes(run); got != want {
 			t.Errorf("got %t for\n%s", got, text)
 		}
 	}

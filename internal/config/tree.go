@@ -1,16 +1,12 @@
 package config
 
 import (
-	"cmp"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/tidwall/gjson"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tftrace/tftrace/internal/address"
@@ -21,9 +17,8 @@ import (
 
 // What one Tree may read and do. Past these it finds nothing more.
 const (
-	maxTreeBytes = 8 << 20
-	maxSteps     = 2_000_000
-	maxDepth     = 100
+	maxSteps = 2_000_000
+	maxDepth = 100
 	// stepsPerItem is what it costs to copy a member of a collection, which takes memory too.
 	stepsPerItem = 8
 )
@@ -31,9 +26,9 @@ const (
 // Tree is a root module with the modules that it calls. It reads a folder only once something in it is asked for,
 // and passes over what is missing or broken. It is not safe for concurrent use.
 type Tree struct {
-	dir      string
-	openTofu bool
-	options  []evidence.VariableOption
+	loader
+	env     []string
+	options []evidence.VariableOption
 
 	Files   map[string]*File
 	modules map[string]*Module
@@ -47,23 +42,18 @@ type Tree struct {
 	stepsLeft, depth int
 }
 
-// Open returns the configuration in dir, as the run would have read it.
-func Open(dir string, run *evidence.Run) *Tree {
+// Open returns the configuration in dir, an absolute path, as the run would have read it.
+// env is the plan's environment, of which TF_DATA_DIR and TF_VAR_ count.
+func Open(dir string, run *evidence.Run, env []string) *Tree {
+	dataDir, _ := lookupEnv(env, "TF_DATA_DIR")
 	t := &Tree{
-		dir: dir, openTofu: run.Tool.Name == "opentofu", options: run.VariableOptions,
+		loader: loader{dir: dir, dataDir: dataDir, openTofu: run.Tool.Name == "opentofu"},
+		env:    env, options: run.VariableOptions,
 		Files: map[string]*File{}, modules: map[string]*Module{}, collections: map[collectionKey]*Collection{},
-		bytesLeft: maxTreeBytes, stepsLeft: maxSteps,
+		bytesLeft: maxBytes, stepsLeft: maxSteps,
 	}
 	t.Root = newInstance(t.readModule("."))
 	return t
-}
-
-// Abs returns where a file is whose path starts at the root module.
-func (t *Tree) Abs(file string) string {
-	if filepath.IsAbs(file) {
-		return file
-	}
-	return filepath.Join(t.dir, filepath.FromSlash(file))
 }
 
 // Content returns a file that a Source or an Edit names, as it was read.
@@ -152,11 +142,7 @@ func (t *Tree) Child(parent *Instance, name string, key cty.Value) *Instance {
 // installedAt returns the folder of a module call by the manifest that `init` writes, or "".
 func (t *Tree) installedAt(key string) string {
 	if t.installed == nil {
-		t.installed = map[string]string{}
-		manifest := filepath.Join(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform"), "modules", "modules.json")
-		for _, entry := range gjson.GetBytes(read(t.Abs(manifest)), "Modules").Array() {
-			t.installed[entry.Get("Key").String()] = entry.Get("Dir").String()
-		}
+		t.installed = t.installedModules()
 	}
 	return t.installed[key]
 }

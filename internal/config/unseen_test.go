@@ -26,7 +26,7 @@ resource "t" "r" {
 		resource := &evidence.Resource{Address: `t.r["own"]`, Action: action, Detail: &evidence.Detail{}}
 		unknown := value.Value{Kind: value.Unknown}
 		resource.Detail.Config = value.MapOf(map[string]value.Value{"known": value.Str("shown"), "open": unknown, "rule": unknown})
-		words, isRead := Open(files{"main.tf": text}.write(t), &evidence.Run{}).Resource(resource.Address).Unseen(resource)
+		words, isRead := Open(files{"main.tf": text}.write(t), &evidence.Run{}, nil).Resource(resource.Address).Unseen(resource)
 		if !isRead {
 			t.Fatalf("cannot read %s", text)
 		}

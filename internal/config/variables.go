@@ -3,29 +3,23 @@
 package config
 
 import (
-	"bytes"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/json"
 	"github.com/zclconf/go-cty/cty"
-
-	"github.com/tftrace/tftrace/internal/text"
 )
 
-// maxFile bounds the size of a file that is read.
-const maxFile = 16 << 20
-
-// Arguments are what a command line says of variables.
+// Arguments are what a command line and its environment say of variables.
 type Arguments struct {
 	// Assignments are the NAME=VALUE of each -var.
 	Assignments []string
 	// Files are the paths of each -var-file, which start at the root module.
 	Files []string
+	// Contents holds what was read from those of the Files that are pipes.
+	Contents map[string][]byte
+	// Env is the plan's environment, as NAME=VALUE.
+	Env []string
 }
 
 // Secrets returns the strings and numbers within every value that the root module's sensitive and ephemeral variables are given:
@@ -50,15 +44,22 @@ func Secrets(dir string, given Arguments) []string {
 		}
 	}
 	for name := range sensitive {
-		secrets = append(secrets, typedIn(os.Getenv("TF_VAR_"+name))...)
+		setting, _ := lookupEnv(given.Env, "TF_VAR_"+name)
+		secrets = append(secrets, typedIn(setting)...)
 	}
 	for _, assignment := range given.Assignments {
 		if name, text, _ := strings.Cut(assignment, "="); sensitive[strings.TrimSpace(name)] {
 			secrets = append(secrets, typedIn(text)...)
 		}
 	}
-	for _, path := range varFiles(dir, given.Files) {
-		assigned, _ := parse(path, read(path)).JustAttributes()
+	root := loader{dir: dir}
+	for _, path := range append(root.autoVarFiles(), given.Files...) {
+		content, isPiped := given.Contents[path]
+		if !isPiped {
+			content = root.readText(path)
+		}
+		body, _ := parse(path, content)
+		assigned, _ := body.JustAttributes()
 		for name, attribute := range assigned {
 			if sensitive[name] {
 				secrets = append(secrets, scalars(attribute.Expr)...)
@@ -80,19 +81,15 @@ var (
 	variableSchema = &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "sensitive"}, {Name: "ephemeral"}, {Name: "default"}}}
 )
 
+// declarations reads the files of both tools, since a variable that either would mark is best treated as a secret.
 func declarations(dir string) []declaration {
 	var declared []declaration
-	for _, path := range filesEndingIn(dir, ".tf", ".tf.json", ".tofu", ".tofu.json") {
-		text := read(path)
-		if !bytes.Contains(text, []byte("variable")) {
-			continue
-		}
-		module, _, _ := parse(path, text).PartialContent(moduleSchema)
-		for _, block := range module.Blocks {
-			variable, _, _ := block.Body.PartialContent(variableSchema)
-			sensitive := MayBeTrue(variable.Attributes["sensitive"]) || MayBeTrue(variable.Attributes["ephemeral"])
-			declared = append(declared, declaration{block.Labels[0], sensitive, variable.Attributes["default"]})
-		}
+	root := loader{dir: dir}
+	names := slices.DeleteFunc(root.fileNames("."), func(name string) bool { return !IsModuleFile(name) })
+	for block := range root.blocks(".", names, moduleSchema, "variable") {
+		variable, _, _ := block.Body.PartialContent(variableSchema)
+		sensitive := MayBeTrue(variable.Attributes["sensitive"]) || MayBeTrue(variable.Attributes["ephemeral"])
+		declared = append(declared, declaration{block.Labels[0], sensitive, variable.Attributes["default"]})
 	}
 	return declared
 }
@@ -106,56 +103,14 @@ func MayBeTrue(attribute *hcl.Attribute) bool {
 	return !set.RawEquals(cty.False)
 }
 
-// varFiles returns those that Terraform reads unasked, and the named ones.
-func varFiles(dir string, named []string) []string {
-	paths := filesEndingIn(dir, ".auto.tfvars", ".auto.tfvars.json")
-	for _, path := range append([]string{"terraform.tfvars", "terraform.tfvars.json"}, named...) {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(dir, path)
-		}
-		paths = append(paths, path)
-	}
-	return paths
-}
-
-func filesEndingIn(dir string, endings ...string) []string {
-	var paths []string
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(entry.Name(), ending) }) {
-			paths = append(paths, filepath.Join(dir, entry.Name()))
-		}
-	}
-	return paths
-}
-
-// read leaves a pipe alone: it can be read once, and Terraform needs it.
-func read(path string) []byte {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	content, _ := text.ReadFile(path, maxFile)
-	return content
-}
-
-// parse returns as much of a file as is well formed.
-func parse(path string, text []byte) hcl.Body {
-	if strings.HasSuffix(path, ".json") {
-		file, _ := json.Parse(text, path)
-		return file.Body
-	}
-	file, _ := hclsyntax.ParseConfig(text, path, hcl.InitialPos)
-	return file.Body
-}
-
 // typedIn reads a value from the command line or the environment, which is a string or, by the variable's type, an expression.
 func typedIn(text string) []string {
 	if text == "" {
 		return nil
 	}
-	expression, problems := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos)
+	expression, isParsed := parseExpression(text)
 	isCollection := strings.IndexAny(strings.TrimSpace(text), "[{") == 0
-	if problems.HasErrors() || !isCollection {
+	if !isParsed || !isCollection {
 		return []string{text}
 	}
 	return append(scalars(expression), text)
@@ -165,12 +120,11 @@ func scalars(expression hcl.Expression) []string {
 	var texts []string
 	whole, _ := expression.Value(nil)
 	for _, part := range cty.DeepValues(whole) {
-		switch {
-		case part.IsNull() || !part.IsKnown():
-		case part.Type() == cty.String:
-			texts = append(texts, part.AsString())
-		case part.Type() == cty.Number:
-			texts = append(texts, part.AsBigFloat().Text('f', -1))
+		if part.Type() != cty.String && part.Type() != cty.Number {
+			continue
+		}
+		if text, isKnown := TextOf(part); isKnown {
+			texts = append(texts, text)
 		}
 	}
 	return texts

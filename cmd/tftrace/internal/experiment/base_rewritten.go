@@ -15,7 +15,7 @@ func (b *basePlanner) rewritten(base, control, head *evidence.Run) map[evidence.
 	if control != nil {
 		inControl = byKey(control)
 	}
-	baseTree, headTree := config.Open(b.mirror.Dir, base), config.Open(b.mirror.original, head)
+	baseTree, headTree := config.Open(b.mirror.Dir, base, b.folder.Env), config.Open(b.mirror.original, head, b.folder.Env)
 	for _, now := range head.Resources {
 		then := inBase[now.Key()]
 		if then == nil || !now.Action.Changes() {

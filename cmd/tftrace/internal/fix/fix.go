@@ -73,7 +73,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 			return nil, err
 		}
 	}
-	tree := config.Open(run.Dir, run)
+	tree := config.Open(run.Dir, run, options.Invocation.Env)
 	s := &session{Options: options, planner: planner, run: run, policy: policy, tree: tree}
 	s.patcher = newPatcher(tree, edit.NewCensor(tree, run, secrecy{policy}))
 	for _, change := range judged {

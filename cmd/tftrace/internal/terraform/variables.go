@@ -6,8 +6,11 @@ import (
 
 // Secrets returns the values that the plan gives its sensitive and ephemeral variables.
 func (i Invocation) Secrets() []string {
-	var given config.Arguments
+	given := config.Arguments{Env: i.Env, Contents: map[string][]byte{}}
 	for _, variable := range i.Args.Vars {
+		if variable.Piped != nil {
+			given.Contents[variable.File] = variable.Piped
+		}
 		if variable.File != "" {
 			given.Files = append(given.Files, variable.File)
 		} else {

@@ -218,7 +218,7 @@ func (f file) addItems(whole, last hcl.Range, items []string, isTuple bool) []Ed
 		}
 		var lines strings.Builder
 		for _, item := range items {
-			lines.WriteString(indent + config.Indented(item, indent) + comma + "\n")
+			lines.WriteString(indent + indented(item, indent) + comma + "\n")
 		}
 		edits := []Edit{f.insertion(f.lineStart(closing), lines.String(), addsArgument, name)}
 		if isTuple && !last.Empty() && !hasComma {
@@ -226,7 +226,7 @@ func (f file) addItems(whole, last hcl.Range, items []string, isTuple bool) []Ed
 		}
 		return edits
 	}
-	text := config.Indented(strings.Join(items, ", "), f.indentAt(closing))
+	text := indented(strings.Join(items, ", "), f.indentAt(closing))
 	switch {
 	case last.Empty() && isTuple:
 		return []Edit{f.insertion(closing, text, addsArgument, "")}

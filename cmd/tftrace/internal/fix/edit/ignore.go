@@ -46,7 +46,7 @@ func reference(path value.Path) string {
 	text := path[:1].String()
 	for _, step := range path[1:] {
 		if step.Kind == value.Key {
-			text += "[" + config.Quoted(step.Name) + "]"
+			text += "[" + literal(value.Str(step.Name)) + "]"
 		} else {
 			text += strings.TrimPrefix(value.Path{{Name: "_"}, step}.String(), "_")
 		}

@@ -64,36 +64,13 @@ func Rewrite(r config.Resource, detail *evidence.Detail, roots []value.Path, sty
 	}
 	wanted := detail.Planned
 	for _, root := range roots {
-		wanted = graft(wanted, root, detail.Prior.At(root))
+		wanted = wanted.Set(root, detail.Prior.At(root))
 	}
 	w := &rewriter{Tree: r.Tree, style: style, roots: roots}
 	if obstacle := w.block(r.Block, nil, detail.Schema, detail.Planned, wanted); obstacle != nil {
 		return nil, obstacle
 	}
 	return w.edits, nil
-}
-
-// graft is value.With for a path whose last key may be missing, on either side.
-func graft(v value.Value, path value.Path, scion value.Value) value.Value {
-	if len(path) == 0 {
-		return scion
-	}
-	parent, last := v.At(path[:len(path)-1]), path[len(path)-1]
-	if parent.Kind != value.Map {
-		return v.With(path, scion)
-	}
-	members := map[string]value.Value{last.Name: scion}
-	for i, key := range parent.Keys {
-		if key != last.Name {
-			members[key] = parent.Items[i]
-		}
-	}
-	if scion.Kind == value.Missing {
-		delete(members, last.Name)
-	}
-	grafted := value.MapOf(members)
-	grafted.Form = parent.Form
-	return v.With(path[:len(path)-1], grafted)
 }
 
 func (w *rewriter) file(path string) file { return file{w.Files[path]} }
@@ -125,8 +102,8 @@ func (w *rewriter) block(b config.Block, path value.Path, schema *value.Schema, 
 		case len(b.Written(name)) > 0:
 			// The SDK lets one write some lists of objects as blocks.
 			obstacle = w.blocks(b, at, &value.Schema{}, planned, prior)
-		case config.IsReadOnly(schema, name) && len(path) > 0:
-		case config.IsReadOnly(schema, name) || prior.Unset():
+		case value.MemberOf(schema, name).ReadOnly() && len(path) > 0:
+		case value.MemberOf(schema, name).ReadOnly() || prior.Unset():
 			obstacle = &Obstacle{isProviders, config.HeaderOf(b)}
 		default:
 			obstacle = w.setArgument(b, name, prior)
@@ -174,7 +151,7 @@ func (w *rewriter) setArgument(b config.Block, name string, to value.Value) *Obs
 	if obstacle != nil {
 		return obstacle
 	}
-	return w.add(in.addArgument(b.Header(), body, name, config.Literal(to))...)
+	return w.add(in.addArgument(b.Header(), body, name, literal(to))...)
 }
 
 // isEmpty reports whether a value says nothing: it is null or empty, or holds only what is.
@@ -279,7 +256,7 @@ func (w *rewriter) builtString(x config.Term, from, to value.Value) *Obstacle {
 		head, endsSo := strings.CutSuffix(from.Text, ending)
 		// "${n}m" must not become "${n}0" because 1m is 10 of something: that holds for one n alone.
 		if rest, beginsSo := strings.CutPrefix(to.Text, head); endsSo && beginsSo && isRespelling(ending, rest) {
-			text := config.Quoted(rest)
+			text := literal(value.Str(rest))
 			return w.add(in.replacement(last.Range(), text[1:len(text)-1]))
 		}
 	}
@@ -310,10 +287,10 @@ func (w *rewriter) overwrite(x config.Term, to value.Value) *Obstacle {
 	case in.IsJSON() && isNative:
 		return w.obstacle(isInJSON, x)
 	case in.IsJSON():
-		return w.add(in.replacement(at, config.JSONLiteral(to, x.Plain)))
+		return w.add(in.replacement(at, jsonLiteral(to, x.Plain)))
 	case len(in.comments(at.Start.Byte, at.End.Byte)) > 0:
 		return w.obstacle("would lose its comments if it were written anew", x)
 	default:
-		return w.add(in.replacement(at, config.Respelled(in.Text(at), to, in.indentAt(at.Start.Byte), x.Plain)))
+		return w.add(in.replacement(at, respelled(in.Text(at), to, in.indentAt(at.Start.Byte), x.Plain)))
 	}
 }

@@ -92,14 +92,14 @@ func (w *rewriter) addMembers(x config.Term, names []string, values []value.Valu
 	var items []string
 	longest := slices.MaxFunc(names, func(a, b string) int { return len(a) - len(b) })
 	for i, name := range names {
-		item := config.ObjectKey(name) + " = " + config.Literal(values[i])
+		item := value.HCLKey(name) + " = " + literal(values[i])
 		if len(object.Items) > 0 {
 			neighbour := object.Items[len(object.Items)-1]
 			key := neighbour.KeyExpr.Range()
 			last = hcl.RangeBetween(key, neighbour.ValueExpr.Range())
 			if in.beginsLine(key.Start.Byte) {
-				equals := max(in.skipBlanks(key.End.Byte), key.Start.Byte+len(config.ObjectKey(longest))+1)
-				item = assignment(config.ObjectKey(name), config.Literal(values[i]), key, equals)
+				equals := max(in.skipBlanks(key.End.Byte), key.Start.Byte+len(value.HCLKey(longest))+1)
+				item = assignment(value.HCLKey(name), literal(values[i]), key, equals)
 			}
 		}
 		items = append(items, item)
@@ -303,7 +303,7 @@ func (w *rewriter) reshape(x config.Term, to value.Value, order []int, dropped [
 	}
 	var texts []string
 	for _, element := range added {
-		texts = append(texts, config.Literal(element))
+		texts = append(texts, literal(element))
 	}
 	return w.add(in.addItems(tuple.Range(), last, texts, true)...)
 }
@@ -311,7 +311,7 @@ func (w *rewriter) reshape(x config.Term, to value.Value, order []int, dropped [
 // blocks rewrites the nested blocks of the type that the path ends in.
 func (w *rewriter) blocks(outer config.Block, path value.Path, schema *value.Schema, planned, prior value.Value) *Obstacle {
 	name := path[len(path)-1].Name
-	from, to := config.BlocksOf(planned), config.BlocksOf(prior)
+	from, to := blocksOf(planned), blocksOf(prior)
 	instances, isKnown := w.Nested(outer, name)
 	computed := &Obstacle{isComputed, w.SourceInBlock(outer, value.Attr(name), config.Comparison{Written: planned, Prior: prior})}
 	if !isKnown {
@@ -362,7 +362,7 @@ func (w *rewriter) blocks(outer config.Block, path value.Path, schema *value.Sch
 	}
 	var texts []string
 	for _, added := range aligned.added {
-		texts = append(texts, config.BlockLiteral(name, added, schema))
+		texts = append(texts, blockLiteral(name, added, schema))
 	}
 	if len(texts) == 0 {
 		return nil

@@ -56,7 +56,7 @@ func (f files) withCRLF() files {
 func (f files) expectEdits(t *testing.T, edit func(*config.Tree) ([]Edit, error)) {
 	t.Helper()
 	got := f.revised("$1")
-	edits, err := edit(config.Open(got.write(t), &evidence.Run{}))
+	edits, err := edit(config.Open(got.write(t), &evidence.Run{}, nil))
 	if err == nil {
 		edits, err = Merge(edits)
 	}
@@ -180,7 +180,7 @@ func TestObstacles(t *testing.T) {
 		{isDownloaded, downloaded("module \"m\" { # HERE\n source = \"example.com/acme/m/t\"\n}\n", `resource "t" "r" { ttl = "1h" }`),
 			"module.m.t.r", hours, seconds},
 	} {
-		_, err := rewriting(t, test.address, test.planned, test.prior, ByField)(config.Open(test.write(t), &evidence.Run{}))
+		_, err := rewriting(t, test.address, test.planned, test.prior, ByField)(config.Open(test.write(t), &evidence.Run{}, nil))
 		if obstacle, _ := errors.AsType[*Obstacle](err); obstacle == nil || *obstacle != (Obstacle{test.reason, test.marked()}) {
 			t.Errorf("%v: got %#v, want that it %s", test.files, err, test.reason)
 		}
@@ -203,7 +203,7 @@ func TestIgnore(t *testing.T) {
 }
 
 func TestOneLiteralCannotTakeTwoValues(t *testing.T) {
-	tree := config.Open(resourceWith("  ttl = \"1h\"\n").write(t), &evidence.Run{})
+	tree := config.Open(resourceWith("  ttl = \"1h\"\n").write(t), &evidence.Run{}, nil)
 	one, _ := rewriting(t, "", `{"ttl": "1h"}`, `{"ttl": "3600"}`, ByField)(tree)
 	other, _ := rewriting(t, "", `{"ttl": "1h"}`, `{"ttl": "60m"}`, ByField)(tree)
 	if merged, err := Merge(append(one, one...)); err != nil || len(merged) != 1 {
