@@ -16,7 +16,8 @@ type Assignments struct {
 	// InFile holds a file's values, and named is the variable that a -var sets.
 	InFile hcl.Attributes
 	named  string
-	// unread is set for a file that Terraform read and that cannot be read now, such as a pipe. It may set any variable.
+	// unread is set for a file that Terraform read and that cannot be read now, such as a pipe. It may set any
+	// variable.
 	unread bool
 }
 
@@ -56,69 +57,69 @@ func (t *Tree) readVarFile(path string) Assignments {
 }
 
 // variable returns the value of var.NAME, to which the reference refers.
-func (t *Tree) variable(reference Term, name string) Term {
+func (t *Tree) variable(reference ScopedExpr, name string) ScopedExpr {
 	module := reference.Scope.Instance
 	declared := module.Block("var." + name)
 	if !declared.Exists() {
 		return reference.stop(atComputation)
 	}
-	var given Term
+	var given ScopedExpr
 	var isGiven bool
 	if module == t.Root {
 		given, isGiven = t.rootValue(reference, name)
 	} else {
-		given, isGiven = module.Call.Term(name)
+		given, isGiven = module.Call.Expr(name)
 	}
 	if isGiven && t.refusesNull(declared) && t.IsNull(given) {
 		isGiven = false
 	}
 	if !isGiven {
-		fallback, hasDefault := declared.Term("default")
+		fallback, hasDefault := declared.Expr("default")
 		if !hasDefault {
 			return reference.stop(AtCommandLine)
 		}
 		given = fallback
-		given.Plain = true
+		given.NoFunctions = true
 		if module.Call.Exists() && module.Call.Argument(name) == nil {
-			given.Opening = &Opening{Call: module.Call, Name: name}
+			given.InsertAt = &InsertionPoint{Call: module.Call, Name: name}
 		}
 	}
-	if constraint, isTyped := declared.Term("type"); isTyped {
-		given.types = []Term{constraint}
+	if constraint, isTyped := declared.Expr("type"); isTyped {
+		given.types = []ScopedExpr{constraint}
 	}
 	return given
 }
 
-func (t *Tree) rootValue(reference Term, name string) (Term, bool) {
+func (t *Tree) rootValue(reference ScopedExpr, name string) (ScopedExpr, bool) {
 	for _, source := range slices.Backward(t.RootAssignments()) {
 		if source.unread || source.named == name {
 			return reference.stop(AtCommandLine), true
 		}
 		if assigned := source.InFile[name]; assigned != nil {
-			return Term{Expr: assigned.Expr, Scope: t.Root.Top, Plain: true}, true
+			return ScopedExpr{Expr: assigned.Expr, Scope: t.Root.Top, NoFunctions: true}, true
 		}
 	}
 	if _, isSet := lookupEnv(t.env, "TF_VAR_"+name); isSet {
 		return reference.stop(AtCommandLine), true
 	}
-	return Term{}, false
+	return ScopedExpr{}, false
 }
 
 // refusesNull reports whether a variable takes its default in place of null.
 func (t *Tree) refusesNull(declared Block) bool {
-	nullable, isSet := declared.Term("nullable")
+	nullable, isSet := declared.Expr("nullable")
 	return isSet && t.evaluate(nullable).RawEquals(cty.False)
 }
 
-// typeWithin returns the constraint that a variable's type puts on one of its members, and the default that optional() gives it.
-// Either may have no expression.
-func typeWithin(constraint Term, key string) (inner, fallback Term) {
+// typeWithin returns the constraint that a variable's type puts on one of its members, and the default that
+// optional() gives it. Either may have no expression.
+func typeWithin(constraint ScopedExpr, key string) (inner, fallback ScopedExpr) {
 	call, problems := hcl.ExprCall(constraint.Expr)
 	if problems.HasErrors() || len(call.Arguments) != 1 {
-		return Term{}, Term{}
+		return ScopedExpr{}, ScopedExpr{}
 	}
 	if call.Name != "object" {
-		return constraint.Part(call.Arguments[0]), Term{}
+		return constraint.Part(call.Arguments[0]), ScopedExpr{}
 	}
 	attributes, _ := hcl.ExprMap(call.Arguments[0])
 	for _, attribute := range attributes {
@@ -127,13 +128,13 @@ func typeWithin(constraint Term, key string) (inner, fallback Term) {
 		}
 		optional, problems := hcl.ExprCall(attribute.Value)
 		if problems.HasErrors() || optional.Name != "optional" || len(optional.Arguments) == 0 {
-			return constraint.Part(attribute.Value), Term{}
+			return constraint.Part(attribute.Value), ScopedExpr{}
 		}
 		if len(optional.Arguments) > 1 {
 			fallback = constraint.Part(optional.Arguments[1])
-			fallback.Plain = true
+			fallback.NoFunctions = true
 		}
 		return constraint.Part(optional.Arguments[0]), fallback
 	}
-	return Term{}, Term{}
+	return ScopedExpr{}, ScopedExpr{}
 }

@@ -10,17 +10,17 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// This file takes lists and objects apart, into the terms of their members.
+// This file takes lists and objects apart, into the expressions of their members.
 
 // Collection is a list, or an object with its keys sorted.
 type Collection struct {
 	IsObject, isSet bool
 	keys            []string
-	Items           []Term
+	Items           []ScopedExpr
 	// Partial is set for an object that may have other keys too: an argument of merge() is computed.
 	Partial bool
 	// byText finds a set's elements, once for_each has asked.
-	byText map[string]Term
+	byText map[string]ScopedExpr
 }
 
 type collectionKey struct {
@@ -28,7 +28,7 @@ type collectionKey struct {
 	scope *Scope
 }
 
-func objectOf(members map[string]Term) *Collection {
+func objectOf(members map[string]ScopedExpr) *Collection {
 	object := &Collection{IsObject: true, keys: slices.Sorted(maps.Keys(members))}
 	for _, key := range object.keys {
 		object.Items = append(object.Items, members[key])
@@ -36,23 +36,24 @@ func objectOf(members map[string]Term) *Collection {
 	return object
 }
 
-// madeUp returns an object that nobody wrote. Its keys are sorted.
-func madeUp(at Term, keys []string, items []Term) Term {
-	return Term{Expr: at.Expr, Scope: at.Scope, Members: &Collection{IsObject: true, keys: keys, Items: items}}
+// implicitObject returns an object that nobody wrote. Its keys are sorted.
+func implicitObject(at ScopedExpr, keys []string, items []ScopedExpr) ScopedExpr {
+	return ScopedExpr{Expr: at.Expr, Scope: at.Scope, Members: &Collection{IsObject: true, keys: keys, Items: items}}
 }
 
 // pair returns `each`, or the iterator of a dynamic block.
-func pair(over, key, element Term) Term {
-	return madeUp(over, []string{"key", "value"}, []Term{key, element})
+func pair(over, key, element ScopedExpr) ScopedExpr {
+	return implicitObject(over, []string{"key", "value"}, []ScopedExpr{key, element})
 }
 
-// derived returns a key or an index of the collection that stands at a term.
-func derived(at Term, key cty.Value) Term {
-	return Term{Expr: &hclsyntax.LiteralValueExpr{Val: key, SrcRange: at.Expr.Range()}, Scope: at.Scope, End: AtKey}
+// derived returns a key or an index of the collection that stands at an expression.
+func derived(at ScopedExpr, key cty.Value) ScopedExpr {
+	literal := &hclsyntax.LiteralValueExpr{Val: key, SrcRange: at.Expr.Range()}
+	return ScopedExpr{Expr: literal, Scope: at.Scope, Stop: AtKey}
 }
 
-// keyTerm returns the key with which a for expression or a dynamic block meets an item.
-func (c *Collection) keyTerm(over Term, item int) Term {
+// keyExpr returns the key with which a for expression or a dynamic block meets an item.
+func (c *Collection) keyExpr(over ScopedExpr, item int) ScopedExpr {
 	switch {
 	case c.IsObject:
 		return derived(over, cty.StringVal(c.keys[item]))
@@ -63,20 +64,20 @@ func (c *Collection) keyTerm(over Term, item int) Term {
 	}
 }
 
-func (c *Collection) find(key string) (Term, bool) {
+func (c *Collection) find(key string) (ScopedExpr, bool) {
 	index, found := slices.BinarySearch(c.keys, key)
 	if !c.IsObject {
 		number, err := strconv.Atoi(key)
 		index, found = number, err == nil && number >= 0 && number < len(c.Items)
 	}
 	if !found {
-		return Term{}, false
+		return ScopedExpr{}, false
 	}
 	return c.Items[index], true
 }
 
 // Member returns what a list or an object holds under a key or an index.
-func (t *Tree) Member(x Term, key string) Term {
+func (t *Tree) Member(x ScopedExpr, key string) ScopedExpr {
 	x = t.Follow(x)
 	members := t.Untyped(x)
 	if members == nil || members.isSet {
@@ -87,34 +88,35 @@ func (t *Tree) Member(x Term, key string) Term {
 	case !isThere && members.Partial:
 		return x.stop(atComputation)
 	case !isThere:
-		found = Term{Expr: x.Expr, Scope: x.Scope, End: AtNothing, Opening: &Opening{Object: &x, Name: key}}
+		found = ScopedExpr{Expr: x.Expr, Scope: x.Scope, Stop: AtNothing}
+		found.InsertAt = &InsertionPoint{Object: &x, Name: key}
 	}
 	return t.typed(found, x.types, key)
 }
 
 // typed passes the constraints of a collection on to a member, which may get a default from them.
-func (t *Tree) typed(member Term, constraints []Term, key string) Term {
+func (t *Tree) typed(member ScopedExpr, constraints []ScopedExpr, key string) ScopedExpr {
 	for _, constraint := range slices.Backward(constraints) {
 		inner, fallback := typeWithin(constraint, key)
 		if fallback.Expr != nil && t.IsNull(member) {
-			fallback.Opening = member.Opening
+			fallback.InsertAt = member.InsertAt
 			member = fallback
 		}
-		isOptional := member.End != AtNothing || declaresAttributes(constraint)
+		isOptional := member.Stop != AtNothing || declaresAttributes(constraint)
 		if inner.Expr != nil && isOptional {
-			member.types = append([]Term{inner}, member.types...)
+			member.types = append([]ScopedExpr{inner}, member.types...)
 		}
 	}
 	return member
 }
 
-func declaresAttributes(constraint Term) bool {
+func declaresAttributes(constraint ScopedExpr) bool {
 	call, problems := hcl.ExprCall(constraint.Expr)
 	return !problems.HasErrors() && call.Name == "object"
 }
 
 // CollectionOf returns all the members of a list or an object, or nil if they are not all known.
-func (t *Tree) CollectionOf(x Term) *Collection {
+func (t *Tree) CollectionOf(x ScopedExpr) *Collection {
 	if x.Expr == nil {
 		return nil
 	}
@@ -139,14 +141,14 @@ func (t *Tree) CollectionOf(x Term) *Collection {
 }
 
 // eachValue returns the element of a for_each that has the key. In a set it is the string that equals the key.
-func (t *Tree) eachValue(over Term, key string) Term {
+func (t *Tree) eachValue(over ScopedExpr, key string) ScopedExpr {
 	over = t.Follow(over)
 	members := t.Untyped(over)
 	if members == nil || members.IsObject {
 		return t.Member(over, key)
 	}
 	if members.byText == nil {
-		members.byText = map[string]Term{}
+		members.byText = map[string]ScopedExpr{}
 		for _, item := range members.Items {
 			if text, isKnown := t.Text(item); isKnown {
 				members.byText[text] = item
@@ -159,9 +161,10 @@ func (t *Tree) eachValue(over Term, key string) Term {
 	return derived(over, cty.StringVal(key))
 }
 
-// Untyped takes apart a term that has been followed, and remembers the result: each instance of a resource asks again.
-func (t *Tree) Untyped(x Term) *Collection {
-	if x.End != GoesOn || x.Members != nil {
+// Untyped takes apart an expression that has been followed, and remembers the result: each instance of a resource
+// asks again.
+func (t *Tree) Untyped(x ScopedExpr) *Collection {
+	if x.Stop != NotStopped || x.Members != nil {
 		return x.Members
 	}
 	key := collectionKey{x.Expr, x.Scope}
@@ -173,11 +176,11 @@ func (t *Tree) Untyped(x Term) *Collection {
 	}
 	defer t.Leave()
 	t.collections[key] = nil
-	t.collections[key] = t.takeApart(x)
+	t.collections[key] = t.membersOf(x)
 	return t.collections[key]
 }
 
-func (t *Tree) takeApart(x Term) *Collection {
+func (t *Tree) membersOf(x ScopedExpr) *Collection {
 	switch expr := x.Expr.(type) {
 	case *hclsyntax.ForExpr:
 		return t.comprehension(x, expr)
@@ -195,7 +198,7 @@ func (t *Tree) takeApart(x Term) *Collection {
 	if problems.HasErrors() {
 		return nil
 	}
-	members, partial := map[string]Term{}, false
+	members, partial := map[string]ScopedExpr{}, false
 	for _, written := range pairs {
 		if key, isKnown := t.Text(x.Part(written.Key)); isKnown {
 			members[key] = x.Part(written.Value)
@@ -208,20 +211,20 @@ func (t *Tree) takeApart(x Term) *Collection {
 	return object
 }
 
-func (t *Tree) comprehension(x Term, loop *hclsyntax.ForExpr) *Collection {
+func (t *Tree) comprehension(x ScopedExpr, loop *hclsyntax.ForExpr) *Collection {
 	over := x.Part(loop.CollExpr)
 	elements := t.CollectionOf(over)
 	if elements == nil || loop.Group {
 		return nil
 	}
-	list, members := &Collection{}, map[string]Term{}
+	list, members := &Collection{}, map[string]ScopedExpr{}
 	for i, element := range elements.Items {
 		t.stepsLeft -= stepsPerItem
 		if t.stepsLeft <= 0 {
 			return nil
 		}
 		body := x
-		body.Scope = x.Scope.with(loop.KeyVar, elements.keyTerm(over, i)).with(loop.ValVar, element)
+		body.Scope = x.Scope.with(loop.KeyVar, elements.keyExpr(over, i)).with(loop.ValVar, element)
 		if loop.CondExpr != nil {
 			wanted := t.evaluate(body.Part(loop.CondExpr))
 			if wanted.RawEquals(cty.False) {
@@ -248,8 +251,8 @@ func (t *Tree) comprehension(x Term, loop *hclsyntax.ForExpr) *Collection {
 }
 
 // combination knows the functions that only rearrange the members of their arguments.
-func (t *Tree) combination(x Term, call *hclsyntax.FunctionCallExpr) *Collection {
-	var arguments []Term
+func (t *Tree) combination(x ScopedExpr, call *hclsyntax.FunctionCallExpr) *Collection {
+	var arguments []ScopedExpr
 	for _, argument := range call.Args {
 		arguments = append(arguments, x.Part(argument))
 	}
@@ -275,7 +278,7 @@ func (t *Tree) combination(x Term, call *hclsyntax.FunctionCallExpr) *Collection
 	return nil
 }
 
-func (t *Tree) appendItems(list *Collection, from Term, flatten bool) bool {
+func (t *Tree) appendItems(list *Collection, from ScopedExpr, flatten bool) bool {
 	source := t.CollectionOf(from)
 	if source == nil || !t.Enter() {
 		return false
@@ -292,14 +295,14 @@ func (t *Tree) appendItems(list *Collection, from Term, flatten bool) bool {
 	return true
 }
 
-func (t *Tree) isList(x Term) bool {
+func (t *Tree) isList(x ScopedExpr) bool {
 	members := t.Untyped(t.Follow(x))
 	return members != nil && !members.IsObject
 }
 
 // merged lets the last argument win. One that is computed may set any key, so it hides all before it.
-func (t *Tree) merged(arguments []Term) *Collection {
-	members, partial := map[string]Term{}, false
+func (t *Tree) merged(arguments []ScopedExpr) *Collection {
+	members, partial := map[string]ScopedExpr{}, false
 	for _, argument := range arguments {
 		object := t.CollectionOf(argument)
 		switch {
@@ -309,7 +312,7 @@ func (t *Tree) merged(arguments []Term) *Collection {
 				members[key] = object.Items[i]
 			}
 		case !t.IsNull(argument):
-			members, partial = map[string]Term{}, true
+			members, partial = map[string]ScopedExpr{}, true
 		}
 	}
 	object := objectOf(members)

@@ -11,21 +11,21 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// This file works out the keys and conditions on a trail, and whether what is written is what the provider was sent.
-// HCL's own evaluation has no bound on time or memory, so it only gets operands that are known already.
+// This file works out the keys and conditions on a reference chain, and whether what is written is what the provider
+// was sent. HCL's own evaluation has no bound on time or memory, so it only gets operands that are known already.
 
 // maxText bounds a string that a template builds.
 const maxText = 4096
 
-// evaluate returns a term's string, number, bool or null. Anything else is unknown.
-func (t *Tree) evaluate(x Term) cty.Value {
+// evaluate returns an expression's string, number, bool or null. Anything else is unknown.
+func (t *Tree) evaluate(x ScopedExpr) cty.Value {
 	x = t.Follow(x)
 	switch {
-	case x.End == AtNothing:
+	case x.Stop == AtNothing:
 		return cty.NullVal(cty.DynamicPseudoType)
-	case x.End == AtKey || x.IsLiteral():
+	case x.Stop == AtKey || x.IsLiteral():
 		return ValueOf(x.Expr)
-	case x.End != GoesOn || x.Members != nil || !t.Enter():
+	case x.Stop != NotStopped || x.Members != nil || !t.Enter():
 		return cty.DynamicVal
 	}
 	defer t.Leave()
@@ -62,14 +62,14 @@ func ValueOf(expr hcl.Expression) cty.Value {
 }
 
 // operand knows of a collection only that it is not null, which is what conditions ask of one.
-func (t *Tree) operand(x Term) hclsyntax.Expression {
+func (t *Tree) operand(x ScopedExpr) hclsyntax.Expression {
 	if t.Untyped(t.Follow(x)) != nil {
 		return &hclsyntax.LiteralValueExpr{Val: cty.UnknownVal(cty.List(cty.DynamicPseudoType)).RefineNotNull()}
 	}
 	return &hclsyntax.LiteralValueExpr{Val: t.evaluate(x)}
 }
 
-func (t *Tree) interpolate(x Term, template *hclsyntax.TemplateExpr) cty.Value {
+func (t *Tree) interpolate(x ScopedExpr, template *hclsyntax.TemplateExpr) cty.Value {
 	var whole strings.Builder
 	for _, part := range template.Parts {
 		text, isKnown := t.Text(x.Part(part))
@@ -81,11 +81,11 @@ func (t *Tree) interpolate(x Term, template *hclsyntax.TemplateExpr) cty.Value {
 	return cty.StringVal(whole.String())
 }
 
-// IsNull reports whether a term is known to be null.
-func (t *Tree) IsNull(x Term) bool { return t.evaluate(x).IsNull() }
+// IsNull reports whether an expression is known to be null.
+func (t *Tree) IsNull(x ScopedExpr) bool { return t.evaluate(x).IsNull() }
 
-// Text returns a term's value as a string.
-func (t *Tree) Text(x Term) (string, bool) { return TextOf(t.evaluate(x)) }
+// Text returns an expression's value as a string.
+func (t *Tree) Text(x ScopedExpr) (string, bool) { return TextOf(t.evaluate(x)) }
 
 // TextOf converts a known string, number or bool to a string.
 func TextOf(v cty.Value) (string, bool) {
@@ -110,7 +110,7 @@ func TextOf(v cty.Value) (string, bool) {
 const contradicts = -1
 
 // Agreement compares what is written with a value of the plan.
-func (t *Tree) Agreement(x Term, sent value.Value) int {
+func (t *Tree) Agreement(x ScopedExpr, sent value.Value) int {
 	if sent.Kind == value.Map {
 		return agreementOfFields(sent, func(key string, field value.Value) int { return t.Agreement(t.Member(x, key), field) })
 	}
@@ -130,7 +130,7 @@ func (t *Tree) Agreement(x Term, sent value.Value) int {
 // BlockAgreement is Agreement for the arguments of a nested block.
 func (t *Tree) BlockAgreement(b Block, sent value.Value) int {
 	return agreementOfFields(sent, func(key string, field value.Value) int {
-		if written, isWritten := b.Term(key); isWritten {
+		if written, isWritten := b.Expr(key); isWritten {
 			return t.Agreement(written, field)
 		}
 		return 0
@@ -149,8 +149,8 @@ func agreementOfFields(sent value.Value, compare func(key string, field value.Va
 	return total
 }
 
-// HasType reports whether a variable on the trail has a primitive type of that name.
-func (x Term) HasType(name string) bool {
+// HasType reports whether a variable on the reference chain has a primitive type of that name.
+func (x ScopedExpr) HasType(name string) bool {
 	for _, constraint := range x.types {
 		if hcl.ExprAsKeyword(constraint.Expr) == name {
 			return true
@@ -159,8 +159,8 @@ func (x Term) HasType(name string) bool {
 	return false
 }
 
-// Pick returns which of count written elements is the one at an index of a list of the plan, or -1. A set has an order of its own,
-// and so has a list that was made from one. Their elements are known by agreeing best.
+// Pick returns which of count written elements is the one at an index of a list of the plan, or -1. A set has an
+// order of its own, and so has a list that was made from one. Their elements are known by agreeing best.
 func Pick(count int, list value.Value, index int, agreement func(written int, sent value.Value) int) int {
 	if index >= len(list.Items) {
 		return -1

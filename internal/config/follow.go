@@ -11,66 +11,69 @@ import (
 
 // This file follows a reference to the expression that it stands for.
 
-// Term is an expression where it stands.
-type Term struct {
+// ScopedExpr is an expression with the module instance and the local names that its references mean.
+type ScopedExpr struct {
 	Expr  hcl.Expression
 	Scope *Scope
-	// End says why the trail goes no further, if it does not. The expression is then only where to look.
-	End Ending
-	// Plain is set in a var file and in a variable's default, where no function may be called.
-	Plain bool
+	// Stop says why Follow could go no further, if so. Expr is then only where to look for the value.
+	Stop StopReason
+	// NoFunctions is set in a var file and in a variable's default, where no function may be called.
+	NoFunctions bool
 	// types are the constraints of the variables through which the value passes.
-	types []Term
-	// Opening is where the value could be written, in place of a default or of nothing.
-	Opening *Opening
-	// Members stands in for an object that nobody wrote, such as `each`.
+	types []ScopedExpr
+	// InsertAt is where to add an argument that the user left out. If module "db" omits ttl,
+	// so that the variable's default applies, it is that module block.
+	InsertAt *InsertionPoint
+	// Members is set for an object that Terraform provides and nobody wrote, such as `each`.
 	Members *Collection
 }
 
-// Ending says why a trail of references goes no further.
-type Ending uint8
+// StopReason says why a chain of references goes no further.
+type StopReason uint8
 
 // The endings.
 const (
-	GoesOn        Ending = iota
-	atComputation        // the value is somewhere within the result of the expression
-	AtCommandLine        // -var, TF_VAR_, or a var file that cannot be read
-	AtKey                // count.index, each.key and the like; the expression holds the value
-	AtNothing            // the object has no such member, so the value is null
+	NotStopped    StopReason = iota
+	atComputation            // the value is somewhere within the result of the expression
+	AtCommandLine            // -var, TF_VAR_, or a var file that cannot be read
+	AtKey                    // count.index, each.key and the like; the expression holds the value
+	AtNothing                // the object has no such member, so the value is null
 )
 
-// Opening is a name that a module call or an object leaves unset.
-type Opening struct {
+// InsertionPoint is a name that a module call or an object leaves unset.
+type InsertionPoint struct {
 	Call   Block
-	Object *Term
+	Object *ScopedExpr
 	Name   string
 }
 
-func (x Term) stop(why Ending) Term {
-	if x.End == GoesOn || x.End == AtKey {
-		x.End = why
+func (x ScopedExpr) stop(why StopReason) ScopedExpr {
+	if x.Stop == NotStopped || x.Stop == AtKey {
+		x.Stop = why
 	}
-	x.Opening, x.Members = nil, nil
+	x.InsertAt, x.Members = nil, nil
 	return x
 }
 
 // Part returns an expression that stands within this one.
-func (x Term) Part(expr hcl.Expression) Term { return Term{Expr: expr, Scope: x.Scope, Plain: x.Plain} }
+func (x ScopedExpr) Part(expr hcl.Expression) ScopedExpr {
+	return ScopedExpr{Expr: expr, Scope: x.Scope, NoFunctions: x.NoFunctions}
+}
 
-// IsLiteral reports whether the term is a string, number, bool or null that is written out.
-func (x Term) IsLiteral() bool {
+// IsLiteral reports whether the expression is a string, number, bool or null that is written out.
+func (x ScopedExpr) IsLiteral() bool {
 	switch expr := x.Expr.(type) {
 	case *hclsyntax.LiteralValueExpr:
-		return x.End == GoesOn
+		return x.Stop == NotStopped
 	case *hclsyntax.TemplateExpr:
-		return x.End == GoesOn && !slices.ContainsFunc(expr.Parts, IsInterpolation)
+		return x.Stop == NotStopped && !slices.ContainsFunc(expr.Parts, IsInterpolation)
 	case *hclsyntax.UnaryOpExpr:
-		return x.End == GoesOn && x.Part(expr.Val).IsLiteral()
+		return x.Stop == NotStopped && x.Part(expr.Val).IsLiteral()
 	case hclsyntax.Expression:
 		return false
 	}
 	_, isTemplate := x.jsonTemplate()
-	return x.End == GoesOn && !isTemplate && !isJSONCollection(x.Expr)
+	return x.Stop == NotStopped && !isTemplate && !isJSONCollection(x.Expr)
 }
 
 // IsInterpolation reports whether a part of a template is anything but plain text.
@@ -86,8 +89,8 @@ func isJSONCollection(expr hcl.Expression) bool {
 }
 
 // jsonTemplate returns the text of a JSON string that holds an interpolation.
-func (x Term) jsonTemplate() (string, bool) {
-	if _, isNative := x.Expr.(hclsyntax.Expression); isNative || x.Plain || isJSONCollection(x.Expr) {
+func (x ScopedExpr) jsonTemplate() (string, bool) {
+	if _, isNative := x.Expr.(hclsyntax.Expression); isNative || x.NoFunctions || isJSONCollection(x.Expr) {
 		return "", false
 	}
 	written, _ := x.Expr.Value(nil)
@@ -113,9 +116,9 @@ func (t *Tree) Leave() { t.depth-- }
 // Exhausted reports whether the budget is spent, so that some reference may not have been followed.
 func (t *Tree) Exhausted() bool { return t.stepsLeft <= 0 }
 
-// Follow returns the literal, constructor or computation that a term stands for.
-func (t *Tree) Follow(x Term) Term {
-	if x.End != GoesOn || x.Members != nil {
+// Follow returns the literal, constructor or computation that an expression stands for.
+func (t *Tree) Follow(x ScopedExpr) ScopedExpr {
+	if x.Stop != NotStopped || x.Members != nil {
 		return x
 	}
 	if !t.Enter() {
@@ -127,14 +130,14 @@ func (t *Tree) Follow(x Term) Term {
 		return x
 	}
 	next.types = slices.Concat(x.types, next.types)
-	if next.Opening == nil {
-		next.Opening = x.Opening
+	if next.InsertAt == nil {
+		next.InsertAt = x.InsertAt
 	}
 	return t.Follow(next)
 }
 
-// step takes one step along the trail, if there is one.
-func (t *Tree) step(x Term) (Term, bool) {
+// step takes one step along the reference chain, if there is one.
+func (t *Tree) step(x ScopedExpr) (ScopedExpr, bool) {
 	switch expr := x.Expr.(type) {
 	case *hclsyntax.ParenthesesExpr:
 		return x.Part(expr.Expression), true
@@ -167,7 +170,7 @@ func (t *Tree) step(x Term) (Term, bool) {
 	return x, false
 }
 
-func (t *Tree) reference(x Term, traversal hcl.Traversal) Term {
+func (t *Tree) reference(x ScopedExpr, traversal hcl.Traversal) ScopedExpr {
 	root := traversal.RootName()
 	for s := x.Scope; s != nil; s = s.outer {
 		if s.name == root {
@@ -182,7 +185,7 @@ func (t *Tree) reference(x Term, traversal hcl.Traversal) Term {
 	case root == "var":
 		return t.traverse(t.variable(x, name), traversal[2:])
 	case root == "local" && local != nil:
-		return t.traverse(Term{Expr: local, Scope: x.Scope.Top}, traversal[2:])
+		return t.traverse(ScopedExpr{Expr: local, Scope: x.Scope.Top}, traversal[2:])
 	case root == "module":
 		return t.output(x, name, traversal[2:])
 	}
@@ -190,7 +193,7 @@ func (t *Tree) reference(x Term, traversal hcl.Traversal) Term {
 }
 
 // output follows module.NAME[KEY].OUTPUT into a module of the user's own.
-func (t *Tree) output(x Term, name string, rest hcl.Traversal) Term {
+func (t *Tree) output(x ScopedExpr, name string, rest hcl.Traversal) ScopedExpr {
 	key := cty.NilVal
 	if len(rest) > 0 {
 		if index, isIndex := rest[0].(hcl.TraverseIndex); isIndex {
@@ -202,13 +205,13 @@ func (t *Tree) output(x Term, name string, rest hcl.Traversal) Term {
 		return x.stop(atComputation)
 	}
 	output, _ := keyOf(rest[0])
-	if written, found := called.Block("output." + output).Term("value"); found {
+	if written, found := called.Block("output." + output).Expr("value"); found {
 		return t.traverse(written, rest[1:])
 	}
 	return x.stop(atComputation)
 }
 
-func (t *Tree) traverse(x Term, traversal hcl.Traversal) Term {
+func (t *Tree) traverse(x ScopedExpr, traversal hcl.Traversal) ScopedExpr {
 	for _, step := range traversal {
 		key, isKey := keyOf(step)
 		if !isKey {
@@ -230,7 +233,7 @@ func keyOf(step hcl.Traverser) (string, bool) {
 }
 
 // chosenArgument sees through the functions that return one of their arguments, or a member of one.
-func (t *Tree) chosenArgument(x Term, call *hclsyntax.FunctionCallExpr) (Term, bool) {
+func (t *Tree) chosenArgument(x ScopedExpr, call *hclsyntax.FunctionCallExpr) (ScopedExpr, bool) {
 	if len(call.Args) == 0 || call.ExpandFinal {
 		return x, false
 	}
@@ -244,7 +247,7 @@ func (t *Tree) chosenArgument(x Term, call *hclsyntax.FunctionCallExpr) (Term, b
 		for _, argument := range call.Args {
 			tried := t.Follow(x.Part(argument))
 			isBlank := t.IsNull(tried) || t.evaluate(tried).RawEquals(cty.StringVal(""))
-			if isPassedOver := tried.isMissing() || (call.Name == "coalesce" && isBlank); !isPassedOver {
+			if isSkipped := tried.isMissing() || (call.Name == "coalesce" && isBlank); !isSkipped {
 				return tried, true
 			}
 		}
@@ -252,7 +255,7 @@ func (t *Tree) chosenArgument(x Term, call *hclsyntax.FunctionCallExpr) (Term, b
 	return x, false
 }
 
-func (t *Tree) lookedUp(x Term, call *hclsyntax.FunctionCallExpr) (Term, bool) {
+func (t *Tree) lookedUp(x ScopedExpr, call *hclsyntax.FunctionCallExpr) (ScopedExpr, bool) {
 	if len(call.Args) < 2 {
 		return x, false
 	}
@@ -269,9 +272,10 @@ func (t *Tree) lookedUp(x Term, call *hclsyntax.FunctionCallExpr) (Term, bool) {
 		return x, false
 	}
 	fallback := x.Part(call.Args[2])
-	fallback.Opening = found.Opening
+	fallback.InsertAt = found.InsertAt
 	return fallback, true
 }
 
-// isMissing reports whether a reference to the term is an error. An attribute that a type declares optional is null instead.
-func (x Term) isMissing() bool { return x.End == AtNothing && len(x.types) == 0 }
+// isMissing reports whether a reference to the expression is an error. An attribute that a type declares optional is
+// null instead.
+func (x ScopedExpr) isMissing() bool { return x.Stop == AtNothing && len(x.types) == 0 }

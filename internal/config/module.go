@@ -9,13 +9,13 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// This file reads the folder of one module, with its override files.
+// This file reads the directory of one module, with its override files.
 
-// Module is what the files of one folder declare.
+// Module is what the files of one directory declare.
 type Module struct {
 	Dir string
-	// Blocks holds each block under the name by which it is referred to: aws_vpc.main, data.aws_ami.base, module.db, var.size,
-	// output.id. Any blocks of override files follow the first.
+	// Blocks holds each block under the name by which it is referred to: aws_vpc.main, data.aws_ami.base, module.db,
+	// var.size, output.id. Any blocks of override files follow the first.
 	Blocks map[string][]*hcl.Block
 	locals map[string]hcl.Expression
 	// broken is set when a file could not be read, so that anything may be declared or overridden there.
@@ -33,7 +33,7 @@ var declarationsSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 
 var referencePrefixes = map[string]string{"data": "data.", "module": "module.", "variable": "var.", "output": "output."}
 
-// readModule takes a folder that is relative to the root module.
+// readModule takes a directory that is relative to the root module.
 func (t *Tree) readModule(dir string) *Module {
 	if known := t.modules[dir]; known != nil {
 		return known
@@ -96,12 +96,12 @@ func (b Block) Argument(name string) *hcl.Attribute {
 	return nil
 }
 
-// Term returns an argument's expression.
-func (b Block) Term(name string) (Term, bool) {
+// Expr returns an argument's expression.
+func (b Block) Expr(name string) (ScopedExpr, bool) {
 	if argument := b.Argument(name); argument != nil {
-		return Term{Expr: argument.Expr, Scope: b.Scope}, true
+		return ScopedExpr{Expr: argument.Expr, Scope: b.Scope}, true
 	}
-	return Term{}, false
+	return ScopedExpr{}, false
 }
 
 // Written returns the nested blocks of one type, dynamic ones too. Those of an override file replace all others.
@@ -126,7 +126,8 @@ func (b Block) Written(name string) []*hclsyntax.Block {
 	return nil
 }
 
-// Nested returns the instances of the nested blocks of one type. It fails where it cannot tell what a dynamic block generates.
+// Nested returns the instances of the nested blocks of one type. It fails where it cannot tell what a dynamic block
+// generates.
 func (t *Tree) Nested(outer Block, name string) ([]Block, bool) {
 	var instances []Block
 	for _, written := range outer.Written(name) {
@@ -135,7 +136,7 @@ func (t *Tree) Nested(outer Block, name string) ([]Block, bool) {
 			instances = append(instances, inner)
 			continue
 		}
-		over, _ := inner.Term("for_each")
+		over, _ := inner.Expr("for_each")
 		elements, content := t.CollectionOf(over), inner.Written("content")
 		if elements == nil || len(content) != 1 {
 			return nil, false
@@ -145,7 +146,7 @@ func (t *Tree) Nested(outer Block, name string) ([]Block, bool) {
 			iterator = hcl.ExprAsKeyword(renamed.Expr)
 		}
 		for i, element := range elements.Items {
-			within := outer.Scope.with(iterator, pair(over, elements.keyTerm(over, i), element))
+			within := outer.Scope.with(iterator, pair(over, elements.keyExpr(over, i), element))
 			instances = append(instances, Block{Parts: []*hcl.Block{content[0].AsHCLBlock()}, Scope: within})
 		}
 	}

@@ -25,8 +25,8 @@ func (s Source) String() string { return fmt.Sprintf("%s:%d", s.File, s.Line) }
 // SourceAt returns the line at which a range begins.
 func SourceAt(r hcl.Range) Source { return Source{r.Filename, r.Start.Line} }
 
-// Source returns where the value at a path is written: at a literal, at a computation, or else at the block that leaves it unset.
-// It is never within a downloaded module.
+// Source returns where the value at a path is written: at a literal, at a computation, or else at the block that
+// leaves it unset. It is never within a downloaded module.
 func (r Resource) Source(resource *evidence.Resource, path value.Path) Source {
 	if !r.Block.Exists() {
 		if r.Downloaded() {
@@ -55,7 +55,7 @@ func (t *Tree) SourceInBlock(b Block, path value.Path, sides Comparison) Source 
 	}
 	name, rest := path[0].Name, path[1:]
 	sides = sides.at(path[0])
-	if argument, isWritten := b.Term(name); isWritten {
+	if argument, isWritten := b.Expr(name); isWritten {
 		return t.sourceInArgument(argument, rest, sides)
 	}
 	written := b.Written(name)
@@ -104,10 +104,10 @@ func firstUnmatched(count int, list value.Value, agreement func(int, value.Value
 	return -1
 }
 
-func (t *Tree) sourceInArgument(argument Term, path value.Path, sides Comparison) Source {
+func (t *Tree) sourceInArgument(argument ScopedExpr, path value.Path, sides Comparison) Source {
 	end, sides := t.descend(argument, path, sides)
 	// A literal of another value is not the source. Something beat it that the evidence does not show, such as TF_VAR_.
-	if end.Plain && t.Agreement(end, sides.Written) == contradicts {
+	if end.NoFunctions && t.Agreement(end, sides.Written) == contradicts {
 		return t.SourceOf(argument.stop(atComputation))
 	}
 	if document, isEncoded := Encoded(end); isEncoded {
@@ -120,8 +120,8 @@ func (t *Tree) sourceInArgument(argument Term, path value.Path, sides Comparison
 	return t.SourceOf(end)
 }
 
-// descend follows a path into a term as far as the term is written out.
-func (t *Tree) descend(x Term, path value.Path, sides Comparison) (Term, Comparison) {
+// descend follows a path into an expression as far as the expression is written out.
+func (t *Tree) descend(x ScopedExpr, path value.Path, sides Comparison) (ScopedExpr, Comparison) {
 	x = t.Follow(x)
 	for _, step := range path {
 		if step.Named() {
@@ -148,22 +148,22 @@ func (t *Tree) descend(x Term, path value.Path, sides Comparison) (Term, Compari
 }
 
 // Encoded returns the argument of jsonencode().
-func Encoded(x Term) (Term, bool) {
+func Encoded(x ScopedExpr) (ScopedExpr, bool) {
 	call, isCall := x.Expr.(*hclsyntax.FunctionCallExpr)
-	if !isCall || x.End != GoesOn || call.Name != "jsonencode" || len(call.Args) != 1 {
-		return Term{}, false
+	if !isCall || x.Stop != NotStopped || call.Name != "jsonencode" || len(call.Args) != 1 {
+		return ScopedExpr{}, false
 	}
 	return x.Part(call.Args[0]), true
 }
 
-// SourceOf returns the place of a term that has been followed. Out of a downloaded module it leads to the caller's argument
-// that the term draws on, or else to the call.
-func (t *Tree) SourceOf(x Term) Source {
+// SourceOf returns the place of an expression that has been followed. Out of a downloaded module it leads to the
+// caller's argument that the expression draws on, or else to the call.
+func (t *Tree) SourceOf(x ScopedExpr) Source {
 	if !x.Scope.Downloaded {
 		return SourceAt(x.Expr.Range())
 	}
-	if x.Opening != nil && x.Opening.Object != nil && !x.Opening.Object.Scope.Downloaded {
-		return SourceAt(x.Opening.Object.Expr.Range())
+	if x.InsertAt != nil && x.InsertAt.Object != nil && !x.InsertAt.Object.Scope.Downloaded {
+		return SourceAt(x.InsertAt.Object.Expr.Range())
 	}
 	if given, found := t.firstInput(x); found {
 		return SourceAt(given.Expr.Range())
@@ -171,10 +171,10 @@ func (t *Tree) SourceOf(x Term) Source {
 	return CallOf(x.Scope.Instance)
 }
 
-// firstInput returns the first of the user's own terms on which a computation in a downloaded module draws.
-func (t *Tree) firstInput(x Term) (Term, bool) {
+// firstInput returns the first of the user's own expressions on which a computation in a downloaded module draws.
+func (t *Tree) firstInput(x ScopedExpr) (ScopedExpr, bool) {
 	if !t.Enter() {
-		return Term{}, false
+		return ScopedExpr{}, false
 	}
 	defer t.Leave()
 	for _, traversal := range x.Expr.Variables() {
@@ -189,7 +189,7 @@ func (t *Tree) firstInput(x Term) (Term, bool) {
 			return given, true
 		}
 	}
-	return Term{}, false
+	return ScopedExpr{}, false
 }
 
 // HeaderOf returns a block's first line, or that of the call of the downloaded module that holds it.

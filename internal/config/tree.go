@@ -23,8 +23,8 @@ const (
 	stepsPerItem = 8
 )
 
-// Tree is a root module with the modules that it calls. It reads a folder only once something in it is asked for,
-// and passes over what is missing or broken. It is not safe for concurrent use.
+// Tree is a root module with the modules that it calls. It reads a directory only once something in it is asked for,
+// and skips what is missing or broken. It is not safe for concurrent use.
 type Tree struct {
 	loader
 	env     []string
@@ -33,7 +33,7 @@ type Tree struct {
 	Files   map[string]*File
 	modules map[string]*Module
 	Root    *Instance
-	// installed maps each module call to the folder that `init` gave it.
+	// installed maps each module call to the directory that `init` gave it.
 	installed   map[string]string
 	assignments []Assignments
 	collections map[collectionKey]*Collection
@@ -85,23 +85,24 @@ func (in *Instance) Block(name string) Block { return Block{Parts: in.Blocks[nam
 type Scope struct {
 	*Instance
 	name  string
-	bound Term
+	bound ScopedExpr
 	outer *Scope
 }
 
-func (s *Scope) with(name string, bound Term) *Scope {
+func (s *Scope) with(name string, bound ScopedExpr) *Scope {
 	return &Scope{Instance: s.Instance, name: name, bound: bound, outer: s}
 }
 
-// keyed returns the instance of a resource or module block that has the key, which is cty.NilVal without count or for_each.
+// keyed returns the instance of a resource or module block that has the key, which is cty.NilVal without count or
+// for_each.
 func (t *Tree) keyed(b Block, key cty.Value) Block {
 	if key == cty.NilVal {
 		return b
 	}
-	if count, counted := b.Term("count"); counted {
-		b.Scope = b.Scope.with("count", madeUp(count, []string{"index"}, []Term{derived(count, key)}))
+	if count, counted := b.Expr("count"); counted {
+		b.Scope = b.Scope.with("count", implicitObject(count, []string{"index"}, []ScopedExpr{derived(count, key)}))
 	}
-	if over, repeated := b.Term("for_each"); repeated && key.Type() == cty.String {
+	if over, repeated := b.Expr("for_each"); repeated && key.Type() == cty.String {
 		b.Scope = b.Scope.with("each", pair(over, derived(over, key), t.eachValue(over, key.AsString())))
 	}
 	return b
@@ -118,7 +119,7 @@ func (t *Tree) Child(parent *Instance, name string, key cty.Value) *Instance {
 	}
 	parent.Children[id] = nil
 	call := parent.Block("module." + name)
-	source, isGiven := call.Term("source")
+	source, isGiven := call.Expr("source")
 	if !isGiven {
 		return nil
 	}
@@ -139,7 +140,7 @@ func (t *Tree) Child(parent *Instance, name string, key cty.Value) *Instance {
 	return created
 }
 
-// installedAt returns the folder of a module call by the manifest that `init` writes, or "".
+// installedAt returns the directory of a module call by the manifest that `init` writes, or "".
 func (t *Tree) installedAt(key string) string {
 	if t.installed == nil {
 		t.installed = t.installedModules()
@@ -177,7 +178,7 @@ func (t *Tree) Resource(instance address.Instance) Resource {
 // Downloaded reports whether the resource is in a module that `init` fetches, which its user cannot edit.
 func (r Resource) Downloaded() bool { return r.Module != nil && r.Module.Downloaded }
 
-// Editable reports whether the resource's block is at hand, and is the user's own.
+// Editable reports whether the resource's block was found, and is the user's own.
 func (r Resource) Editable() bool { return r.Block.Exists() && !r.Downloaded() }
 
 type addressStep struct {
@@ -204,8 +205,9 @@ func splitAddress(instance address.Instance) []addressStep {
 	return steps
 }
 
-// Describes reports whether the tree may be the configuration that the run planned: it declares most of the run's resources,
-// and most of those that can be told apart by a literal in their block agree with it. Environments often differ in no more.
+// Describes reports whether the tree may be the configuration that the run planned: it declares most of the run's
+// resources, and most of those that can be told apart by a literal in their block agree with it. Environments often
+// differ in no more.
 func (t *Tree) Describes(run *evidence.Run) bool {
 	const enough = 100
 	seen := map[address.Config]bool{}
@@ -245,7 +247,7 @@ func (r Resource) literalsAgree(resource *evidence.Resource) evidence.Tristate {
 	sent := resource.Detail.Config
 	verdict := evidence.Unknown
 	for i, name := range sent.Keys {
-		written, isWritten := r.Block.Term(name)
+		written, isWritten := r.Block.Expr(name)
 		if !isWritten || !sent.Items[i].Scalar() || !written.IsLiteral() || slices.Contains(resource.Ignored, name) {
 			continue
 		}

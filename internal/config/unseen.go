@@ -55,7 +55,7 @@ func (w *wording) unknownIn(b Block, config value.Value) {
 }
 
 func (w *wording) member(b Block, name string) {
-	if argument, isWritten := b.Term(name); isWritten {
+	if argument, isWritten := b.Expr(name); isWritten {
 		w.trail(argument)
 	}
 	w.blocks(b, name)
@@ -77,7 +77,7 @@ func (w *wording) blocks(outer Block, name string) {
 func (w *wording) body(body *hclsyntax.Body, within *Scope) {
 	for _, name := range slices.Sorted(maps.Keys(body.Attributes)) {
 		w.words = append(w.words, name)
-		w.trail(Term{Expr: body.Attributes[name].Expr, Scope: within})
+		w.trail(ScopedExpr{Expr: body.Attributes[name].Expr, Scope: within})
 	}
 	for _, nested := range body.Blocks {
 		w.words = append(w.words, nested.Type)
@@ -85,10 +85,10 @@ func (w *wording) body(body *hclsyntax.Body, within *Scope) {
 	}
 }
 
-func (w *wording) trail(x Term) {
+func (w *wording) trail(x ScopedExpr) {
 	x = w.Follow(x)
 	key := collectionKey{x.Expr, x.Scope}
-	if w.followed[key] || x.End == AtNothing || x.End == AtKey || !w.Enter() {
+	if w.followed[key] || x.Stop == AtNothing || x.Stop == AtKey || !w.Enter() {
 		return
 	}
 	defer w.Leave()

@@ -22,9 +22,9 @@ type Arguments struct {
 	Env []string
 }
 
-// Secrets returns the strings and numbers within every value that the root module's sensitive and ephemeral variables are given:
-// by default, TF_VAR_, a var file or -var. An overridden value is a secret too.
-// What cannot be read is passed over, since Terraform says better what is wrong with it.
+// Secrets returns the strings and numbers within every value that the root module's sensitive and ephemeral variables
+// are given: by default, TF_VAR_, a var file or -var. An overridden value is a secret too. What cannot be read is
+// skipped, since Terraform says better what is wrong with it.
 func Secrets(dir string, given Arguments) []string {
 	var secrets []string
 	sensitive := map[string]bool{}
@@ -103,7 +103,8 @@ func MayBeTrue(attribute *hcl.Attribute) bool {
 	return !set.RawEquals(cty.False)
 }
 
-// typedIn reads a value from the command line or the environment, which is a string or, by the variable's type, an expression.
+// typedIn reads a value from the command line or the environment, which is a string or, by the variable's type, an
+// expression.
 func typedIn(text string) []string {
 	if text == "" {
 		return nil

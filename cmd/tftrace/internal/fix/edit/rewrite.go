@@ -116,7 +116,7 @@ func (w *rewriter) block(b config.Block, path value.Path, schema *value.Schema, 
 }
 
 func (w *rewriter) argument(b config.Block, argument *hcl.Attribute, from, to value.Value) *Obstacle {
-	written := config.Term{Expr: argument.Expr, Scope: b.Scope}
+	written := config.ScopedExpr{Expr: argument.Expr, Scope: b.Scope}
 	// Where an override file sets it, dropping the argument would bring back the one that it overrides.
 	isOwn := w.Follow(written).Expr == argument.Expr && len(b.Parts) == 1 && !b.Scope.Downloaded
 	in := w.file(argument.Range.Filename)
@@ -163,8 +163,8 @@ func isEmpty(v value.Value) bool {
 }
 
 // isWrittenOut reports whether a term is a literal, or a constructor of nothing else.
-func (w *rewriter) isWrittenOut(x config.Term) bool {
-	if _, isCall := x.Expr.(*hclsyntax.FunctionCallExpr); isCall || x.End != config.GoesOn || x.Members != nil {
+func (w *rewriter) isWrittenOut(x config.ScopedExpr) bool {
+	if _, isCall := x.Expr.(*hclsyntax.FunctionCallExpr); isCall || x.Stop != config.NotStopped || x.Members != nil {
 		return false
 	}
 	if _, isLoop := x.Expr.(*hclsyntax.ForExpr); isLoop {
@@ -174,14 +174,14 @@ func (w *rewriter) isWrittenOut(x config.Term) bool {
 	if members == nil {
 		return x.IsLiteral()
 	}
-	return !members.Partial && !slices.ContainsFunc(members.Items, func(item config.Term) bool { return !w.isWrittenOut(item) })
+	return !members.Partial && !slices.ContainsFunc(members.Items, func(item config.ScopedExpr) bool { return !w.isWrittenOut(item) })
 }
 
-func (w *rewriter) obstacle(reason string, at config.Term) *Obstacle {
+func (w *rewriter) obstacle(reason string, at config.ScopedExpr) *Obstacle {
 	return &Obstacle{reason, w.SourceOf(at)}
 }
 
-func (w *rewriter) term(x config.Term, from, to value.Value) *Obstacle {
+func (w *rewriter) term(x config.ScopedExpr, from, to value.Value) *Obstacle {
 	if value.Equal(from, to) {
 		return nil
 	}
@@ -190,11 +190,11 @@ func (w *rewriter) term(x config.Term, from, to value.Value) *Obstacle {
 	switch {
 	case isEmpty(to) && !isEmpty(from):
 		return w.obstacle(wouldBeDropped, x)
-	case x.End == config.AtCommandLine:
+	case x.Stop == config.AtCommandLine:
 		return w.obstacle(isOutside, x)
 	case !canHold(x, to):
 		return w.obstacle(isTypedNumber, x)
-	case x.Opening != nil && (x.End == config.AtNothing || x.Scope.Downloaded):
+	case x.InsertAt != nil && (x.Stop == config.AtNothing || x.Scope.Downloaded):
 		return w.fill(x, to)
 	case isEncoded:
 		return w.document(x, document, from, to)
@@ -209,21 +209,21 @@ func (w *rewriter) term(x config.Term, from, to value.Value) *Obstacle {
 	}
 }
 
-func canHold(x config.Term, v value.Value) bool {
+func canHold(x config.ScopedExpr, v value.Value) bool {
 	_, isNumber := value.Num(v.Text)
 	isBool := v.Text == "true" || v.Text == "false"
 	return v.Unset() || ((isNumber || !x.HasType("number")) && (isBool || !x.HasType("bool")))
 }
 
 // fill writes a value that the user left to a default.
-func (w *rewriter) fill(x config.Term, to value.Value) *Obstacle {
-	if x.Opening.Object == nil {
-		return w.setArgument(x.Opening.Call, x.Opening.Name, to)
+func (w *rewriter) fill(x config.ScopedExpr, to value.Value) *Obstacle {
+	if x.InsertAt.Object == nil {
+		return w.setArgument(x.InsertAt.Call, x.InsertAt.Name, to)
 	}
-	return w.addMembers(*x.Opening.Object, []string{x.Opening.Name}, []value.Value{to})
+	return w.addMembers(*x.InsertAt.Object, []string{x.InsertAt.Name}, []value.Value{to})
 }
 
-func (w *rewriter) document(call, document config.Term, from, to value.Value) *Obstacle {
+func (w *rewriter) document(call, document config.ScopedExpr, from, to value.Value) *Obstacle {
 	planned, plannedIsJSON := from.Content()
 	prior, priorIsJSON := to.Content()
 	if w.style == ByField && plannedIsJSON && priorIsJSON && !value.Equal(planned, prior) {
@@ -237,9 +237,9 @@ func (w *rewriter) document(call, document config.Term, from, to value.Value) *O
 
 // builtString rewrites the two kinds of computed string that are written out where they differ:
 // yamlencode() of a literal, and a quoted template that differs only in its last stretch of text.
-func (w *rewriter) builtString(x config.Term, from, to value.Value) *Obstacle {
+func (w *rewriter) builtString(x config.ScopedExpr, from, to value.Value) *Obstacle {
 	computed := w.obstacle(isComputed, x)
-	if x.End != config.GoesOn || x.Scope.Downloaded {
+	if x.Stop != config.NotStopped || x.Scope.Downloaded {
 		return computed
 	}
 	switch expr := x.Expr.(type) {
@@ -270,14 +270,14 @@ func isRespelling(a, b string) bool {
 }
 
 // replace puts a value in place of one that is written out.
-func (w *rewriter) replace(x config.Term, to value.Value) *Obstacle {
+func (w *rewriter) replace(x config.ScopedExpr, to value.Value) *Obstacle {
 	if !w.isWrittenOut(x) {
 		return w.obstacle(isComputed, x)
 	}
 	return w.overwrite(x, to)
 }
 
-func (w *rewriter) overwrite(x config.Term, to value.Value) *Obstacle {
+func (w *rewriter) overwrite(x config.ScopedExpr, to value.Value) *Obstacle {
 	at := x.Expr.Range()
 	in := w.file(at.Filename)
 	_, isNative := x.Expr.(hclsyntax.Expression)
@@ -287,10 +287,10 @@ func (w *rewriter) overwrite(x config.Term, to value.Value) *Obstacle {
 	case in.IsJSON() && isNative:
 		return w.obstacle(isInJSON, x)
 	case in.IsJSON():
-		return w.add(in.replacement(at, jsonLiteral(to, x.Plain)))
+		return w.add(in.replacement(at, jsonLiteral(to, x.NoFunctions)))
 	case len(in.comments(at.Start.Byte, at.End.Byte)) > 0:
 		return w.obstacle("would lose its comments if it were written anew", x)
 	default:
-		return w.add(in.replacement(at, respelled(in.Text(at), to, in.indentAt(at.Start.Byte), x.Plain)))
+		return w.add(in.replacement(at, respelled(in.Text(at), to, in.indentAt(at.Start.Byte), x.NoFunctions)))
 	}
 }

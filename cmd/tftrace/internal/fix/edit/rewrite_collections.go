@@ -14,7 +14,7 @@ import (
 
 // This file rewrites objects, lists and nested blocks, member by member.
 
-func (w *rewriter) object(x config.Term, from, to value.Value) *Obstacle {
+func (w *rewriter) object(x config.ScopedExpr, from, to value.Value) *Obstacle {
 	var names []string
 	var added []value.Value
 	for _, key := range value.UnionKeys(from, to) {
@@ -24,7 +24,7 @@ func (w *rewriter) object(x config.Term, from, to value.Value) *Obstacle {
 		}
 		var obstacle *Obstacle
 		switch member := w.Member(x, key); {
-		case planned.Kind == value.Missing || member.End == config.AtNothing:
+		case planned.Kind == value.Missing || member.Stop == config.AtNothing:
 			names, added = append(names, key), append(added, prior)
 		case prior.Kind == value.Missing && isEmpty(planned):
 			obstacle = w.dropMember(x, member)
@@ -42,14 +42,14 @@ func (w *rewriter) object(x config.Term, from, to value.Value) *Obstacle {
 }
 
 // editable returns the file of a term to which members may be added.
-func (w *rewriter) editable(x config.Term) (file, *Obstacle) {
+func (w *rewriter) editable(x config.ScopedExpr) (file, *Obstacle) {
 	in := w.file(x.Expr.Range().Filename)
 	switch {
 	case x.Scope.Downloaded:
 		return file{}, w.obstacle(isDownloaded, x)
-	case x.End == config.AtCommandLine:
+	case x.Stop == config.AtCommandLine:
 		return file{}, w.obstacle(isOutside, x)
-	case x.End != config.GoesOn || x.Members != nil:
+	case x.Stop != config.NotStopped || x.Members != nil:
 		return file{}, w.obstacle(isComputed, x)
 	case in.IsJSON():
 		return file{}, w.obstacle(isInJSON, x)
@@ -59,24 +59,24 @@ func (w *rewriter) editable(x config.Term) (file, *Obstacle) {
 }
 
 // constructors returns the objects that are written out for a term: itself, or the arguments of merge(), the last first.
-func (w *rewriter) constructors(x config.Term) []config.Term {
+func (w *rewriter) constructors(x config.ScopedExpr) []config.ScopedExpr {
 	x = w.Follow(x)
-	if _, isObject := x.Expr.(*hclsyntax.ObjectConsExpr); isObject && x.End == config.GoesOn && x.Members == nil && !x.Scope.Downloaded {
-		return []config.Term{x}
+	if _, isObject := x.Expr.(*hclsyntax.ObjectConsExpr); isObject && x.Stop == config.NotStopped && x.Members == nil && !x.Scope.Downloaded {
+		return []config.ScopedExpr{x}
 	}
 	call, isCall := x.Expr.(*hclsyntax.FunctionCallExpr)
 	if !isCall || call.Name != "merge" || !w.Enter() {
 		return nil
 	}
 	defer w.Leave()
-	var found []config.Term
+	var found []config.ScopedExpr
 	for _, argument := range slices.Backward(call.Args) {
 		found = append(found, w.constructors(x.Part(argument))...)
 	}
 	return found
 }
 
-func (w *rewriter) addMembers(x config.Term, names []string, values []value.Value) *Obstacle {
+func (w *rewriter) addMembers(x config.ScopedExpr, names []string, values []value.Value) *Obstacle {
 	if written := w.constructors(x); len(written) > 0 {
 		x = written[0]
 	}
@@ -107,7 +107,7 @@ func (w *rewriter) addMembers(x config.Term, names []string, values []value.Valu
 	return w.add(in.addItems(object.Range(), last, items, false)...)
 }
 
-func (w *rewriter) dropMember(x, member config.Term) *Obstacle {
+func (w *rewriter) dropMember(x, member config.ScopedExpr) *Obstacle {
 	for _, written := range w.constructors(x) {
 		in, obstacle := w.editable(written)
 		for _, item := range written.Expr.(*hclsyntax.ObjectConsExpr).Items {
@@ -232,7 +232,7 @@ func (f file) editTo(content []byte) Edit {
 	return edit
 }
 
-func (w *rewriter) list(x config.Term, from, to value.Value) *Obstacle {
+func (w *rewriter) list(x config.ScopedExpr, from, to value.Value) *Obstacle {
 	elements := w.CollectionOf(x)
 	if elements != nil && elements.IsObject && len(from.Items) == 1 && len(to.Items) == 1 {
 		// JSON writes a lone nested block without the list around it.
@@ -272,7 +272,7 @@ func (w *rewriter) list(x config.Term, from, to value.Value) *Obstacle {
 }
 
 // reshape changes the order or the number of a tuple's elements.
-func (w *rewriter) reshape(x config.Term, to value.Value, order []int, dropped []hcl.Range, added []value.Value, mark int) *Obstacle {
+func (w *rewriter) reshape(x config.ScopedExpr, to value.Value, order []int, dropped []hcl.Range, added []value.Value, mark int) *Obstacle {
 	in, obstacle := w.editable(x)
 	tuple, isTuple := x.Expr.(*hclsyntax.TupleConsExpr)
 	// What is added goes at the end, which will not do where the list has it elsewhere.
@@ -387,7 +387,7 @@ func (w *rewriter) dropBlock(b config.Block) *Obstacle {
 
 func (w *rewriter) setsNothing(body *hclsyntax.Body, within *config.Scope) bool {
 	for _, argument := range body.Attributes {
-		written := config.Term{Expr: argument.Expr, Scope: within}
+		written := config.ScopedExpr{Expr: argument.Expr, Scope: within}
 		text, isScalar := w.Text(written)
 		members := w.CollectionOf(written)
 		isBlank := w.IsNull(written) || (isScalar && text == "") || (members != nil && len(members.Items) == 0)

@@ -113,8 +113,8 @@ func (c *Censor) hideVariable(in *config.Instance, name string) {
 		config.Block
 		name string
 	}{{declared, "default"}, {in.Call, name}} {
-		if given, isGiven := written.Term(written.name); isGiven {
-			c.hideTrail(given)
+		if given, isGiven := written.Expr(written.name); isGiven {
+			c.hideReferenced(given)
 		}
 	}
 	for _, source := range c.RootAssignments() {
@@ -136,7 +136,7 @@ func (c *Censor) hideArguments(body hcl.Body, within *config.Scope, schema *valu
 		isMarked := described != nil && (described.Sensitive || described.WriteOnly)
 		// Providers end the name of a write-only argument in _wo.
 		if isMarked || isSecret(name) || strings.HasSuffix(name, "_wo") {
-			c.hideTrail(config.Term{Expr: argument.Expr, Scope: within})
+			c.hideReferenced(config.ScopedExpr{Expr: argument.Expr, Scope: within})
 		}
 	}
 	native, isNative := body.(*hclsyntax.Body)
@@ -156,11 +156,11 @@ func (c *Censor) hideArguments(body hcl.Body, within *config.Scope, schema *valu
 	}
 }
 
-// hideTrail hides the expression that a term stands for, and all that it draws on.
-func (c *Censor) hideTrail(x config.Term) {
+// hideReferenced hides the expression that a term stands for, and all that it draws on.
+func (c *Censor) hideReferenced(x config.ScopedExpr) {
 	x = c.Follow(x)
 	key := placed{x.Expr, x.Scope}
-	if c.followed[key] || x.End == config.AtNothing || x.End == config.AtKey || !c.Enter() {
+	if c.followed[key] || x.Stop == config.AtNothing || x.Stop == config.AtKey || !c.Enter() {
 		return
 	}
 	defer c.Leave()
@@ -170,7 +170,7 @@ func (c *Censor) hideTrail(x config.Term) {
 	}
 	c.hide(x.Expr.Range())
 	for _, traversal := range x.Expr.Variables() {
-		c.hideTrail(x.Part(&hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: traversal.SourceRange()}))
+		c.hideReferenced(x.Part(&hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: traversal.SourceRange()}))
 	}
 }
 
@@ -274,13 +274,13 @@ func (c *Censor) scanNamed(name string, expr hclsyntax.Expression) {
 func (c *Censor) scanObject(object *hclsyntax.ObjectConsExpr) {
 	members := map[string]hclsyntax.Expression{}
 	for _, item := range object.Items {
-		if key, isKnown := c.Text(config.Term{Expr: item.KeyExpr, Scope: c.Root.Top}); isKnown {
+		if key, isKnown := c.Text(config.ScopedExpr{Expr: item.KeyExpr, Scope: c.Root.Top}); isKnown {
 			members[strings.ToLower(key)] = item.ValueExpr
 			c.scanNamed(key, item.ValueExpr)
 		}
 	}
 	for _, label := range []string{"name", "key"} {
-		if written := (config.Term{Expr: members[label]}); written.Expr != nil && members["value"] != nil && written.IsLiteral() {
+		if written := (config.ScopedExpr{Expr: members[label]}); written.Expr != nil && members["value"] != nil && written.IsLiteral() {
 			name, _ := config.TextOf(config.ValueOf(written.Expr))
 			c.scanNamed(name, members["value"])
 		}
@@ -289,7 +289,7 @@ func (c *Censor) scanObject(object *hclsyntax.ObjectConsExpr) {
 
 // scanLiteral finds the secrets that span lines, that escapes disguise, or that are too short to be sought within a line.
 func (c *Censor) scanLiteral(expr hcl.Expression) {
-	if !(config.Term{Expr: expr, Plain: true}).IsLiteral() {
+	if !(config.ScopedExpr{Expr: expr, NoFunctions: true}).IsLiteral() {
 		return
 	}
 	if text, _ := config.TextOf(config.ValueOf(expr)); c.secrecy.HoldsSecret(text) {
