@@ -21,39 +21,41 @@ func (c composer) advice(f diagnose.Finding, change document.Change) document.Ad
 	if f.Shift != nil {
 		return c.shiftAdvice(chosen.Text, f.Shift)
 	}
-	var root document.Attribute
+	var first document.Attribute
 	if len(change.Attributes) > 0 && change.Attributes[0].Causing {
-		root = change.Attributes[0]
+		first = change.Attributes[0]
 	}
 	sentences := []string{chosen.Text}
 	if f.Patchable() && c.run.Repair == nil {
 		sentences = append(sentences, "`"+tftraceCommand(c.run, "fix")+"` looks for the patch, and verifies it.")
 	}
 	var advice document.Advice
-	if chosen.Ignore && len(root.Path) > 0 && c.userWrites(f.Address.Config()) {
-		sentences = append(sentences, "As a last resort, the `lifecycle` block below hides it, and every real change to it too.")
-		advice.HCL = fmt.Sprintf("lifecycle {\n  ignore_changes = [%s]\n}", ignorable(root.Path, f))
+	if chosen.Ignore && len(first.Path) > 0 && c.userWrites(f.Address.Config()) {
+		sentences = append(sentences, "As a last resort, the `lifecycle` block below hides it, "+
+			"and every real change to it too.")
+		advice.HCL = fmt.Sprintf("lifecycle {\n  ignore_changes = [%s]\n}", ignorable(first.Path, f))
 	}
-	advice.Text = c.fillIn(text.Join(" ", sentences...), f, root)
+	advice.Text = c.fillIn(text.Join(" ", sentences...), f, first)
 	if chosen.Report && f.Origin == diagnose.ByProvider {
-		advice.Text += document.ReportUpstream
+		advice.Text += document.AskForBugReport
 	}
 	if f.Verdict == diagnose.Real && !f.Proved && f.Since == "" && f.Cause != diagnose.UnstableInput {
 		advice.Text += " If you changed nothing, `--unedited` explains it as noise."
 	}
 	if f.Verdict == diagnose.Suspect || f.Verdict == diagnose.Unknown || advice.Text == "" {
-		settle := c.settling(f)
-		advice.Text, advice.Command = text.Join(" ", advice.Text, settle.Text), settle.Command
+		confirm := c.confirmation(f)
+		advice.Text, advice.Command = text.Join(" ", advice.Text, confirm.Text), confirm.Command
 	}
 	return advice
 }
 
 // userWrites reports whether a resource's block is known to be the user's to edit, and not a downloaded module's.
 func (c composer) userWrites(resource address.Config) bool {
-	return resource.Module() == "" || c.run.LocalModules[address.Config(resource.Module())] || c.sources.editable(resource)
+	return resource.Module() == "" || c.run.LocalModules[address.Config(resource.Module())] ||
+		c.sources.editable(resource)
 }
 
-func (c composer) fillIn(sentences string, f diagnose.Finding, root document.Attribute) string {
+func (c composer) fillIn(sentences string, f diagnose.Finding, first document.Attribute) string {
 	pin := "the earlier version"
 	if came := f.CameWith; came != nil {
 		pin = came.From
@@ -62,13 +64,15 @@ func (c composer) fillIn(sentences string, f diagnose.Finding, root document.Att
 		}
 	}
 	// A backtick in a key would end the inline code.
-	path := strings.ReplaceAll(cmp.Or(root.Path.String(), "the value"), "`", "'")
-	words := map[string]string{"{path}": path, "{value}": spelling(root.Prior.Value), "{pin}": pin, "{tool}": c.run.Tool.Command()}
+	path := strings.ReplaceAll(cmp.Or(first.Path.String(), "the value"), "`", "'")
+	words := map[string]string{
+		"{path}": path, "{value}": quotedValue(first.Prior.Value), "{pin}": pin, "{tool}": c.run.Tool.Command(),
+	}
 	// A strings.Replacer is costly to make, and a plan may have thousands of changes.
 	var filled strings.Builder
 	for part := range strings.SplitAfterSeq(sentences, "}") {
 		start := max(0, strings.LastIndexByte(part, '{'))
-		if word, isBlank := words[part[start:]]; isBlank {
+		if word, isPlaceholder := words[part[start:]]; isPlaceholder {
 			part = part[:start] + word
 		}
 		filled.WriteString(part)
@@ -76,14 +80,14 @@ func (c composer) fillIn(sentences string, f diagnose.Finding, root document.Att
 	return filled.String()
 }
 
-// maxSpelled is the longest string that a sentence of advice quotes.
-const maxSpelled = 60
+// maxQuoted is the longest string that a sentence of advice quotes.
+const maxQuoted = 60
 
-func spelling(prior value.Value) string {
+func quotedValue(prior value.Value) string {
 	switch {
 	case prior.Kind == value.Null:
 		return ": leave it out"
-	case prior.Kind == value.String && len(prior.Text) <= maxSpelled && !strings.Contains(prior.Text, "`"):
+	case prior.Kind == value.String && len(prior.Text) <= maxQuoted && !strings.Contains(prior.Text, "`"):
 		return ": `" + hclString(prior.Text) + "`"
 	case prior.Kind == value.Number:
 		return ": `" + prior.Text + "`"
@@ -99,7 +103,8 @@ func hclString(raw string) string { return templateEscapes.Replace(strconv.Quote
 // ignorable cuts a path before an index that may be a set's, which ignore_changes cannot name.
 func ignorable(path value.Path, f diagnose.Finding) string {
 	for i, step := range path {
-		if !step.Named() && (f.Detail == nil || f.Detail.Schema == nil || f.Detail.Prior.At(path[:i]).Form == value.Set) {
+		if !step.Named() &&
+			(f.Detail == nil || f.Detail.Schema == nil || f.Detail.Prior.At(path[:i]).Form == value.Set) {
 			path = path[:i]
 			break
 		}
@@ -117,12 +122,14 @@ func (c composer) shiftAdvice(steps string, shift *diagnose.Shift) document.Advi
 	list := c.policy.Address(address.Instance(shift.List))
 	var words, blocks strings.Builder
 	if len(shift.Destroyed) > 0 {
-		fmt.Fprintf(&words, "The shift destroys %d of the objects for nothing: their elements are still in the list. ", len(shift.Destroyed))
+		fmt.Fprintf(&words, "The shift destroys %d of the objects for nothing: "+
+			"their elements are still in the list. ", len(shift.Destroyed))
 	}
 	words.WriteString(steps)
 	moved := slices.Sorted(maps.Keys(shift.Moves))
 	for _, from := range moved[:min(len(moved), maxMoves)] {
-		fmt.Fprintf(&blocks, "moved {\n  from = %s[%d]\n  to   = %s[\"KEY_%d\"]\n}\n", list, from, list, shift.Moves[from])
+		fmt.Fprintf(&blocks, "moved {\n  from = %s[%d]\n  to   = %s[\"KEY_%d\"]\n}\n", list, from, list,
+			shift.Moves[from])
 	}
 	if len(moved) > maxMoves {
 		fmt.Fprintf(&blocks, "# and %d more in the same way\n", len(moved)-maxMoves)

@@ -88,7 +88,7 @@ func TestWhatEveryReportForPeopleSays(t *testing.T) {
 }
 
 func TestAThinReportEndsWithItsRecipes(t *testing.T) {
-	report := documentOf(noise("lab_thing.a", root("host", "10.0.0.1", "10.0.0.2")))
+	report := documentOf(noise("lab_thing.a", causing("host", "10.0.0.1", "10.0.0.2")))
 	report.Warnings = []string{"No lock file."}
 	report.Recipes = []document.Advice{{Text: "For the values, run:", Command: "tftrace plan"}}
 	for _, layout := range []Layout{asTable, asMarkdown} {
@@ -99,7 +99,7 @@ func TestAThinReportEndsWithItsRecipes(t *testing.T) {
 }
 
 func TestASearchGivesEachVersionAndThePin(t *testing.T) {
-	changed := noise("lab_thing.a", root("name", "A", "a"))
+	changed := noise("lab_thing.a", causing("name", "A", "a"))
 	report := documentOf(changed)
 	report.Bisection = &document.Bisection{
 		Provider: acme, FirstBad: "2.0.0", CleanAgain: "2.2.0", Constraint: ">= 2.2.0", Untried: []string{"2.1.1"},

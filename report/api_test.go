@@ -85,9 +85,9 @@ func findingsInJSON(t *testing.T, built *report.Report) []report.Finding {
 	var written struct {
 		Changes []struct {
 			report.Finding
-			Version  string   `json:"provider_version"`
-			Upstream []string `json:"caused_by"`
-			Next     string   `json:"next_step"`
+			Version      string   `json:"provider_version"`
+			Dependencies []string `json:"caused_by"`
+			Next         string   `json:"next_step"`
 		}
 	}
 	if err := json.Unmarshal(out.Bytes(), &written); err != nil {
@@ -95,7 +95,7 @@ func findingsInJSON(t *testing.T, built *report.Report) []report.Finding {
 	}
 	var findings []report.Finding
 	for _, change := range written.Changes {
-		change.ProviderVersion, change.CausedBy, change.NextStep = change.Version, change.Upstream, change.Next
+		change.ProviderVersion, change.CausedBy, change.NextStep = change.Version, change.Dependencies, change.Next
 		findings = append(findings, change.Finding)
 	}
 	return findings

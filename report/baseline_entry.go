@@ -81,7 +81,7 @@ func holdsSecret(scope redact.Scope, d diagnose.Difference) bool {
 }
 
 func mayBePrinted(scope redact.Scope, d diagnose.Difference) bool {
-	isHidden := func(v value.Value) bool { return scope.Side(d.Path, v, respelling(d)).Contains(value.Masked) }
+	isHidden := func(v value.Value) bool { return scope.Side(d.Path, v, normalisationOf(d)).Contains(value.Masked) }
 	return !isHidden(d.Prior) && !isHidden(d.Planned)
 }
 

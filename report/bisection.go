@@ -24,7 +24,7 @@ func composeBisection(outcome *evidence.Bisection, options Options) (*document.R
 		FirstBad: outcome.FirstBad, CleanAgain: outcome.CleanAgain, Constraint: outcome.Constraint,
 	}
 	for _, trial := range outcome.Trials {
-		listed := document.Trial{Version: trial.Version, Result: document.Result(trial.Result), Reason: policy.Error(trial.Reason)}
+		listed := document.Trial{Version: trial.Version, Result: trial.Result, Reason: policy.Error(trial.Reason)}
 		if trial.Result == evidence.TrialChanges {
 			listed.Changes = newChanges(trial.Run, trial.New, options, policy)
 		}

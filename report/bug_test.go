@@ -15,9 +15,9 @@ import (
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
-// fault is a root that the provider respelled.
+// fault is a causing attribute that the provider normalised.
 func fault(cause diagnose.Cause, path ...value.Step) document.Attribute {
-	attribute := root("", "A", "a")
+	attribute := causing("", "A", "a")
 	attribute.Path, attribute.Verdict, attribute.Cause = path, diagnose.Suspect, cause
 	attribute.Fault = &document.Fault{Stage: diagnose.AtRead, Title: string(cause)}
 	return attribute
@@ -61,9 +61,9 @@ func TestEachBugIsAnIssueOfItsOwn(t *testing.T) {
 		"answer to `ApplyResourceChange`")
 }
 
-func TestAnIssueNamesTheMendOfTheSDKThatTheEvidenceShows(t *testing.T) {
+func TestAnIssueNamesTheFixForTheSDKThatTheEvidenceShows(t *testing.T) {
 	issueOf := func(resource evidence.Resource) string {
-		c := noise("lab_thing.a", root("name", "A", "a"))
+		c := noise("lab_thing.a", causing("name", "A", "a"))
 		c.ProviderFix = diagnose.Result{Origin: diagnose.ByProvider, Cause: diagnose.Cause(alike.LetterCase)}.ProviderFix()
 		c.SDK = sdkOf(&resource)
 		return written(t, asMarkdown, documentOf(c))
@@ -80,14 +80,14 @@ func TestAnIssueNamesTheMendOfTheSDKThatTheEvidenceShows(t *testing.T) {
 }
 
 func TestAnIssueNamesNoCallThatTheEvidenceDoesNot(t *testing.T) {
-	c := noise("lab_thing.a", root("name", "A", "a"))
+	c := noise("lab_thing.a", causing("name", "A", "a"))
 	c.Stage = ""
 	expect(t, written(t, asMarkdown, documentOf(c)), "look at an earlier `ApplyResourceChange` or `ReadResource`")
 	c.Attributes[0].Stored.Value = value.Value{}
 	expect(t, written(t, asMarkdown, documentOf(c)), "does not show which call")
 }
 
-func TestTheMendFitsTheCallThatMadeTheValue(t *testing.T) {
+func TestTheProviderFixFitsTheCallThatMadeTheValue(t *testing.T) {
 	for stage, want := range map[diagnose.Stage]string{
 		diagnose.AtUpgrade: "`UpgradeState` carry", diagnose.AtRead: "in Read", diagnose.AtPlan: "plan modifier",
 	} {
@@ -100,7 +100,7 @@ func TestEveryCauseThatAsksForABugReportHasAProviderFix(t *testing.T) {
 	for cause, rule := range diagnose.Rules {
 		providerFix := diagnose.Result{Origin: diagnose.ByProvider, Cause: cause, Stage: diagnose.AtPlan}.ProviderFix()
 		if rule.Advice.Report && (providerFix.SDKv2 == "" || providerFix.Framework == "") {
-			t.Errorf("%s has the mend %+v", cause, providerFix)
+			t.Errorf("%s has the fix %+v", cause, providerFix)
 		}
 	}
 }
@@ -115,28 +115,28 @@ func TestTheIssueOfAReproductionHoldsNothingOfTheUsers(t *testing.T) {
 	own := noise("module.planted.lab_thing.planted", inTags(private, private, private+" "), fault("other", value.Step{Name: "name"}))
 	own.Unit, own.Why, own.Next.Text, own.Config = private, private, private, decoded(`{"name": "planted"}`)
 	users := &Report{documentOf(own)}
-	folder := Reproduction{
+	reproduction := Reproduction{
 		Configuration: `resource "lab_thing" "this" {}`, State: `{"version": 4}`, Notes: []string{"Try `1.0.0` too."},
 		Plan: &Report{documentOf(noise("lab_thing.this", inTags("key", "text", "text ")))},
 	}
-	issueOf := func(folder Reproduction) string {
+	issueOf := func(reproduction Reproduction) string {
 		var out strings.Builder
-		if err := users.WriteIssue(&out, string(own.Address), folder); err != nil {
+		if err := users.WriteIssue(&out, string(own.Address), reproduction); err != nil {
 			t.Fatal(err)
 		}
 		skeleton(t, out.String())
 		refuse(t, out.String(), private)
 		return out.String()
 	}
-	expect(t, issueOf(folder), "`lab_thing`: unexpected diff on `tags`", "another bug: `lab_thing`: unexpected diff on `name`",
-		`tags["key"]`, folder.Configuration, folder.State, "plan -refresh=false", "got the diff", "Try `1.0.0` too.")
+	expect(t, issueOf(reproduction), "`lab_thing`: unexpected diff on `tags`", "another bug: `lab_thing`: unexpected diff on `name`",
+		`tags["key"]`, reproduction.Configuration, reproduction.State, "plan -refresh=false", "got the diff", "Try `1.0.0` too.")
 
-	folder.Plan, folder.State = nil, strings.Repeat("{}\n", 30000)
-	unverified := issueOf(folder)
+	reproduction.Plan, reproduction.State = nil, strings.Repeat("{}\n", 30000)
+	unverified := issueOf(reproduction)
 	expect(t, unverified, "not verified", "Left out: a code block of 30000 lines")
 	refuse(t, unverified, "got the diff")
 
-	if err := users.WriteIssue(&strings.Builder{}, "lab_thing.absent", folder); !strings.Contains(fmt.Sprint(err), "no change") {
+	if err := users.WriteIssue(&strings.Builder{}, "lab_thing.absent", reproduction); !strings.Contains(fmt.Sprint(err), "no change") {
 		t.Errorf("got %v", err)
 	}
 }

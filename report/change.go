@@ -44,20 +44,18 @@ func (c composer) change(f diagnose.Finding) document.Change {
 		Recurring:       f.Recurring,
 		Proved:          f.Proved,
 		Since:           f.Since,
+		CameWith:        f.CameWith,
 		Title:           f.Title(),
 		Why:             f.Why,
 		ProviderFix:     f.ProviderFix(),
 		SDK:             sdkOf(f.Resource),
 		Attributes:      attributes(scope, f.Differences),
 	}
-	for _, upstream := range f.CausedBy {
-		change.CausedBy = append(change.CausedBy, c.policy.Address(upstream))
+	for _, dependency := range f.CausedBy {
+		change.CausedBy = append(change.CausedBy, c.policy.Address(dependency))
 	}
 	for _, step := range f.TargetPath {
 		change.TargetPath = append(change.TargetPath, address.Config(c.policy.Address(address.Instance(step))))
-	}
-	if f.CameWith != nil {
-		change.CameWith = (*document.Upgrade)(f.CameWith)
 	}
 	for _, candidate := range f.Candidates {
 		call := document.Candidate{Call: candidate.Call, Attributes: attributes(scope, candidate.Differences)}
@@ -74,18 +72,19 @@ func (c composer) change(f diagnose.Finding) document.Change {
 	return change
 }
 
-// shownConfig shows each respelling as the attributes do, so that the rebuilt block reproduces it.
+// shownConfig shows each normalisation as the attributes do, so that the rebuilt block reproduces it.
 func shownConfig(scope redact.Scope, f diagnose.Finding) value.Value {
 	var sides []value.Replacement
 	for _, d := range f.Differences {
 		if d.Config.Present() && value.Equal(f.Detail.Config.At(d.Path), d.Config) {
-			sides = append(sides, value.Replacement{Path: d.Path, Value: scope.Side(d.Path, d.Config, respelling(d)).Value})
+			sides = append(sides,
+				value.Replacement{Path: d.Path, Value: scope.Side(d.Path, d.Config, normalisationOf(d)).Value})
 		}
 	}
 	return scope.Value(nil, f.Detail.Config).WithAll(sides)
 }
 
-func respelling(d diagnose.Difference) redact.Respelling {
+func normalisationOf(d diagnose.Difference) redact.Respelling {
 	kind := d.Equivalence.Kind
 	return redact.Respelling{
 		Prior: d.Prior, Planned: d.Planned,
@@ -97,7 +96,7 @@ func attributes(scope redact.Scope, differences []diagnose.Difference) []documen
 	list := slices.Grow([]document.Attribute(nil), len(differences))
 	listed := map[string]bool{}
 	for _, d := range differences {
-		side := func(v value.Value) redact.Value { return scope.Side(d.Path, v, respelling(d)) }
+		side := func(v value.Value) redact.Value { return scope.Side(d.Path, v, normalisationOf(d)) }
 		attribute := document.Attribute{
 			Path: scope.Path(d.Path), Causing: d.Causing, Forces: d.Forces, Fault: faultOf(d),
 			Verdict: d.Verdict, Cause: d.Cause, Description: d.Equivalence.Description,
@@ -139,7 +138,8 @@ func within(scope redact.Scope, outer diagnose.Difference) []document.Attribute 
 			continue
 		}
 		equivalence, _ := alike.Compare(d.Before, d.After)
-		differences = append(differences, diagnose.Difference{Path: d.Path, Prior: d.Before, Planned: d.After, Equivalence: equivalence})
+		differences = append(differences,
+			diagnose.Difference{Path: d.Path, Prior: d.Before, Planned: d.After, Equivalence: equivalence})
 	}
 	return attributes(scope, differences)
 }

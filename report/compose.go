@@ -14,7 +14,7 @@ import (
 
 // This file diagnoses runs and redacts the findings into a document.
 
-// composeReport judges each change of the runs. It fails for a provider that is not in them.
+// composeReport classifies each change of the runs. It fails for a provider that is not in them.
 func composeReport(runs []*evidence.Run, options Options) (*document.Report, error) {
 	if err := checkProvider(runs, options.Provider); err != nil {
 		return nil, err
@@ -49,7 +49,7 @@ func reportOf(runs []*evidence.Run, options Options, policy *redact.Policy) *doc
 			change := composer.change(finding)
 			change.Known = known[finding.Resource]
 			report.Changes = append(report.Changes, change)
-			if report.Recipes == nil && isThin(run, finding) {
+			if report.Recipes == nil && lacksStates(run, finding) {
 				report.Recipes = recipes(run, finding.Resource)
 			}
 		}
@@ -78,7 +78,8 @@ func checkProvider(runs []*evidence.Run, name string) error {
 		return nil
 	}
 	slices.Sort(present)
-	return fmt.Errorf("the plan has no provider %q; its providers are: %s", name, strings.Join(slices.Compact(present), ", "))
+	return fmt.Errorf("the plan has no provider %q; its providers are: %s",
+		name, strings.Join(slices.Compact(present), ", "))
 }
 
 func addRun(report *document.Report, run *evidence.Run, policy *redact.Policy) {
@@ -119,7 +120,8 @@ func addRun(report *document.Report, run *evidence.Run, policy *redact.Policy) {
 func previousVersion(run *evidence.Run, provider *evidence.Provider) string {
 	previous := provider.Previous
 	for _, earlier := range run.Earlier {
-		if then := earlier.Providers[provider.Address]; then != nil && then.Ran != "" && then.Ran != provider.Version() {
+		then := earlier.Providers[provider.Address]
+		if then != nil && then.Ran != "" && then.Ran != provider.Version() {
 			previous = then.Ran
 		}
 	}

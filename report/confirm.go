@@ -27,8 +27,9 @@ func logging(run *evidence.Run, withDumps bool, subcommand, log string) string {
 	if !withDumps {
 		return fmt.Sprintf("TF_LOG=trace TF_LOG_PATH=%s %s %s", log, run.Tool.Command(), subcommand)
 	}
-	return fmt.Sprintf(`mkdir -p protocol && TF_LOG=trace TF_LOG_PATH=%s TF_LOG_SDK_PROTO_DATA_DIR="$PWD/protocol" %s %s`,
-		log, run.Tool.Command(), subcommand)
+	const dumps = `TF_LOG_SDK_PROTO_DATA_DIR="$PWD/protocol"`
+	return fmt.Sprintf("mkdir -p protocol && TF_LOG=trace TF_LOG_PATH=%s %s %s %s",
+		log, dumps, run.Tool.Command(), subcommand)
 }
 
 func writesDumps(run *evidence.Run, resource *evidence.Resource) evidence.Tristate {
@@ -48,8 +49,8 @@ func hasExactStates(f diagnose.Finding) bool {
 	return detail != nil && detail.Prior.Present() && detail.Planned.Present() && detail.IsExact()
 }
 
-// isThin reports whether more of the states could settle a finding.
-func isThin(run *evidence.Run, f diagnose.Finding) bool {
+// lacksStates reports whether more of the states could confirm a finding.
+func lacksStates(run *evidence.Run, f diagnose.Finding) bool {
 	switch {
 	case run.Has(evidence.Recording):
 		return false
@@ -75,13 +76,15 @@ func recipes(run *evidence.Run, resource *evidence.Resource) []document.Advice {
 	}
 }
 
-// settling returns the one step that would turn a suspicion or an unknown into a verdict.
-func (c composer) settling(f diagnose.Finding) document.Advice {
-	versionsTried := slices.ContainsFunc(c.run.Earlier, func(earlier *evidence.Run) bool { return earlier.SameEnvironment })
+// confirmation returns the one step that would turn a suspicion or an unknown into a verdict.
+func (c composer) confirmation(f diagnose.Finding) document.Advice {
+	versionsTried := slices.ContainsFunc(c.run.Earlier, func(earlier *evidence.Run) bool {
+		return earlier.SameEnvironment
+	})
 	best := f.Rule().Remedy.Confirm
 	canBisect := !versionsTried && c.run.VersionOf(f.Resource) != ""
 	switch {
-	case isThin(c.run, f):
+	case lacksStates(c.run, f):
 		return document.Advice{Text: "To settle it, get the exact states:", Command: tftraceCommand(c.run, "plan")}
 	case best == diagnose.ByAdvice:
 		return document.Advice{}
@@ -96,7 +99,8 @@ func (c composer) settling(f diagnose.Finding) document.Advice {
 		}
 	case best == diagnose.ByPlanningBase && !versionsTried:
 		return document.Advice{
-			Text:    "If nobody edited it since the last apply, add `--unedited`. Else plan the revision that was last applied too, in place of REF:",
+			Text: "If nobody edited it since the last apply, add `--unedited`. " +
+				"Else plan the revision that was last applied too, in place of REF:",
 			Command: tftraceCommand(c.run, "plan") + " --base REF",
 		}
 	case f.Recurring || (f.EditRuledOut() && !f.ApplyIsContained()):
@@ -105,14 +109,15 @@ func (c composer) settling(f diagnose.Finding) document.Advice {
 	case f.Action != evidence.Update || !f.ApplyIsContained() || !f.Verdict.Noise():
 		return document.Advice{
 			Text:    "To settle it, see whether anyone edited it:",
-			Command: "git log -p -G" + shellWord(f) + " -- '*.tf' '*.tfvars'",
+			Command: "git log -p -G" + editedName(f) + " -- '*.tf' '*.tfvars'",
 		}
 	default:
 		// Core's own warnings say how an old SDK answered, and only an old SDK may answer otherwise than it planned.
 		applying := logging(c.run, writesDumps(c.run, f.Resource) == evidence.Yes, "apply", "apply.log")
 		return document.Advice{
-			Text:    "If you would apply all of this plan anyway, that apply's log and another plan settle it:",
-			Command: applying + " && " + tftraceCommand(c.run, "plan") + " --save plan.log && tftrace apply.log plan.log",
+			Text: "If you would apply all of this plan anyway, that apply's log and another plan settle it:",
+			Command: applying + " && " + tftraceCommand(c.run, "plan") +
+				" --save plan.log && tftrace apply.log plan.log",
 		}
 	}
 }
@@ -122,21 +127,21 @@ func bisecting(run *evidence.Run, f diagnose.Finding, from string) document.Advi
 	if from == "OLD" {
 		advice.Text = "To settle it, plan with the version that last gave a clean plan, in place of OLD:"
 	}
-	advice.Command = fmt.Sprintf("%s %s --versions %s,%s",
-		tftraceCommand(run, "bisect"), plain(f.Provider.Short()), plain(from), plain(run.VersionOf(f.Resource)))
+	advice.Command = fmt.Sprintf("%s %s --versions %s,%s", tftraceCommand(run, "bisect"),
+		shellSafe(f.Provider.Short()), shellSafe(from), shellSafe(run.VersionOf(f.Resource)))
 	return advice
 }
 
-// shellWord returns the name that an edit would have touched.
-func shellWord(f diagnose.Finding) string {
+// editedName returns the name that an edit would have touched.
+func editedName(f diagnose.Finding) string {
 	if len(f.Differences) > 0 && f.Differences[0].Causing {
-		return " " + plain(f.Differences[0].Path.Top())
+		return " " + shellSafe(f.Differences[0].Path.Top())
 	}
-	return " " + plain(f.Address.Config().Name())
+	return " " + shellSafe(f.Address.Config().Name())
 }
 
-// plain keeps a word from a log from meaning anything to the shell that a command is pasted into.
-func plain(word string) string {
+// shellSafe keeps a word from a log from meaning anything to the shell that a command is pasted into.
+func shellSafe(word string) string {
 	return strings.Map(func(r rune) rune {
 		isAlphanumeric := r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
 		if isAlphanumeric || strings.ContainsRune("._-/:+", r) {

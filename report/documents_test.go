@@ -82,7 +82,7 @@ func decoded(json string) value.Value {
 	return v
 }
 
-func root(name, prior, planned string) document.Attribute {
+func causing(name, prior, planned string) document.Attribute {
 	return document.Attribute{Path: value.Attr(name), Causing: true, Stored: str(prior), Prior: str(prior), Config: str(planned),
 		Planned: str(planned)}
 }
@@ -124,17 +124,17 @@ func everywhere(text string) (*document.Report, document.States) {
 	state := value.MapOf(map[string]value.Value{"name": value.Str(text),
 		"tags": value.MapOf(map[string]value.Value{text: value.Str(text)})})
 	advice := document.Advice{Text: text + " and `" + text + "`", Command: "echo " + text, HCL: "# " + text}
-	attribute := root(text, text+"a", text+"b")
+	attribute := causing(text, text+"a", text+"b")
 	attribute.Path, attribute.Description = path, text
 	attribute.Source = &document.Source{File: text, Line: 1}
 	attribute.Config = redact.Value{Value: masked(redact.Hidden), Excerpt: text}
-	nested := root(text, "{}", "[]")
+	nested := causing(text, "{}", "[]")
 	nested.Within = []document.Attribute{attribute}
 
 	c := noise(name, attribute, nested)
 	c.Provider, c.ProviderVersion, c.Unit, c.Config = provider, text, text, state
 	c.Title, c.Why, c.Effect, c.Next = text, text+" why", text, advice
-	c.CameWith = &document.Upgrade{Of: diagnose.ByProvider, From: text, To: text}
+	c.CameWith = &diagnose.Upgrade{Of: diagnose.ByProvider, From: text, To: text}
 	c.Since, c.Fix = diagnose.SinceUpgrade, &document.Fix{Patch: text, Note: text}
 	c.TargetPath = []address.Config{address.Config(text)}
 	c.Candidates = []document.Candidate{{Call: text, Attributes: []document.Attribute{attribute}}}
@@ -147,8 +147,8 @@ func everywhere(text string) (*document.Report, document.States) {
 	report := documentOf(c, follower, edited, accepted)
 	report.Base, report.Gone = &document.Base{Ref: text}, []string{text}
 	report.StateChanges = []document.StateChange{
-		{Kind: document.Moved, Address: name, Unit: text, From: text},
-		{Kind: document.Drifted, Address: name, Attributes: []document.Attribute{attribute}},
+		{Kind: evidence.Moved, Address: name, Unit: text, From: text},
+		{Kind: evidence.Drifted, Address: name, Attributes: []document.Attribute{attribute}},
 	}
 	report.Plans[0] = document.Plan{Unit: text, Tool: evidence.Tool{Name: "terraform", Version: text}, Platform: text,
 		PreviousVersion: text}

@@ -25,7 +25,8 @@ func effect(f diagnose.Finding) string {
 		actions = append(actions, "`"+string(action)+"`")
 	}
 	if len(actions) > 0 {
-		sentences = append(sentences, "It invokes "+text.Series(slices.Compact(slices.Sorted(slices.Values(actions))))+".")
+		sentences = append(sentences,
+			"It invokes "+text.Series(slices.Compact(slices.Sorted(slices.Values(actions))))+".")
 	}
 	if f.Unmarks {
 		sentences = append(sentences, "It also removes a sensitivity mark, so later output will show that value.")
@@ -55,7 +56,8 @@ func ownEffect(f diagnose.Finding) string {
 	case marksOnly:
 		return "Applying rewrites this object's marks in the state."
 	case f.Cause == diagnose.SensitivityOnly || f.Cause == diagnose.InvisibleUpdate:
-		return "If only marks differ, applying rewrites them in the state. If a value is hidden, the provider's update runs."
+		return "If only marks differ, applying rewrites them in the state. If a value is hidden, " +
+			"the provider's update runs."
 	case f.Verdict == diagnose.Drift && f.Cause != diagnose.DependencyDrift:
 		return "Applying runs the provider's update, which undoes the outside change."
 	case f.Recurring:

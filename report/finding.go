@@ -22,10 +22,10 @@ const (
 	Real     Verdict = "real"     // the configuration or the command line asks for it
 )
 
-// Finding is the judgement of one change. It holds no known secret, but its texts may hold any character of the log:
+// Finding is the verdict on one change, with its cause. It holds no known secret, but its texts may hold any character of the log:
 // escape them before they reach a terminal or a page. A text is empty where the evidence does not say.
 type Finding struct {
-	// Address is the instance's, with any secret in its keys withheld.
+	// Address is the instance's, with any secret in its keys redacted.
 	Address string
 	// Deposed is the key of a deposed object, and empty for the current one.
 	Deposed string
@@ -46,7 +46,7 @@ type Finding struct {
 	Origin string
 	// Stage is the first provider call that made a value differ: "upgrade", "read", "plan" or "apply".
 	Stage string
-	// CausedBy holds the addresses of the nearest changes upstream, within the unit.
+	// CausedBy holds the addresses of the nearest dependencies that change, within the unit.
 	CausedBy []string
 	// Recurring is set when the change came back after an apply.
 	Recurring bool
@@ -70,7 +70,7 @@ func (r *Report) Findings() []Finding {
 }
 
 // Count returns how many findings have one of the verdicts, which is what --fail-on asks.
-// It passes over known changes, and those that the base revision plans too.
+// It skips known changes, and those that the base revision plans too.
 // In a search over versions it counts only the changes that the first bad version brings.
 // An object that drifted in a refresh-only plan counts as a change with the verdict Drift.
 func (r *Report) Count(verdicts ...Verdict) int {
@@ -110,8 +110,8 @@ func findingOf(change document.Change) Finding {
 		Effect:          change.Effect,
 		NextStep:        adviceText(change.Next),
 	}
-	for _, upstream := range change.CausedBy {
-		finding.CausedBy = append(finding.CausedBy, string(upstream))
+	for _, dependency := range change.CausedBy {
+		finding.CausedBy = append(finding.CausedBy, string(dependency))
 	}
 	for _, attribute := range change.Attributes {
 		if attribute.Causing {

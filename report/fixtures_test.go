@@ -143,7 +143,7 @@ func checkHCL(t *testing.T, markdown string) {
 	}
 }
 
-// checkWidth passes over HCL, which is never broken. The Markdown tells which lines those are.
+// checkWidth skips HCL, which is never broken. The Markdown tells which lines those are.
 func checkWidth(t *testing.T, table, markdown string) {
 	t.Helper()
 	blocks := strings.Join(hclBlock.FindAllString(markdown, -1), "")

@@ -117,7 +117,7 @@ func TestNothingComesAliveInMarkdown(t *testing.T) {
 
 func TestAPipeStaysInItsCell(t *testing.T) {
 	var html strings.Builder
-	markdown := written(t, asMarkdown, documentOf(noise("lab_thing.a", root("script", "a | `b`", `c \| <d>`))))
+	markdown := written(t, asMarkdown, documentOf(noise("lab_thing.a", causing("script", "a | `b`", `c \| <d>`))))
 	if err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(markdown), &html); err != nil {
 		t.Fatal(err)
 	}

@@ -20,13 +20,15 @@ type Reproduction struct {
 // WriteIssue writes the bug report of the change at an address as Markdown, with a reproduction inline.
 // From this report it takes the diagnosis alone: every address, map key and value is the reproduction's.
 func (r *Report) WriteIssue(w io.Writer, address string, reproduction Reproduction) error {
-	folder := markdown.Reproduction{Configuration: reproduction.Configuration, State: reproduction.State, Notes: reproduction.Notes}
+	files := markdown.Reproduction{
+		Configuration: reproduction.Configuration, State: reproduction.State, Notes: reproduction.Notes,
+	}
 	if reproduction.Plan != nil {
-		folder.Plan = reproduction.Plan.document
+		files.Plan = reproduction.Plan.document
 	}
 	for i := range r.document.Changes {
 		if c := &r.document.Changes[i]; string(c.Address) == address && c.Deposed == "" {
-			return markdown.Issue(w, r.document, c, folder)
+			return markdown.Issue(w, r.document, c, files)
 		}
 	}
 	return fmt.Errorf("the report has no change of %s", address)

@@ -41,7 +41,7 @@ type jsonBase struct {
 }
 
 type jsonStateChange struct {
-	Kind       document.StateChangeKind `json:"kind"`
+	Kind       evidence.StateChangeKind `json:"kind"`
 	Address    string                   `json:"address"`
 	Unit       *string                  `json:"unit"`
 	From       *string                  `json:"from"`
@@ -78,10 +78,10 @@ type jsonSearch struct {
 }
 
 type jsonTrial struct {
-	Version string          `json:"version"`
-	Result  document.Result `json:"result"`
-	Reason  *string         `json:"reason"`
-	Changes []jsonChange    `json:"changes"`
+	Version string               `json:"version"`
+	Result  evidence.TrialResult `json:"result"`
+	Reason  *string              `json:"reason"`
+	Changes []jsonChange         `json:"changes"`
 }
 
 // writeJSONReport writes a report, with its search if it has one.
@@ -120,7 +120,9 @@ func jsonStateChangeOf(c document.StateChange) jsonStateChange {
 }
 
 func jsonProviderOf(p document.Provider) jsonProvider {
-	return jsonProvider{p.Address, orNull(p.Unit), orNull(p.Version), orNull(p.Locked), orNull(p.Previous), p.Overridden}
+	return jsonProvider{
+		p.Address, orNull(p.Unit), orNull(p.Version), orNull(p.Locked), orNull(p.Previous), p.Overridden,
+	}
 }
 
 func jsonSearchOf(b *document.Bisection) *jsonSearch {

@@ -81,7 +81,8 @@ type jsonAttribute struct {
 func jsonChangeOf(c document.Change) jsonChange {
 	return jsonChange{
 		jsonObject: jsonObject{
-			c.Address, orNull(c.Unit), orNull(c.Deposed), orNull(c.Action), orNull(c.Provider), orNull(c.ProviderVersion),
+			c.Address, orNull(c.Unit), orNull(c.Deposed), orNull(c.Action),
+			orNull(c.Provider), orNull(c.ProviderVersion),
 		},
 		CreateFirst: c.CreateFirst,
 		Verdict:     c.Verdict,

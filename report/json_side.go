@@ -35,7 +35,7 @@ func jsonSideOf(v redact.Value) jsonSide {
 	case v.Contains(value.Masked) || v.Excerpt != "":
 		s.Kind = hidden
 		s.Sensitive = holds(v.Value, func(part value.Value) bool {
-			return part.Kind == value.Masked && document.WhyWithheld(part) == redact.Sensitive
+			return part.Kind == value.Masked && document.WhyRedacted(part) == redact.Sensitive
 		})
 	case v.Contains(value.Unknown):
 		s.Kind = unknown

@@ -29,7 +29,7 @@ type jsonStateRow struct {
 	Planned  jsonSide `json:"planned"`
 }
 
-// writeJSONStates writes each object path by path, so that one withheld attribute does not hide a whole state.
+// writeJSONStates writes each object path by path, so that one redacted attribute does not hide a whole state.
 func writeJSONStates(w io.Writer, objects []document.States) error {
 	return encodeJSON(w, jsonStatesReport{FormatVersion: jsonFormatVersion, Objects: each(objects, jsonStatesOf)})
 }

@@ -71,7 +71,7 @@ func TestEachKindOfValue(t *testing.T) {
 func TestNextStepAndSharedCalls(t *testing.T) {
 	a, b := noise("lab_thing.a[0]"), noise("lab_thing.a[1]")
 	a.Next = document.Advice{Text: "Do this.", Command: "run it", HCL: "moved {}"}
-	a.Candidates = []document.Candidate{{Call: "1", Attributes: []document.Attribute{root("ttl", "60", "1m")}}}
+	a.Candidates = []document.Candidate{{Call: "1", Attributes: []document.Attribute{causing("ttl", "60", "1m")}}}
 	b.Next, b.Candidates = a.Next, a.Candidates
 	output := written(t, asJSON, documentOf(a, b))
 	for path, want := range map[string]string{

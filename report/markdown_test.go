@@ -13,9 +13,9 @@ import (
 
 func TestMarkdownKeepsToTheLimitAndSaysWhatItLeftOut(t *testing.T) {
 	distinct := documentOf(many(2000, func(i int) document.Change {
-		return noise(fmt.Sprintf("lab_thing.n%d", i), root(fmt.Sprint("name", i), "A", "a"))
+		return noise(fmt.Sprintf("lab_thing.n%d", i), causing(fmt.Sprint("name", i), "A", "a"))
 	})...)
-	last := noise("zoo_thing.last", root("name", "A", "a"))
+	last := noise("zoo_thing.last", causing("name", "A", "a"))
 	last.Provider = "registry.terraform.io/acme/zoo"
 	distinct.Changes = append(distinct.Changes, last)
 	huge, hugeStates := everywhere(strings.Repeat("`| \x1b @", 5000))
@@ -41,8 +41,8 @@ func TestOnlyAProviderAtFaultGetsABugReport(t *testing.T) {
 	expect(t, innocent, "is not at fault", "Do not file a bug")
 	refuse(t, innocent, "Steps to reproduce")
 
-	byProvider := noise("lab_thing.a", root("name", "A", "a"))
-	byProvider.CameWith = &document.Upgrade{Of: diagnose.ByProvider, From: "1.0.0", To: "2.0.0"}
+	byProvider := noise("lab_thing.a", causing("name", "A", "a"))
+	byProvider.CameWith = &diagnose.Upgrade{Of: diagnose.ByProvider, From: "1.0.0", To: "2.0.0"}
 	guilty := written(t, asMarkdown, documentOf(byProvider, edit("lab_thing.b", evidence.Create)))
 	expect(t, guilty, "ApplyResourceChange", "Set the provider's version to 1.0.0", "# FILL IN", "Leave them out of the bug report")
 	refuse(t, guilty, "Do not file", "suspected")
@@ -53,7 +53,7 @@ func TestOnlyAProviderAtFaultGetsABugReport(t *testing.T) {
 
 func TestPlaceholdersAreTheSameThroughoutAReport(t *testing.T) {
 	const account = "123456789012"
-	c := noise(`lab_thing.a["`+account+`"]`, root("role", "arn:aws:iam::"+account+":root", account))
+	c := noise(`lab_thing.a["`+account+`"]`, causing("role", "arn:aws:iam::"+account+":root", account))
 	c.Why, c.Config, c.Next.Command = "It names "+account+".", decoded(`{"owner": `+account+`}`), "echo "+account
 	report := documentOf(c)
 	report.Warnings, report.Errors = []string{account}, []string{account}

@@ -61,12 +61,12 @@ func TestAPlanThatOnlyTouchesTheStateSaysWhatItDoes(t *testing.T) {
 	gone := document.Attribute{Planned: redact.Value{Value: value.Of(value.Null)}}
 	report := documentOf()
 	report.StateChanges = []document.StateChange{
-		{Kind: document.OutputChanged, Address: "output.url"},
-		{Kind: document.Moved, Address: "lab_thing.new", From: "lab_thing.old"},
-		{Kind: document.Imported, Address: "lab_thing.adopted"},
-		{Kind: document.Invoked, Address: "action.lab_restart.now"},
-		{Kind: document.Drifted, Address: "lab_thing.a", Attributes: []document.Attribute{root("size", "s", "m")}},
-		{Kind: document.Drifted, Address: "lab_thing.b", Attributes: []document.Attribute{gone}},
+		{Kind: evidence.OutputChanged, Address: "output.url"},
+		{Kind: evidence.Moved, Address: "lab_thing.new", From: "lab_thing.old"},
+		{Kind: evidence.Imported, Address: "lab_thing.adopted"},
+		{Kind: evidence.Invoked, Address: "action.lab_restart.now"},
+		{Kind: evidence.Drifted, Address: "lab_thing.a", Attributes: []document.Attribute{causing("size", "s", "m")}},
+		{Kind: evidence.Drifted, Address: "lab_thing.b", Attributes: []document.Attribute{gone}},
 	}
 	for _, layout := range forPeople {
 		got := written(t, layout, report)
@@ -90,7 +90,7 @@ func TestAnExcerptIsNeverTakenForTheWholePlan(t *testing.T) {
 
 func TestBesideABaseEachChangeSaysWhatItCameWith(t *testing.T) {
 	upgraded := since(noise("lab_thing.upgraded"), diagnose.SinceUpgrade)
-	upgraded.CameWith = &document.Upgrade{Of: diagnose.ByProvider, From: "1.0.0", To: "2.0.0"}
+	upgraded.CameWith = &diagnose.Upgrade{Of: diagnose.ByProvider, From: "1.0.0", To: "2.0.0"}
 	follower := since(knockOn("zoo_thing.follower", evidence.Update, upgraded.Address), diagnose.SinceUpgrade)
 	follower.Provider = "registry.terraform.io/acme/zoo"
 	report := documentOf(
@@ -123,7 +123,7 @@ func TestKnownChangesAreOneLine(t *testing.T) {
 
 func TestEachRootHasItsSourceBesideIt(t *testing.T) {
 	at := func(line int) document.Attribute {
-		attribute := root("name", "A", "a")
+		attribute := causing("name", "A", "a")
 		attribute.Source = &document.Source{File: "main.tf", Line: line}
 		return attribute
 	}
@@ -152,7 +152,7 @@ func TestACommentIsShortAndLeadsWithWhatItDestroys(t *testing.T) {
 	report, _ := everywhere("text")
 	report.Warnings = []string{"One.", "Two.", "Three."}
 	report.Changes = append(report.Changes, many(3000, func(i int) document.Change {
-		c := noise(fmt.Sprintf("lab_thing.n%d", i), root(fmt.Sprint("name", i), "A", "a"))
+		c := noise(fmt.Sprintf("lab_thing.n%d", i), causing(fmt.Sprint("name", i), "A", "a"))
 		c.Unit = fmt.Sprint(i % 7)
 		return c
 	})...)

@@ -1,6 +1,6 @@
 // Package report says which of a plan's changes are spurious, and which provider version made them.
 //
-// Build judges the runs that parser.Parse returned, and removes their secrets.
+// Build classifies the runs that parser.Parse returned, and removes their secrets.
 // The findings can then be read, or written as a table, Markdown or JSON.
 package report
 
@@ -22,19 +22,20 @@ type Options struct {
 	// ShowUnmarked prints them only for resources whose sensitivity marks are known, as Terraform's own plan does.
 	// It suits a report that goes to a terminal and no further.
 	ShowUnmarked bool
-	// Unedited is the caller's word that the configuration is as it was last applied. What would look like an edit is then Suspect.
+	// Unedited is the caller's statement that the configuration is as it was last applied. What would look like an edit
+	// is then Suspect.
 	Unedited bool
 	// Baseline marks the changes that it holds, and those that only follow from them, as known.
 	Baseline *Baseline
-	// UpdateBaseline takes each spurious or suspect change that may enter a baseline for known, for Report.WriteBaseline.
-	// Where the evidence has no sensitivity marks, a string enters only under ShowValues.
+	// UpdateBaseline takes each spurious or suspect change that may enter a baseline for known, for
+	// Report.WriteBaseline. Where the evidence has no sensitivity marks, a string enters only under ShowValues.
 	UpdateBaseline bool
 }
 
 // Report is a diagnosed plan, with its secrets removed. Only Build makes one.
 type Report struct{ document *document.Report }
 
-// Build judges each change of the runs that parser.Parse returned. It fails for a provider that is not in them.
+// Build classifies each change of the runs that parser.Parse returned. It fails for a provider that is not in them.
 func Build(runs []parser.Run, options Options) (*Report, error) {
 	if len(runs) == 0 {
 		return nil, errors.New("there is no run to report")

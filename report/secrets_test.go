@@ -192,7 +192,7 @@ func TestWhatOnlyItsShapeOrItsSuccessorGivesAway(t *testing.T) {
 	}
 }
 
-func TestARespellingShowsNoneOfWhatItsSidesShare(t *testing.T) {
+func TestANormalisedValueShowsNoneOfWhatItsSidesShare(t *testing.T) {
 	run := &evidence.Run{}
 	addUpdate(run, "plain", value.Str("Id CANARY End"), value.Str("id CANARY end"))
 	addUpdate(run, "plain", value.Str(" CANARY\n"), value.Str("CANARY"))

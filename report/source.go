@@ -13,9 +13,9 @@ import (
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
-// This file says where in the configuration each root is written.
+// This file says where in the configuration each causing attribute is written.
 
-// sources gives the run's configuration, or nil where it is not at hand. It reads no file until it is called.
+// sources gives the run's configuration, or nil where it is not available. It reads no file until it is called.
 type sources func() *config.Tree
 
 func sourcesOf(run *evidence.Run) sources {
@@ -31,12 +31,12 @@ func sourcesOf(run *evidence.Run) sources {
 	})
 }
 
-// editable reports whether a resource's block is at hand, and in no module that `init` fetches.
+// editable reports whether a resource's block is available, and in no module that `init` fetches.
 func (s sources) editable(resource address.Config) bool {
 	return s() != nil && s().Resource(address.Instance(resource)).Editable()
 }
 
-// locate gives each root among a finding's attributes its source.
+// locate gives each causing attribute among a finding's attributes its source.
 func (s sources) locate(attributes []document.Attribute, f diagnose.Finding, scope redact.Scope) {
 	if len(attributes) == 0 || !attributes[0].Causing || s() == nil {
 		return

@@ -14,7 +14,8 @@ import (
 	"github.com/tftrace/tftrace/report"
 )
 
-// sourceLines returns the line of each change's first root in the demo's report, beside a configuration. No source is line 0.
+// sourceLines returns the line of each change's first causing attribute in the demo's report, beside a configuration.
+// No source is line 0.
 func sourceLines(t *testing.T, configuration []byte) map[string]int {
 	t.Helper()
 	must := func(err error) {
@@ -49,7 +50,7 @@ func sourceLines(t *testing.T, configuration []byte) map[string]int {
 	return lines
 }
 
-func TestRootsHaveASourceOnlyInTheirOwnConfiguration(t *testing.T) {
+func TestAttributesHaveASourceOnlyInTheirOwnConfiguration(t *testing.T) {
 	own, err := os.ReadFile(fixtures.Dir("scenarios", "demo", "main.tf"))
 	if err != nil {
 		t.Fatal(err)

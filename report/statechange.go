@@ -26,7 +26,7 @@ func stateChanges(run *evidence.Run, provider string, policy *redact.Policy) []d
 			continue
 		}
 		changes = append(changes, document.StateChange{
-			Kind:       document.StateChangeKind(change.Kind),
+			Kind:       change.Kind,
 			Address:    string(policy.Address(change.Address)),
 			From:       string(policy.Address(change.From)),
 			Unit:       policy.Name(cmp.Or(change.Unit, run.Unit)),
@@ -47,7 +47,8 @@ func stateAttributes(scope redact.Scope, change evidence.StateChange) []document
 	var differences []diagnose.Difference
 	add := func(path value.Path, before, after value.Value) {
 		equivalence, _ := alike.Compare(before, after)
-		differences = append(differences, diagnose.Difference{Path: path, Prior: before, Planned: after, Equivalence: equivalence})
+		differences = append(differences,
+			diagnose.Difference{Path: path, Prior: before, Planned: after, Equivalence: equivalence})
 	}
 	if detail.Prior.Present() && detail.Planned.Present() {
 		for _, d := range value.Diff(detail.Prior, detail.Planned) {
@@ -81,7 +82,7 @@ func outputAttribute(scope redact.Scope, detail *evidence.Detail) []document.Att
 // countDrift counts the objects that drifted in a refresh-only plan, which lists them as no changes.
 func countDrift(changes []document.StateChange) (count int) {
 	for _, change := range changes {
-		if change.Kind == document.Drifted {
+		if change.Kind == evidence.Drifted {
 			count++
 		}
 	}

@@ -55,7 +55,7 @@ func TestTheDifferingPartIsMarked(t *testing.T) {
 		"deep in a long value":  {padding + "A" + padding, padding + "B" + padding, "xxBxx"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := written(t, asTable, documentOf(noise("lab_thing.a", root("name", test.prior, test.planned))))
+			got := written(t, asTable, documentOf(noise("lab_thing.a", causing("name", test.prior, test.planned))))
 			if !strings.Contains(got, test.want) {
 				t.Errorf("no %q in:\n%s", test.want, got)
 			}
@@ -86,14 +86,14 @@ func TestABlockThatComesOrGoesIsNotCutOff(t *testing.T) {
 }
 
 func TestColourMarksInsteadOfCarets(t *testing.T) {
-	report := documentOf(noise("lab_thing.a", root("name", "Alpha", "alpha")))
+	report := documentOf(noise("lab_thing.a", causing("name", "Alpha", "alpha")))
 	got := written(t, Layout{Colour: true}, report)
 	expect(t, got, "\"\x1b[7mA\x1b[0mlpha\"")
 	refuse(t, got, "^")
 	refuse(t, written(t, asTable, report), "\x1b")
 }
 
-func TestWithheldValuesAreNeverCalledEqual(t *testing.T) {
+func TestRedactedValuesAreNeverCalledEqual(t *testing.T) {
 	secret := value.MapOf(map[string]value.Value{"password": masked(redact.Sensitive)})
 	expect(t, shown(t, asTable, document.States{Prior: secret, Planned: secret}), "password (sensitive) (sensitive)")
 
@@ -106,13 +106,13 @@ func TestWithheldValuesAreNeverCalledEqual(t *testing.T) {
 }
 
 func TestThousandsOfInstancesAreOneEntry(t *testing.T) {
-	roots := many(3000, func(i int) document.Change {
-		return noise(fmt.Sprintf("lab_thing.a[%d]", i), root("name", fmt.Sprint("A", i), fmt.Sprint("a", i)))
+	changes := many(3000, func(i int) document.Change {
+		return noise(fmt.Sprintf("lab_thing.a[%d]", i), causing("name", fmt.Sprint("A", i), fmt.Sprint("a", i)))
 	})
 	followers := many(3000, func(i int) document.Change {
 		return knockOn(fmt.Sprintf("lab_thing.b[%d]", i), evidence.Replace, address.Instance(fmt.Sprintf("lab_thing.a[%d]", i)))
 	})
-	got := written(t, asTable, documentOf(append(roots, followers...)...))
+	got := written(t, asTable, documentOf(append(changes, followers...)...))
 	expect(t, got, "update lab_thing.a[0] and 2999 more instances", "replace └─ lab_thing.b[0] and 2999 more instances destroys",
 		"in lab_thing.a[0] (the others have other values)")
 	if lines := strings.Count(got, "\n"); lines >= 40 {
@@ -123,8 +123,8 @@ func TestThousandsOfInstancesAreOneEntry(t *testing.T) {
 func TestARealChangeTakesOneLine(t *testing.T) {
 	long := strings.Repeat("long", 30)
 	got := written(t, asTable, documentOf(
-		edit("lab_thing.a", evidence.Update, root("size", "s", "m")),
-		edit("lab_thing.b", evidence.Replace, root("zone", long, long+"er")),
+		edit("lab_thing.a", evidence.Update, causing("size", "s", "m")),
+		edit("lab_thing.b", evidence.Replace, causing("zone", long, long+"er")),
 		edit("lab_thing.c", evidence.Create),
 	))
 	want := `real: edited

@@ -41,7 +41,7 @@ func changesOf(t *testing.T, runs []parser.Run) map[string]change {
 	return byAddress
 }
 
-func (c change) hasRoot(attribute string) bool {
+func (c change) isCausedBy(attribute string) bool {
 	for _, a := range c.Attributes {
 		if a.Root && a.Path[:strings.IndexAny(a.Path+".", ".[")] == attribute {
 			return true
@@ -66,12 +66,13 @@ func TestEveryChangeIsFoundAndNoRealOneIsCalledSpurious(t *testing.T) {
 					if got.Action != want.Action || got.Provider != want.Provider || got.Version != want.Version || got.Next == "" {
 						t.Errorf("%s: got %+v, want %+v and a next step", tier, got, want)
 					}
-					// Its import is not in the history, so nothing tells the argument that it adds from one that is never read back.
+					// Its import is not in the history, so nothing tells the argument that it adds from one that is
+					// never read back.
 					rightlyUnknown := want.Address == "aws_security_group.cluster" && name == "report-aws-1145" && got.Verdict == "unknown"
 					if (tier == "full" || got.Verdict == "spurious") && !want.Accepts(got.Verdict) && !rightlyUnknown {
 						t.Errorf("%s: %s is %s, and was called %s", tier, want.Address, want.Verdict, got.Verdict)
 					}
-					if tier == "full" && slices.ContainsFunc(want.RootAttributes, func(root string) bool { return !got.hasRoot(root) }) && got.Action != "create" && got.Action != "delete" && got.Action != "read" {
+					if tier == "full" && slices.ContainsFunc(want.RootAttributes, func(name string) bool { return !got.isCausedBy(name) }) && got.Action != "create" && got.Action != "delete" && got.Action != "read" {
 						t.Errorf("%s has the roots %v, got %+v", want.Address, want.RootAttributes, got.Attributes)
 					}
 					if tier == "full" && want.CausedBy != "" && !slices.Contains(got.CausedBy, want.CausedBy) {
@@ -118,7 +119,7 @@ func TestTrapsAreNeverSpurious(t *testing.T) {
 	}
 }
 
-func TestAWarnLevelApplyProvesARespelling(t *testing.T) {
+func TestAWarnLevelApplyProvesANormalisation(t *testing.T) {
 	got := changesOf(t, allEvidence(t, fixtures.Unpack(t, "quirk-warn-apply")))["quirk_setting.duration"]
 	if got.Verdict != "spurious" || !got.Recurring || !strings.Contains(got.Next, `"86400"`) {
 		t.Errorf("got %+v", got)

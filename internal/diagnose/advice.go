@@ -7,12 +7,12 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// Advice is what to do about a cause. Its sentences may name {path}, {value}, {pin} and {tool}.
-// Someone will follow it when the guess is wrong, so Text may lose them nothing that the next plan would not show.
+// Advice is what to do about a cause. Its sentences may hold the placeholders {path}, {value}, {pin} and {tool}. Users
+// follow it even when the cause is wrong, so it must lose them nothing that the next plan would not show.
 type Advice struct {
 	Text string
-	// OrApply follows Text, and Once takes its place for a value that the provider alone plans, which one apply settles.
-	// Either is offered only when applying destroys nothing, sets nothing off, and has not been tried.
+	// OrApply is appended to Text. Once replaces Text for a value that only the provider plans, which one apply stores.
+	// Both are used only when applying destroys nothing, triggers nothing, and has not been tried.
 	OrApply, Once string
 	// Report asks for a bug report, and Ignore adds an ignore_changes block as the last resort.
 	Report, Ignore bool
@@ -31,11 +31,13 @@ func (f Finding) Advice() Advice {
 		advice.Text = cmp.Or(first.Equivalence.Advice, advice.Text)
 	}
 	if first.computed && !advice.NoEdit {
-		advice.Text, advice.Ignore, advice.NoEdit = "The provider computes `{path}`, so no edit of it can help.", false, true
+		advice.Text = "The provider computes `{path}`, so no edit of it can help."
+		advice.Ignore, advice.NoEdit = false, true
 	}
 	writtenAsStored := first.configured == evidence.Yes && value.Equal(first.Config, first.Prior)
 	if writtenAsStored && f.Verdict.Noise() && !advice.NoEdit {
-		advice.Text = "`{path}` is written as the state holds it, and the provider plans it otherwise. If that came with an upgrade, pin {pin}."
+		advice.Text = "`{path}` is written as the state holds it, and the provider plans it otherwise. " +
+			"If that came with an upgrade, pin {pin}."
 		advice.NoEdit = true
 	}
 	mayApply := f.ApplyIsContained() && !f.Recurring

@@ -14,13 +14,13 @@ func TestAdviceFitsTheFinding(t *testing.T) {
 		testPlan    testPlan
 		says, never string
 	}{
-		"one apply ends it":                {update(null, null, null, empty), "Apply once", "Pin"},
-		"applying would destroy":           {update(null, null, null, empty).forcedBy("a"), "Pin", "pply"},
-		"one apply ends a new default":     {gainsADefault(), "one apply", "Pin"},
-		"a new respelling would come back": {edit(one, two).afterCleanPlan("1.0.0", one, two), "Pin", "one apply ends"},
-		"undoing drift would destroy":      {update(ours, theirs, ours, ours).forcedBy("a"), "Find who", "apply"},
-		"already written as it is stored":  {update(`"a":"rsa"`, `"a":"rsa"`, `"a":"rsa"`, `"a":"RSA"`), "pin", "write `{path}`"},
-		"a computed path":                  {computed, "computes", "set `{path}`"},
+		"one apply ends it":                   {update(null, null, null, empty), "Apply once", "Pin"},
+		"applying would destroy":              {update(null, null, null, empty).forcedBy("a"), "Pin", "pply"},
+		"one apply ends a new default":        {gainsADefault(), "one apply", "Pin"},
+		"a new normalisation would come back": {edit(one, two).afterCleanPlan("1.0.0", one, two), "Pin", "one apply ends"},
+		"undoing drift would destroy":         {update(ours, theirs, ours, ours).forcedBy("a"), "Find who", "apply"},
+		"already written as it is stored":     {update(`"a":"rsa"`, `"a":"rsa"`, `"a":"rsa"`, `"a":"RSA"`), "pin", "write `{path}`"},
+		"a computed path":                     {computed, "computes", "set `{path}`"},
 	} {
 		if advice := c.testPlan.finding().Advice(); !strings.Contains(advice.Text, c.says) || strings.Contains(advice.Text, c.never) || advice.Ignore {
 			t.Errorf("%s: got %+v", name, advice)
@@ -33,7 +33,7 @@ func TestAPatchIsOfferedOnlyWhereItLosesNothing(t *testing.T) {
 		testPlan testPlan
 		offered  bool
 	}{
-		"a respelling":           {edit(seconds, hours), true},
+		"a normalisation":        {edit(seconds, hours), true},
 		"a default of the API":   {edit(ours, null).unedited(), true},
 		"an edit":                {edit(one, two), false},
 		"a value not read back":  {update(ours, null, ours, ours), false},

@@ -5,7 +5,7 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// Candidate is a call that may be any of several changes'.
+// Candidate is a provider call that could not be matched to one address, as when two instances have the same prior.
 type Candidate struct {
 	Call        string
 	Differences []Difference
@@ -14,12 +14,12 @@ type Candidate struct {
 // maxShown bounds the candidates that a finding lists.
 const maxShown = 10
 
-// byConsensus judges a change whose call is one of several. Only what holds for all of them holds for it.
+// byConsensus classifies a change that has several candidate calls. It keeps only what holds for all of them.
 func (c change) byConsensus() Finding {
 	var agreed Finding
 	var listed []Candidate
 	for i, candidate := range c.detail.Candidates {
-		finding := c.under(&candidate.States).byStates()
+		finding := c.withStates(&candidate.States).byStates()
 		if candidate.Call != "" && len(listed) < maxShown {
 			listed = append(listed, Candidate{candidate.Call, finding.Causing()})
 		}

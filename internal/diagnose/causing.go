@@ -9,7 +9,8 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// This file tells the paths that cause a change from those that follow from it.
+// This file tells the differences that cause a change from those that only follow from it. If `name` is edited and
+// `arn` goes unknown, `name` is the causing attribute.
 
 func (c change) markCausing(differences []Difference, hasReason bool) {
 	attributes := differingAttributes(differences)
@@ -21,7 +22,7 @@ func (c change) markCausing(differences []Difference, hasReason bool) {
 			c.followersGuessed = c.followersGuessed || !known
 		case c.repeatsAnotherMap(d, attributes):
 			c.followersGuessed = c.followersGuessed || d.configured == evidence.Unknown
-		case d.Planned.Kind == value.Unknown && !asksForAnother(d) && c.editedSinceReferenceRun(d) != evidence.Yes:
+		case d.Planned.Kind == value.Unknown && !configChangesValue(d) && c.editedSinceReferenceRun(d) != evidence.Yes:
 			goingUnknown = append(goingUnknown, d)
 		default:
 			d.Causing = true
@@ -30,7 +31,7 @@ func (c change) markCausing(differences []Difference, hasReason bool) {
 	c.markUnknownCausing(goingUnknown, differences, hasReason)
 }
 
-// markUnknownCausing takes a value that goes unknown for a root only where nothing else accounts for the change.
+// markUnknownCausing marks a value that goes unknown as causing only if nothing else explains the change.
 func (c change) markUnknownCausing(goingUnknown []*Difference, differences []Difference, hasReason bool) {
 	hasCauseIn := map[string]bool{}
 	for _, d := range differences {
@@ -58,9 +59,11 @@ func (c change) markUnknownCausing(goingUnknown []*Difference, differences []Dif
 	}
 }
 
-// asksForAnother reports whether the configuration, and not only the provider, moves a value that is planned unknown.
-func asksForAnother(d *Difference) bool {
-	return d.configured == evidence.Yes && !sameButForEmptiness(d.Config, d.Prior) && !onlyNullsDiffer(d.Config, d.Prior)
+// configChangesValue reports whether the configuration, and not only the provider, moves a value that is planned
+// unknown.
+func configChangesValue(d *Difference) bool {
+	return d.configured == evidence.Yes && !sameButForEmptiness(d.Config, d.Prior) &&
+		!onlyNullsDiffer(d.Config, d.Prior)
 }
 
 // resetByReplacement reports whether a path differs only because the object is planned again from nothing.
@@ -78,8 +81,10 @@ func (c change) resetByReplacement(d *Difference) (isReset, known bool) {
 	if d.Prior.Zero() && d.Planned.Zero() {
 		return true, (d.Prior.Empty() && d.Planned.Unset()) || d.configured == evidence.No
 	}
-	// The provider may have let such a difference pass in place, and the plan text withholds a secret even when it is unknown.
-	mayHavePassed := d.Equivalence.Kind != "" || d.Planned.Kind == value.Masked || (d.Planned.Empty() && d.configured != evidence.Yes)
+	// The provider may have let such a difference pass in place, and the plan text redacts a secret even when it is
+	// unknown.
+	mayHavePassed := d.Equivalence.Kind != "" || d.Planned.Kind == value.Masked ||
+		(d.Planned.Empty() && d.configured != evidence.Yes)
 	return len(c.detail.ReplacePaths) > 0 && mayHavePassed, false
 }
 
@@ -103,7 +108,7 @@ func (c change) keptInPlace(d *Difference) (kept, known bool) {
 	case same == evidence.Unknown && d.Equivalence.Kind != alike.Order:
 		return true, d.configured != evidence.Yes || value.Equal(d.Config, d.Prior)
 	default:
-		// A block that has a root holds resets too.
+		// A block that has a causing attribute holds resets too.
 		return d.Path[len(d.Path)-1].Named() && value.Equal(c.counterpart(c.InPlace, c.paired, d.Path), d.Prior), true
 	}
 }
@@ -130,7 +135,7 @@ func (c change) repeatsAnotherMap(d *Difference, attributes []*Difference) bool 
 		name := other.Path.Top()
 		// Of two that the configuration may both set, the one with the longer name is the copy.
 		mayBeOriginal := len(name) < len(own) || (d.configured == evidence.No && other.configured == evidence.Yes)
-		// A withheld value could be anything, so only its name can make it the original.
+		// A redacted value could be anything, so only its name can make it the original.
 		unrelatedSecret := c.Planned.Field(name).Kind == value.Masked && !strings.Contains(own, name)
 		if name == own || !mayBeOriginal || unrelatedSecret {
 			return false
@@ -146,21 +151,23 @@ func repeats(duplicate, original value.Value) bool {
 	return value.Equal(duplicate, original) || (duplicate.Unset() && original.Unset()) || original.Kind == value.Masked
 }
 
-// demoteFollowers drops the roots that turn out, once all are judged, to follow from another or to lie beside the true cause.
-// It never makes the change look more harmless than it did.
+// demoteFollowers clears Causing on the attributes that turn out, once all are classified, to follow from another. It
+// never makes the verdict more harmless.
 func (c change) demoteFollowers(differences []Difference) {
-	// Old SDKs scatter null against empty beside a true cause. What a state upgrader leaves is a cause of its own.
-	scattered := func(d Difference) bool {
-		upgradersOwn := c.resource.SchemaUpgraded && len(d.Path) == 1 && c.resource.Action == evidence.Update && value.Equal(d.Stored, d.Prior)
+	// Old SDKs swap null and empty in unrelated attributes of any update. What a state upgrader leaves is a cause of
+	// its own.
+	isStrayEmptiness := func(d Difference) bool {
+		leftByUpgrader := c.resource.SchemaUpgraded && len(d.Path) == 1 && c.resource.Action == evidence.Update &&
+			value.Equal(d.Stored, d.Prior)
 		isEmptiness := d.Equivalence.Kind == alike.Emptiness || isFiller(&d)
-		return isEmptiness && !upgradersOwn && !d.Forces && d.configured != evidence.Yes && d.Verdict.Noise()
+		return isEmptiness && !leftByUpgrader && !d.Forces && d.configured != evidence.Yes && d.Verdict.Noise()
 	}
 	// The provider works such a value out from the arguments.
 	derived := func(d Difference) bool {
 		unasked := d.configured == evidence.No && d.edited != evidence.Yes && d.refreshed != evidence.Yes
 		return unasked && !d.Forces && !d.Verdict.Noise() && c.isComputed(d.Path.Top())
 	}
-	for _, follows := range []func(Difference) bool{scattered, derived} {
+	for _, follows := range []func(Difference) bool{isStrayEmptiness, derived} {
 		strongest := rank(noMatch)
 		for _, d := range differences {
 			if d.Causing && !follows(d) {
@@ -175,7 +182,8 @@ func (c change) demoteFollowers(differences []Difference) {
 	}
 }
 
-// isComputed reports whether the provider may set an attribute itself. For such a one, core proposes the prior in place of null.
+// isComputed reports whether the provider may set an attribute itself. For such a one, core proposes the prior in place
+// of null.
 func (c change) isComputed(name string) bool {
 	if block := c.detail.Schema; block != nil {
 		return block.Attributes[name] != nil && block.Attributes[name].Computed
@@ -183,7 +191,8 @@ func (c change) isComputed(name string) bool {
 	return c.Config.Field(name).Kind == value.Null && hasContent(c.Proposed.Field(name))
 }
 
-// liesInComputed reports whether no configuration can set a path: the provider alone sets it, or the attribute around it.
+// liesInComputed reports whether no configuration can set a path: the provider alone sets it, or the attribute around
+// it.
 func (c change) liesInComputed(d *Difference) bool {
 	name := d.Path.Top()
 	if d.configured != evidence.No || !c.isComputed(name) {

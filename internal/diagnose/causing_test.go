@@ -13,7 +13,7 @@ func reset(zone string) testPlan {
 	return update(prior, prior, `"id":null,"arn":null,"note":null,"zone":`+zone, `"id":"?","arn":"?","note":null,"zone":`+zone)
 }
 
-func TestWhatOnlyFollowsIsNoRoot(t *testing.T) {
+func TestWhatOnlyFollowsIsNoCause(t *testing.T) {
 	secret := func(r *evidence.Resource) {
 		r.Detail.Prior = r.Detail.Prior.With(value.Attr("key"), value.Value{Kind: value.Masked, Text: "before"})
 		r.Detail.Planned = r.Detail.Planned.With(value.Attr("key"), value.Value{Kind: value.Masked, Text: "after"})

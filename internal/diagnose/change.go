@@ -10,8 +10,8 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// change is one resource under one set of states, of which an untied resource has several.
-// It holds only pointers, since every rule gets a copy.
+// change is one resource with one set of states. A resource with several candidate calls has a change for each. It
+// holds only pointers, since every rule gets a copy.
 type change struct {
 	*plan
 	resource *evidence.Resource
@@ -20,7 +20,7 @@ type change struct {
 	*cache
 }
 
-// cache holds what is worked out once for a change, since a large map has thousands of roots.
+// cache holds what is computed once for a change, since a large map can have thousands of differences.
 type cache struct {
 	// paired is the prior with each element where its planned partner stands. The paths of differences lead into it.
 	paired value.Value
@@ -32,11 +32,12 @@ type cache struct {
 	clean        func() earlierObject
 	pairings     map[pairOfLists][]int
 	answers      map[question]evidence.Tristate
-	// followersGuessed is set when a path was taken to follow from the roots, and nothing shows that it does.
+	// followersGuessed is set when a difference was assumed to follow from the causing ones. For example, `arn` goes
+	// unknown, and the evidence does not say whether the configuration sets it.
 	followersGuessed bool
 }
 
-// question is something that is asked of a part of the states, which many roots may share.
+// question is a key of the cache: a topic, and the part of the states that it is about.
 type question struct{ topic, path string }
 
 func (p *plan) changeOf(resource *evidence.Resource) change {
@@ -44,11 +45,11 @@ func (p *plan) changeOf(resource *evidence.Resource) change {
 	if detail == nil {
 		detail = &evidence.Detail{}
 	}
-	return change{plan: p, resource: resource, detail: detail}.under(&detail.States)
+	return change{plan: p, resource: resource, detail: detail}.withStates(&detail.States)
 }
 
-// under returns the change with other states.
-func (c change) under(states *evidence.States) change {
+// withStates returns the change with other states.
+func (c change) withStates(states *evidence.States) change {
 	c.States, c.cache = states, &cache{pairings: map[pairOfLists][]int{}, answers: map[question]evidence.Tristate{}}
 	var p pairing
 	c.paired, _ = p.within(states.Prior, states.Planned)
@@ -69,7 +70,7 @@ func (c change) once(topic string, path value.Path, answer func() evidence.Trist
 	return result
 }
 
-// byStates judges an update or a replacement.
+// byStates classifies an update or a replacement.
 func (c change) byStates() Finding {
 	reason := c.classifyChange(reasonRules)
 	hasReason := reason.Verdict != ""
@@ -81,17 +82,17 @@ func (c change) byStates() Finding {
 	} else {
 		finding = c.byAttributes(differences, hasReason)
 	}
-	valuesSayLess := finding.Cause == NoValues || finding.Cause == Unexplained || rank(reason) >= rank(finding.Result)
+	reasonDecides := finding.Cause == NoValues || finding.Cause == Unexplained || rank(reason) >= rank(finding.Result)
 	// A tainted object is planned from nothing, so whatever differs only follows.
-	valuesSayLess = valuesSayLess || (reason.Cause == TaintedAgain && !finding.Proved)
-	if hasReason && valuesSayLess {
+	reasonDecides = reasonDecides || (reason.Cause == TaintedAgain && !finding.Proved)
+	if hasReason && reasonDecides {
 		finding.Result = reason
 	}
 	finding.Unmarks = c.resource.Action == evidence.Update && len(c.marksRemoved()) > 0
 	return finding
 }
 
-// byAttributes gives the change the least harmless judgement of its roots.
+// byAttributes classifies each causing attribute, and gives the change the least harmless of their results.
 func (c change) byAttributes(differences []Difference, hasReason bool) Finding {
 	c.markCausing(differences, hasReason)
 	for i := range differences {
@@ -118,14 +119,15 @@ func (c change) byAttributes(differences []Difference, hasReason bool) Finding {
 	return finding
 }
 
-// weight puts the deciding root first. Among equals that is a proved one, then one which forces a replacement,
-// then one which the user wrote.
+// weight sorts the attribute that decides the verdict first. Among equal verdicts that is a proved one, then one that
+// forces a replacement, then one that the user wrote.
 func weight(d Difference) int {
 	if !d.Causing {
 		return 0
 	}
 	weight := rank(d.Result) + 1
-	for _, counts := range []bool{d.Proved, d.Forces, d.configured == evidence.Yes, d.Equivalence.Kind != alike.Emptiness} {
+	tieBreakers := []bool{d.Proved, d.Forces, d.configured == evidence.Yes, d.Equivalence.Kind != alike.Emptiness}
+	for _, counts := range tieBreakers {
 		if weight *= 2; counts {
 			weight++
 		}

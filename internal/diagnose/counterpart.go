@@ -30,7 +30,8 @@ func (c change) partnerPath(state, reference value.Value, path value.Path) (own 
 	return own, true
 }
 
-// stablePrefix cuts a path before its first step into a list of several elements. Up to there it means the same in every state.
+// stablePrefix cuts a path before its first index into a list of several elements: rule[2].port gives rule. An index
+// may name another element in each state, but the prefix names the same value in all.
 func (c change) stablePrefix(path value.Path) value.Path {
 	for i, step := range path {
 		isSeveral := func(state value.Value) bool { return len(state.At(path[:i]).Items) > 1 }
@@ -41,7 +42,7 @@ func (c change) stablePrefix(path value.Path) value.Path {
 	return path
 }
 
-// pairOfLists tells two lists by their first elements.
+// pairOfLists identifies two lists by the addresses of their first elements.
 type pairOfLists [2]*value.Value
 
 const unpaired = -1
@@ -59,7 +60,7 @@ func (c change) partners(items, wanted []value.Value) []int {
 	return c.pairings[lists]
 }
 
-// maxSearched bounds the elements among which one that is only partly alike is looked for.
+// maxSearched bounds the elements that are searched for a partial match.
 const maxSearched = 200
 
 // pairEqual gives each wanted element an item that is roughly the same: the one in its own place, or else any.
@@ -86,8 +87,8 @@ func pairEqual(items, wanted []value.Value) (partner []int, taken []bool) {
 	return partner, taken
 }
 
-// pair goes from the surest sign to the weakest: the same value; no other value in sight, first in the same place
-// and then in any; and at last the same place alone.
+// pair returns the index of the item that matches each wanted element. It tries an equal item, then one that conflicts
+// in no field (at the same index first), and at last whatever is at the same index.
 func pair(items, wanted []value.Value) []int {
 	partner, taken := pairEqual(items, wanted)
 	offer := func(i, j int, fits func(item, wanted value.Value) bool) {

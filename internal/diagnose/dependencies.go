@@ -14,13 +14,15 @@ import (
 // maxConsidered bounds the instances of one resource that are considered for a change.
 const maxConsidered = 50
 
-// dependencies lists the changing resources that the resource refers to, through one argument where the plan JSON names them.
+// dependencies lists the changing resources that the resource refers to, through one argument where the plan JSON names
+// them.
 func (c change) dependencies(d *Difference) []*evidence.Resource {
 	var found []*evidence.Resource
 	for _, source := range c.sourcesOf(d) {
 		instances := c.changing[source]
-		// Among very many instances, the one with the same keys is the only one worth weighing.
-		if sameKeys := c.byKeys[keyedName(source, c.resource.Address)]; len(instances) > maxConsidered && sameKeys != nil {
+		// Among very many instances, the one with the same keys is the only likely one.
+		sameKeys := c.byKeys[keyedName(source, c.resource.Address)]
+		if len(instances) > maxConsidered && sameKeys != nil {
 			instances = []*evidence.Resource{sameKeys}
 		}
 		for _, resource := range instances[:min(len(instances), maxConsidered)] {
@@ -56,7 +58,7 @@ func (c change) sourcesOf(d *Difference) []address.Config {
 	return slices.Compact(slices.Sorted(slices.Values(named)))
 }
 
-// dependenciesAreKnown reports whether every change that the resource may draw on would be found.
+// dependenciesAreKnown reports whether the evidence has every reference from the resource to another change.
 func (c change) dependenciesAreKnown() bool {
 	onlyChange := len(c.changing) <= 1 && !c.Excerpt && !c.Incomplete
 	return onlyChange || (c.References != nil && !c.resource.HiddenReferences)
@@ -67,7 +69,8 @@ func (g graph) namedTriggers(replaced *evidence.Resource) []*evidence.Resource {
 	if replaced.Trigger == "" {
 		return nil
 	}
-	if sameKeys := g.byKeys[keyedName(replaced.Trigger.Config(), replaced.Trigger)]; sameKeys != nil && sameKeys.Address == replaced.Trigger {
+	sameKeys := g.byKeys[keyedName(replaced.Trigger.Config(), replaced.Trigger)]
+	if sameKeys != nil && sameKeys.Address == replaced.Trigger {
 		return []*evidence.Resource{sameKeys}
 	}
 	return slices.DeleteFunc(slices.Clone(g.changing[replaced.Trigger.Config()]), func(r *evidence.Resource) bool {
@@ -75,7 +78,8 @@ func (g graph) namedTriggers(replaced *evidence.Resource) []*evidence.Resource {
 	})
 }
 
-// inSameModuleInstance reports false for two instances of one module with different keys, which cannot refer to each other.
+// inSameModuleInstance reports false for two instances of one module with different keys, which cannot refer to each
+// other.
 func inSameModuleInstance(a, b address.Instance) bool {
 	moduleA, moduleB := a.Config().Module(), b.Config().Module()
 	if moduleA == "" || moduleA != moduleB {
@@ -87,22 +91,24 @@ func inSameModuleInstance(a, b address.Instance) bool {
 	return module(a) == module(b)
 }
 
-// unknownSources names the upstream changes that can make a value unknown.
+// unknownSources names the changing dependencies that can make a value unknown.
 func (c change) unknownSources(d *Difference, prior value.Value) []address.Instance {
-	return c.nearest(slices.DeleteFunc(c.dependencies(d), func(r *evidence.Resource) bool { return c.plannedChangesOf(r).allKnown }), prior)
+	allKnown := func(r *evidence.Resource) bool { return c.plannedChangesOf(r).allKnown }
+	return c.nearest(slices.DeleteFunc(c.dependencies(d), allKnown), prior)
 }
 
 // nearest narrows the resources, since an edge names no instance: to those whose old values the prior holds,
 // and then to those with the same keys.
 func (c change) nearest(resources []*evidence.Resource, prior value.Value) []address.Instance {
 	narrow := func(likely func(*evidence.Resource) bool) {
-		if kept := slices.DeleteFunc(slices.Clone(resources), func(r *evidence.Resource) bool { return !likely(r) }); len(kept) > 0 {
+		kept := slices.DeleteFunc(slices.Clone(resources), func(r *evidence.Resource) bool { return !likely(r) })
+		if len(kept) > 0 {
 			resources = kept
 		}
 	}
 	if len(resources) > 1 {
 		held := strings.Join(prior.Scalars(), "\x00")
-		narrow(func(r *evidence.Resource) bool { return c.plannedChangesOf(r).losesValueIn(held) })
+		narrow(func(r *evidence.Resource) bool { return c.plannedChangesOf(r).changesValueIn(held) })
 		narrow(func(r *evidence.Resource) bool {
 			sameKeys := c.byKeys[keyedName(r.Address.Config(), c.resource.Address)]
 			return sameKeys == nil || sameKeys == r
@@ -116,11 +122,12 @@ func (c change) nearest(resources []*evidence.Resource, prior value.Value) []add
 	return addresses
 }
 
-// changedValues is what a changing resource passes on to those that refer to it.
+// changedValues are the values of a resource that change, and so may change in those that refer to it.
 type changedValues struct {
 	// allKnown is set when the plan leaves none of its values unknown.
 	allKnown bool
-	// rewrites holds each string that becomes another, and telling those of its changing values that could stand within a longer string.
+	// rewrites holds each string that becomes another. distinctive holds the changes whose old value is long enough to
+	// be looked for inside other strings, as a bucket name is inside an ARN.
 	rewrites    map[rewrite]bool
 	distinctive []value.Difference
 }
@@ -130,7 +137,7 @@ type rewrite struct{ from, to string }
 const (
 	// minDistinctiveLen is the length from which a string is unlikely to stand in two resources by chance.
 	minDistinctiveLen = 6
-	// maxDistinctive bounds the values that are looked for within each string downstream.
+	// maxDistinctive bounds the values that are looked for inside each of a dependant's strings.
 	maxDistinctive = 100
 )
 
@@ -140,13 +147,15 @@ func (g graph) plannedChangesOf(resource *evidence.Resource) changedValues {
 		return changed
 	}
 	planned := resource.Detail.Planned
-	changed.allKnown = resource.Action == evidence.Update && planned.Present() && !planned.Contains(value.Unknown) && !planned.Contains(value.Masked)
+	changed.allKnown = resource.Action == evidence.Update && planned.Present() && !planned.Contains(value.Unknown) &&
+		!planned.Contains(value.Masked)
 	changed.add(resource.Detail.Prior, planned)
 	g.plannedChanges[resource] = changed
 	return changed
 }
 
-// refreshChangesOf is what the refresh of a resource's instances passes on, whether or not they change.
+// refreshChangesOf returns what the refresh changed in a resource's instances, whether or not they have a planned
+// change.
 func (g graph) refreshChangesOf(source address.Config) changedValues {
 	changed, known := g.refreshChanges[source]
 	if !known {
@@ -172,12 +181,14 @@ func (o *changedValues) add(before, after value.Value) {
 	}
 }
 
-func (o changedValues) losesValueIn(held string) bool {
-	return slices.ContainsFunc(o.distinctive, func(d value.Difference) bool { return strings.Contains(held, d.Before.Text) })
+func (o changedValues) changesValueIn(held string) bool {
+	return slices.ContainsFunc(o.distinctive, func(d value.Difference) bool {
+		return strings.Contains(held, d.Before.Text)
+	})
 }
 
-// turns reports whether one of the resource's changes would turn the one string into the other.
-func (o changedValues) turns(from, to string) bool {
+// transforms reports whether one of the resource's changes would turn the one string into the other.
+func (o changedValues) transforms(from, to string) bool {
 	return o.rewrites[rewrite{from, to}] || slices.ContainsFunc(o.distinctive, func(d value.Difference) bool {
 		return d.After.Kind == value.String && strings.ReplaceAll(from, d.Before.Text, d.After.Text) == to
 	})

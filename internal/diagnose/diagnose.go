@@ -1,4 +1,4 @@
-// Package diagnose judges each change of a run. It does no I/O, and its findings are not redacted.
+// Package diagnose gives each change of a run a verdict and a cause. It does no I/O, and its findings are not redacted.
 //
 // Rules go by the shape of the values and the stage that made them, never by resource type.
 // Each stands in a rules_*.go file; rule.go gives their order. Only gate.go can call a change spurious.
@@ -25,7 +25,7 @@ type plan struct {
 
 // Options are what the user adds to the evidence.
 type Options struct {
-	// Unedited is the user's word that the configuration is as it was last applied.
+	// Unedited is set by --unedited: the user states that the configuration is as it was last applied.
 	Unedited bool
 }
 
@@ -42,7 +42,8 @@ func Run(run *evidence.Run, options Options) []Finding {
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.Unit, b.Unit), address.Compare(a.Address, b.Address), cmp.Compare(a.Deposed, b.Deposed))
+		return cmp.Or(cmp.Compare(a.Unit, b.Unit), address.Compare(a.Address, b.Address),
+			cmp.Compare(a.Deposed, b.Deposed))
 	})
 	findShifts(findings, run)
 	p.findSideEffects(findings)

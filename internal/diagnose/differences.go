@@ -13,18 +13,21 @@ import (
 type Difference struct {
 	Path                           value.Path
 	Stored, Prior, Config, Planned value.Value
-	Causing, Forces                bool
-	// Unanswered is set when the provider's answer is lost, and Planned is only what was asked of it.
+	// Causing is set for a difference that causes the change, and not one that follows, as `arn` going unknown does.
+	// Forces is set for one that forces the replacement.
+	Causing, Forces bool
+	// Unanswered is set when the provider's response is missing from the evidence. Planned then holds the request.
 	Unanswered bool
-	// Result is set for a root.
+	// Result is set for a causing difference.
 	Result
-	// Equivalence has no Kind unless prior and planned are alike.
+	// Equivalence has no Kind unless prior and planned may be one value in two formats.
 	Equivalence alike.Equivalence
 
 	// refreshed says whether the refresh changed the value, configured whether the configuration sets it,
 	// and edited whether an earlier run had another Config here.
 	refreshed, configured, edited evidence.Tristate
-	// cameWithEdit is set when the base revision does not plan the root, and computed when no configuration can set it.
+	// recurring is set when the difference came back after an apply, cameWithEdit when the base revision does not plan
+	// it, and computed when no configuration can set it.
 	recurring, cameWithEdit, computed bool
 	// InStateFile is what was really stored. Stored is that after the provider's state upgrade, which the rules go by.
 	InStateFile value.Value
@@ -50,7 +53,7 @@ func (c change) differences() []Difference {
 	return found
 }
 
-// whitespaceChanges lists the strings that the plan text shows once, only saying that they change.
+// whitespaceChanges lists the strings that the printed plan marks "# whitespace changes", and so shows only once.
 func (c change) whitespaceChanges(others []value.Difference) []Difference {
 	var differing value.PathSet
 	for _, d := range others {
@@ -91,7 +94,8 @@ func (c change) mayBeWriteOnly(path value.Path) bool {
 	return true
 }
 
-// configured says whether the resource's block sets a path. Without a Config, core's warnings and the plan JSON may tell.
+// configured says whether the resource's block sets a path. Without a Config, core's warnings and the plan JSON may
+// tell.
 func (c change) configured(d Difference) evidence.Tristate {
 	name := d.Path.Top()
 	_, isArgument := c.detail.Arguments[name]
@@ -154,14 +158,16 @@ func (c change) stored(d Difference) (value.Value, evidence.Tristate) {
 			vague = true
 		}
 	}
-	wouldBeNoted := c.resource.RefreshNoted || c.resource.Refreshed == evidence.No || c.resource.Provider == address.BuiltIn
+	wouldBeNoted := c.resource.RefreshNoted || c.resource.Refreshed == evidence.No ||
+		c.resource.Provider == address.BuiltIn
 	if wouldBeNoted && !vague {
 		return d.Prior, evidence.No
 	}
 	return value.Value{}, evidence.Unknown
 }
 
-// inStateFile returns a value from before the state upgrade. Only a recording has it, unless the schema's version stayed.
+// inStateFile returns a value from before the state upgrade. Only a recording has it, unless the schema's version
+// stayed.
 func (c change) inStateFile(d Difference) value.Value {
 	if !c.Stored.Present() {
 		if c.resource.SchemaUpgraded {
@@ -169,11 +175,12 @@ func (c change) inStateFile(d Difference) value.Value {
 		}
 		return d.Stored
 	}
-	// The file spells a dynamic value another way, and lacks the attributes that are new.
+	// The state file wraps a dynamic value as {"type": …, "value": …}, and lacks the attributes that are new.
 	attribute := d.Path[:1]
 	unchanged := c.once("upgrader left", attribute, func() evidence.Tristate {
 		raw := c.Stored.At(attribute)
-		isDynamic := raw.Kind == value.Map && slices.Equal(raw.Keys, []string{"type", "value"}) && c.Upgraded.At(attribute).Type != ""
+		isDynamic := raw.Kind == value.Map && slices.Equal(raw.Keys, []string{"type", "value"}) &&
+			c.Upgraded.At(attribute).Type != ""
 		return evidence.TristateOf(isDynamic || value.Equal(raw, c.Upgraded.At(attribute)))
 	})
 	raw := c.counterpart(c.Stored, c.paired, d.Path)
@@ -204,5 +211,7 @@ func hasContent(v value.Value) bool { return v.Present() && !setsNothing(v) }
 
 func setsNothing(v value.Value) bool {
 	isContainer := v.Kind == value.List || v.Kind == value.Map
-	return v.Zero() || (isContainer && !slices.ContainsFunc(v.Items, func(item value.Value) bool { return !setsNothing(item) }))
+	return v.Zero() || (isContainer && !slices.ContainsFunc(v.Items, func(item value.Value) bool {
+		return !setsNothing(item)
+	}))
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/tftrace/tftrace/internal/evidence"
 )
 
-// Finding is one change with its judgement.
+// Finding is one change with its result.
 type Finding struct {
 	*evidence.Resource
 	Result
@@ -18,7 +18,7 @@ type Finding struct {
 	CameWith *Upgrade
 	// TargetPath leads from a -target to a change outside the targets.
 	TargetPath []address.Config
-	// Differences holds the roots first.
+	// Differences holds the causing attributes first.
 	Differences []Difference
 	// Candidates are the calls of which one is this change's.
 	Candidates  []Candidate

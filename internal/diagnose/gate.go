@@ -11,7 +11,7 @@ import (
 // proof is one way to show that nobody changed anything meaningful. All of its conditions must be known to hold.
 type proof struct {
 	conditions []condition
-	// claim says whose doing the change is. Its verdict is the gate's to give.
+	// claim gives the cause, origin and stage. Only gate sets the verdict.
 	claim func(change, *Difference) Result
 }
 
@@ -19,15 +19,15 @@ type proof struct {
 type condition struct {
 	name  string
 	holds func(change, *Difference) evidence.Tristate
-	// doubt is what the report says when the evidence leaves the condition open, and the claim only a suspicion.
-	// A condition without one is the very ground of the claim: left open, there is nothing to suspect.
+	// doubt is what the report says when the condition is Unknown, which makes the verdict suspect. If doubt is empty,
+	// Unknown rules the proof out, as No does.
 	doubt string
 }
 
 var attributeProofs = []proof{emptinessProof, applyProof, versionProof}
 
-// gate returns spurious for the first proof that holds. Failing that it returns suspect for the first that
-// nothing speaks against, with what it lacks.
+// gate returns spurious for the first proof whose conditions all hold. Otherwise it returns suspect for the first proof
+// with no condition that fails, and names the one that is unknown.
 func (c change) gate(proofs []proof, d *Difference) Result {
 	nearest := noMatch
 	for _, p := range proofs {
@@ -46,7 +46,7 @@ func (c change) gate(proofs []proof, d *Difference) Result {
 	return nearest
 }
 
-// check returns the doubt of the first condition that is left open.
+// check returns the doubt of the first condition that is unknown, and whether any condition fails.
 func (p proof) check(c change, d *Difference) (doubt string, refuted bool) {
 	for _, needed := range p.conditions {
 		switch holds := needed.holds(c, d); {
@@ -87,7 +87,7 @@ var undamagedStates = []condition{
 	},
 }
 
-// wholeDifference are conditions of every proof about a root: no other difference may have gone unseen.
+// wholeDifference are conditions of every proof about a causing attribute: no other difference may have gone unseen.
 var wholeDifference = append([]condition{
 	{
 		name:  "the states are not the printed plan's",
@@ -103,7 +103,9 @@ var wholeDifference = append([]condition{
 		name:  "no write-only argument forces the replacement",
 		doubt: "a write-only argument, whose value no plan holds, forces the replacement",
 		holds: func(c change, _ *Difference) evidence.Tristate {
-			return c.once("forced in sight", nil, func() evidence.Tristate { return yesIf(!slices.ContainsFunc(c.detail.ReplacePaths, c.mayBeWriteOnly)) })
+			return c.once("forced in sight", nil, func() evidence.Tristate {
+				return yesIf(!slices.ContainsFunc(c.detail.ReplacePaths, c.mayBeWriteOnly))
+			})
 		},
 	},
 	{

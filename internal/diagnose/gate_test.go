@@ -34,8 +34,8 @@ func besideAGuess(r *evidence.Resource) {
 	r.Detail.Stored = state(`"as":"in the state file"`)
 }
 
-// forcedUnseen makes the change a replacement that an argument forces which is null before and after.
-func forcedUnseen(r *evidence.Resource) {
+// forcedByWriteOnly makes the change a replacement that an argument forces which is null before and after.
+func forcedByWriteOnly(r *evidence.Resource) {
 	r.Action, r.Detail.ReplacePaths = evidence.Replace, []value.Path{value.Attr("a"), value.Attr("key_wo")}
 	for _, state := range []*value.Value{&r.Detail.Prior, &r.Detail.Planned} {
 		state.Keys, state.Items = append(state.Keys, "key_wo"), append(state.Items, value.Of(value.Null))
@@ -45,12 +45,12 @@ func forcedUnseen(r *evidence.Resource) {
 // guard says, for each condition of a proof, in which plan it alone keeps a change from being called spurious.
 type guard map[string]testPlan
 
-// sharedGuards breaks each of the conditions that the proofs about a root share.
+// sharedGuards breaks each of the conditions that the proofs about a causing attribute share.
 func sharedGuards(proved func() testPlan) guard {
 	return guard{
 		"the states are not the printed plan's":                       proved().with(fromPlanText),
 		"the other differences only follow":                           proved().with(besideAGuess),
-		"no write-only argument forces the replacement":               proved().with(forcedUnseen),
+		"no write-only argument forces the replacement":               proved().with(forcedByWriteOnly),
 		"the call is undamaged":                                       proved().with(priorInferred),
 		"nothing disputes the plan JSON":                              proved().with(planJSONMismatch),
 		"the reader of the states says how exact they are":            proved().with(unverified),
@@ -115,7 +115,7 @@ func TestEachConditionOfTheEmptinessProofIsNeeded(t *testing.T) {
 		"no element moved":                                            update(blocks, blocks, `"a":[{"k":2},{"k":1,"l":null,"u":null}]`, `"a":[{"k":2},{"k":1,"l":"","u":"?"}]`),
 		"with --base, the base revision's configuration plans it too": withCleanBase(update(empty, null, empty, empty)),
 	})
-	// Beside null against empty alone, such a value is a root, so here it takes a reset to make the guess.
+	// Beside null against empty alone, such a value is a causing attribute, so here it takes a reset to make the guess.
 	guards["the other differences only follow"] = update(null+`,"b":0`, null+`,"b":0`, null+`,"b":false`, empty+`,"b":false`).forcedBy("a")
 	guards.check(t, emptinessProof, proved())
 }
@@ -136,8 +136,8 @@ func TestEachConditionOfTheApplyProofIsNeeded(t *testing.T) {
 		"no earlier run has another Config": proved().earlier(func(then *evidence.Run) {
 			then.Applied[0].Config = state(`"a":"1d"`)
 		}),
-		"the elements around the root stand in the order that was sent": update(padded, padded, "", swapped).afterApply(sent, padded, true),
-		"the elements around the root are those that were answered":     update(sorted, drifted, mixed, mixed).afterApplying(mixed, sorted),
+		"the elements around the attribute stand in the order that was sent": update(padded, padded, "", swapped).afterApply(sent, padded, true),
+		"the elements around the attribute are those that were answered":     update(sorted, drifted, mixed, mixed).afterApplying(mixed, sorted),
 	}).check(t, applyProof, proved())
 }
 
@@ -146,12 +146,12 @@ func TestEachConditionOfTheVersionProofIsNeeded(t *testing.T) {
 	guessing := proved().with(besideAGuess)
 	guessing.Earlier[0].Resources[0].Detail.Stored = guessing.Resources[0].Detail.Stored
 	sharedGuards(proved).and(guard{
-		"an earlier plan was clean for the object":  proved().earlier(func(then *evidence.Run) { then.RefreshOnly = true }),
-		"a version differs":                         edit(one, two).afterCleanPlan("2.0.0", one, two),
-		"it is the same object in the same state":   edit(one, two).afterCleanPlan("1.0.0", two, two),
-		"the configuration of the root is the same": edit(one, two).afterCleanPlan("1.0.0", one, one),
-		"this refresh left the root as it was":      update(two, one, two, two).afterCleanPlan("1.0.0", two, two),
-		"the earlier refresh left the root as it was": proved().then(func(r *evidence.Resource) {
+		"an earlier plan was clean for the object":       proved().earlier(func(then *evidence.Run) { then.RefreshOnly = true }),
+		"a version differs":                              edit(one, two).afterCleanPlan("2.0.0", one, two),
+		"it is the same object in the same state":        edit(one, two).afterCleanPlan("1.0.0", two, two),
+		"the configuration of the attribute is the same": edit(one, two).afterCleanPlan("1.0.0", one, one),
+		"this refresh left the attribute as it was":      update(two, one, two, two).afterCleanPlan("1.0.0", two, two),
+		"the earlier refresh left the attribute as it was": proved().then(func(r *evidence.Resource) {
 			r.Detail.Prior = state(two)
 		}),
 		"ignore_changes did not make the earlier plan clean":           proved().then(func(r *evidence.Resource) { r.Ignores = true }),

@@ -13,7 +13,7 @@ type graph struct {
 	references map[address.Config][]address.Config
 	targets    []address.Instance
 	isResource map[address.Config]bool
-	// changing holds the instances whose values are about to change, and twins the same by their keys.
+	// changing holds the instances whose values are about to change, and byKeys holds them by keyedName.
 	changing map[address.Config][]*evidence.Resource
 	byKeys   map[string]*evidence.Resource
 	// dependants holds the instances with known values that refer to each resource.
@@ -23,7 +23,8 @@ type graph struct {
 	sourceCache    map[address.Config][]address.Config
 	plannedChanges map[*evidence.Resource]changedValues
 	scalars        map[*evidence.Resource]map[string]bool
-	// refreshed holds the instances whose state before the refresh is known, and refreshChanges what the refresh made of them.
+	// refreshed holds the instances whose state before the refresh is known, and refreshChanges what the refresh made
+	// of them.
 	refreshed      map[address.Config][]*evidence.Resource
 	refreshChanges map[address.Config]changedValues
 }
@@ -43,7 +44,8 @@ func newGraph(run *evidence.Run) graph {
 			g.refreshed[config] = append(g.refreshed[config], resource)
 		}
 		if resource.Action.Changes() && resource.Action != evidence.Delete && resource.Action != evidence.Forget {
-			g.changing[config], g.byKeys[keyedName(config, resource.Address)] = append(g.changing[config], resource), resource
+			g.changing[config] = append(g.changing[config], resource)
+			g.byKeys[keyedName(config, resource.Address)] = resource
 		}
 	}
 	for _, targets := range run.References {
@@ -62,7 +64,8 @@ func newGraph(run *evidence.Run) graph {
 	return g
 }
 
-// keyedName names the instance of a resource that has the same keys as another address.
+// keyedName names the instance of a resource that has the keys of another address: for aws_eip.a and aws_instance.b[2],
+// it names aws_eip.a[2].
 func keyedName(config address.Config, like address.Instance) string {
 	var keys strings.Builder
 	like.MapKeys(func(key string) string { keys.WriteString(key); return "" })

@@ -18,7 +18,7 @@ type earlierRun struct {
 	movedFrom    map[address.Instance]address.Instance
 }
 
-// appliedKey is all that an ApplyResourceChange call says of its object.
+// appliedKey is all that an ApplyResourceChange call says of its object: it has no address.
 type appliedKey struct{ resourceType, id string }
 
 // indexHistory returns the earlier runs, newest first.
@@ -58,7 +58,8 @@ func indexMoves(run *evidence.Run) map[address.Instance]address.Instance {
 func (c change) objectIn(earlier earlierRun) *evidence.Resource {
 	key := c.resource.Key()
 	from := c.movedFrom[key.Address]
-	movedSince := from != "" && earlier.movedFrom[key.Address] != from && from.Config().Type() == key.Address.Config().Type()
+	movedSince := from != "" && earlier.movedFrom[key.Address] != from &&
+		from.Config().Type() == key.Address.Config().Type()
 	if movedSince {
 		key.Address = from
 	}
@@ -71,7 +72,7 @@ type earlierObject struct {
 	*evidence.Resource
 }
 
-// noEarlierObject stands in where there is none, and says nothing.
+// noEarlierObject is used in place of nil, so that callers can read its fields.
 var noEarlierObject = earlierObject{&evidence.Run{}, &evidence.Resource{}}
 
 // earlierObjects returns the object in each earlier run that has it, newest first.
@@ -134,8 +135,8 @@ func (c change) sameStateAsCleanPlan() evidence.Tristate {
 	return c.once("same state", nil, func() evidence.Tristate { return c.sameStateAs(c.clean()) })
 }
 
-// sameStateAs says whether an earlier plan began from the very object that this one does. An address proves nothing:
-// each environment has the same ones.
+// sameStateAs says whether an earlier plan began from the same stored object as this one. An equal address proves
+// nothing, since staging and production have the same addresses.
 func (c change) sameStateAs(earlier earlierObject) evidence.Tristate {
 	then, snapshot := earlier.states(), earlier.run.State
 	bothNumbered := snapshot.Lineage != "" && c.State.Lineage != "" && snapshot.Serial != "" && c.State.Serial != ""
@@ -187,11 +188,12 @@ func (c change) appliedIn(earlier earlierRun) *evidence.Applied {
 
 // holdsAnswerOf reports whether the state holds the whole object as an apply left it.
 func (c change) holdsAnswerOf(call evidence.Applied) bool {
-	return value.Roughly(call.Answered, c.Upgraded.Or(c.Prior)) || (c.Stored.Present() && value.Roughly(call.Answered, c.Stored))
+	return value.Roughly(call.Answered, c.Upgraded.Or(c.Prior)) ||
+		(c.Stored.Present() && value.Roughly(call.Answered, c.Stored))
 }
 
-// appliedAsSent reports whether the last apply stored at a root just what it was sent. Core warns of, or rejects, any other answer.
-// So if the refresh has left the value alone, the configuration asked for it then.
+// appliedAsSent reports whether the last apply stored the attribute exactly as it was sent. Core logs a warning or
+// fails otherwise. So if the refresh did not change the value, the configuration had it then.
 func (c change) appliedAsSent(d *Difference) bool {
 	applied := c.lastApply()
 	sameVersion := applied.WasApplied && applied.run.VersionOf(applied.Resource) == c.VersionOf(c.resource)
@@ -201,16 +203,17 @@ func (c change) appliedAsSent(d *Difference) bool {
 	return sameVersion && !answeredOtherwise && d.refreshed == evidence.No && !d.computed
 }
 
-// wasCleanWithAnother reports whether the configuration once agreed with another value than it sets now.
-// That the same configuration was content with nothing may be an older version's doing.
-func (c change) wasCleanWithAnother(d *Difference) bool {
+// wasCleanWithOtherValue reports whether a clean plan began from another value than is configured now, which suggests
+// an edit. An empty value under an older version does not count: that version may not have read it.
+func (c change) wasCleanWithOtherValue(d *Difference) bool {
 	clean, found := c.cleanPlan()
 	before := c.counterpart(clean.states().Prior, c.paired, d.Path)
 	distinctive := hasContent(before) || (before.Present() && c.upgradeSince(clean) == nil)
-	return found && distinctive && d.configured == evidence.Yes && d.refreshed != evidence.Yes && !value.Roughly(before, d.Planned)
+	return found && distinctive && d.configured == evidence.Yes && d.refreshed != evidence.Yes &&
+		!value.Roughly(before, d.Planned)
 }
 
-// recurs reports whether this very difference outlived an apply.
+// recurs reports whether the same difference came back after an apply.
 func (c change) recurs(d *Difference) bool {
 	if c.referenceRun().run.CleanApply && c.applySent(d) && c.applyAnswered(d) {
 		return true

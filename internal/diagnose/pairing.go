@@ -7,8 +7,8 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// pairing puts the elements of a prior state where their planned partners stand. A set is sorted by content,
-// so one respelled field can move its element, and position would then compare it with a stranger.
+// pairing moves each element of a prior state to the index of its planned partner. A set is sorted by content, so "TCP"
+// in place of "tcp" can move an element, and comparing by index would then compare unrelated elements.
 type pairing struct {
 	// hidOrder is set once it has moved an element of something not known to be a set.
 	hidOrder bool
@@ -93,7 +93,7 @@ func arrange(prior, planned value.Value) []value.Value {
 	return items
 }
 
-// similarity counts what two elements have in common: for blocks, the fields that are set to the same or a like value.
+// similarity counts what two elements have in common: for blocks, the fields with an equal or equivalent value.
 func similarity(a, b value.Value, mayCompare bool) int {
 	if a.Kind == value.Map && b.Kind == value.Map {
 		shared := 0

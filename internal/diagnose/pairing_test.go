@@ -5,13 +5,13 @@ import "testing"
 func TestElementsArePairedByContent(t *testing.T) {
 	const rules = `"a":[{"port":22,"via":"tcp"},{"port":53,"via":"udp"}]`
 	cases{
-		"a respelled field moves its block": {
+		"a normalised field moves its block": {
 			edit(rules, `"a":[{"port":53,"via":"UDP"},{"port":22,"via":"tcp"}]`), "suspect letter-case provider: a[0].via",
 		},
 		"an edited field moves its block": {
 			edit(rules, `"a":[{"port":53,"via":"tcp6"},{"port":22,"via":"tcp"}]`), "real config-edit config: a[0].via",
 		},
-		"two respellings swap their places": {edit(`"a":["B","a"]`, `"a":["A","b"]`), "suspect letter-case provider: a[0] a[1]"},
+		"two normalised values swap their places": {edit(`"a":["B","a"]`, `"a":["A","b"]`), "suspect letter-case provider: a[0] a[1]"},
 		"only the order differs": {
 			edit(rules, `"a":[{"port":53,"via":"udp"},{"port":22,"via":"tcp"}]`), "suspect list-order provider: a",
 		},

@@ -12,7 +12,8 @@ import (
 
 const provider address.Provider = "example.com/acme/lab"
 
-// state reads the members of a JSON object, in which "?" stands for an unknown. "" is a state that is not in the evidence.
+// state reads the members of a JSON object, in which "?" stands for an unknown. "" is a state that is not in the
+// evidence.
 func state(members string) value.Value {
 	if members == "" {
 		return value.Value{}
@@ -50,7 +51,7 @@ func runOf(version string, resources ...*evidence.Resource) *evidence.Run {
 	return run
 }
 
-// testPlan is a plan whose first resource is judged. Each of its methods adds one circumstance.
+// testPlan is a plan whose first resource is classified. Each of its methods adds one circumstance.
 type testPlan struct {
 	*evidence.Run
 	options Options
@@ -188,7 +189,8 @@ func (s testPlan) finding() Finding {
 	panic("the first resource does not change")
 }
 
-// summary gives "[proved] VERDICT CAUSE [ORIGIN] [STAGE] [recurring] [UPSTREAM…]: ROOT…". What is spurious is proved without saying.
+// summary gives "[proved] VERDICT CAUSE [ORIGIN] [STAGE] [recurring] [DEPENDENCY…]: PATH…". What is spurious is proved
+// without saying.
 func (s testPlan) summary() string {
 	f := s.finding()
 	word := func(text string, said bool) string { return map[bool]string{true: text}[said] }

@@ -7,19 +7,21 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// applyProof is for a value that the provider itself respelled when it was applied.
+// applyProof is for a value that the provider itself normalised when it was applied.
 var applyProof = proof{
 	conditions: slices.Concat([]condition{
 		{
-			name:  "a named comparer finds the values alike",
-			holds: func(_ change, d *Difference) evidence.Tristate { return evidence.TristateOf(d.Equivalence.Kind != "") },
+			name: "a named comparer finds the values alike",
+			holds: func(_ change, d *Difference) evidence.Tristate {
+				return evidence.TristateOf(d.Equivalence.Kind != "")
+			},
 		},
 		{
 			name:  "an earlier apply sent the planned value",
 			holds: func(c change, d *Difference) evidence.Tristate { return yesIf(c.applySent(d)) },
 		},
 		{
-			// A spelling that only the next refresh brought may be drift.
+			// A format that only the next refresh brought may be drift.
 			name:  "that apply answered with the prior value",
 			holds: func(c change, d *Difference) evidence.Tristate { return yesIf(c.applyAnswered(d)) },
 		},
@@ -36,17 +38,17 @@ var applyProof = proof{
 				if call := c.referenceRun().call; call != nil {
 					return yesIf(c.holdsAnswerOf(*call))
 				}
-				// Core's warning gives the answer at the root alone, and a refresh that moved it there came later.
+				// Core's warning gives the answer at the attribute alone, and a refresh that moved it there came later.
 				return yesIf(d.refreshed != evidence.Yes)
 			},
 		},
 		{
-			name:  "the elements around the root stand in the order that was sent",
+			name:  "the elements around the attribute stand in the order that was sent",
 			doubt: "the list around the value may have been reordered since",
 			holds: change.sentInOrder,
 		},
 		{
-			name:  "the elements around the root are those that were answered",
+			name:  "the elements around the attribute are those that were answered",
 			doubt: "the list around the value may have changed outside Terraform",
 			holds: change.readAsAnswered,
 		},
@@ -54,7 +56,8 @@ var applyProof = proof{
 	}, wholeDifference),
 	claim: func(_ change, d *Difference) Result {
 		return Result{Cause: causeOf(d.Equivalence.Kind), Origin: ByProvider, Stage: AtApply,
-			Why: "An earlier apply sent this very value, and the provider itself answered with the spelling that the state now holds."}
+			Why: "An earlier apply sent this very value, " +
+				"and the provider itself answered with the spelling that the state now holds."}
 	},
 }
 
@@ -107,7 +110,8 @@ func (c change) sentInOrder(d *Difference) evidence.Tristate {
 	})
 }
 
-// readAsAnswered guards against drift that gives one element of a sorted list the configured value, and so hides at its place.
+// readAsAnswered guards against drift that gives one element of a sorted list the configured value, and so hides at its
+// place.
 func (c change) readAsAnswered(d *Difference) evidence.Tristate {
 	prefix := c.stablePrefix(d.Path)
 	if len(prefix) == len(d.Path) {

@@ -37,7 +37,8 @@ var emptinessProof = proof{
 		if restoresStored(d) {
 			j.Stage, j.Why = AtRead, "The refresh swapped null and empty, and the plan only puts the stored value back."
 		} else {
-			j.Stage, j.Why = AtPlan, "The state and the configuration are both null, and the provider plans an empty value."
+			j.Stage, j.Why = AtPlan, "The state and the configuration are both null, "+
+				"and the provider plans an empty value."
 		}
 		return j
 	},

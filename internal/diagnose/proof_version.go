@@ -24,19 +24,21 @@ var versionProof = proof{
 			holds: func(c change, _ *Difference) evidence.Tristate { return c.sameStateAsCleanPlan() },
 		},
 		{
-			name:  "the configuration of the root is the same",
+			name:  "the configuration of the attribute is the same",
 			holds: change.configuredAsInCleanPlan,
 		},
 		{
-			name:  "this refresh left the root as it was",
+			name:  "this refresh left the attribute as it was",
 			doubt: "this refresh may have changed the value",
-			holds: func(c change, d *Difference) evidence.Tristate { return c.refreshLeft("now", c.resource, *c.States, d) },
+			holds: func(c change, d *Difference) evidence.Tristate {
+				return c.refreshUnchanged("now", c.resource, *c.States, d)
+			},
 		},
 		{
-			name:  "the earlier refresh left the root as it was",
+			name:  "the earlier refresh left the attribute as it was",
 			doubt: "the earlier refresh may have changed the value",
 			holds: func(c change, d *Difference) evidence.Tristate {
-				return c.refreshLeft("then", c.clean().Resource, c.clean().states(), d)
+				return c.refreshUnchanged("then", c.clean().Resource, c.clean().states(), d)
 			},
 		},
 		{
@@ -76,7 +78,10 @@ var versionProof = proof{
 		const sameInput = "The same state and configuration planned no change under "
 		switch upgrade := c.upgradeSince(c.clean()); {
 		case upgrade != nil && upgrade.Of == ByCore && c.clean().run.Tool.Name != c.Tool.Name:
-			return Result{Cause: CoreUpgrade, Origin: ByCore, Why: sameInput + upgrade.From + ", before the switch to " + upgrade.To + "."}
+			return Result{
+				Cause: CoreUpgrade, Origin: ByCore,
+				Why: sameInput + upgrade.From + ", before the switch to " + upgrade.To + ".",
+			}
 		case upgrade != nil && upgrade.Of == ByCore:
 			return Result{Cause: CoreUpgrade, Origin: ByCore, Why: sameInput + "the earlier version."}
 		}
@@ -104,8 +109,10 @@ func (c change) configuredAsInCleanPlan(d *Difference) evidence.Tristate {
 	return same
 }
 
-// refreshLeft says whether one run's refresh answered with exactly the stored value of a root.
-func (c change) refreshLeft(run string, resource *evidence.Resource, states evidence.States, d *Difference) evidence.Tristate {
+// refreshUnchanged says whether one run's refresh returned exactly the stored value of an attribute.
+func (c change) refreshUnchanged(
+	run string, resource *evidence.Resource, states evidence.States, d *Difference,
+) evidence.Tristate {
 	prefix := c.stablePrefix(d.Path)
 	return c.once("refresh left "+run, prefix, func() evidence.Tristate {
 		stored, read := states.Upgraded.At(prefix), states.Prior.At(prefix)
@@ -113,7 +120,9 @@ func (c change) refreshLeft(run string, resource *evidence.Resource, states evid
 		case resource.Refreshed == evidence.No:
 			return evidence.Yes
 		case !stored.Present() || !read.Present() || states.FromPlanText():
-			noted := slices.ContainsFunc(resource.RefreshNotes, func(note evidence.Note) bool { return note.Path.Overlaps(prefix) })
+			noted := slices.ContainsFunc(resource.RefreshNotes, func(note evidence.Note) bool {
+				return note.Path.Overlaps(prefix)
+			})
 			return yesIf(resource.RefreshNoted && !noted)
 		case value.Equal(stored, read):
 			return evidence.Yes

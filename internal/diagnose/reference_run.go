@@ -11,13 +11,14 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// referenceRun is the earlier run that says most of how an object was configured. No single plan can say whether anybody edited it.
+// referenceRun is the earlier run that best shows how an object was configured: usually the last apply or clean plan.
+// Comparing its Config with this one is how an edit is shown or ruled out.
 type referenceRun struct {
 	run     *evidence.Run
 	version string
 	schema  *value.Schema
 	config  value.Value
-	// left are the states of the object that the run may have left behind.
+	// left holds the states in which the run may have left the object.
 	left []value.Value
 	// converged is set when nothing was pending after the run: it applied the object, or planned no change for it.
 	converged bool
@@ -44,25 +45,29 @@ func (p earlierObject) asReferenceRun() referenceRun {
 	return w
 }
 
-// topic keeps the remembered answers about one witness from those about another.
+// topic returns a key of the cache that is particular to this run.
 func (w referenceRun) topic(question string) string { return fmt.Sprintf("%s %p", question, w.run) }
 
-// findReferenceRun prefers the latest run that left the object settled to a later one in which a change was still pending.
+// findReferenceRun prefers the latest run after which the object had converged to a later plan that still had a change.
 func (c change) findReferenceRun() referenceRun {
 	var pending *referenceRun
 	for _, earlier := range c.history {
-		then := earlierObject{earlier.Run, cmp.Or(c.objectIn(earlier), &evidence.Resource{Provider: c.resource.Provider})}
+		then := earlierObject{
+			earlier.Run, cmp.Or(c.objectIn(earlier), &evidence.Resource{Provider: c.resource.Provider}),
+		}
 		w := then.asReferenceRun()
 		w.pending = pending
 		if w.call = c.appliedIn(earlier); w.call != nil {
-			w.config, w.left, w.converged = w.call.Config.Or(w.config), []value.Value{w.call.Answered}, earlier.CleanApply || then.ApplyRejected
+			w.config, w.left = w.call.Config.Or(w.config), []value.Value{w.call.Answered}
+			w.converged = earlier.CleanApply || then.ApplyRejected
 			return w
 		}
 		switch {
 		case then.WasApplied:
 			w.left, w.converged, w.applyNotes = nil, true, then.ApplyNotes
 			return w
-		case w.config.Present() && (w.converged || then.Action == evidence.Create || (then.Imported && !c.resource.Imported)):
+		case w.config.Present() &&
+			(w.converged || then.Action == evidence.Create || (then.Imported && !c.resource.Imported)):
 			w.converged = true
 			return w
 		case w.config.Present() && pending == nil:
@@ -75,7 +80,7 @@ func (c change) findReferenceRun() referenceRun {
 	return *pending
 }
 
-// wasEdited adds, to what the history says, the base revision's plans and the user's word.
+// wasEdited says whether the attribute was edited, by the history, the base revision's plans or --unedited.
 func (c change) wasEdited(d *Difference) evidence.Tristate {
 	edited := c.editedSinceReferenceRun(d)
 	// Such a map is edited in the provider's block, which is no part of the Config.
@@ -96,8 +101,8 @@ func (c change) settingsSinceCleanPlan() evidence.Tristate {
 	return yesIf(c.resource.NoProviderBlock)
 }
 
-// editedSinceReferenceRun says whether the configuration of a root has changed since the object was last settled.
-// Where that run cannot say, a later plan may, unless the configuration has only gone back to what was applied.
+// editedSinceReferenceRun says whether the attribute's configuration has changed since the reference run. If that is
+// unknown, a later plan decides, unless the configuration only went back to what was applied.
 func (c change) editedSinceReferenceRun(d *Difference) evidence.Tristate {
 	w := c.referenceRun()
 	edited := c.editedSince(w, d)
@@ -111,20 +116,20 @@ func (c change) editedSince(w referenceRun, d *Difference) evidence.Tristate {
 	if !w.config.Present() || !c.Config.Present() {
 		return evidence.Unknown
 	}
-	switch asLeft, same := c.stateUnchangedSince(w, d), c.sameConfigAs(w, d); {
-	case asLeft == evidence.No:
+	switch unchanged, same := c.stateUnchangedSince(w, d), c.sameConfigAs(w, d); {
+	case unchanged == evidence.No:
 		return evidence.Unknown
 	case same == evidence.Yes && w.converged:
 		return evidence.No
 	case same != evidence.No:
 		return evidence.Unknown
-	case asLeft == evidence.Unknown && !c.stateFollows(w, d):
+	case unchanged == evidence.Unknown && !c.stateFollows(w, d):
 		// The edit may have been applied since, by a run that is not in the history.
 		return evidence.Unknown
 	case len(c.stablePrefix(d.Path)) == len(d.Path):
 		return evidence.Yes
 	}
-	// The list around the root was edited, but perhaps only in another element.
+	// The list around the attribute was edited, but perhaps only in another element.
 	configured, paired := c.partnerPath(c.Config, c.Planned, d.Path)
 	otherValue := paired && !value.Equal(c.counterpart(w.config, c.Config, configured), d.Config)
 	return yesIf(otherValue || c.onlyReordered(w, d))
@@ -137,10 +142,11 @@ func (c change) onlyReordered(w referenceRun, d *Difference) bool {
 	}) == evidence.Yes
 }
 
-// stateFollows reports whether the state holds at a root what the witness's Config would have left there.
+// stateFollows reports whether the state holds what applying the earlier run's Config would have stored.
 func (c change) stateFollows(w referenceRun, d *Difference) bool {
 	then, held := c.counterpart(w.config, c.paired, d.Path), d.Stored.Or(d.Prior)
-	heldAsWritten := value.Roughly(then, held) || (d.Equivalence.Kind == "" && hasContent(then) && value.Fits(then, held))
+	heldAsWritten := value.Roughly(then, held) ||
+		(d.Equivalence.Kind == "" && hasContent(then) && value.Fits(then, held))
 	switch {
 	case heldAsWritten || c.applyAnswered(d):
 		return true
@@ -153,7 +159,8 @@ func (c change) stateFollows(w referenceRun, d *Difference) bool {
 	}
 }
 
-// stateUnchangedSince is No when the state shows that the witness is of another object, or that an apply came between.
+// stateUnchangedSince says whether the state still matches the earlier run. It is No if the id differs, or a later
+// apply changed the value.
 func (c change) stateUnchangedSince(w referenceRun, d *Difference) evidence.Tristate {
 	prefix := c.stablePrefix(d.Path)
 	return c.once(w.topic("as left"), prefix, func() evidence.Tristate {
@@ -178,7 +185,7 @@ func (c change) stateUnchangedSince(w referenceRun, d *Difference) evidence.Tris
 	})
 }
 
-// sameConfigAs compares a root's Config with an earlier run's, exactly and in order.
+// sameConfigAs compares a causing attribute's Config with an earlier run's, exactly and in order.
 func (c change) sameConfigAs(w referenceRun, d *Difference) evidence.Tristate {
 	prefix := c.stablePrefix(d.Path)
 	return c.once(w.topic("same config"), prefix, func() evidence.Tristate {

@@ -24,7 +24,7 @@ func TestAnEditThatWasAppliedSinceIsNoProof(t *testing.T) {
 	}.check(t)
 }
 
-func TestTheApplyOfANamesakeIsNoWitness(t *testing.T) {
+func TestTheApplyOfANamesakeIsNoReferenceRun(t *testing.T) {
 	applied := func(addr address.Instance, config string) testPlan {
 		return edit(seconds, hours).afterApplying(config, seconds).earlier(func(then *evidence.Run) {
 			then.Resources = []*evidence.Resource{{Address: addr, Provider: provider, Action: evidence.Update, WasApplied: true}}

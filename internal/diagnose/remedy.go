@@ -54,13 +54,15 @@ func (d Difference) Patch() Patch {
 
 // Patchable reports whether writing the first causing attribute as the state holds it is a way to end the change.
 func (f Finding) Patchable() bool {
-	if !f.Verdict.Noise() || !f.Action.Compares() || len(f.Differences) == 0 || !f.Differences[0].Patch().WritesPrior() {
+	if !f.Verdict.Noise() || !f.Action.Compares() || len(f.Differences) == 0 ||
+		!f.Differences[0].Patch().WritesPrior() {
 		return false
 	}
 	first := f.Differences[0]
-	normalisedByVersion := f.Cause == ProviderUpgrade && first.configured == evidence.Yes && first.Planned.Kind != value.Unknown
-	dropsWhatIsMeant := f.Cause == NotHonoured && !hasContent(first.Prior)
-	return !dropsWhatIsMeant && (!f.Advice().NoEdit || normalisedByVersion)
+	normalisedByVersion := f.Cause == ProviderUpgrade && first.configured == evidence.Yes &&
+		first.Planned.Kind != value.Unknown
+	dropsConfiguredValue := f.Cause == NotHonoured && !hasContent(first.Prior)
+	return !dropsConfiguredValue && (!f.Advice().NoEdit || normalisedByVersion)
 }
 
 // MarksOnly reports whether no value changes, but only a sensitivity mark.

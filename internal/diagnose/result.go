@@ -6,17 +6,17 @@ import (
 	"github.com/tftrace/tftrace/internal/address"
 )
 
-// Result is what a rule says of a path or of a whole change. The zero Judgement says nothing.
+// Result is a rule's answer for one attribute or for a whole change. The zero Result is no match.
 type Result struct {
 	Verdict Verdict
 	Cause   Cause
 	Origin  Origin
 	Stage   Stage
-	// Proved is set when the verdict rests on proof: the gate's, a second plan's, or core's own word.
+	// Proved is set when the gate, a second plan or a line of core's log proves the verdict.
 	Proved bool
 	// Why gives the evidence. It quotes no value.
 	Why string
-	// CausedBy holds the nearest changing resources upstream.
+	// CausedBy holds the nearest dependencies that change.
 	CausedBy []address.Instance
 
 	// recurs is set by a rule for a whole change that rests on its having come back after an apply.
@@ -46,7 +46,7 @@ func knockOn(dependencies []address.Instance, why string) Result {
 
 func unknown(why string) Result { return Result{Verdict: Unknown, Why: why} }
 
-// because names the cause, where it is not that of the rule which speaks.
+// because sets a cause other than that of the rule which matched.
 func (j Result) because(cause Cause) Result {
 	j.Cause = cause
 	return j

@@ -36,17 +36,17 @@ type variant struct {
 	ProviderFix ProviderFix
 }
 
-// The rules for a root. In each list the first that speaks wins.
+// The rules for a causing attribute. In each list the first that matches wins.
 var (
-	// inputRules come before the proof gate: they explain a value before the provider has seen it.
+	// inputRules run before the proof gate: they explain a value that differed before the provider saw it.
 	inputRules = []Rule{dependencyUnknown, unstableInput, dependencyChange, dependencyDrift}
-	// editRules judge a root that an earlier run shows to be edited, however alike the two values are.
+	// editRules classify an attribute that an earlier run shows to be edited, even if the values are equivalent.
 	editRules = []Rule{dataValue, inherited, configEdit}
-	// refreshRules judge a root whose prior is not what the state held.
+	// refreshRules classify a causing attribute whose prior is not what the state held.
 	refreshRules = slices.Concat(shapeRules, []Rule{
 		expandedShorthand, notReadBack, twoOwners, recurringDrift, changedOutside, addedOrDropped, configEdit,
 	})
-	// otherRules judge any other root. Where an edit is ruled out, none is left over after notHonoured.
+	// otherRules classify any other causing attribute. Where an edit is ruled out, none is left over after notHonoured.
 	otherRules = slices.Concat([]Rule{builtInInput}, shapeRules, []Rule{
 		upgradeGap, importGap, changedOutside, inherited, newDefault, providerUpgrade, apiDefault, notHonoured,
 		addedOrDropped, editOrDrift, dataValue, configEdit,
@@ -57,15 +57,15 @@ var (
 
 // The rules for a whole change.
 var (
-	// actionRules judge a create, a read, a delete or a forget.
+	// actionRules classify a create, a read, a delete or a forget.
 	actionRules = []Rule{
 		notInState, added, editOrDrift, twoOwners, readSaysGone, deletedOutside,
 		checkBlock, deferredRead, unstableInput, noValues,
 		deposed, destroying, removed,
 	}
-	// reasonRules judge a replacement that no value forces.
+	// reasonRules classify a replacement that no value forces.
 	reasonRules = []Rule{taintedAgain, tainted, requested, triggered}
-	// invisibleRules judge an update whose states show no difference.
+	// invisibleRules classify an update whose states show no difference.
 	invisibleRules = []Rule{sensitivityOnly, nullOrEmpty, invisibleUpdate, unexplained}
 )
 
@@ -139,7 +139,7 @@ func (c change) classifyChange(rules []Rule) Result {
 	return noMatch
 }
 
-// label gives a judgement the rule's cause and, if it is a guess, the story in which it is wrong.
+// label sets j.Cause. For an unproved verdict it also appends the rule's known false positive to j.Why.
 func (r Rule) label(j Result) Result {
 	j.Cause = cmp.Or(j.Cause, r.Cause)
 	isGuess := !j.Proved && j.Verdict != Unknown && j.Verdict != KnockOn
@@ -149,7 +149,8 @@ func (r Rule) label(j Result) Result {
 	return j
 }
 
-// everyCharacterCounts reports whether a value is a secret, of which another case or spelling is another secret.
+// everyCharacterCounts reports whether the value is sensitive and differs in a way that makes it another secret, as
+// "Hunter2" and "hunter2" do.
 func (c change) everyCharacterCounts(d *Difference) bool {
 	normalised := slices.ContainsFunc(d.Equivalence.Kinds, alike.Kind.AltersSecret)
 	return normalised && c.marks().Overlaps(d.Path)

@@ -8,7 +8,7 @@ import (
 	"github.com/tftrace/tftrace/fixtures"
 )
 
-// example is a rule's two tests: what it catches, and the look-alikes that it must leave alone.
+// example is a rule's two tests: what it catches, and the false positives that it must leave alone.
 type example struct{ catches, leaves cases }
 
 // examples is filled by the test file beside each rule.
@@ -20,7 +20,7 @@ func given(rule Rule, catches, leaves cases) bool {
 	return true
 }
 
-func TestEachRuleCatchesItsOwnAndLeavesItsLookAlike(t *testing.T) {
+func TestEachRuleCatchesItsOwnAndLeavesItsFalsePositive(t *testing.T) {
 	for cause := range Rules {
 		t.Run(string(cause), func(t *testing.T) {
 			own := examples[cause]

@@ -23,7 +23,7 @@ var dependencyUnknown = Rule{
 	FalsePositive: "an edit of the same argument",
 	Advice:        Advice{Text: "Settle the change upstream; this one goes with it."},
 	matchAttribute: func(c change, d *Difference) Result {
-		// The plan text withholds a sensitive value even when it is unknown.
+		// The plan text redacts a sensitive value even when it is unknown.
 		plannedUnknown := d.Planned.Contains(value.Unknown) || d.Planned.Kind == value.Masked
 		mayBeUnknownInput := d.configured != evidence.No && !d.Config.Present() && plannedUnknown
 		if !isUnknownInput(d) && !mayBeUnknownInput {
@@ -33,7 +33,8 @@ var dependencyUnknown = Rule{
 		if len(dependencies) == 0 {
 			return noMatch
 		}
-		return knockOn(dependencies, "The value is unknown only because a resource that it refers to changes. It may well come out as it is.")
+		return knockOn(dependencies, "The value is unknown only because a resource that it refers to changes. "+
+			"It may well come out as it is.")
 	},
 }
 
@@ -48,7 +49,10 @@ func isUnknownInput(d *Difference) bool {
 var unstableInput = Rule{
 	Cause: UnstableInput, Title: "an input that is new in every plan",
 	FalsePositive: "an unknown value that the provider puts in its place",
-	Advice:        Advice{Text: "If it need not change in every plan, give it a stable input in place of `timestamp()` or `uuid()`.", Ignore: true},
+	Advice: Advice{
+		Text:   "If it need not change in every plan, give it a stable input in place of `timestamp()` or `uuid()`.",
+		Ignore: true,
+	},
 	matchAttribute: func(c change, d *Difference) Result {
 		// The built-in provider plans each of its arguments as it is given.
 		builtInArgument := c.resource.Provider == address.BuiltIn && d.Planned.Contains(value.Unknown) &&
@@ -57,17 +61,21 @@ var unstableInput = Rule{
 		case !isUnknownInput(d) && !builtInArgument:
 			return noMatch
 		case !c.dependenciesAreKnown():
-			return unknown("The configuration gives an unknown value, and without the graph nothing says whether it comes from upstream.").because(NoValues)
+			return unknown("The configuration gives an unknown value, " +
+				"and without the graph nothing says whether it comes from upstream.").because(NoValues)
 		default:
-			return realChange("The configuration gives an unknown value although nothing upstream changes, as `timestamp()` and `uuid()` do. " +
+			return realChange("The configuration gives an unknown value although nothing upstream changes, " +
+				"as `timestamp()` and `uuid()` do. " +
 				"The provider only plans what it is given.").provedIf(d.Config.Present())
 		}
 	},
 	matchChange: func(c change) Result {
-		if c.resource.Action != evidence.Read || c.resource.Reason != evidence.ConfigUnknown || !c.dependenciesAreKnown() {
+		if c.resource.Action != evidence.Read || c.resource.Reason != evidence.ConfigUnknown ||
+			!c.dependenciesAreKnown() {
 			return noMatch
 		}
-		return realChange("An argument is unknown although nothing upstream changes, as with `timestamp()` or `uuid()`.").provedIf(true)
+		return realChange("An argument is unknown although nothing upstream changes, " +
+			"as with `timestamp()` or `uuid()`.").provedIf(true)
 	},
 }
 
@@ -80,12 +88,13 @@ var dependencyChange = Rule{
 			return noMatch
 		}
 		dependencies := slices.DeleteFunc(c.dependencies(d), func(r *evidence.Resource) bool {
-			return !c.plannedChangesOf(r).turns(d.Prior.Text, d.Planned.Text)
+			return !c.plannedChangesOf(r).transforms(d.Prior.Text, d.Planned.Text)
 		})
 		if len(dependencies) == 0 {
 			return noMatch
 		}
-		return knockOn(c.nearest(dependencies, d.Prior), "It refers to a resource in which the same value changes in the same way.")
+		return knockOn(c.nearest(dependencies, d.Prior), "It refers to a resource in which the same value changes in "+
+			"the same way.")
 	},
 }
 
@@ -101,14 +110,15 @@ var dependencyDrift = Rule{
 	Advice:        Advice{Text: "Find out why the resource that `{path}` refers to has another value.", NoEdit: true},
 	Remedy:        Remedy{Patch: WriteEquivalent},
 	matchAttribute: func(c change, d *Difference) Result {
-		passesItOn := func(source address.Config) bool {
-			return c.refreshChangesOf(source).turns(d.Prior.Text, d.Planned.Text)
+		changedByRefresh := func(source address.Config) bool {
+			return c.refreshChangesOf(source).transforms(d.Prior.Text, d.Planned.Text)
 		}
-		if !mayComeFromDependency(d) || d.cameWithEdit || !slices.ContainsFunc(c.sourcesOf(d), passesItOn) {
+		if !mayComeFromDependency(d) || d.cameWithEdit || !slices.ContainsFunc(c.sourcesOf(d), changedByRefresh) {
 			return noMatch
 		}
 		if d.Equivalence.Kind != "" {
-			return suspect(AtRead, "It refers to a resource in which the refresh respelled the same value in the same way.")
+			return suspect(AtRead, "It refers to a resource in which the refresh respelled the same value in "+
+				"the same way.")
 		}
 		return drift("It refers to a resource in which the refresh changed the same value in the same way.")
 	},
@@ -117,7 +127,10 @@ var dependencyDrift = Rule{
 var deferredRead = Rule{
 	Cause: DeferredRead, Title: "read deferred until apply",
 	FalsePositive: "an argument that is new in every plan",
-	Advice:        Advice{Text: "Settle the change upstream. If the data source need not wait for it, drop the `depends_on` that defers the read."},
+	Advice: Advice{
+		Text: "Settle the change upstream. If the data source need not wait for it, " +
+			"drop the `depends_on` that defers the read.",
+	},
 	matchChange: func(c change) Result {
 		if c.resource.Action != evidence.Read {
 			return noMatch
@@ -137,7 +150,9 @@ var deferredRead = Rule{
 
 var triggered = Rule{
 	Cause: Triggered, Title: "replace_triggered_by",
-	Advice: Advice{Text: "Settle the change upstream, or narrow `replace_triggered_by` to the attribute that should set it off."},
+	Advice: Advice{
+		Text: "Settle the change upstream, or narrow `replace_triggered_by` to the attribute that should set it off.",
+	},
 	matchChange: func(c change) Result {
 		if !c.replacedFor(evidence.Triggered) {
 			return noMatch
@@ -146,6 +161,7 @@ var triggered = Rule{
 		if c.resource.Trigger == "" {
 			triggers = c.dependencies(nil)
 		}
-		return knockOn(c.nearest(triggers, value.Value{}), "Its `replace_triggered_by` names a resource that changes.").provedIf(true)
+		return knockOn(c.nearest(triggers, value.Value{}), "Its `replace_triggered_by` names a resource "+
+			"that changes.").provedIf(true)
 	},
 }

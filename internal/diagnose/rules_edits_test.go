@@ -59,7 +59,7 @@ func TestAnEditThatIsNotProvedOnlyLooksLikeOne(t *testing.T) {
 func ofBuiltIn(r *evidence.Resource) { r.Provider = address.BuiltIn }
 
 var _ = given(builtInInput, cases{
-	"another spelling": {edit(seconds, hours).with(ofBuiltIn), "suspect built-in-input config: a"},
+	"another format": {edit(seconds, hours).with(ofBuiltIn), "suspect built-in-input config: a"},
 	"another type": {
 		update(one+`,"output":1`, one+`,"output":1`, one+`,"output":null`, one+`,"output":"?"`).with(ofBuiltIn), "real built-in-input config: output",
 	},

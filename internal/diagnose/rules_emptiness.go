@@ -30,7 +30,8 @@ var nullOrEmpty = Rule{
 		case d.Equivalence.Kind == alike.Emptiness || (d.Equivalence.Kind == "" && onlyNullsDiffer(d.Prior, d.Planned)):
 			return suspect(stageOfRefresh(d), "The values differ only as null against empty.")
 		case isFiller(d):
-			return suspect(stageOfRefresh(d), "The prior block holds only the zero that an SDK stores for an argument which is not set.")
+			return suspect(stageOfRefresh(d), "The prior block holds only the zero that an SDK stores for an "+
+				"argument which is not set.")
 		default:
 			return noMatch
 		}
@@ -39,7 +40,8 @@ var nullOrEmpty = Rule{
 		if !c.FromPlanText() || len(c.detail.Hinted) == 0 {
 			return noMatch
 		}
-		return suspect(AtPlan, "The provider logs a change that the printed plan does not show, as it does not show `\"\"` against null.")
+		return suspect(AtPlan, "The provider logs a change that the printed plan does not show, "+
+			"as it does not show `\"\"` against null.")
 	},
 }
 
@@ -50,12 +52,15 @@ var plannedEmpty = variant{
 		Report: true, NoEdit: true,
 	},
 	ProviderFix: ProviderFix{
-		SDKv2:     "plan no empty value where state and configuration are null: look at the `Default`, and at `CustomizeDiff`.",
-		Framework: "drop the `Default` or plan modifier that turns null into an empty value, or store that value in `UpgradeState`.",
+		SDKv2: "plan no empty value where state and configuration are null: look at the `Default`, " +
+			"and at `CustomizeDiff`.",
+		Framework: "drop the `Default` or plan modifier that turns null into an empty value, " +
+			"or store that value in `UpgradeState`.",
 	},
 }
 
-// isFiller reports whether a block's argument goes from an SDK's zero to not set, as it does when a set's element is planned anew.
+// isFiller reports whether a block's argument goes from an SDK's zero to not set, as it does when a set's element is
+// planned anew.
 func isFiller(d *Difference) bool {
 	isArgument := len(d.Path) > 2 && d.Path[len(d.Path)-1].Named() && !d.Path[len(d.Path)-2].Named()
 	return isArgument && d.Prior.Zero() && d.Planned.Unset()
@@ -81,12 +86,14 @@ var emptyBlock = Rule{
 	Cause: EmptyBlock, Title: "an empty block comes or goes",
 	FalsePositive: "a block whose mere presence has a meaning",
 	Advice: Advice{
-		Text:   "If the empty `{path}` block has no meaning, make the configuration agree with the state, or set an argument in it.",
+		Text: "If the empty `{path}` block has no meaning, make the configuration agree with the state, " +
+			"or set an argument in it.",
 		Once:   "If the empty `{path}` block has no meaning, one apply may end it.",
 		Report: true,
 	},
 	ProviderFix: ProviderFix{
-		SDKv2:     "in Read, keep the block as it is stored where the API returns an empty one or none, or make it `Computed`.",
+		SDKv2: "in Read, keep the block as it is stored where the API returns an empty one or none, " +
+			"or make it `Computed`.",
 		Framework: "in Read, keep the prior block where the API returns an empty one or none.",
 	},
 	Remedy: Remedy{Patch: WriteEquivalent},
@@ -95,7 +102,8 @@ var emptyBlock = Rule{
 		if !togglesEmptyBlock(d.Prior, d.Planned) || refreshEmptiedIt || c.swapsBlocks(d) || c.upgraderChanged(d) {
 			return noMatch
 		}
-		return suspect(stageOfRefresh(d), "A block that sets nothing comes or goes, and providers often lose such a block.")
+		return suspect(stageOfRefresh(d), "A block that sets nothing comes or goes, "+
+			"and providers often lose such a block.")
 	},
 }
 
@@ -111,7 +119,9 @@ func togglesEmptyBlock(a, b value.Value) bool {
 
 // looksLikeObject goes by what a map cannot hold, values of several types, and what it seldom does, nulls.
 func looksLikeObject(v value.Value) bool {
-	return slices.ContainsFunc(v.Items, func(item value.Value) bool { return item.Kind == value.Null || item.Kind != v.Items[0].Kind })
+	return slices.ContainsFunc(v.Items, func(item value.Value) bool {
+		return item.Kind == value.Null || item.Kind != v.Items[0].Kind
+	})
 }
 
 // swapsBlocks reports whether a sibling block goes as this one comes, or comes as it goes.

@@ -16,8 +16,11 @@ const (
 var sensitivityOnly = Rule{
 	Cause: SensitivityOnly, Title: "only the sensitivity marks differ",
 	FalsePositive: "a hidden change between `\"\"` and null",
-	Advice:        Advice{Text: "There is no provider bug to report.", OrApply: "The next apply stores the marks, and ends it.", NoEdit: true},
-	Remedy:        Remedy{ApplyOnce: true},
+	Advice: Advice{
+		Text: "There is no provider bug to report.", OrApply: "The next apply stores the marks, and ends it.",
+		NoEdit: true,
+	},
+	Remedy: Remedy{ApplyOnce: true},
 	matchChange: func(c change) Result {
 		if j := c.gate([]proof{marksProof}, nil); j.Verdict != "" {
 			return j
@@ -37,11 +40,13 @@ var invisibleUpdate = Rule{
 		if !c.FromPlanText() {
 			return noMatch
 		}
-		return suspect("", "The printed plan shows no changed line, as when the sensitivity marks of a null value differ.").byCore()
+		return suspect("", "The printed plan shows no changed line, "+
+			"as when the sensitivity marks of a null value differ.").byCore()
 	},
 }
 
-// invisible judges an update whose prior and planned states show no difference. Its roots are the paths that the evidence points at.
+// invisible classifies an update whose prior and planned states show no difference. Its causing attributes are the
+// paths that the evidence points at.
 func (c change) invisible() Finding {
 	finding := Finding{Result: c.classifyChange(invisibleRules)}
 	paths := c.changedMarks()

@@ -7,7 +7,7 @@ import (
 	"github.com/tftrace/tftrace/internal/evidence"
 )
 
-// This file turns each kind of likeness into a rule. Its test of the values, its advice and its look-alike stand in package alike.
+// This file turns each alike.Normalisation into a rule. Its test, advice and false positive stand in package alike.
 
 func causeOf(kind alike.Kind) Cause { return Cause(kind) }
 
@@ -25,7 +25,8 @@ var normalisationRules = func() []Rule {
 // semanticEquality is the fix for most normalisations. The framework checks semantic equality after Create, Read and
 // Update, and keeps the earlier value where it holds. It never checks while planning.
 var semanticEquality = ProviderFix{
-	SDKv2: "give the attribute a `DiffSuppressFunc` that takes both spellings for one value, with `DiffSuppressOnRefresh` " +
+	SDKv2: "give the attribute a `DiffSuppressFunc` that takes both spellings for one value, " +
+		"with `DiffSuppressOnRefresh` " +
 		"for a primitive; or store one spelling with a `StateFunc`.",
 	Framework: "give the attribute a custom type with semantic equality, such as `StringValuableWithSemanticEquals`, " +
 		"so that Create, Read and Update keep the configured spelling.",
@@ -47,7 +48,8 @@ func normalisationRule(normalisation alike.Normalisation) Rule {
 			case d.refreshed == evidence.Yes:
 				return suspect(AtRead, "The refresh brought what looks like the same value in another spelling.")
 			default:
-				return suspect("", cmp.Or(normalisation.Suspicion, "The prior and the planned value look like one value in two spellings."))
+				return suspect("", cmp.Or(normalisation.Suspicion, "The prior and the planned value look like one "+
+					"value in two spellings."))
 			}
 		},
 	}

@@ -8,9 +8,10 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// Each kind has a prior, a respelling of it, and a look-alike that means something else. The comparer's own tests have many more.
+// Each kind has a prior, a normalisation of it, and a false positive that means something else. The comparer's own
+// tests have many more.
 var _ = func() bool {
-	for kind, spellings := range map[alike.Kind][3]string{
+	for kind, forms := range map[alike.Kind][3]string{
 		alike.JSONFormat:     {`"{\"k\": 1}"`, `"{\"k\":1}"`, `"{\"k\":2}"`},
 		alike.YAMLFormat:     {`"k: [1]\n"`, `"k:\n- 1\n"`, `"k:\n- 2\n"`},
 		alike.Order:          {`["x","y"]`, `["y","x"]`, `["y","z"]`},
@@ -18,7 +19,7 @@ var _ = func() bool {
 		alike.LetterCase:     {`"tcp"`, `"TCP"`, `"UDP"`},
 		alike.Whitespace:     {`"x y\n"`, `"x y"`, `"xy"`},
 		alike.TrailingDot:    {`"a.example."`, `"a.example"`, `"b.example"`},
-		alike.NumberFormat: {`"0.0"`, `"0"`, `"0.1"`},
+		alike.NumberFormat:   {`"0.0"`, `"0"`, `"0.1"`},
 		alike.NumberAsString: {`"600"`, `600`, `60`},
 		alike.Duration:       {`"86400"`, `"24h"`, `"24m"`},
 		alike.Instant:        {`"2030-01-01T01:00:00+01:00"`, `"2030-01-01T00:00:00Z"`, `"2030-01-01T01:00:00Z"`},
@@ -34,17 +35,17 @@ var _ = func() bool {
 		alike.OneElement:     {`"{\"k\":[1]}"`, `"{\"k\":1}"`, `"{\"k\":2}"`},
 		alike.Everyone:       {`"{\"k\":{\"AWS\":\"*\"}}"`, `"{\"k\":\"*\"}"`, `"{\"k\":\"x\"}"`},
 	} {
-		prior := `"a":` + spellings[0]
+		prior := `"a":` + forms[0]
 		given(Rules[causeOf(kind)], cases{
-			"respelled": {edit(prior, `"a":`+spellings[1]), "suspect " + string(kind) + " provider: a"},
+			"normalised": {edit(prior, `"a":`+forms[1]), "suspect " + string(kind) + " provider: a"},
 		}, cases{
-			"changed": {edit(prior, `"a":`+spellings[2]), "real config-edit config: a"},
+			"changed": {edit(prior, `"a":`+forms[2]), "real config-edit config: a"},
 		})
 	}
 	return true
 }()
 
-func TestLikenessAloneIsOnlySuspect(t *testing.T) {
+func TestEquivalenceAloneIsOnlySuspect(t *testing.T) {
 	warned := func(then *evidence.Run) {
 		note := evidence.Note{Path: value.Attr("a"), Was: value.Str("24h"), Now: value.Str("86400")}
 		then.Applied, then.Resources = nil, []*evidence.Resource{{Address: "lab_thing.a", WasApplied: true, ApplyNotes: []evidence.Note{note}}}

@@ -17,25 +17,29 @@ var plansUnknown = Rule{
 	Cause: PlansUnknown, Title: "unknown with nothing behind it",
 	FalsePositive: "a value that follows from a file or another input that did change",
 	Advice: Advice{
-		Text:   "If the configuration calls no `timestamp()` or `uuid()` for `{path}`, only the provider can mend this.",
+		Text: "If the configuration calls no `timestamp()` or `uuid()` for `{path}`, " +
+			"only the provider can mend this.",
 		Report: true, NoEdit: true,
 	},
 	ProviderFix: ProviderFix{
 		SDKv2: "set a `Computed` attribute in Create and in Read, even when it is empty, " +
 			"and call `SetNewComputed` in `CustomizeDiff` only when an input has changed.",
-		Framework: "add the `UseStateForUnknown` plan modifier, and plan an unknown in `ModifyPlan` only when an input has changed.",
+		Framework: "add the `UseStateForUnknown` plan modifier, " +
+			"and plan an unknown in `ModifyPlan` only when an input has changed.",
 	},
 	Remedy: Remedy{Patch: WriteEquivalent, Confirm: ByBisecting},
 	matchAttribute: func(c change, d *Difference) Result {
 		mayBeAnInput := d.configured == evidence.Unknown
 		goesUnknown := d.Planned.Kind == value.Unknown || (mayBeAnInput && d.Planned.Contains(value.Unknown))
 		switch {
-		case !goesUnknown || asksForAnother(d):
+		case !goesUnknown || configChangesValue(d):
 			return noMatch
 		case !mayBeAnInput:
-			return suspect(AtPlan, "Nothing that the configuration sets has changed, yet the provider plans a value as unknown.")
+			return suspect(AtPlan, "Nothing that the configuration sets has changed, "+
+				"yet the provider plans a value as unknown.")
 		case !c.dependenciesAreKnown():
-			return unknown("A value is unknown, and without the graph nothing says whether it comes from upstream.").because(NoValues)
+			return unknown("A value is unknown, " +
+				"and without the graph nothing says whether it comes from upstream.").because(NoValues)
 		}
 		j := suspect("", "A value is unknown although nothing upstream changes. "+
 			"Either the provider plans it so, or the configuration calls `timestamp()` or `uuid()`.")
@@ -44,7 +48,7 @@ var plansUnknown = Rule{
 	},
 }
 
-// whyNoEdit says what rules an edit of a root out, or returns "".
+// whyNoEdit says what rules an edit of a causing attribute out, or returns "".
 func (c change) whyNoEdit(d *Difference) string {
 	switch {
 	case d.recurring:
@@ -60,8 +64,8 @@ func (c change) whyNoEdit(d *Difference) string {
 	}
 }
 
-// stageLeft returns the stage that left the state with another value than was configured. Without the stored state it may be the refresh.
-func stageLeft(d *Difference) Stage {
+// stageThatStored returns the stage that stored another value than was configured, or "" if it may be the refresh.
+func stageThatStored(d *Difference) Stage {
 	if d.refreshed == evidence.No || d.recurring {
 		return AtApply
 	}
@@ -71,9 +75,12 @@ func stageLeft(d *Difference) Stage {
 var apiDefault = Rule{
 	Cause: APIDefault, Title: "a value that the API fills in",
 	FalsePositive: "an argument that was removed, or a value that someone set by hand,",
-	Advice:        Advice{Text: "If the value should stay, set `{path}` as the API does{value}.", Report: true, Ignore: true},
+	Advice: Advice{
+		Text: "If the value should stay, set `{path}` as the API does{value}.", Report: true, Ignore: true,
+	},
 	ProviderFix: ProviderFix{
-		SDKv2:     "make the attribute `Optional` and `Computed`, so that the API's value stands where none is configured.",
+		SDKv2: "make the attribute `Optional` and `Computed`, " +
+			"so that the API's value stands where none is configured.",
 		Framework: "make the attribute `Optional` and `Computed`, with the `UseStateForUnknown` plan modifier.",
 	},
 	Remedy: Remedy{Patch: WriteEquivalent},
@@ -83,7 +90,7 @@ var apiDefault = Rule{
 			return noMatch
 		}
 		if noEdit := c.whyNoEdit(d); noEdit != "" {
-			return suspect(stageLeft(d), noEdit+", so the API or the provider filled in what the plan removes.")
+			return suspect(stageThatStored(d), noEdit+", so the API or the provider filled in what the plan removes.")
 		}
 		// A map of the provider's own may still take its entries from the provider's block.
 		if d.computed && d.refreshed == evidence.No && len(d.Path) > 2 {
@@ -98,12 +105,15 @@ var notHonoured = Rule{
 	Cause: NotHonoured, Title: "the state never gets the configured value",
 	FalsePositive: "an apply that is yet to finish, or a variable that has changed,",
 	Advice: Advice{
-		Text:   "The API does not keep this `{path}`, or the provider does not read it back. If the state's value will do, write that{value}.",
+		Text: "The API does not keep this `{path}`, or the provider does not read it back. " +
+			"If the state's value will do, write that{value}.",
 		Report: true, Ignore: true,
 	},
 	ProviderFix: ProviderFix{
-		SDKv2:     "send the attribute in Create and Update. If the API will not take the value, refuse it in a `ValidateDiagFunc`.",
-		Framework: "send the attribute in Create and Update. If the API will not take the value, refuse it in `Validators`.",
+		SDKv2: "send the attribute in Create and Update. If the API will not take the value, " +
+			"refuse it in a `ValidateDiagFunc`.",
+		Framework: "send the attribute in Create and Update. If the API will not take the value, " +
+			"refuse it in `Validators`.",
 	},
 	Remedy: Remedy{Patch: WriteAPIValue},
 	matchAttribute: func(c change, d *Difference) Result {
@@ -111,7 +121,7 @@ var notHonoured = Rule{
 		if noEdit == "" {
 			return noMatch
 		}
-		return suspect(stageLeft(d), noEdit+", yet the state holds another value than the configuration.")
+		return suspect(stageThatStored(d), noEdit+", yet the state holds another value than the configuration.")
 	},
 }
 
@@ -123,7 +133,8 @@ var newDefault = Rule{
 		Once: "Check the provider's changelog for `{path}`. If the planned value suits you, one apply ends it.",
 	},
 	ProviderFix: ProviderFix{
-		SDKv2:     "store the `Default` in existing states, in Read or in one of the `StateUpgraders`; or make it `Computed` instead.",
+		SDKv2: "store the `Default` in existing states, in Read or in one of the `StateUpgraders`; " +
+			"or make it `Computed` instead.",
 		Framework: "store the `Default` in existing states, in Read or in `UpgradeState`.",
 	},
 	Remedy: Remedy{Patch: WriteEquivalent, ApplyOnce: true, Pin: true, Confirm: ByBisecting},
@@ -131,13 +142,16 @@ var newDefault = Rule{
 		isNew := d.Prior.Kind == value.Null && d.Planned.Scalar()
 		switch {
 		case isNew && d.configured == evidence.Unknown && len(c.additions[additionAt(d.Path, d.Planned)]) >= manyTypes:
-			return suspect("", "Resources of several types gain the same attribute with the same value, as they do from a new provider version.")
+			return suspect("", "Resources of several types gain the same attribute with the same value, "+
+				"as they do from a new provider version.")
 		case !plansOwnValue(d) || d.recurring:
 			return noMatch
 		case isNew:
-			return suspect(AtPlan, "The state and the configuration are both null, and the provider plans a value of its own.")
+			return suspect(AtPlan, "The state and the configuration are both null, "+
+				"and the provider plans a value of its own.")
 		case d.edited == evidence.No && !d.Planned.Zero():
-			return suspect(AtPlan, c.whyNoEdit(d)+", and the provider plans a value of its own in place of the state's.")
+			return suspect(AtPlan, c.whyNoEdit(d)+", and the provider plans a value of its own in place "+
+				"of the state's.")
 		default:
 			return noMatch
 		}

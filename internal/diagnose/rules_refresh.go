@@ -22,7 +22,8 @@ const (
 
 // undoesRefresh reports whether the plan only puts back what the state held. Otherwise the configuration has moved too.
 func (c change) undoesRefresh(d *Difference) bool {
-	if d.edited == evidence.No || !d.Stored.Present() || value.Roughly(d.Stored, d.Planned) || (c.FromPlanText() && !d.Planned.Scalar()) {
+	if d.edited == evidence.No || !d.Stored.Present() || value.Roughly(d.Stored, d.Planned) ||
+		(c.FromPlanText() && !d.Planned.Scalar()) {
 		return true
 	}
 	_, equivalent := alike.CompareAt(d.Path, d.Stored, d.Planned)
@@ -32,14 +33,18 @@ func (c change) undoesRefresh(d *Difference) bool {
 var expandedShorthand = Rule{
 	Cause: ExpandedShorthand, Title: "a shorthand is read back in full",
 	FalsePositive: "a list that was narrowed outside Terraform",
-	Advice:        Advice{Text: "If the refreshed elements are all that the shorthand stands for, list them in `{path}`.", Report: true},
+	Advice: Advice{
+		Text: "If the refreshed elements are all that the shorthand stands for, list them in `{path}`.", Report: true,
+	},
 	ProviderFix: ProviderFix{
-		SDKv2:     "in Read, keep the stored shorthand where the API returns all that it stands for.",
-		Framework: "give the attribute a custom type whose semantic equality takes the shorthand for all that it stands for.",
+		SDKv2: "in Read, keep the stored shorthand where the API returns all that it stands for.",
+		Framework: "give the attribute a custom type whose semantic equality takes the shorthand for all that " +
+			"it stands for.",
 	},
 	Remedy: Remedy{Patch: WriteEquivalent},
 	matchAttribute: func(c change, d *Difference) Result {
-		isShorthand := d.Planned.Kind == value.List && len(d.Planned.Items) == 1 && shorthands[strings.ToLower(d.Planned.Items[0].Text)]
+		isShorthand := d.Planned.Kind == value.List && len(d.Planned.Items) == 1 &&
+			shorthands[strings.ToLower(d.Planned.Items[0].Text)]
 		if !isShorthand || len(d.Prior.Items) < 2 || drops(d.Prior, d.Planned) || !c.undoesRefresh(d) {
 			return noMatch
 		}
@@ -52,9 +57,13 @@ var shorthands = map[string]bool{"all": true, "all privileges": true, "any": tru
 var notReadBack = Rule{
 	Cause: NotReadBack, Title: "the refresh loses the value",
 	FalsePositive: "a value that was removed outside Terraform",
-	Advice:        Advice{Text: "If the remote object still has `{path}`, the provider does not read it back.", Report: true, Ignore: true},
+	Advice: Advice{
+		Text:   "If the remote object still has `{path}`, the provider does not read it back.",
+		Report: true, Ignore: true,
+	},
 	ProviderFix: ProviderFix{
-		SDKv2:     "in Read, leave the stored value alone where the API does not return it, rather than `d.Set` an empty one.",
+		SDKv2: "in Read, leave the stored value alone where the API does not return it, " +
+			"rather than `d.Set` an empty one.",
 		Framework: "in Read, keep the prior state's value where the API does not return it.",
 	},
 	Remedy: Remedy{Patch: IgnoreOnly},
@@ -63,11 +72,12 @@ var notReadBack = Rule{
 		if (!isBlanked(d.Prior) && !losesFields) || d.Planned.Zero() || !c.undoesRefresh(d) {
 			return noMatch
 		}
-		return suspect(AtRead, "The refresh gave nothing for a value, or a field of it, that the state held and the configuration still sets.")
+		return suspect(AtRead, "The refresh gave nothing for a value, or a field of it, "+
+			"that the state held and the configuration still sets.")
 	},
 }
 
-// isBlanked reports whether a value is empty, or withheld as APIs do with secrets.
+// isBlanked reports whether a value is empty, or masked as APIs mask secrets: "***", "<redacted>".
 func isBlanked(v value.Value) bool {
 	word := strings.ToLower(strings.Trim(v.Text, "<>[]()*_ "))
 	masked := strings.Contains(v.Text, "***") || word == "redacted" || word == "sensitive" || word == "hidden"
@@ -79,7 +89,8 @@ var twoOwners = Rule{
 	FalsePositive: "the same change made by hand",
 	Advice: Advice{
 		Text: "Manage it either inline or through separate resources, not both. " +
-			"Deleting a separate resource's block destroys what it manages, so put a `removed` block with `destroy = false` in its place.",
+			"Deleting a separate resource's block destroys what it manages, " +
+			"so put a `removed` block with `destroy = false` in its place.",
 		NoEdit: true,
 	},
 	matchAttribute: func(c change, d *Difference) Result {
@@ -87,15 +98,16 @@ var twoOwners = Rule{
 		if owner == nil || !c.undoesRefresh(d) {
 			return noMatch
 		}
-		return drift("The refresh found something that this configuration's `" + owner.Address.Config().Type() + "` manages, and each undoes the other.")
+		return drift("The refresh found something that this configuration's `" +
+			owner.Address.Config().Type() + "` manages, and each undoes the other.")
 	},
 	matchChange: func(c change) Result {
 		owner := c.removedBy()
 		if owner == nil {
 			return noMatch
 		}
-		why := "The last apply updated this configuration's `" + owner.Address.Config().Type() + "`, which removed what this resource manages. " +
-			"Each undoes the other."
+		why := "The last apply updated this configuration's `" + owner.Address.Config().Type() +
+			"`, which removed what this resource manages. Each undoes the other."
 		return drift(why).recurring()
 	},
 }
@@ -108,15 +120,15 @@ func (c change) otherOwner(d *Difference) *evidence.Resource {
 	}
 	for _, other := range c.dependants[c.resource.Address.Config()] {
 		held := c.scalarsOf(other)
-		if held[c.Prior.ID()] && slices.ContainsFunc(added, func(element value.Value) bool { return holdsAll(held, element) }) {
+		if held[c.Prior.ID()] && holdsAny(held, added) {
 			return other
 		}
 	}
 	return nil
 }
 
-// removedBy finds the other half of the fight for an object that vanished: a resource that it refers to,
-// from which the last apply removed an element that the object holds.
+// removedBy finds the resource that deleted this object: one that it refers to, and from which the last apply removed
+// an element with its values. A security group with inline rules does that to a separate rule.
 func (c change) removedBy() *evidence.Resource {
 	last := slices.IndexFunc(c.history, func(earlier earlierRun) bool { return earlier.CleanApply })
 	if !c.vanished() || last < 0 {
@@ -132,7 +144,7 @@ func (c change) removedBy() *evidence.Resource {
 			continue
 		}
 		for _, d := range value.Diff(other.Detail.Prior, other.Detail.Planned) {
-			if slices.ContainsFunc(removedElements(d.Before, d.After), func(element value.Value) bool { return holdsAll(held, element) }) {
+			if holdsAny(held, removedElements(d.Before, d.After)) {
 				return other
 			}
 		}
@@ -148,6 +160,11 @@ func removedElements(prior, planned value.Value) []value.Value {
 	return removed
 }
 
+// holdsAny reports whether every scalar of one of the elements is among the held ones.
+func holdsAny(held map[string]bool, elements []value.Value) bool {
+	return slices.ContainsFunc(elements, func(element value.Value) bool { return holdsAll(held, element) })
+}
+
 func holdsAll(held map[string]bool, element value.Value) bool {
 	texts := slices.DeleteFunc(element.Scalars(), func(text string) bool { return text == "" || text == "false" })
 	return len(texts) > 0 && !slices.ContainsFunc(texts, func(text string) bool { return !held[text] })
@@ -157,7 +174,8 @@ var recurringDrift = Rule{
 	Cause: RecurringDrift, Title: "the refresh undoes every apply",
 	FalsePositive: "a person or a controller that sets the value back",
 	Advice: Advice{
-		Text:   "See whether anything else writes `{path}`. If nothing does and the refreshed value will do, write that{value}.",
+		Text: "See whether anything else writes `{path}`. If nothing does and the refreshed value will do, " +
+			"write that{value}.",
 		Report: true, Ignore: true,
 	},
 	Remedy: Remedy{Patch: WriteAPIValue},
@@ -165,12 +183,14 @@ var recurringDrift = Rule{
 		applied := c.lastApply()
 		then := applied.states()
 		stored, read, planned := then.Upgraded.At(d.Path), then.Prior.At(d.Path), then.Planned.At(d.Path)
-		undidDrift := applied.Action.Compares() && stored.Present() && !value.Roughly(stored, read) && !value.Roughly(read, planned)
+		undidDrift := applied.Action.Compares() && stored.Present() && !value.Roughly(stored, read) &&
+			!value.Roughly(read, planned)
 		if (!undidDrift && !d.recurring) || !c.undoesRefresh(d) {
 			return noMatch
 		}
 		d.recurring = true
-		return suspect(AtRead, "The last apply put this very value right, and the refresh finds another again. No second owner is in sight.")
+		return suspect(AtRead, "The last apply put this very value right, and the refresh finds another again. "+
+			"No second owner is in sight.")
 	},
 }
 
@@ -182,10 +202,11 @@ var changedOutside = Rule{
 		OrApply: "To undo it, apply.", NoEdit: true,
 	},
 	matchAttribute: func(c change, d *Difference) Result {
-		readOtherwiseBefore := c.readByThisVersionBefore() && c.heldAnotherThan(d.Prior, d)
+		readOtherwiseBefore := c.readByThisVersionBefore() && c.cleanPlanHadOtherThan(d.Prior, d)
 		switch {
 		case d.refreshed == evidence.Yes && c.undoesRefresh(d):
-			return drift("The refresh found another value than the state held, and the plan puts the configured one back.").provedIf(readOtherwiseBefore)
+			return drift("The refresh found another value than the state held, " +
+				"and the plan puts the configured one back.").provedIf(readOtherwiseBefore)
 		case d.edited == evidence.No && readOtherwiseBefore:
 			return drift("The earlier, clean plan read another value than this one does.").provedIf(true)
 		default:
@@ -194,8 +215,8 @@ var changedOutside = Rule{
 	},
 }
 
-// readByThisVersionBefore reports whether the same code has read the object and found nothing amiss, so that what it
-// reads now is not its own doing.
+// readByThisVersionBefore reports whether the same provider version read the object in a clean plan. If it reads
+// another value now, the remote object changed.
 func (c change) readByThisVersionBefore() bool {
 	clean, found := c.cleanPlan()
 	version := c.VersionOf(c.resource)
@@ -223,15 +244,22 @@ var deletedOutside = Rule{
 var readSaysGone = Rule{
 	Cause: ReadSaysGone, Title: "gone again after every apply",
 	FalsePositive: "an object that was deleted a second time",
-	Advice:        Advice{Text: "If the object exists, the provider's read cannot find it, and each apply may make another.", Report: true, NoEdit: true},
+	Advice: Advice{
+		Text:   "If the object exists, the provider's read cannot find it, and each apply may make another.",
+		Report: true, NoEdit: true,
+	},
 	ProviderFix: ProviderFix{
-		SDKv2:     "check that Read looks for the id that Create stored, and calls `d.SetId(\"\")` only when the object is gone.",
-		Framework: "check that Read looks for the id that Create stored, and calls `RemoveResource` only when the object is gone.",
+		SDKv2: "check that Read looks for the id that Create stored, " +
+			"and calls `d.SetId(\"\")` only when the object is gone.",
+		Framework: "check that Read looks for the id that Create stored, " +
+			"and calls `RemoveResource` only when the object is gone.",
 	},
 	matchChange: func(c change) Result {
-		if applied := c.lastApply(); !c.vanished() || applied.Action != evidence.Create || applied.InState != evidence.Yes {
+		if applied := c.lastApply(); !c.vanished() || applied.Action != evidence.Create ||
+			applied.InState != evidence.Yes {
 			return noMatch
 		}
-		return suspect(AtRead, "The last apply created it again for the same reason, and once more the refresh finds no object.").recurring()
+		return suspect(AtRead, "The last apply created it again for the same reason, "+
+			"and once more the refresh finds no object.").recurring()
 	},
 }

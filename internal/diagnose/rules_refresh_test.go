@@ -15,8 +15,8 @@ var _ = given(changedOutside, cases{
 		"proved drift changed-outside remote: a",
 	},
 }, cases{
-	"drift and an edit":  {update(ours, theirs, `"a":"new"`, `"a":"new"`), "real config-edit config: a"},
-	"drift off the root": {update(`"a":1,"b":1`, `"a":1,"b":2`, `"a":3,"b":null`, `"a":3,"b":2`), "real config-edit config: a"},
+	"drift and an edit":          {update(ours, theirs, `"a":"new"`, `"a":"new"`), "real config-edit config: a"},
+	"drift of another attribute": {update(`"a":1,"b":1`, `"a":1,"b":2`, `"a":3,"b":null`, `"a":3,"b":2`), "real config-edit config: a"},
 })
 
 const login = `"a":"{\"user\":1,\"word\":2}"`
@@ -36,7 +36,8 @@ func besideARule(port string) testPlan {
 	return update(`"a":[22]`, `"a":[22,443]`, `"a":[22]`, `"a":[22]`).beside(rule, "lab_rule.b lab_thing.a")
 }
 
-// goneAfterItsGroupLost is a rule for port 443 that vanished, after an apply took a port from the group that it refers to.
+// goneAfterItsGroupLost is a rule for port 443 that vanished, after an apply took a port from the group that it refers
+// to.
 func goneAfterItsGroupLost(port string) testPlan {
 	group := resource("lab_group.b", evidence.Update, "", `"ports":[22,`+port+`]`, "", `"ports":[22]`)
 	applied := runOf("2.0.0", group)

@@ -19,7 +19,7 @@ const (
 	CheckBlock   Cause = "check-block"
 )
 
-// realIf is for a rule whose test is one fact of core's.
+// realIf makes a test that gives a proved verdict of real when a fact from core holds.
 func realIf(holds func(change) bool, why string) func(change) Result {
 	return func(c change) Result {
 		if !holds(c) {
@@ -43,7 +43,9 @@ func (c change) isNewToState() bool {
 
 var notInState = Rule{
 	Cause: NotInState, Title: "missing from the state",
-	Advice: Advice{Text: "Check the workspace and the backend, and read the last apply's errors. If the object exists, import it."},
+	Advice: Advice{
+		Text: "Check the workspace and the backend, and read the last apply's errors. If the object exists, import it.",
+	},
 	matchChange: func(c change) Result {
 		wasThere := func(p earlierObject) bool {
 			tried := p.run.BeganApply && p.Action == evidence.Create
@@ -53,9 +55,11 @@ var notInState = Rule{
 		case !c.isNewToState() || c.Base != nil:
 			return noMatch
 		case len(earlierObjects) > 0 && wasThere(earlierObjects[0]):
-			return realChange("The earlier run's configuration had the object too, and this state lacks it.").provedIf(true)
+			return realChange("The earlier run's configuration had the object too, " +
+				"and this state lacks it.").provedIf(true)
 		case c.Unedited:
-			return realChange("By your word the object is not new in the configuration, yet the state lacks it.").provedIf(true)
+			return realChange("By your word the object is not new in the configuration, " +
+				"yet the state lacks it.").provedIf(true)
 		default:
 			return noMatch
 		}
@@ -64,7 +68,9 @@ var notInState = Rule{
 
 var added = Rule{
 	Cause: Added, Title: "new in the configuration",
-	Advice:      Advice{Text: "Review it as an edit. If the object exists already, add an `import` or a `moved` block."},
+	Advice: Advice{
+		Text: "Review it as an edit. If the object exists already, add an `import` or a `moved` block.",
+	},
 	matchChange: realIf(change.isNewToState, "The configuration has the object, and the state does not."),
 }
 
@@ -76,15 +82,19 @@ var removed = Rule{
 
 var deposed = Rule{
 	Cause: Deposed, Title: "left over from a replacement",
-	Advice: Advice{Text: "Check that nothing still uses the old object. The next apply finishes the earlier replacement."},
+	Advice: Advice{
+		Text: "Check that nothing still uses the old object. The next apply finishes the earlier replacement.",
+	},
 	matchChange: realIf(func(c change) bool { return c.leavesTheState() && c.resource.Deposed != "" },
 		"An earlier create_before_destroy could not remove this old object."),
 }
 
 var destroying = Rule{
 	Cause: Destroying, Title: "a destroy plan",
-	Advice:      Advice{Text: "Apply only if you mean to destroy it."},
-	matchChange: realIf(func(c change) bool { return c.leavesTheState() && c.Destroy }, "The plan was made to destroy."),
+	Advice: Advice{Text: "Apply only if you mean to destroy it."},
+	matchChange: realIf(func(c change) bool {
+		return c.leavesTheState() && c.Destroy
+	}, "The plan was made to destroy."),
 }
 
 var tainted = Rule{
@@ -98,7 +108,8 @@ var taintedAgain = Rule{
 	Cause: TaintedAgain, Title: "tainted by every apply",
 	FalsePositive: "a provisioner that keeps failing",
 	Advice: Advice{
-		Text:   "Read the error of the last apply: another would replace the object and taint it again. If it is whole, `{tool} untaint` keeps it.",
+		Text: "Read the error of the last apply: another would replace the object and taint it again. " +
+			"If it is whole, `{tool} untaint` keeps it.",
 		Report: true, NoEdit: true,
 	},
 	ProviderFix: ProviderFix{
@@ -107,15 +118,19 @@ var taintedAgain = Rule{
 	},
 	Remedy: Remedy{Confirm: ByAdvice},
 	matchChange: func(c change) Result {
-		applies := slices.DeleteFunc(c.earlierObjects(), func(p earlierObject) bool { return !p.run.BeganApply || !p.Action.Changes() })
+		applies := slices.DeleteFunc(c.earlierObjects(), func(p earlierObject) bool {
+			return !p.run.BeganApply || !p.Action.Changes()
+		})
 		if !c.replacedFor(evidence.Tainted) || len(applies) == 0 || applies[0].run.CleanApply {
 			return noMatch
 		}
 		switch last := applies[0]; {
 		case last.ApplyRejected:
-			return suspect(AtApply, "The last apply tainted the object, because core rejected the provider's answer.").recurring()
+			return suspect(AtApply, "The last apply tainted the object, "+
+				"because core rejected the provider's answer.").recurring()
 		case last.Action == evidence.Replace && (last.Reason == evidence.Tainted || !last.states().Prior.Present()):
-			return suspect(AtApply, "The last apply replaced the object and failed, and the new one is tainted too.").recurring()
+			return suspect(AtApply, "The last apply replaced the object and failed, "+
+				"and the new one is tainted too.").recurring()
 		default:
 			return noMatch
 		}

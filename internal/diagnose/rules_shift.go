@@ -19,8 +19,10 @@ const IndexShift Cause = "count-index-shift"
 var indexShift = Rule{
 	Cause: IndexShift, Title: "a count list shifted", UnprovedTitle: "looks like an edit that shifted a count list",
 	FalsePositive: "values that are worked out from `count.index`",
-	Advice: Advice{Text: "If you removed, added or reordered elements, change `count` to `for_each` and add these blocks. " +
-		"For each `KEY_n`, write the key of the element that is now at index n. Then plan again, and apply only if no object that stays is replaced."},
+	Advice: Advice{Text: "If you removed, added or reordered elements, " +
+		"change `count` to `for_each` and add these blocks. " +
+		"For each `KEY_n`, write the key of the element that is now at index n. Then plan again, " +
+		"and apply only if no object that stays is replaced."},
 }
 
 // Shift is a `count` list in which the elements moved, so that instances take over their neighbours' values.
@@ -35,7 +37,7 @@ type Shift struct {
 
 type list struct{ unit, before, after string }
 
-// findShifts judges the instances that are planned to take the values that a neighbour has now.
+// findShifts classifies the instances that are planned to take the values that a neighbour has now.
 func findShifts(findings []Finding, run *evidence.Run) {
 	lists := map[list]map[int]*Finding{}
 	for i := range findings {
@@ -92,7 +94,7 @@ func sourcesIn(instances map[int]*Finding) map[int]int {
 	return sources
 }
 
-// changingPaths lists the roots whose planned values are known.
+// changingPaths lists the causing attributes whose planned values are known.
 func changingPaths(instances map[int]*Finding, indexes []int) []value.Path {
 	var paths []value.Path
 	for _, index := range indexes {
@@ -122,7 +124,8 @@ func mayBeArithmetic(instances map[int]*Finding, sources map[int]int, paths []va
 		allNumbers, steps[planned-prior] = allNumbers && priorErr == nil && plannedErr == nil, true
 	}
 	countsUp := allNumbers && len(steps) == 1
-	// Numbered names or subnets in a list that shrinks or grows are a list after all, unless each object keeps a value of its own.
+	// Numbered names or subnets in a list that shrinks or grows are a list after all, unless each object keeps a value
+	// of its own.
 	return !resized || countsUp || keepsOwnValue(instances, sources)
 }
 
@@ -136,7 +139,8 @@ func keepsOwnValue(instances map[int]*Finding, sources map[int]int) bool {
 		own, neighbour := instances[index].Detail, instances[source].Detail
 		for i, name := range own.Config.Keys {
 			configured := own.Config.Items[i]
-			if hasContent(configured) && value.Equal(configured, own.Prior.Field(name)) && !value.Roughly(configured, neighbour.Prior.Field(name)) {
+			if hasContent(configured) && value.Equal(configured, own.Prior.Field(name)) &&
+				!value.Roughly(configured, neighbour.Prior.Field(name)) {
 				return true
 			}
 		}
@@ -144,7 +148,8 @@ func keepsOwnValue(instances map[int]*Finding, sources map[int]int) bool {
 	return false
 }
 
-// continueToTheEnd adds the instance at the list's end, which is created or deleted, and whose values the evidence may lack.
+// continueToTheEnd adds the instance at the list's end, which is created or deleted, and whose values the evidence may
+// lack.
 func continueToTheEnd(instances map[int]*Finding, indexes []int, sources map[int]int) {
 	for _, index := range indexes {
 		neighbour, continues := sources[index-1]
@@ -186,7 +191,8 @@ func markShift(shift *Shift, instances map[int]*Finding, sources map[int]int, un
 		}
 		finding.Shift = shift
 		finding.Result = indexShift.label(realChange(
-			"The elements of a list moved, so with `count` each instance is planned to take over its neighbour's values.").provedIf(finding.Proved))
+			"The elements of a list moved, so with `count` each instance is planned to take over its " +
+				"neighbour's values.").provedIf(finding.Proved))
 		for i := range finding.Differences {
 			if finding.Differences[i].Causing {
 				finding.Differences[i].Result = finding.Result

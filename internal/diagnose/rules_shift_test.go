@@ -9,7 +9,8 @@ import (
 	"github.com/tftrace/tftrace/internal/evidence"
 )
 
-// counted is a count list whose values, written with blanks between them, are replaced. Further members may name {i}, the index.
+// counted is a count list whose values, written with blanks between them, are replaced. Further members may name {i},
+// the index.
 func counted(before, after, further string) testPlan {
 	s, now := testPlan{Run: runOf("2.0.0")}, strings.Fields(after)
 	for i, was := range strings.Fields(before) {

@@ -4,7 +4,7 @@ import (
 	"github.com/tftrace/tftrace/internal/evidence"
 )
 
-// The causes of a change that the evidence cannot judge.
+// The causes of a change that the evidence cannot classify.
 const (
 	NoValues       Cause = "no-values"
 	EditOrDrift    Cause = "edit-or-drift"
@@ -20,7 +20,8 @@ var noValues = Rule{
 	matchChange: func(c change) Result {
 		switch {
 		case c.resource.Action == evidence.Read && c.resource.Reason == evidence.ConfigUnknown:
-			return unknown("An argument of the data source is unknown, and without the graph nothing says where it comes from.")
+			return unknown("An argument of the data source is unknown, " +
+				"and without the graph nothing says where it comes from.")
 		case c.resource.Action == evidence.Read:
 			return unknown("The evidence does not say why the read is deferred.")
 		case c.resource.Action.Compares():
@@ -38,7 +39,8 @@ var editOrDrift = Rule{
 		if d.refreshed != evidence.Unknown {
 			return noMatch
 		}
-		return unknown("The values really differ. Without the stored state, an edit cannot be told from a change outside Terraform.")
+		return unknown("The values really differ. Without the stored state, " +
+			"an edit cannot be told from a change outside Terraform.")
 	},
 	matchChange: func(c change) Result {
 		if c.resource.Action != evidence.Create || c.resource.InState != evidence.Unknown {
@@ -52,8 +54,9 @@ var addedOrDropped = Rule{
 	Cause: AddedOrDropped, Title: "a value only comes or goes",
 	Remedy: Remedy{Confirm: ByPlanningBase},
 	matchAttribute: func(c change, d *Difference) Result {
-		choosesAnotherBlock := !d.Prior.Scalar() && !d.Planned.Scalar() && d.Prior.Empty() != d.Planned.Empty() && c.swapsBlocks(d)
-		if choosesAnotherBlock || c.appliedAsSent(d) || c.wasCleanWithAnother(d) {
+		choosesAnotherBlock := !d.Prior.Scalar() && !d.Planned.Scalar() && d.Prior.Empty() != d.Planned.Empty() &&
+			c.swapsBlocks(d)
+		if choosesAnotherBlock || c.appliedAsSent(d) || c.wasCleanWithOtherValue(d) {
 			return noMatch
 		}
 		outside := ""
@@ -93,7 +96,8 @@ func (c change) classifyFragment(visible Result) Result {
 	if !c.detail.Fragment || !c.FromPlanText() || !looksHarmless {
 		return noMatch
 	}
-	return unknown("The printed block is cut short or garbled, and the missing lines may hold a real change.").because(CutShort)
+	return unknown("The printed block is cut short or garbled, " +
+		"and the missing lines may hold a real change.").because(CutShort)
 }
 
 // ambiguousCall is the outcome of sharedResult.
@@ -103,9 +107,11 @@ var unexplained = Rule{
 	Cause: Unexplained, Title: "the values do not explain it",
 	matchChange: func(c change) Result {
 		if c.resource.Action == evidence.Replace {
-			return unknown("No attribute that differs accounts for the replacement. A taint or a write-only attribute would.")
+			return unknown("No attribute that differs accounts for the replacement. " +
+				"A taint or a write-only attribute would.")
 		}
-		return unknown("The values and marks in the evidence are equal, so the difference is one that it does not hold, " +
+		return unknown("The values and marks in the evidence are equal, " +
+			"so the difference is one that it does not hold, " +
 			"such as a dynamic value's type.")
 	},
 }

@@ -52,8 +52,8 @@ var _ = given(ambiguousCall, cases{
 })
 
 func TestNoAddressGetsAValueThatMayBeItsSiblings(t *testing.T) {
-	if root := agreeing().finding().Differences[0]; root.Prior.Present() || root.Planned.Present() {
-		t.Errorf("got %+v", root)
+	if attribute := agreeing().finding().Differences[0]; attribute.Prior.Present() || attribute.Planned.Present() {
+		t.Errorf("got %+v", attribute)
 	}
 }
 
@@ -73,7 +73,7 @@ var _ = given(addedOrDropped, cases{
 func fragment(r *evidence.Resource) { r.Detail.Fragment = true }
 
 var _ = given(cutShort, cases{
-	"a respelling is all that is left": {edit(seconds, hours).printed().with(fragment), "unknown cut-short: a"},
+	"a normalisation is all that is left": {edit(seconds, hours).printed().with(fragment), "unknown cut-short: a"},
 }, cases{
 	"the block is whole": {edit(seconds, hours).printed(), "suspect duration-spelling provider: a"},
 })

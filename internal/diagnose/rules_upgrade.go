@@ -63,27 +63,32 @@ var upgradeGap = Rule{
 			return suspect(AtUpgrade, "The provider's state upgrade changed the value that the state file holds.")
 		case seenBefore || !c.resource.SchemaUpgraded:
 			return noMatch
-		case lacksConfiguredValue(d) && !c.heldAnotherThan(d.Planned, d):
-			return suspect(AtUpgrade, "The provider upgraded this object's state, and left a zero value where the configuration has another.")
-		case d.configured == evidence.No && d.Planned.Unset() && !c.heldAnotherThan(d.Planned, d):
-			return suspect(AtUpgrade, "The provider upgraded this object's state, and left a value that the configuration does not set.")
+		case lacksConfiguredValue(d) && !c.cleanPlanHadOtherThan(d.Planned, d):
+			return suspect(AtUpgrade, "The provider upgraded this object's state, "+
+				"and left a zero value where the configuration has another.")
+		case d.configured == evidence.No && d.Planned.Unset() && !c.cleanPlanHadOtherThan(d.Planned, d):
+			return suspect(AtUpgrade, "The provider upgraded this object's state, "+
+				"and left a value that the configuration does not set.")
 		default:
 			return noMatch
 		}
 	},
 }
 
-// upgraderChanged reports whether the state upgrade lost, changed or made up a root's value. Only a recording shows that.
+// upgraderChanged reports whether the state upgrade lost, changed or made up a causing attribute's value. Only a
+// recording shows that.
 func (c change) upgraderChanged(d *Difference) bool {
-	return c.Stored.Present() && d.InStateFile.Present() && d.Stored.Present() && !value.Roughly(d.InStateFile, d.Stored)
+	return c.Stored.Present() && d.InStateFile.Present() && d.Stored.Present() &&
+		!value.Roughly(d.InStateFile, d.Stored)
 }
 
 func lacksConfiguredValue(d *Difference) bool {
 	return d.Prior.Zero() && d.Prior.Kind != value.Missing && d.configured != evidence.No
 }
 
-// heldAnotherThan reports whether an earlier, clean plan began from another value of a root than the one given.
-func (c change) heldAnotherThan(v value.Value, d *Difference) bool {
+// cleanPlanHadOtherThan reports whether an earlier, clean plan began from another value of a causing attribute than the
+// one given.
+func (c change) cleanPlanHadOtherThan(v value.Value, d *Difference) bool {
 	clean, found := c.cleanPlan()
 	before := c.counterpart(clean.states().Prior, c.paired, d.Path)
 	return found && before.Present() && !value.Roughly(before, v)
@@ -97,12 +102,16 @@ var importGap = Rule{
 		OrApply: "If it has, one apply fills in the state.", Report: true, Ignore: true,
 	},
 	ProviderFix: ProviderFix{
-		SDKv2:     "set the attribute in Read or in the `Importer`; if the API cannot tell it, add a `DiffSuppressFunc` for that case.",
-		Framework: "set the attribute in Read or in `ImportState`; if the API cannot tell it, use `RequiresReplaceIf` for that case.",
+		SDKv2: "set the attribute in Read or in the `Importer`; if the API cannot tell it, " +
+			"add a `DiffSuppressFunc` for that case.",
+		Framework: "set the attribute in Read or in `ImportState`; if the API cannot tell it, " +
+			"use `RequiresReplaceIf` for that case.",
 	},
 	Remedy: Remedy{Patch: IgnoreOnly, ApplyOnce: true},
 	matchAttribute: func(c change, d *Difference) Result {
-		imported := c.resource.Imported || slices.ContainsFunc(c.earlierObjects(), func(p earlierObject) bool { return p.Imported })
+		imported := c.resource.Imported || slices.ContainsFunc(c.earlierObjects(), func(p earlierObject) bool {
+			return p.Imported
+		})
 		if !imported || !lacksConfiguredValue(d) || d.recurring {
 			return noMatch
 		}

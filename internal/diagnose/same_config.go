@@ -14,8 +14,9 @@ const (
 	schemaMayDiffer schemaChange = true
 )
 
-// sameConfigValue says whether two values were written alike. A new schema can add an attribute, or turn a block into one,
-// with no edit; what else it could have done is left open. isBlock is set for a value known not to be a map.
+// sameConfigValue says whether the same configuration text could give both values. A new schema can add an attribute,
+// or turn a block into one, with no edit: the former is Yes, the latter Unknown. isBlock is set for a value known not
+// to be a map.
 func sameConfigValue(then, now value.Value, change schemaChange, isBlock bool) evidence.Tristate {
 	switch {
 	case then.Kind == value.Map && now.Kind == value.Map:
@@ -74,12 +75,13 @@ func retyped(then, now value.Value) bool {
 	}
 	noBlocks := func(v value.Value) bool { return v.Unset() || (v.Kind == value.List && v.Empty()) }
 	oneBlock := func(list, object value.Value) bool {
-		return list.Kind == value.List && len(list.Items) == 1 && object.Kind == value.Map && value.Roughly(list.Items[0], object)
+		return list.Kind == value.List && len(list.Items) == 1 && object.Kind == value.Map &&
+			value.Roughly(list.Items[0], object)
 	}
 	return (noBlocks(then) && noBlocks(now)) || oneBlock(then, now) || oneBlock(now, then)
 }
 
-// both is "and" for facts.
+// both is the logical and of two Tristates.
 func both(a, b evidence.Tristate) evidence.Tristate {
 	if a == evidence.No || b == evidence.No {
 		return evidence.No

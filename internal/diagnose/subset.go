@@ -7,13 +7,14 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// This file tells a value that only gains or loses something from one in which a set value becomes another.
+// This file tells a value that only gains or loses a part, as [a] to [a, b], from one that becomes another.
 
 func onlyAddsOrDrops(d *Difference) bool {
 	return drops(d.Prior, d.Planned) || drops(d.Planned, d.Prior)
 }
 
-// drops reports whether less is more with something left out: the whole value, elements, keys, or fields inside its JSON.
+// drops reports whether less is more with something left out: the whole value, elements, keys, or fields inside its
+// JSON.
 func drops(more, less value.Value) bool {
 	if more.Kind == value.Unknown || less.Kind == value.Unknown || more.Unset() {
 		return false
@@ -28,7 +29,7 @@ func drops(more, less value.Value) bool {
 	return !more.Scalar() && more.Kind == less.Kind && holds(more, less) && !holds(less, more)
 }
 
-// holds reports whether each part of less that sets anything is in more, in the same spelling or a like one.
+// holds reports whether each part of less that sets anything is in more, in the same format or a like one.
 func holds(more, less value.Value) bool {
 	switch {
 	case less.Unset() || less.Empty() || less.Kind == value.Unknown || !less.Present() || value.Roughly(more, less):

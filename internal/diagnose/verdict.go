@@ -1,6 +1,6 @@
 package diagnose
 
-// This file holds the words in which a change is judged, as the JSON report spells them.
+// This file holds the verdicts, origins and stages, as the JSON report names them.
 
 // Verdict says whether a change means anything.
 type Verdict string
@@ -15,7 +15,8 @@ const (
 	Real     Verdict = "real"
 )
 
-// Verdicts lists the verdicts from the most harmless to the least. A resource takes the last that one of its roots has.
+// Verdicts lists the verdicts from the most harmless to the least. A resource takes the last that one of its causing
+// attributes has.
 var Verdicts = []Verdict{Spurious, Suspect, KnockOn, Unknown, Drift, Real}
 
 // Noise reports whether the change is spurious or looks so.

@@ -44,7 +44,7 @@ func (c change) cameWith(j Result) *Upgrade {
 	if clean, found := c.cleanPlan(); found {
 		return c.upgradeSince(clean)
 	}
-	// Without an earlier plan, only the faults that new versions bring are laid to one.
+	// Without an earlier plan, an upgrade is blamed only for the causes that are typical of upgrades.
 	typicalOfVersions := j.Stage == AtPlan || j.Stage == AtUpgrade || j.Rule().Remedy.Pin
 	if len(c.earlierObjects()) == 0 && j.Origin == ByProvider && typicalOfVersions {
 		return c.lockedUpgrade()

@@ -1,20 +1,19 @@
-// Package alike tells whether two different values may be one value in two spellings.
-//
-// It goes by the shape of the values alone, so a likeness proves nothing: "1.1" is like "1.10".
+// Package alike tells whether two different values may be one value in two formats, as "86400" and "24h" are. It goes
+// by the values alone, so it proves nothing: "1.1" and "1.10" are one number, but two releases.
 package alike
 
 import "github.com/tftrace/tftrace/internal/value"
 
-// Equivalence says how two different values are alike.
+// Equivalence says in which ways two different values may mean the same.
 type Equivalence struct {
-	// Kind is the most telling of Kinds. It is Emptiness only when nothing else differs,
+	// Kind is the first of Kinds. It is Emptiness only when nothing else differs,
 	// and never a Quantity for a JSON or YAML text.
 	Kind Kind
-	// Kinds are all that it took, the most telling first.
+	// Kinds are all the normalisations that it took, in the order of Normalisations.
 	Kinds []Kind
 	// Description never quotes a value, a key or a length.
 	Description string
-	// Advice stands in for the Spelling's, where the two values allow a better one.
+	// Advice replaces the Normalisation's, where the two values allow a better one.
 	Advice string
 	// GaveUp says that a comparer reached a limit before it knew the answer: the values may be alike or not.
 	GaveUp bool
@@ -24,7 +23,8 @@ type Equivalence struct {
 // values, and when either is masked or has an absent or unknown part.
 func Compare(prior, planned value.Value) (Equivalence, bool) { return CompareAt(nil, prior, planned) }
 
-// CompareAt is Compare for the values at a path, whose last name tells a version from a decimal and a path from a prefix.
+// CompareAt is Compare for the values at a path, whose last name tells a version from a decimal and a path from a
+// prefix.
 func CompareAt(path value.Path, prior, planned value.Value) (Equivalence, bool) {
 	if !fullyKnown(prior) || !fullyKnown(planned) || value.Equal(prior, planned) {
 		return Equivalence{}, false

@@ -11,8 +11,8 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// recordedKinds lists every root attribute that is alike; no other may be.
-// The edits among them are why a likeness is no proof.
+// recordedKinds lists every causing attribute that is alike; no other may be.
+// The edits among them are why an equivalence is no proof.
 var recordedKinds = map[string]map[string]Kind{
 	"quirk-perpetual": {
 		"quirk6_profile.empty_map labels": Emptiness, "quirk6_profile.empty_string description": Emptiness,
@@ -40,7 +40,7 @@ var recordedKinds = map[string]map[string]Kind{
 	},
 }
 
-func TestRecordedRoots(t *testing.T) {
+func TestRecordedAttributes(t *testing.T) {
 	for name, want := range recordedKinds {
 		dir := fixtures.Unpack(t, name)
 		text, err := os.ReadFile(filepath.Join(dir, "plan.json"))
@@ -54,9 +54,9 @@ func TestRecordedRoots(t *testing.T) {
 		got := map[string]Kind{}
 		for _, expected := range fixtures.Expected(t, dir).Changes {
 			change := changes[expected.Address]
-			for _, root := range expected.RootAttributes {
-				if equivalence, ok := Compare(change.Field("before").Field(root), change.Field("after").Field(root)); ok {
-					got[expected.Address+" "+root] = equivalence.Kind
+			for _, attribute := range expected.RootAttributes {
+				if equivalence, ok := Compare(change.Field("before").Field(attribute), change.Field("after").Field(attribute)); ok {
+					got[expected.Address+" "+attribute] = equivalence.Kind
 				}
 			}
 		}

@@ -49,18 +49,18 @@ func TestLargeValuesAreDecided(t *testing.T) {
 		pair
 		want Kind
 	}{
-		"YAML indented anew":      {texts(yaml, manifest(large, "  ", 80)), YAMLFormat},
-		"YAML edited at its end":  {texts(yaml, manifest(large, "  ", 81)), ""},
-		"XML indented anew":       {texts(xml("\n", "x"), xml("\n  ", "x")), XMLFormat},
-		"XML edited at its end":   {texts(xml("\n", "x"), xml("\n  ", "y")), ""},
-		"YAML in base64":          {texts(base64.StdEncoding.EncodeToString([]byte(yaml)), yaml), Base64},
-		"a huge text, not YAML":   {texts(notYAML, notYAML+"y"), ""},
-		"JSON reordered":          {texts(rules(forwards, "x"), rules(backwards, "x")), Order},
-		"JSON reordered, edited":  {texts(rules(forwards, "x"), rules(backwards, "y")), ""},
-		"deep JSON respelled":     {texts(deep(rules(forwards, "x")), deep(rules(forwards, "X"))), LetterCase},
-		"deep JSON edited":        {texts(deep(rules(forwards, "x")), deep(rules(forwards, "y"))), ""},
-		"each duration respelled": {pair{minutes, listOf(count, func(i int) string { return fmt.Sprint(60*(i+1), "s") })}, Duration},
-		"each duration edited":    {pair{minutes, listOf(count, func(i int) string { return fmt.Sprint(60*i+1, "s") })}, ""},
+		"YAML indented anew":       {texts(yaml, manifest(large, "  ", 80)), YAMLFormat},
+		"YAML edited at its end":   {texts(yaml, manifest(large, "  ", 81)), ""},
+		"XML indented anew":        {texts(xml("\n", "x"), xml("\n  ", "x")), XMLFormat},
+		"XML edited at its end":    {texts(xml("\n", "x"), xml("\n  ", "y")), ""},
+		"YAML in base64":           {texts(base64.StdEncoding.EncodeToString([]byte(yaml)), yaml), Base64},
+		"a huge text, not YAML":    {texts(notYAML, notYAML+"y"), ""},
+		"JSON reordered":           {texts(rules(forwards, "x"), rules(backwards, "x")), Order},
+		"JSON reordered, edited":   {texts(rules(forwards, "x"), rules(backwards, "y")), ""},
+		"deep JSON normalised":     {texts(deep(rules(forwards, "x")), deep(rules(forwards, "X"))), LetterCase},
+		"deep JSON edited":         {texts(deep(rules(forwards, "x")), deep(rules(forwards, "y"))), ""},
+		"each duration normalised": {pair{minutes, listOf(count, func(i int) string { return fmt.Sprint(60*(i+1), "s") })}, Duration},
+		"each duration edited":     {pair{minutes, listOf(count, func(i int) string { return fmt.Sprint(60*i+1, "s") })}, ""},
 	} {
 		if got, ok := Compare(c.pair[0], c.pair[1]); got.Kind != c.want || ok != (c.want != "") || got.GaveUp {
 			t.Errorf("%s: got %+v, want %q", name, got, c.want)

@@ -47,8 +47,10 @@ func withoutSlash(texts textPair) textPair {
 			return "", false
 		}
 		// The prefix "logs" matches more than "logs/" does.
-		isPath := slices.ContainsFunc([]string{"path", "mount", "directory"}, texts.nameHolds) && !texts.nameHolds("prefix")
-		return bare, isPath || strings.HasPrefix(bare, "https://") || strings.HasPrefix(bare, "http://") || texts.namesURL()
+		isPath := slices.ContainsFunc([]string{"path", "mount", "directory"}, texts.nameHolds) &&
+			!texts.nameHolds("prefix")
+		return bare, isPath || strings.HasPrefix(bare, "https://") || strings.HasPrefix(bare, "http://") ||
+			texts.namesURL()
 	})
 }
 
@@ -93,7 +95,8 @@ var ipv6 = Normalisation{
 
 func normaliseIPv6(texts textPair) textPair {
 	// Letter case alone is a kind of its own.
-	if len(texts.prior) > maxAddress || !strings.Contains(texts.prior, ":") || strings.EqualFold(texts.prior, texts.planned) {
+	if len(texts.prior) > maxAddress || !strings.Contains(texts.prior, ":") ||
+		strings.EqualFold(texts.prior, texts.planned) {
 		return texts
 	}
 	prior, priorMask, _ := strings.Cut(texts.prior, "/")

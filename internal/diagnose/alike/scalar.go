@@ -6,7 +6,7 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// scalars compares two unequal values as single words or amounts. It takes off one kind of difference after another.
+// scalars compares two unequal values as single words or amounts. It strips one kind of difference after another.
 func (m *matcher) scalars(prior, planned value.Value) ([]Kind, bool) {
 	if meansUnset(prior, planned) || meansUnset(planned, prior) {
 		return []Kind{NumberAsString}, true
@@ -99,7 +99,8 @@ func (m *matcher) sameQuantity(a, b string) (Kind, bool) {
 // maxQuantity is the length past which a text is no amount or time.
 const maxQuantity = 100
 
-// mayBeQuantity spares most texts the readings. A quantity opens with a number, with the P of a period, or with a weekday.
+// mayBeQuantity spares most texts the readings. A quantity opens with a number, with the P of a period, or with a
+// weekday.
 func mayBeQuantity(text string) bool {
 	if len(text) > maxQuantity || !strings.ContainsAny(text, "0123456789") {
 		return false

@@ -39,7 +39,8 @@ type reading struct {
 	amount string
 }
 
-// sizeText has the groups: amount, unit without a prefix, prefix, what follows the prefix, prefix of a unit in lower case.
+// sizeText has the groups: amount, unit without a prefix, prefix, what follows the prefix, prefix of a unit in lower
+// case.
 var sizeText = regexp.MustCompile(`^` + decimal + ` ?(?:(m|B|(?i:vcpu))|([kKMGTP])(i?B?)|([kmgtp])b)?$`)
 
 func sizeReadings(text string) []reading {

@@ -76,7 +76,7 @@ func withoutSingleQuotes(long, _ string) (string, bool) {
 	return inner, opens && closes && inner != "" && !strings.Contains(inner, "'")
 }
 
-// unquoted returns what stands within double quotes, or else the text itself.
+// unquoted returns what is within double quotes, or else the text itself.
 // DNS cuts a long record into several strings, "v=DKIM1; p=MIIB" "IjANBg", which a reader joins.
 func unquoted(text string) string {
 	if !strings.HasPrefix(text, `"`) {

@@ -21,7 +21,7 @@ var xmlFormat = Normalisation{
 	wording:       "XML formatting",
 }
 
-// sameXML passes over indentation, the order and quoting of attributes, entities, comments and the declaration.
+// sameXML skips indentation, the order and quoting of attributes, entities, comments and the declaration.
 // The order of elements counts, as it does to most readers of XML.
 func sameXML(a, b string) bool {
 	a, b = strings.TrimSpace(a), strings.TrimSpace(b)
@@ -36,7 +36,7 @@ func sameXML(a, b string) bool {
 	return ok && first == second
 }
 
-// canonicalXML writes a text in a form that two spellings of it share.
+// canonicalXML writes a text in a form that two formats of it share.
 func canonicalXML(text string) (string, bool) {
 	decoder := xml.NewDecoder(strings.NewReader(text))
 	// Terraform's strings are UTF-8, whatever the declaration says.

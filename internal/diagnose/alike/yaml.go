@@ -75,12 +75,12 @@ func (m *matcher) yamlStream(text string) []value.Value {
 		case err != nil || len(document.Content) != 1:
 			return nil
 		}
-		root := document.Content[0]
-		if root.ShortTag() == "!!null" && root.Value == "" {
+		top := document.Content[0]
+		if top.ShortTag() == "!!null" && top.Value == "" {
 			continue
 		}
-		content, ok := m.fromYAML(root, 0)
-		if !ok || !holdsData(root) {
+		content, ok := m.fromYAML(top, 0)
+		if !ok || !holdsData(top) {
 			return nil
 		}
 		stream = append(stream, content)
@@ -88,13 +88,13 @@ func (m *matcher) yamlStream(text string) []value.Value {
 }
 
 // holdsData tells a mapping or sequence from commands such as `echo step: one`.
-func holdsData(root *yaml.Node) bool {
-	for i := 0; root.Kind == yaml.MappingNode && i < len(root.Content); i += 2 {
-		if key := root.Content[i]; key.Style == 0 && strings.Contains(key.Value, " ") {
+func holdsData(top *yaml.Node) bool {
+	for i := 0; top.Kind == yaml.MappingNode && i < len(top.Content); i += 2 {
+		if key := top.Content[i]; key.Style == 0 && strings.Contains(key.Value, " ") {
 			return false
 		}
 	}
-	return root.Kind == yaml.MappingNode || root.Kind == yaml.SequenceNode
+	return top.Kind == yaml.MappingNode || top.Kind == yaml.SequenceNode
 }
 
 // fromYAML pays for each node that it makes, which bounds the expansion of aliases.
@@ -155,7 +155,7 @@ func yamlScalar(node *yaml.Node) value.Value {
 	case "!!bool":
 		return value.Value{Kind: value.Bool, Text: strings.ToLower(node.Value)}
 	case "!!int", "!!float":
-		// 0644 is octal. Other numbers keep their spelling, since 1.10 may be a release.
+		// 0644 is octal. Other numbers keep their format, since 1.10 may be a release.
 		if whole, err := strconv.ParseInt(node.Value, 0, 64); err == nil {
 			return value.Value{Kind: value.Number, Text: strconv.FormatInt(whole, 10)}
 		}

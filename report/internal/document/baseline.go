@@ -15,7 +15,8 @@ type BaselineEntry struct {
 	Roots    []BaselineRoot   `json:"roots"`
 }
 
-// BaselineRoot is a path that causes a known change. The path is empty where the whole object stands in for a root.
+// BaselineRoot is a path that causes a known change. The path is empty where the whole object stands in for a causing
+// attribute.
 type BaselineRoot struct {
 	Path string `json:"path"`
 	// Digest covers the prior and the planned value.

@@ -20,7 +20,7 @@ const (
 	Framework SDK = "Plugin framework"
 )
 
-// Fault is the judgement of one root, which may not be that of its change.
+// Fault is the result of one causing attribute, which may not be that of its change.
 type Fault struct {
 	Stage       diagnose.Stage
 	Title, Why  string
@@ -33,7 +33,7 @@ type Bug struct {
 	Type     string
 	// Attribute is the path as the provider's schema has it, without keys and indexes. It is empty for a whole object.
 	Attribute string
-	// Findings are never empty. Their changes have only the roots that belong to this bug.
+	// Findings are never empty. Their changes have only the causing attributes that belong to this bug.
 	Findings []Finding
 }
 
@@ -96,21 +96,22 @@ func (o *Outline) bugsIn(parts []*Change) []Bug {
 	return bugs
 }
 
-// split returns a change once for each bug that it shows. A root that is no fault of the provider's stays with the first.
+// split returns a change once for each bug that it shows. A causing attribute that is no fault of the provider's stays
+// with the first.
 func (o *Outline) split(c *Change) []*Change {
 	var faults, others []Attribute
-	for _, root := range roots(c.Attributes) {
-		if root.Fault != nil {
-			faults = append(faults, root)
+	for _, attribute := range causingAttributes(c.Attributes) {
+		if attribute.Fault != nil {
+			faults = append(faults, attribute)
 		} else {
-			others = append(others, root)
+			others = append(others, attribute)
 		}
 	}
-	type rootKey struct {
+	type attributeKey struct {
 		attribute string
 		cause     diagnose.Cause
 	}
-	byBug := groups(faults, func(a Attribute) rootKey { return rootKey{schemaPath(a.Path), a.Cause} })
+	byBug := groups(faults, func(a Attribute) attributeKey { return attributeKey{schemaPath(a.Path), a.Cause} })
 	isOneBug := len(byBug) == 1 && len(others) == 0
 	if isOneBug || len(byBug) == 0 {
 		return []*Change{c}
@@ -124,7 +125,7 @@ func (o *Outline) split(c *Change) []*Change {
 	return parts
 }
 
-// narrowedTo returns a change as if it had only some of its roots, which share a cause.
+// narrowedTo returns a change as if it had only some of its causing attributes, which share a cause.
 func narrowedTo(c Change, own []Attribute) *Change {
 	lead := own[0]
 	if advised := c.Attributes[0].Path; !advised.Same(lead.Path) && c.Next.Text != "" {
@@ -152,3 +153,6 @@ func StoredEarlier(c *Change) bool {
 	}
 	return len(c.Attributes) > 0 && passedOn(c.Attributes[0])
 }
+
+// AskForBugReport is the sentence of advice that asks for a bug report. The bug report itself leaves it out.
+const AskForBugReport = " Report it upstream: `--format markdown` writes the issue."

@@ -21,18 +21,18 @@ const leastShared = 4
 // Contrast writes a value with the part that differs from the other marked, within a width.
 // A long value is cut around that part.
 func Contrast(v, other redact.Value, width int) Marked {
-	return contrast(spellingOf(v), spellingOf(other), width)
+	return contrast(literalTextOf(v), literalTextOf(other), width)
 }
 
-// spelling is a value's literal, which for a large one is too dear to write twice.
-type spelling struct {
+// literalText is a value's literal, which for a large one is too costly to write twice.
+type literalText struct {
 	line   string
 	isText bool
 }
 
-func spellingOf(v redact.Value) spelling { return spelling{Literal(v), spelled(v)} }
+func literalTextOf(v redact.Value) literalText { return literalText{Literal(v), spelled(v)} }
 
-func contrast(own, other spelling, width int) Marked {
+func contrast(own, other literalText, width int) Marked {
 	line, otherLine := own.line, other.line
 	start, end := sharedEnds(line, otherLine)
 	respaced := line != otherLine && strings.ReplaceAll(line, " ", "") == strings.ReplaceAll(otherLine, " ", "")

@@ -49,26 +49,15 @@ type Base struct{ Ref string }
 
 // StateChange is something that a plan does without changing a remote object's arguments.
 type StateChange struct {
-	Kind StateChangeKind
+	Kind evidence.StateChangeKind
 	// Address is a resource instance's, an output's (output.NAME) or an action's.
 	Address, Unit string
 	// From is the address before a move.
 	From string
-	// Attributes are the paths that drifted. One with an empty path is a whole value: an output, or an object that is gone.
+	// Attributes are the paths that drifted. One with an empty path is a whole value: an output, or an object that is
+	// gone.
 	Attributes []Attribute
 }
-
-// StateChangeKind says what a StateChange is.
-type StateChangeKind string
-
-// The kinds of StateChange.
-const (
-	Imported      StateChangeKind = "import"
-	Moved         StateChangeKind = "move"
-	OutputChanged StateChangeKind = "output"
-	Drifted       StateChangeKind = "drift"
-	Invoked       StateChangeKind = "invoke"
-)
 
 // Plan says which run of the input was chosen.
 type Plan struct {
@@ -119,11 +108,11 @@ type Change struct {
 	// Since is set under --base, and Known when the baseline holds the change.
 	Since diagnose.Since
 	Known bool
-	// CausedBy holds the nearest changing resources upstream, within the unit.
+	// CausedBy holds the nearest dependencies that change, within the unit.
 	CausedBy  []address.Instance
 	Recurring bool
 	// CameWith is set when the change was not planned before a version changed.
-	CameWith *Upgrade
+	CameWith *diagnose.Upgrade
 	// TargetPath leads from a -target to this change, which lies outside the targets.
 	TargetPath []address.Config
 
@@ -131,13 +120,13 @@ type Change struct {
 	// They name no address of this change, so equal findings have equal sentences. Backticks mark inline code.
 	Title, Why, Effect string
 	Next               Advice
-	// ProviderFix is set for a change that is put down to the provider, and SDK where the evidence shows it.
+	// ProviderFix is set for a change that is attributed to the provider, and SDK where the evidence shows it.
 	ProviderFix diagnose.ProviderFix
 	SDK         SDK
 	// Fix is set by `tftrace fix`.
 	Fix *Fix
 
-	// Attributes holds the roots first.
+	// Attributes holds the causing attributes first.
 	Attributes []Attribute
 	// Candidates are the calls of which one is this change's. Siblings share them, so show each Call once.
 	Candidates []Candidate
@@ -165,13 +154,7 @@ type Source struct {
 	Line int
 }
 
-// Upgrade is a change of version: the provider's, or else core's.
-type Upgrade struct {
-	Of       diagnose.Origin
-	From, To string
-}
-
-// Candidate is a provider call that could not be tied to one address.
+// Candidate is a provider call that could not be matched to one address.
 type Candidate struct {
 	Call       string
 	Attributes []Attribute
@@ -182,12 +165,12 @@ type Attribute struct {
 	Path value.Path
 	// Causing is set for a path that causes the change, and Forces for one that forces the replacement.
 	Causing, Forces bool
-	// Verdict and Cause are set for roots.
+	// Verdict and Cause are set for causing attributes.
 	Verdict diagnose.Verdict
 	Cause   diagnose.Cause
-	// Fault is set for a root that is put down to the provider.
+	// Fault is set for a causing attribute that is attributed to the provider.
 	Fault *Fault
-	// Source is set for a root whose configuration is at hand.
+	// Source is set for a causing attribute whose configuration is available.
 	Source *Source
 	// Description says how the values differ without showing them: "differs in letter case".
 	Description                    string
@@ -206,13 +189,10 @@ type Bisection struct {
 	Notes                            []string
 }
 
-// Result is "clean", "changes" or "error".
-type Result string
-
 // Trial is one plan with one version.
 type Trial struct {
 	Version string
-	Result  Result
+	Result  evidence.TrialResult
 	// Reason is Terraform's reason for an error.
 	Reason string
 	// Changes are those beyond the baseline's.
@@ -228,7 +208,7 @@ type States struct {
 	ProviderVersion string
 	// A state that the evidence does not hold is absent.
 	Stored, Prior, Config, Proposed, Planned value.Value
-	// Changed are the paths at which prior and planned differ, withheld ones too.
+	// Changed are the paths at which prior and planned differ, redacted ones too.
 	Changed []value.Path
 	// Notes say what is missing, and Recipes how to get it.
 	Notes   []string

@@ -30,7 +30,7 @@ func writeLiteral(line *strings.Builder, v value.Value) {
 	case value.Unknown:
 		line.WriteString("(known after apply)")
 	case value.Masked:
-		line.WriteString("(" + WhyWithheld(v) + ")")
+		line.WriteString("(" + WhyRedacted(v) + ")")
 	case value.Bool, value.Number:
 		line.WriteString(v.Text)
 	case value.String:
@@ -46,8 +46,8 @@ func writeLiteral(line *strings.Builder, v value.Value) {
 	}
 }
 
-// WhyWithheld says why a masked value is not shown. It never repeats the value's own text.
-func WhyWithheld(masked value.Value) string {
+// WhyRedacted says why a masked value is not shown. It never repeats the value's own text.
+func WhyRedacted(masked value.Value) string {
 	if masked.Text == redact.Hidden {
 		return redact.Hidden
 	}

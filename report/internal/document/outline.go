@@ -31,7 +31,7 @@ type Section struct {
 
 // Finding is one explanation, with all the changes that it fits.
 type Finding struct {
-	// Change is the first of them, and speaks for the rest.
+	// Change is the first of them, and stands for the rest.
 	*Change
 	Cases []Case
 }
@@ -63,7 +63,7 @@ func OutlineOf(report *Report) *Outline {
 			o.Known = append(o.Known, c)
 		}
 	}
-	open := slices.DeleteFunc(slices.Clone(o.causes.roots), func(c *Change) bool { return c.Known })
+	open := slices.DeleteFunc(slices.Clone(o.causes.sources), func(c *Change) bool { return c.Known })
 	for _, changes := range groups(open, sectionKeyOf) {
 		o.Sections = append(o.Sections, Section{Provider: o.providerOf(changes[0]), Findings: o.findings(changes)})
 	}
@@ -164,8 +164,8 @@ func sectionKeyOf(c *Change) sectionKey {
 }
 
 type findingKey struct {
-	heading, since, why, origin, upstream string
-	next                                  Advice
+	heading, since, why, origin, dependencies string
+	next                                      Advice
 }
 
 func (o *Outline) findingKeyOf(c *Change) findingKey {
@@ -173,7 +173,7 @@ func (o *Outline) findingKeyOf(c *Change) findingKey {
 	if !brief(c) {
 		key.why = c.Why
 		key.origin = OriginSentence(c)
-		key.upstream = UpstreamSentence(c) + TargetSentence(c)
+		key.dependencies = DependencySentence(c) + TargetSentence(c)
 		key.next = c.Next
 	}
 	return key
@@ -186,7 +186,7 @@ func caseKeyOf(c *Change) caseKey {
 	if !showsValues(c) {
 		return caseKey{effect: effect(c)}
 	}
-	return caseKey{effect(c), strings.Join(RootPaths(c), " ")}
+	return caseKey{effect(c), strings.Join(CausingPaths(c), " ")}
 }
 
 type entryKey struct {
@@ -197,7 +197,7 @@ type entryKey struct {
 }
 
 func entryKeyOf(c *Change) entryKey {
-	return entryKey{c.Address.Config(), c.Action, c.Since, c.Unit, strings.Join(RootPaths(c), " ")}
+	return entryKey{c.Address.Config(), c.Action, c.Since, c.Unit, strings.Join(CausingPaths(c), " ")}
 }
 
 // groups gathers the items with equal keys, in the order of each key's first item.

@@ -7,9 +7,9 @@ import (
 
 // causes is a forest in which each knock-on change hangs under one of its causes.
 type causes struct {
-	roots     []*Change
+	sources   []*Change
 	followers map[*Change][]*Change
-	rootOf    map[*Change]*Change
+	sourceOf  map[*Change]*Change
 	byAddress map[object]*Change
 }
 
@@ -21,7 +21,7 @@ type object struct {
 func traceCauses(changes []Change) *causes {
 	forest := &causes{
 		followers: map[*Change][]*Change{},
-		rootOf:    map[*Change]*Change{},
+		sourceOf:  map[*Change]*Change{},
 		byAddress: map[object]*Change{},
 	}
 	for i := range changes {
@@ -31,23 +31,23 @@ func traceCauses(changes []Change) *causes {
 	}
 	for i := range changes {
 		if c := &changes[i]; forest.place(c) == c {
-			forest.roots = append(forest.roots, c)
+			forest.sources = append(forest.sources, c)
 		}
 	}
 	return forest
 }
 
-// place returns a change's root. Of several causes it takes the one with the least harmless root,
-// so that a change that a real edit needs is never put down to noise.
+// place returns the change at the top of a change's tree. Of several causes it takes the one with the least harmless
+// top, so that a change that a real edit needs is never attributed to noise.
 func (f *causes) place(c *Change) *Change {
-	if root, met := f.rootOf[c]; met {
-		return root
+	if source, met := f.sourceOf[c]; met {
+		return source
 	}
 	// A cycle meets this nil, and is broken there.
-	f.rootOf[c] = nil
-	var parent, root *Change
-	for _, upstream := range c.CausedBy {
-		cause := f.byAddress[object{c.Unit, upstream}]
+	f.sourceOf[c] = nil
+	var parent, source *Change
+	for _, dependency := range c.CausedBy {
+		cause := f.byAddress[object{c.Unit, dependency}]
 		// What the baseline does not hold must not be folded away with its cause.
 		if cause == nil || c.Verdict != diagnose.KnockOn || cause.Known != c.Known {
 			continue
@@ -56,15 +56,15 @@ func (f *causes) place(c *Change) *Change {
 		if top == nil {
 			continue
 		}
-		if root == nil || harm(top.Verdict) > harm(root.Verdict) {
-			parent, root = cause, top
+		if source == nil || harm(top.Verdict) > harm(source.Verdict) {
+			parent, source = cause, top
 		}
 	}
 	if parent == nil {
-		root = c
+		source = c
 	} else {
 		f.followers[parent] = append(f.followers[parent], c)
 	}
-	f.rootOf[c] = root
-	return root
+	f.sourceOf[c] = source
+	return source
 }

@@ -20,8 +20,8 @@ type Side struct {
 	redact.Value
 }
 
-// roots returns the attributes that cause a change, or all when the evidence singles none out.
-func roots(attributes []Attribute) []Attribute {
+// sources returns the attributes that cause a change, or all when the evidence singles none out.
+func causingAttributes(attributes []Attribute) []Attribute {
 	end := slices.IndexFunc(attributes, func(a Attribute) bool { return !a.Causing })
 	if end <= 0 {
 		return attributes
@@ -29,27 +29,27 @@ func roots(attributes []Attribute) []Attribute {
 	return attributes[:end]
 }
 
-// RootPaths names the attributes that cause a change.
-func RootPaths(c *Change) []string {
+// CausingPaths names the attributes that cause a change.
+func CausingPaths(c *Change) []string {
 	var paths []string
-	for _, root := range roots(c.Attributes) {
-		paths = append(paths, root.Path.String())
+	for _, attribute := range causingAttributes(c.Attributes) {
+		paths = append(paths, attribute.Path.String())
 	}
 	return paths
 }
 
-// Differences returns the roots. A JSON string gives way to the differences inside it.
+// Differences returns the causing attributes. A JSON string gives way to the differences inside it.
 func Differences(attributes []Attribute) []Difference {
 	differences := make([]Difference, 0, len(attributes))
-	for _, root := range roots(attributes) {
-		if len(root.Within) == 0 {
-			differences = append(differences, Difference{root, root.Path.String()})
+	for _, attribute := range causingAttributes(attributes) {
+		if len(attribute.Within) == 0 {
+			differences = append(differences, Difference{attribute, attribute.Path.String()})
 		}
-		for _, inner := range root.Within {
-			inner.Forces = root.Forces
-			inner.Source = root.Source
-			inner.Description = text.Join("; ", inner.Description, root.Description)
-			differences = append(differences, Difference{inner, text.Join(" › ", root.Path.String(), inner.Path.String())})
+		for _, inner := range attribute.Within {
+			inner.Forces = attribute.Forces
+			inner.Source = attribute.Source
+			inner.Description = text.Join("; ", inner.Description, attribute.Description)
+			differences = append(differences, Difference{inner, text.Join(" › ", attribute.Path.String(), inner.Path.String())})
 		}
 	}
 	return differences
@@ -83,17 +83,17 @@ func (d Difference) HasValues() bool { return slices.ContainsFunc(d.Sides(), Sid
 // The prior itself is marked against the first state that differs from it.
 func (d Difference) Marks(width int) []Marked {
 	sides := d.Sides()
-	spellings := make([]spelling, len(sides))
+	texts := make([]literalText, len(sides))
 	for i, side := range sides {
-		spellings[i] = spellingOf(side.Value)
+		texts[i] = literalTextOf(side.Value)
 	}
 	const stored, prior, config, planned = 0, 1, 2, 3
 	marks := make([]Marked, len(sides))
-	for i, own := range spellings {
+	for i, own := range texts {
 		against := own
 		for _, other := range []int{prior, planned, config, stored} {
-			if sides[other].Present() && spellings[other].line != own.line {
-				against = spellings[other]
+			if sides[other].Present() && texts[other].line != own.line {
+				against = texts[other]
 				break
 			}
 		}
@@ -102,7 +102,7 @@ func (d Difference) Marks(width int) []Marked {
 	return marks
 }
 
-// Alike reports whether prior and planned read the same: both are withheld, or only their marks differ.
+// Alike reports whether prior and planned read the same: both are redacted, or only their marks differ.
 func (d Difference) Alike() bool {
 	return d.Prior.Present() && Literal(d.Prior) == Literal(d.Planned)
 }

@@ -42,7 +42,8 @@ func isGuess(c *Change) bool {
 	return !c.Proved && (c.Verdict == diagnose.Real || c.Verdict == diagnose.Drift)
 }
 
-// OriginSentence says whose doing a change is, since when, and whether it comes back. It is empty when none of that is known.
+// OriginSentence says whose doing a change is, since when, and whether it comes back. It is empty when none of that is
+// known.
 func OriginSentence(c *Change) string {
 	var since, recurs string
 	if came := c.CameWith; came != nil {
@@ -83,7 +84,7 @@ func (e Entry) Others() string {
 	return "and " + text.Count(e.More, "more instance")
 }
 
-// Brief reports whether the finding needs no explanation: someone asked for it, and there is nothing to mend.
+// Brief reports whether the finding needs no explanation: someone asked for it, and there is nothing to fix.
 func (f Finding) Brief() bool { return brief(f.Change) }
 
 func brief(c *Change) bool {
@@ -94,8 +95,8 @@ func brief(c *Change) bool {
 func (c Case) ShowsValues() bool { return showsValues(c.Change) }
 
 func showsValues(c *Change) bool {
-	return !brief(c) && slices.ContainsFunc(roots(c.Attributes), func(root Attribute) bool {
-		return slices.ContainsFunc(Differences([]Attribute{root}), Difference.HasValues)
+	return !brief(c) && slices.ContainsFunc(causingAttributes(c.Attributes), func(attribute Attribute) bool {
+		return slices.ContainsFunc(Differences([]Attribute{attribute}), Difference.HasValues)
 	})
 }
 
@@ -158,13 +159,13 @@ func (c Case) Calls() []Candidate {
 	return calls
 }
 
-// UntiedSentence introduces a case's Calls.
-func UntiedSentence(calls int) string {
+// UnmatchedSentence introduces a case's Calls.
+func UnmatchedSentence(calls int) string {
 	return text.Count(calls, "provider call") + " that the evidence cannot tie to one address:"
 }
 
-// UpstreamSentence names the changes that a change follows from, or is empty.
-func UpstreamSentence(c *Change) string {
+// DependencySentence names the changes that a change follows from, or is empty.
+func DependencySentence(c *Change) string {
 	names := make([]string, len(c.CausedBy))
 	for i, cause := range c.CausedBy {
 		names[i] = "`" + string(cause) + "`"
@@ -184,7 +185,7 @@ func atMost(names []string, bound int) []string {
 func (c Case) SharesSources() bool {
 	sameSource := func(a, b Attribute) bool { return a.Source.String() == b.Source.String() }
 	return !slices.ContainsFunc(c.Changes[1:], func(other *Change) bool {
-		return !slices.EqualFunc(roots(c.Attributes), roots(other.Attributes), sameSource)
+		return !slices.EqualFunc(causingAttributes(c.Attributes), causingAttributes(other.Attributes), sameSource)
 	})
 }
 
@@ -201,7 +202,7 @@ func (c Case) Differences() []Difference {
 
 // Edit spells out an entry that changes one shown scalar of one object, and is otherwise empty.
 func (e Entry) Edit() string {
-	changed := roots(e.Attributes)
+	changed := causingAttributes(e.Attributes)
 	if len(changed) != 1 || e.More > 0 || transition(changed[0]) == "" {
 		return ""
 	}
@@ -230,8 +231,8 @@ const mostPaths = 6
 // Paths lists the attributes that cause the entry's change, each with its source.
 func (e Entry) Paths() string {
 	var paths []string
-	for _, root := range roots(e.Attributes) {
-		paths = append(paths, withSource(root.Path.String(), root.Source))
+	for _, attribute := range causingAttributes(e.Attributes) {
+		paths = append(paths, withSource(attribute.Path.String(), attribute.Source))
 	}
 	return strings.Join(atMost(paths, mostPaths), ", ")
 }

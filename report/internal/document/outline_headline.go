@@ -9,7 +9,8 @@ import (
 	"github.com/tftrace/tftrace/internal/text"
 )
 
-// Tally is a report's first line: how many changes there are of each verdict or, beside a base revision, what they came with.
+// Tally is a report's first line: how many changes there are of each verdict or, beside a base revision, what they came
+// with.
 func (o *Outline) Tally() string {
 	if len(o.Changes) == 0 {
 		return o.withoutChanges()
@@ -82,8 +83,8 @@ func (o *Outline) Answers() []string {
 		answers = append(answers, "Verdicts: "+o.verdictShares()+".")
 	}
 	answers = append(answers, o.charges()...)
-	if unjudged := o.verdicts()[diagnose.Unknown]; unjudged > 0 {
-		answers = append(answers, "The evidence is too thin to judge "+text.Count(unjudged, "change")+".")
+	if unclassified := o.verdicts()[diagnose.Unknown]; unclassified > 0 {
+		answers = append(answers, "The evidence is too thin to judge "+text.Count(unclassified, "change")+".")
 	}
 	if o.rulesOutNoise() {
 		answers = append(answers, "Nothing here is noise.")
@@ -101,15 +102,15 @@ func (o *Outline) charges() []string {
 	for i := range o.Changes {
 		c := &o.Changes[i]
 		isNews := !c.Known && c.Since != diagnose.SinceBase
-		if isNews && o.causes.rootOf[c].Verdict.Noise() {
+		if isNews && o.causes.sourceOf[c].Verdict.Noise() {
 			noise = append(noise, c)
 		}
 	}
-	culpritOf := func(c *Change) string { return o.culprit(o.causes.rootOf[c]) }
+	culpritOf := func(c *Change) string { return o.culprit(o.causes.sourceOf[c]) }
 	var ofProviders, ofOthers []string
 	for _, changes := range groups(noise, culpritOf) {
 		sentence := culpritOf(changes[0]) + " " + charge(changes) + "."
-		if o.causes.rootOf[changes[0]].Origin == diagnose.ByProvider {
+		if o.causes.sourceOf[changes[0]].Origin == diagnose.ByProvider {
 			ofProviders = append(ofProviders, sentence)
 		} else {
 			ofOthers = append(ofOthers, sentence)
@@ -124,17 +125,20 @@ func (o *Outline) AllProved() bool {
 }
 
 func (o *Outline) rulesOutNoise() bool {
-	// A knock-on change that is a root follows from one that is not in the report, which may be noise.
-	mayBeNoise := func(root *Change) bool { return root.Verdict != diagnose.Real && root.Verdict != diagnose.Drift }
+	// A knock-on change that is a causing attribute follows from one that is not in the report, which may be noise.
+	mayBeNoise := func(attribute *Change) bool {
+		return attribute.Verdict != diagnose.Real && attribute.Verdict != diagnose.Drift
+	}
 	whole := len(o.Changes) > 0 && !o.Incomplete
-	return whole && o.AllProved() && !slices.ContainsFunc(o.causes.roots, mayBeNoise)
+	return whole && o.AllProved() && !slices.ContainsFunc(o.causes.sources, mayBeNoise)
 }
 
-// Caveat says which verdicts of real and drift are guesses, and offers the flag that rules an edit out. It may be empty.
+// Caveat says which verdicts of real and drift are guesses, and offers the flag that rules an edit out. It may be
+// empty.
 func (o *Outline) Caveat() string {
 	guesses := map[diagnose.Verdict]int{}
 	for i := range o.Changes {
-		// What the base plans too is not put down to this reader's edit.
+		// What the base plans too is not attributed to this reader's edit.
 		if c := &o.Changes[i]; isGuess(c) && c.Since != diagnose.SinceBase {
 			guesses[c.Verdict]++
 		}
@@ -210,7 +214,7 @@ func (o *Outline) Danger() string {
 			continue
 		}
 		destroyed++
-		switch o.causes.rootOf[c].Verdict {
+		switch o.causes.sourceOf[c].Verdict {
 		case diagnose.Spurious:
 			byNoise++
 		case diagnose.Suspect:

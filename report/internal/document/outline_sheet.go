@@ -32,7 +32,8 @@ type SheetRow struct {
 	Values []value.Value
 }
 
-// SheetOf spells a value out only where it is not the prior's, so that five states fit a screen and differences stand out.
+// SheetOf spells a value out only where it is not the prior's, so that five states fit a screen and differences stand
+// out.
 func SheetOf(object States) Sheet {
 	var sheet Sheet
 	var held []int

@@ -28,10 +28,11 @@ func (o *Outline) SinceLabel(c *Change) string {
 	}
 }
 
-// upgradeLabel names the upgrade that brought a change. A knock-on change comes with its root's, which may be another provider's.
+// upgradeLabel names the upgrade that brought a change. A knock-on change comes with its source's, which may be another
+// provider's.
 func (o *Outline) upgradeLabel(c *Change) string {
-	if root := o.causes.rootOf[c]; root != nil && root.CameWith != nil {
-		c = root
+	if attribute := o.causes.sourceOf[c]; attribute != nil && attribute.CameWith != nil {
+		c = attribute
 	}
 	came := c.CameWith
 	if came == nil {

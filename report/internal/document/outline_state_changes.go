@@ -5,22 +5,23 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
 )
 
 // deed is how the first line tells of one kind of state change. Its sentence takes a count of the noun.
 type deed struct {
-	kind           StateChangeKind
+	kind           evidence.StateChangeKind
 	sentence, noun string
 }
 
 // deeds are in the order of a report: what can surprise comes first.
 var deeds = []deed{
-	{Drifted, "finds drift in %s", "object"},
-	{Invoked, "invokes %s", "action"},
-	{Imported, "imports %s", "object"},
-	{Moved, "moves %s", "object"},
-	{OutputChanged, "changes %s", "output"},
+	{evidence.Drifted, "finds drift in %s", "object"},
+	{evidence.Invoked, "invokes %s", "action"},
+	{evidence.Imported, "imports %s", "object"},
+	{evidence.Moved, "moves %s", "object"},
+	{evidence.OutputChanged, "changes %s", "output"},
 }
 
 // StateChangesByKind returns a list for each kind that the plan has.
@@ -28,13 +29,13 @@ func (o *Outline) StateChangesByKind() [][]StateChange {
 	position := func(changes []StateChange) int {
 		return slices.IndexFunc(deeds, func(d deed) bool { return d.kind == changes[0].Kind })
 	}
-	lists := groups(o.StateChanges, func(c StateChange) StateChangeKind { return c.Kind })
+	lists := groups(o.StateChanges, func(c StateChange) evidence.StateChangeKind { return c.Kind })
 	slices.SortFunc(lists, func(a, b []StateChange) int { return position(a) - position(b) })
 	return lists
 }
 
 func (o *Outline) stateDeeds() string {
-	counts := map[StateChangeKind]int{}
+	counts := map[evidence.StateChangeKind]int{}
 	for _, c := range o.StateChanges {
 		counts[c.Kind]++
 	}
@@ -62,7 +63,7 @@ func (c StateChange) Name() string { return InUnit(text.Join(" → ", c.From, c.
 func (c StateChange) Detail() string {
 	var parts []string
 	for _, a := range c.Attributes {
-		if c.Kind == Drifted && len(a.Path) == 0 && a.Planned.Unset() {
+		if c.Kind == evidence.Drifted && len(a.Path) == 0 && a.Planned.Unset() {
 			return "deleted"
 		}
 		values := transition(a)

@@ -11,13 +11,14 @@ var StateNames = [...]string{"stored", "prior", "config", "proposed", "planned"}
 // Stages holds a value for each of StateNames.
 type Stages [len(StateNames)]value.Value
 
-// stays reports whether prior and planned are the same, as those elements are that stay in a list which grows or shrinks.
+// stays reports whether prior and planned are the same, as those elements are that stay in a list which grows or
+// shrinks.
 func (s Stages) stays() bool {
 	const prior, planned = 1, 4
 	return surelyEqual(s[prior], s[planned])
 }
 
-// surelyEqual is false for withheld and unknown values, which read alike whether or not they are.
+// surelyEqual is false for redacted and unknown values, which read alike whether or not they are.
 func surelyEqual(a, b value.Value) bool {
 	return a.Present() && !a.Contains(value.Masked) && !a.Contains(value.Unknown) && value.Equal(a, b)
 }
@@ -60,7 +61,7 @@ func StateRows(s States) []StateRow {
 func stepsBelow(path value.Path, values Stages) []value.Step {
 	var largest value.Value
 	for _, v := range values {
-		// A null, an unknown or a withheld value fits any shape.
+		// A null, an unknown or a redacted value fits any shape.
 		if v.Kind < value.Bool {
 			continue
 		}

@@ -15,14 +15,16 @@ const Marker = "<!-- tftrace-comment -->"
 const (
 	// mostOpenLines is how many lines stand before the part that is folded away.
 	mostOpenLines = 25
-	// digestFrame counts the lines around the digest's rows: the table's head, a blank, the count of the rest and a blank.
+	// digestFrame counts the lines around the digest's rows: the table's head, a blank, the count of the rest and a
+	// blank.
 	digestFrame = 5
 	// How many of each stand in the open. The folded part has them all.
 	mostOpenAnswers  = 3
 	mostOpenWarnings = 2
 )
 
-// Comment writes the short form for a pull request: the answer and the changes to look at, then the findings folded away.
+// Comment writes the short form for a pull request: the answer and the changes to look at, then the findings folded
+// away.
 func Comment(w io.Writer, report *document.Report) error {
 	o := document.OutlineOf(report)
 	var digest []document.Entry

@@ -40,7 +40,7 @@ func (p *page) finding(level int, o *document.Outline, f document.Finding) {
 	p.paragraph(joined("\\\n",
 		p.fact("Origin", document.OriginSentence(f.Change)),
 		p.fact("Recurs", recurs),
-		p.fact("Follows", document.UpstreamSentence(f.Change)),
+		p.fact("Follows", document.DependencySentence(f.Change)),
 		p.fact("Drawn in by `-target`", document.TargetSentence(f.Change)),
 		p.fact("Effect", sharedEffect),
 	))
@@ -108,7 +108,7 @@ func (p *page) values(c document.Case) {
 	}
 	calls := c.Calls()
 	if len(calls) > 0 {
-		p.say(document.UntiedSentence(len(calls)))
+		p.say(document.UnmatchedSentence(len(calls)))
 	}
 	shown := min(len(calls), mostCalls, p.most)
 	for _, call := range calls[:shown] {

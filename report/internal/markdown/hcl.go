@@ -67,7 +67,7 @@ func withoutAbsentBlocks(v value.Value, path value.Path, differing []document.At
 func placeholderFor(v value.Value) string {
 	switch v.Kind {
 	case value.Masked:
-		return "<" + document.WhyWithheld(v) + ">"
+		return "<" + document.WhyRedacted(v) + ">"
 	case value.Unknown:
 		return "<known after apply>"
 	default:

@@ -8,17 +8,17 @@ import (
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
-// Reproduction is a folder that shows one change with no account.
+// Reproduction is a directory that shows one change with no account.
 type Reproduction struct {
 	Configuration, State string
-	// Plan is the report of the folder's own plan, or nil if that did not show the change.
+	// Plan is the report of the directory's own plan, or nil if that did not show the change.
 	Plan  *document.Report
 	Notes []string
 }
 
 // Issue writes the bug report of one change, with its reproduction inline.
 // Every address, key and value comes from the reproduction, in which the user's own are replaced.
-func Issue(w io.Writer, report *document.Report, c *document.Change, folder Reproduction) error {
+func Issue(w io.Writer, report *document.Report, c *document.Change, reproduction Reproduction) error {
 	o := document.OutlineOf(report)
 	bugs := o.BugsOf(c)
 	bug := bugs[0]
@@ -32,16 +32,16 @@ func Issue(w io.Writer, report *document.Report, c *document.Change, folder Repr
 		}
 		p.versions(o, bug)
 		p.expected()
-		p.reproducedValues(folder.Plan)
+		p.reproducedValues(reproduction.Plan)
 		p.say(originSentence(c))
 		p.providerFix(bug)
 		for _, other := range bugs[1:] {
 			p.say("The same plan shows another bug: " + bugTitle(other) + ".")
 		}
 		p.heading(3, "Configuration")
-		p.fenced("hcl", folder.Configuration)
+		p.fenced("hcl", reproduction.Configuration)
 		p.heading(3, "State")
-		p.fenced("json", folder.State)
+		p.fenced("json", reproduction.State)
 		p.heading(3, "Steps to reproduce")
 		tool := o.PlanOf(c.Unit).Tool.Command()
 		p.numbered([]string{
@@ -49,11 +49,11 @@ func Issue(w io.Writer, report *document.Report, c *document.Change, folder Repr
 			"Run `" + tool + " init && " + tool + " plan -refresh=false`.",
 		})
 		verified := "tftrace planned these files and got the diff. It takes no account: the state holds what the refresh returned."
-		if folder.Plan == nil {
+		if reproduction.Plan == nil {
 			verified = "These steps are not verified."
 		}
 		p.say(verified)
-		p.sentences(folder.Notes, "more note")
+		p.sentences(reproduction.Notes, "more note")
 		p.end(nil)
 	})
 }

@@ -70,7 +70,8 @@ func first[Item any](p *page, items []Item, noun string) (kept []Item, sayRest f
 	return items[:p.most], func() { p.paragraph(inline("Left out: " + text.Count(len(items)-p.most, noun) + ".")) }
 }
 
-// name is an address, a path or the like, as code. A long one loses its middle, since its end tells it from its siblings.
+// name is an address, a path or the like, as code. A long one loses its middle, since its end tells it from its
+// siblings.
 func (p *page) name(raw string) inline {
 	escaped := text.Escape(p.names.hide(raw))
 	if len(escaped) > mostCode {
@@ -171,7 +172,7 @@ func (p *page) fenced(language inline, content string) {
 }
 
 func (p *page) advise(advice document.Advice) {
-	p.say(strings.Replace(advice.Text, document.ReportUpstream, "", 1))
+	p.say(strings.Replace(advice.Text, document.AskForBugReport, "", 1))
 	p.fenced("sh", p.names.hide(advice.Command))
 	p.fenced("hcl", p.names.hide(advice.HCL))
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
-// Report writes the answer, then an issue for each bug, then the changes that are put down to no provider.
+// Report writes the answer, then an issue for each bug, then the changes that are attributed to no provider.
 func Report(w io.Writer, report *document.Report) error {
 	o := document.OutlineOf(report)
 	if !hasPlan(o) {

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
@@ -8,7 +9,9 @@ import (
 // mostTrialLines bounds what is said of one version. The first bad version's whole plan follows.
 const mostTrialLines = 5
 
-var resultStyles = map[document.Result]style{"clean": green, "changes": red, "error": yellow}
+var resultStyles = map[evidence.TrialResult]style{
+	evidence.TrialClean: green, evidence.TrialChanges: red, evidence.TrialFailed: yellow,
+}
 
 func (p *page) bisection(search *document.Bisection) error {
 	p.say(margin{}, bold, document.SearchAnswer(search))

@@ -47,18 +47,18 @@ func (p *page) finding(o *document.Outline, f document.Finding) {
 	}
 	c := f.Change
 	p.explain(document.InUnit(document.ObjectName(c), c.Unit), explanation{
-		why:        c.Why,
-		origin:     document.OriginSentence(c),
-		upstream:   document.UpstreamSentence(c),
-		targetPath: document.TargetSentence(c),
-		effect:     sharedEffect,
-		next:       o.NextStep(f),
+		why:          c.Why,
+		origin:       document.OriginSentence(c),
+		dependencies: document.DependencySentence(c),
+		targetPath:   document.TargetSentence(c),
+		effect:       sharedEffect,
+		next:         o.NextStep(f),
 	})
 }
 
 type explanation struct {
-	why, origin, upstream, targetPath, effect string
-	next                                      document.Advice
+	why, origin, dependencies, targetPath, effect string
+	next                                          document.Advice
 }
 
 // explain refers back to an explanation that it has given under another provider or unit.
@@ -70,7 +70,7 @@ func (p *page) explain(name string, e explanation) {
 	p.explained[e] = name
 	p.say(label("why"), plain, e.why)
 	p.say(label("origin"), plain, e.origin)
-	p.say(label("after"), plain, e.upstream)
+	p.say(label("after"), plain, e.dependencies)
 	p.say(label("-target"), plain, e.targetPath)
 	p.say(label("effect"), plain, e.effect)
 	p.advise(label("next"), e.next)

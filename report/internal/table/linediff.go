@@ -35,8 +35,8 @@ func isLongJSON(v value.Value) bool {
 	return isJSON && isWhole && (v.Kind == value.Document || len(v.Text) > longestInlineJSON)
 }
 
-// asLines returns two values as texts to compare, with a note of how they were made. Both are empty where lines would not help.
-// JSON is compared by its content first, so that a change of meaning is not lost among changes of layout.
+// asLines returns two values as texts to compare, with a note of how they were made. Both are empty where lines would
+// not help. JSON is compared by its content first, so that a change of meaning is not lost among changes of layout.
 func asLines(before, after value.Value) (older, newer, note string) {
 	if isLongJSON(before) && isLongJSON(after) {
 		older, newer = indented(sortedJSON(before)), indented(sortedJSON(after))

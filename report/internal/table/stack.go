@@ -20,7 +20,8 @@ type shared struct {
 	redact.Value
 }
 
-// distinct returns a row's values, that of the base column first. Withheld and unknown ones go together if they read alike.
+// distinct returns a row's values, that of the base column first. Withheld and unknown ones go together if they read
+// alike.
 func distinct(states []string, row document.SheetRow, base int) []shared {
 	var values []shared
 	var literals []string
@@ -45,7 +46,7 @@ func (p *page) stacked(states []string, row document.SheetRow, base int) {
 	values := distinct(states, row, base)
 	prior := values[0]
 	if len(values) == 1 {
-		// Naming the states would say that withheld values are equal.
+		// Naming the states would say that redacted values are equal.
 		p.wrap(indent(stackIndent), p.Width, span{text: document.Literal(prior.Value)})
 		return
 	}

@@ -26,7 +26,7 @@ func (p *page) values(c document.Case) {
 
 func (p *page) calls(calls []document.Candidate) {
 	if len(calls) > 0 {
-		p.say(label("calls"), faint, document.UntiedSentence(len(calls)))
+		p.say(label("calls"), faint, document.UnmatchedSentence(len(calls)))
 	}
 	for _, call := range calls[:min(len(calls), mostCalls)] {
 		p.differences(hanging(span{faint, text.Pad("", gutter) + "-"}, gutter+2), document.Differences(call.Attributes))
@@ -78,14 +78,14 @@ func (p *page) difference(m margin, d document.Difference) {
 	case d.Alike():
 		heading = append(heading, span{text: "  stays " + text.Clip(document.Literal(d.Prior), p.Width/2)})
 	case short && !withheld:
-		// Short values speak for themselves.
+		// Short values need no marks.
 		d.Description = ""
 	}
 	if note := d.Note(); note != "" {
 		heading = append(heading, span{faint, "  " + note})
 	}
 	p.wrap(m, p.Width, heading...)
-	// Rows would say that withheld values are equal.
+	// Rows would say that redacted values are equal.
 	if !d.Alike() {
 		p.rows(m.width()+2, d)
 	}

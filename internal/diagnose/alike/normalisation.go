@@ -7,7 +7,7 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// Kind names one way of being alike. Its text is the name of the cause.
+// Kind names one normalisation. Its text is the name of the cause.
 type Kind string
 
 // Normalisation is all that is known of one Kind. Each stands in a file with its test of the values.
@@ -21,7 +21,7 @@ type Normalisation struct {
 	Advice string
 	// Ignorable says that ignore_changes may be offered as the last resort.
 	Ignorable bool
-	// Suspicion says why the change looks like noise, where "one value in two spellings" would not fit.
+	// Suspicion says why the change looks like noise, where "one value in two formats" would not fit.
 	Suspicion string
 	// SDKv2Fix and FrameworkFix tell the provider's maintainer what to do, where the general hint would not fit.
 	SDKv2Fix, FrameworkFix string
@@ -34,10 +34,10 @@ type Normalisation struct {
 	strip func(textPair) textPair
 }
 
-// writeAsStored is the advice for most kinds. If the change was an edit after all, it undoes the edit, so it says so.
+// writeAsStored is the advice for most kinds. It would undo a real edit, so it opens with that condition.
 const writeAsStored = "If you did not mean to change it, write `{path}` as the provider stores it{value}."
 
-// Normalisations holds every kind, the most telling first.
+// Normalisations holds every kind. Where several apply, the earliest is the cause.
 var Normalisations = []Normalisation{
 	serverAdded, order, letterCase, identifier, version, everyone, oneElement, base64Text, quotes,
 	hostMask, ipv6, trailingSlash, trailingDot, xmlFormat, yamlFormat, jsonFormat,
@@ -50,7 +50,7 @@ func (k Kind) Quantity() bool {
 	return k == NumberAsString || slices.ContainsFunc(quantities, func(s Normalisation) bool { return s.Kind == k })
 }
 
-// AltersSecret reports whether a secret that is respelled in this way is another secret.
+// AltersSecret reports whether a secret that is normalised in this way is another secret.
 func (k Kind) AltersSecret() bool {
 	return k == LetterCase || k == Quotes || k == Version || k.Quantity()
 }

@@ -8,13 +8,13 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// This file judges an update or a replacement whose states are not both in the evidence.
+// This file classifies an update or a replacement whose prior or planned state is not in the evidence.
 
 // byRequest goes by what core asked of the provider, or failing that by the log's own lines.
 func (c change) byRequest(hasReason bool) Finding {
 	request := *c.States
-	request.Planned, request.Fidelity = overlaid(c.Prior, c.Proposed.Or(c.Config)), evidence.Inferred
-	guess := c.under(&request)
+	request.Planned, request.Fidelity = overlay(c.Prior, c.Proposed.Or(c.Config)), evidence.Inferred
+	guess := c.withStates(&request)
 	differences := guess.differences()
 	if len(differences) == 0 {
 		return c.withoutValues()
@@ -25,8 +25,8 @@ func (c change) byRequest(hasReason bool) Finding {
 	return guess.byAttributes(differences, hasReason)
 }
 
-// overlaid returns the prior with what the request sets. Where the request is null, providers mostly keep the prior.
-func overlaid(prior, request value.Value) value.Value {
+// overlay returns the prior with what the request sets. Where the request is null, providers mostly keep the prior.
+func overlay(prior, request value.Value) value.Value {
 	switch {
 	case !request.Present() || request.Kind == value.Null || (prior.Empty() && request.Empty()):
 		return prior
@@ -36,9 +36,9 @@ func overlaid(prior, request value.Value) value.Value {
 	request.Items = slices.Clone(request.Items)
 	for i, item := range request.Items {
 		if request.Kind == value.Map {
-			request.Items[i] = overlaid(prior.Field(request.Keys[i]), item)
+			request.Items[i] = overlay(prior.Field(request.Keys[i]), item)
 		} else if item.Kind == value.Map {
-			request.Items[i] = overlaid(prior.Items[i], item)
+			request.Items[i] = overlay(prior.Items[i], item)
 		}
 	}
 	return request

@@ -7,13 +7,13 @@ import (
 
 // SideEffects are what applying a change does to other objects.
 type SideEffects struct {
-	// Triggers says whether the change sets off another resource's replace_triggered_by.
+	// Triggers says whether the change fires another resource's replace_triggered_by.
 	Triggers evidence.Tristate
-	// DestroysOthers is set when a knock-on change, at any remove, destroys its object.
+	// DestroysOthers is set when a knock-on change, direct or indirect, destroys its object.
 	DestroysOthers bool
 }
 
-// ApplyIsContained reports whether applying the change is known to destroy nothing and to set nothing off.
+// ApplyIsContained reports whether applying the change is known to destroy nothing, trigger nothing and invoke nothing.
 func (f Finding) ApplyIsContained() bool {
 	destroys := f.Action == evidence.Replace || f.Action == evidence.Delete
 	return !destroys && f.SideEffects == SideEffects{Triggers: evidence.No} && len(f.Invokes) == 0
@@ -63,8 +63,8 @@ func (p *plan) findSideEffects(findings []Finding) {
 
 // markDestroying marks the causes of a change that destroys, and their causes in turn.
 func markDestroying(byAddress map[object]*Finding, unit string, causes []address.Instance) {
-	for _, dependencies := range causes {
-		if cause := byAddress[object{unit, dependencies}]; cause != nil && !cause.SideEffects.DestroysOthers {
+	for _, dependency := range causes {
+		if cause := byAddress[object{unit, dependency}]; cause != nil && !cause.SideEffects.DestroysOthers {
 			cause.SideEffects.DestroysOthers = true
 			markDestroying(byAddress, unit, cause.CausedBy)
 		}
