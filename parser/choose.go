@@ -7,12 +7,13 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/parser/internal/framing"
 	"github.com/tftrace/tftrace/parser/internal/tracelog"
 )
 
-// maxHistory bounds the earlier runs that a plan is compared with.
-const maxHistory = 8
+// maxPlans bounds the plans that are reported for one unit, each of which is compared with all runs before it.
+const maxPlans = 1000
 
 // maxChanges bounds a report, which is built in memory.
 const maxChanges = 50_000
@@ -21,33 +22,42 @@ const maxChanges = 50_000
 type plan struct {
 	*merged
 	history []*merged
+	// earlier is set for a plan that is reported beside a later one of its unit.
+	earlier bool
 }
 
-// choose picks the last plan of each unit.
+// choose picks the last plan of each unit and, after it, each earlier plan that no later one replaces.
 func choose(scanner *tracelog.Scanner) ([]plan, error) {
 	var plans []plan
 	var refusal error
 	var unread []string
 	for _, unit := range slices.Sorted(maps.Keys(scanner.Units)) {
 		for _, runs := range byState(mergeLogs(scanner.Units[unit]), scanner.Probed) {
-			chosen, err := lastPlan(runs)
+			chosen, err := plansToReport(runs)
+			if len(chosen) > maxPlans {
+				return nil, fmt.Errorf("the input has more than the limit of %d separate plans: give fewer at once", maxPlans)
+			}
+			plans = append(plans, chosen...)
 			if err != nil {
 				refusal = err
-				unread = append(unread, fmt.Sprintf("Unit %q is missing from this report: %v.", unit, err))
-			} else if chosen.merged != nil {
-				plans = append(plans, chosen)
+				missing := fmt.Sprintf("Unit %q", unit)
+				if len(chosen) > 0 {
+					missing = "An earlier plan of another state"
+				}
+				unread = append(unread, fmt.Sprintf("%s is missing from this report: %v.", missing, err))
 			}
 		}
 	}
+	plans = withoutReplanned(plans)
 	if len(plans) == 0 {
 		return nil, cmp.Or(refusal, noPlan(scanner))
 	}
 	if countChanges(plans) > maxChanges {
 		return nil, fmt.Errorf("the plan has more than the limit of %d changes: plan a part with -target", maxChanges)
 	}
-	for _, text := range unread {
+	for _, warning := range unread {
 		plans[0].Incomplete = true
-		plans[0].Warn("%s", text)
+		plans[0].Warn("%s", warning)
 	}
 	if scanner.CutOff {
 		plans[0].Incomplete = true
@@ -101,8 +111,56 @@ func nameUnits(groups [][]*merged) {
 	}
 }
 
-// lastPlan returns the last plan that can be read, or why there is none. Without any plan it returns neither.
-func lastPlan(runs []*merged) (plan, error) {
+// plansToReport returns the last plan of each state and scope, latest first. Its error says why one cannot be read.
+func plansToReport(runs []*merged) ([]plan, error) {
+	var plans []plan
+	for len(plans) <= maxPlans {
+		last, before, err := lastPlan(runs)
+		if last == nil {
+			return plans, err
+		}
+		chosen := plan{merged: last, earlier: len(plans) > 0}
+		chosen.history, runs = splitEarlier(last, before)
+		plans = append(plans, chosen)
+	}
+	return plans, nil
+}
+
+// withoutReplanned drops each unlabelled plan whose unit Terragrunt planned again, as in two runs of `run --all plan`.
+func withoutReplanned(plans []plan) []plan {
+	return slices.DeleteFunc(slices.Clone(plans), func(p plan) bool {
+		return p.log.BeforeStack && slices.ContainsFunc(plans, func(later plan) bool {
+			return later.Unit != "" && later.Position > p.Position && !ofAnotherState(p.merged, later.merged, false)
+		})
+	})
+}
+
+// labelEarlierPlans names each earlier plan whose changes could be taken for a later one's: "run 1", or "db, run 1".
+// The halves of a plan that -target split keep their unit, so that one baseline serves both.
+func labelEarlierPlans(plans []plan) {
+	type unitKey struct {
+		unit string
+		evidence.Key
+	}
+	reported := map[unitKey]bool{}
+	for _, p := range plans {
+		repeats := slices.ContainsFunc(p.objects, func(o *object) bool {
+			return o.Action.Changes() && reported[unitKey{p.Unit, o.Key()}]
+		})
+		if p.earlier && (p.otherState || repeats) {
+			p.Unit = text.Join(", ", p.Unit, fmt.Sprintf("run %d", p.Position))
+		}
+		for _, object := range p.objects {
+			if object.Action.Changes() {
+				reported[unitKey{p.Unit, object.Key()}] = true
+			}
+		}
+	}
+}
+
+// lastPlan returns the last plan that can be read and the runs before it, or why there is none.
+// Without any plan it returns neither.
+func lastPlan(runs []*merged) (last *merged, before []*merged, err error) {
 	readableWalk := func(run *merged) bool { return run.log.Walked && run.unreadable == nil }
 	var skipped *merged
 	for i, run := range slices.Backward(runs) {
@@ -115,47 +173,18 @@ func lastPlan(runs []*merged) (plan, error) {
 			skipped = cmp.Or(skipped, run)
 			continue
 		}
-		chosen := plan{run, historyOf(run, runs[:i])}
 		if skipped != nil {
-			chosen.Incomplete = true
-			chosen.Errors = append(chosen.Errors, skipped.Errors...)
-			chosen.Warn("This is not the last plan. That is run %d, but %v.", skipped.Position, cmp.Or(skipped.unreadable, errNeverWalked))
+			run.Incomplete = true
+			run.Errors = append(run.Errors, skipped.Errors...)
+			reason := cmp.Or(skipped.unreadable, errNeverWalked)
+			run.Warn("This is not the last plan. That is run %d, but %v.", skipped.Position, reason)
 		}
-		return chosen, nil
+		return run, runs[:i], nil
 	}
 	if skipped != nil {
-		return plan{}, skipped.unreadable
+		return nil, nil, skipped.unreadable
 	}
-	return plan{}, nil
-}
-
-func historyOf(run *merged, before []*merged) []*merged {
-	var history []*merged
-	for _, earlier := range before {
-		bothNamed := earlier.State.Lineage != "" && run.State.Lineage != ""
-		wholePlan := earlier.unreadable == nil && earlier.Planned
-		switch {
-		case bothNamed && earlier.State.Lineage != run.State.Lineage, shareNoObject(earlier, run):
-			run.Warn("An earlier run is of another state, so it is neither reported nor used as history.")
-		case earlier.log.Interleaved || run.log.Interleaved:
-			// Their objects may be any unit's.
-		case earlier.log.Applies() || wholePlan:
-			history = append(history, earlier)
-		}
-	}
-	return history[max(0, len(history)-maxHistory):]
-}
-
-// shareNoObject tells the plan JSONs of two configurations, as `terragrunt run --all show` prints them. Neither names its state.
-func shareNoObject(earlier, run *merged) bool {
-	if earlier.log.JSON == nil || run.log.JSON == nil || len(earlier.objects) == 0 || len(run.objects) == 0 {
-		return false
-	}
-	known := map[evidence.Key]bool{}
-	for _, object := range earlier.objects {
-		known[object.Key()] = true
-	}
-	return !slices.ContainsFunc(run.objects, func(o *object) bool { return known[o.Key()] })
+	return nil, nil, nil
 }
 
 func (p plan) withHistory() *evidence.Run {

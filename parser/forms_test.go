@@ -121,7 +121,8 @@ func TestAPlanJSONJoinsOnlyItsOwnLog(t *testing.T) {
 		equal(t, []bool{true, false, true}, []bool{run.Has(evidence.Log), run.Has(evidence.PlanJSON), run.Has(evidence.History)})
 	}
 	equal(t, 1, len(alone(t, dir, "refresh-only.json", "plan.json").Earlier))
-	warns(t, parse(t, dir, read(t, fixtures.Unpack(t, "cascade"), "plan.json")+read(t, dir, "plan.json"), parser.Options{})[0], "another state")
+	twoStates := parse(t, dir, read(t, fixtures.Unpack(t, "cascade"), "plan.json")+read(t, dir, "plan.json"), parser.Options{})
+	equal(t, []string{"", "run 1"}, []string{twoStates[0].Unit, twoStates[1].Unit})
 }
 
 func TestJSONThatIsNoPlanIsNamed(t *testing.T) {

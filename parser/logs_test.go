@@ -113,7 +113,7 @@ func TestTheLastPlanAmongDozensOfRunsIsChosen(t *testing.T) {
 	dir := fixtures.Unpack(t, "log-forms")
 	log := strings.Repeat(read(t, dir, "terraform-0.12.31.log", "info.log", "appended.log", "debug.log", "json.log"), 6) + read(t, dir, "forget.log")
 	runs := parse(t, dir, log, parser.Options{})
-	equal(t, usualWith("delete", "forget"), changes(runs))
+	equal(t, usualWith("delete", "forget"), changes(runs[:1]))
 	equal(t, [2]int{55, 55}, [2]int{runs[0].Position, runs[0].Total})
 
 	runs = parse(t, dir, read(t, dir, "trace.log", "info.log"), parser.Options{})

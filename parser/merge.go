@@ -56,6 +56,9 @@ type merged struct {
 	unreadable error
 	// contradicted is an object to which the plan JSON gives other values than its provider's call did.
 	contradicted address.Instance
+	// otherState is set when a later plan of the unit is of another state.
+	otherState      bool
+	cachedInventory inventory
 }
 
 // object is a resource, with what only the parser needs to know of it.
@@ -69,7 +72,7 @@ type object struct {
 func mergeLogs(logs []*tracelog.Run) []*merged {
 	var runs []*merged
 	for _, log := range logs {
-		runs = append(runs, fromLog(log))
+		runs = append(runs, splitUnrelatedText(fromLog(log))...)
 	}
 	runs = foldTexts(runs)
 	for _, run := range runs {
@@ -97,6 +100,25 @@ func fromLog(log *tracelog.Run) *merged {
 		run.Add(evidence.Log)
 	}
 	return run
+}
+
+// splitUnrelatedText makes a printed plan a run of its own when the log before it has none of its resources,
+// as when a script sets TF_LOG for only one of two plans. The log stays the later of the two.
+func splitUnrelatedText(run *merged) []*merged {
+	if run.text == nil || !run.text.Whole || len(run.text.Changes) == 0 || !run.hasActions() || run.log.Terragrunt {
+		return []*merged{run}
+	}
+	logged := map[address.Config]bool{}
+	for _, object := range run.objects {
+		logged[object.Address.Config()] = true
+	}
+	if slices.ContainsFunc(run.text.Changes, func(r *evidence.Resource) bool { return logged[r.Address.Config()] }) {
+		return []*merged{run}
+	}
+	printed := &tracelog.Run{Text: run.text, LogPath: run.log.LogPath, File: run.log.File}
+	printed.Unit, printed.Position, printed.Total = run.Unit, run.Position, run.Total
+	run.text = nil
+	return []*merged{fromLog(printed), run}
 }
 
 // foldTexts gives a printed plan that stands alone, before or after a log, to that log's run when both have the same changes.
@@ -144,6 +166,7 @@ func (m *merged) addText() {
 		object.RefreshNotes = slices.Concat(object.RefreshNotes, text.Drifted[object.Address])
 	}
 	m.RefreshOnly = m.RefreshOnly || text.RefreshOnly
+	m.Targeted = m.Targeted || text.Targeted
 	m.addStateChanges(text.StateChanges)
 	// An excerpt may hold nothing but drift.
 	if m.Excerpt && len(text.Changes) == 0 {
@@ -168,6 +191,7 @@ func (m *merged) addMessages() {
 		return
 	}
 	m.Add(evidence.PlanStream)
+	m.Targeted = m.Targeted || messages.Targeted
 	if !logged {
 		m.finished = messages.Ended && !messages.Miscounted
 		m.takeStreamedChanges(messages)

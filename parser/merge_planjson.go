@@ -76,6 +76,7 @@ func (m *merged) addPlanJSON(parsed *planjson.Plan, disputed map[evidence.Key]bo
 	m.Tool = cmp.Or(m.Tool, parsed.Tool)
 	m.failed = m.failed || parsed.Errored
 	m.RefreshOnly = m.RefreshOnly || parsed.RefreshOnly
+	m.Targeted = m.Targeted || parsed.Targeted
 	m.Destroy = m.Destroy || parsed.Destroy
 	for _, warning := range parsed.Warnings {
 		m.Warn("%s", warning)

@@ -47,7 +47,8 @@ func (o Options) resolve(path string) string {
 }
 
 // Parse reads the logs in order and returns the last plan, or the last of each Terragrunt unit.
-// Earlier runs become its history. Input without a plan is an error that names the cause.
+// Earlier runs become its history. An earlier plan of another state, or with changes outside the last plan's -target,
+// is returned too, after that plan. Input without a plan is an error that names the cause.
 func Parse(options Options, logs ...Log) ([]Run, error) {
 	if options.Logger == nil {
 		options.Logger = hclog.NewNullLogger()
@@ -73,8 +74,7 @@ func Parse(options Options, logs ...Log) ([]Run, error) {
 		return nil, err
 	}
 	states := newStateReader(options, scanner.Overwritten)
-	runs := make([]Run, len(plans))
-	for i, chosen := range plans {
+	for _, chosen := range plans {
 		current, err := locks.currentFor(chosen.merged)
 		if err != nil {
 			return nil, err
@@ -88,6 +88,10 @@ func Parse(options Options, logs ...Log) ([]Run, error) {
 		}
 		options.Logger.Debug("chose a plan", "unit", chosen.Unit, "run", chosen.Position,
 			"objects", len(chosen.objects), "calls", len(chosen.log.Calls), "history", len(chosen.history))
+	}
+	labelEarlierPlans(plans)
+	runs := make([]Run, len(plans))
+	for i, chosen := range plans {
 		runs[i] = Run(evidence.Seal(chosen.withHistory()))
 	}
 	return runs, nil

@@ -25,6 +25,9 @@ func addPlanFile(plans []plan, path string) error {
 	}
 	difference := func(p plan) string { return otherActions(p.merged, parsed.Resources, true) }
 	fitting := slices.DeleteFunc(slices.Clone(plans), func(p plan) bool { return difference(p) != "" })
+	if slices.ContainsFunc(fitting, func(p plan) bool { return !p.earlier }) {
+		fitting = slices.DeleteFunc(fitting, func(p plan) bool { return p.earlier })
+	}
 	switch len(fitting) {
 	case 0:
 		return otherPlan(path, difference(plans[0]))

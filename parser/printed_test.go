@@ -36,8 +36,8 @@ func TestUnlabelledPlansAreUnitsOnlyWhereTheTextSaysSo(t *testing.T) {
 		"summed up":     {plan + clean + summary, both},
 		"run twice":     {list + clean + plan + summary + list + plan + clean + summary, both},
 		"by Atlantis":   {fmt.Sprintf(title, 1, "app") + plan + fmt.Sprintf(title, 2, "db") + clean, []string{"app:5", "db:0"}},
-		"one unit":      {"- Unit app\n" + plan + clean, []string{":0"}},
-		"no Terragrunt": {plan + clean, []string{":0"}},
+		"one unit":      {"- Unit app\n" + plan + clean, []string{":0", "run 1:5"}},
+		"no Terragrunt": {plan + clean, []string{":0", "run 1:5"}},
 	} {
 		t.Run(name, func(t *testing.T) { equal(t, c.want, unitsOf(parse(t, dir, c.text, parser.Options{}))) })
 	}

@@ -16,7 +16,7 @@ func TestTheAppliedParentOfAVanishedObjectIsRead(t *testing.T) {
 	now.References = map[address.Config][]address.Config{"a.child": {"local.id"}, "local.id": {"a.parent"}, "a.parent": {"a.grandparent"}}
 	applied := &merged{objects: []*object{with("a.parent", evidence.Update), with("a.grandparent", evidence.Update)}}
 	applied.BeganApply = true
-	p := plan{now, []*merged{applied}}
+	p := plan{merged: now, history: []*merged{applied}}
 	if got := p.mayHaveRemoved(); len(got) != 1 || got[0].Address != "a.parent" {
 		t.Errorf("got %+v, want the parent alone", got)
 	}

@@ -124,9 +124,12 @@ func warnOfText(run *merged, logged bool) {
 
 func warnOfRecovery(run *merged) {
 	const guess = "The changes come from the apply graph, in which an unchanged resource that has conditions looks like an update."
-	if run.log.Level == framing.Trace {
+	switch {
+	case run.log.ActionsFromApply:
+		run.Warn("A DEBUG log has no reasons or dump file names. The changes are those that its apply carried out.")
+	case run.log.Level == framing.Trace:
 		run.Warn("tftrace cannot read this version's action lines. " + guess)
-	} else {
+	default:
 		run.Warn("A DEBUG log has no actions, reasons or dump file names. " + guess)
 	}
 }

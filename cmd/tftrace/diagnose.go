@@ -21,7 +21,7 @@ Usage:
   tftrace [flags] [FILE...]              diagnose files, or standard input
 %s
 A FILE is a log, a recording, a saved plan, its JSON, or a plan as printed.
-The last plan is reported; the runs before it are its history.
+The last plan of each state is reported; the runs before it are its history.
 Exit status: 0 reported, 1 failed or incomplete, 2 --fail-on matched.
 TFTRACE_LOG=debug shows what tftrace reads. NO_COLOR turns colour off.
 `

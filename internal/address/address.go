@@ -122,3 +122,11 @@ func Compare(a, b Instance) int {
 }
 
 func leadingDigits(text string) int { return len(text) - len(strings.TrimLeft(text, "0123456789")) }
+
+// FirstAndCount names one or more addresses briefly: "a.b", or "a.b and 2 more".
+func FirstAndCount(addresses []Instance) string {
+	if len(addresses) == 1 {
+		return string(addresses[0])
+	}
+	return string(addresses[0]) + " and " + strconv.Itoa(len(addresses)-1) + " more"
+}

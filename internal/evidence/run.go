@@ -81,6 +81,9 @@ func (p Provider) Version() string {
 	return p.Locked
 }
 
+// TargetingWarning is the summary of core's warning about a plan with -target or -exclude.
+const TargetingWarning = "Resource targeting is in effect"
+
 // StateID tells which state a run read. Only the local backend logs it.
 type StateID struct{ Lineage, Serial string }
 
@@ -107,6 +110,9 @@ type Run struct {
 	Targets         []address.Instance
 	Destroy         bool
 	RefreshOnly     bool
+	// Targeted is set when the plan may leave objects out: under -target, -exclude, their -file forms or -invoke.
+	// Targets has only what -target names.
+	Targeted bool
 
 	Providers map[address.Provider]*Provider
 	Resources []*Resource

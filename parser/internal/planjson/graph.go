@@ -46,7 +46,7 @@ func (p *Plan) Graph() Graph {
 		return Graph{}
 	}
 	b := graphBuilder{configuration: p.configuration, dependencies: map[address.Config]vertices{}, reached: map[address.Config]reach{}}
-	b.readState(p.priorState.Get("values.root_module"), 0)
+	eachStoredObject(p.priorState.Get("values.root_module"), 0, b.readObject)
 	changing := vertices{}
 	for _, resource := range p.Resources {
 		if resource.Action.Changes() {
@@ -76,21 +76,6 @@ func (p *Plan) Graph() Graph {
 		graph.References[from] = slices.DeleteFunc(targets, func(target address.Config) bool { return !b.allDependOn(users[from], target) })
 	}
 	return graph
-}
-
-func (b *graphBuilder) readState(module gjson.Result, depth int) {
-	for name, list := range module.ForEach {
-		switch {
-		case name.Str == "resources":
-			for _, object := range list.ForEach {
-				b.readObject(object)
-			}
-		case name.Str == "child_modules" && depth < maxModuleDepth:
-			for _, child := range list.ForEach {
-				b.readState(child, depth+1)
-			}
-		}
-	}
 }
 
 // readObject takes one object of each resource, since dependencies are the block's. A data source's are not recorded.

@@ -22,6 +22,8 @@ type Messages struct {
 	Plans bool
 	// Ended is set by the summary or the start of the apply, and Miscounted when the summary counts changes that are not listed.
 	Ended, Miscounted bool
+	// Targeted is set by the warning that -target or -exclude is in effect.
+	Targeted bool
 	// Applies is set once the apply began.
 	Applies bool
 	// Errors are the summaries of the plan's errors, and ApplyErrors those of the apply's.
@@ -182,6 +184,7 @@ func (m *Messages) readOutputs(outputs gjson.Result) {
 
 // readDiagnostic keeps only the summary: the detail may quote values.
 func (m *Messages) readDiagnostic(diagnostic gjson.Result) {
+	m.Targeted = m.Targeted || diagnostic.Get("summary").Str == evidence.TargetingWarning
 	if diagnostic.Get("severity").Str != "error" {
 		return
 	}

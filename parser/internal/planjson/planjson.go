@@ -39,6 +39,8 @@ type Plan struct {
 	RefreshOnly bool
 	// Destroy is set for a plan made with -destroy.
 	Destroy bool
+	// Targeted is set when the plan leaves objects out, as under -target.
+	Targeted bool
 	// Errored is set when the plan failed.
 	Errored bool
 	// Secrets are the values of sensitive variables and outputs, and the sensitive parts of data sources.
@@ -90,6 +92,7 @@ func Parse(text []byte) (*Plan, error) {
 		return nil, err
 	}
 	plan.RefreshOnly = len(plan.Resources) == 0 && len(plan.StateChanges) > 0 && top["resource_drift"].Get("0").Exists()
+	plan.Targeted = plan.leavesObjectsOut(top["complete"])
 	plan.readVariables(top["variables"])
 	plan.readOutputs(top["output_changes"])
 	plan.readUnlistedSecrets()
@@ -99,6 +102,40 @@ func Parse(text []byte) (*Plan, error) {
 		plan.Warnings = append(plan.Warnings, fmt.Sprintf("The plan defers %d changes to a later plan, and they are not in this report.", deferred))
 	}
 	return plan, nil
+}
+
+// leavesObjectsOut goes by "complete", which Terraform writes since 1.8. Elsewhere it looks for a stored object
+// that has no entry among the changes, where even an unchanged one would be.
+func (p *Plan) leavesObjectsOut(complete gjson.Result) bool {
+	if complete.Exists() {
+		return !complete.Bool()
+	}
+	planned := make(map[address.Config]bool, len(p.Resources))
+	for _, resource := range p.Resources {
+		planned[resource.Address.Config()] = true
+	}
+	leftOut := false
+	eachStoredObject(p.priorState.Get("values.root_module"), 0, func(object gjson.Result) {
+		resource := address.Instance(object.Get("address").Str).Config()
+		leftOut = leftOut || (!planned[resource] && object.Get("mode").Str == "managed")
+	})
+	return leftOut
+}
+
+// eachStoredObject visits the objects of a module in the prior state, and those of the modules below it.
+func eachStoredObject(module gjson.Result, depth int, visit func(object gjson.Result)) {
+	for name, list := range module.ForEach {
+		switch {
+		case name.Str == "resources":
+			for _, object := range list.ForEach {
+				visit(object)
+			}
+		case name.Str == "child_modules" && depth < maxModuleDepth:
+			for _, child := range list.ForEach {
+				eachStoredObject(child, depth+1, visit)
+			}
+		}
+	}
 }
 
 func decode(text []byte) (object, error) {

@@ -28,29 +28,20 @@ func (p *Plan) readUnlistedSecrets() {
 	// The prior state is long, so it is passed through only where it can hold a data source.
 	for resource := range p.configuration.arguments {
 		if resource.IsData() {
-			p.readDataSecrets(p.priorState.Get("values.root_module"), 0)
+			eachStoredObject(p.priorState.Get("values.root_module"), 0, p.readDataSecrets)
 			return
 		}
 	}
 }
 
-func (p *Plan) readDataSecrets(module gjson.Result, depth int) {
-	members := object(module.Map())
-	for _, resource := range members["resources"].ForEach {
-		if !address.Instance(resource.Get("address").Str).Config().IsData() {
-			continue
-		}
-		if marks := p.decoder.markedPaths(resource.Get("sensitive_values")); len(marks) > 0 {
-			values := p.decoder.Decode(resource.Get("values"))
-			for _, path := range marks {
-				p.Secrets = append(p.Secrets, values.At(path).Scalars()...)
-			}
-		}
-	}
-	if depth == maxModuleDepth {
+func (p *Plan) readDataSecrets(object gjson.Result) {
+	if !address.Instance(object.Get("address").Str).Config().IsData() {
 		return
 	}
-	for _, child := range members["child_modules"].ForEach {
-		p.readDataSecrets(child, depth+1)
+	if marks := p.decoder.markedPaths(object.Get("sensitive_values")); len(marks) > 0 {
+		values := p.decoder.Decode(object.Get("values"))
+		for _, path := range marks {
+			p.Secrets = append(p.Secrets, values.At(path).Scalars()...)
+		}
 	}
 }

@@ -17,6 +17,10 @@ type Plan struct {
 	// Drifted holds the values that the section on changes outside Terraform shows.
 	Drifted     map[address.Instance][]evidence.Note
 	RefreshOnly bool
+	// Refreshed holds the id, or "", of each object that a line above the plan says is being refreshed.
+	Refreshed map[address.Instance]string
+	// Targeted is set when a warning below the plan says that -target or -exclude is in effect.
+	Targeted bool
 	// Project names the plan in a comment that holds several.
 	Project string
 

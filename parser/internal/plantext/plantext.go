@@ -48,6 +48,10 @@ type Reader struct {
 	// expecting is set within the part of a bug report that says what should have happened.
 	expecting bool
 	project   string
+	// projectNames holds the names of the Atlantis projects in each directory and workspace.
+	projectNames map[string][]string
+	// refreshed gathers the next plan's Refreshed.
+	refreshed map[address.Instance]string
 }
 
 // Line takes the next console line.
@@ -73,8 +77,10 @@ func (r *Reader) Line(line []byte) {
 	r.between(raw)
 }
 
-// planWords has a word of each sentence, and of an action's opening line.
-var planWords = [][]byte{[]byte("action"), []byte("Plan:"), []byte("hanges"), []byte(" plan")}
+// planWords has a word of each sentence, of a refresh line, and of an action's opening line.
+var planWords = [][]byte{
+	[]byte("action"), []byte("Plan:"), []byte("hanges"), []byte(" plan"), []byte("Warning:"), []byte("Refreshing"),
+}
 
 // mayBelongToPlan passes over most lines of a log at little cost: the nodes of a graph, and the bodies of requests.
 func (r *Reader) mayBelongToPlan(line []byte) bool {
@@ -95,6 +101,9 @@ func (r *Reader) between(raw string) {
 		line = html.UnescapeString(raw)
 	}
 	line = straighten(line)
+	if r.refreshLine(line) {
+		return
+	}
 	said := findSentence(line)
 	if r.outputs != nil && r.endOutputs(said) {
 		return
@@ -120,6 +129,35 @@ func (r *Reader) between(raw string) {
 	if !r.InLog {
 		r.prose(raw, line)
 	}
+}
+
+// NewRun forgets the refresh lines of a run that printed no plan.
+func (r *Reader) NewRun() { r.refreshed = nil }
+
+// refreshLine reads `a.b: Refreshing state... [id=i-1]`, and reports whether the line is one.
+func (r *Reader) refreshLine(line string) bool {
+	before, after, found := strings.Cut(line, ": Refreshing state...")
+	if !found {
+		return false
+	}
+	// A CI prefix may stand before the address, whose keys may hold blanks.
+	var addr address.Instance
+	for rest := strings.TrimLeft(before, blanks); rest != ""; rest = strings.TrimLeft(rest, blanks) {
+		addr, rest = address.Cut(rest)
+	}
+	beforeKeys, _, _ := strings.Cut(string(addr), "[")
+	addr = addr[strings.LastIndexByte(beforeKeys, ':')+1:]
+	_, id, _ := strings.Cut(after, "[id=")
+	// Terraform shortens a long id in the middle.
+	if id = strings.TrimSuffix(strings.TrimRight(id, blanks), "]"); strings.Contains(id, "...") {
+		id = ""
+	}
+	if r.refreshed == nil {
+		r.refreshed = map[address.Instance]string{}
+	}
+	r.spend(lineCost + len(line))
+	r.refreshed[addr] = id
+	return true
 }
 
 // endOutputs takes the line after a list of outputs, and reports whether it only belongs to the plan that has finished.
@@ -241,6 +279,10 @@ func (r *Reader) sentence(said sentence, line string) {
 			r.plan.check(countOf(line))
 			r.finish()
 		}
+	case targeting:
+		if r.finished != nil {
+			r.finished.Targeted = true
+		}
 	case refreshOnly:
 		if r.plan != nil && !hasChanges {
 			r.begin()
@@ -276,6 +318,7 @@ func (r *Reader) Close() {
 func (r *Reader) open() *draft {
 	if r.plan == nil {
 		r.plan = newDraft(r.project)
+		r.plan.Refreshed, r.refreshed = r.refreshed, nil
 	}
 	return r.plan
 }

@@ -33,6 +33,10 @@ func TestColourAndPrefixesChangeNothing(t *testing.T) {
 	texts["forget"] = [2][]byte{forget, forget}
 	for name, text := range texts {
 		want := onlyPlan(t, text[0])
+		// The text in colour is that of `terraform show`, which refreshes nothing.
+		if name != "forget" {
+			want.Refreshed = nil
+		}
 		for _, prefix := range []string{
 			"%.0s", "2031-03-01T00:00:00.%07sZ ", "plan\tRun plan\t2031-03-01T00:00:00.%07sZ ", "terraform-1  | %.0s", "[00:00:%s] ", "#12 0.%s ", "%s:",
 		} {

@@ -2,6 +2,7 @@ package plantext
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -10,8 +11,8 @@ import (
 var (
 	// section matches the title of a part of a bug report.
 	section = regexp.MustCompile(`(?i)^[#*_>\s]*(expected|actual|current)( (behaviou?r|results?|output))?[\s*_:]*$`)
-	// project matches the title under which Atlantis lists each of several plans.
-	project = regexp.MustCompile("^#+ \\d+\\. (?:project: `[^`]*` )?dir: `([^`]*)` workspace: `([^`]*)`")
+	// project matches the title of each of several plans in an Atlantis comment, and its line in the list above them.
+	project = regexp.MustCompile("^(#+ )?\\d+\\. (?:project: `([^`]*)` )?dir: `([^`]*)` workspace: `([^`]*)`")
 	// oldAttribute matches a change as Terraform printed it before 0.12.
 	oldAttribute = regexp.MustCompile(`[\w%#]: +(".*"|<\w+>) => ["<]`)
 )
@@ -27,7 +28,7 @@ func (r *Reader) prose(raw, line string) {
 	if strings.Contains(line, " => ") && oldAttribute.MatchString(line) {
 		r.OldLayout = true
 	}
-	if strings.HasPrefix(line, "#") {
+	if strings.Contains(line, " workspace: `") {
 		r.title(line)
 	}
 	if r.closed != nil {
@@ -55,18 +56,34 @@ func (r *Reader) beginLoose(raw, line string) {
 	}
 }
 
-// title notes which of a comment's projects the next plan is of.
+// title notes which of a comment's projects the next plan is of: "stack", or "stack (prod)" in that workspace.
+// Projects that share both are told apart by their names, as in "stack: live".
 func (r *Reader) title(line string) {
-	names := project.FindStringSubmatch(line)
-	if names == nil {
+	match := project.FindStringSubmatch(line)
+	if match == nil {
+		return
+	}
+	isTitle, name, unit, workspace := match[1] != "", match[2], match[3], match[4]
+	if workspace != "default" {
+		unit += " (" + workspace + ")"
+	}
+	if r.projectNames == nil {
+		r.projectNames = map[string][]string{}
+	}
+	// Two names are enough to know that there are several.
+	if names := r.projectNames[unit]; len(names) < 2 && !slices.Contains(names, name) {
+		r.spend(lineCost + len(line))
+		r.projectNames[unit] = append(names, name)
+	}
+	if !isTitle {
 		return
 	}
 	r.endHeading()
 	r.abandon()
-	r.finished = nil
-	r.project = names[1]
-	if workspace := names[2]; workspace != "default" {
-		r.project += " (" + workspace + ")"
+	r.finished, r.refreshed = nil, nil
+	r.project = unit
+	if len(r.projectNames[unit]) > 1 && name != "" {
+		r.project += ": " + name
 	}
 }
 

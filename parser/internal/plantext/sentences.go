@@ -20,6 +20,7 @@ const (
 	noChanges
 	onlyOutputs
 	refreshOnly
+	targeting
 )
 
 // sentences are told by words near their start, since Terraform wraps them to the terminal's width.
@@ -34,6 +35,7 @@ var sentences = []struct {
 	{"No changes. ", noChanges},
 	{"You can apply this plan to save these", onlyOutputs},
 	{"This is a refresh-only plan", refreshOnly},
+	{"Warning: " + evidence.TargetingWarning, targeting},
 }
 
 var (

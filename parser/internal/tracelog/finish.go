@@ -17,6 +17,9 @@ func (r *Run) finish() {
 	} else {
 		r.dropRepeats()
 	}
+	if r.destroyRequested && !r.Interleaved {
+		r.dropRefreshActions()
+	}
 	r.resolveProviders()
 	// Each graph logs its edges again.
 	for from, targets := range r.References {
@@ -83,30 +86,22 @@ func (r *Run) HasActions() bool {
 	return slices.ContainsFunc(r.Objects, func(o *Object) bool { return o.Action != evidence.Undecided })
 }
 
-// recoverActions takes the actions from the apply graph, and reports whether it had any.
-func (r *Run) recoverActions() (found bool) {
+// dropRefreshActions keeps only the deletions of a destroy. Since 0.14 it refreshes by making a normal plan first,
+// so a log that ends there is full of creates and updates that were never meant.
+func (r *Run) dropRefreshActions() {
+	deletes, dropped := false, false
 	for _, object := range r.Objects {
-		object.Action = object.inApplyGraph
-		switch {
-		case object.Action == evidence.Update && object.Address.Config().IsData():
-			object.Action = evidence.Read
-		case object.IsEphemeral():
-			object.Action = evidence.Undecided
-		case object.Action == evidence.Update && r.lacksState(object):
-			object.Action = evidence.Create
-			// Before 0.14 the refresh is over when the plan begins, so a new object looks like one that vanished.
-			if object.InState == evidence.Unknown && r.Since("0.14") {
-				object.InState = evidence.TristateOf(!object.missingAtPlan)
-			}
-		case object.Action == evidence.Delete && object.Address.Config().IsData():
-			object.Action = evidence.Undecided
+		switch object.Action {
+		case evidence.Delete, evidence.Forget:
+			deletes = true
+		case evidence.Undecided:
+		default:
+			dropped = true
+			object.Action, object.Planning = evidence.Undecided, 0
 		}
-		found = found || object.Action.Changes()
 	}
-	return found
-}
-
-// lacksState reports whether an apply would find no such object. Since 1.5 one that the plan did not find may be imported.
-func (r *Run) lacksState(object *Object) bool {
-	return object.InState == evidence.No || object.missingAtApply || (object.missingAtPlan && !r.Since("1.5"))
+	if dropped && !deletes && !r.Destroy && !r.Applies() {
+		r.Finished = false
+	}
+	r.Destroy = true
 }

@@ -58,6 +58,7 @@ var forms = []form{
 	{core, "Provider ", (*stream).providerRemark, `h/n/a is overridden by dev_overrides`, "0.14+"},
 	{core, "provider: starting plugin", (*stream).launch, `: path=.terraform/providers/h/n/a/1.2.3/linux_amd64/terraform-provider-a_v1.2.3`, "0.15+"},
 	{core, "plugin: starting plugin", (*stream).launch, `: path=/plugins/terraform-provider-a_v1.2.3_x4`, "to 0.14"},
+	{core, "provider: plugin exited", (*stream).pluginExited, ``, "0.15+"},
 	{launcher, "starting plugin", (*stream).launch, `","@module":"provider","path":"terraform-provider-a_v1.2.3"}`, "JSON"},
 
 	{core, "writeChange: recorded ", (*stream).action, `Delete change for a.b deposed object deadbeef`, "0.15+"},

@@ -46,9 +46,10 @@ var underWay = []string{"Terraform version: 1.9.8", `CLI command args: []string{
 func TestEachFormReadsItsSample(t *testing.T) {
 	graph := records(append(underWay, `ReferenceTransformer: "a.c" references: []`)...)
 	recorded := records(ours+recording.Start+": format_version=1") + graph + records(ours+recording.Call+": call=1 rpc=ReadResource")
+	applying := graph + records("Starting graph walk: walkApply", "provider: starting plugin: path=a")
 	for _, f := range forms {
 		changed := false
-		for _, before := range []string{records(underWay[0]), graph, recorded} {
+		for _, before := range []string{records(underWay[0]), graph, recorded, applying} {
 			// What a recording's first record says shows only in the run that follows it.
 			for _, after := range []string{records(underWay[:2]...), records(underWay[1])} {
 				changed = changed || !same(scanned(t, before+after), scanned(t, before+f.sampleLine()+after))

@@ -102,7 +102,11 @@ func (sc *Scanner) separateUnlabelled() {
 		}
 		sc.moveTo(name, run)
 	}
-	sc.keep("", nil)
+	others = slices.DeleteFunc(others, func(run *Run) bool { return run.Unit != "" })
+	for _, run := range others {
+		run.BeforeStack = true
+	}
+	sc.keep("", others)
 }
 
 func (sc *Scanner) moveTo(unit string, run *Run) {

@@ -75,6 +75,7 @@ func (s *stream) arguments(r record) {
 		return
 	}
 	s.pending.Command = command
+	s.pending.destroyRequested = command == "destroy"
 	s.budget.spend(len(r.head))
 	s.pending.readOptions(args[1:])
 	// Another unit's `version` or `output` must not take the rest of a plan's lines.
@@ -102,8 +103,14 @@ func (r *Run) readOptions(args []string) {
 		}
 		switch name {
 		case "target":
+			r.Targeted = true
 			r.Targets = append(r.Targets, typedAddress(option))
+		case "exclude", "target-file", "exclude-file":
+			r.Targeted = true
+		case "destroy":
+			r.destroyRequested = !isOff
 		case "invoke":
+			r.Targeted = true
 			r.addStateChange(evidence.Invoked, typedAddress(option), "")
 		case "replace":
 			r.requested = append(r.requested, typedAddress(option))

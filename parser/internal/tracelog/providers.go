@@ -22,6 +22,9 @@ const maxLaunches = 1000
 func (s *stream) launch(r record) {
 	run := s.current()
 	steps := strings.FieldsFunc(r.Field("path"), func(c rune) bool { return c == '/' || c == '\\' })
+	if run.phase == applying {
+		run.applyPlugins.started++
+	}
 	if len(steps) == 0 || run.phase == applying {
 		return
 	}
@@ -43,6 +46,12 @@ func (s *stream) launch(r record) {
 		if len(run.launches) < maxLaunches && !slices.Contains(run.launches, started) {
 			run.launches = append(run.launches, started)
 		}
+	}
+}
+
+func (s *stream) pluginExited(record) {
+	if s.run != nil && s.run.applyPlugins.started > s.run.applyPlugins.exited {
+		s.run.applyPlugins.exited++
 	}
 }
 

@@ -27,6 +27,8 @@ type Run struct {
 	Recording *Recording
 	// LogPath is the file that held the run, and DumpDir the folder that its lines name.
 	LogPath, DumpDir string
+	// File counts the logs that were read before the run's own.
+	File int
 	// Unwritten is set when a provider could not write its dump files.
 	Unwritten bool
 	// Level is the finest level of core's own records; Console for a run known only by its plan, as text or JSON.
@@ -52,6 +54,10 @@ type Run struct {
 	Remote bool
 	// Recovered is set when the actions are only those of the apply graph.
 	Recovered bool
+	// ActionsFromApply is set when a finished apply then showed which of those are changes.
+	ActionsFromApply bool
+	// BeforeStack is set for an unlabelled run that came before Terragrunt's latest run over several units.
+	BeforeStack bool
 	// Interleaved is set when several plans wrote into the log at once.
 	Interleaved bool
 
@@ -68,6 +74,10 @@ type Run struct {
 	skipRefresh bool
 	phase       phase
 	applyFailed bool
+	// destroyRequested is set by the destroy command and by -destroy.
+	destroyRequested bool
+	// applyPlugins counts the providers that the apply started, and those that have exited since.
+	applyPlugins struct{ started, exited int }
 	// started and completed count the operations' own lines, which exceed one only when runs interleave.
 	started, completed int
 	// consoleErrors describe a failure. They do not prove one: a provider's record may hold such a line.
@@ -98,6 +108,8 @@ type Object struct {
 	launches int
 	// inApplyGraph is what the apply graph does to the object.
 	inApplyGraph evidence.Action
+	// applied is the last step that the apply logged for it.
+	applied evidence.Action
 	// missingAtPlan and missingAtApply are set when the plan graph, or the apply graph, found no state for it.
 	missingAtPlan, missingAtApply bool
 	// removed is set when a refresh-only plan took it out of the state.

@@ -13,7 +13,7 @@ import (
 	"github.com/tftrace/tftrace/parser/internal/plantext"
 )
 
-// maxRuns bounds the plans and applies that are kept for each unit; older ones are no use as history.
+// maxRuns bounds the plans and applies that are kept of one state; older ones are no use as history.
 const maxRuns = 40
 
 // Scanner gathers the runs of any number of logs.
@@ -38,6 +38,7 @@ type Scanner struct {
 
 	writers  map[DumpName]*Call
 	budget   budget
+	files    int
 	recorded int
 	refusal  error
 	stack    stack
@@ -86,6 +87,7 @@ func (sc *Scanner) Read(log io.Reader, path string) error {
 	streams := map[string]*stream{}
 	var s *stream
 	runsBefore := sc.Total
+	defer func() { sc.files++ }()
 	sc.otherJSON = nil
 	err := framing.Scan(refusing{log, sc}, func(line *framing.Line) {
 		// A compressed buffer can hold far more than the budget.
@@ -179,6 +181,9 @@ func (s *stream) read(line *framing.Line) {
 			return
 		}
 	}
+	if from == core && s.run != nil && s.run.phase == applying && s.run.Level == framing.Debug {
+		s.applyStep(head)
+	}
 }
 
 // cutProviderLogger takes `provider.terraform-provider-aws_v5.0.0: ` off a text record.
@@ -212,7 +217,7 @@ func (s *stream) current() *Run {
 
 func (s *stream) newRun(level framing.Level) *Run {
 	s.Total++
-	run := &Run{LogPath: s.path, Level: level, Recording: s.recording, budget: &s.budget}
+	run := &Run{LogPath: s.path, File: s.files, Level: level, Recording: s.recording, budget: &s.budget}
 	s.budget.spend(runCost)
 	run.Unit = s.unit
 	run.Position = s.Total
@@ -220,6 +225,7 @@ func (s *stream) newRun(level framing.Level) *Run {
 }
 
 func (s *stream) promote() {
+	s.text.NewRun()
 	s.begin(s.pending)
 	s.pending = nil
 }
@@ -231,8 +237,10 @@ func (s *stream) begin(run *Run) {
 	}
 	// Unlabelled runs may each be of another unit. The budget bounds them.
 	mayBeUnits := s.unit == "" && (s.stack.several() || run.Level == framing.Console)
-	if len(runs) >= maxRuns && !mayBeUnits {
-		runs = slices.Delete(runs, 0, 1)
+	if oldest := len(runs) - maxRuns; oldest >= 0 && !mayBeUnits {
+		if slices.ContainsFunc(runs[oldest+1:], runs[oldest].isReplacedBy) {
+			runs = slices.Delete(runs, oldest, oldest+1)
+		}
 	}
 	s.run = run
 	s.Units[s.unit] = append(runs, run)
@@ -240,3 +248,11 @@ func (s *stream) begin(run *Run) {
 
 // idle reports whether the run has shown no sign of a plan or an apply, as `init` and `version` do not.
 func (r *Run) idle() bool { return !r.Plans() && !r.Applies() && r.started == 0 && r.completed == 0 }
+
+// isReplacedBy is a quick test that a later run planned all of the same state, so that the earlier need not be kept.
+func (r *Run) isReplacedBy(later *Run) bool {
+	sameObjects := len(r.Objects) == 0 || later.byKey[r.Objects[0].Key()] != nil
+	sameArguments := r.Chdir == later.Chdir && slices.Equal(r.VariableOptions, later.VariableOptions)
+	sameState := r.State.Lineage == later.State.Lineage && (r.State.Lineage != "" || (sameObjects && sameArguments))
+	return sameState && later.Walked && !later.Targeted && !later.RefreshOnly
+}
