@@ -110,10 +110,10 @@ func printReproduction(w io.Writer, result repro.Result) {
 	if result.MarksUnknown {
 		paragraph("", "The evidence has no sensitivity marks, so a secret was known only by the schema, its name or its form.")
 	}
-	if len(result.Stayed) > 0 {
+	if len(result.Kept) > 0 {
 		fmt.Fprintln(w, "\nThese had to stay. Read them before you post the folder:")
 	}
-	for _, stayed := range result.Stayed {
-		paragraph("  ", stayed.Where+": "+stayed.What)
+	for _, kept := range result.Kept {
+		paragraph("  ", kept.Where+": "+kept.What)
 	}
 }

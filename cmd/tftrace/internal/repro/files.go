@@ -15,9 +15,9 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// This file writes a specimen as a configuration and a state.
+// This file writes a test case as a configuration and a state.
 
-// The files of the folder.
+// The files of the directory.
 const (
 	configurationFile = "main.tf"
 	stateFile         = "terraform.tfstate"
@@ -28,7 +28,7 @@ const (
 // Files are the names of what Write writes.
 var Files = []string{configurationFile, stateFile, readmeFile, issueFile}
 
-// source leaves out the host where it is the tool's default, so that the folder serves the other tool too.
+// source leaves out the host where it is the tool's default, so that the directory serves the other tool too.
 func (j *job) source() string {
 	isOpenTofus := strings.HasPrefix(string(j.Provider), "registry.opentofu.org/")
 	if isOpenTofus == (j.run.Tool.Name == "opentofu") {
@@ -38,7 +38,7 @@ func (j *job) source() string {
 }
 
 // configuration pins a version of the provider, and holds the one resource.
-func (j *job) configuration(s specimen, version string) []byte {
+func (j *job) configuration(s testCase, version string) []byte {
 	// A resource finds its provider by the first word of its type, whatever the provider is called.
 	localName, _, _ := strings.Cut(j.typeName(), "_")
 	file := value.RequiredProviders(localName, j.source(), version)
@@ -94,7 +94,7 @@ type (
 	}
 )
 
-func (j *job) state(s specimen) []byte {
+func (j *job) state(s testCase) []byte {
 	source := string(j.Provider)
 	if j.source() != source {
 		// OpenTofu moves such a state to its own registry, and Terraform cannot do the reverse.
@@ -114,8 +114,9 @@ func (j *job) state(s specimen) []byte {
 }
 
 // stateMarks lists the marks that the change is about to lose, and those of the schema that wrote the state,
-// without which core plans an update to add them. The user's other marks guard nothing any more, and would hide the diff.
-func (j *job) stateMarks(s specimen) [][]stateStep {
+// without which core plans an update to add them. The user's other marks guard nothing any more, and would hide the
+// diff.
+func (j *job) stateMarks(s testCase) [][]stateStep {
 	writer := j.schema
 	if j.olderIsClean {
 		writer = j.older.schema
@@ -135,7 +136,8 @@ func (j *job) stateMarks(s specimen) [][]stateStep {
 	return marks
 }
 
-// storesSchemaMarks reports whether a version of core keeps a schema's marks in the state. An earlier one plans to remove them.
+// storesSchemaMarks reports whether a version of core keeps a schema's marks in the state. An earlier one plans to
+// remove them.
 func storesSchemaMarks(coreVersion string) bool { return semver.Compare("v"+coreVersion, "v1.8") >= 0 }
 
 // stateSteps ends a path at a set, which carries the marks of its elements.

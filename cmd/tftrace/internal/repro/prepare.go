@@ -3,7 +3,6 @@ package repro
 import (
 	"cmp"
 	"context"
-	"os"
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/evidence"
@@ -18,22 +17,25 @@ import (
 // coreVersion is what the state and the provider are told. No Terraform since 0.14 refuses a state for its version.
 func (j *job) coreVersion() string { return cmp.Or(j.run.Tool.Version, "1.0.0") }
 
-func (j *job) openProviders(ctx context.Context) (err error) {
-	plan := j.options.Invocation
-	if _, statErr := os.Stat(j.run.Dir); plan.Args.Chdir == "" && statErr == nil {
-		plan.Args.Chdir = j.run.Dir
-	}
-	if j.folder, err = plan.Open(); err != nil {
-		return err
-	}
-	if j.current, err = j.obtain(ctx, j.version); err != nil {
+func (j *job) startProviders(ctx context.Context) (err error) {
+	if j.current, err = j.startProvider(ctx, j.version); err != nil {
 		return err
 	}
 	if j.olderVersion != "" {
 		// Without it, the README says that it was not tried.
-		j.older, _ = j.obtain(ctx, j.olderVersion)
+		j.older, _ = j.startProvider(ctx, j.olderVersion)
 	}
 	return nil
+}
+
+func (j *job) startProvider(ctx context.Context, version string) (*release, error) {
+	j.options.Progress("Starting " + j.Provider.Short() + " " + version)
+	r, err := j.programs.startProvider(ctx, version)
+	if err != nil {
+		return nil, err
+	}
+	r.version, r.sandbox, r.typeName, r.coreVersion = version, j.sandbox, j.typeName(), j.coreVersion()
+	return r, nil
 }
 
 // learnSchema takes the best schema that there is, and learns the secrets with its help.
@@ -68,7 +70,7 @@ func (j *job) learnSchema() {
 	marked.Detail = &detail
 	runs := append(slices.Clip(j.runs), &evidence.Run{Resources: []*evidence.Resource{&marked}})
 	j.scope = redact.New(runs, true).Scope(&marked)
-	j.wanted = j.shapeOf(j.usersDiff())
+	j.wanted = j.signatureOf(j.usersDiff())
 }
 
 // settingsSchema is nil where neither a provider nor a recording gives it.

@@ -8,7 +8,8 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// This file works out the state that core proposes to a provider: the configuration, with the prior's computed values in its gaps.
+// This file works out the state that core proposes to a provider: the configuration, with the prior's computed values
+// where it sets none.
 
 func proposed(schema *value.Schema, prior, config value.Value) value.Value {
 	if config.Kind != value.Map || prior.Kind != value.Map {

@@ -11,10 +11,10 @@ import (
 	"github.com/tftrace/tftrace/report"
 )
 
-// This file words the result and the README. Nothing in that comes from the user's values
+// This file writes the result and the README. Nothing in that comes from the user's values
 // or from a provider's errors, but for the list of what stayed.
 
-// notes say what the folder shows, and what it cannot.
+// notes say what the directory shows, and what it cannot.
 func (j *job) notes(result Result) []string {
 	var notes []string
 	if result.Older != "" {
@@ -55,45 +55,45 @@ func (j *job) readme(result Result) []byte {
 	}
 	fmt.Fprintf(&page, "`%s` is the bug report, with the configuration and the state inline.\n\n", issueFile)
 	fmt.Fprintf(&page, "## What is original\n\n%s\n", WhatIsReplaced)
-	if len(result.Stayed) > 0 {
+	if len(result.Kept) > 0 {
 		page.WriteString("\nThese had to stay. Read them before you post the folder.\n\n")
 	}
-	for _, stayed := range result.Stayed {
+	for _, kept := range result.Kept {
 		// An indented block keeps a key's punctuation from being read as Markdown.
-		fmt.Fprintf(&page, "    %s: %s\n", text.Escape(stayed.Where), text.Escape(stayed.What))
+		fmt.Fprintf(&page, "    %s: %s\n", text.Escape(kept.Where), text.Escape(kept.What))
 	}
 	return []byte(page.String())
 }
 
-// WhatIsReplaced tells the user what the folder keeps of every value.
+// WhatIsReplaced tells the user what the directory keeps of every value.
 const WhatIsReplaced = "Secrets, names, ids and map keys are made up. Booleans, small numbers, single characters, common words, " +
 	"and the length and punctuation of strings that are not secret are the original's."
 
 // change names the diff: "an update of ttl".
 func (j *job) change() string {
-	roots := slices.Sorted(maps.Keys(j.wanted.roots))
+	causing := slices.Sorted(maps.Keys(j.wanted.causing))
 	switch {
-	case len(roots) == 0 && j.Action == evidence.Update:
+	case len(causing) == 0 && j.Action == evidence.Update:
 		return "an update in which no value differs"
-	case len(roots) == 0:
+	case len(causing) == 0:
 		return "a replacement"
 	case j.Action == evidence.Update:
-		return "an update of " + text.Series(roots)
+		return "an update of " + text.Series(causing)
 	default:
-		return "a replacement over " + text.Series(roots)
+		return "a replacement over " + text.Series(causing)
 	}
 }
 
 func (j *job) resultOf(made reproduction) Result {
-	result := Result{Verified: made.plan != nil, Stayed: made.stayed, MarksUnknown: !j.Detail.MarksKnown}
+	result := Result{Verified: made.plan != nil, Kept: made.kept, MarksUnknown: !j.Detail.MarksKnown}
 	release := j.Provider.Short() + " " + j.version
 	result.Verdict = fmt.Sprintf("Reproduces: planned offline with %s, the folder shows %s, as the original plan did.",
 		release, j.change())
 	if !result.Verified {
-		result.Verdict = fmt.Sprintf("Unverified with %s: %s.", release, made.obstacle.reason)
+		result.Verdict = fmt.Sprintf("Unverified with %s: %s.", release, made.failure.reason)
 	}
-	if made.obstacle.said != nil {
-		result.Detail = j.scope.Error(made.obstacle.said.Error())
+	if made.failure.cause != nil {
+		result.Detail = j.scope.Error(made.failure.cause.Error())
 	}
 	if j.olderVersion != "" {
 		result.Older = fmt.Sprintf("Try both %[1]s and %[2]s: set the version in `%[3]s`, and run `%[4]s init -upgrade`. "+
@@ -101,10 +101,10 @@ func (j *job) resultOf(made reproduction) Result {
 			j.olderVersion, j.version, configurationFile, j.run.Tool.Command(), made.inOlder)
 	}
 	if !isPublic(j.Provider) {
-		result.Stayed = append(result.Stayed, Stayed{"the provider's source", string(j.Provider)})
+		result.Kept = append(result.Kept, Kept{"the provider's source", string(j.Provider)})
 	}
 	if j.current == nil && j.Detail.Schema == nil && len(j.schema.NestedBlocks) > 0 {
-		result.Stayed = append(result.Stayed, Stayed{"nested blocks", "the names within them, which without a schema may be a map's keys"})
+		result.Kept = append(result.Kept, Kept{"nested blocks", "the names within them, which without a schema may be a map's keys"})
 	}
 	return result
 }

@@ -1,21 +1,18 @@
 package repro
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/provider"
-	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// This file runs one version of the provider, and asks it what it would plan for a specimen. No such call leaves the sandbox.
+// This file runs one version of the provider, and asks it what it would plan for a test case. No such call leaves the
+// sandbox.
 
 // release is one version of the provider.
 type release struct {
@@ -28,69 +25,19 @@ type release struct {
 	schema, settingsSchema *value.Schema
 	schemaVersion          int64
 
-	// client is nil after a crash, until the next question. configured is the provider block that it has.
-	client     *provider.Client
+	// client is nil after a crash, until restart gives another. configured is the provider block that it has.
+	client     providerClient
+	restart    func(context.Context) (providerClient, error)
 	configured value.Value
 }
 
-// locate finds a version's executable: in the mirror that the user named, in their own folder, or through Terraform's installer.
-func (j *job) locate(ctx context.Context, version string) (string, error) {
-	wanted := terraform.Release{Provider: j.Provider, Version: version}
-	var mirrors []string
-	if j.options.PluginDir != "" {
-		mirrors = append([]string{j.options.PluginDir}, j.folder.LocalMirrors(wanted)...)
-	} else {
-		if j.folder.Locks[j.Provider].Version == version {
-			if executable, err := j.folder.Executable(j.Provider); err == nil {
-				return executable, nil
-			}
-		}
-		// No mirror means the user's own installation methods.
-		mirrors = append(j.folder.LocalMirrors(wanted), "")
-	}
-	var firstErr error
-	for _, wanted.PluginDir = range mirrors {
-		dir, err := os.MkdirTemp(j.sandbox.dir, "install")
-		if err != nil {
-			return "", err
-		}
-		executable, err := j.folder.Install(ctx, wanted, dir)
-		if err == nil {
-			return executable, nil
-		}
-		firstErr = cmp.Or(firstErr, err)
-	}
-	return "", firstErr
-}
-
-// obtain starts a version of the provider and reads its schemas.
-func (j *job) obtain(ctx context.Context, version string) (*release, error) {
-	j.options.Progress("Starting " + j.Provider.Short() + " " + version)
-	executable, err := j.locate(ctx, version)
-	if err != nil {
-		return nil, err
-	}
-	r := &release{version: version, executable: executable, sandbox: j.sandbox, typeName: j.typeName(), coreVersion: j.coreVersion()}
-	if err := r.start(ctx); err != nil {
-		return nil, err
-	}
-	schemas := r.client.Schemas()
-	r.schemaVersion = schemas.ResourceVersion(r.typeName)
-	if r.settingsSchema, err = schemas.Provider(); err == nil {
-		r.schema, err = schemas.Resource(r.typeName)
-	}
-	if err != nil {
-		r.stop()
-		return nil, err
-	}
-	return r, nil
-}
-
-func (r *release) start(ctx context.Context) (err error) {
-	config := provider.ClientConfig{Executable: r.executable, Dir: r.sandbox.dir, Env: r.sandbox.env()}
-	r.client, err = provider.StartClient(ctx, config)
-	r.configured = value.Value{}
-	return err
+// providerClient is the part of provider.Client that plans.
+type providerClient interface {
+	Configure(ctx context.Context, terraformVersion string, settings value.Value) error
+	Validate(ctx context.Context, typeName string, config value.Value) error
+	Upgrade(ctx context.Context, typeName string, schemaVersion int64, stored []byte) (value.Value, error)
+	Plan(ctx context.Context, question provider.Question) (provider.Answer, error)
+	Close()
 }
 
 func (r *release) stop() {
@@ -100,38 +47,17 @@ func (r *release) stop() {
 	}
 }
 
-// addToMirror links the release into a local mirror, under the source that the folder names.
-func (r *release) addToMirror(mirror string, source address.Provider) error {
-	sources := []string{string(source)}
-	if isPublic(source) {
-		sources = []string{"registry.terraform.io/" + source.Short(), "registry.opentofu.org/" + source.Short()}
-	}
-	installed := filepath.Dir(r.executable)
-	target, err := filepath.EvalSymlinks(installed)
-	if err != nil {
-		return err
-	}
-	for _, each := range sources {
-		link := filepath.Join(mirror, filepath.FromSlash(each), r.version, filepath.Base(installed))
-		if err := os.MkdirAll(filepath.Dir(link), 0o700); err != nil {
-			return err
-		}
-		if err := os.Symlink(target, link); err != nil && !os.IsExist(err) {
-			return err
-		}
-	}
-	return nil
-}
-
 // isPublic reports whether a provider comes from a default registry, either tool's.
 func isPublic(source address.Provider) bool { return source.Short() != string(source) }
 
 // ask runs some calls on a provider that has this block. A provider that crashed or hung is started anew for the next.
 func (r *release) ask(ctx context.Context, settings value.Value, calls func(context.Context) error) error {
 	if r.client == nil {
-		if err := r.start(ctx); err != nil {
+		client, err := r.restart(ctx)
+		if err != nil {
 			return err
 		}
+		r.client, r.configured = client, value.Value{}
 	}
 	var err error
 	if !value.Equal(settings, r.configured) {
@@ -154,8 +80,8 @@ func (r *release) configure(ctx context.Context, settings value.Value) error {
 	return r.ask(ctx, settings, func(context.Context) error { return nil })
 }
 
-// plan returns what `terraform plan -refresh=false` would for the specimen.
-func (r *release) plan(ctx context.Context, settings value.Value, s specimen) (planned diff, err error) {
+// plan returns what `terraform plan -refresh=false` would for the test case.
+func (r *release) plan(ctx context.Context, settings value.Value, s testCase) (planned diff, err error) {
 	if s.schemaVersion > r.schemaVersion {
 		return diff{}, fmt.Errorf("a newer version than %s wrote the state", r.version)
 	}
@@ -167,7 +93,7 @@ func (r *release) plan(ctx context.Context, settings value.Value, s specimen) (p
 }
 
 // planSteps makes the calls that core makes, in its order.
-func (r *release) planSteps(ctx context.Context, s specimen) (diff, error) {
+func (r *release) planSteps(ctx context.Context, s testCase) (diff, error) {
 	d := diff{action: evidence.NoOp, config: conform(r.schema, s.config)}
 	if err := r.client.Validate(ctx, r.typeName, d.config); err != nil {
 		return diff{}, err

@@ -1,7 +1,8 @@
-// Package repro writes a folder in which a provider plans one of the user's changes again, with no account and nothing of the user's.
+// Package repro writes a directory in which a provider plans one of the user's changes again, with no account and
+// nothing of the user's.
 //
-// It starts from the resource's configuration and state, drops and disguises all that it can while the provider still plans the
-// same diff, and has Terraform plan the result.
+// It starts from the resource's configuration and state, drops and anonymises all that it can while the provider
+// still plans the same diff, and has Terraform plan the result.
 package repro
 
 import (
@@ -38,27 +39,30 @@ type Options struct {
 	Logger   hclog.Logger
 }
 
-// Result says what the written folder is worth.
+// Result says what the written directory is worth.
 type Result struct {
-	// Verified is set when Terraform planned the folder and showed the same diff. Verdict says so in a sentence, or why not.
+	// Verified is set when Terraform planned the directory and showed the same diff. Verdict says so in a sentence,
+	// or why not.
 	Verified bool
 	Verdict  string
-	// Detail is what the provider or Terraform said, with its values withheld. It is for the user, and not in the folder.
+	// Detail is what the provider or Terraform said, with its values redacted. It is for the user, and not in the
+	// directory.
 	Detail string
 	// Older names the two versions to try, where the evidence knows of an upgrade.
-	Older  string
-	Stayed []Stayed
-	// MarksUnknown is set when the evidence has no sensitivity marks, so that a secret may have passed for an ordinary string.
+	Older string
+	Kept  []Kept
+	// MarksUnknown is set when the evidence has no sensitivity marks, so that a secret may have passed for an
+	// ordinary string.
 	MarksUnknown bool
 }
 
 // job is one run of Write.
 type job struct {
 	subject
-	options Options
-	sandbox *sandbox
-	folder  *terraform.WorkingDir
-	// current and older are nil where that version of the provider cannot be had.
+	options  Options
+	sandbox  *sandbox
+	programs programs
+	// current and older are nil where that version of the provider cannot be installed.
 	current, older *release
 	schema         *value.Schema
 	scope          redact.Scope
@@ -66,12 +70,12 @@ type job struct {
 	settings value.Value
 
 	// wanted is the diff to keep. With olderIsClean, the older version must go on planning none.
-	wanted       shape
+	wanted       signature
 	olderIsClean bool
 	trials       int
 }
 
-// CheckDir refuses a folder in which files would be overwritten, or be posted with the reproduction.
+// CheckDir refuses a directory in which files would be overwritten, or be posted with the reproduction.
 func CheckDir(dir string) error {
 	entries, err := os.ReadDir(dir)
 	switch {
@@ -83,7 +87,7 @@ func CheckDir(dir string) error {
 	return nil
 }
 
-// Write writes the folder, verified or not. An error means that there is none.
+// Write writes the directory, verified or not. An error means that there is none.
 func Write(ctx context.Context, runs []parser.Run, options Options) (Result, error) {
 	found, err := findSubject(runs, options.Address)
 	if err != nil {
@@ -102,6 +106,11 @@ func Write(ctx context.Context, runs []parser.Run, options Options) (Result, err
 		return Result{}, fmt.Errorf("cannot make a place to run the provider in: %w", err)
 	}
 	defer j.sandbox.close()
+	j.programs = newInstalled(found, options, j.sandbox)
+	return j.reproduceAndWrite(ctx)
+}
+
+func (j *job) reproduceAndWrite(ctx context.Context) (Result, error) {
 	defer func() {
 		j.current.stop()
 		j.older.stop()
@@ -113,83 +122,83 @@ func Write(ctx context.Context, runs []parser.Run, options Options) (Result, err
 	return j.write(made)
 }
 
-// obstacle is why a folder is not verified: a reason of our own, and what was said to us.
-type obstacle struct {
+// failure is why a directory is not verified: our own reason, and the error of the provider or of Terraform.
+type failure struct {
 	reason string
-	said   error
+	cause  error
 }
 
-// reproduction is the specimen for the folder.
+// reproduction is the test case to write, with what is known of it.
 type reproduction struct {
-	specimen
-	stayed []Stayed
-	// plan is nil unless the folder is verified, and then obstacle says why.
-	plan     *report.Report
-	obstacle obstacle
-	// inOlder says what the older version does with the folder.
+	testCase
+	kept []Kept
+	// plan is nil unless the directory is verified, and then obstacle says why.
+	plan    *report.Report
+	failure failure
+	// inOlder says what the older version does with the directory.
 	inOlder string
 }
 
 func (j *job) reproduce(ctx context.Context) reproduction {
-	unavailable := j.openProviders(ctx)
+	unavailable := j.startProviders(ctx)
 	j.learnSchema()
 	unconfigured := j.chooseSettings(ctx)
 	switch {
 	case unavailable != nil:
-		return j.blindly(obstacle{"the provider could not be had, so it was not asked", unavailable})
+		return j.unverified(failure{"the provider could not be had, so it was not asked", unavailable})
 	case unconfigured != nil:
-		return j.blindly(obstacle{"the provider cannot be configured offline", unconfigured})
+		return j.unverified(failure{"the provider cannot be configured offline", unconfigured})
 	}
 	j.options.Progress("Asking the provider what the diff needs")
 	s, err := j.start(ctx)
 	switch {
 	case errors.Is(err, errCallsAPI):
-		return j.blindly(obstacle{"the provider calls its API while planning, so the diff cannot be shown offline", err})
+		return j.unverified(failure{"the provider calls its API while planning, so the diff cannot be shown offline", err})
 	case errors.Is(err, errOtherDiff):
-		return j.blindly(obstacle{reason: "offline, the provider plans another diff or none. " +
+		return j.unverified(failure{reason: "offline, the provider plans another diff or none. " +
 			"This one may depend on the provider's settings, its environment or a local file"})
 	case err != nil:
-		return j.blindly(obstacle{"the provider fails to plan the resource offline", err})
+		return j.unverified(failure{"the provider fails to plan the resource offline", err})
 	}
-	s = shrink(s, j.schema, j.judge(ctx))
-	disguise := j.disguiseFor(s)
+	s = shrink(s, j.schema, j.diffCheck(ctx))
+	names := j.anonymiserFor(s)
 	j.trials = 0
-	s, holds := disguise.fit(s, j.judge(ctx))
-	if !holds {
-		return j.blindly(obstacle{reason: "the diff depends on a secret, and is lost or changed once that is replaced"})
+	s, keepsDiff := names.anonymise(s, j.diffCheck(ctx))
+	if !keepsDiff {
+		return j.unverified(failure{reason: "the diff depends on a secret, and is lost or changed once that is replaced"})
 	}
-	made := reproduction{specimen: s, stayed: disguise.stayed(s), inOlder: "was not tried"}
+	made := reproduction{testCase: s, kept: names.listKept(s), inOlder: "was not tried"}
 	made.plan, err = j.verify(ctx, s)
 	switch {
 	case errors.Is(err, errOtherDiff):
-		made.obstacle = obstacle{reason: "the provider answers with the same diff, but Terraform's plan of the folder has another or none"}
+		made.failure = failure{reason: "the provider answers with the same diff, but Terraform's plan of the folder has another or none"}
 	case err != nil:
-		made.obstacle = obstacle{"the provider answers with the same diff, but Terraform cannot plan the folder", err}
+		made.failure = failure{"the provider answers with the same diff, but Terraform cannot plan the folder", err}
 	case j.olderVersion != "":
 		made.inOlder = j.tryOlder(ctx, s)
 	}
 	return made
 }
 
-// blindly replaces every string, with no provider to say which of them the diff needs.
-func (j *job) blindly(cause obstacle) reproduction {
-	s := j.plain()
+// unverified is the result when no provider can say which strings the diff needs. It replaces them all.
+func (j *job) unverified(why failure) reproduction {
+	s := j.fromEvidence()
 	s.private = privateData{}
-	disguise := j.disguiseFor(s)
-	disguise.setLikeness(outlined)
-	s = disguise.apply(s)
-	return reproduction{specimen: s, stayed: disguise.stayed(s), obstacle: cause, inOlder: "was not tried"}
+	names := j.anonymiserFor(s)
+	names.setKeptForm(keepLayout)
+	s = names.apply(s)
+	return reproduction{testCase: s, kept: names.listKept(s), failure: why, inOlder: "was not tried"}
 }
 
-func (j *job) disguiseFor(s specimen) *disguise {
-	return newDisguise(s, j.scope, append(namesIn(j.schema), j.typeName()))
+func (j *job) anonymiserFor(s testCase) *anonymiser {
+	return newAnonymiser(s, j.scope, append(namesIn(j.schema), j.typeName()))
 }
 
 func (j *job) write(made reproduction) (Result, error) {
 	result := j.resultOf(made)
 	files := map[string][]byte{
-		configurationFile: j.configuration(made.specimen, j.version),
-		stateFile:         j.state(made.specimen),
+		configurationFile: j.configuration(made.testCase, j.version),
+		stateFile:         j.state(made.testCase),
 		readmeFile:        j.readme(result),
 	}
 	notes := j.notes(result)

@@ -11,8 +11,9 @@ import (
 	"time"
 )
 
-// sandbox is where providers and Terraform run: with none of the user's credentials, and with every address that tftrace can set
-// pointing at one loopback port. It holds that port, so that no other program gets it, and hangs up on whoever calls.
+// sandbox is where providers and Terraform run: with none of the user's credentials, and with every address that
+// tftrace can set pointing at one loopback port. It holds that port, so that no other program gets it, and hangs up
+// on whoever calls.
 type sandbox struct {
 	// dir is private, and short enough for a socket.
 	dir      string
@@ -99,10 +100,10 @@ func (s *sandbox) env() []string {
 }
 
 const (
-	// patience bounds a provider's answer.
-	patience = time.Minute
-	// patienceAfterCall lets a provider get over a failed request, without waiting for one that tries again and again.
-	patienceAfterCall = 10 * time.Second
+	// answerTimeout bounds a provider's answer.
+	answerTimeout = time.Minute
+	// timeoutAfterCall lets a provider get over a failed request, without waiting for one that tries again and again.
+	timeoutAfterCall = 10 * time.Second
 )
 
 // errCallsAPI is joined to the error of a provider that dialled the port before it failed.
@@ -114,13 +115,13 @@ func (s *sandbox) watch(ctx context.Context, calls func(context.Context) error) 
 	case <-s.calls:
 	default:
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	dialled := make(chan bool)
 	go func() {
 		select {
 		case <-s.calls:
-			giveUp := time.AfterFunc(patienceAfterCall, cancel)
+			giveUp := time.AfterFunc(timeoutAfterCall, cancel)
 			defer giveUp.Stop()
 			dialled <- true
 		case <-ctx.Done():

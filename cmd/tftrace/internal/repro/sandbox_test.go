@@ -69,8 +69,8 @@ func TestSettingsOfAnUnknownProvider(t *testing.T) {
 	for _, settings := range settingsFor("example.com/a/b", "b_thing", schema, "127.0.0.1:40000") {
 		got = append(got, string(storedJSON(settings)))
 	}
-	const plain = `{"endpoint":"http://127.0.0.1:40000","skip_login":true,"tenant":"dummy"`
-	if want := plain + "} " + plain + `,"token":"dummy"}`; strings.Join(got, " ") != want {
+	const common = `{"endpoint":"http://127.0.0.1:40000","skip_login":true,"tenant":"dummy"`
+	if want := common + "} " + common + `,"token":"dummy"}`; strings.Join(got, " ") != want {
 		t.Errorf("got %s", got)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// This file fits values to a schema, as core does before it sends them to a provider.
+// This file makes values conform to a schema, as core does before it sends them to a provider.
 
 var null = value.Of(value.Null)
 
@@ -52,7 +52,8 @@ func complete(schema *value.Schema, object value.Value) value.Value {
 	return value.MapOf(entries)
 }
 
-// withDynamicTypes gives each dynamically typed value the type that its literal has, since the folder holds only literals.
+// withDynamicTypes gives each dynamically typed value the type that its literal has, since the directory holds only
+// literals.
 func withDynamicTypes(t cty.Type, v value.Value) value.Value {
 	switch {
 	case t == cty.NilType || !t.HasDynamicTypes() || v.Kind < value.Bool:
@@ -116,8 +117,8 @@ func namesIn(schema *value.Schema) []string {
 
 var attributeName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
 
-// guessSchema stands in where neither the evidence nor a provider has the schema. It takes a list for blocks if that is empty,
-// or holds objects with one set of lower-case names. The keys of any other map count as the user's.
+// guessSchema is for when neither the evidence nor a provider has the schema. It takes a list for blocks if that is
+// empty, or holds objects with one set of lower-case names. The keys of any other map count as the user's.
 func guessSchema(objects ...value.Value) *value.Schema {
 	schema := &value.Schema{Attributes: map[string]*tfjson.SchemaAttribute{}, NestedBlocks: map[string]*tfjson.SchemaBlockType{}}
 	for _, name := range value.UnionKeys(objects...) {
@@ -127,11 +128,11 @@ func guessSchema(objects ...value.Value) *value.Schema {
 			isList = isList && object.Field(name).Kind == value.List
 			elements = append(elements, object.Field(name).Items...)
 		}
-		isUnlike := func(element value.Value) bool {
+		isNoBlock := func(element value.Value) bool {
 			hasOddKey := slices.ContainsFunc(element.Keys, func(key string) bool { return !attributeName.MatchString(key) })
 			return element.Kind != value.Map || hasOddKey || !slices.Equal(element.Keys, elements[0].Keys)
 		}
-		if isList && !slices.ContainsFunc(elements, isUnlike) {
+		if isList && !slices.ContainsFunc(elements, isNoBlock) {
 			schema.NestedBlocks[name] = &tfjson.SchemaBlockType{NestingMode: tfjson.SchemaNestingModeList, Block: guessSchema(elements...)}
 		} else {
 			schema.Attributes[name] = &tfjson.SchemaAttribute{Optional: true}

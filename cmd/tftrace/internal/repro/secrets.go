@@ -11,36 +11,38 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// This file replaces secrets. No letter or digit of one is ever kept; how much of its form is depends on what the diff needs.
+// This file replaces secrets. No letter or digit of one is ever kept; how much of its form is depends on what the
+// diff needs.
 
-// likeness is how much of a secret's form its stand-in keeps.
-type likeness int
+// keptForm is how much of a secret's form its placeholder keeps.
+type keptForm int
 
 const (
-	// opaque keeps nothing, not even the length.
-	opaque likeness = iota
-	// outlined keeps the structure of JSON, blanks, a final dot, units, and which parts differ only in case.
-	outlined
-	// shaped keeps the length, the letter case, the punctuation and a URL's scheme, for a provider that checks the format.
-	shaped
+	// keepNothing keeps nothing, not even the length.
+	keepNothing keptForm = iota
+	// keepLayout keeps the structure of JSON, blanks, a final dot, units, and which parts differ only in case.
+	keepLayout
+	// keepFormat keeps the length, the letter case, the punctuation and a URL's scheme, for a provider that checks
+	// the format.
+	keepFormat
 )
 
-// standIns gives each secret its stand-in.
-type standIns struct {
+// placeholders gives each secret its placeholder.
+type placeholders struct {
 	// numbers counts the secrets, and the parts of secrets, in the order in which they were met.
 	numbers map[string]int
-	// spellings are the ways in which each part is written in mixed case.
-	spellings map[string][]string
+	// casings are the ways in which each part is written in mixed case.
+	casings map[string][]string
 	// amounts are the secrets that are replaced by another amount.
 	amounts map[string]string
 	words   *dictionary
 }
 
-func newStandIns() *standIns {
-	return &standIns{numbers: map[string]int{}, spellings: map[string][]string{}, amounts: map[string]string{}, words: newDictionary()}
+func newPlaceholders() *placeholders {
+	return &placeholders{numbers: map[string]int{}, casings: map[string][]string{}, amounts: map[string]string{}, words: newDictionary()}
 }
 
-func (s *standIns) number(text string) int {
+func (s *placeholders) number(text string) int {
 	if s.numbers[text] == 0 {
 		s.numbers[text] = len(s.numbers) + 1
 	}
@@ -54,35 +56,35 @@ func holdsNothing(text string) bool {
 
 var scheme = regexp.MustCompile(`^[a-z]{2,12}://`)
 
-func (s *standIns) replace(secret string, like likeness) string {
+func (s *placeholders) replace(secret string, form keptForm) string {
 	switch {
 	case holdsNothing(secret):
 		return secret
-	case like == opaque:
+	case form == keepNothing:
 		return fmt.Sprintf("%s-%d", dummy, s.number(secret))
 	case isDocument(secret):
 		return eachJSONScalar(secret, func(scalar value.Value, _ string) string {
 			if scalar.Kind == value.Number {
 				return s.replaceNumber(scalar.Text)
 			}
-			return quote(s.replace(scalar.Text, like))
+			return quote(s.replace(scalar.Text, form))
 		})
 	case s.amounts[secret] != "":
 		return s.amounts[secret]
-	case like == outlined:
-		return field.ReplaceAllStringFunc(secret, s.outline)
+	case form == keepLayout:
+		return field.ReplaceAllStringFunc(secret, s.replaceKeepingLayout)
 	}
 	prefix := scheme.FindString(secret)
-	return prefix + eachWord(secret[len(prefix):], s.words.standIn)
+	return prefix + eachWord(secret[len(prefix):], s.words.placeholder)
 }
 
 var (
 	field = regexp.MustCompile(`\S+`)
-	// wholeNumber may be spelled with zeros after its point.
+	// wholeNumber may be written with zeros after its point.
 	wholeNumber = regexp.MustCompile(`^(-?\d+)(\.0+)?$`)
 )
 
-func (s *standIns) replaceNumber(number string) string {
+func (s *placeholders) replaceNumber(number string) string {
 	const base = 7000
 	if s.amounts[number] != "" {
 		return s.amounts[number]
@@ -101,27 +103,27 @@ func (s *standIns) replaceNumber(number string) string {
 	return replaced + zeros
 }
 
-// outline replaces a part of a secret that has no blank in it.
-func (s *standIns) outline(part string) string {
+// replaceKeepingLayout replaces a part of a secret that has no blank in it.
+func (s *placeholders) replaceKeepingLayout(part string) string {
 	if wholeNumber.MatchString(part) {
 		return s.replaceNumber(part)
 	}
 	body := strings.TrimSuffix(part, ".")
 	lower := strings.ToLower(body)
-	standIn := fmt.Sprintf("%s-%d", dummy, s.number(lower))
+	placeholder := fmt.Sprintf("%s-%d", dummy, s.number(lower))
 	switch body {
 	case lower:
 	case strings.ToUpper(body):
-		standIn = strings.ToUpper(standIn)
+		placeholder = strings.ToUpper(placeholder)
 	default:
 		// Each mixed spelling gets another letter in upper case.
-		if !slices.Contains(s.spellings[lower], body) {
-			s.spellings[lower] = append(s.spellings[lower], body)
+		if !slices.Contains(s.casings[lower], body) {
+			s.casings[lower] = append(s.casings[lower], body)
 		}
-		at := slices.Index(s.spellings[lower], body) % len(dummy)
-		standIn = standIn[:at] + strings.ToUpper(standIn[at:at+1]) + standIn[at+1:]
+		at := slices.Index(s.casings[lower], body) % len(dummy)
+		placeholder = placeholder[:at] + strings.ToUpper(placeholder[at:at+1]) + placeholder[at+1:]
 	}
-	return standIn + part[len(body):]
+	return placeholder + part[len(body):]
 }
 
 func isDocument(text string) bool {

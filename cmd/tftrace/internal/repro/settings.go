@@ -13,7 +13,8 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// This file makes up a provider block that works with no account. It sees the block's schema, and never the user's settings.
+// This file makes up a provider block that works with no account. It sees the block's schema, and never the user's
+// settings.
 
 // dummy is the value of a setting that only has to be there.
 const dummy = "dummy"
@@ -36,8 +37,8 @@ func settingsFor(provider address.Provider, typeName string, schema *value.Schem
 	if schema == nil {
 		return []value.Value{value.MapOf(nil)}
 	}
-	plain := generalSettings(schema, closed, false)
-	return slices.CompactFunc([]value.Value{plain, generalSettings(schema, closed, true)}, value.Equal)
+	withoutCredentials := generalSettings(schema, closed, false)
+	return slices.CompactFunc([]value.Value{withoutCredentials, generalSettings(schema, closed, true)}, value.Equal)
 }
 
 // knownSettings are for the providers that the general rules do not serve.
@@ -122,7 +123,7 @@ func generalSettings(schema *value.Schema, closed string, withCredentials bool) 
 		case isString && m.Required() && requiredAddressName.MatchString(name):
 			settings[name] = where
 		case m.Required(), isString && withCredentials && credentialName.MatchString(name):
-			settings[name] = placeholder(m.Attribute.AttributeType)
+			settings[name] = minimalValue(m.Attribute.AttributeType)
 		}
 	}
 	return value.MapOf(settings)
@@ -142,8 +143,8 @@ func oneObject(m value.Member, object value.Value) value.Value {
 	}
 }
 
-// placeholder is the least that a type allows.
-func placeholder(t cty.Type) value.Value {
+// minimalValue is the least that a type allows.
+func minimalValue(t cty.Type) value.Value {
 	switch {
 	case t == cty.Bool:
 		return value.Boolean(false)
@@ -156,7 +157,7 @@ func placeholder(t cty.Type) value.Value {
 	case t.IsObjectType():
 		entries := map[string]value.Value{}
 		for name, inner := range t.AttributeTypes() {
-			entries[name] = placeholder(inner)
+			entries[name] = minimalValue(inner)
 		}
 		return value.MapOf(entries)
 	default:
@@ -164,7 +165,7 @@ func placeholder(t cty.Type) value.Value {
 	}
 }
 
-// withDefaultTags adds the specimen's default tags to a provider block.
+// withDefaultTags adds the test case's default tags to a provider block.
 func withDefaultTags(settings, tags value.Value) value.Value {
 	if len(tags.Items) == 0 {
 		return settings

@@ -12,9 +12,9 @@ import (
 // This file drops what the diff does not need: the private bytes, then arguments and computed values,
 // then what lies within those left.
 
-func shrink(s specimen, schema *value.Schema, holds judge) specimen {
-	accept := func(candidate specimen) bool {
-		candidate, same := holds(candidate)
+func shrink(s testCase, schema *value.Schema, keepsDiff diffCheck) testCase {
+	accept := func(candidate testCase) bool {
+		candidate, same := keepsDiff(candidate)
 		if same {
 			s = candidate
 		}
@@ -43,7 +43,7 @@ func shrink(s specimen, schema *value.Schema, holds judge) specimen {
 
 // droppable lists what could be left out at a depth below the object at path, and says whether anything lies deeper.
 // It stays out of sets, whose elements in the configuration and in the state cannot be paired.
-func (s specimen) droppable(schema *value.Schema, path value.Path, depth int) (paths []value.Path, goesDeeper bool) {
+func (s testCase) droppable(schema *value.Schema, path value.Path, depth int) (paths []value.Path, goesDeeper bool) {
 	members := value.Members(schema)
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		m, at := members[name], path.Child(value.Step{Name: name})
@@ -91,7 +91,7 @@ func objectsOf(m value.Member, path value.Path, config, state value.Value) []val
 }
 
 // without leaves the paths out of the configuration and of the state.
-func (s specimen) without(schema *value.Schema, paths []value.Path) specimen {
+func (s testCase) without(schema *value.Schema, paths []value.Path) testCase {
 	for _, object := range []*value.Value{&s.config, &s.state} {
 		for _, path := range paths {
 			if path[len(path)-1].Kind == value.Key {

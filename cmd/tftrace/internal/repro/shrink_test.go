@@ -12,8 +12,8 @@ func TestShrinkKeepsOnlyWhatIsNeededOrRequired(t *testing.T) {
 	schema := guessSchema(whole)
 	schema.Attributes["name"].Required = true
 	schema.Attributes["tags"] = testSchema.Attributes["tags"]
-	s := specimen{config: conform(schema, whole), state: conform(schema, whole), private: openPrivate([]byte(`{"a":1}`))}
-	s = shrink(s, schema, func(s specimen) (specimen, bool) {
+	s := testCase{config: conform(schema, whole), state: conform(schema, whole), private: decodePrivate([]byte(`{"a":1}`))}
+	s = shrink(s, schema, func(s testCase) (testCase, bool) {
 		port := s.config.At(value.Path{{Name: "rule"}, {Kind: value.Index}, {Name: "port"}})
 		return s, port.Scalar() && s.state.Field("tags").Field("b").Scalar()
 	})

@@ -12,14 +12,14 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// This file finds a specimen, still with the user's own values, for which the provider plans the user's diff.
+// This file finds a test case, still with the user's own values, for which the provider plans the user's diff.
 
-// plain is the specimen that the evidence gives: the configuration and the refreshed state.
-func (j *job) plain() specimen {
-	s := specimen{
-		config:  withWriteOnly(j.schema, settable(j.schema, conform(j.schema, j.Detail.Config)), isPlainlyNeeded),
+// fromEvidence is the test case that the evidence gives: the configuration and the refreshed state.
+func (j *job) fromEvidence() testCase {
+	s := testCase{
+		config:  withWriteOnly(j.schema, settable(j.schema, conform(j.schema, j.Detail.Config)), hasVersionArgument),
 		state:   conform(j.schema, j.Detail.Prior),
-		private: openPrivate(j.Detail.Private),
+		private: decodePrivate(j.Detail.Private),
 		marks:   j.markChange(j.schema),
 	}
 	if j.current != nil {
@@ -33,48 +33,48 @@ func (j *job) plain() specimen {
 func (j *job) usersDiff() diff {
 	return diff{
 		action: j.Action, replacePaths: j.Detail.ReplacePaths,
-		config: j.plain().config, prior: conform(j.schema, j.Detail.Prior),
+		config: j.fromEvidence().config, prior: conform(j.schema, j.Detail.Prior),
 		planned: conform(j.schema, j.Detail.Planned), inPlace: conform(j.schema, j.Detail.InPlace),
 	}
 }
 
-// start tries each candidate, and notes the shape that every later specimen must keep.
-func (j *job) start(ctx context.Context) (specimen, error) {
+// start tries each candidate, and notes the signature that every later test case must keep.
+func (j *job) start(ctx context.Context) (testCase, error) {
 	users := j.usersDiff()
 	// Dump files may lack parts of a replacement, and then the provider's answer is compared without them.
-	asInEvidence := func(d diff) shape {
+	asInEvidence := func(d diff) signature {
 		if !users.inPlace.Present() {
 			d.inPlace = value.Value{}
 		}
 		if users.replacePaths == nil {
 			d.replacePaths = nil
 		}
-		return j.shapeOf(d)
+		return j.signatureOf(d)
 	}
 	var firstErr error
 	for _, candidate := range j.candidates(ctx) {
 		s, d, err := j.try(ctx, candidate, asInEvidence)
 		if err == nil {
-			j.wanted = j.shapeOf(d)
+			j.wanted = j.signatureOf(d)
 			j.olderIsClean = j.older != nil && j.isCleanInOlder(ctx, s)
 			return s, nil
 		}
 		if errors.Is(err, errCallsAPI) {
-			return specimen{}, err
+			return testCase{}, err
 		}
 		firstErr = cmp.Or(firstErr, err)
 	}
-	return specimen{}, firstErr
+	return testCase{}, firstErr
 }
 
-// candidates puts the most telling specimen first.
-func (j *job) candidates(ctx context.Context) []specimen {
-	refreshed := j.plain()
-	states := []specimen{refreshed}
+// candidates puts first the test case that shows the maintainer most.
+func (j *job) candidates(ctx context.Context) []testCase {
+	refreshed := j.fromEvidence()
+	states := []testCase{refreshed}
 	// Only the state as it was stored shows what an upgrader does to it, and only that can the older version read.
 	if j.olderVersion != "" || j.SchemaUpgraded || j.finding.Stage == "upgrade" {
 		if stored, found := j.asStored(ctx, refreshed); found {
-			states = []specimen{stored, refreshed}
+			states = []testCase{stored, refreshed}
 		}
 	}
 	candidates := slices.Clone(states)
@@ -94,7 +94,7 @@ func (j *job) candidates(ctx context.Context) []specimen {
 	return candidates
 }
 
-func (s specimen) withConfig(config value.Value) specimen {
+func (s testCase) withConfig(config value.Value) testCase {
 	s.config = config
 	return s
 }
@@ -107,8 +107,9 @@ func pathsOf(names []string) []value.Path {
 	return paths
 }
 
-// withInheritedTags recovers the default tags from tags_all: those that the resource lacks, or else all, since it may repeat one.
-func (j *job) withInheritedTags(s specimen) []specimen {
+// withInheritedTags recovers the default tags from tags_all: those that the resource lacks, or else all, since it may
+// repeat one.
+func (j *job) withInheritedTags(s testCase) []testCase {
 	all := j.Detail.Planned.Field("tags_all")
 	if all.Kind != value.Map || all.Contains(value.Unknown) {
 		all = j.Detail.Prior.Field("tags_all")
@@ -119,12 +120,12 @@ func (j *job) withInheritedTags(s specimen) []specimen {
 	for _, key := range s.config.Field("tags").Keys {
 		inherited.defaultTags = inherited.defaultTags.SetField(key, value.Of(value.Missing))
 	}
-	return []specimen{inherited, repeated}
+	return []testCase{inherited, repeated}
 }
 
-// asStored gives the specimen the state from before the upgrade. No evidence holds its schema version,
+// asStored gives the test case the state from before the upgrade. No evidence holds its schema version,
 // so that is the one, the older provider's first, from which the provider upgrades it as it did in the user's plan.
-func (j *job) asStored(ctx context.Context, s specimen) (specimen, bool) {
+func (j *job) asStored(ctx context.Context, s testCase) (testCase, bool) {
 	stored := j.storedState()
 	if stored.Kind != value.Map || holdsDynamic(s.state) {
 		return s, false
@@ -144,15 +145,16 @@ func (j *job) asStored(ctx context.Context, s specimen) (specimen, bool) {
 	}
 	for _, s.schemaVersion = range versions {
 		d, err := j.current.plan(ctx, j.settings, s)
-		if err == nil && sameGaps(d.prior, conform(j.schema, j.Detail.Upgraded.Or(j.Detail.Prior))) {
+		if err == nil && sameEmptyAttributes(d.prior, conform(j.schema, j.Detail.Upgraded.Or(j.Detail.Prior))) {
 			return s, true
 		}
 	}
 	return s, false
 }
 
-// sameGaps reports whether two objects leave the same attributes empty. Their values may differ, as a salted hash does.
-func sameGaps(a, b value.Value) bool {
+// sameEmptyAttributes reports whether two objects leave the same attributes empty. Their values may differ, as a
+// salted hash does.
+func sameEmptyAttributes(a, b value.Value) bool {
 	return slices.EqualFunc(a.Items, b.Items, func(x, y value.Value) bool { return x.Zero() == y.Zero() })
 }
 
@@ -170,23 +172,24 @@ func settable(schema *value.Schema, config value.Value) value.Value {
 	})
 }
 
-// withWriteOnly gives a placeholder to each unset write-only argument that is required, or that isWanted picks within its object.
+// withWriteOnly gives a placeholder to each unset write-only argument that is required, or that isWanted picks within
+// its object.
 func withWriteOnly(schema *value.Schema, config value.Value, isWanted func(name string, object value.Value) bool) value.Value {
 	return value.VisitAttributes(schema, config, func(path value.Path, attribute *tfjson.SchemaAttribute, v value.Value) value.Value {
 		name, object := path[len(path)-1].Name, config.At(path[:len(path)-1])
-		isGap := attribute.WriteOnly && v.Kind == value.Null && attribute.AttributeNestedType == nil
+		isUnset := attribute.WriteOnly && v.Kind == value.Null && attribute.AttributeNestedType == nil
 		switch {
-		case !isGap || (!attribute.Required && !isWanted(name, object)):
+		case !isUnset || (!attribute.Required && !isWanted(name, object)):
 			return v
 		case strings.Contains(name, "json"):
 			return value.Str("{}")
 		default:
-			return placeholder(attribute.AttributeType)
+			return minimalValue(attribute.AttributeType)
 		}
 	})
 }
 
-// isPlainlyNeeded knows a write-only argument by the version that providers ask for beside it.
-func isPlainlyNeeded(name string, object value.Value) bool {
+// hasVersionArgument knows a write-only argument by the version that providers ask for beside it.
+func hasVersionArgument(name string, object value.Value) bool {
 	return !object.Field(name + "_version").Unset()
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/tftrace/tftrace/report"
 )
 
-// This file finds the change to reproduce, and refuses those that one resource in a folder cannot show.
+// This file finds the change to reproduce, and refuses those that one resource in a directory cannot show.
 
 // subject is the user's change.
 type subject struct {
@@ -129,7 +129,8 @@ func unknownArguments(config value.Value) []string {
 	return names
 }
 
-// storedState is the object before any upgrade or refresh. Only a recording holds it, but an earlier plan's prior is as good.
+// storedState is the object before any upgrade or refresh. Only a recording holds it, but an earlier plan's prior is
+// as good.
 func (s subject) storedState() value.Value {
 	if s.Detail.Stored.Present() {
 		return s.Detail.Stored

@@ -9,33 +9,33 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// This file decides whether a specimen still shows the diff.
+// This file decides whether a test case still shows the diff.
 
-// judge returns the specimen, mended if need be, and whether it still shows the diff.
-type judge func(specimen) (specimen, bool)
+// diffCheck returns the test case, repaired if need be, and whether it still shows the diff.
+type diffCheck func(testCase) (testCase, bool)
 
 var errOtherDiff = errors.New("the provider plans another diff, or none")
 
 // maxTrials bounds the questions to a provider. What is still untried after them stays, and is listed.
 const maxTrials = 3000
 
-// judge asks the provider, and the older version too where that must stay clean.
-func (j *job) judge(ctx context.Context) judge {
-	return func(s specimen) (specimen, bool) {
+// diffCheck asks the provider, and the older version too where that must stay clean.
+func (j *job) diffCheck(ctx context.Context) diffCheck {
+	return func(s testCase) (testCase, bool) {
 		j.trials++
 		if j.trials > maxTrials || ctx.Err() != nil {
 			return s, false
 		}
-		s, _, err := j.try(ctx, s, j.shapeOf)
+		s, _, err := j.try(ctx, s, j.signatureOf)
 		j.options.Logger.Debug("asked the provider", "trial", j.trials, "same", err == nil)
 		return s, err == nil && (!j.olderIsClean || j.isCleanInOlder(ctx, s))
 	}
 }
 
-func (j *job) shapeOf(d diff) shape { return d.shape(j.schema) }
+func (j *job) signatureOf(d diff) signature { return d.signature(j.schema) }
 
-// try plans a specimen. Where that has roots beyond those wanted, it tries once more with a settled state.
-func (j *job) try(ctx context.Context, s specimen, shapeOf func(diff) shape) (specimen, diff, error) {
+// try plans a test case. Where that has causing attributes beyond those wanted, it tries once more with a synced state.
+func (j *job) try(ctx context.Context, s testCase, signatureOf func(diff) signature) (testCase, diff, error) {
 	for range 2 {
 		d, err := j.current.plan(ctx, j.settings, s)
 		if err != nil {
@@ -44,25 +44,25 @@ func (j *job) try(ctx context.Context, s specimen, shapeOf func(diff) shape) (sp
 		if d.action == evidence.NoOp && s.marks.exists() {
 			d.action = evidence.Update
 		}
-		got := shapeOf(d)
+		got := signatureOf(d)
 		if got.equal(j.wanted) {
 			return s, d, nil
 		}
 		var changed bool
-		if s.state, changed = j.settle(s.state, d); !changed {
+		if s.state, changed = j.syncState(s.state, d); !changed {
 			break
 		}
 	}
 	return s, diff{}, errOtherDiff
 }
 
-// settle puts what the provider plans into the state, for each attribute that is no root of the wanted diff.
+// syncState puts what the provider plans into the state, for each attribute that does not cause the wanted diff.
 // So a value follows what it is made from: a hash its input, tags_all the tags, a region the dummy provider block.
-func (j *job) settle(state value.Value, d diff) (settled value.Value, changed bool) {
+func (j *job) syncState(state value.Value, d diff) (synced value.Value, changed bool) {
 	planned := d.inPlace.Or(d.planned)
 	for i, name := range planned.Keys {
-		_, isRoot := j.wanted.roots[name]
-		if v := planned.Items[i]; !isRoot && !v.Contains(value.Unknown) && !value.Equal(v, d.prior.Field(name)) {
+		_, isCausing := j.wanted.causing[name]
+		if v := planned.Items[i]; !isCausing && !v.Contains(value.Unknown) && !value.Equal(v, d.prior.Field(name)) {
 			state = state.SetField(name, v)
 			changed = true
 		}
@@ -70,7 +70,7 @@ func (j *job) settle(state value.Value, d diff) (settled value.Value, changed bo
 	return state, changed
 }
 
-func (j *job) isCleanInOlder(ctx context.Context, s specimen) bool {
+func (j *job) isCleanInOlder(ctx context.Context, s testCase) bool {
 	d, err := j.older.plan(ctx, j.settings, s)
 	return err == nil && d.action == evidence.NoOp
 }

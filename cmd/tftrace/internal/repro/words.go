@@ -10,8 +10,9 @@ import (
 	"unicode"
 )
 
-// This file replaces words by made-up ones. A word gets the same stand-in wherever it is, in any letter case, and all between the
-// words stays. So two strings that were respellings of each other, or of which one held the other, still are.
+// This file replaces words by made-up ones. A word gets the same placeholder wherever it is, in any letter case, and
+// all between the words stays. So two strings that were other forms of each other, or of which one held the other,
+// still are.
 
 // wordOrEscape finds each word. An escape of ASCII, as in JSON, is found so that its letters open no word.
 var wordOrEscape = regexp.MustCompile(`\\u00[0-7][0-9a-fA-F]|\\[\\nrt]|\\u[0-9a-fA-F]{4}|[\p{L}\p{M}\p{N}\p{So}]+`)
@@ -31,7 +32,7 @@ func eachWord(text string, rewrite func(word string) string) string {
 	})
 }
 
-// inCaseOf pairs the letters in order, since an amount's stand-in may have other digits before its unit.
+// inCaseOf pairs the letters in order, since an amount's placeholder may have other digits before its unit.
 func inCaseOf(model, word string) string {
 	letters := slices.DeleteFunc([]rune(model), unicode.IsDigit)
 	return strings.Map(func(r rune) rune {
@@ -46,44 +47,46 @@ func inCaseOf(model, word string) string {
 	}, word)
 }
 
-// publicWords say nothing of any user, and make a document readable to the maintainer. JSON and state files need the first few.
+// publicWords say nothing of any user, and make a document readable to the maintainer. JSON and state files need the
+// first few.
 const publicWords = `true false null http https tcp udp arn aws amazonaws iam com org net io example dummy
 	version statement effect allow deny action resource principal condition sid service name key value type`
 
-// isPlain reports whether a word is too small to say anything: one ASCII character, or zeros.
-func isPlain(word string) bool { return len(word) == 1 || strings.Trim(word, "0") == "" }
+// isTrivial reports whether a word is too small to say anything: one ASCII character, or zeros.
+func isTrivial(word string) bool { return len(word) == 1 || strings.Trim(word, "0") == "" }
 
-// dictionary gives each word its stand-in. That depends on the word's length and on where its digits are, never on its letters.
+// dictionary gives each word its placeholder. That depends on the word's length and on where its digits are, never on
+// its letters.
 type dictionary struct {
-	standIns map[string]string
-	// taken holds the stand-ins and the user's own words, none of which may stand in for another.
+	placeholders map[string]string
+	// taken holds the placeholders and the user's own words, none of which may replace another.
 	taken  map[string]bool
 	random *rand.Rand
 }
 
-// newDictionary always draws the same words, so that a folder can be written again.
+// newDictionary always draws the same words, so that a directory can be written again.
 func newDictionary() *dictionary {
-	return &dictionary{standIns: map[string]string{}, taken: map[string]bool{}, random: rand.New(rand.NewPCG(1, 1))}
+	return &dictionary{placeholders: map[string]string{}, taken: map[string]bool{}, random: rand.New(rand.NewPCG(1, 1))}
 }
 
-func (d *dictionary) set(word, standIn string) {
-	d.standIns[word] = standIn
-	d.taken[standIn] = true
+func (d *dictionary) set(word, placeholder string) {
+	d.placeholders[word] = placeholder
+	d.taken[placeholder] = true
 }
 
-func (d *dictionary) standIn(word string) string {
-	for attempt := 0; d.standIns[word] == ""; attempt++ {
+func (d *dictionary) placeholder(word string) string {
+	for attempt := 0; d.placeholders[word] == ""; attempt++ {
 		if drawn := d.draw(word, attempt); drawn != word && !d.taken[drawn] {
 			d.set(word, drawn)
 		}
 	}
-	return d.standIns[word]
+	return d.placeholders[word]
 }
 
 const (
 	// Early draws of a number open with a 1, which more often makes a valid octet, day or mask.
-	modestAttempts = 10
-	// A short word has few stand-ins of its length. After so many draws, a longer one will do.
+	attemptsWithLeadingOne = 10
+	// A short word has few placeholders of its length. After so many draws, a longer one will do.
 	attemptsPerLength = 200
 )
 
@@ -100,7 +103,7 @@ func (d *dictionary) draw(word string, attempt int) string {
 		switch {
 		case i == 0 && r == '0' && len(model) > 1:
 			drawn[i] = '0'
-		case i == 0 && isDigit && attempt < modestAttempts:
+		case i == 0 && isDigit && attempt < attemptsWithLeadingOne:
 			drawn[i] = '1'
 		case i == 0 && isDigit:
 			drawn[i] = pick("123456789")
@@ -120,8 +123,8 @@ func (d *dictionary) draw(word string, attempt int) string {
 // amount is a whole number with a unit of time or size, or with none.
 var amount = regexp.MustCompile(`(?i)^([1-9]\d{0,14})((?:\.0+)? ?(?:ms|[smhdw]|[kmgt]i?b?)?)$`)
 
-// rescale returns other amounts in the same ratio for two of which one is a multiple of the other, as "24h" and "86400" are.
-// They tell nothing but that ratio.
+// rescale returns other amounts in the same ratio for two of which one is a multiple of the other, as "24h" and
+// "86400" are. They tell nothing but that ratio.
 func rescale(a, b string) (newA, newB string, ok bool) {
 	left, right := amount.FindStringSubmatch(a), amount.FindStringSubmatch(b)
 	if left == nil || right == nil {

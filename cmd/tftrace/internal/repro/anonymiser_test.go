@@ -36,34 +36,34 @@ func parsed(t *testing.T, document string) value.Value {
 	return v
 }
 
-// change is a specimen in which one attribute differs.
-func change(attribute, prior, config string) specimen {
-	return specimen{
+// change is a test case in which one attribute differs.
+func change(attribute, prior, config string) testCase {
+	return testCase{
 		state:  object(map[string]value.Value{attribute: value.Str(prior)}),
 		config: object(map[string]value.Value{attribute: value.Str(config)}),
 	}
 }
 
 // echoed is the diff of a provider that plans what it is given.
-func echoed(s specimen) diff {
+func echoed(s testCase) diff {
 	return diff{action: evidence.Update, prior: s.state, config: s.config, planned: proposed(testSchema, s.state, s.config)}
 }
 
-func disguiseOf(s specimen) *disguise {
-	run := echoed(s).run("test_thing", testSchema)
-	return newDisguise(s, redact.New([]*evidence.Run{run}, true).Scope(run.Resources[0]), namesIn(testSchema))
+func anonymiserOf(s testCase) *anonymiser {
+	run := &evidence.Run{Resources: []*evidence.Resource{echoed(s).resource(testSchema)}}
+	return newAnonymiser(s, redact.New([]*evidence.Run{run}, true).Scope(run.Resources[0]), namesIn(testSchema))
 }
 
-func keepsShapeOf(original specimen) judge {
-	wanted := echoed(original).shape(testSchema)
-	return func(s specimen) (specimen, bool) { return s, echoed(s).shape(testSchema).equal(wanted) }
+func keepsSignatureOf(original testCase) diffCheck {
+	wanted := echoed(original).signature(testSchema)
+	return func(s testCase) (testCase, bool) { return s, echoed(s).signature(testSchema).equal(wanted) }
 }
 
-func written(s specimen) string {
+func written(s testCase) string {
 	return strings.ToLower(string(storedJSON(s.state)) + string(storedJSON(s.config)) + string(storedJSON(s.private.entries)))
 }
 
-func expectGone(t *testing.T, s specimen, words ...string) {
+func expectGone(t *testing.T, s testCase, words ...string) {
 	t.Helper()
 	for _, word := range words {
 		if strings.Contains(written(s), word) {
@@ -72,7 +72,7 @@ func expectGone(t *testing.T, s specimen, words ...string) {
 	}
 }
 
-func TestARespellingSurvivesWithNoneOfItsWords(t *testing.T) {
+func TestANormalisationSurvivesWithNoneOfItsWords(t *testing.T) {
 	for cause, pair := range map[string][2]string{
 		"letter-case":         {"WALRUS-Heron", "walrus-heron"},
 		"whitespace":          {"walrus heron", "walrus heron\n"},
@@ -87,14 +87,14 @@ func TestARespellingSurvivesWithNoneOfItsWords(t *testing.T) {
 		for _, attribute := range []string{"open", "hidden"} {
 			t.Run(cause+" "+attribute, func(t *testing.T) {
 				original := change(attribute, pair[0], pair[1])
-				if got := echoed(original).shape(testSchema).roots[attribute]; !strings.HasPrefix(got, cause) {
+				if got := echoed(original).signature(testSchema).causing[attribute]; !strings.HasPrefix(got, cause) {
 					t.Fatalf("the pair is %s", got)
 				}
-				fitted, holds := disguiseOf(original).fit(original, keepsShapeOf(original))
-				if !holds {
+				anonymised, keepsDiff := anonymiserOf(original).anonymise(original, keepsSignatureOf(original))
+				if !keepsDiff {
 					t.Fatal("the diff was lost")
 				}
-				expectGone(t, fitted, "walrus", "heron", "8642", "518520")
+				expectGone(t, anonymised, "walrus", "heron", "8642", "518520")
 			})
 		}
 	}
@@ -102,72 +102,72 @@ func TestARespellingSurvivesWithNoneOfItsWords(t *testing.T) {
 
 func TestASecretKeepsNoFormThatTheDiffDoesNotNeed(t *testing.T) {
 	original := change("hidden", "p@$$ w0rd!", "an0ther-(one)")
-	d := disguiseOf(original)
-	fitted, _ := d.fit(original, keepsShapeOf(original))
-	if got := fitted.config.Field("hidden").Text + " " + fitted.state.Field("hidden").Text; got != "dummy-1 dummy-2" {
+	d := anonymiserOf(original)
+	anonymised, _ := d.anonymise(original, keepsSignatureOf(original))
+	if got := anonymised.config.Field("hidden").Text + " " + anonymised.state.Field("hidden").Text; got != "dummy-1 dummy-2" {
 		t.Errorf("got %q", got)
 	}
-	if stayed := d.stayed(fitted); stayed != nil {
-		t.Errorf("stayed: %v", stayed)
+	if kept := d.listKept(anonymised); kept != nil {
+		t.Errorf("stayed: %v", kept)
 	}
 }
 
 func TestASecretIsReplacedThoughTheDiffNeedsIt(t *testing.T) {
 	for _, secret := range []string{"walrus-heron", "!#%&()", "7", `{"a":"!#%&()"}`} {
 		original := change("hidden", "other", secret)
-		needsIt := func(s specimen) (specimen, bool) {
+		needsIt := func(s testCase) (testCase, bool) {
 			return s, strings.Contains(s.config.Field("hidden").Text, strings.Trim(secret, `{}a":`))
 		}
-		if fitted, holds := disguiseOf(original).fit(original, needsIt); holds && fitted.config.Field("hidden").Text == secret {
+		if anonymised, keepsDiff := anonymiserOf(original).anonymise(original, needsIt); keepsDiff && anonymised.config.Field("hidden").Text == secret {
 			t.Errorf("%q stayed", secret)
-		} else if holds && len(secret) > 1 {
-			t.Errorf("%q stayed in %s", secret, written(fitted))
+		} else if keepsDiff && len(secret) > 1 {
+			t.Errorf("%q stayed in %s", secret, written(anonymised))
 		}
 	}
 }
 
 func TestOnlyTheWordThatIsNeededStaysAndIsListed(t *testing.T) {
 	original := change("open", "walrus/Heron/ibis", "gecko")
-	needsHeron := func(s specimen) (specimen, bool) { return s, strings.Contains(s.state.Field("open").Text, "/Heron/") }
-	d := disguiseOf(original)
-	fitted, _ := d.fit(original, needsHeron)
-	expectGone(t, fitted, "walrus", "ibis", "gecko")
-	if got := d.stayed(fitted); len(got) != 1 || got[0] != (Stayed{"open", `"Heron"`}) {
+	needsHeron := func(s testCase) (testCase, bool) { return s, strings.Contains(s.state.Field("open").Text, "/Heron/") }
+	d := anonymiserOf(original)
+	anonymised, _ := d.anonymise(original, needsHeron)
+	expectGone(t, anonymised, "walrus", "ibis", "gecko")
+	if got := d.listKept(anonymised); len(got) != 1 || got[0] != (Kept{"open", `"Heron"`}) {
 		t.Errorf("stayed: %v", got)
 	}
 }
 
-func TestKeysNumbersAndPrivateBytesAreDisguised(t *testing.T) {
-	s := specimen{
+func TestKeysNumbersAndPrivateBytesAreAnonymised(t *testing.T) {
+	s := testCase{
 		state: conform(testSchema, parsed(t, `{"id": "vpc-0a1b2c3d/東京", "pin": 4711, "tags": {"Walrus": "987654321098"},
 			"env": {"HERON_NAME": "name"}, "hidden": "gecko-ibis-77", "open": "{\"url\": \"db://u:tapir-tapir@okapi/\\u5927\\u962a\"}"}`)),
 		// The framework's form, of {"etag":"gecko-ibis-77","owner":"lemur"}.
-		private: openPrivate([]byte(`{"meta":"eyJldGFnIjoiZ2Vja28taWJpcy03NyIsIm93bmVyIjoibGVtdXIifQ=="}`)),
+		private: decodePrivate([]byte(`{"meta":"eyJldGFnIjoiZ2Vja28taWJpcy03NyIsIm93bmVyIjoibGVtdXIifQ=="}`)),
 	}
 	s.config = s.state
 	if !strings.Contains(written(s), "lemur") {
 		t.Fatalf("the private bytes were not opened: %s", written(s))
 	}
-	disguised := disguiseOf(s).apply(s)
-	expectGone(t, disguised, "0a1b2c3d", "東京", "4711", "walrus", "987654321098", "heron", "_name",
+	anonymised := anonymiserOf(s).apply(s)
+	expectGone(t, anonymised, "0a1b2c3d", "東京", "4711", "walrus", "987654321098", "heron", "_name",
 		"gecko", "tapir", "okapi", "5927", "lemur")
-	if reopened := openPrivate(disguised.private.bytes()); !reopened.inBase64 {
-		t.Errorf("the private bytes lost their form: %s", disguised.private.bytes())
+	if reopened := decodePrivate(anonymised.private.bytes()); !reopened.inBase64 {
+		t.Errorf("the private bytes lost their form: %s", anonymised.private.bytes())
 	}
-	if openPrivate([]byte("lemur")).bytes() != nil {
+	if decodePrivate([]byte("lemur")).bytes() != nil {
 		t.Error("bytes of an unknown form were kept")
 	}
 }
 
-func TestDisguisedJSONIsJSONAndDistinctStringsStayDistinct(t *testing.T) {
+func TestAnonymisedJSONIsJSONAndDistinctStringsStayDistinct(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		word := rapid.StringMatching(`[a-cA-C0-2é<"\\\n .-]{0,6}`)
 		entries := rapid.MapOf(word, rapid.OneOf(word.AsAny(), rapid.Float64().AsAny(), rapid.Int().AsAny())).Draw(t, "entries")
 		document, _ := json.Marshal(entries)
 		s := change("open", string(document), "")
-		disguised := disguiseOf(s).apply(s).state.Field("open")
-		if content, isJSON := disguised.Content(); !isJSON || len(content.Keys) != len(entries) {
-			t.Fatalf("%s became %s", document, disguised.Text)
+		anonymised := anonymiserOf(s).apply(s).state.Field("open")
+		if content, isJSON := anonymised.Content(); !isJSON || len(content.Keys) != len(entries) {
+			t.Fatalf("%s became %s", document, anonymised.Text)
 		}
 	})
 }

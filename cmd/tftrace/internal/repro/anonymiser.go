@@ -7,16 +7,17 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// This file takes the user's secrets, names and ids out of a specimen. It goes by the text of a string and not by its place,
-// so that equal strings stay equal.
+// This file takes the user's secrets, names and ids out of a test case. It goes by the text of a string and not by
+// its place, so that equal strings stay equal.
 
-// disguise replaces every secret, and every other word that is neither public nor kept.
-type disguise struct {
+// anonymiser replaces every secret, and every other word that is neither public nor kept.
+type anonymiser struct {
 	scope redact.Scope
-	// secrets maps each secret to the attribute that it was first found in, and likenesses says how that one's are replaced.
-	secrets    map[string]string
-	likenesses map[string]likeness
-	standIns   *standIns
+	// secrets maps each secret to the attribute that it was first found in, and keptForms says how that one's are
+	// replaced.
+	secrets      map[string]string
+	keptForms    map[string]keptForm
+	placeholders *placeholders
 
 	// words are those to replace, in the order in which they stand, so that those of one string are tried together.
 	words      []string
@@ -26,13 +27,14 @@ type disguise struct {
 	kept map[string]bool
 }
 
-// telling is the number of digits from which a number may be an id.
-const telling = 6
+// minIDDigits is the number of digits from which a number may be an id.
+const minIDDigits = 6
 
-// newDisguise learns the specimen's secrets and words. names are the schema's, whose words are no secret of the user's.
-func newDisguise(s specimen, scope redact.Scope, names []string) *disguise {
-	d := &disguise{
-		scope: scope, secrets: map[string]string{}, likenesses: map[string]likeness{}, standIns: newStandIns(),
+// newAnonymiser learns the test case's secrets and words. names are the schema's, whose words are no secret of the
+// user's.
+func newAnonymiser(s testCase, scope redact.Scope, names []string) *anonymiser {
+	d := &anonymiser{
+		scope: scope, secrets: map[string]string{}, keptForms: map[string]keptForm{}, placeholders: newPlaceholders(),
 		dictionary: newDictionary(), public: map[string]bool{}, kept: map[string]bool{},
 	}
 	for _, word := range wordsOf(publicWords + " " + strings.Join(names, " ")) {
@@ -50,11 +52,11 @@ func newDisguise(s specimen, scope redact.Scope, names []string) *disguise {
 	}
 	for secret := range d.secrets {
 		for _, word := range wordsOf(secret) {
-			d.standIns.words.taken[word] = true
+			d.placeholders.words.taken[word] = true
 		}
 	}
 	d.rewrite(s, func(word string) string {
-		if !d.dictionary.taken[word] && !isPlain(word) {
+		if !d.dictionary.taken[word] && !isTrivial(word) {
 			d.words = append(d.words, word)
 		}
 		d.dictionary.taken[word] = true
@@ -73,8 +75,9 @@ func wordsOf(text string) []string {
 	return words
 }
 
-// findSecrets learns the secrets within the value at a path. Of a document that merely holds some, only those parts are secret.
-func (d *disguise) findSecrets(scope redact.Scope, attribute string, path value.Path, v value.Value) {
+// findSecrets learns the secrets within the value at a path. Of a document that merely holds some, only those parts
+// are secret.
+func (d *anonymiser) findSecrets(scope redact.Scope, attribute string, path value.Path, v value.Value) {
 	learn := func(text string) {
 		if d.secrets[text] == "" {
 			d.secrets[text] = attribute
@@ -105,8 +108,8 @@ func (d *disguise) findSecrets(scope redact.Scope, attribute string, path value.
 	}
 }
 
-// pairAmounts gives two spellings of one amount stand-ins that are one amount too.
-func (d *disguise) pairAmounts(state, config value.Value) {
+// pairAmounts gives two forms of one amount, as "2h" and "7200", placeholders that are equal too: "7h" and "25200".
+func (d *anonymiser) pairAmounts(state, config value.Value) {
 	for _, difference := range value.Diff(state, config) {
 		before, after := difference.Before, difference.After
 		stateContent, stateIsJSON := before.Content()
@@ -119,39 +122,39 @@ func (d *disguise) pairAmounts(state, config value.Value) {
 			continue
 		}
 		for old, replacement := range map[string]string{before.Text: newBefore, after.Text: newAfter} {
-			d.standIns.amounts[old] = replacement
-			word, standIn := wordsOf(old)[0], wordsOf(replacement)[0]
-			if !d.dictionary.taken[standIn] {
-				d.dictionary.set(word, standIn)
+			d.placeholders.amounts[old] = replacement
+			word, placeholder := wordsOf(old)[0], wordsOf(replacement)[0]
+			if !d.dictionary.taken[placeholder] {
+				d.dictionary.set(word, placeholder)
 			}
 		}
 	}
 }
 
-// apply returns the specimen in disguise.
-func (d *disguise) apply(s specimen) specimen {
+// apply returns the test case with its secrets and words replaced.
+func (d *anonymiser) apply(s testCase) testCase {
 	return d.rewrite(s, func(word string) string {
-		if d.kept[word] || d.public[word] || isPlain(word) {
+		if d.kept[word] || d.public[word] || isTrivial(word) {
 			return word
 		}
-		return d.dictionary.standIn(word)
+		return d.dictionary.placeholder(word)
 	})
 }
 
-func (d *disguise) rewrite(s specimen, rewriteWord func(string) string) specimen {
+func (d *anonymiser) rewrite(s testCase, rewriteWord func(string) string) testCase {
 	for _, named := range s.values() {
 		*named.value = d.rewriteValue(*named.value, rewriteWord)
 	}
 	return s
 }
 
-func (d *disguise) rewriteValue(v value.Value, rewriteWord func(string) string) value.Value {
+func (d *anonymiser) rewriteValue(v value.Value, rewriteWord func(string) string) value.Value {
 	return v.Transform(func(v value.Value) value.Value {
 		switch {
 		case v.Kind == value.String:
 			v.Text = d.rewriteText(v.Text, rewriteWord)
 		case v.Kind == value.Number:
-			v.Text = d.rewriteNumber(v.Text, telling, rewriteWord)
+			v.Text = d.rewriteNumber(v.Text, minIDDigits, rewriteWord)
 		case v.Form != value.Object:
 			return v.MapKeys(func(key string) string { return d.rewriteText(key, rewriteWord) })
 		}
@@ -160,14 +163,14 @@ func (d *disguise) rewriteValue(v value.Value, rewriteWord func(string) string) 
 }
 
 // rewriteNumber leaves a number of fewer digits than least, and any fraction, alone unless it is a secret.
-func (d *disguise) rewriteNumber(number string, least int, rewriteWord func(string) string) string {
+func (d *anonymiser) rewriteNumber(number string, least int, rewriteWord func(string) string) string {
 	if attribute, isSecret := d.secrets[number]; isSecret {
-		if d.likenesses[attribute] == shaped && wholeNumber.MatchString(number) {
+		if d.keptForms[attribute] == keepFormat && wholeNumber.MatchString(number) {
 			// The provider may check its range.
 			whole, _, _ := strings.Cut(number, ".")
-			return eachWord(whole, d.standIns.words.standIn)
+			return eachWord(whole, d.placeholders.words.placeholder)
 		}
-		return d.standIns.replaceNumber(number)
+		return d.placeholders.replaceNumber(number)
 	}
 	whole := wholeNumber.FindStringSubmatch(number)
 	if whole == nil || len(whole[1]) < least {
@@ -176,12 +179,12 @@ func (d *disguise) rewriteNumber(number string, least int, rewriteWord func(stri
 	return eachWord(number, rewriteWord)
 }
 
-func (d *disguise) rewriteText(text string, rewriteWord func(string) string) string {
+func (d *anonymiser) rewriteText(text string, rewriteWord func(string) string) string {
 	var rewritten string
 	attribute, isSecret := d.secrets[text]
 	switch {
 	case isSecret:
-		rewritten = d.standIns.replace(text, d.likenesses[attribute])
+		rewritten = d.placeholders.replace(text, d.keptForms[attribute])
 	case isDocument(text):
 		rewritten = eachJSONScalar(text, func(scalar value.Value, written string) string {
 			switch {
@@ -197,9 +200,9 @@ func (d *disguise) rewriteText(text string, rewriteWord func(string) string) str
 	default:
 		rewritten = eachWord(text, rewriteWord)
 	}
-	// The last guard: a secret of nothing but punctuation has itself for its shape.
+	// The last guard: a secret of nothing but punctuation would be its own placeholder under keepFormat.
 	if (isSecret && rewritten == text) || d.scope.Known(rewritten) != rewritten {
-		return d.standIns.replace(text, opaque)
+		return d.placeholders.replace(text, keepNothing)
 	}
 	return rewritten
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// specimen is all that the folder says of the one resource. Each step of the work makes a new one from the last.
-type specimen struct {
+// testCase is the configuration and the state of the one resource. Each step of the work makes a new one from the last.
+type testCase struct {
 	config value.Value
 	// state is the object in the state file, which schemaVersion is the version of.
 	state         value.Value
@@ -23,7 +23,7 @@ type specimen struct {
 }
 
 // values returns the address of each value that may hold the user's strings, by the name that the user reads.
-func (s *specimen) values() []namedValue {
+func (s *testCase) values() []namedValue {
 	return []namedValue{{"", &s.config}, {"", &s.state}, {"default_tags", &s.defaultTags}, {"private", &s.private.entries}}
 }
 
@@ -46,15 +46,15 @@ func (m markChange) touches(path value.Path) bool {
 	})
 }
 
-// privateData is a provider's private bytes, opened so that they are disguised like any other value.
+// privateData is a provider's private bytes, decoded so that they are anonymised like any other value.
 type privateData struct {
 	entries value.Value
 	// inBase64 is set for the plugin framework's form, whose entries are JSON texts in base64. SDKv2 writes plain JSON.
 	inBase64 bool
 }
 
-// openPrivate leaves out bytes of any other form, in which no name or secret could be found.
-func openPrivate(data []byte) privateData {
+// decodePrivate leaves out bytes of any other form, in which no name or secret could be found.
+func decodePrivate(data []byte) privateData {
 	entries, isJSON := value.FromJSON(data)
 	if !isJSON || entries.Kind != value.Map {
 		return privateData{}
@@ -86,16 +86,17 @@ func (p privateData) bytes() []byte {
 
 // storedJSON writes an object as a state file holds it.
 func storedJSON(object value.Value) []byte {
-	data, _ := withTypesSpelled(object).MarshalJSON() // it never fails
+	data, _ := withTypesWritten(object).MarshalJSON() // it never fails
 	return data
 }
 
-// withTypesSpelled puts its type beside each dynamically typed value. The type is read off the value, whose keys may have changed.
-func withTypesSpelled(v value.Value) value.Value {
+// withTypesWritten puts its type beside each dynamically typed value. The type is read off the value, whose keys may
+// have changed.
+func withTypesWritten(v value.Value) value.Value {
 	if v.Type == "" || v.Kind == value.Null {
-		return v.MapItems(func(_ int, item value.Value) value.Value { return withTypesSpelled(item) })
+		return v.MapItems(func(_ int, item value.Value) value.Value { return withTypesWritten(item) })
 	}
 	encoded, _ := literalType(v).MarshalJSON() // only capsule types cannot be written
-	spelled, _ := value.FromJSON(encoded)
-	return value.MapOf(map[string]value.Value{"type": spelled, "value": v})
+	written, _ := value.FromJSON(encoded)
+	return value.MapOf(map[string]value.Value{"type": written, "value": v})
 }

@@ -1,0 +1,151 @@
+package repro
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/provider"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/parser"
+)
+
+// This file starts every process of a reproduction.
+
+// programs are the provider and Terraform. Tests have their own, which return recorded plans.
+type programs interface {
+	// startProvider returns a running version of the provider, with its schemas.
+	startProvider(ctx context.Context, version string) (*release, error)
+	// planOffline returns the plan, without a refresh, of a directory that holds the files.
+	planOffline(ctx context.Context, files map[string][]byte, r *release) (*evidence.Run, error)
+}
+
+// installed runs the real programs in a sandbox.
+type installed struct {
+	sandbox *sandbox
+	// workingDir is the user's, or nil with the error that says why.
+	workingDir    *terraform.WorkingDir
+	workingDirErr error
+	pluginDir     string
+	provider      address.Provider
+	typeName      string
+}
+
+// newInstalled looks for providers in the directory of the plan, unless -chdir names another.
+func newInstalled(s subject, options Options, box *sandbox) *installed {
+	p := &installed{sandbox: box, pluginDir: options.PluginDir, provider: s.Provider, typeName: s.typeName()}
+	plan := options.Invocation
+	if _, err := os.Stat(s.run.Dir); plan.Args.Chdir == "" && err == nil {
+		plan.Args.Chdir = s.run.Dir
+	}
+	p.workingDir, p.workingDirErr = plan.Open()
+	return p
+}
+
+// locate finds a version's executable: in the mirror that the user named, in their own directory, or through
+// Terraform's installer.
+func (p *installed) locate(ctx context.Context, version string) (string, error) {
+	wanted := terraform.Release{Provider: p.provider, Version: version}
+	var mirrors []string
+	if p.pluginDir != "" {
+		mirrors = append([]string{p.pluginDir}, p.workingDir.LocalMirrors(wanted)...)
+	} else {
+		if p.workingDir.Locks[p.provider].Version == version {
+			if executable, err := p.workingDir.Executable(p.provider); err == nil {
+				return executable, nil
+			}
+		}
+		// No mirror means the user's own installation methods.
+		mirrors = append(p.workingDir.LocalMirrors(wanted), "")
+	}
+	var firstErr error
+	for _, wanted.PluginDir = range mirrors {
+		dir, err := os.MkdirTemp(p.sandbox.dir, "install")
+		if err != nil {
+			return "", err
+		}
+		executable, err := p.workingDir.Install(ctx, wanted, dir)
+		if err == nil {
+			return executable, nil
+		}
+		firstErr = cmp.Or(firstErr, err)
+	}
+	return "", firstErr
+}
+
+func (p *installed) startProvider(ctx context.Context, version string) (*release, error) {
+	if p.workingDirErr != nil {
+		return nil, p.workingDirErr
+	}
+	executable, err := p.locate(ctx, version)
+	if err != nil {
+		return nil, err
+	}
+	config := provider.ClientConfig{Executable: executable, Dir: p.sandbox.dir, Env: p.sandbox.env()}
+	client, err := provider.StartClient(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	schemas := client.Schemas()
+	r := &release{
+		executable: executable, schemaVersion: schemas.ResourceVersion(p.typeName), client: client,
+		restart: func(ctx context.Context) (providerClient, error) { return provider.StartClient(ctx, config) },
+	}
+	if r.settingsSchema, err = schemas.Provider(); err == nil {
+		r.schema, err = schemas.Resource(p.typeName)
+	}
+	if err != nil {
+		r.stop()
+		return nil, err
+	}
+	return r, nil
+}
+
+// planOffline plans a copy, so that no lock file and no path of this machine gets into the directory that is posted.
+func (p *installed) planOffline(ctx context.Context, files map[string][]byte, r *release) (*evidence.Run, error) {
+	dir, err := os.MkdirTemp(p.sandbox.dir, "plan")
+	if err != nil {
+		return nil, err
+	}
+	plan := terraform.OfflinePlan{Dir: dir, PluginDir: filepath.Join(p.sandbox.dir, "mirror"), Env: p.sandbox.env()}
+	if err := errors.Join(writeFiles(dir, files), r.addToMirror(plan.PluginDir, p.provider)); err != nil {
+		return nil, err
+	}
+	planJSON, err := p.workingDir.PlanOffline(ctx, plan)
+	if err != nil {
+		return nil, err
+	}
+	runs, err := parser.Parse(parser.Options{Dir: dir}, parser.Log{Reader: bytes.NewReader(planJSON)})
+	if err != nil {
+		return nil, err
+	}
+	return evidence.Open(evidence.Handle(runs[0])), nil
+}
+
+// addToMirror links the release into a local mirror, under the source that the directory names.
+func (r *release) addToMirror(mirror string, source address.Provider) error {
+	sources := []string{string(source)}
+	if isPublic(source) {
+		sources = []string{"registry.terraform.io/" + source.Short(), "registry.opentofu.org/" + source.Short()}
+	}
+	installed := filepath.Dir(r.executable)
+	target, err := filepath.EvalSymlinks(installed)
+	if err != nil {
+		return err
+	}
+	for _, each := range sources {
+		link := filepath.Join(mirror, filepath.FromSlash(each), r.version, filepath.Base(installed))
+		if err := os.MkdirAll(filepath.Dir(link), 0o700); err != nil {
+			return err
+		}
+		if err := os.Symlink(target, link); err != nil && !os.IsExist(err) {
+			return err
+		}
+	}
+	return nil
+}
