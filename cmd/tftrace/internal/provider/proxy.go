@@ -50,6 +50,8 @@ type ProxyConfig struct {
 	Observe func(Exchange) Message
 	// Read, if set, answers each read of a resource or a data source, with or without asking the provider.
 	Read func(Call, Ask) (Message, error)
+	// Relocator, if set along with Read, turns the paths in each read that reaches the provider.
+	Relocator Relocator
 }
 
 // Proxy serves one provider.
@@ -210,7 +212,10 @@ func (p *Proxy) observe(ctx context.Context, target *process, call Call) (Messag
 	if err != nil {
 		return nil, err
 	}
-	ask := func() (Message, error) { return target.call(ctx, p.version.Service()+string(call.RPC), call.Request) }
+	send := func(request Message) (Message, error) {
+		return target.call(ctx, p.version.Service()+string(call.RPC), request)
+	}
+	ask := func() (Message, error) { return relocated(call, p.config.Relocator, send) }
 	began := time.Now()
 	if p.answersReads(call.RPC) {
 		call.Response, err = p.config.Read(call, ask)

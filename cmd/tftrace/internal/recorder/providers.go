@@ -68,6 +68,7 @@ func (s *session) proxyConfig(chosen release, name string) provider.ProxyConfig 
 		Observe: func(exchange provider.Exchange) provider.Message { return s.calls.observe(chosen.provider, exchange) },
 	}
 	if s.Answers != nil {
+		settings.Relocator = s.Relocator
 		settings.Read = func(call provider.Call, ask provider.Ask) (provider.Message, error) {
 			mayReplay := call.RPC != provider.ReadData || s.ReplayData
 			return s.Answers.answer(questionOf(chosen, call), mayReplay, ask)

@@ -38,6 +38,8 @@ type Options struct {
 	Answers *Answers
 	// ReplayData does the same for data sources. Some read the working tree, so it takes the earlier plan's files.
 	ReplayData bool
+	// Relocator, if set along with Answers, keeps the data sources within a temporary copy.
+	Relocator provider.Relocator
 	// Progress is told how many resources have been planned. Its calls never overlap.
 	Progress func(done int)
 	// Stderr gets what the user should see while the plan runs.
