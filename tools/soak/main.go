@@ -2,7 +2,7 @@
 // It knows tftrace only by its command line and its JSON report.
 //
 // A project is a generated configuration that is applied and planned once. Each of its rounds starts from there,
-// disturbs most of its resources, plans again, and has tftrace read the evidence in several ways.
+// changes most of its resources, plans again, and has tftrace read the evidence in several ways.
 package main
 
 import (
@@ -27,7 +27,7 @@ const everyRound = -1
 func main() {
 	var o options
 	flag.StringVar(&o.binary, "binary", "bin/tftrace", "the tftrace to test")
-	flag.StringVar(&o.tools, "tools", cmp.Or(os.Getenv("TFTRACE_TOOLS"), ".tools"), "the folder that scripts/tools fills")
+	flag.StringVar(&o.tools, "tools", cmp.Or(os.Getenv("TFTRACE_TOOLS"), ".tools"), "the directory that scripts/tools fills")
 	flag.Uint64Var(&o.seed, "seed", 1, "decides every project and round")
 	flag.IntVar(&o.changes, "changes", 10000, "stop after the project in which this many changes have reached a report")
 	flag.IntVar(&o.resources, "resources", 250, "generated resources in each project")
@@ -49,7 +49,7 @@ func soak(o options) (err error) {
 	if o.output, err = os.MkdirTemp("", "soak"); err != nil {
 		return err
 	}
-	results := newTally()
+	results := newProofTotals()
 	if o.onlyRound == everyRound {
 		for number := 0; err == nil && results.changes < o.changes; number++ {
 			err = soakProject(o, number, results)
@@ -67,8 +67,8 @@ func soak(o options) (err error) {
 	return os.RemoveAll(o.output)
 }
 
-// soakProject runs a project's rounds, and keeps the folders of those that failed.
-func soakProject(o options, number int, results *tally) error {
+// soakProject runs a project's rounds, and keeps the directories of those that failed.
+func soakProject(o options, number int, results *proofTotals) error {
 	p, err := newProject(o, number)
 	if err != nil {
 		return err
@@ -78,8 +78,8 @@ func soakProject(o options, number int, results *tally) error {
 		return fmt.Errorf("seed %d, project %d: %w", o.seed, number, err)
 	}
 	failuresBefore := results.failures
-	for place := range scenarios {
-		roundNumber := number*len(scenarios) + place
+	for index := range scenarios {
+		roundNumber := number*len(scenarios) + index
 		if o.onlyRound != everyRound && o.onlyRound != roundNumber {
 			continue
 		}
@@ -94,9 +94,9 @@ func soakProject(o options, number int, results *tally) error {
 	return os.RemoveAll(p.dir)
 }
 
-// dice gives each project and each round a stream of its own, so that a round is the same when it is run alone.
-func (o options) dice(project, round int) *rand.Rand {
+// rng gives each project and each round its own random numbers, so that a round is the same when it is run alone.
+func (o options) rng(project, round int) *rand.Rand {
 	return rand.New(rand.NewPCG(o.seed, uint64(project)<<32|uint64(uint32(round))))
 }
 
-func pick[T any](dice *rand.Rand, choices []T) T { return choices[dice.IntN(len(choices))] }
+func pick[T any](rng *rand.Rand, choices []T) T { return choices[rng.IntN(len(choices))] }

@@ -9,11 +9,11 @@ import (
 // A project is applied and planned once, with the old releases. That is the history of each of its rounds.
 type project struct {
 	options
-	number   int
-	dir      string
-	subjects []subject
-	backend  *backend
-	remote   remote
+	number        int
+	dir           string
+	testResources []testResource
+	backend       *backend
+	api           mockAPI
 
 	appliedState []byte
 	earlierPlan  plan
@@ -22,13 +22,13 @@ type project struct {
 func newProject(o options, number int) (*project, error) {
 	p := &project{options: o, number: number, dir: filepath.Join(o.output, fmt.Sprintf("project-%d", number))}
 	p.backend = &backend{file: filepath.Join(p.dir, "terraform.tfstate")}
-	p.remote = remote{dir: filepath.Join(p.workspace().dir, "remote")}
-	dice := o.dice(number, everyRound)
-	order := dice.Perm(len(places))
+	p.api = mockAPI{dir: filepath.Join(p.workdir().dir, "remote")}
+	rng := o.rng(number, everyRound)
+	order := rng.Perm(len(attributeSpecs))
 	for i := range o.resources {
-		p.subjects = append(p.subjects, newSubject(dice, i, places[order[i%len(order)]]))
+		p.testResources = append(p.testResources, newTestResource(rng, i, attributeSpecs[order[i%len(order)]]))
 	}
-	if err := p.remote.create(); err != nil {
+	if err := p.api.create(); err != nil {
 		return nil, err
 	}
 	if number%2 == 0 {
@@ -37,14 +37,14 @@ func newProject(o options, number int) (*project, error) {
 	return p, nil
 }
 
-func (p *project) workspace() workspace {
-	return workspace{options: p.options, dir: filepath.Join(p.dir, "work"), core: oldTerraform, environmentRegion: north}
+func (p *project) workdir() workdir {
+	return workdir{options: p.options, dir: filepath.Join(p.dir, "work"), core: oldTerraform, environmentRegion: north}
 }
 
-// history is the evidence folder of the apply and the earlier plan.
-func (p *project) history() string { return filepath.Join(p.dir, historyFolder) }
+// history is the evidence directory of the apply and the earlier plan.
+func (p *project) history() string { return filepath.Join(p.dir, historyDir) }
 
-const historyFolder = "history"
+const historyDir = "history"
 
 func (p *project) savedObjects() string { return filepath.Join(p.history(), "objects") }
 
@@ -55,15 +55,15 @@ func (p *project) prepare() error {
 	if err := p.applyOnce(); err != nil {
 		return err
 	}
-	for _, s := range p.subjects {
+	for _, s := range p.testResources {
 		if s.followedDrift == "" {
 			continue
 		}
-		if err := p.remote.set(s, s.followedDrift); err != nil {
+		if err := p.api.set(s, s.followedDrift); err != nil {
 			return err
 		}
 	}
-	if err := p.remote.saveTo(p.savedObjects()); err != nil {
+	if err := p.api.saveTo(p.savedObjects()); err != nil {
 		return err
 	}
 	return p.planEarlier()
@@ -71,13 +71,13 @@ func (p *project) prepare() error {
 
 func (p *project) applyOnce() (err error) {
 	applied := p.earlierConfiguration()
-	for _, s := range p.subjects {
+	for _, s := range p.testResources {
 		applied.values[s.address()] = s.appliedValue()
 	}
-	if err := p.install(p.workspace(), applied); err != nil {
+	if err := p.install(p.workdir(), applied); err != nil {
 		return err
 	}
-	if err := p.workspace().traceApply(p.history()); err != nil {
+	if err := p.workdir().traceApply(p.history()); err != nil {
 		return err
 	}
 	p.appliedState, err = p.backend.read()
@@ -85,7 +85,7 @@ func (p *project) applyOnce() (err error) {
 }
 
 func (p *project) planEarlier() (err error) {
-	w := p.workspace()
+	w := p.workdir()
 	if err := p.configure(p.earlierConfiguration()); err != nil {
 		return err
 	}
@@ -102,7 +102,7 @@ func (p *project) planEarlier() (err error) {
 // earlierConfiguration returns a copy of what the earlier plan ran with.
 func (p *project) earlierConfiguration() configuration {
 	c := configuration{releases: oldReleases, pinnedRegion: north, values: values{}}
-	for _, s := range p.subjects {
+	for _, s := range p.testResources {
 		c.values[s.address()] = s.appliedValue()
 		if s.followedDrift != "" {
 			c.values[s.address()] = s.followedDrift
@@ -111,23 +111,23 @@ func (p *project) earlierConfiguration() configuration {
 	return c
 }
 
-// rewind puts the state and the objects back as the earlier plan found them.
-func (p *project) rewind() error {
+// restore puts the state and the objects back as the earlier plan found them.
+func (p *project) restore() error {
 	if err := p.backend.write(p.appliedState); err != nil {
 		return err
 	}
-	return p.remote.restoreFrom(p.savedObjects())
+	return p.api.restoreFrom(p.savedObjects())
 }
 
 func (p *project) configure(c configuration) error {
-	hcl, err := c.render(p.backend.block(), p.subjects)
+	hcl, err := c.render(p.backend.block(), p.testResources)
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(p.workspace().dir, "main.tf"), []byte(hcl), 0o600)
+	return os.WriteFile(filepath.Join(p.workdir().dir, "main.tf"), []byte(hcl), 0o600)
 }
 
-func (p *project) install(w workspace, c configuration) error {
+func (p *project) install(w workdir, c configuration) error {
 	if err := p.configure(c); err != nil {
 		return err
 	}

@@ -16,18 +16,18 @@ const (
 	traces     evidence = "traced"
 )
 
-// A reading is one way to hand a round's evidence to tftrace, in the round's folder.
-type reading struct {
+// A reportCommand is one way to give a round's evidence to tftrace. It runs in the round's directory.
+type reportCommand struct {
 	name string
 	args []string
-	// uses is what the report must list as its evidence. Without it the reading would test less than it claims.
+	// uses is what the report must list as its evidence. Without it the command would test less than it claims.
 	uses        []string
 	provesNoise bool
 }
 
-func earlier(file string) string { return filepath.Join("..", historyFolder, file) }
+func earlier(file string) string { return filepath.Join("..", historyDir, file) }
 
-var readings = map[evidence][]reading{
+var reportCommands = map[evidence][]reportCommand{
 	recordings: {
 		{
 			name: "two recordings", args: []string{earlier(recordingFile), recordingFile},
@@ -46,7 +46,7 @@ var readings = map[evidence][]reading{
 	},
 }
 
-func (r reading) commandLine() string { return "tftrace " + strings.Join(r.args, " ") }
+func (r reportCommand) commandLine() string { return "tftrace " + strings.Join(r.args, " ") }
 
 type verdict string
 
@@ -60,14 +60,14 @@ type finding struct {
 	Verdict        verdict
 }
 
-// withoutHistory lets the report set the earlier run aside, as it rightly does when it sees that the state is another.
-func (r reading) withoutHistory() reading {
+// withoutHistory lets the report ignore the earlier run, as it should when that run had another state.
+func (r reportCommand) withoutHistory() reportCommand {
 	r.uses = slices.DeleteFunc(slices.Clone(r.uses), func(kind string) bool { return kind == "history" })
 	return r
 }
 
 // findings runs tftrace in dir, and returns its findings by address.
-func (r reading) findings(w workspace, dir string) (map[string]finding, error) {
+func (r reportCommand) findings(w workdir, dir string) (map[string]finding, error) {
 	command := w.command(w.binary, append([]string{"--format=json"}, r.args...)...)
 	command.Dir = dir
 	printed, err := output(command)

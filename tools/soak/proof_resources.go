@@ -6,13 +6,13 @@ import (
 	"strings"
 )
 
-// A place is an attribute that can hold generated values.
-type place struct {
+// An attributeSpec is an attribute that can hold generated values.
+type attributeSpec struct {
 	resourceType, attribute string
 	shapes                  []shape
-	// family is set where the provider respells one kind of value. Elsewhere any family will do.
-	family  family
-	isBlock bool
+	// lookAlikes is set where the provider normalises one kind of value. Elsewhere any set will do.
+	lookAlikes lookAlikes
+	isBlock    bool
 	// required holds the other arguments that the resource needs.
 	required string
 }
@@ -22,7 +22,7 @@ var (
 	stringMaps = []shape{mapValues, mapValues, mapKeys}
 )
 
-var places = []place{
+var attributeSpecs = []attributeSpec{
 	// These behave well, so each difference is someone's change.
 	{resourceType: "quirk_thing", attribute: "value", shapes: texts},
 	{resourceType: "quirk_thing", attribute: "zone", shapes: texts},
@@ -43,38 +43,38 @@ var places = []place{
 	{resourceType: "terraform_data", attribute: "input", shapes: []shape{untyped, text, mapWithNulls, jsonNested}},
 	{resourceType: "terraform_data", attribute: "triggers_replace", shapes: []shape{untyped, list}},
 
-	// These respell what they are sent, or confuse null with empty, so a change hides among real noise.
-	{resourceType: "quirk_setting", attribute: "policy", shapes: texts, family: documents},
-	{resourceType: "quirk_setting", attribute: "container", shapes: []shape{text}, family: documents},
-	{resourceType: "quirk_setting", attribute: "actions", shapes: []shape{jsonList}, family: letters},
-	{resourceType: "quirk_setting", attribute: "servers", shapes: []shape{list}, family: hostnames},
-	{resourceType: "quirk_setting", attribute: "manifest", shapes: []shape{text}, family: manifests},
-	{resourceType: "quirk_setting", attribute: "protocol", shapes: []shape{text}, family: cases},
-	{resourceType: "quirk_setting", attribute: "script", shapes: []shape{text}, family: whitespace},
-	{resourceType: "quirk_setting", attribute: "threshold", shapes: []shape{text}, family: numbers},
-	{resourceType: "quirk_setting", attribute: "ttl", shapes: []shape{text}, family: durations},
-	{resourceType: "quirk_setting", attribute: "expires_at", shapes: []shape{text}, family: instants},
-	{resourceType: "quirk_lazy_setting", attribute: "memory", shapes: []shape{text}, family: sizes},
-	{resourceType: "quirk6_profile", attribute: "description", shapes: []shape{text}, family: blanks},
-	{resourceType: "quirk6_profile", attribute: "aliases", shapes: []shape{list}, family: blanks},
-	{resourceType: "quirk6_profile", attribute: "labels", shapes: stringMaps, family: blanks},
+	// These normalise what they are sent, or confuse null with empty, so a change hides among real noise.
+	{resourceType: "quirk_setting", attribute: "policy", shapes: texts, lookAlikes: documents},
+	{resourceType: "quirk_setting", attribute: "container", shapes: []shape{text}, lookAlikes: documents},
+	{resourceType: "quirk_setting", attribute: "actions", shapes: []shape{jsonList}, lookAlikes: letters},
+	{resourceType: "quirk_setting", attribute: "servers", shapes: []shape{list}, lookAlikes: hostnames},
+	{resourceType: "quirk_setting", attribute: "manifest", shapes: []shape{text}, lookAlikes: manifests},
+	{resourceType: "quirk_setting", attribute: "protocol", shapes: []shape{text}, lookAlikes: cases},
+	{resourceType: "quirk_setting", attribute: "script", shapes: []shape{text}, lookAlikes: whitespace},
+	{resourceType: "quirk_setting", attribute: "threshold", shapes: []shape{text}, lookAlikes: numbers},
+	{resourceType: "quirk_setting", attribute: "ttl", shapes: []shape{text}, lookAlikes: durations},
+	{resourceType: "quirk_setting", attribute: "expires_at", shapes: []shape{text}, lookAlikes: instants},
+	{resourceType: "quirk_lazy_setting", attribute: "memory", shapes: []shape{text}, lookAlikes: sizes},
+	{resourceType: "quirk6_profile", attribute: "description", shapes: []shape{text}, lookAlikes: blanks},
+	{resourceType: "quirk6_profile", attribute: "aliases", shapes: []shape{list}, lookAlikes: blanks},
+	{resourceType: "quirk6_profile", attribute: "labels", shapes: stringMaps, lookAlikes: blanks},
 
 	// These have noise, or a state upgrader, that comes with the providers' upgrade.
-	{resourceType: "quirk_certificate", attribute: "algorithm", shapes: []shape{text}, family: cases},
+	{resourceType: "quirk_certificate", attribute: "algorithm", shapes: []shape{text}, lookAlikes: cases},
 	{resourceType: "quirk_queue", attribute: "retention", shapes: []shape{number}},
 	{resourceType: "quirk_database", attribute: "size", shapes: []shape{number}},
-	{resourceType: "quirk6_password", attribute: "symbols", shapes: []shape{text}, family: blanks},
+	{resourceType: "quirk6_password", attribute: "symbols", shapes: []shape{text}, lookAlikes: blanks},
 	{resourceType: "quirk6_credential", attribute: "fingerprint", shapes: texts},
 	{resourceType: "random_shuffle", attribute: "input", shapes: []shape{requiredList}},
-	{resourceType: "random_shuffle", attribute: "input", shapes: []shape{requiredList}, family: letters},
+	{resourceType: "random_shuffle", attribute: "input", shapes: []shape{requiredList}, lookAlikes: letters},
 	{resourceType: "random_pet", attribute: "keepers", shapes: []shape{mapWithNulls, mapKeys}},
 	{resourceType: "random_string", attribute: "length", shapes: []shape{length}},
 	{resourceType: "random_string", attribute: "keepers", shapes: []shape{mapWithNulls}, required: "length = 12"},
 	{resourceType: "random_string", attribute: "override_special", shapes: []shape{text}, required: "length = 12"},
 }
 
-// remoteKind is the API's folder for the place's objects, or "" if they live in the state alone.
-func (p place) remoteKind() string {
+// remoteKind is the API's directory for objects of this type, or "" if they live in the state alone.
+func (p attributeSpec) remoteKind() string {
 	provider, kind, _ := strings.Cut(p.resourceType, "_")
 	switch provider {
 	case "quirk":
@@ -85,9 +85,9 @@ func (p place) remoteKind() string {
 	return ""
 }
 
-// A subject is a resource with one generated value.
-type subject struct {
-	place
+// A testResource is a resource with one generated value.
+type testResource struct {
+	attributeSpec
 	name    string
 	shape   shape
 	applied words
@@ -96,25 +96,25 @@ type subject struct {
 	followedDrift literal
 }
 
-func newSubject(dice *rand.Rand, number int, at place) subject {
-	if at.family == nil {
-		at.family = pick(dice, families)
+func newTestResource(rng *rand.Rand, number int, at attributeSpec) testResource {
+	if at.lookAlikes == nil {
+		at.lookAlikes = pick(rng, lookAlikeSets)
 	}
-	s := subject{place: at, name: fmt.Sprintf("s%d", number), shape: pick(dice, at.shapes), applied: at.family.draw(dice)}
-	if at.remoteKind() != "" && dice.IntN(8) == 0 {
-		s.followedDrift = s.variant(dice)
+	s := testResource{attributeSpec: at, name: fmt.Sprintf("s%d", number), shape: pick(rng, at.shapes), applied: at.lookAlikes.draw(rng)}
+	if at.remoteKind() != "" && rng.IntN(8) == 0 {
+		s.followedDrift = s.variant(rng)
 	}
 	return s
 }
 
-func (s subject) address() string { return s.resourceType + "." + s.name }
+func (s testResource) address() string { return s.resourceType + "." + s.name }
 
-func (s subject) appliedValue() literal { return s.shape(s.applied) }
+func (s testResource) appliedValue() literal { return s.shape(s.applied) }
 
 // variant returns a value that is close to the applied one, but never equal to it.
-func (s subject) variant(dice *rand.Rand) literal {
+func (s testResource) variant(rng *rand.Rand) literal {
 	for {
-		if value := s.shape(s.family.vary(dice, s.applied)); !sameValue(value, s.appliedValue()) {
+		if value := s.shape(s.lookAlikes.vary(rng, s.applied)); !sameValue(value, s.appliedValue()) {
 			return value
 		}
 	}

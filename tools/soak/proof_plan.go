@@ -34,13 +34,13 @@ func parsePlan(shown []byte) (plan, error) {
 	return parsed, nil
 }
 
-// isChange reports whether the disturbance is among the reasons for the later plan's change, so that calling that change
-// spurious would be wrong. Not every disturbance is, and a resource may be planned for its noise alone.
-func (d disturbance) isChange(earlier, later plannedChange) bool {
+// isChange reports whether the mutation is among the reasons for the later plan's change, so that calling that change
+// spurious would be wrong. Not every mutation is, and a resource may be planned for its noise alone.
+func (d mutation) isChange(earlier, later plannedChange) bool {
 	if len(later.Actions) == 0 || later.Actions[0] == "no-op" {
 		return false
 	}
-	if d.act == deletion {
+	if d.kind == deletion {
 		return true
 	}
 	prior, planned := attribute(later.Before, d.attribute), attribute(later.After, d.attribute)
@@ -58,7 +58,7 @@ func (d disturbance) isChange(earlier, later plannedChange) bool {
 		// object means the same. A key, element or block that comes or goes is more than such a swap.
 		return canonical(earlierPrior, emptyAsNull) != canonical(prior, emptyAsNull)
 	}
-	// An unlogged apply left no change if the API respelled its value into the one that it had.
+	// An unlogged apply left no change if the API normalised its value into the one that it had.
 	return !sameValue(earlierPrior, prior)
 }
 
@@ -78,33 +78,33 @@ const (
 	emptyAsNull   emptiness = true
 )
 
-// canonical spells equal values alike: keys are sorted and numbers exact. The text inside a string is left alone.
+// canonical gives equal values the same text: keys are sorted and numbers exact. The text inside a string is left alone.
 func canonical(value literal, empty emptiness) string {
-	var spelled string
+	var formatted string
 	switch parsed := gjson.Parse(string(value)); {
 	case parsed.IsArray():
 		var elements []string
 		for _, element := range parsed.Array() {
 			elements = append(elements, canonical(literal(element.Raw), empty))
 		}
-		spelled = "[" + strings.Join(elements, ",") + "]"
+		formatted = "[" + strings.Join(elements, ",") + "]"
 	case parsed.IsObject():
 		var members []string
 		for key, member := range parsed.Map() {
 			members = append(members, string(quote(key))+":"+canonical(literal(member.Raw), empty))
 		}
 		slices.Sort(members)
-		spelled = "{" + strings.Join(members, ",") + "}"
+		formatted = "{" + strings.Join(members, ",") + "}"
 	case parsed.Type == gjson.Number:
 		exact, _ := new(big.Rat).SetString(parsed.Raw)
-		spelled = exact.RatString()
+		formatted = exact.RatString()
 	case parsed.Type == gjson.String:
-		spelled = string(quote(parsed.Str))
+		formatted = string(quote(parsed.Str))
 	default:
-		spelled = parsed.Raw
+		formatted = parsed.Raw
 	}
-	if empty == emptyAsNull && slices.Contains([]string{`""`, "[]", "{}"}, spelled) {
+	if empty == emptyAsNull && slices.Contains([]string{`""`, "[]", "{}"}, formatted) {
 		return string(null)
 	}
-	return spelled
+	return formatted
 }

@@ -6,74 +6,74 @@ import (
 	"path/filepath"
 )
 
-// A disturbance is one act, with the values that it involves. Those that it does not involve are empty.
-type disturbance struct {
-	subject
-	act act
-	// configured is the value in the configuration of the earlier plan, and edited the one that takes its place.
+// A mutation is what a round does to one resource, such as an edit from "1.1" to "1.10". Unused values are empty.
+type mutation struct {
+	testResource
+	kind mutationKind
+	// configured is the value in the configuration of the earlier plan, and edited the one that takes its attributeSpec.
 	configured, edited literal
 	// drifted is written to the object, and unlogged is applied between the two plans.
 	drifted, unlogged literal
 }
 
-func (d disturbance) String() string {
-	story := fmt.Sprintf("%s: %s was %s", d.act, d.attribute, d.configured)
+func (d mutation) String() string {
+	description := fmt.Sprintf("%s: %s was %s", d.kind, d.attribute, d.configured)
 	if d.unlogged != "" {
-		story += fmt.Sprintf(", applied as %s", d.unlogged)
+		description += fmt.Sprintf(", applied as %s", d.unlogged)
 	}
 	if d.edited != "" {
-		story += fmt.Sprintf(", edited to %s", d.edited)
+		description += fmt.Sprintf(", edited to %s", d.edited)
 	}
 	if d.drifted != "" {
-		story += fmt.Sprintf(", set remotely to %s", d.drifted)
+		description += fmt.Sprintf(", set remotely to %s", d.drifted)
 	}
-	return story
+	return description
 }
 
-// A round disturbs a project and plans it again.
+// A round mutates a project and plans it again.
 type round struct {
-	project      *project
-	number       int
-	scenario     scenario
-	disturbances []disturbance
+	project   *project
+	number    int
+	scenario  scenario
+	mutations []mutation
 }
 
 func newRound(p *project, number int) *round {
-	dice := p.dice(p.number, number)
-	r := &round{project: p, number: number, scenario: scenarios[number%len(scenarios)].completed(dice)}
+	rng := p.rng(p.number, number)
+	r := &round{project: p, number: number, scenario: scenarios[number%len(scenarios)].completed(rng)}
 	configured := p.earlierConfiguration().values
-	for _, s := range p.subjects {
-		chosen, isTouched := r.scenario.actOn(dice, s)
+	for _, s := range p.testResources {
+		chosen, isTouched := r.scenario.chooseKind(rng, s)
 		if !isTouched {
 			continue
 		}
-		d := disturbance{subject: s, act: chosen, configured: configured[s.address()]}
+		d := mutation{testResource: s, kind: chosen, configured: configured[s.address()]}
 		switch chosen {
 		case edit:
-			d.edited = s.variant(dice)
+			d.edited = s.variant(rng)
 		case drift:
-			d.drifted = s.variant(dice)
+			d.drifted = s.variant(rng)
 		case editAndDrift:
-			d.edited, d.drifted = s.variant(dice), s.variant(dice)
+			d.edited, d.drifted = s.variant(rng), s.variant(rng)
 		case driftUndone:
 			d.drifted = s.appliedValue()
 		case revert, otherState:
-			d.unlogged = s.variant(dice)
+			d.unlogged = s.variant(rng)
 		}
-		r.disturbances = append(r.disturbances, d)
+		r.mutations = append(r.mutations, d)
 	}
 	if r.scenario.editProviderBlock {
-		r.disturbances = append(r.disturbances, regionMove(endpointByBlock, providerBlockEdit))
+		r.mutations = append(r.mutations, regionMove(endpointByBlock, providerBlockEdit))
 	}
 	if r.scenario.changeEnvironment {
-		r.disturbances = append(r.disturbances, regionMove(endpointByEnvironment, environmentChange))
+		r.mutations = append(r.mutations, regionMove(endpointByEnvironment, environmentChange))
 	}
 	return r
 }
 
-func regionMove(endpoint string, by act) disturbance {
-	moved := subject{place: place{resourceType: endpointType, attribute: "region"}, name: endpoint}
-	return disturbance{subject: moved, act: by, configured: quote(string(north)), edited: quote(string(south))}
+func regionMove(endpoint string, kind mutationKind) mutation {
+	moved := testResource{attributeSpec: attributeSpec{resourceType: endpointType, attribute: "region"}, name: endpoint}
+	return mutation{testResource: moved, kind: kind, configured: quote(string(north)), edited: quote(string(south))}
 }
 
 func (r *round) String() string {
@@ -86,14 +86,14 @@ func (r *round) rerun() string {
 		o.binary, o.seed, o.resources, r.number)
 }
 
-// dir is the round's evidence folder. It stands beside the project's history.
+// dir is the round's evidence directory. It stands beside the project's history.
 func (r *round) dir() string { return filepath.Join(r.project.dir, fmt.Sprintf("round-%d", r.number)) }
 
-func (r *round) run(results *tally) error {
+func (r *round) run(results *proofTotals) error {
 	if err := os.Mkdir(r.dir(), 0o700); err != nil {
 		return err
 	}
-	if err := r.project.rewind(); err != nil {
+	if err := r.project.restore(); err != nil {
 		return err
 	}
 	if err := r.applyUnlogged(); err != nil {
@@ -107,7 +107,7 @@ func (r *round) run(results *tally) error {
 		return err
 	}
 	failuresBefore := results.failures
-	if err := r.judge(later, results); err != nil || results.failures > failuresBefore {
+	if err := r.verify(later, results); err != nil || results.failures > failuresBefore {
 		return err
 	}
 	return os.RemoveAll(r.dir())
@@ -124,24 +124,24 @@ func (r *round) applyUnlogged() error {
 		}
 	}
 	c := p.earlierConfiguration()
-	for _, d := range r.disturbances {
+	for _, d := range r.mutations {
 		if d.unlogged != "" {
 			c.values[d.address()] = d.unlogged
 		}
 	}
-	if err := p.install(p.workspace(), c); err != nil {
+	if err := p.install(p.workdir(), c); err != nil {
 		return err
 	}
-	return p.workspace().apply()
+	return p.workdir().apply()
 }
 
 func (r *round) changeObjects() (err error) {
-	for _, d := range r.disturbances {
+	for _, d := range r.mutations {
 		switch {
-		case d.act == deletion:
-			err = r.project.remote.delete(d.subject)
+		case d.kind == deletion:
+			err = r.project.api.delete(d.testResource)
 		case d.drifted != "":
-			err = r.project.remote.set(d.subject, d.drifted)
+			err = r.project.api.set(d.testResource, d.drifted)
 		}
 		if err != nil {
 			return err
@@ -151,7 +151,7 @@ func (r *round) changeObjects() (err error) {
 }
 
 func (r *round) planAgain() (plan, error) {
-	w, c := r.project.workspace(), r.project.earlierConfiguration()
+	w, c := r.project.workdir(), r.project.earlierConfiguration()
 	w.core = r.scenario.core
 	if r.scenario.changeEnvironment {
 		w.environmentRegion = south
@@ -162,7 +162,7 @@ func (r *round) planAgain() (plan, error) {
 	if r.scenario.upgradeProviders {
 		c.releases = newReleases
 	}
-	for _, d := range r.disturbances {
+	for _, d := range r.mutations {
 		if d.edited != "" {
 			c.values[d.address()] = d.edited
 		}

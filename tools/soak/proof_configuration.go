@@ -74,7 +74,7 @@ const (
 
 var knownNoise = []string{"random_password.noise", "random_string.noise", "random_pet.noise", "random_id.noise"}
 
-// values holds a value for each subject's address.
+// values holds a value for each testResource's address.
 type values map[string]literal
 
 type configuration struct {
@@ -83,11 +83,11 @@ type configuration struct {
 	values       values
 }
 
-func (c configuration) render(backendBlock string, subjects []subject) (string, error) {
+func (c configuration) render(backendBlock string, testResources []testResource) (string, error) {
 	var hcl strings.Builder
 	fmt.Fprintf(&hcl, settings, backendBlock, c.releases.quirk, c.releases.random, c.pinnedRegion)
 	hcl.WriteString(fixedResources)
-	for _, s := range subjects {
+	for _, s := range testResources {
 		lines, err := s.arguments(c.values[s.address()])
 		if err != nil {
 			return "", err
@@ -97,7 +97,7 @@ func (c configuration) render(backendBlock string, subjects []subject) (string, 
 	return hcl.String(), nil
 }
 
-func (s subject) arguments(value literal) ([]string, error) {
+func (s testResource) arguments(value literal) ([]string, error) {
 	var lines []string
 	if s.remoteKind() != "" {
 		lines = append(lines, fmt.Sprintf("name = %q", s.name))

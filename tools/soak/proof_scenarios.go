@@ -6,19 +6,19 @@ import (
 	"strings"
 )
 
-// An act is what a round does to one resource.
-type act string
+// A mutationKind says how a resource is changed: in its configuration, in the API or in the state.
+type mutationKind string
 
 const (
-	edit              act = "edit"
-	drift             act = "drift"
-	editAndDrift      act = "edit and drift"
-	deletion          act = "object deleted"
-	driftUndone       act = "drift undone"
-	revert            act = "applied unlogged, then reverted"
-	otherState        act = "other state"
-	providerBlockEdit act = "provider block edited"
-	environmentChange act = "environment changed"
+	edit              mutationKind = "edit"
+	drift             mutationKind = "drift"
+	editAndDrift      mutationKind = "edit and drift"
+	deletion          mutationKind = "object deleted"
+	driftUndone       mutationKind = "drift undone"
+	revert            mutationKind = "applied unlogged, then reverted"
+	otherState        mutationKind = "other state"
+	providerBlockEdit mutationKind = "provider block edited"
+	environmentChange mutationKind = "environment changed"
 )
 
 // A scenario is what a round does to the whole project. Edits and drift come on top of it in every round.
@@ -26,13 +26,13 @@ type scenario struct {
 	core             core
 	upgradeProviders bool
 	// unloggedApply is revert, otherState or nothing: an apply between the two plans, of which tftrace sees no log.
-	unloggedApply     act
+	unloggedApply     mutationKind
 	editProviderBlock bool
 	changeEnvironment bool
 	evidence          evidence
 }
 
-// scenarios are the rounds of a project. The dice decide the evidence where it is left out, and all of an empty one.
+// scenarios are the rounds of a project. Missing evidence, and all of an empty scenario, is chosen at random.
 var scenarios = []scenario{
 	{core: oldTerraform, upgradeProviders: true, evidence: recordings},
 	{core: oldTerraform, upgradeProviders: true, evidence: traces, editProviderBlock: true},
@@ -46,18 +46,18 @@ var scenarios = []scenario{
 	{},
 }
 
-func (s scenario) completed(dice *rand.Rand) scenario {
+func (s scenario) completed(rng *rand.Rand) scenario {
 	if s.core == "" {
 		s = scenario{
-			core:              pick(dice, []core{oldTerraform, newTerraform, openTofu}),
-			upgradeProviders:  dice.IntN(3) > 0,
-			unloggedApply:     pick(dice, []act{"", "", revert, otherState}),
-			editProviderBlock: dice.IntN(2) == 0,
-			changeEnvironment: dice.IntN(2) == 0,
+			core:              pick(rng, []core{oldTerraform, newTerraform, openTofu}),
+			upgradeProviders:  rng.IntN(3) > 0,
+			unloggedApply:     pick(rng, []mutationKind{"", "", revert, otherState}),
+			editProviderBlock: rng.IntN(2) == 0,
+			changeEnvironment: rng.IntN(2) == 0,
 		}
 	}
 	if s.evidence == "" {
-		s.evidence = pick(dice, []evidence{recordings, recordings, traces})
+		s.evidence = pick(rng, []evidence{recordings, recordings, traces})
 	}
 	return s
 }
@@ -88,22 +88,22 @@ func (s scenario) String() string {
 	return strings.Join(parts, ", ")
 }
 
-// actOn chooses what to do to a subject. Some are left alone, so that a change has noisy siblings to be mistaken for.
-func (s scenario) actOn(dice *rand.Rand, target subject) (chosen act, isTouched bool) {
-	if dice.IntN(8) == 0 {
+// chooseKind chooses how to change a resource. Some are left alone, so that a change has noisy siblings to be mistaken for.
+func (s scenario) chooseKind(rng *rand.Rand, target testResource) (chosen mutationKind, isTouched bool) {
+	if rng.IntN(8) == 0 {
 		return "", false
 	}
 	if target.followedDrift != "" {
 		return driftUndone, true
 	}
-	if s.unloggedApply != "" && dice.IntN(3) > 0 {
+	if s.unloggedApply != "" && rng.IntN(3) > 0 {
 		return s.unloggedApply, true
 	}
 	if target.remoteKind() == "" {
 		return edit, true
 	}
-	if dice.IntN(40) == 0 {
+	if rng.IntN(40) == 0 {
 		return deletion, true
 	}
-	return pick(dice, []act{edit, edit, edit, drift, drift, drift, editAndDrift}), true
+	return pick(rng, []mutationKind{edit, edit, edit, drift, drift, drift, editAndDrift}), true
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// A core is the path of Terraform or OpenTofu below the tools folder.
+// A core is the path of Terraform or OpenTofu below the tools directory.
 type core string
 
 const (
@@ -18,7 +18,7 @@ const (
 	openTofu     core = "opentofu-1.11.5/bin/tofu"
 )
 
-// The files that the runs leave in an evidence folder.
+// The files that the runs leave in an evidence directory.
 const (
 	applyLog      = "apply.log"
 	traceLog      = "trace.log"
@@ -28,16 +28,16 @@ const (
 	lockFile      = ".terraform.lock.hcl"
 )
 
-// A workspace is the folder in which a project's commands run.
-type workspace struct {
+// A workdir is the directory in which a project's commands run.
+type workdir struct {
 	options
 	dir               string
 	core              core
 	environmentRegion region
 }
 
-// initialise installs the providers that the configuration asks for, from the tools folder alone.
-func (w workspace) initialise() error {
+// initialise installs the providers that the configuration asks for, from the tools directory alone.
+func (w workdir) initialise() error {
 	args := []string{"init", "-no-color", "-upgrade", "-reconfigure"}
 	random := "terraform-provider-random-"
 	for _, tool := range []string{"quirk", random + oldReleases.random, random + newReleases.random} {
@@ -47,28 +47,28 @@ func (w workspace) initialise() error {
 	return err
 }
 
-func (w workspace) apply() error {
+func (w workdir) apply() error {
 	_, err := output(w.terraform("apply", "-no-color", "-auto-approve"))
 	return err
 }
 
-func (w workspace) traceApply(evidence string) error {
+func (w workdir) traceApply(evidence string) error {
 	return trace(w.terraform("apply", "-no-color", "-auto-approve"), filepath.Join(evidence, applyLog))
 }
 
-func (w workspace) tracePlan(evidence string) error {
+func (w workdir) tracePlan(evidence string) error {
 	plan := w.terraform("plan", "-no-color", "-out="+filepath.Join(evidence, savedPlan))
 	return trace(plan, filepath.Join(evidence, traceLog))
 }
 
-func (w workspace) recordPlan(evidence string) error {
+func (w workdir) recordPlan(evidence string) error {
 	_, err := output(w.command(w.binary, "plan", "--format=json", "--binary", w.corePath(),
 		"--save", filepath.Join(evidence, recordingFile), "--", "-out="+filepath.Join(evidence, savedPlan)))
 	return err
 }
 
 // keepPlan adds the last plan's JSON, lock file and configuration to its evidence, and returns what it planned.
-func (w workspace) keepPlan(evidence string) (plan, error) {
+func (w workdir) keepPlan(evidence string) (plan, error) {
 	shown, err := output(w.terraform("show", "-json", filepath.Join(evidence, savedPlan)))
 	if err != nil {
 		return nil, err
@@ -88,12 +88,12 @@ func (w workspace) keepPlan(evidence string) (plan, error) {
 	return parsePlan(shown)
 }
 
-func (w workspace) corePath() string { return filepath.Join(w.tools, string(w.core)) }
+func (w workdir) corePath() string { return filepath.Join(w.tools, string(w.core)) }
 
-func (w workspace) terraform(args ...string) *exec.Cmd { return w.command(w.corePath(), args...) }
+func (w workdir) terraform(args ...string) *exec.Cmd { return w.command(w.corePath(), args...) }
 
 // command keeps the caller's settings and credentials out of the run.
-func (w workspace) command(program string, args ...string) *exec.Cmd {
+func (w workdir) command(program string, args ...string) *exec.Cmd {
 	command := exec.Command(program, args...)
 	command.Dir = w.dir
 	command.Env = []string{
@@ -107,7 +107,7 @@ func (w workspace) command(program string, args ...string) *exec.Cmd {
 
 // trace runs a command as under `TF_LOG=trace … > log 2>&1`, with its dump files beside the log.
 func trace(command *exec.Cmd, log string) error {
-	// tftrace looks for the folder by its name, so no two may share one.
+	// tftrace looks for the directory by its name, so no two may share one.
 	dumps := strings.TrimSuffix(log, ".log") + "-dumps-" + filepath.Base(filepath.Dir(log))
 	if err := os.Mkdir(dumps, 0o700); err != nil {
 		return err
