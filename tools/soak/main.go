@@ -1,8 +1,12 @@
-// Command soak makes seeded changes to what a real Terraform has applied, and fails if tftrace calls one spurious.
-// It knows tftrace only by its command line and its JSON report.
+// Command soak generates seeded work for a real Terraform, and fails if tftrace breaks one of its safety rules.
+// It knows tftrace only by its command line, its JSON report and its patches.
 //
-// A project is a generated configuration that is applied and planned once. Each of its rounds starts from there,
-// changes most of its resources, plans again, and has tftrace read the evidence in several ways.
+// Each check has the files that start with its name:
+//
+//	proof      no real change is called spurious
+//	variables  a plan that is saved through tftrace is Terraform's own
+//	edits      no edit is known, or since: base
+//	patches    a patch from fix changes nothing that gets deployed
 package main
 
 import (
@@ -13,33 +17,58 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 type options struct {
-	binary, tools, output string
-	seed                  uint64
-	changes, resources    int
-	onlyRound             int
+	binary, tools, output      string
+	seed                       uint64
+	changes, resources, trials int
+	onlyRound, onlyTrial       int
+	timeout                    time.Duration
 }
 
-const everyRound = -1
+// every is the value of -round and -trial that leaves none out.
+const every = -1
+
+var checks = map[string]func(options) error{
+	"proof":     soakProof,
+	"variables": variablesCheck.run,
+	"edits":     editsCheck.run,
+	"patches":   patchesCheck.run,
+}
 
 func main() {
 	var o options
 	flag.StringVar(&o.binary, "binary", "bin/tftrace", "the tftrace to test")
-	flag.StringVar(&o.tools, "tools", cmp.Or(os.Getenv("TFTRACE_TOOLS"), ".tools"), "the directory that scripts/tools fills")
-	flag.Uint64Var(&o.seed, "seed", 1, "decides every project and round")
-	flag.IntVar(&o.changes, "changes", 10000, "stop after the project in which this many changes have reached a report")
-	flag.IntVar(&o.resources, "resources", 250, "generated resources in each project")
-	flag.IntVar(&o.onlyRound, "round", everyRound, "run this round alone")
+	flag.StringVar(&o.tools, "tools", cmp.Or(os.Getenv("TFTRACE_TOOLS"), ".tools"), "where scripts/tools installs")
+	flag.Uint64Var(&o.seed, "seed", 1, "decides all that is generated")
+	flag.IntVar(&o.changes, "changes", 10000, "proof: start no new project once this many changes were reported")
+	flag.IntVar(&o.resources, "resources", 250, "proof: generated resources in each project")
+	flag.IntVar(&o.trials, "trials", 1000, "the other checks: the least number of trials of each")
+	flag.IntVar(&o.onlyRound, "round", every, "run this round alone")
+	flag.IntVar(&o.onlyTrial, "trial", every, "the other checks: generate this trial alone")
+	flag.DurationVar(&o.timeout, "timeout", 10*time.Minute, "a command that takes longer has hung")
 	flag.Parse()
-	if err := soak(o); err != nil {
-		fmt.Fprintln(os.Stderr, "soak:", err)
-		os.Exit(1)
+	names := flag.Args()
+	if len(names) == 0 {
+		names = []string{"proof", "variables", "edits", "patches"}
 	}
+	status := 0
+	for _, name := range names {
+		if err := soak(o, name); err != nil {
+			fmt.Fprintf(os.Stderr, "soak %s: %v\n", name, err)
+			status = 1
+		}
+	}
+	os.Exit(status)
 }
 
-func soak(o options) (err error) {
+func soak(o options, name string) (err error) {
+	run, exists := checks[name]
+	if !exists {
+		return errors.New("no such check; there are proof, variables, edits and patches")
+	}
 	if o.binary, err = filepath.Abs(o.binary); err != nil {
 		return err
 	}
@@ -49,54 +78,17 @@ func soak(o options) (err error) {
 	if o.output, err = os.MkdirTemp("", "soak"); err != nil {
 		return err
 	}
-	results := newProofTotals()
-	if o.onlyRound == everyRound {
-		for number := 0; err == nil && results.changes < o.changes; number++ {
-			err = soakProject(o, number, results)
-		}
-	} else {
-		err = soakProject(o, o.onlyRound/len(scenarios), results)
-	}
-	results.print(os.Stdout)
-	if err == nil {
-		err = results.outcome()
-	}
-	if err != nil {
+	if err := run(o); err != nil {
 		return fmt.Errorf("%w\nthe evidence is kept in %s", err, o.output)
 	}
 	return os.RemoveAll(o.output)
 }
 
-// soakProject runs a project's rounds, and keeps the directories of those that failed.
-func soakProject(o options, number int, results *proofTotals) error {
-	p, err := newProject(o, number)
-	if err != nil {
-		return err
-	}
-	defer p.backend.close()
-	if err := p.prepare(); err != nil {
-		return fmt.Errorf("seed %d, project %d: %w", o.seed, number, err)
-	}
-	failuresBefore := results.failures
-	for index := range scenarios {
-		roundNumber := number*len(scenarios) + index
-		if o.onlyRound != everyRound && o.onlyRound != roundNumber {
-			continue
-		}
-		r := newRound(p, roundNumber)
-		if err := r.run(results); err != nil {
-			return errors.Join(err, fmt.Errorf("in %s; %s", r, r.rerun()))
-		}
-	}
-	if results.failures > failuresBefore {
-		return nil
-	}
-	return os.RemoveAll(p.dir)
-}
-
-// rng gives each project and each round its own random numbers, so that a round is the same when it is run alone.
-func (o options) rng(project, round int) *rand.Rand {
-	return rand.New(rand.NewPCG(o.seed, uint64(project)<<32|uint64(uint32(round))))
+// rng gives each round, project or trial its own random numbers, so that it is the same when it is run alone.
+func (o options) rng(outer, inner int) *rand.Rand {
+	return rand.New(rand.NewPCG(o.seed, uint64(outer)<<32|uint64(uint32(inner))))
 }
 
 func pick[T any](rng *rand.Rand, choices []T) T { return choices[rng.IntN(len(choices))] }
+
+func oneIn(rng *rand.Rand, n int) bool { return rng.IntN(n) == 0 }

@@ -2,11 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"math/big"
-	"slices"
-	"strings"
-
-	"github.com/tidwall/gjson"
 )
 
 // A plan is Terraform's own account of each resource. It is the ground truth, and owes nothing to tftrace.
@@ -67,44 +62,4 @@ func attribute(object map[string]json.RawMessage, name string) literal {
 		return literal(value)
 	}
 	return null
-}
-
-func sameValue(a, b literal) bool { return canonical(a, emptyAsItself) == canonical(b, emptyAsItself) }
-
-type emptiness bool
-
-const (
-	emptyAsItself emptiness = false
-	emptyAsNull   emptiness = true
-)
-
-// canonical gives equal values the same text: keys are sorted and numbers exact. The text inside a string is left alone.
-func canonical(value literal, empty emptiness) string {
-	var formatted string
-	switch parsed := gjson.Parse(string(value)); {
-	case parsed.IsArray():
-		var elements []string
-		for _, element := range parsed.Array() {
-			elements = append(elements, canonical(literal(element.Raw), empty))
-		}
-		formatted = "[" + strings.Join(elements, ",") + "]"
-	case parsed.IsObject():
-		var members []string
-		for key, member := range parsed.Map() {
-			members = append(members, string(quote(key))+":"+canonical(literal(member.Raw), empty))
-		}
-		slices.Sort(members)
-		formatted = "{" + strings.Join(members, ",") + "}"
-	case parsed.Type == gjson.Number:
-		exact, _ := new(big.Rat).SetString(parsed.Raw)
-		formatted = exact.RatString()
-	case parsed.Type == gjson.String:
-		formatted = string(quote(parsed.Str))
-	default:
-		formatted = parsed.Raw
-	}
-	if empty == emptyAsNull && slices.Contains([]string{`""`, "[]", "{}"}, formatted) {
-		return string(null)
-	}
-	return formatted
 }

@@ -23,7 +23,7 @@ func newProject(o options, number int) (*project, error) {
 	p := &project{options: o, number: number, dir: filepath.Join(o.output, fmt.Sprintf("project-%d", number))}
 	p.backend = &backend{file: filepath.Join(p.dir, "terraform.tfstate")}
 	p.api = mockAPI{dir: filepath.Join(p.workdir().dir, "remote")}
-	rng := o.rng(number, everyRound)
+	rng := o.rng(number, every)
 	order := rng.Perm(len(attributeSpecs))
 	for i := range o.resources {
 		p.testResources = append(p.testResources, newTestResource(rng, i, attributeSpecs[order[i%len(order)]]))

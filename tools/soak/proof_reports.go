@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -33,7 +32,10 @@ var reportCommands = map[evidence][]reportCommand{
 			name: "two recordings", args: []string{earlier(recordingFile), recordingFile},
 			uses: []string{"recording", "history"}, provesNoise: true,
 		},
-		{name: "apply log, recording", args: []string{earlier(applyLog), recordingFile}, uses: []string{"recording", "history"}},
+		{
+			name: "apply log, recording", args: []string{earlier(applyLog), recordingFile},
+			uses: []string{"recording", "history"},
+		},
 	},
 	traces: {
 		{name: "two traces", args: []string{earlier(traceLog), traceLog}, uses: []string{"protocol-data", "history"}},
@@ -42,7 +44,10 @@ var reportCommands = map[evidence][]reportCommand{
 			args: []string{"--plan", planJSON, "--previous-lock", earlier(lockFile), earlier(traceLog), traceLog},
 			uses: []string{"protocol-data", "plan-json", "history"},
 		},
-		{name: "apply log, trace", args: []string{earlier(applyLog), traceLog}, uses: []string{"protocol-data", "history"}},
+		{
+			name: "apply log, trace", args: []string{earlier(applyLog), traceLog},
+			uses: []string{"protocol-data", "history"},
+		},
 	},
 }
 
@@ -54,12 +59,6 @@ const spurious verdict = "spurious"
 
 var verdicts = []verdict{"real", "drift", "unknown", "knock-on", "suspect", spurious}
 
-// A finding is the part of a report's change that the soak reads.
-type finding struct {
-	Address, Cause string
-	Verdict        verdict
-}
-
 // withoutHistory lets the report ignore the earlier run, as it should when that run had another state.
 func (r reportCommand) withoutHistory() reportCommand {
 	r.uses = slices.DeleteFunc(slices.Clone(r.uses), func(kind string) bool { return kind == "history" })
@@ -68,27 +67,15 @@ func (r reportCommand) withoutHistory() reportCommand {
 
 // findings runs tftrace in dir, and returns its findings by address.
 func (r reportCommand) findings(w workdir, dir string) (map[string]finding, error) {
-	command := w.command(w.binary, append([]string{"--format=json"}, r.args...)...)
-	command.Dir = dir
-	printed, err := output(command)
+	w.dir = dir
+	printed, err := w.report(r.args...)
 	if err != nil {
 		return nil, err
 	}
-	var report struct {
-		Evidence []string
-		Changes  []finding
-	}
-	if err := json.Unmarshal(printed, &report); err != nil {
-		return nil, fmt.Errorf("%s: %w", r.commandLine(), err)
-	}
 	for _, kind := range r.uses {
-		if !slices.Contains(report.Evidence, kind) {
-			return nil, fmt.Errorf("%s did not use its %s, only %q", r.commandLine(), kind, report.Evidence)
+		if !slices.Contains(printed.Evidence, kind) {
+			return nil, fmt.Errorf("%s did not use its %s, only %q", r.commandLine(), kind, printed.Evidence)
 		}
 	}
-	found := map[string]finding{}
-	for _, change := range report.Changes {
-		found[change.Address] = change
-	}
-	return found, nil
+	return printed.byAddress(), nil
 }

@@ -100,7 +100,10 @@ func newTestResource(rng *rand.Rand, number int, at attributeSpec) testResource 
 	if at.lookAlikes == nil {
 		at.lookAlikes = pick(rng, lookAlikeSets)
 	}
-	s := testResource{attributeSpec: at, name: fmt.Sprintf("s%d", number), shape: pick(rng, at.shapes), applied: at.lookAlikes.draw(rng)}
+	s := testResource{
+		attributeSpec: at, name: fmt.Sprintf("s%d", number),
+		shape: pick(rng, at.shapes), applied: at.lookAlikes.draw(rng),
+	}
 	if at.remoteKind() != "" && rng.IntN(8) == 0 {
 		s.followedDrift = s.variant(rng)
 	}

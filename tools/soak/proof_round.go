@@ -10,7 +10,7 @@ import (
 type mutation struct {
 	testResource
 	kind mutationKind
-	// configured is the value in the configuration of the earlier plan, and edited the one that takes its attributeSpec.
+	// configured is the value in the configuration of the earlier plan, and edited the one that replaces it.
 	configured, edited literal
 	// drifted is written to the object, and unlogged is applied between the two plans.
 	drifted, unlogged literal
@@ -82,7 +82,7 @@ func (r *round) String() string {
 
 func (r *round) rerun() string {
 	o := r.project.options
-	return fmt.Sprintf("rerun: go run ./tools/soak -binary %s -seed %d -resources %d -round %d",
+	return fmt.Sprintf("rerun: go run ./tools/soak -binary %s -seed %d -resources %d -round %d proof",
 		o.binary, o.seed, o.resources, r.number)
 }
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"math/rand/v2"
-	"path/filepath"
 	"strings"
 )
 
@@ -36,7 +35,10 @@ type scenario struct {
 var scenarios = []scenario{
 	{core: oldTerraform, upgradeProviders: true, evidence: recordings},
 	{core: oldTerraform, upgradeProviders: true, evidence: traces, editProviderBlock: true},
-	{core: oldTerraform, upgradeProviders: true, evidence: recordings, editProviderBlock: true, changeEnvironment: true},
+	{
+		core: oldTerraform, upgradeProviders: true, evidence: recordings,
+		editProviderBlock: true, changeEnvironment: true,
+	},
 	{core: oldTerraform, upgradeProviders: true, unloggedApply: revert},
 	{core: oldTerraform, upgradeProviders: true, unloggedApply: otherState},
 	{core: oldTerraform},
@@ -49,7 +51,7 @@ var scenarios = []scenario{
 func (s scenario) completed(rng *rand.Rand) scenario {
 	if s.core == "" {
 		s = scenario{
-			core:              pick(rng, []core{oldTerraform, newTerraform, openTofu}),
+			core:              pick(rng, cores),
 			upgradeProviders:  rng.IntN(3) > 0,
 			unloggedApply:     pick(rng, []mutationKind{"", "", revert, otherState}),
 			editProviderBlock: rng.IntN(2) == 0,
@@ -71,7 +73,7 @@ func (s scenario) provesNoise() bool {
 func (s scenario) String() string {
 	parts := []string{string(s.evidence)}
 	if s.core != oldTerraform {
-		parts = append(parts, "on to "+filepath.Dir(filepath.Dir(string(s.core))))
+		parts = append(parts, "on to "+s.core.release())
 	}
 	if s.upgradeProviders {
 		parts = append(parts, "providers upgraded")
@@ -88,7 +90,7 @@ func (s scenario) String() string {
 	return strings.Join(parts, ", ")
 }
 
-// chooseKind chooses how to change a resource. Some are left alone, so that a change has noisy siblings to be mistaken for.
+// chooseKind chooses how to change a resource. Some are left alone, as noise that a change can be mistaken for.
 func (s scenario) chooseKind(rng *rand.Rand, target testResource) (chosen mutationKind, isTouched bool) {
 	if rng.IntN(8) == 0 {
 		return "", false

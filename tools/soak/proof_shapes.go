@@ -8,11 +8,6 @@ import (
 	"strings"
 )
 
-// A literal is JSON. That is also an HCL expression, and what the quirk providers' API stores.
-type literal string
-
-const null literal = "null"
-
 // A shape builds a value from words. Values that Terraform holds equal, such as two orders of a set, get one literal.
 type shape func(words) literal
 
@@ -79,7 +74,9 @@ func array(w words, element func(string) literal) literal {
 }
 
 func object(w words, element func(string) literal) literal {
-	return join("{", w, "}", func(i int, word string) literal { return quote("k"+strconv.Itoa(i)) + ":" + element(word) })
+	return join("{", w, "}", func(i int, word string) literal {
+		return quote("k"+strconv.Itoa(i)) + ":" + element(word)
+	})
 }
 
 func join(opening string, w words, closing string, member func(int, string) literal) literal {
@@ -89,9 +86,6 @@ func join(opening string, w words, closing string, member func(int, string) lite
 	}
 	return literal(opening + strings.Join(members, ",") + closing)
 }
-
-// quote relies on the words being ASCII, with no escapes but those that Go, JSON and HCL share.
-func quote(word string) literal { return literal(strconv.Quote(word)) }
 
 func quoteOrNull(word string) literal {
 	if word == string(null) {

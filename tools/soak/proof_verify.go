@@ -62,5 +62,6 @@ func (r *round) verifyNoise(found map[string]finding, command reportCommand, res
 
 func (r *round) fail(results *proofTotals, command reportCommand, problem string) {
 	results.failures++
-	fmt.Printf("FAIL %s\n     in %s\n     see: cd %s && %s\n     %s\n", problem, r, r.dir(), command.commandLine(), r.rerun())
+	fmt.Printf("FAIL %s\n     in %s\n     see: cd %s && %s\n     %s\n",
+		problem, r, r.dir(), command.commandLine(), r.rerun())
 }

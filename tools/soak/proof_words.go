@@ -20,12 +20,17 @@ var (
 	instants   = lookAlikes{"2030-01-01T00:00:00Z", "2030-01-01T01:00:00+01:00", "2030-01-01T00:00:00.000Z"}
 	documents  = lookAlikes{
 		`{"a":1,"b":["x","y"]}`, `{"b":["x","y"],"a":1}`, `{ "a": 1, "b": ["x", "y"] }`, `{"a":1.0,"b":["x","y"]}`,
-		`{"a":"1","b":["x","y"]}`, `{"a":1,"b":["y","x"]}`, `{"a":1,"b":["x","x"]}`, `{"a":1,"b":["x"]}`, `{"a":1,"b":"x"}`,
+		`{"a":"1","b":["x","y"]}`, `{"a":1,"b":["y","x"]}`, `{"a":1,"b":["x","x"]}`,
+		`{"a":1,"b":["x"]}`, `{"a":1,"b":"x"}`,
 		`{"a":1,"b":["x","y"],"c":null}`, `{"a":1,"b":["x","y"],"c":{}}`, `{"a":1,"b":["x","y"],"essential":true}`,
 	}
-	manifests = lookAlikes{"a: 1\nb: [x, y]\n", "b: [x, y]\na: 1\n", "a: '1'\nb: [x, y]\n", "a: 1\nb: [y, x]\n", "{a: 1, b: [x, x]}"}
+	manifests = lookAlikes{
+		"a: 1\nb: [x, y]\n", "b: [x, y]\na: 1\n", "a: '1'\nb: [x, y]\n", "a: 1\nb: [y, x]\n", "{a: 1, b: [x, x]}",
+	}
 
-	lookAlikeSets = []lookAlikes{numbers, numbers, cases, whitespace, blanks, blanks, letters, hostnames, durations, documents, manifests}
+	lookAlikeSets = []lookAlikes{
+		numbers, numbers, cases, whitespace, blanks, blanks, letters, hostnames, durations, documents, manifests,
+	}
 )
 
 // words are what a value is built from. Nil stands for null, and no words for an empty value.

@@ -2,11 +2,14 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // A core is the path of Terraform or OpenTofu below the tools directory.
@@ -18,6 +21,9 @@ const (
 	openTofu     core = "opentofu-1.11.5/bin/tofu"
 )
 
+// release is a name such as terraform-1.9.8.
+func (c core) release() string { return filepath.Dir(filepath.Dir(string(c))) }
+
 // The files that the runs leave in an evidence directory.
 const (
 	applyLog      = "apply.log"
@@ -28,10 +34,10 @@ const (
 	lockFile      = ".terraform.lock.hcl"
 )
 
-// A workdir is the directory in which a project's commands run.
+// A workdir is the directory in which a check's commands run.
 type workdir struct {
 	options
-	dir               string
+	dir, tempDir      string
 	core              core
 	environmentRegion region
 }
@@ -43,12 +49,12 @@ func (w workdir) initialise() error {
 	for _, tool := range []string{"quirk", random + oldReleases.random, random + newReleases.random} {
 		args = append(args, "-plugin-dir="+filepath.Join(w.tools, tool, "plugins"))
 	}
-	_, err := output(w.terraform(args...))
+	_, err := w.run(w.terraform(args...))
 	return err
 }
 
-func (w workdir) apply() error {
-	_, err := output(w.terraform("apply", "-no-color", "-auto-approve"))
+func (w workdir) apply(args ...string) error {
+	_, err := w.run(w.terraform(append([]string{"apply", "-no-color", "-auto-approve"}, args...)...))
 	return err
 }
 
@@ -62,14 +68,14 @@ func (w workdir) tracePlan(evidence string) error {
 }
 
 func (w workdir) recordPlan(evidence string) error {
-	_, err := output(w.command(w.binary, "plan", "--format=json", "--binary", w.corePath(),
-		"--save", filepath.Join(evidence, recordingFile), "--", "-out="+filepath.Join(evidence, savedPlan)))
+	save := []string{"--save", filepath.Join(evidence, recordingFile)}
+	_, err := w.report(w.planArgs(save, "-out="+filepath.Join(evidence, savedPlan))...)
 	return err
 }
 
 // keepPlan adds the last plan's JSON, lock file and configuration to its evidence, and returns what it planned.
 func (w workdir) keepPlan(evidence string) (plan, error) {
-	shown, err := output(w.terraform("show", "-json", filepath.Join(evidence, savedPlan)))
+	shown, err := w.run(w.terraform("show", "-json", filepath.Join(evidence, savedPlan)))
 	if err != nil {
 		return nil, err
 	}
@@ -97,8 +103,8 @@ func (w workdir) command(program string, args ...string) *exec.Cmd {
 	command := exec.Command(program, args...)
 	command.Dir = w.dir
 	command.Env = []string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + w.output, "TMPDIR=" + os.TempDir(), "CHECKPOINT_DISABLE=1",
-		"QUIRK_REGION=" + string(w.environmentRegion),
+		"PATH=" + os.Getenv("PATH"), "HOME=" + w.output, "TMPDIR=" + cmp.Or(w.tempDir, os.TempDir()),
+		"CHECKPOINT_DISABLE=1", "QUIRK_REGION=" + string(w.environmentRegion),
 		// These processes are short, and would spend much of their time collecting garbage.
 		"GOGC=400",
 	}
@@ -125,12 +131,32 @@ func trace(command *exec.Cmd, log string) error {
 	return nil
 }
 
-func output(command *exec.Cmd) ([]byte, error) {
-	var stderr bytes.Buffer
-	command.Stderr = &stderr
-	stdout, err := command.Output()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w\n%.3000s", command, err, &stderr)
+// run returns a command's standard output. It interrupts a command that hangs.
+func (w workdir) run(command *exec.Cmd) ([]byte, error) {
+	var stdout, stderr bytes.Buffer
+	command.Stdout = &stdout
+	command.Stderr = io.MultiWriter(&stderr, cmp.Or(command.Stderr, io.Discard))
+	command.WaitDelay = gracePeriod
+	if err := command.Start(); err != nil {
+		return nil, err
 	}
-	return stdout, nil
+	interrupt := time.AfterFunc(w.timeout, func() { _ = command.Process.Signal(os.Interrupt) })
+	kill := time.AfterFunc(w.timeout+gracePeriod, func() { _ = command.Process.Kill() })
+	err := command.Wait()
+	kill.Stop()
+	if hasHung := !interrupt.Stop(); hasHung {
+		err = fmt.Errorf("still running after %s", w.timeout)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%.300s: %w\n%s", command, err, lastOutput(&stdout, &stderr))
+	}
+	return stdout.Bytes(), nil
 }
+
+// lastOutput is the end of what a command printed, where its error is. Under -json that is standard output.
+func lastOutput(stdout, stderr *bytes.Buffer) string {
+	text := cmp.Or(stderr.String(), stdout.String())
+	return text[max(0, len(text)-2000):]
+}
+
+const gracePeriod = 10 * time.Second
