@@ -6,6 +6,7 @@ FUZZTIME ?= 10s
 SOAK_CHANGES ?= 10000
 SOAK_RESOURCES ?= 250
 SOAK_SEED ?= 1
+SOAK_TRIALS ?= 1000
 TFTRACE_TOOLS ?= .tools
 # Tests run in their own folders, so they need the absolute path.
 override TFTRACE_TOOLS := $(if $(filter /%,$(firstword $(TFTRACE_TOOLS))),,$(CURDIR)/)$(TFTRACE_TOOLS)
@@ -41,9 +42,11 @@ tools:
 e2e: tools
 	go test -tags e2e -count=1 -timeout 30m ./e2e/...
 
-# Another seed makes other changes, as in: make soak SOAK_SEED=2 SOAK_CHANGES=2000
+# SOAK narrows the run, and another seed makes other work, as in: make soak SOAK="edits patches" SOAK_SEED=2
+# SOAK_CHANGES and SOAK_RESOURCES size the check proof; SOAK_TRIALS sizes variables, edits and patches.
 soak: build tools
-	go run ./tools/soak -seed $(SOAK_SEED) -changes $(SOAK_CHANGES) -resources $(SOAK_RESOURCES)
+	go run ./tools/soak -seed $(SOAK_SEED) -changes $(SOAK_CHANGES) -resources $(SOAK_RESOURCES) \
+		-trials $(SOAK_TRIALS) $(SOAK)
 
 # BENCH narrows the run, as in: make bench BENCH="text json"
 bench: tools

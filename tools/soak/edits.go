@@ -137,7 +137,8 @@ type gate struct {
 
 func runGates(repo repository) ([]gate, error) {
 	baseline := []string{"--baseline", baselineFile}
-	recorded, err := repo.report(repo.planArgs(baseline, slices.Concat(editsVarFiles, []string{"-out=" + savedPlan})...)...)
+	saving := append(slices.Clone(editsVarFiles), "-out="+savedPlan)
+	recorded, err := repo.report(repo.planArgs(baseline, saving...)...)
 	if err != nil {
 		return nil, err
 	}

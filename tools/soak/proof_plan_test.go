@@ -19,7 +19,10 @@ func TestWhatCountsAsAChange(t *testing.T) {
 		{"edit that the provider ignores", mutation{edited: `""`}, null, null, null, false},
 		{"unsetting what is not there", mutation{edited: null}, null, null, `""`, false},
 		{"drift from null to empty", mutation{drifted: "[]"}, null, "[]", null, false},
-		{"drift to empty in a block", mutation{drifted: `[{"a":""}]`}, `[{"a":null}]`, `[{"a":""}]`, `[{"a":null}]`, false},
+		{
+			"drift to empty in a block", mutation{drifted: `[{"a":""}]`},
+			`[{"a":null}]`, `[{"a":""}]`, `[{"a":null}]`, false,
+		},
 		{"drift that adds an empty key", mutation{drifted: `{"a":""}`}, "{}", `{"a":""}`, "{}", true},
 		{"drift that adds an empty block", mutation{drifted: "[{}]"}, "[]", "[{}]", "[]", true},
 		{"drift from null to zero", mutation{drifted: "0"}, null, "0", null, true},
@@ -34,7 +37,9 @@ func TestWhatCountsAsAChange(t *testing.T) {
 			}
 			test.done.attribute = "value"
 			earlier := plannedChange{Before: holding(test.earlierPrior)}
-			later := plannedChange{Actions: []string{"update"}, Before: holding(test.prior), After: holding(test.planned)}
+			later := plannedChange{
+				Actions: []string{"update"}, Before: holding(test.prior), After: holding(test.planned),
+			}
 			if got := test.done.isChange(earlier, later); got != test.want {
 				t.Errorf("isChange = %t, want %t", got, test.want)
 			}

@@ -29,8 +29,9 @@ func (c check) run(o options) error {
 	size := max(1, min(c.roundSize, o.trials/len(cores)))
 	results := &totals{counts: map[string]*ratio{}}
 	for number := 0; number*size < o.trials; number++ {
-		isLeftOut := o.onlyRound != every && o.onlyRound != number || o.onlyTrial != every && o.onlyTrial/size != number
-		if isLeftOut {
+		isOtherRound := o.onlyRound != every && o.onlyRound != number
+		lacksTheTrial := o.onlyTrial != every && o.onlyTrial/size != number
+		if isOtherRound || lacksTheTrial {
 			continue
 		}
 		r := &trialRound{options: o, totals: results, check: c.name, number: number, size: size}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -167,19 +168,22 @@ func (r variablesRound) savePlan(command *exec.Cmd) (planResult, error) {
 		_, err = r.repo.run(command)
 	}
 	closePipes()
-	defer os.Remove(filepath.Join(r.repo.dir, savedPlan))
-	if err != nil {
-		return planResult{}, err
+	var result planResult
+	if err == nil {
+		result, err = readPlanResult(r.repo)
 	}
-	return readPlanResult(r.repo)
+	// The next command must not be credited with this one's plan, or blamed for its temporary files.
+	return result, errors.Join(err, os.RemoveAll(filepath.Join(r.repo.dir, savedPlan)),
+		os.RemoveAll(r.repo.tempDir), os.Mkdir(r.repo.tempDir, 0o700))
 }
 
 // countWinners shows that the sources take effect. It fails if Terraform's value is from none of them.
 func (r variablesRound) countWinners(want planResult) error {
 	for _, t := range r.variables {
-		won := slices.IndexFunc(t.setBy, func(i int) bool { return sameValue(t.value(i, t.text), want.outputs[t.name()]) })
+		planned := want.outputs[t.name()]
+		won := slices.IndexFunc(t.setBy, func(i int) bool { return sameValue(t.value(i, t.text), planned) })
 		if won < 0 {
-			return fmt.Errorf("%s tests nothing: Terraform gives it %s", t.name(), want.outputs[t.name()])
+			return fmt.Errorf("%s tests nothing: Terraform gives it %s", t.name(), planned)
 		}
 		for position, i := range t.setBy {
 			r.count("values that win, from "+string(r.inputs[i].kind), position == won)
@@ -214,7 +218,7 @@ func (r variablesRound) verify(name string, want planResult, args []string) {
 	paths := got.files.differences(want.files)
 	r.count("directories left as by Terraform", len(paths) == 0)
 	if len(paths) > 0 {
-		r.fail(every, "%s does not leave %q as Terraform does", name, paths)
+		r.fail(every, "%s does not leave %q as Terraform does", name, paths[:min(5, len(paths))])
 	}
 }
 

@@ -67,7 +67,8 @@ func (p planResult) addArchive(path string) error {
 				return err
 			}
 			// Terraform writes sensitive_attributes in a random order. The plan JSON has them too.
-			p.parts[file.Name] = gjson.GetBytes(state, "[lineage,serial,outputs,resources.#.instances.#.attributes]").Raw
+			const orderedFields = "[lineage,serial,outputs,resources.#.instances.#.attributes]"
+			p.parts[file.Name] = gjson.GetBytes(state, orderedFields).Raw
 		default:
 			p.parts[file.Name] = fmt.Sprint(file.CRC32)
 		}

@@ -16,16 +16,20 @@ import (
 type inputKind string
 
 const (
-	byDefault           inputKind = "default"
-	byEnvironment       inputKind = "TF_VAR_"
-	byLoadedFile        inputKind = "file that Terraform loads itself"
-	byVarOption         inputKind = "-var"
-	byFile              inputKind = "-var-file"
-	bySubstitution      inputKind = "-var-file=<(...)"
-	byNamedPipe         inputKind = "-var-file of a named pipe"
-	byStandardInput     inputKind = "-var-file=/dev/stdin"
-	onCommandLine                 = "the command line"
-	highestSubstitution           = 63 // The first file descriptor that bash gives to <(...).
+	byDefault       inputKind = "default"
+	byEnvironment   inputKind = "TF_VAR_"
+	byLoadedFile    inputKind = "file that Terraform loads itself"
+	byVarOption     inputKind = "-var"
+	byFile          inputKind = "-var-file"
+	bySubstitution  inputKind = "-var-file=<(...)"
+	byNamedPipe     inputKind = "-var-file of a named pipe"
+	byStandardInput inputKind = "-var-file=/dev/stdin"
+)
+
+const (
+	onCommandLine = "the command line"
+	// highestSubstitution is the file descriptor that bash gives to the first <(...).
+	highestSubstitution = 63
 )
 
 // An input sets some of a round's variables.
