@@ -223,3 +223,43 @@ func TestWhatResemblesAProofIsNone(t *testing.T) {
 		},
 	}.check(t)
 }
+
+// A block without attributes has no items, like {}, but writing `allow {}` is an edit.
+func TestAnEmptyBlockIsNotEmptiness(t *testing.T) {
+	const emptyMap = `"a":{}`
+	asBlocks := func(r *evidence.Resource) {
+		for _, state := range []value.Value{r.Detail.Upgraded, r.Detail.Prior, r.Detail.Config, r.Detail.Planned} {
+			if a := &state.Items[0]; a.Kind == value.Map {
+				a.Form = value.Object
+			}
+		}
+	}
+	for name, plan := range map[string]func() testPlan{
+		"it comes": func() testPlan { return update(null, null, null, emptyMap) },
+		"it goes":  func() testPlan { return update(null, emptyMap, null, null) },
+	} {
+		if got := plan().finding().Verdict; got != Spurious {
+			t.Errorf("%s, as a map: the verdict is %s", name, got)
+		}
+		if plan().with(asBlocks).finding().Verdict == Spurious {
+			t.Errorf("%s, as a block: the change is called spurious", name)
+		}
+	}
+}
+
+// Two copies of one state file have the same lineage and serial, and may still hold different objects.
+func TestAnotherIDIsAnotherObject(t *testing.T) {
+	afterCleanPlanOf := func(id string) Finding {
+		plan := edit(one, two).afterCleanPlan("1.0.0", one+`,"id":"`+id+`"`, two)
+		for _, run := range []*evidence.Run{plan.Run, plan.Earlier[0]} {
+			run.State.Lineage, run.State.Serial = "lineage", "7"
+		}
+		return plan.finding()
+	}
+	if f := afterCleanPlanOf("object-1"); f.Verdict != Spurious || f.CameWith == nil {
+		t.Errorf("the same object: got %s %s", f.Verdict, f.Cause)
+	}
+	if f := afterCleanPlanOf("object-2"); f.Verdict.Noise() || f.CameWith != nil {
+		t.Errorf("another object: got %s %s, which came with %v", f.Verdict, f.Cause, f.CameWith)
+	}
+}
