@@ -49,6 +49,7 @@ func (c composer) change(f diagnose.Finding) document.Change {
 		Why:             f.Why,
 		ProviderFix:     f.ProviderFix(),
 		SDK:             sdkOf(f.Resource),
+		Drifted:         driftedPaths(scope, f),
 		Attributes:      attributes(scope, f.Differences),
 	}
 	for _, dependency := range f.CausedBy {
@@ -70,6 +71,18 @@ func (c composer) change(f diagnose.Finding) document.Change {
 	change.Effect = effect(f)
 	change.Next = c.advice(f, change)
 	return change
+}
+
+func driftedPaths(scope redact.Scope, f diagnose.Finding) []string {
+	var paths []string
+	for _, d := range f.Differences {
+		if d.Drifted {
+			paths = append(paths, scope.Path(d.Path).String())
+		}
+	}
+	// The paths within one secret are one path.
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 // shownConfig shows each normalisation as the attributes do, so that the rebuilt block reproduces it.

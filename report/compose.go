@@ -47,7 +47,8 @@ func reportOf(runs []*evidence.Run, options Options, policy *redact.Policy) *doc
 				continue
 			}
 			change := composer.change(finding)
-			change.Known = known[finding.Resource]
+			// No baseline holds drift.
+			change.Known = known[finding.Resource] && !change.AlsoDrifted()
 			report.Changes = append(report.Changes, change)
 			if report.Recipes == nil && lacksStates(run, finding) {
 				report.Recipes = recipes(run, finding.Resource)

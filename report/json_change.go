@@ -38,6 +38,7 @@ type jsonChange struct {
 	NextStep    string             `json:"next_step"`
 	Fix         *jsonFix           `json:"fix"`
 	Attributes  []jsonAttribute    `json:"attributes"`
+	Drifted     []string           `json:"drifted"`
 	Candidates  []string           `json:"candidates"`
 }
 
@@ -102,6 +103,7 @@ func jsonChangeOf(c document.Change) jsonChange {
 		NextStep:    adviceText(c.Next),
 		Fix:         jsonFixOf(c.Fix),
 		Attributes:  each(c.Attributes, jsonAttributeOf),
+		Drifted:     orEmpty(c.Drifted),
 		Candidates:  each(c.Candidates, func(call document.Candidate) string { return call.Call }),
 	}
 }

@@ -72,6 +72,7 @@ func sharedDifferences(ours, theirs []Difference) []Difference {
 		d.InStateFile = value.Shared(d.InStateFile, other.InStateFile)
 		d.Config, d.Planned = value.Shared(d.Config, other.Config), value.Shared(d.Planned, other.Planned)
 		d.Unanswered = d.Unanswered || other.Unanswered
+		d.Drifted = d.Drifted && other.Drifted
 		if d.Equivalence.Description != other.Equivalence.Description {
 			d.Equivalence = alike.Equivalence{}
 		}

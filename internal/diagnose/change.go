@@ -98,6 +98,7 @@ func (c change) byAttributes(differences []Difference, hasReason bool) Finding {
 	for i := range differences {
 		if d := &differences[i]; d.Causing {
 			d.Result = c.classifyAttribute(d)
+			d.Drifted = c.drifted(*d)
 		}
 	}
 	c.demoteFollowers(differences)

@@ -16,6 +16,8 @@ type Difference struct {
 	// Causing is set for a difference that causes the change, and not one that follows, as `arn` going unknown does.
 	// Forces is set for one that forces the replacement.
 	Causing, Forces bool
+	// Drifted is set for a causing difference that was changed outside Terraform, whatever its verdict.
+	Drifted bool
 	// Unanswered is set when the provider's response is missing from the evidence. Planned then holds the request.
 	Unanswered bool
 	// Result is set for a causing difference.

@@ -128,12 +128,17 @@ type Change struct {
 
 	// Attributes holds the causing attributes first.
 	Attributes []Attribute
+	// Drifted are the causing attributes that were changed outside Terraform, whatever the verdict.
+	Drifted []string
 	// Candidates are the calls of which one is this change's. Siblings share them, so show each Call once.
 	Candidates []Candidate
 	// Config is the resource's configuration, or absent. Only a recording has its Schema.
 	Config value.Value
 	Schema *value.Schema
 }
+
+// AlsoDrifted reports whether the change has drift that its verdict does not name.
+func (c Change) AlsoDrifted() bool { return len(c.Drifted) > 0 && c.Verdict != diagnose.Drift }
 
 // Destroys reports whether applying the change destroys an object.
 func (c Change) Destroys() bool {

@@ -78,7 +78,7 @@ func (o *Outline) verdicts() map[diagnose.Verdict]int {
 
 // Answers follow the tally: who made the noise, and what is left open.
 func (o *Outline) Answers() []string {
-	var answers []string
+	answers := o.otherDrift()
 	if o.Base != nil && len(o.Changes) > 0 {
 		answers = append(answers, "Verdicts: "+o.verdictShares()+".")
 	}
@@ -93,6 +93,21 @@ func (o *Outline) Answers() []string {
 		answers = append(answers, "`--provider` left out "+text.Count(o.Omitted, "change")+" of other providers.")
 	}
 	return answers
+}
+
+// otherDrift names the drift in changes that have another verdict, in one sentence or none.
+func (o *Outline) otherDrift() []string {
+	var names []string
+	for i := range o.Changes {
+		if c := &o.Changes[i]; c.AlsoDrifted() {
+			paths := strings.Join(atMost(c.Drifted, mostPaths), ", ")
+			names = append(names, InUnit("`"+ObjectName(c)+"`", c.Unit)+" (`"+paths+"`)")
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return []string{"Applying also overwrites drift in " + text.Series(atMost(names, mostInstances)) + "."}
 }
 
 // charges name who made the noise, providers first. Noise that is known, or that the base plans too, is no news,
