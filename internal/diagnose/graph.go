@@ -123,14 +123,3 @@ func (g graph) pathFromTargets(addr address.Instance) []address.Config {
 	slices.Reverse(path)
 	return path
 }
-
-// scalarsOf returns the text of each scalar that a resource holds.
-func (g graph) scalarsOf(resource *evidence.Resource) map[string]bool {
-	if g.scalars[resource] == nil && resource.Detail != nil {
-		g.scalars[resource] = map[string]bool{}
-		for _, text := range resource.Detail.Prior.Scalars() {
-			g.scalars[resource][text] = true
-		}
-	}
-	return g.scalars[resource]
-}

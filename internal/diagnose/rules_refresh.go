@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/diagnose/alike"
@@ -14,7 +13,6 @@ const (
 	NotReadBack       Cause = "not-read-back"
 	ExpandedShorthand Cause = "expanded-shorthand"
 	RecurringDrift    Cause = "recurring-drift"
-	TwoOwners         Cause = "two-owners"
 	ChangedOutside    Cause = "changed-outside"
 	DeletedOutside    Cause = "deleted-outside"
 	ReadSaysGone      Cause = "read-says-gone"
@@ -82,92 +80,6 @@ func isBlanked(v value.Value) bool {
 	word := strings.ToLower(strings.Trim(v.Text, "<>[]()*_ "))
 	masked := strings.Contains(v.Text, "***") || word == "redacted" || word == "sensitive" || word == "hidden"
 	return v.Empty() || (v.Kind == value.String && masked)
-}
-
-var twoOwners = Rule{
-	Cause: TwoOwners, Title: "two resources own one setting",
-	FalsePositive: "the same change made by hand",
-	Advice: Advice{
-		Text: "Manage it either inline or through separate resources, not both. " +
-			"Deleting a separate resource's block destroys what it manages, " +
-			"so put a `removed` block with `destroy = false` in its place.",
-		NoEdit: true,
-	},
-	matchAttribute: func(c change, d *Difference) Result {
-		owner := c.otherOwner(d)
-		if owner == nil || !c.undoesRefresh(d) {
-			return noMatch
-		}
-		return drift("The refresh found something that this configuration's `" +
-			owner.Address.Config().Type() + "` manages, and each undoes the other.")
-	},
-	matchChange: func(c change) Result {
-		owner := c.removedBy()
-		if owner == nil {
-			return noMatch
-		}
-		why := "The last apply updated this configuration's `" + owner.Address.Config().Type() +
-			"`, which removed what this resource manages. Each undoes the other."
-		return drift(why).recurring()
-	},
-}
-
-// otherOwner finds a resource that refers to this one and holds an element that the refresh added.
-func (c change) otherOwner(d *Difference) *evidence.Resource {
-	added := removedElements(d.Prior, d.Planned)
-	if len(added) == 0 {
-		return nil
-	}
-	for _, other := range c.dependants[c.resource.Address.Config()] {
-		held := c.scalarsOf(other)
-		if held[c.Prior.ID()] && holdsAny(held, added) {
-			return other
-		}
-	}
-	return nil
-}
-
-// removedBy finds the resource that deleted this object: one that it refers to, and from which the last apply removed
-// an element with its values. A security group with inline rules does that to a separate rule.
-func (c change) removedBy() *evidence.Resource {
-	last := slices.IndexFunc(c.history, func(earlier earlierRun) bool { return earlier.CleanApply })
-	if !c.vanished() || last < 0 {
-		return nil
-	}
-	held := map[string]bool{}
-	for _, text := range slices.Concat(c.Upgraded.Scalars(), c.Planned.Scalars()) {
-		held[text] = true
-	}
-	sources := c.sources(c.resource.Address.Config())
-	for _, other := range c.history[last].Resources {
-		if other.Action != evidence.Update || other.Detail == nil || !slices.Contains(sources, other.Address.Config()) {
-			continue
-		}
-		for _, d := range value.Diff(other.Detail.Prior, other.Detail.Planned) {
-			if holdsAny(held, removedElements(d.Before, d.After)) {
-				return other
-			}
-		}
-	}
-	return nil
-}
-
-func removedElements(prior, planned value.Value) []value.Value {
-	if prior.Scalar() && planned.Unset() {
-		return []value.Value{prior}
-	}
-	removed, _ := value.Unmatched(prior.Items, planned.Items, value.Roughly)
-	return removed
-}
-
-// holdsAny reports whether every scalar of one of the elements is among the held ones.
-func holdsAny(held map[string]bool, elements []value.Value) bool {
-	return slices.ContainsFunc(elements, func(element value.Value) bool { return holdsAll(held, element) })
-}
-
-func holdsAll(held map[string]bool, element value.Value) bool {
-	texts := slices.DeleteFunc(element.Scalars(), func(text string) bool { return text == "" || text == "false" })
-	return len(texts) > 0 && !slices.ContainsFunc(texts, func(text string) bool { return !held[text] })
 }
 
 var recurringDrift = Rule{

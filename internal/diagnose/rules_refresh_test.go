@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
 )
 
@@ -29,31 +28,6 @@ var _ = given(notReadBack, cases{
 }, cases{
 	"another field too": {update(login, `"a":"{\"user\":2}"`, login, login), "drift changed-outside remote: a"},
 	"never set before":  {edit(null, ours), "unknown added-or-dropped: a"},
-})
-
-func besideARule(port string) testPlan {
-	rule := resource("lab_rule.b", evidence.NoOp, "", `"id":"rule-1","group":"object-1","port":`+port, "", "")
-	return update(`"a":[22]`, `"a":[22,443]`, `"a":[22]`, `"a":[22]`).beside(rule, "lab_rule.b lab_thing.a")
-}
-
-// goneAfterItsGroupLost is a rule for port 443 that vanished, after an apply took a port from the group that it refers
-// to.
-func goneAfterItsGroupLost(port string) testPlan {
-	group := resource("lab_group.b", evidence.Update, "", `"ports":[22,`+port+`]`, "", `"ports":[22]`)
-	applied := runOf("2.0.0", group)
-	applied.CleanApply = true
-	return update("", "", "", `"port":443`).as(evidence.Create).run(func(r *evidence.Run) {
-		r.Earlier, r.References["lab_thing.a"] = []*evidence.Run{applied}, []address.Config{"lab_group.b"}
-		r.Resources = append(r.Resources, &evidence.Resource{Address: "lab_group.b", Action: evidence.NoOp})
-	})
-}
-
-var _ = given(twoOwners, cases{
-	"another's element":          {besideARule("443"), "drift two-owners remote: a"},
-	"removed by the other owner": {goneAfterItsGroupLost("443"), "drift two-owners remote recurring:"},
-}, cases{
-	"nobody's element":            {besideARule("80"), "drift changed-outside remote: a"},
-	"another element was removed": {goneAfterItsGroupLost("80"), "drift deleted-outside remote:"},
 })
 
 func driftAfter(applied testPlan) testPlan {

@@ -1,0 +1,137 @@
+package diagnose
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// TwoOwners is the cause of a setting that is managed both inline and by a resource of its own.
+const TwoOwners Cause = "two-owners"
+
+var twoOwners = Rule{
+	Cause: TwoOwners, Title: "two resources own one setting",
+	FalsePositive: "the same change made by hand",
+	Advice: Advice{
+		Text: "Manage it either inline or through separate resources, not both. " +
+			"Deleting a separate resource's block destroys what it manages, " +
+			"so put a `removed` block with `destroy = false` in its place.",
+		NoEdit: true,
+	},
+	matchAttribute: func(c change, d *Difference) Result {
+		owner := c.otherOwner(d)
+		if owner == nil || !c.undoesRefresh(d) {
+			return noMatch
+		}
+		return drift("The refresh found something that this configuration's `" +
+			owner.Address.Config().Type() + "` manages, and each undoes the other.")
+	},
+	matchChange: func(c change) Result {
+		owner := c.removedBy()
+		if owner == nil {
+			return noMatch
+		}
+		why := "The last apply updated this configuration's `" + owner.Address.Config().Type() +
+			"`, which removed what this resource manages. Each undoes the other."
+		return drift(why).recurring()
+	},
+}
+
+// otherOwner finds a resource that refers to this one and holds an element that the refresh added.
+func (c change) otherOwner(d *Difference) *evidence.Resource {
+	added := removedElements(d.Path, d.Prior, d.Planned)
+	if len(added) == 0 {
+		return nil
+	}
+	for _, other := range c.dependants[c.resource.Address.Config()] {
+		held := c.managedBy(other)
+		if held[c.Prior.ID()] && holdsAny(held, added) {
+			return other
+		}
+	}
+	return nil
+}
+
+// removedBy finds the resource that deleted this object: one that it refers to, and from which the last apply removed
+// an element with its values. A security group with inline rules does that to a separate rule.
+func (c change) removedBy() *evidence.Resource {
+	last := slices.IndexFunc(c.history, func(earlier earlierRun) bool { return earlier.CleanApply })
+	if !c.vanished() || last < 0 {
+		return nil
+	}
+	held := untaggedScalars(c.Upgraded, c.Planned)
+	sources := c.sources(c.resource.Address.Config())
+	for _, other := range c.history[last].Resources {
+		if other.Action != evidence.Update || other.Detail == nil || !slices.Contains(sources, other.Address.Config()) {
+			continue
+		}
+		for _, d := range value.Diff(other.Detail.Prior, other.Detail.Planned) {
+			if holdsAny(held, removedElements(d.Path, d.Before, d.After)) {
+				return other
+			}
+		}
+	}
+	return nil
+}
+
+// removedElements lists what a plan removes at a path. An entry of a map comes with its key, since a value such as
+// "prod" may stand in another resource by chance.
+func removedElements(path value.Path, prior, planned value.Value) []value.Value {
+	isEntry := len(path) > 0 && path[len(path)-1].Kind == value.Key
+	switch {
+	case prior.Scalar() && planned.Unset() && isEntry:
+		return []value.Value{value.ListOf(value.Str(path[len(path)-1].Name), prior)}
+	case prior.Scalar() && planned.Unset():
+		return []value.Value{prior}
+	}
+	removed, _ := value.Unmatched(prior.Items, planned.Items, value.Roughly)
+	return removed
+}
+
+// holdsAny reports whether every scalar of one of the elements is among the held ones.
+func holdsAny(held map[string]bool, elements []value.Value) bool {
+	return slices.ContainsFunc(elements, func(element value.Value) bool { return holdsAll(held, element) })
+}
+
+func holdsAll(held map[string]bool, element value.Value) bool {
+	texts := slices.DeleteFunc(element.Scalars(), func(text string) bool { return text == "" || text == "false" })
+	return len(texts) > 0 && !slices.ContainsFunc(texts, func(text string) bool { return !held[text] })
+}
+
+// managedBy returns the text of each scalar that a resource may manage on another object. What its own refresh
+// brought is left out: if one outside change reached both objects, neither owns the other's value.
+func (g graph) managedBy(resource *evidence.Resource) map[string]bool {
+	if g.scalars[resource] == nil && resource.Detail != nil {
+		managed := untaggedScalars(resource.Detail.Prior)
+		if stored := resource.Detail.Upgraded; stored.Present() && !resource.Detail.FromPlanText() {
+			before := untaggedScalars(stored)
+			maps.DeleteFunc(managed, func(text string, _ bool) bool { return !before[text] })
+		}
+		g.scalars[resource] = managed
+	}
+	return g.scalars[resource]
+}
+
+// untaggedScalars returns the scalars of an object's states, less its own tags and labels, which many objects share.
+func untaggedScalars(states ...value.Value) map[string]bool {
+	texts := map[string]bool{}
+	for _, state := range states {
+		state.Walk(func(path value.Path, v value.Value) bool {
+			if v.Scalar() {
+				texts[v.Text] = true
+			}
+			return len(path) == 0 || !namesTags(path[len(path)-1].Name)
+		})
+	}
+	return texts
+}
+
+// namesTags matches tags, tags_all and effective_labels, but not the `tag` block of a resource that manages one tag.
+func namesTags(name string) bool {
+	return slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool {
+		return word == "tags" || word == "labels" || word == "annotations"
+	})
+}
