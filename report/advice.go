@@ -33,7 +33,7 @@ func (c composer) advice(f diagnose.Finding, change document.Change) document.Ad
 	if chosen.Ignore && len(first.Path) > 0 && c.userWrites(f.Address.Config()) {
 		sentences = append(sentences, "As a last resort, the `lifecycle` block below hides it, "+
 			"and every real change to it too.")
-		advice.HCL = fmt.Sprintf("lifecycle {\n  ignore_changes = [%s]\n}", ignorable(first.Path, f))
+		advice.HCL = ignoreChanges(f, c.policy.Scope(f.Resource))
 	}
 	advice.Text = c.fillIn(text.Join(" ", sentences...), f, first)
 	if chosen.Report && f.Origin == diagnose.ByProvider {
@@ -99,18 +99,6 @@ func quotedValue(prior value.Value) string {
 var templateEscapes = strings.NewReplacer("${", "$${", "%{", "%%{")
 
 func hclString(raw string) string { return templateEscapes.Replace(strconv.Quote(raw)) }
-
-// ignorable cuts a path before an index that may be a set's, which ignore_changes cannot name.
-func ignorable(path value.Path, f diagnose.Finding) string {
-	for i, step := range path {
-		if !step.Named() &&
-			(f.Detail == nil || f.Detail.Schema == nil || f.Detail.Prior.At(path[:i]).Form == value.Set) {
-			path = path[:i]
-			break
-		}
-	}
-	return templateEscapes.Replace(path.String())
-}
 
 // maxMoves bounds the moved blocks that are printed.
 const maxMoves = 100

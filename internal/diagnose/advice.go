@@ -2,6 +2,8 @@ package diagnose
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
@@ -14,11 +16,16 @@ type Advice struct {
 	// OrApply is appended to Text. Once replaces Text for a value that only the provider plans, which one apply stores.
 	// Both are used only when applying destroys nothing, triggers nothing, and has not been tried.
 	OrApply, Once string
+	// IfBlanked replaces Text where the prior may not be the true value. A Text that quotes {value} needs none:
+	// it gives way to keepConfigured.
+	IfBlanked string
 	// Report asks for a bug report, and Ignore adds an ignore_changes block as the last resort.
 	Report, Ignore bool
 	// NoEdit is set when Text does not ask for an edit of the path.
 	NoEdit bool
 }
+
+const keepConfigured = "Leave `{path}` as it is configured: the provider may not have read back its true value."
 
 // Advice returns what to do about this very finding. All of it is in Text.
 func (f Finding) Advice() Advice {
@@ -30,9 +37,15 @@ func (f Finding) Advice() Advice {
 	if f.Cause == causeOf(first.Equivalence.Kind) {
 		advice.Text = cmp.Or(first.Equivalence.Advice, advice.Text)
 	}
+	if first.blanked && strings.Contains(advice.Text, "{value}") {
+		advice.Text = keepConfigured
+	} else if first.blanked {
+		advice.Text = cmp.Or(advice.IfBlanked, advice.Text)
+	}
+	advice.Ignore = advice.Ignore && !slices.ContainsFunc(f.Differences, mustNotBeIgnored)
 	if first.computed && !advice.NoEdit {
 		advice.Text = "The provider computes `{path}`, so no edit of it can help."
-		advice.Ignore, advice.NoEdit = false, true
+		advice.NoEdit = true
 	}
 	writtenAsStored := first.configured == evidence.Yes && value.Equal(first.Config, first.Prior)
 	if writtenAsStored && f.Verdict.Noise() && !advice.NoEdit {
@@ -48,4 +61,10 @@ func (f Finding) Advice() Advice {
 		advice.Text += " " + advice.OrApply
 	}
 	return advice
+}
+
+// mustNotBeIgnored reports whether a causing attribute rules ignore_changes out. The list has to name them all to end
+// the change, so none may be an edit or drift, which it would hide, or computed, on which it has no effect.
+func mustNotBeIgnored(d Difference) bool {
+	return d.Causing && (d.computed || d.Drifted || (!d.Verdict.Noise() && !d.Rule().Advice.Ignore))
 }

@@ -45,3 +45,13 @@ func TestAPatchIsOfferedOnlyWhereItLosesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestIgnoreChangesIsNotOfferedWhereItWouldHideAnEdit(t *testing.T) {
+	const before = `"a":"then","b":1`
+	if !edit(before, `"a":"?","b":1`).finding().Advice().Ignore {
+		t.Error("it is not offered for timestamp() alone")
+	}
+	if f := edit(before, `"a":"?","b":2`).finding(); f.Cause != UnstableInput || f.Advice().Ignore {
+		t.Errorf("beside an edit: %s has the advice %+v", f.Cause, f.Advice())
+	}
+}

@@ -73,6 +73,7 @@ func sharedDifferences(ours, theirs []Difference) []Difference {
 		d.Config, d.Planned = value.Shared(d.Config, other.Config), value.Shared(d.Planned, other.Planned)
 		d.Unanswered = d.Unanswered || other.Unanswered
 		d.Drifted = d.Drifted && other.Drifted
+		d.blanked = d.blanked || other.blanked
 		if d.Equivalence.Description != other.Equivalence.Description {
 			d.Equivalence = alike.Equivalence{}
 		}

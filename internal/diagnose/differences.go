@@ -31,6 +31,8 @@ type Difference struct {
 	// recurring is set when the difference came back after an apply, cameWithEdit when the base revision does not plan
 	// it, and computed when no configuration can set it.
 	recurring, cameWithEdit, computed bool
+	// blanked is set when Prior may not be the true value, as for a secret that the API never returns.
+	blanked bool
 	// InStateFile is what was really stored. Stored is that after the provider's state upgrade, which the rules go by.
 	InStateFile value.Value
 }

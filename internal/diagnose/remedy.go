@@ -49,7 +49,11 @@ func (d Difference) Patch() Patch {
 	if !d.Causing || !d.Verdict.Noise() {
 		return NoPatch
 	}
-	return d.Rule().Remedy.Patch
+	patch := d.Rule().Remedy.Patch
+	if d.blanked && patch.WritesPrior() {
+		return IgnoreOnly
+	}
+	return patch
 }
 
 // Patchable reports whether writing the first causing attribute as the state holds it is a way to end the change.
@@ -61,8 +65,7 @@ func (f Finding) Patchable() bool {
 	first := f.Differences[0]
 	normalisedByVersion := f.Cause == ProviderUpgrade && first.configured == evidence.Yes &&
 		first.Planned.Kind != value.Unknown
-	dropsConfiguredValue := f.Cause == NotHonoured && !hasContent(first.Prior)
-	return !dropsConfiguredValue && (!f.Advice().NoEdit || normalisedByVersion)
+	return !f.Advice().NoEdit || normalisedByVersion
 }
 
 // MarksOnly reports whether no value changes, but only a sensitivity mark.

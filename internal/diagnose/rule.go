@@ -105,6 +105,7 @@ func (c change) classifyAttribute(d *Difference) Result {
 	if c.everyCharacterCounts(d) {
 		d.Equivalence = alike.Equivalence{}
 	}
+	d.blanked = c.priorMayBeBlanked(d)
 	if j := c.firstMatch(inputRules, d); j.Verdict != "" {
 		return j
 	}

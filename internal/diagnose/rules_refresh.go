@@ -67,19 +67,12 @@ var notReadBack = Rule{
 	Remedy: Remedy{Patch: IgnoreOnly},
 	matchAttribute: func(c change, d *Difference) Result {
 		losesFields := d.Prior.Scalar() && drops(d.Planned, d.Prior)
-		if (!isBlanked(d.Prior) && !losesFields) || d.Planned.Zero() || !c.undoesRefresh(d) {
+		if (!d.Prior.Empty() && !isMaskedByAPI(d.Prior) && !losesFields) || d.Planned.Zero() || !c.undoesRefresh(d) {
 			return noMatch
 		}
 		return suspect(AtRead, "The refresh gave nothing for a value, or a field of it, "+
 			"that the state held and the configuration still sets.")
 	},
-}
-
-// isBlanked reports whether a value is empty, or masked as APIs mask secrets: "***", "<redacted>".
-func isBlanked(v value.Value) bool {
-	word := strings.ToLower(strings.Trim(v.Text, "<>[]()*_ "))
-	masked := strings.Contains(v.Text, "***") || word == "redacted" || word == "sensitive" || word == "hidden"
-	return v.Empty() || (v.Kind == value.String && masked)
 }
 
 var recurringDrift = Rule{
@@ -110,8 +103,9 @@ var changedOutside = Rule{
 	Cause: ChangedOutside, Title: "changed outside Terraform",
 	FalsePositive: "a provider that reads the value back in another form",
 	Advice: Advice{
-		Text:    "Find who changed `{path}`, and why. To keep the new value, make the configuration ask for it.",
-		OrApply: "To undo it, apply.", NoEdit: true,
+		Text:      "Find who changed `{path}`, and why. To keep the new value, make the configuration ask for it.",
+		IfBlanked: "Find out whether `{path}` really changed: credentials that may not read it give the same result.",
+		OrApply:   "To undo it, apply.", NoEdit: true,
 	},
 	matchAttribute: func(c change, d *Difference) Result {
 		readOtherwiseBefore := c.readByThisVersionBefore() && c.cleanPlanHadOtherThan(d.Prior, d)
