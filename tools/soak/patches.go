@@ -55,9 +55,13 @@ func newPatchTrial(rng *rand.Rand, number int, mode fixMode) *patchTrial {
 	t := &patchTrial{number: number, noise: pick(rng, noisyValues), source: pick(rng, patchedSources)}
 	t.placement = choosePlacement(rng, t.source)
 	t.variation = pick(rng, []variation{
-		sameEverywhere, sameEverywhere, sameEverywhere, sameEverywhere, byWorkspace, byVarFile, byInstance,
+		sameEverywhere, sameEverywhere, sameEverywhere, sameEverywhere, sameEverywhere,
+		byWorkspace, byVarFile, byInstance, byCaller,
 	})
-	if t.variation == byVarFile {
+	switch t.variation {
+	case byCaller:
+		t.placement = inRoot
+	case byVarFile:
 		t.source = pick(rng, []source{fromDefault, fromVarFile("terraform.tfvars", false)})
 		t.placement = pick(rng, []placement{inRoot, inRoot, inRoot, passedToChild})
 	}
@@ -133,6 +137,12 @@ func (t *patchTrial) writeNoisyResource(m module, name, expression string) {
 	case byInstance:
 		naming = fmt.Sprintf("for_each = { a = %s, b = %s }\nname = \"NAME_${each.key}\"", expression, t.noise.another)
 		expression = "each.value"
+	case byCaller:
+		m.write(name, block(`module "NAME_b"`,
+			`source = "./modules/NAME"`, `caller = "b"`, "value = "+string(t.noise.another)))
+		m = m.call(name, expression)
+		m.write(name, `variable "caller" { default = "a" }`)
+		naming, expression = `name = "NAME_${var.caller}"`, "var.value"
 	}
 	header := fmt.Sprintf(`resource %q "NAME"`, t.noise.resourceType)
 	m.write(name, block(header, naming, t.noise.attribute+" = "+expression))

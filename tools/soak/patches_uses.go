@@ -81,4 +81,5 @@ const (
 	byWorkspace    variation = "another in the second workspace"
 	byVarFile      variation = "another in the second workspace's var file"
 	byInstance     variation = "another in a second instance"
+	byCaller       variation = "another in a second call of its module"
 )
