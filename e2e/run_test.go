@@ -106,13 +106,11 @@ inputs = { release = "` + release + `" }
 			elsewhere.Dir = t.TempDir()
 			equal(t, p.changesIn(r.stdout), p.changesIn(p.succeeded(p.start(elsewhere)())))
 
-			// A path in TG_TF_PATH is followed, and one in terraform_binary is told of.
+			// A path in TG_TF_PATH is followed, and one in terraform_binary fails the run.
 			p.write("live/edited/terragrunt.hcl", settings("new")+fmt.Sprintf("terraform_binary = %q\n", p.binary))
 			bypassed := p.run(nil, "sh", "-ec", "for unit in live/*; do terragrunt plan --working-dir $unit; done")
-			equal(t, want[1:], p.changesIn(p.succeeded(bypassed)))
-			if !strings.Contains(bypassed.stderr, "terraform_binary is set in live/edited/terragrunt.hcl") {
-				t.Errorf("want a warning, got %v", bypassed)
-			}
+			equal(t, want[1:], p.changesIn(bypassed.stdout))
+			p.expectFailure(bypassed, "ran 1 plan through "+p.binary)
 			p.env = append(p.env, "TG_TF_PATH="+p.binary)
 			equal(t, want[:1], p.changesIn(p.succeeded(p.run(nil, "terragrunt", "plan", "--working-dir", "live/edited"))))
 		})

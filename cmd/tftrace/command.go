@@ -79,24 +79,20 @@ func (call *invocation) run(args []string) error {
 	if err := call.readBaseline(); err != nil {
 		return err
 	}
-	if call.terraform, err = newInvocation(call.binary, call.planArgs); err != nil && chosen.runsPlan {
+	cwd, err := os.Getwd()
+	if err != nil {
 		return err
 	}
+	call.terraform = terraform.Invocation{Binary: call.binary, Cwd: cwd, Env: os.Environ()}
 	if chosen.runsPlan {
+		if call.terraform, err = terraform.NewInvocation(call.binary, cwd, os.Environ(), call.planArgs); err != nil {
+			return err
+		}
 		call.secrets = call.terraform.Secrets()
 	} else if !chosen.runsCommand {
 		collectSeldom()
 	}
 	return chosen.run(call)
-}
-
-// newInvocation describes a plan that starts in tftrace's own directory and environment.
-func newInvocation(binary string, args []string) (terraform.Invocation, error) {
-	cwd, err := os.Getwd()
-	if err != nil {
-		return terraform.Invocation{}, err
-	}
-	return terraform.NewInvocation(binary, cwd, os.Environ(), args)
 }
 
 // takeOperands finds the command, which may stand before or after the flags.

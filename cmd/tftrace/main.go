@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -31,11 +32,13 @@ const frugalAbove = 900 << 20
 
 func main() {
 	limitMemory()
+	// A write to a closed pipe then fails, and what is deferred still removes the temporary files.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	call := &invocation{logger: newLogger()}
 	os.Exit(call.start(os.Args[0], os.Args[1:]))
 }
 
-// start runs tftrace, or stands in for Terraform if it was started under that name. It returns the exit status.
+// start runs tftrace, or acts as a shim for Terraform if it was started under that name. It returns the exit status.
 func (call *invocation) start(name string, args []string) int {
 	shim, err := terraform.EnterShim(name)
 	if err != nil {
@@ -44,7 +47,7 @@ func (call *invocation) start(name string, args []string) int {
 	if shim == nil {
 		return call.exitStatus(call.run(args))
 	}
-	status, err := standIn(shim, args)
+	status, err := runShim(shim, args)
 	if err != nil {
 		return call.exitStatus(fmt.Errorf("cannot run %s: %w", shim.Program, err))
 	}

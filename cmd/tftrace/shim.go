@@ -2,33 +2,44 @@ package main
 
 import (
 	"fmt"
+	"os"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/recorder"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 )
 
-// standIn is tftrace under the name terraform or tofu, as `tftrace run` has a command find it. It returns the real program's status.
-func standIn(shim *terraform.Shim, commandLine []string) (status int, err error) {
+// runShim is tftrace under the name terraform or tofu, as `tftrace run` has a command find it.
+// It returns the real program's status.
+func runShim(shim *terraform.Shim, commandLine []string) (status int, err error) {
 	args, plans := terraform.PlanArguments(commandLine)
-	if !plans {
+	cwd, cwdErr := os.Getwd()
+	// Terraform refuses malformed arguments in its own words.
+	if _, malformed := terraform.ParseArgs(args, os.Environ()); !plans || malformed != nil || cwdErr != nil {
 		return shim.PassThrough(commandLine)
 	}
-	invocation, err := newInvocation(shim.Program, args)
+	plan, err := terraform.NewInvocation(shim.Program, cwd, os.Environ(), args)
 	if err != nil {
-		return shim.PassThrough(commandLine)
+		return 0, err
 	}
 	ctx, stop := interruptible()
-	plan := recorder.Collection(shim.Recordings).Intercept(ctx, invocation)
-	interrupted := ctx.Err() != nil
-	stop()
+	defer stop()
+	result := recorder.Collection(shim.Recordings).Intercept(ctx, plan)
 	switch {
-	case plan.Ran:
-		fmt.Print(plan.Epilogue)
-		return plan.Status, nil
-	case interrupted:
+	case result.Ran:
+		fmt.Print(result.Epilogue)
+		return result.Status, nil
+	case ctx.Err() != nil:
 		return exitInterrupted, nil
-	default:
-		// What stopped the recorder, such as a missing provider, is for Terraform to judge and to word.
+	}
+	// What stopped the recorder, such as a missing provider, is for Terraform to report.
+	if !plan.HasReadPipes() {
+		stop()
 		return shim.PassThrough(commandLine)
 	}
+	process := plan.PlanCommand(ctx)
+	process.Stdin, process.Stdout, process.Stderr = os.Stdin, os.Stdout, os.Stderr
+	if err := process.Run(); process.ProcessState == nil {
+		return 0, err
+	}
+	return terraform.ExitStatus(process.ProcessState), nil
 }

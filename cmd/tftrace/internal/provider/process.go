@@ -57,7 +57,7 @@ func launch(config ProxyConfig, env []string) (*process, error) {
 		SkipHostEnv:      true,
 		// On Windows a provider listens on a TCP port, which any local user can reach.
 		AutoMTLS:        runtime.GOOS == "windows",
-		Logger:          output.logger(config.Log),
+		Logger:          output.logger(config.Log, config.UnfilteredLog),
 		SyncStdout:      io.Discard,
 		SyncStderr:      io.Discard,
 		GRPCDialOptions: []grpc.DialOption{grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window)},

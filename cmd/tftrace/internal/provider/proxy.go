@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/hashicorp/go-hclog"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -46,6 +47,8 @@ type ProxyConfig struct {
 	SocketDir, Name string
 	// Log gets the provider's log, one whole record a write.
 	Log io.Writer
+	// UnfilteredLog, if set, also gets the lines that may hold credentials.
+	UnfilteredLog hclog.SinkAdapter
 	// Observe returns the response that core is to get. It is called from many goroutines.
 	Observe func(Exchange) Message
 	// Read, if set, answers each read of a resource or a data source, with or without asking the provider.

@@ -142,7 +142,7 @@ func TestAProviderIsNotLoggedOnceItServesAnEphemeralResource(t *testing.T) {
 			t.Fatal(err)
 		}
 		var log strings.Builder
-		proxy.pool.started[0].output.logger(&log).Debug("an HTTP body, from no call that the line names")
+		proxy.pool.started[0].output.logger(&log, nil).Debug("an HTTP body, from no call that the line names")
 		if logged := log.Len() > 0; logged != step.logged {
 			t.Errorf("after %s, logged is %v", step.name, logged)
 		}
@@ -169,7 +169,7 @@ func TestCrashFailsTheCallAndIsReported(t *testing.T) {
 func TestLinesOfCallsWithCredentialsAreNotRelayed(t *testing.T) {
 	var log strings.Builder
 	output := &relay{}
-	logger := output.logger(&log)
+	logger := output.logger(&log, nil)
 	logger.Debug("logging in with a token")
 	output.open()
 	logger.Debug("logged in with a token", "timestamp", "2001-01-02T15:04:05.000Z")

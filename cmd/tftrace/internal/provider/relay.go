@@ -24,8 +24,13 @@ type relay struct {
 	crash []string
 }
 
-func (r *relay) logger(log io.Writer) hclog.Logger {
-	return hclog.New(&hclog.LoggerOptions{Name: "provider", Level: hclog.Trace, Output: log, Exclude: r.inspect})
+func (r *relay) logger(log io.Writer, unfiltered hclog.SinkAdapter) hclog.Logger {
+	options := &hclog.LoggerOptions{Name: "provider", Level: hclog.Trace, Output: log, Exclude: r.inspect}
+	logger := hclog.NewInterceptLogger(options)
+	if unfiltered != nil {
+		logger.RegisterSink(unfiltered)
+	}
+	return logger
 }
 
 func (r *relay) open() {

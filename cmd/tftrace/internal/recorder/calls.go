@@ -3,8 +3,6 @@ package recorder
 import (
 	"encoding/json"
 	"fmt"
-	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -17,18 +15,6 @@ import (
 // callID tells the calls of one recording apart.
 type callID int64
 
-// The protocol carries no address, but core adds one to every warning that it passes on.
-// So a response that changes something gets a warning that holds its call's id.
-const tagPrefix = "tftrace call "
-
-func (id callID) tag() string { return tagPrefix + strconv.FormatInt(int64(id), 10) }
-
-func parseTag(summary string) (callID, bool) {
-	digits, tagged := strings.CutPrefix(summary, tagPrefix)
-	id, err := strconv.ParseInt(digits, 10, 64)
-	return callID(id), tagged && err == nil
-}
-
 type resourceType struct {
 	provider address.Provider
 	name     string
@@ -39,9 +25,9 @@ type calls struct {
 	journal *journal
 	// secrets are the values of the sensitive variables.
 	secrets []string
-	// tagging is off where the warnings would reach the plan text.
-	tagging atomic.Bool
-	count   atomic.Int64
+	// tagger is nil where the warnings would reach the plan text.
+	tagger atomic.Pointer[tagger]
+	count  atomic.Int64
 
 	mu      sync.Mutex
 	schemas map[resourceType]*value.Schema
@@ -72,9 +58,10 @@ func (c *calls) observe(source address.Provider, exchange provider.Exchange) pro
 	}
 	states := exchange.States()
 	c.journal.call(id, of, c.digestOf(source, exchange), exchange, append(exchange.Documents(), withoutWriteOnly(block, states)...))
-	// Core is slow to render a warning, so the calls that change nothing get none.
-	if exchange.RPC == recording.PlanChange && c.tagging.Load() && changes(block, states) {
-		return provider.WithWarning(exchange.Response, id.tag())
+	if tagger := c.tagger.Load(); tagger != nil && exchange.RPC == recording.PlanChange {
+		if call := decodePlanCall(states); call.changes(block) && tagger.wants(of, call) {
+			return provider.WithWarning(exchange.Response, id.tag())
+		}
 	}
 	return exchange.Response
 }
@@ -123,24 +110,36 @@ func (c *calls) digestOf(source address.Provider, exchange provider.Exchange) st
 	return c.digests[instance]
 }
 
-// changes reports whether a plan call's answer differs from its prior state. Equal values may differ
-// in bytes, since providers write maps and sets in any order.
-func changes(block *value.Schema, states []provider.Value) bool {
-	var prior, planned value.Value
+// planCall holds the values of one PlanResourceChange.
+type planCall struct {
+	prior, planned value.Value
+	// config is as core encoded it, which is the same for equal values.
+	config []byte
+}
+
+func decodePlanCall(states []provider.Value) (call planCall) {
 	for _, state := range states {
 		switch state.Part {
 		case recording.PriorState:
-			prior, _, _ = value.FromMsgpack(state.Data)
+			call.prior, _, _ = value.FromMsgpack(state.Data)
 		case recording.PlannedState:
-			planned, _, _ = value.FromMsgpack(state.Data)
+			call.planned, _, _ = value.FromMsgpack(state.Data)
+		case recording.Config:
+			call.config = state.Data
 		}
 	}
-	if !prior.Present() || !planned.Present() {
+	return call
+}
+
+// changes reports whether the answer differs from the prior state. Equal values may differ in bytes,
+// since providers write maps and sets in any order.
+func (c planCall) changes(block *value.Schema) bool {
+	if !c.prior.Present() || !c.planned.Present() {
 		return true
 	}
-	if value.Equal(prior, planned) {
+	if value.Equal(c.prior, c.planned) {
 		return false
 	}
 	// Only the schema tells a set from a list.
-	return !value.Equal(value.Annotate(block, prior), value.Annotate(block, planned))
+	return !value.Equal(value.Annotate(block, c.prior), value.Annotate(block, c.planned))
 }

@@ -43,7 +43,7 @@ func TestOrderIsAChangeInAListButNotInASet(t *testing.T) {
 			packed(t, recording.PriorState, map[string][]string{attribute: {"a", "b"}}),
 			packed(t, recording.PlannedState, map[string][]string{attribute: {"b", "a"}}),
 		}
-		if got := changes(thing, states); got != want {
+		if got := decodePlanCall(states).changes(thing); got != want {
 			t.Errorf("reordering %s: changes = %v", attribute, got)
 		}
 	}
@@ -69,7 +69,7 @@ func TestWriteOnlyValuesAreNotStored(t *testing.T) {
 func TestTagsAreRecordedAndHiddenFromTheUser(t *testing.T) {
 	var log strings.Builder
 	var said diagnostics
-	j := newJournal(&log, "")
+	j := newJournal(&log)
 	said.read(strings.NewReader(`not JSON, though it says "diagnostic"
 {"diagnostic":{"severity":"warning","summary":"tftrace call 7","address":"a.b"}}
 {"diagnostic":{"severity":"warning","summary":"tftrace call 8"}}

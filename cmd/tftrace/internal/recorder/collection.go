@@ -1,66 +1,60 @@
 package recorder
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 )
 
-// Collection is a private folder that gathers the plans of one `tftrace run`. Each plan is recorded by its own shim,
+// Collection is a private directory that gathers the plans of one `tftrace run`. Each plan is recorded by its own shim,
 // into files of its own, so that nothing of it stays in memory or keeps running once it has ended.
 type Collection string
 
-// The contents of a collection. Each plan has a folder, whose name orders it by its start.
+// The contents of a collection. Each plan has a directory, whose name orders it by its start.
 const (
-	rootFile      = "root"
-	unitsFolder   = "units"
-	plansFolder   = "plans"
+	cwdFile       = "cwd"
+	plansDir      = "plans"
 	entryFile     = "entry.json"
 	recordingFile = "recording.log"
 )
 
 // Entry is one plan of a collection.
 type Entry struct {
-	Unit string
+	// Place is its directory and workspace, such as stacks/web@prod.
+	Place string
+	// State and Inputs are digests of where its state is and of what it was given. Out is its plan file.
+	State, Inputs, Out string
+	// Clean is set if it is known to have found no change and no drift.
+	Clean bool
 	// Secrets are the values of its sensitive variables.
 	Secrets []string
 	// Status is what its caller got.
 	Status int
 	// Problem says why it has no recording.
 	Problem string
-	// Terragrunt is set for a unit of Terragrunt's.
-	Terragrunt bool
 
-	recording string
+	unit, recording string
 }
 
-// NewCollection makes an empty collection, whose units are named from the working directory.
-func NewCollection() (Collection, error) {
-	root, err := os.Getwd()
+// NewCollection makes an empty collection, whose units are named from cwd. The caller must Remove it, even on an error.
+func NewCollection(cwd string) (Collection, error) {
+	dir, err := terraform.MakeTempDir()
 	if err != nil {
 		return "", err
 	}
-	dir, err := makeScratch()
-	if err != nil {
-		return "", fmt.Errorf("cannot make a temporary folder: %w", err)
-	}
 	return Collection(dir), errors.Join(
-		os.WriteFile(filepath.Join(dir, rootFile), []byte(root), 0o600),
-		os.Mkdir(filepath.Join(dir, unitsFolder), 0o700),
-		os.Mkdir(filepath.Join(dir, plansFolder), 0o700),
+		os.WriteFile(filepath.Join(dir, cwdFile), []byte(cwd), 0o600),
+		os.Mkdir(filepath.Join(dir, plansDir), 0o700),
 	)
 }
 
@@ -71,34 +65,75 @@ func (c Collection) path(names ...string) string {
 	return filepath.Join(string(c), filepath.Join(names...))
 }
 
-// Intercept runs and records `BINARY plan ARGS` on this process's own streams. Whatever keeps it from being recorded
+// Outcome is what a command has planned.
+type Outcome struct {
+	// Recorded are the plans for Join, by unit and then in the order of their starts.
+	Recorded []Entry
+	// Secrets are the values of every plan's sensitive variables.
+	Secrets []string
+	// Failure is set if the command failed, or a report of Recorded would lack a plan.
+	Failure error
+}
+
+// Run runs a command with shims for Terraform, and gathers its plans. Of where, it takes Cwd, Env and any Binary.
+func (c Collection) Run(where terraform.Invocation, command []string) (Outcome, error) {
+	shims, err := terraform.InstallShims(string(c), where, command)
+	if err != nil {
+		return Outcome{}, fmt.Errorf("cannot set up the shims for Terraform: %w", err)
+	}
+	status, err := shims.Run()
+	if err != nil {
+		return Outcome{}, err
+	}
+	entries, err := c.entries()
+	unshimmed, logErr := shims.UnshimmedPlans()
+	if err := cmp.Or(err, logErr); err != nil {
+		return Outcome{}, fmt.Errorf("cannot read the recordings: %w", err)
+	}
+	recorded, missing := recordedPlans(entries)
+	outcome := Outcome{
+		Recorded: recorded,
+		Failure:  errors.Join(commandFailure(status, entries), missing, unseenPlans(entries, unshimmed)),
+	}
+	for _, entry := range entries {
+		outcome.Secrets = append(outcome.Secrets, entry.Secrets...)
+	}
+	return outcome, nil
+}
+
+// Intercept runs and records a plan on this process's own streams. Whatever keeps it from being recorded
 // goes into the collection, and not to the program that asked for the plan.
-func (c Collection) Intercept(ctx context.Context, invocation terraform.Invocation) (result Intercepted) {
-	dir := c.path(plansFolder, fmt.Sprintf("%020d-%d", time.Now().UnixNano(), os.Getpid()))
+func (c Collection) Intercept(ctx context.Context, plan terraform.Invocation) (result Intercepted) {
+	dir := c.path(plansDir, fmt.Sprintf("%020d-%d", time.Now().UnixNano(), os.Getpid()))
 	if os.Mkdir(dir, 0o700) != nil {
 		return result
 	}
-	entry := Entry{Problem: "it did not finish"}
-	entry.Unit, entry.Terragrunt = c.unitOf(invocation.Dir())
-	// A folder without its entry counts as a plan that did not finish.
+	entry := Entry{Place: c.nameOf(plan.Dir()), Problem: "it did not finish"}
+	// A directory without its entry counts as a plan that did not finish.
 	save := func() {
 		encoded, _ := json.Marshal(entry)
 		_ = os.WriteFile(filepath.Join(dir, entryFile), encoded, 0o600)
 	}
 	record := func() error {
-		folder, err := invocation.Open()
+		workingDir, err := plan.Open()
 		if err != nil {
 			return err
 		}
-		entry.Unit = c.claim(entry.Unit, folder)
+		if workspace := workingDir.Workspace(); workspace != "" {
+			entry.Place = cmp.Or(entry.Place, ".") + "@" + workspace
+		}
+		entry.State, entry.Inputs, entry.Out = workingDir.StateDigest(), workingDir.InputDigest(), plan.Args.Out
 		save()
 		log, err := os.OpenFile(filepath.Join(dir, recordingFile), os.O_WRONLY|os.O_CREATE, 0o600)
 		if err != nil {
 			return err
 		}
-		s := newSession(Options{}, folder, newJournal(log, entry.Unit))
+		s := newSession(Options{}, workingDir, newJournal(log))
+		s.callerLog = openCallerLog(plan)
+		defer s.callerLog.close()
 		entry.Secrets = s.secrets
 		err = s.record(ctx, func(ctx context.Context) error { return s.intercept(ctx, &result) })
+		entry.Clean = s.clean
 		return cmp.Or(err, log.Close())
 	}
 	if err := record(); ctx.Err() != nil {
@@ -113,18 +148,18 @@ func (c Collection) Intercept(ctx context.Context, invocation terraform.Invocati
 	return result
 }
 
-// unitOf names a plan's folder from the root, which itself has no name. Terragrunt plans in a copy below the unit's own folder.
-func (c Collection) unitOf(dir string) (unit string, terragrunt bool) {
-	dir, _, inCache := strings.Cut(dir, string(filepath.Separator)+".terragrunt-cache")
-	_, noConfiguration := os.Stat(filepath.Join(dir, "terragrunt.hcl"))
-	root, _ := os.ReadFile(c.path(rootFile))
-	unit, err := filepath.Rel(withoutLinks(string(root)), withoutLinks(dir))
+// nameOf gives a plan's directory from the one that the command started in, which itself has no name.
+// Terragrunt plans in a copy below the unit's own directory.
+func (c Collection) nameOf(dir string) string {
+	dir, _, _ = strings.Cut(dir, string(filepath.Separator)+".terragrunt-cache")
+	cwd, _ := os.ReadFile(c.path(cwdFile))
+	name, err := filepath.Rel(withoutLinks(string(cwd)), withoutLinks(dir))
 	if err != nil {
-		unit = dir
-	} else if unit == "." {
-		unit = ""
+		name = dir
+	} else if name == "." {
+		name = ""
 	}
-	return filepath.ToSlash(unit), inCache || noConfiguration == nil
+	return filepath.ToSlash(name)
 }
 
 func withoutLinks(path string) string {
@@ -134,56 +169,47 @@ func withoutLinks(path string) string {
 	return path
 }
 
-// claim gives each state that a folder is planned against a name of its own: stacks/web, stacks/web@prod, stacks/web#2.
-// Under one name, the earlier plan would only be the history of the later.
-func (c Collection) claim(unit string, folder *terraform.WorkingDir) string {
-	if workspace := folder.Workspace(); workspace != "" {
-		unit = cmp.Or(unit, ".") + "@" + workspace
-	}
-	state := sha256.Sum256([]byte(folder.StateKey()))
-	for number, name := 2, unit; ; number++ {
-		claim := c.path(unitsFolder, fmt.Sprintf("%x", sha256.Sum256([]byte(name))))
-		file, err := os.OpenFile(claim, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-		if err == nil {
-			// A claim that stays empty only gives the next plan another name.
-			_, _ = file.Write(state[:])
-			file.Close()
-		}
-		if claimed, _ := os.ReadFile(claim); !errors.Is(err, fs.ErrExist) || bytes.Equal(claimed, state[:]) {
-			return name
-		}
-		name = fmt.Sprintf("%s#%d", cmp.Or(unit, "."), number)
-	}
-}
-
-// Entries returns the plans by unit, and those of one unit in the order of their starts.
-func (c Collection) Entries() ([]Entry, error) {
-	folders, err := os.ReadDir(c.path(plansFolder))
+// entries returns the plans in the order of their starts.
+func (c Collection) entries() ([]Entry, error) {
+	plans, err := os.ReadDir(c.path(plansDir))
 	var entries []Entry
-	for _, folder := range folders {
+	for _, plan := range plans {
 		var entry Entry
-		encoded, _ := os.ReadFile(c.path(plansFolder, folder.Name(), entryFile))
+		encoded, _ := os.ReadFile(c.path(plansDir, plan.Name(), entryFile))
 		if json.Unmarshal(encoded, &entry) != nil {
 			entry.Problem = "it did not finish"
 		}
-		entry.recording = c.path(plansFolder, folder.Name(), recordingFile)
+		entry.recording = c.path(plansDir, plan.Name(), recordingFile)
 		entries = append(entries, entry)
 	}
-	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Unit, b.Unit) })
 	return entries, err
 }
 
 // Join writes the plans' recordings as one.
 func Join(entries []Entry, log io.Writer) error {
 	for _, entry := range entries {
-		recording, err := os.Open(entry.recording)
-		if err != nil {
-			return err
-		}
-		_, err = io.Copy(log, recording)
-		if err := cmp.Or(err, recording.Close()); err != nil {
+		if err := entry.copyRecording(log); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// copyRecording writes the first record anew, with the unit, which no shim can know before the later plans.
+func (e Entry) copyRecording(log io.Writer) error {
+	file, err := os.Open(e.recording)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	recording := bufio.NewReader(file)
+	first, err := recording.ReadString('\n')
+	if err != nil {
+		return err
+	}
+	if _, err := io.WriteString(log, withUnit(first, e.unit)); err != nil {
+		return err
+	}
+	_, err = recording.WriteTo(log)
+	return err
 }

@@ -17,7 +17,7 @@ var timestamp = regexp.MustCompile(`(?m)^\S+T\S+ `)
 func TestRecordsWaitForTheGapBetweenCoreRecords(t *testing.T) {
 	var log strings.Builder
 	var progress []int
-	core := coreLog{journal: newJournal(&log, ""), progress: func(done int) { progress = append(progress, done) }}
+	core := coreLog{journal: newJournal(&log), progress: func(done int) { progress = append(progress, done) }}
 	core.journal.notice("a")
 	core.add([]byte("2026-01-02T15:04:05.000Z [INFO]  OpenTofu version: 1.11.5"))
 	core.add([]byte(`2026-01-02T15:04:05.000Z [INFO]  CLI args: []string{"tofu", "plan"}`))
@@ -65,7 +65,7 @@ type fullDisk struct{}
 func (fullDisk) Write([]byte) (int, error) { return 0, syscall.ENOSPC }
 
 func TestFullDiskEndsTheCopyWhileThePlanRuns(t *testing.T) {
-	core, stillRunning := &coreLog{journal: newJournal(fullDisk{}, "")}, make(chan struct{})
+	core, stillRunning := &coreLog{journal: newJournal(fullDisk{})}, make(chan struct{})
 	if err := core.copy(strings.NewReader("a line\n"), stillRunning); !errors.Is(err, syscall.ENOSPC) {
 		t.Errorf("got %v", err)
 	}

@@ -1,6 +1,7 @@
 package recorder
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -9,13 +10,13 @@ import (
 )
 
 // setForCore are the variables that the recorder sets or unsets for core alone.
-var setForCore = []string{reattachVariable, automationVariable, "TF_LOG", "TF_LOG_CORE", "TF_LOG_PROVIDER"}
+var setForCore = []string{reattachVariable, automationVariable, "TF_LOG", "TF_LOG_CORE", "TF_LOG_PROVIDER", terraform.ExtraLogVariable}
 
 var sdkLogLevels = []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK", "TF_LOG_SDK_HELPER_SCHEMA", "TF_LOG_SDK_MUX"}
 
 // providerEnv turns core's environment into the one that a provider would have had without the recorder.
 // The result is sorted, so that two can be compared.
-func providerEnv(core []string, user terraform.Env) []string {
+func providerEnv(core []string, user terraform.Env, callerLogs bool) []string {
 	values := map[string]string{}
 	for _, variable := range core {
 		// On Windows a name may begin with an equals sign.
@@ -29,23 +30,28 @@ func providerEnv(core []string, user terraform.Env) []string {
 			values[name] = users
 		}
 	}
-	// Dump files would put the provider block on disk, and a log file its credentials.
-	delete(values, "TF_LOG_SDK_PROTO_DATA_DIR")
-	delete(values, "TF_LOG_PATH")
-	// Unless the user asks for it, the SDK's own trace is off: it only narrates the calls that are recorded whole,
-	// and writing it takes a provider longer than answering them.
-	if values["TF_LOG_SDK"] == "" {
-		for _, name := range sdkLogLevels {
-			if values[name] == "" {
-				values[name] = "warn"
-			}
-		}
+	if !callerLogs {
+		quieten(values)
 	}
 	var env []string
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		env = append(env, name+"="+values[name])
 	}
 	return env
+}
+
+// quieten turns off the logs that nobody has asked for.
+func quieten(env map[string]string) {
+	// Dump files would put the provider block on disk, and a log file its credentials.
+	delete(env, "TF_LOG_SDK_PROTO_DATA_DIR")
+	delete(env, "TF_LOG_PATH")
+	// The SDK's own trace only narrates the calls that are recorded whole, and writing it takes a provider longer
+	// than answering them.
+	if env["TF_LOG_SDK"] == "" {
+		for _, name := range sdkLogLevels {
+			env[name] = cmp.Or(env[name], "warn")
+		}
+	}
 }
 
 // automationVariable keeps Terraform from saying what to do next.

@@ -34,9 +34,10 @@ type providerLog struct {
 }
 
 func (l providerLog) Write(record []byte) (int, error) {
-	if !isError(record) {
-		return l.out.Write(record)
+	safe := withoutCredentials(record)
+	if isError(record) {
+		safe = []byte(l.policy.Known(string(safe)))
 	}
-	_, err := io.WriteString(l.out, l.policy.Known(string(record)))
+	_, err := l.out.Write(safe)
 	return len(record), err
 }

@@ -10,7 +10,7 @@ import (
 func TestLoggedErrorsLoseTheirValues(t *testing.T) {
 	var log strings.Builder
 	policy := redact.Knowing([]string{"CANARY-known"})
-	core := coreLog{journal: newJournal(&log, ""), policy: policy}
+	core := coreLog{journal: newJournal(&log), policy: policy}
 	core.add([]byte(`2026-01-02T15:04:05.000Z [ERROR] vertex "a.b[\"k\"]" error: cannot parse "CANARY`))
 	core.add([]byte(`CANARY" as a date`))
 	core.add([]byte(`2026-01-02T15:04:05.000Z [WARN]  a warning`))

@@ -31,9 +31,12 @@ func (s *session) intercept(ctx context.Context, result *Intercepted) error {
 	isSaved := given.Out != ""
 	// A remote backend would keep a run that someone could apply. Generated configuration has an epilogue of its own.
 	mustStayUnsaved := s.folder.MayRunRemotely() || given.Value("generate-config-out") != ""
+	hasEpilogue := isText && s.folder.Env.Get(automationVariable) == ""
+	// A wrapper would hand the workflow the text without its epilogue, and the status that is asked for below.
+	mustStayUnsaved = mustStayUnsaved || !isSaved && hasEpilogue && s.folder.MaySetStepOutputs()
 	savedByUs := !isSaved && !mustStayUnsaved
 	// Terraform would end by naming our plan file. It is kept from ending with anything, and its status says if it would have.
-	owesEpilogue := savedByUs && isText && s.folder.Env.Get(automationVariable) == ""
+	owesEpilogue := savedByUs && hasEpilogue
 	planFile := filepath.Join(s.scratch, "plan")
 
 	var args []string
@@ -79,6 +82,6 @@ func (s *session) intercept(ctx context.Context, result *Intercepted) error {
 		s.journal.failure(fmt.Sprintf("The plan ended with status %d, and its own output says why.", ended.status))
 		return nil
 	}
-	s.recordOutcome(ctx, ended.core, text.Len() > 0)
+	s.recordOutcome(ctx, ended, text.Len() > 0)
 	return nil
 }

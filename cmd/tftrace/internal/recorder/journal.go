@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/hashicorp/go-hclog"
@@ -29,16 +30,20 @@ type journal struct {
 	records hclog.Logger // writes to queue
 }
 
-func newJournal(log io.Writer, unit string) *journal {
+func newJournal(log io.Writer) *journal {
 	j := &journal{out: bufio.NewWriterSize(log, 256<<10)}
 	j.records = hclog.New(&hclog.LoggerOptions{Name: recording.Logger, Output: &j.queue, Mutex: hclog.NoopLocker{}})
-	fields := []any{recording.FieldFormat, recording.Version, recording.FieldPlatform, terraform.Platform}
-	if unit != "" {
-		fields = append(fields, recording.FieldData, encode([]byte(unit)))
-	}
-	j.add(recording.Start, fields...)
+	j.add(recording.Start, recording.FieldFormat, recording.Version, recording.FieldPlatform, terraform.Platform)
 	j.release()
 	return j
+}
+
+// withUnit adds a unit to the first line of a recording.
+func withUnit(start, unit string) string {
+	if unit == "" {
+		return start
+	}
+	return fmt.Sprintf("%s %s=%q\n", strings.TrimSuffix(start, "\n"), recording.FieldData, encode([]byte(unit)))
 }
 
 // Write queues whole lines that are no records of ours: a provider's log, or the plan text.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -33,25 +34,26 @@ const (
 // attempt is how one run of `plan` ended.
 type attempt struct {
 	diagnostics
-	core *coreLog
+	*ending
 }
 
 func (s *session) recordPlan(ctx context.Context) error {
 	form := asJSON
 	s.folder.Args = s.folder.Args.Without("json")
+	var options []string
 	if s.folder.MayRunRemotely() {
 		// With -out, such a backend would keep a run that someone could apply.
 		form = asText
 		s.journal.notice("This backend can run plans remotely, so the plan was read from its text, " +
 			"and calls carry no exact address.")
 	} else if s.folder.Args.Out == "" {
-		s.folder.Args.Out = filepath.Join(s.scratch, "plan")
+		options = []string{"-out=" + filepath.Join(s.scratch, "plan")}
 	}
-	result, err := s.runPlan(ctx, form)
+	result, err := s.runPlan(ctx, form, options)
 	if err == nil && slices.ContainsFunc(result.errors, lacksJSON) {
 		form = asText
 		s.journal.notice("This Terraform cannot print a plan as JSON, which came with 0.15.3, so calls carry no exact address.")
-		result, err = s.runPlan(ctx, form)
+		result, err = s.runPlan(ctx, form, options)
 	}
 	if err != nil {
 		return err
@@ -64,6 +66,10 @@ func (s *session) recordPlan(ctx context.Context) error {
 		failures = append(failures, s.policy.Error(text))
 	}
 	if !result.core.walked && slices.ContainsFunc(result.errors, asksForInit) {
+		if s.folder.NeedsOpenTofu() {
+			// Terraform's own advice would rewrite the lock file.
+			return errors.New("this directory is for OpenTofu, and the program is Terraform; name tofu with --binary")
+		}
 		return fmt.Errorf("%w: %s", ErrUninitialised, strings.Join(failures, "\n"))
 	}
 	for _, text := range failures {
@@ -81,13 +87,13 @@ func (s *session) recordPlan(ctx context.Context) error {
 				"the plan runs remotely, or none of its resources belongs to that provider", swap.Provider.Short())
 		}
 	}
-	s.recordOutcome(ctx, result.core, form == asText)
+	s.recordOutcome(ctx, result.ending, form == asText)
 	return nil
 }
 
 // recordOutcome adds what there is to know of a plan that has succeeded.
-func (s *session) recordOutcome(ctx context.Context, core *coreLog, fromText bool) {
-	callsWereDue := len(s.proxies) > 0 && core.planned > 0
+func (s *session) recordOutcome(ctx context.Context, ended *ending, fromText bool) {
+	callsWereDue := len(s.proxies) > 0 && ended.core.planned > 0
 	if s.calls.count.Load() == 0 && (fromText || callsWereDue) {
 		s.journal.notice("The recorder saw no provider call: the plan ran remotely, this Terraform ignores the proxy, " +
 			"or no resource needed one. The report rests on the log and the plan alone.")
@@ -96,8 +102,8 @@ func (s *session) recordOutcome(ctx context.Context, core *coreLog, fromText boo
 	for _, proxy := range s.proxies {
 		proxy.Rest()
 	}
-	if ran, _ := terraform.ParseArgs(core.args, nil); ran.Out != "" {
-		s.recordPlanJSON(ctx, ran, core.tool)
+	if ran := s.proxied().AsPlanned(ended.process, ended.core.args); ran.Args.Out != "" {
+		s.recordPlanJSON(ctx, ran, ended.core.tool)
 	}
 }
 
@@ -121,15 +127,20 @@ func (s *session) proxied() terraform.Invocation {
 }
 
 // runPlan runs a plan whose output is for tftrace alone.
-func (s *session) runPlan(ctx context.Context, form outputForm) (*attempt, error) {
+func (s *session) runPlan(ctx context.Context, form outputForm, options []string) (*attempt, error) {
 	var text, stderr bytes.Buffer
 	events, eventWriter := io.Pipe()
 	result := &attempt{}
 	var reading sync.WaitGroup
 	reading.Go(func() { result.read(events, s.journal) })
-	s.calls.tagging.Store(form == asJSON)
-	args := []string{"-input=false", "-no-color", string(form)}
-	ended, err := s.runLogged(ctx, args, func(command *exec.Cmd) {
+	s.calls.tagger.Store(nil)
+	if form == asJSON {
+		s.calls.tagger.Store(newTagger(largestFile(s.folder)))
+	}
+	options = slices.Concat([]string{"-input=false", "-no-color", string(form)}, options)
+	ended, err := s.runLogged(ctx, options, func(command *exec.Cmd) {
+		// A wrapper may ask for a code there, and a var file may be a link to it.
+		command.Stdin = os.Stdin
 		command.Stdout, command.Stderr = eventWriter, &stderr
 		if form == asText {
 			command.Stdout = &text
@@ -140,7 +151,7 @@ func (s *session) runPlan(ctx context.Context, form outputForm) (*attempt, error
 	if err != nil {
 		return nil, err
 	}
-	result.core = ended.core
+	result.ending = ended
 	if text.Len() > 0 {
 		fmt.Fprintln(s.journal, text.String())
 	}
@@ -157,9 +168,10 @@ const statusChanges = 2
 
 // ending is how a process of `plan` ended, with what its log said.
 type ending struct {
-	core   *coreLog
-	exit   error
-	status int
+	process *terraform.Process
+	core    *coreLog
+	exit    error
+	status  int
 }
 
 // runLogged has core log to a file, which keeps the log apart from the errors on standard error.
@@ -173,11 +185,17 @@ func (s *session) runLogged(ctx context.Context, args []string, connect func(*ex
 	// Failing to write the recording interrupts the plan.
 	tasks, ctx := errgroup.WithContext(ctx)
 	core := &coreLog{journal: s.journal, policy: s.policy, progress: s.Progress}
-	command := s.proxied().PlanCommand(ctx, args...)
-	s.Logger.Debug("running", "program", s.folder.Binary, "command", "plan")
-	command.Env = append(command.Env, "TF_LOG=trace", "TF_LOG_PATH="+logFile.Name())
-	terraform.InterruptOnce(command, core.stopping.Load)
-	connect(command)
+	plan := s.proxied()
+	if s.callerLog == nil {
+		plan = plan.WithoutLogs()
+		plan.Env = plan.Env.With("TF_LOG=trace", "TF_LOG_PATH="+logFile.Name())
+	} else {
+		plan.Env = plan.Env.With(terraform.ExtraLogVariable + "=" + logFile.Name())
+	}
+	s.Logger.Debug("planning", "program", plan.Binary)
+	command := plan.PlanCommand(ctx, args...)
+	command.Stopping = core.stopping.Load
+	connect(command.Cmd)
 	if err := command.Start(); err != nil {
 		return nil, fmt.Errorf("cannot run %s: %w", s.folder.Command(), err)
 	}
@@ -186,7 +204,7 @@ func (s *session) runLogged(ctx context.Context, args []string, connect func(*ex
 	tasks.Go(func() error { return core.copy(logFile, finished) })
 	exit := command.Wait()
 	close(finished)
-	ended := &ending{core: core, exit: exit, status: terraform.ExitStatus(command.ProcessState)}
+	ended := &ending{process: command, core: core, exit: exit, status: terraform.ExitStatus(command.ProcessState)}
 	return ended, cmp.Or(tasks.Wait(), checkRoom(s.scratch))
 }
 
@@ -196,12 +214,11 @@ func explain(exit error, stderr string) string {
 }
 
 // recordPlanJSON adds the saved plan. The recording is of use without it, so a failure is only a notice.
-func (s *session) recordPlanJSON(ctx context.Context, ran terraform.Args, tool evidence.Tool) {
-	args := []string{"-json", "-no-color"}
-	if showTakesVariables(tool) {
-		args = append(args, ran.VarOptions()...)
+func (s *session) recordPlanJSON(ctx context.Context, ran terraform.Invocation, tool evidence.Tool) {
+	if !showTakesVariables(tool) {
+		ran.Args.Vars = nil
 	}
-	document, err := s.proxied().Run(ctx, "show", append(args, ran.Out)...)
+	document, err := ran.ShowPlan(ctx, ran.Args.Out)
 	if err == nil {
 		document, err = trimPlan(string(document))
 	}
@@ -209,6 +226,7 @@ func (s *session) recordPlanJSON(ctx context.Context, ran terraform.Args, tool e
 		s.journal.notice(fmt.Sprintf("The plan's sensitivity marks were not recorded, because `%s show -json` failed: %s",
 			s.folder.Command(), strings.Join(strings.Fields(s.policy.Error(err.Error())), " ")))
 	}
+	s.clean = err == nil && isClean(document)
 	s.journal.plan(document)
 }
 

@@ -3,7 +3,6 @@ package recorder
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -16,8 +15,7 @@ var keptWhole = []string{
 }
 
 // trimPlan keeps of `show -json` what diagnosis reads.
-func trimPlan(output string) ([]byte, error) {
-	document := withoutWrapperLines(output)
+func trimPlan(document string) ([]byte, error) {
 	if !gjson.Valid(document) || !gjson.Get(document, "format_version").Exists() {
 		return nil, errors.New("its output is no plan")
 	}
@@ -42,14 +40,15 @@ func trimPlan(output string) ([]byte, error) {
 	}), nil
 }
 
-// withoutWrapperLines drops what a CI wrapper prints before and after the plan, which is one line.
-func withoutWrapperLines(output string) string {
-	for line := range strings.Lines(output) {
-		if strings.HasPrefix(line, `{"format_version"`) && gjson.Valid(line) {
-			return line
+// isClean reports whether a plan has no change to a resource and no drift.
+func isClean(plan []byte) bool {
+	for _, resource := range gjson.GetBytes(plan, "resource_changes").ForEach {
+		isMoved := resource.Get("previous_address").Exists() || resource.Get("change.importing").Exists()
+		if isMoved || resource.Get("change.actions.0").Str != "no-op" {
+			return false
 		}
 	}
-	return output
+	return !gjson.GetBytes(plan, "resource_drift.0").Exists()
 }
 
 // appendWithoutLiterals copies the configuration's structure and references. Its literals include

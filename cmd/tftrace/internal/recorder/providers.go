@@ -30,7 +30,7 @@ func (s *session) startProxies() error {
 	attached := map[string]json.RawMessage{}
 	if own := s.folder.Env.Get(reattachVariable); own != "" {
 		if err := json.Unmarshal([]byte(own), &attached); err != nil || attached == nil {
-			return fmt.Errorf("%s is no JSON object; mend or unset it", reattachVariable)
+			return fmt.Errorf("%s is no JSON object; fix or unset it", reattachVariable)
 		}
 	}
 	releases, err := s.chooseReleases(attached)
@@ -63,9 +63,12 @@ func (s *session) startProxies() error {
 func (s *session) proxyConfig(chosen release, name string) provider.ProxyConfig {
 	settings := provider.ProxyConfig{
 		Executable: chosen.executable, Dir: s.folder.Dir, Env: s.folder.Env,
-		AdaptEnv:  func(core []string) []string { return providerEnv(core, s.folder.Env) },
+		AdaptEnv:  func(core []string) []string { return providerEnv(core, s.folder.Env, s.callerLog != nil) },
 		SocketDir: s.scratch, Name: name, Log: providerLog{s.journal, s.policy},
 		Observe: func(exchange provider.Exchange) provider.Message { return s.calls.observe(chosen.provider, exchange) },
+	}
+	if s.callerLog != nil {
+		settings.UnfilteredLog = s.callerLog.providers
 	}
 	if s.Answers != nil {
 		settings.Relocator = s.Relocator

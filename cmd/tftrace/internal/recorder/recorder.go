@@ -10,7 +10,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 
 	"github.com/hashicorp/go-hclog"
@@ -62,17 +61,20 @@ type session struct {
 	calls   *calls
 	proxies map[address.Provider]*provider.Proxy
 	// reattach is the value of TF_REATTACH_PROVIDERS.
-	reattach string
+	reattach  string
+	callerLog *callerLog
+	// clean is set once the saved plan has shown no change and no drift.
+	clean bool
 }
 
 // Record runs the plan and writes its recording to log. A plan that fails is part of the recording;
 // an error means that it could not be run or written, or that ctx ended.
 func Record(ctx context.Context, options Options, log io.Writer) error {
-	folder, err := options.Invocation.Open()
+	folder, err := options.Invocation.WithoutStepOutputs().Open()
 	if err != nil {
 		return err
 	}
-	s := newSession(options, folder, newJournal(log, ""))
+	s := newSession(options, folder, newJournal(log))
 	return s.record(ctx, s.recordPlan)
 }
 
@@ -87,9 +89,9 @@ func newSession(options Options, folder *terraform.WorkingDir, journal *journal)
 
 // record runs plan while the proxies serve, and ends the recording.
 func (s *session) record(ctx context.Context, plan func(context.Context) error) (err error) {
-	s.scratch, err = makeScratch()
+	s.scratch, err = terraform.MakeTempDir()
 	if err != nil {
-		return fmt.Errorf("cannot make a temporary folder: %w", err)
+		return err
 	}
 	defer func() { _ = os.RemoveAll(s.scratch) }()
 	defer s.Answers.endPlan()
@@ -116,21 +118,6 @@ func (o Options) withDefaults() Options {
 		o.Logger = hclog.NewNullLogger()
 	}
 	return o
-}
-
-// maxTempDir leaves room for our folder and a socket's name within the 104 bytes that macOS allows a socket's path.
-const maxTempDir = 60
-
-// makeScratch makes a private folder for the sockets, core's log and the plan file.
-func makeScratch() (string, error) {
-	parent, err := filepath.Abs(os.TempDir())
-	if err != nil {
-		return "", err
-	}
-	if len(parent) > maxTempDir && runtime.GOOS != "windows" {
-		parent = "/tmp"
-	}
-	return os.MkdirTemp(parent, "tftrace")
 }
 
 // checkRoom finds a full disk, on which Terraform cuts its log and its plan file short without a word.

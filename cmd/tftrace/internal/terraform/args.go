@@ -34,7 +34,7 @@ type VarOption struct {
 	File string
 	// Assignment is the NAME=VALUE of a -var.
 	Assignment string
-	// Piped is the content of a file that could be read only once. File then names a pipe that repeats it.
+	// Piped is the content of a File that is a pipe, and so must not be opened again. It is nil for any other.
 	Piped []byte
 
 	fromEnv bool
@@ -168,18 +168,12 @@ func (a Args) Without(names ...string) Args {
 	return a
 }
 
-// VarOptions returns each -var and -var-file as one word.
-func (a Args) VarOptions() []string {
+// list returns the words that follow `plan`, those of Vars first.
+func (a Args) list() []string {
 	var words []string
 	for _, variable := range a.Vars {
 		words = append(words, variable.option())
 	}
-	return words
-}
-
-// list returns the words that follow `plan`.
-func (a Args) list() []string {
-	words := a.VarOptions()
 	if a.Out != "" {
 		words = append(words, "-out="+a.Out)
 	}
@@ -196,15 +190,23 @@ func (a Args) commandLine(env Env) ([]string, Env) {
 		return a.typed, env
 	}
 	env = env.Without(planArgsVariable, allArgsVariable)
-	var quoted []string
-	for len(a.Vars) > 0 && a.Vars[0].fromEnv {
-		quoted = append(quoted, "'"+strings.ReplaceAll(a.Vars[0].option(), "'", `'\''`)+"'")
-		a.Vars = a.Vars[1:]
+	count := 0
+	for count < len(a.Vars) && a.Vars[count].fromEnv {
+		count++
 	}
-	if quoted != nil {
-		env = env.With(planArgsVariable + "=" + strings.Join(quoted, " "))
+	if count > 0 {
+		env = env.With(planArgsVariable + "=" + quoted(a.Vars[:count]))
 	}
-	return a.list(), env
+	return a.list()[count:], env
+}
+
+// quoted writes options as the value of TF_CLI_ARGS.
+func quoted(variables []VarOption) string {
+	var words []string
+	for _, variable := range variables {
+		words = append(words, "'"+strings.ReplaceAll(variable.option(), "'", `'\''`)+"'")
+	}
+	return strings.Join(words, " ")
 }
 
 // WithoutVarValues returns a logged command line with the value of each -var blanked: "-var", "a=b" becomes "-var", "a=".

@@ -14,8 +14,8 @@ import (
 
 // Catalog lists a provider's versions from the places that `init` would install it from. It downloads no provider.
 type Catalog struct {
-	// dir is the root module, at which a relative path in the settings starts.
-	dir       string
+	// dir is the root module, at which a relative path in the settings starts. The program starts in cwd.
+	dir, cwd  string
 	settings  CLIConfig
 	pluginDir string
 	hosts     hosts
@@ -23,8 +23,8 @@ type Catalog struct {
 
 // NewCatalog looks in pluginDir alone or, when that is empty, wherever the CLI configuration says.
 func NewCatalog(folder *WorkingDir, pluginDir string) Catalog {
-	settings := LoadCLIConfig(folder.OpenTofu())
-	return Catalog{dir: folder.Dir, settings: settings, pluginDir: pluginDir, hosts: newHosts(settings)}
+	settings := folder.CLIConfig()
+	return Catalog{dir: folder.Dir, cwd: folder.Cwd, settings: settings, pluginDir: pluginDir, hosts: newHosts(settings)}
 }
 
 // Versions lists those that exist for this platform, in no order.
@@ -84,7 +84,7 @@ func (c Catalog) methods(provider address.Provider) []InstallationMethod {
 func (c Catalog) impliedMethods(provider address.Provider) []InstallationMethod {
 	// The tools look where they were started. Under -chdir, that is not the root module, where `init` may have been run.
 	vendored := filepath.Join("terraform.d", "plugins")
-	here, _ := filepath.Abs(vendored)
+	here := filepath.Join(c.cwd, vendored)
 	var methods []InstallationMethod
 	for _, mirror := range slices.Concat([]string{here, filepath.Join(c.dir, vendored)}, c.settings.places.impliedMirrors()) {
 		if len(inFolder(mirror, provider)) > 0 {

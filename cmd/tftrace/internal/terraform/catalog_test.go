@@ -75,7 +75,7 @@ func TestCatalog(t *testing.T) {
 			t.Fatal(err)
 		}
 		t.Setenv("TF_CLI_CONFIG_FILE", file)
-		catalog := NewCatalog(&WorkingDir{Dir: filepath.Dir(mirror)}, test.pluginDir)
+		catalog := NewCatalog(&WorkingDir{Invocation: Invocation{Env: os.Environ()}, Dir: filepath.Dir(mirror)}, test.pluginDir)
 		catalog.hosts.Transport = server.Client().Transport
 		got, err := catalog.Versions(t.Context(), provider)
 		slices.Sort(got)

@@ -51,11 +51,19 @@ type CLIConfig struct {
 	helper           credentialsHelper
 }
 
-// LoadCLIConfig reads the files that the tool would read. It passes over a broken one, which the tool itself reports.
-func LoadCLIConfig(openTofu bool) CLIConfig {
-	config := CLIConfig{places: userPlaces{openTofu}, logins: byHost{}, services: byHost{}}
-	for _, name := range config.places.configFiles() {
-		content, err := text.ReadFile(name, maxCLIConfigSize)
+// CLIConfig reads the files that the program would read. It skips a broken one, which the program itself reports.
+func (w *WorkingDir) CLIConfig() CLIConfig {
+	return loadCLIConfig(userPlaces{w.OpenTofu(), w.Env}, w.Cwd, w.piped)
+}
+
+func loadCLIConfig(places userPlaces, cwd string, piped map[string][]byte) CLIConfig {
+	config := CLIConfig{places: places, logins: byHost{}, services: byHost{}}
+	for _, name := range places.configFiles() {
+		content, isPiped := piped[name]
+		var err error
+		if path := absolute(cwd, name); !isPiped && !isPipe(path) {
+			content, err = text.ReadFile(path, maxCLIConfigSize)
+		}
 		if err != nil {
 			continue
 		}

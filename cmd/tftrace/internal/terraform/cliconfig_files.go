@@ -12,19 +12,22 @@ import (
 )
 
 // userPlaces says where a tool keeps a user's own files. Only OpenTofu looks for its configuration in the XDG folders.
-type userPlaces struct{ openTofu bool }
+type userPlaces struct {
+	openTofu bool
+	env      Env
+}
 
 // configFiles lists the configuration files in the order that they are read.
 func (p userPlaces) configFiles() []string {
-	if named := cmp.Or(os.Getenv("TF_CLI_CONFIG_FILE"), os.Getenv("TERRAFORM_CONFIG")); named != "" {
+	if named := cmp.Or(p.env.Get(cliConfigVariable), p.env.Get("TERRAFORM_CONFIG")); named != "" {
 		return []string{named}
 	}
-	mainFile := inHome(".terraformrc", "terraform.rc")
+	mainFile := p.inHome(".terraformrc", "terraform.rc")
 	if p.openTofu {
-		mainFile = firstExisting(inHome(".tofurc", "tofu.rc"), mainFile, p.inXDG("XDG_CONFIG_HOME", "tofurc"))
+		mainFile = firstExisting(p.inHome(".tofurc", "tofu.rc"), mainFile, p.inXDG("XDG_CONFIG_HOME", "tofurc"))
 	}
 	found := []string{mainFile}
-	dir := firstExisting(inHome(".terraform.d", "terraform.d"), p.inXDG("XDG_CONFIG_HOME", ""))
+	dir := firstExisting(p.inHome(".terraform.d", "terraform.d"), p.inXDG("XDG_CONFIG_HOME", ""))
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		if strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".json"), ".tfrc") {
@@ -36,7 +39,7 @@ func (p userPlaces) configFiles() []string {
 
 // pluginDirs hold credentials helpers, and are implied mirrors.
 func (p userPlaces) pluginDirs() []string {
-	dirs := []string{filepath.Join(inHome(".terraform.d", "terraform.d"), "plugins")}
+	dirs := []string{filepath.Join(p.inHome(".terraform.d", "terraform.d"), "plugins")}
 	if xdg := p.inXDG("XDG_DATA_HOME", "plugins"); xdg != "" {
 		dirs = append(dirs, xdg)
 	}
@@ -50,18 +53,17 @@ func (p userPlaces) impliedMirrors() []string {
 
 // inXDG returns a path in OpenTofu's folder below the one that the variable names, or "" where that does not apply.
 func (p userPlaces) inXDG(variable, name string) string {
-	if !p.openTofu || runtime.GOOS == "windows" || os.Getenv(variable) == "" {
+	if !p.openTofu || runtime.GOOS == "windows" || p.env.Get(variable) == "" {
 		return ""
 	}
-	return filepath.Join(os.Getenv(variable), "opentofu", name)
+	return filepath.Join(p.env.Get(variable), "opentofu", name)
 }
 
-func inHome(unixName, windowsName string) string {
+func (p userPlaces) inHome(unixName, windowsName string) string {
 	if runtime.GOOS == "windows" {
-		return filepath.Join(os.Getenv("APPDATA"), windowsName)
+		return filepath.Join(p.env.Get("APPDATA"), windowsName)
 	}
-	home, _ := os.UserHomeDir()
-	return filepath.Join(home, unixName)
+	return filepath.Join(p.env.Get("HOME"), unixName)
 }
 
 func firstExisting(paths ...string) string {

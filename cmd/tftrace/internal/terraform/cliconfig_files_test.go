@@ -51,7 +51,7 @@ func TestWhichConfigurationFilesAreRead(t *testing.T) {
 			files[file] = ""
 		}
 		home := homeWith(t, files)
-		if got := strings.ReplaceAll(strings.Join(userPlaces{test.openTofu}.configFiles(), " "), home+"/", ""); got != test.want {
+		if got := strings.ReplaceAll(strings.Join(userPlaces{test.openTofu, os.Environ()}.configFiles(), " "), home+"/", ""); got != test.want {
 			t.Errorf("%s: got %s, want %s", name, got, test.want)
 		}
 	}
@@ -67,7 +67,7 @@ func TestImpliedMirrors(t *testing.T) {
 	}
 	home := homeWith(t, files)
 	for binary, want := range map[string]string{"terraform": "1.0.0 2.0.0 3.0.0 4.0.0", "tofu": "1.0.0 2.0.0 3.0.0 4.0.0 5.0.0"} {
-		folder := &WorkingDir{Invocation: Invocation{Binary: binary}, Dir: filepath.Join(home, "stack")}
+		folder := &WorkingDir{Invocation: Invocation{Binary: filepath.Join(home, binary), Env: os.Environ()}, Dir: filepath.Join(home, "stack")}
 		got, err := NewCatalog(folder, "").Versions(t.Context(), "localhost/acme/lab")
 		slices.Sort(got)
 		if err != nil || strings.Join(got, " ") != want {
@@ -83,7 +83,7 @@ func TestNewestCredentialsHelperIsAskedLast(t *testing.T) {
 		".terraform.d/plugins/terraform-credentials-safe_v1.9.0":  strings.Replace(script, "RELEASE", "old", 1),
 		".terraform.d/plugins/terraform-credentials-safe_v1.10.0": strings.Replace(script, "RELEASE", "new", 1),
 	})
-	credentials := LoadCLIConfig(false).credentials()
+	credentials := loadCLIConfig(userPlaces{env: os.Environ()}, "", nil).credentials()
 	fromFile, _ := credentials.ForHost("a.example")
 	fromHelper, err := credentials.ForHost("b.example")
 	if err != nil || fromFile.Token() != "from the file" || fromHelper.Token() != "new --quiet get b.example" {
@@ -102,7 +102,7 @@ func TestOnlyOverridesAreLeftOut(t *testing.T) {
 		  direct { exclude = ["acme/*"] }
 		}`)
 	got := load(t, string(want.withoutOverrides()))
-	want.Overridden = nil
+	want.Overridden, want.places.env, got.places.env = nil, nil, nil
 	if diff := cmp.Diff(want, got, cmp.AllowUnexported(CLIConfig{}, userPlaces{})); diff != "" || len(got.services) != 1 {
 		t.Errorf("%s\n%+v", diff, got)
 	}

@@ -16,7 +16,7 @@ func load(t *testing.T, text string) CLIConfig {
 		t.Fatal(err)
 	}
 	t.Setenv("TF_CLI_CONFIG_FILE", file)
-	return LoadCLIConfig(false)
+	return loadCLIConfig(userPlaces{env: os.Environ()}, "", nil)
 }
 
 func TestInstallationMethods(t *testing.T) {

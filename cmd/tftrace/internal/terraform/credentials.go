@@ -28,7 +28,7 @@ type credentialsHelper struct {
 
 // credentials asks the environment first, then the configuration files, and then the helper.
 func (c CLIConfig) credentials() auth.CredentialsSource {
-	sources := auth.Credentials{auth.StaticCredentialsSource(environmentLogins()), auth.StaticCredentialsSource(c.logins)}
+	sources := auth.Credentials{auth.StaticCredentialsSource(environmentLogins(c.places.env)), auth.StaticCredentialsSource(c.logins)}
 	if program := c.helper.find(c.places); program != "" {
 		sources = append(sources, auth.CachingCredentialsSource(auth.HelperProgramCredentialsSource(program, c.helper.Args...)))
 	}
@@ -36,10 +36,10 @@ func (c CLIConfig) credentials() auth.CredentialsSource {
 }
 
 // environmentLogins reads the TF_TOKEN_ variables, in whose names _ stands for a dot and __ for a hyphen.
-func environmentLogins() byHost {
+func environmentLogins(env Env) byHost {
 	found := byHost{}
 	asHost := strings.NewReplacer("__", "-", "_", ".")
-	for _, variable := range os.Environ() {
+	for _, variable := range env {
 		name, token, _ := strings.Cut(variable, "=")
 		if spelled, isToken := strings.CutPrefix(name, "TF_TOKEN_"); isToken {
 			found.add(asHost.Replace(spelled), map[string]any{"token": token})

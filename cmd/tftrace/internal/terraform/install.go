@@ -96,7 +96,7 @@ func (w *WorkingDir) Install(ctx context.Context, release Release, dir string) (
 		args = append(args, "-plugin-dir="+mirror)
 	}
 	// The program starts where the user's does, so that a version manager chooses the same version.
-	installer := Invocation{Binary: w.Binary, Cwd: w.Cwd, Args: Args{Chdir: dir}}
+	installer := Invocation{Binary: w.Binary, Cwd: w.Cwd, Args: Args{Chdir: dir}, piped: w.piped}
 	// These describe the user's own directory.
 	installer.Env = w.Env.Without("TF_DATA_DIR", "TF_WORKSPACE", "TF_REATTACH_PROVIDERS")
 	if catalog.settings.Overrides(release.Provider) {

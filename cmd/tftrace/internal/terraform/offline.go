@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"cmp"
 	"context"
 )
 
@@ -17,12 +18,13 @@ type OfflinePlan struct {
 // PlanOffline runs `init` and `plan -refresh=false`, and returns the plan as `show -json` prints it.
 func (w *WorkingDir) PlanOffline(ctx context.Context, plan OfflinePlan) ([]byte, error) {
 	const planFile = "offline.tfplan"
-	offline := Invocation{Binary: w.Binary, Cwd: plan.Dir, Env: plan.Env}
+	// A version manager cannot work without the user's environment.
+	offline := Invocation{Binary: cmp.Or(w.identity().executable, w.Binary), Cwd: plan.Dir, Env: plan.Env}
 	if _, err := offline.Run(ctx, "init", "-input=false", "-no-color", "-plugin-dir="+plan.PluginDir); err != nil {
 		return nil, err
 	}
 	if _, err := offline.Run(ctx, "plan", "-input=false", "-no-color", "-refresh=false", "-out="+planFile); err != nil {
 		return nil, err
 	}
-	return offline.Run(ctx, "show", "-json", "-no-color", planFile)
+	return offline.ShowPlan(ctx, planFile)
 }

@@ -20,7 +20,13 @@ var hasTerminal = sync.OnceValue(func() bool {
 
 func isolate(command *exec.Cmd) { command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
 
-func interrupt(process *os.Process) error { return process.Signal(os.Interrupt) }
+// interrupt reaches the whole of a group of the program's own, as Ctrl-C would: tenv, for one, passes no signal on.
+func interrupt(process *os.Process) error {
+	if hasTerminal() {
+		return process.Signal(os.Interrupt)
+	}
+	return syscall.Kill(-process.Pid, syscall.SIGINT)
+}
 
 // relay passes a signal on to a command of the user's. A group of its own gets it whole, as from a terminal,
 // since a shell passes nothing on. In tftrace's group, what the keyboard sends has reached it already.

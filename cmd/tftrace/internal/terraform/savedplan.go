@@ -27,7 +27,7 @@ const maxSavedPlan = 128 << 20
 // SavedPlan is the file that `plan -out` writes.
 type SavedPlan struct {
 	content []byte
-	// openTofu is set when its lock file names OpenTofu's registry.
+	// openTofu is set when its lock file is OpenTofu's.
 	openTofu bool
 }
 
@@ -51,25 +51,24 @@ func ReadSavedPlan(file io.Reader) (*SavedPlan, error) {
 	// Before 1.0 a plan has no lock file.
 	if lock, err := archive.Open(config.LockFileName); err == nil {
 		defer lock.Close()
-		const enough = 1 << 20
-		text, _ := io.ReadAll(io.LimitReader(lock, enough))
-		plan.openTofu = bytes.Contains(text, []byte(`provider "registry.opentofu.org/`))
+		text, _ := io.ReadAll(io.LimitReader(lock, maxLockFile))
+		plan.openTofu = isOpenTofuLock(text)
 	}
 	return plan, nil
 }
 
 // JSON runs `show -json` in the first of the folders in which that works: one that is initialised for the plan.
-// An empty binary means terraform and tofu in turn, the likelier first.
+// An empty Binary means terraform and tofu in turn, the likelier first.
 func (p *SavedPlan) JSON(ctx context.Context, where Invocation, dirs ...string) (text []byte, dir string, err error) {
 	binary := where.Binary
-	binaries := []string{"terraform", "tofu"}
+	binaries := slices.Clone(programNames)
 	if p.openTofu {
 		slices.Reverse(binaries)
 	}
 	advice := fmt.Sprintf("it is a saved plan, which only %[1]s can decode. In the folder that it was made in, run "+
 		"`%[1]s init` if need be, then `%[1]s show -json PLANFILE > plan.json`, and give tftrace that file", binaries[0])
 	binaries = slices.DeleteFunc(binaries, func(name string) bool {
-		_, err := findBinary(name)
+		_, err := where.lookPath(name)
 		return err != nil
 	})
 	// With none installed, the attempt fails and says so.
@@ -77,7 +76,7 @@ func (p *SavedPlan) JSON(ctx context.Context, where Invocation, dirs ...string) 
 		binaries = []string{binary}
 	}
 	// The CLI reads the plan from a file, and the plan may have come through a pipe.
-	private, err := os.MkdirTemp("", "tftrace-")
+	private, err := MakeTempDir()
 	if err != nil {
 		return nil, "", err
 	}
@@ -108,7 +107,7 @@ func showJSON(ctx context.Context, show Invocation, path string) ([]byte, error)
 	if err != nil {
 		return nil, err
 	}
-	text, err := dir.Run(ctx, "show", "-json", "-no-color", path)
+	text, err := dir.ShowPlan(ctx, path)
 	if failure, ok := errors.AsType[*RunError](err); ok {
 		return nil, fmt.Errorf("%s said: %s", dir.Command(), failure.Summary())
 	}

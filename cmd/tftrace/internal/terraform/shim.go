@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -15,14 +16,9 @@ import (
 // A shim is tftrace itself under the name terraform or tofu, in a folder that stands first on another command's PATH.
 // All that it needs lies in that folder, so it works under a wrapper that keeps nothing of the environment but PATH.
 const (
-	shimFolder       = "tftrace-shims"
+	shimDir          = "tftrace-shims"
 	shimSettingsFile = "settings.json"
 )
-
-var programNames = []string{"terraform", "tofu"}
-
-// terragruntVariables name the program that Terragrunt runs; the second is the older spelling.
-var terragruntVariables = []string{"TG_TF_PATH", "TERRAGRUNT_TFPATH"}
 
 // Shim is what a shim is told.
 type Shim struct {
@@ -34,54 +30,113 @@ type Shim struct {
 	Replaced map[string]string
 }
 
-// InstallShims puts shims below dir, and returns the environment under which a command finds them.
-// With a binary, the shim of its kind runs that, and Terragrunt is told to use it.
-func InstallShims(dir, recordings, binary string) ([]string, error) {
-	// Terragrunt prefers tofu wherever it finds one, so a program that is not there gets no shim.
-	present := slices.DeleteFunc(slices.Clone(programNames), func(name string) bool {
-		_, err := exec.LookPath(name)
-		return err != nil
-	})
-	onPath := filepath.Join(dir, shimFolder)
-	if err := writeShims(onPath, Shim{Recordings: recordings}, present...); err != nil {
+// Shims is a command of the user's, ready to run with shims for Terraform.
+type Shims struct {
+	words []string
+	cwd   string
+	env   Env
+	// log is the file to which a Terraform logs that was started without a shim.
+	log string
+}
+
+// InstallShims puts shims below dir, which also takes their recordings, for a command that starts as where says.
+// With a Binary, the shim of its kind runs that, and Terragrunt is told to use it.
+func InstallShims(dir string, where Invocation, command []string) (*Shims, error) {
+	shims := &Shims{words: slices.Clone(command), cwd: where.Cwd, log: filepath.Join(dir, unshimmedLog)}
+	if err := os.WriteFile(shims.log, nil, 0o600); err != nil {
 		return nil, err
 	}
-	path := []string{onPath, os.Getenv("PATH")}
-	env := os.Environ()
+	// Terragrunt prefers tofu wherever it finds one, so a program that is not there gets no shim.
+	present := slices.DeleteFunc(slices.Clone(programNames), func(name string) bool {
+		_, err := where.lookPath(name)
+		return err != nil
+	})
+	onPath := filepath.Join(dir, shimDir)
+	if err := writeShims(onPath, Shim{Recordings: dir}, present...); err != nil {
+		return nil, err
+	}
+	path := []string{onPath, where.Env.Get("PATH")}
+	shims.env = where.Env.With(ExtraLogVariable + "=" + shims.log)
 
-	named := Shim{Recordings: recordings, Replaced: map[string]string{}}
-	for _, variable := range terragruntVariables {
-		if users := os.Getenv(variable); users != "" || binary != "" {
+	named, err := namedShim(dir, where, command[0])
+	if err != nil {
+		return nil, err
+	}
+	if named.Program != "" {
+		byName := filepath.Join(dir, "named", shimDir)
+		names := shimNames(where, named.Program)
+		if err := writeShims(byName, named, names...); err != nil {
+			return nil, err
+		}
+		for variable := range named.Replaced {
+			shims.env = shims.env.With(variable + "=" + filepath.Join(byName, names[0]+executableSuffix))
+		}
+		if where.Binary != "" {
+			path = slices.Insert(path, 0, byName)
+		}
+	}
+	shims.env = shims.env.With("PATH=" + strings.Join(path, string(os.PathListSeparator)))
+	return shims, shims.shimCommand(dir, where)
+}
+
+// namedShim is for the program that --binary names, or else Terragrunt's variables. It has no Program without either.
+func namedShim(recordings string, where Invocation, command string) (named Shim, err error) {
+	named = Shim{Recordings: recordings, Replaced: map[string]string{}}
+	for _, variable := range []string{terragruntVariable, oldTerragruntVariable} {
+		if users := where.Env.Get(variable); users != "" {
 			named.Program = cmp.Or(named.Program, users)
 			named.Replaced[variable] = users
 		}
 	}
-	byName := filepath.Join(dir, "named", shimFolder)
-	if binary != "" {
-		program, err := findBinary(binary)
-		if err != nil {
-			return nil, err
-		}
-		named.Program = program
-		path = slices.Insert(path, 0, byName)
-		// Terragrunt warns of the older spelling.
-		if older := terragruntVariables[1]; named.Replaced[older] == "" {
-			delete(named.Replaced, older)
-		}
+	if where.Binary == "" {
+		return named, nil
 	}
-	if named.Program != "" {
-		name := "terraform"
-		if namedLikeOpenTofu(named.Program) {
-			name = "tofu"
-		}
-		if err := writeShims(byName, named, name); err != nil {
-			return nil, err
-		}
-		for variable := range named.Replaced {
-			env = append(env, variable+"="+filepath.Join(byName, name+executableSuffix))
-		}
+	named.Replaced[terragruntVariable] = where.Env.Get(terragruntVariable)
+	if where.hasOldTerragrunt(command) {
+		named.Replaced[oldTerragruntVariable] = where.Env.Get(oldTerragruntVariable)
 	}
-	return append(env, "PATH="+strings.Join(path, string(os.PathListSeparator))), nil
+	named.Program, err = where.findBinary()
+	return named, err
+}
+
+// shimNames returns the names by which a command may ask for the program: for what it is, and for what it is called.
+func shimNames(where Invocation, program string) []string {
+	nameOf := map[bool]string{false: "terraform", true: "tofu"}
+	called := nameOf[namedLikeOpenTofu(program)]
+	var err error
+	if where.Binary, err = where.lookPath(program); err != nil {
+		return []string{called}
+	}
+	return slices.Compact([]string{nameOf[where.identity().openTofu], called})
+}
+
+// terraformName matches terraform, tofu, and names with a version such as Atlantis's terraform1.9.8.
+var terraformName = regexp.MustCompile(`^(terraform|tofu)([-_]?v?[0-9][0-9.]*)?(\.exe)?$`)
+
+// shimCommand has a shim run in place of a command that is itself Terraform, under whatever path.
+func (s *Shims) shimCommand(dir string, where Invocation) error {
+	match := terraformName.FindStringSubmatch(filepath.Base(s.words[0]))
+	if match == nil {
+		return nil
+	}
+	name := match[1]
+	if s.words[0] == name {
+		// exec would look on this process's own PATH.
+		for _, onPath := range filepath.SplitList(s.env.Get("PATH")) {
+			if shim, err := exec.LookPath(filepath.Join(onPath, name)); err == nil && isShimDir(onPath) {
+				s.words[0] = shim
+				break
+			}
+		}
+		return nil
+	}
+	program, err := where.lookPath(s.words[0])
+	if err != nil {
+		return err
+	}
+	own := filepath.Join(dir, "command", shimDir)
+	s.words[0] = filepath.Join(own, name+executableSuffix)
+	return writeShims(own, Shim{Recordings: dir, Program: program}, name)
 }
 
 func writeShims(dir string, settings Shim, names ...string) error {
@@ -105,7 +160,7 @@ func writeShims(dir string, settings Shim, names ...string) error {
 // so that nothing it starts, a version manager included, can come back to one.
 func EnterShim(startedAs string) (*Shim, error) {
 	path := filepath.SplitList(os.Getenv("PATH"))
-	if slices.ContainsFunc(path, isShimFolder) {
+	if slices.ContainsFunc(path, isShimDir) {
 		if err := setPath(path); err != nil {
 			return nil, err
 		}
@@ -117,9 +172,9 @@ func EnterShim(startedAs string) (*Shim, error) {
 	own := filepath.Dir(startedAs)
 	position := slices.IndexFunc(path, func(dir string) bool {
 		_, err := os.Stat(filepath.Join(dir, name+executableSuffix))
-		return err == nil && isShimFolder(dir)
+		return err == nil && isShimDir(dir)
 	})
-	if !isShimFolder(own) {
+	if !isShimDir(own) {
 		if position < 0 {
 			return nil, nil
 		}
@@ -136,33 +191,26 @@ func EnterShim(startedAs string) (*Shim, error) {
 	}
 	if shim.Program == "" {
 		// What stands before the shim on PATH has had its turn, and may be what started it.
-		shim.Program = cmp.Or(firstIn(path[position+1:], name), name)
+		cwd, _ := os.Getwd()
+		shim.Program = cmp.Or(firstIn(cwd, path[position+1:], name), name)
 	}
 	shim.Program, err = exec.LookPath(shim.Program)
 	return shim, err
 }
 
-func isShimFolder(dir string) bool { return filepath.Base(dir) == shimFolder }
+func isShimDir(dir string) bool { return filepath.Base(dir) == shimDir }
 
 func setPath(path []string) error {
-	return os.Setenv("PATH", strings.Join(slices.DeleteFunc(slices.Clone(path), isShimFolder), string(os.PathListSeparator)))
-}
-
-func firstIn(path []string, name string) string {
-	for _, dir := range path {
-		// A relative entry counts for a shell, so it counts here.
-		candidate, _ := filepath.Abs(filepath.Join(dir, name))
-		if program, err := exec.LookPath(candidate); err == nil && !isShimFolder(dir) {
-			return program
-		}
-	}
-	return ""
+	return os.Setenv("PATH", strings.Join(slices.DeleteFunc(slices.Clone(path), isShimDir), string(os.PathListSeparator)))
 }
 
 func (s *Shim) restoreVariables() (err error) {
+	if os.Getenv(ExtraLogVariable) == filepath.Join(s.Recordings, unshimmedLog) {
+		err = os.Unsetenv(ExtraLogVariable)
+	}
 	for variable, users := range s.Replaced {
 		switch {
-		case !isShimFolder(filepath.Dir(os.Getenv(variable))):
+		case !isShimDir(filepath.Dir(os.Getenv(variable))):
 		case users == "":
 			err = errors.Join(err, os.Unsetenv(variable))
 		default:

@@ -4,6 +4,7 @@ package terraform
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -33,12 +34,11 @@ func programIn(t *testing.T, name string) string {
 // underShims gives the test the environment of a command under `tftrace run`.
 func underShims(t *testing.T) {
 	t.Helper()
-	env, err := InstallShims(t.TempDir(), "recordings", "")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, name := range []string{"PATH", "TG_TF_PATH"} {
-		t.Setenv(name, Env(env).Get(name))
+	shims, err := InstallShims(t.TempDir(), Invocation{Cwd: t.TempDir(), Env: os.Environ()}, []string{"make"})
+	must(t, err)
+	env := shims.env
+	for _, name := range []string{"PATH", "TG_TF_PATH", ExtraLogVariable} {
+		t.Setenv(name, env.Get(name))
 	}
 }
 
@@ -47,7 +47,7 @@ func TestAShimFindsTheNextProgramAndLeavesNoTrace(t *testing.T) {
 	t.Setenv("PATH", filepath.Dir(program))
 	t.Setenv("TG_TF_PATH", "")
 	underShims(t)
-	if tofu := firstIn(filepath.SplitList(os.Getenv("PATH")), "tofu"); tofu != "" || shimFor("tofu", nil) != "" {
+	if _, err := exec.LookPath("tofu"); err == nil {
 		t.Error("there is a tofu, which Terragrunt would prefer")
 	}
 	// A version manager has put itself first, and has passed the call on.
@@ -55,6 +55,9 @@ func TestAShimFindsTheNextProgramAndLeavesNoTrace(t *testing.T) {
 	shim, err := EnterShim("terraform")
 	if err != nil || shim == nil || shim.Program != program || os.Getenv("PATH") != manager+":"+filepath.Dir(program) {
 		t.Errorf("got %+v and %v, with PATH=%s", shim, err, os.Getenv("PATH"))
+	}
+	if log := os.Getenv(ExtraLogVariable); log != "" {
+		t.Errorf("the program would log to %s", log)
 	}
 	if again, err := EnterShim("terraform"); again != nil || err != nil {
 		t.Errorf("without the shims on PATH, got %+v and %v", again, err)

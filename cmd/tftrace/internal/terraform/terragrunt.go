@@ -1,38 +1,34 @@
 package terraform
 
 import (
-	"io/fs"
-	"os"
+	"os/exec"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
+
+	"github.com/hashicorp/go-version"
 )
 
-// binarySetting is Terragrunt's terraform_binary, with its value if that is a plain string.
-var binarySetting = regexp.MustCompile(`(?m)^\s*terraform_binary\s*=\s*(?:"([^"]*)")?`)
+// The variables that name the program that Terragrunt runs. 0.73 brought the first, and began to warn of the second.
+const (
+	terragruntVariable    = "TG_TF_PATH"
+	oldTerragruntVariable = "TERRAGRUNT_TFPATH"
+)
 
-// BypassingSettings lists Terragrunt's files below dir whose terraform_binary may lead past the shims.
-// Only a bare terraform or tofu is looked for on PATH. Terragrunt's variables overrule the setting.
-func BypassingSettings(dir string, env []string) []string {
-	isSet := func(variable string) bool { return Env(env).Get(variable) != "" }
-	if slices.ContainsFunc(terragruntVariables, isSet) {
-		return nil
+// hasOldTerragrunt asks the command, if it is Terragrunt, or else the one on PATH, whether it is older than 0.73.
+func (i Invocation) hasOldTerragrunt(command string) bool {
+	if !strings.HasPrefix(filepath.Base(command), "terragrunt") {
+		command = "terragrunt"
 	}
-	var files []string
-	// What cannot be read is passed over.
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-		case entry.IsDir() && path != dir && strings.HasPrefix(entry.Name(), "."):
-			return fs.SkipDir
-		case entry.Type().IsRegular() && filepath.Ext(path) == ".hcl":
-			text, _ := os.ReadFile(path)
-			if setting := binarySetting.FindSubmatch(text); setting != nil && !slices.Contains(programNames, string(setting[1])) {
-				files = append(files, path)
-			}
-		}
-		return nil
-	})
-	return files
+	program, err := i.lookPath(command)
+	if err != nil {
+		return false
+	}
+	ask := exec.Command(program, "--version")
+	ask.Dir, ask.Env = i.Cwd, i.WithoutStepOutputs().Env
+	said, _ := ask.Output()
+	_, rest, _ := strings.Cut(string(said), "terragrunt version ")
+	name, _, _ := strings.Cut(rest, "\n")
+	release, err := version.NewVersion(strings.TrimSpace(name))
+	// A build without a version may be either, and a warning is the lesser harm.
+	return err != nil || release.Core().LessThan(version.Must(version.NewVersion("0.73")))
 }

@@ -2,12 +2,10 @@ package terraform
 
 import (
 	"cmp"
-	"debug/buildinfo"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -30,7 +28,7 @@ type WorkingDir struct {
 // Open finds the program, and reads the working directory's lock file.
 func (i Invocation) Open() (w *WorkingDir, err error) {
 	w = &WorkingDir{Invocation: i, Dir: i.Dir()}
-	if w.Binary, err = findBinary(i.Binary); err != nil {
+	if w.Binary, err = i.findBinary(); err != nil {
 		return nil, err
 	}
 	if _, err := os.Stat(w.Dir); err != nil {
@@ -43,42 +41,6 @@ func (i Invocation) Open() (w *WorkingDir, err error) {
 	}
 	return w, nil
 }
-
-// CLIConfig reads the program's own configuration.
-func (w *WorkingDir) CLIConfig() CLIConfig { return LoadCLIConfig(w.OpenTofu()) }
-
-func findBinary(named string) (string, error) {
-	if named != "" {
-		program, err := exec.LookPath(named)
-		if err != nil {
-			return "", fmt.Errorf("cannot run --binary: %w", err)
-		}
-		return filepath.Abs(program)
-	}
-	for _, name := range programNames {
-		if program, err := exec.LookPath(name); err == nil {
-			return program, nil
-		}
-	}
-	return "", errors.New("neither terraform nor tofu is on PATH; install one, or name it with --binary")
-}
-
-// OpenTofu reports whether the program is named like OpenTofu's.
-func (w *WorkingDir) OpenTofu() bool { return namedLikeOpenTofu(w.Binary) }
-
-func namedLikeOpenTofu(program string) bool { return strings.Contains(filepath.Base(program), "tofu") }
-
-// IsWrapper reports whether the program is anything but Terraform's or OpenTofu's own executable.
-func (w *WorkingDir) IsWrapper() bool {
-	built, err := buildinfo.ReadFile(w.Binary)
-	if err != nil {
-		return true
-	}
-	return built.Main.Path != "github.com/hashicorp/terraform" && built.Main.Path != "github.com/opentofu/opentofu"
-}
-
-// Command is the program as the user would type it.
-func (w *WorkingDir) Command() string { return strings.TrimSuffix(filepath.Base(w.Binary), ".exe") }
 
 // MayRunRemotely reports whether the backend is one that can run the plan on another machine.
 func (w *WorkingDir) MayRunRemotely() bool {
@@ -100,20 +62,4 @@ func (w *WorkingDir) Workspace() string {
 		return ""
 	}
 	return name
-}
-
-// StateKey differs between two plans of one folder and workspace when they are sent to different states.
-func (w *WorkingDir) StateKey() string {
-	key := []string{w.backend().Get("type").String(), w.Args.State}
-	// The backend's other settings include credentials, which may change between two plans of one state.
-	for _, setting := range stateSettings {
-		key = append(key, w.backend().Get("config."+setting).Raw)
-	}
-	return strings.Join(key, "\n")
-}
-
-// stateSettings are those by which the backends say where a state is.
-var stateSettings = []string{
-	"path", "bucket", "key", "prefix", "address", "storage_account_name", "container_name",
-	"secret_suffix", "namespace", "schema_name", "organization", "workspaces",
 }

@@ -1,26 +1,18 @@
 package terraform
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
 	"os/signal"
-	"slices"
-	"strings"
-	"syscall"
 )
 
-// StopSignals are those on which tftrace lets Terraform release its state lock, and cleans up, before it ends.
-var StopSignals = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT}
-
-// RunWrapped runs a command of the user's under env, with its output on standard error. It may be applying, so it is never
-// killed: it gets the signals that tftrace gets, and is waited for.
-func RunWrapped(words, env []string) (status int, interrupted bool, err error) {
-	command := exec.Command(words[0], words[1:]...)
-	if shim := shimFor(words[0], env); shim != "" {
-		command = exec.Command(shim, words[1:]...)
-	}
-	command.Env = env
+// Run runs the command, with its output on standard error. It may be applying, so it is never killed: it gets the
+// signals that tftrace gets, and is waited for. After a signal, the error is context.Canceled.
+func (s *Shims) Run() (status int, err error) {
+	command := exec.Command(s.words[0], s.words[1:]...)
+	command.Dir, command.Env = s.cwd, s.env
 	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stderr, os.Stderr
 	if !hasTerminal() {
 		isolate(command)
@@ -30,8 +22,9 @@ func RunWrapped(words, env []string) (status int, interrupted bool, err error) {
 	signal.Notify(signals, StopSignals...)
 	defer signal.Stop(signals)
 	if err := command.Start(); err != nil {
-		return 0, false, fmt.Errorf("cannot run the command: %w", err)
+		return 0, fmt.Errorf("cannot run the command: %w", err)
 	}
+	interrupted := false
 	ended := make(chan struct{})
 	go func() {
 		// The status says how it ended.
@@ -45,20 +38,10 @@ func RunWrapped(words, env []string) (status int, interrupted bool, err error) {
 			// The command may have ended meanwhile.
 			_ = relay(command.Process, received)
 		case <-ended:
-			return ExitStatus(command.ProcessState), interrupted || len(signals) > 0, nil
+			if interrupted || len(signals) > 0 {
+				return 0, context.Canceled
+			}
+			return ExitStatus(command.ProcessState), nil
 		}
 	}
-}
-
-// shimFor finds a command that is itself terraform or tofu on the PATH of env, since exec looks on this process's own.
-func shimFor(name string, env []string) string {
-	if !slices.Contains(programNames, name) {
-		return ""
-	}
-	for dir := range strings.SplitSeq(Env(env).Get("PATH"), string(os.PathListSeparator)) {
-		if shim, err := exec.LookPath(dir + string(os.PathSeparator) + name); err == nil && isShimFolder(dir) {
-			return shim
-		}
-	}
-	return ""
 }
