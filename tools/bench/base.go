@@ -4,7 +4,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -42,14 +41,8 @@ func (w workspace) createPullRequest(dir string, instances int, release string) 
 	if err := w.createProject(dir, instances/2); err != nil {
 		return err
 	}
-	for _, args := range [][]string{
-		{"git", "init"},
-		{"git", "add", "--force", "main.tf", lockFile},
-		{"git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "commit", "--message=base"},
-	} {
-		if _, err := (command{dir: dir, args: args}).run(io.Discard); err != nil {
-			return err
-		}
+	if err := commit(dir); err != nil {
+		return err
 	}
 	// Half of the changes become edits. The base plans the others too.
 	edited := strings.NewReplacer("1.0.0", release, "? 4 :", "? 5 :").Replace(string(configuration))
