@@ -321,7 +321,7 @@ module "tamarin" {
 		elsewhere.write("trace.log", string(output))
 		for _, file := range []string{recording, "trace.log"} {
 			r := elsewhere.repro(t, thing, file, "--binary", "no-such-terraform")
-			r.expectFailure(r.result, "Unverified", "could not be had", "not known to show the diff")
+			r.expectFailure(r.result, "Unverified", "is not available", "not known to show the diff")
 			r.expectInReadme("Unverified")
 			r.expectNowhere(planted...)
 			if file == recording {

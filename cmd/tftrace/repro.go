@@ -24,12 +24,12 @@ var reproFlags struct{ dir string }
 var reproCommand = command{
 	name: "repro",
 	synopsis: `tftrace repro ADDRESS --dir DIR [flags] [FILE...] [-- PLAN ARGS]
-                                         a folder that shows the diff offline`,
+                                         files that show the diff offline`,
 	position: 40,
-	about: `Writes a folder for a bug report, in which a provider plans the same diff with
-no account. Secrets are replaced, and so are names and ids as far as the diff
+	about: `Writes a directory for a bug report, in which a provider plans the same diff
+with no account. Secrets are replaced, and so are names and ids where the diff
 allows. With no FILE, it records a plan first. Exit status 0 means that
-Terraform planned the folder and showed the diff.
+Terraform planned the directory and showed the diff.
 
 Usage:
   tftrace repro ADDRESS --dir DIR [flags] [FILE...] [-- PLAN ARGS]
@@ -45,11 +45,11 @@ Usage:
 	run:      reproduce,
 }
 
-var errUnverified = errors.New("the folder is written, but is not known to show the diff")
+var errUnverified = errors.New("the directory is written, but is not known to show the diff")
 
 func reproduce(call *invocation) error {
 	if len(call.operands) == 0 || reproFlags.dir == "" {
-		return errors.New("repro needs an address and a folder, as in `tftrace repro aws_iam_role.ci --dir bug`")
+		return errors.New("repro needs an address and a directory, as in `tftrace repro aws_iam_role.ci --dir bug`")
 	}
 	if err := repro.CheckDir(reproFlags.dir); err != nil {
 		return err
@@ -107,11 +107,8 @@ func printReproduction(w io.Writer, result repro.Result) {
 	}
 	fmt.Fprintf(w, "\nWrote %s in %s.\n", text.Series(repro.Files), text.Escape(reproFlags.dir))
 	paragraph("", repro.WhatIsReplaced)
-	if result.MarksUnknown {
-		paragraph("", "The evidence has no sensitivity marks, so a secret was known only by the schema, its name or its form.")
-	}
 	if len(result.Kept) > 0 {
-		fmt.Fprintln(w, "\nThese had to stay. Read them before you post the folder:")
+		fmt.Fprintln(w, "\nThese had to stay. Read them before you post the directory:")
 	}
 	for _, kept := range result.Kept {
 		paragraph("  ", kept.Where+": "+kept.What)

@@ -1,6 +1,7 @@
 package repro
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/redact"
@@ -13,6 +14,8 @@ import (
 // anonymiser replaces every secret, and every other word that is neither public nor kept.
 type anonymiser struct {
 	scope redact.Scope
+	// Without marksKnown, the user may have marked any string sensitive, so each counts as a secret.
+	marksKnown bool
 	// secrets maps each secret to the attribute that it was first found in, and keptForms says how that one's are
 	// replaced.
 	secrets      map[string]string
@@ -32,9 +35,10 @@ const minIDDigits = 6
 
 // newAnonymiser learns the test case's secrets and words. names are the schema's, whose words are no secret of the
 // user's.
-func newAnonymiser(s testCase, scope redact.Scope, names []string) *anonymiser {
+func newAnonymiser(s testCase, scope redact.Scope, marksKnown bool, names []string) *anonymiser {
 	d := &anonymiser{
-		scope: scope, secrets: map[string]string{}, keptForms: map[string]keptForm{}, placeholders: newPlaceholders(),
+		scope: scope, marksKnown: marksKnown,
+		secrets: map[string]string{}, keptForms: map[string]keptForm{}, placeholders: newPlaceholders(),
 		dictionary: newDictionary(), public: map[string]bool{}, kept: map[string]bool{},
 	}
 	for _, word := range wordsOf(publicWords + " " + strings.Join(names, " ")) {
@@ -90,7 +94,8 @@ func (d *anonymiser) findSecrets(scope redact.Scope, attribute string, path valu
 		return
 	}
 	if v.Kind == value.String || v.Kind == value.Number {
-		if scope.IsSecret(path, v) {
+		mayBeMarked := !d.marksKnown && v.Kind == value.String && v.Text != ""
+		if mayBeMarked || scope.IsSecret(path, v) {
 			learn(v.Text)
 		}
 		return
@@ -133,12 +138,26 @@ func (d *anonymiser) pairAmounts(state, config value.Value) {
 
 // apply returns the test case with its secrets and words replaced.
 func (d *anonymiser) apply(s testCase) testCase {
+	s.config, s.state = d.withSecretBoolsFalse(s.config), d.withSecretBoolsFalse(s.state)
 	return d.rewrite(s, func(word string) string {
 		if d.kept[word] || d.public[word] || isTrivial(word) {
 			return word
 		}
 		return d.dictionary.placeholder(word)
 	})
+}
+
+// withSecretBoolsFalse gives every sensitive boolean the same placeholder, so that it tells nothing.
+func (d *anonymiser) withSecretBoolsFalse(object value.Value) value.Value {
+	var replacements []value.Replacement
+	object.Walk(func(path value.Path, v value.Value) bool {
+		if v.Kind == value.Bool && d.scope.IsSecret(path, v) {
+			v.Text = "false"
+			replacements = append(replacements, value.Replacement{Path: slices.Clone(path), Value: v})
+		}
+		return true
+	})
+	return object.WithAll(replacements)
 }
 
 func (d *anonymiser) rewrite(s testCase, rewriteWord func(string) string) testCase {

@@ -19,6 +19,8 @@ var testSchema = &value.Schema{Attributes: map[string]*tfjson.SchemaAttribute{
 	"open":   {AttributeType: cty.String, Optional: true},
 	"hidden": {AttributeType: cty.String, Optional: true, Sensitive: true},
 	"pin":    {AttributeType: cty.Number, Optional: true, Sensitive: true},
+	"flag":   {AttributeType: cty.Bool, Optional: true, Sensitive: true},
+	"public": {AttributeType: cty.Bool, Optional: true},
 	"tags":   {AttributeType: cty.Map(cty.String), Optional: true},
 	"env":    {AttributeType: cty.Map(cty.String), Optional: true, Sensitive: true},
 }}
@@ -51,7 +53,7 @@ func echoed(s testCase) diff {
 
 func anonymiserOf(s testCase) *anonymiser {
 	run := &evidence.Run{Resources: []*evidence.Resource{echoed(s).resource(testSchema)}}
-	return newAnonymiser(s, redact.New([]*evidence.Run{run}, true).Scope(run.Resources[0]), namesIn(testSchema))
+	return newAnonymiser(s, redact.New([]*evidence.Run{run}, true).Scope(run.Resources[0]), true, namesIn(testSchema))
 }
 
 func keepsSignatureOf(original testCase) diffCheck {
@@ -170,4 +172,13 @@ func TestAnonymisedJSONIsJSONAndDistinctStringsStayDistinct(t *testing.T) {
 			t.Fatalf("%s became %s", document, anonymised.Text)
 		}
 	})
+}
+
+func TestASensitiveBooleanIsAlwaysFalse(t *testing.T) {
+	s := testCase{state: conform(testSchema, parsed(t, `{"flag": true, "public": true}`))}
+	s.config = s.state
+	anonymised := anonymiserOf(s).apply(s)
+	if flag, public := anonymised.config.Field("flag"), anonymised.config.Field("public"); flag.Text != "false" || public.Text != "true" {
+		t.Errorf("got %s", written(anonymised))
+	}
 }

@@ -78,9 +78,15 @@ func (p *installed) locate(ctx context.Context, version string) (string, error) 
 	return "", firstErr
 }
 
+var errUntrusted = errors.New("only the evidence names this provider, so it was not installed and run. " +
+	"If you trust it, run repro where the lock file lists it, or give --plugin-dir")
+
 func (p *installed) startProvider(ctx context.Context, version string) (*release, error) {
 	if p.workingDirErr != nil {
 		return nil, p.workingDirErr
+	}
+	if !p.workingDir.Trusts(terraform.Release{Provider: p.provider, Version: version, PluginDir: p.pluginDir}) {
+		return nil, errUntrusted
 	}
 	executable, err := p.locate(ctx, version)
 	if err != nil {

@@ -23,12 +23,12 @@ func (j *job) notes(result Result) []string {
 	switch {
 	case j.finding.Verdict == report.Drift:
 		notes = append(notes, "The refresh found another value than the state held, which may be a change made outside Terraform. "+
-			"The state here is the refreshed one, so the folder shows the plan that follows, and not how the value came.")
+			"The state here is the refreshed one, so the directory shows the plan that follows, and not how the value came.")
 	case j.finding.Verdict == report.Real && j.finding.Proved:
 		notes = append(notes, "The configuration asks for this change, so the provider may be right to plan it.")
 	case j.finding.Stage == "read" || j.finding.Stage == "apply":
 		notes = append(notes, fmt.Sprintf("The state holds the value as the provider's %s left it. "+
-			"The folder shows the plan that follows; that call itself needs the API.", j.finding.Stage))
+			"The directory shows the plan that follows; that call itself needs the API.", j.finding.Stage))
 	}
 	if j.settingsSchema() == nil && len(j.settings.Keys) == 0 {
 		notes = append(notes, "The schema of the provider's block is not known. Add a block with dummies if the provider requires one.")
@@ -46,7 +46,7 @@ func (j *job) readme(result Result) []byte {
 	var page strings.Builder
 	command := j.run.Tool.Command()
 	fmt.Fprintf(&page, "# `%s` plans %s\n\n", j.typeName(), j.change())
-	page.WriteString("This folder needs no account. Its provider settings are dummies, " +
+	page.WriteString("This directory needs no account. Its provider settings are dummies, " +
 		"and any address in them is a closed loopback port.\n\n")
 	fmt.Fprintf(&page, "```sh\n%[1]s init && %[1]s plan -refresh=false\n```\n\n", command)
 	fmt.Fprintf(&page, "%s\n\n", result.Verdict)
@@ -56,7 +56,7 @@ func (j *job) readme(result Result) []byte {
 	fmt.Fprintf(&page, "`%s` is the bug report, with the configuration and the state inline.\n\n", issueFile)
 	fmt.Fprintf(&page, "## What is original\n\n%s\n", WhatIsReplaced)
 	if len(result.Kept) > 0 {
-		page.WriteString("\nThese had to stay. Read them before you post the folder.\n\n")
+		page.WriteString("\nThese had to stay. Read them before you post the directory.\n\n")
 	}
 	for _, kept := range result.Kept {
 		// An indented block keeps a key's punctuation from being read as Markdown.
@@ -85,9 +85,9 @@ func (j *job) change() string {
 }
 
 func (j *job) resultOf(made reproduction) Result {
-	result := Result{Verified: made.plan != nil, Kept: made.kept, MarksUnknown: !j.Detail.MarksKnown}
+	result := Result{Verified: made.plan != nil, Kept: made.kept}
 	release := j.Provider.Short() + " " + j.version
-	result.Verdict = fmt.Sprintf("Reproduces: planned offline with %s, the folder shows %s, as the original plan did.",
+	result.Verdict = fmt.Sprintf("Reproduces: planned offline with %s, the directory shows %s, as the original plan did.",
 		release, j.change())
 	if !result.Verified {
 		result.Verdict = fmt.Sprintf("Unverified with %s: %s.", release, made.failure.reason)

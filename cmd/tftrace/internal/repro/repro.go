@@ -51,9 +51,6 @@ type Result struct {
 	// Older names the two versions to try, where the evidence knows of an upgrade.
 	Older string
 	Kept  []Kept
-	// MarksUnknown is set when the evidence has no sensitivity marks, so that a secret may have passed for an
-	// ordinary string.
-	MarksUnknown bool
 }
 
 // job is one run of Write.
@@ -72,7 +69,8 @@ type job struct {
 	// wanted is the diff to keep. With olderIsClean, the older version must go on planning none.
 	wanted       signature
 	olderIsClean bool
-	trials       int
+	// trials counts the questions of the current step, up to maxTrials.
+	trials, maxTrials int
 }
 
 // CheckDir refuses a directory in which files would be overwritten, or be posted with the reproduction.
@@ -82,7 +80,7 @@ func CheckDir(dir string) error {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("cannot use --dir: %w", err)
 	case len(entries) > 0:
-		return fmt.Errorf("%s is not empty; name a new or empty folder with --dir", dir)
+		return fmt.Errorf("%s is not empty; name a new or empty directory with --dir", dir)
 	}
 	return nil
 }
@@ -101,7 +99,7 @@ func Write(ctx context.Context, runs []parser.Run, options Options) (Result, err
 			return Result{}, err
 		}
 	}
-	j := &job{subject: found, options: options}
+	j := &job{subject: found, options: options, maxTrials: maxTrials}
 	if j.sandbox, err = openSandbox(); err != nil {
 		return Result{}, fmt.Errorf("cannot make a place to run the provider in: %w", err)
 	}
@@ -132,7 +130,7 @@ type failure struct {
 type reproduction struct {
 	testCase
 	kept []Kept
-	// plan is nil unless the directory is verified, and then obstacle says why.
+	// plan is nil unless the directory is verified, and then failure says why.
 	plan    *report.Report
 	failure failure
 	// inOlder says what the older version does with the directory.
@@ -145,7 +143,7 @@ func (j *job) reproduce(ctx context.Context) reproduction {
 	unconfigured := j.chooseSettings(ctx)
 	switch {
 	case unavailable != nil:
-		return j.unverified(failure{"the provider could not be had, so it was not asked", unavailable})
+		return j.unverified(failure{"the provider is not available, so it was not asked", unavailable})
 	case unconfigured != nil:
 		return j.unverified(failure{"the provider cannot be configured offline", unconfigured})
 	}
@@ -164,16 +162,23 @@ func (j *job) reproduce(ctx context.Context) reproduction {
 	names := j.anonymiserFor(s)
 	j.trials = 0
 	s, keepsDiff := names.anonymise(s, j.diffCheck(ctx))
-	if !keepsDiff {
+	switch {
+	case j.trials > j.maxTrials:
+		return j.unverified(failure{reason: "the resource has too many words to try which of them the diff needs"})
+	case !keepsDiff && !j.Detail.MarksKnown:
+		return j.unverified(failure{reason: "the diff needs one of the strings, and the evidence has no sensitivity marks " +
+			"to say that it is no secret. Add --plan with the plan's JSON, or leave out FILE to record a plan"})
+	case !keepsDiff:
 		return j.unverified(failure{reason: "the diff depends on a secret, and is lost or changed once that is replaced"})
 	}
 	made := reproduction{testCase: s, kept: names.listKept(s), inOlder: "was not tried"}
 	made.plan, err = j.verify(ctx, s)
 	switch {
 	case errors.Is(err, errOtherDiff):
-		made.failure = failure{reason: "the provider answers with the same diff, but Terraform's plan of the folder has another or none"}
+		made.failure = failure{reason: "the provider answers with the same diff, " +
+			"but Terraform's plan of the directory has another or none"}
 	case err != nil:
-		made.failure = failure{"the provider answers with the same diff, but Terraform cannot plan the folder", err}
+		made.failure = failure{"the provider answers with the same diff, but Terraform cannot plan the directory", err}
 	case j.olderVersion != "":
 		made.inOlder = j.tryOlder(ctx, s)
 	}
@@ -191,7 +196,7 @@ func (j *job) unverified(why failure) reproduction {
 }
 
 func (j *job) anonymiserFor(s testCase) *anonymiser {
-	return newAnonymiser(s, j.scope, append(namesIn(j.schema), j.typeName()))
+	return newAnonymiser(s, j.scope, j.Detail.MarksKnown, append(namesIn(j.schema), j.typeName()))
 }
 
 func (j *job) write(made reproduction) (Result, error) {

@@ -91,7 +91,7 @@ func (s subject) findOlderVersion() string {
 }
 
 func (s subject) refusal() error {
-	const reportInstead = "`tftrace --format markdown` writes a report without a folder"
+	const reportInstead = "`tftrace --format markdown` writes a report without a directory"
 	hasValues := s.Detail != nil && !s.Detail.FromPlanText() &&
 		s.Detail.Config.Kind == value.Map && s.Detail.Prior.Kind == value.Map && s.Detail.Planned.Kind == value.Map
 	switch {

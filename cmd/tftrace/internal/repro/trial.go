@@ -16,14 +16,14 @@ type diffCheck func(testCase) (testCase, bool)
 
 var errOtherDiff = errors.New("the provider plans another diff, or none")
 
-// maxTrials bounds the questions to a provider. What is still untried after them stays, and is listed.
+// maxTrials bounds the questions to a provider, in shrinking and again in anonymising.
 const maxTrials = 3000
 
 // diffCheck asks the provider, and the older version too where that must stay clean.
 func (j *job) diffCheck(ctx context.Context) diffCheck {
 	return func(s testCase) (testCase, bool) {
 		j.trials++
-		if j.trials > maxTrials || ctx.Err() != nil {
+		if j.trials > j.maxTrials || ctx.Err() != nil {
 			return s, false
 		}
 		s, _, err := j.try(ctx, s, j.signatureOf)

@@ -14,7 +14,7 @@ import (
 
 // planWith returns Terraform's plan of the test case under a version of the provider.
 func (j *job) planWith(ctx context.Context, s testCase, r *release) (*evidence.Run, error) {
-	j.options.Progress("Planning the folder with " + r.version)
+	j.options.Progress("Planning the directory with " + r.version)
 	files := map[string][]byte{configurationFile: j.configuration(s, r.version), stateFile: j.state(s)}
 	return j.programs.planOffline(ctx, files, r)
 }
@@ -59,7 +59,7 @@ func (j *job) verify(ctx context.Context, s testCase) (*report.Report, error) {
 // tryOlder says in a sentence what the older version plans for the directory.
 func (j *job) tryOlder(ctx context.Context, s testCase) string {
 	if j.older == nil {
-		return "could not be had, so it was not tried"
+		return "is not available, so it was not tried"
 	}
 	run, err := j.planWith(ctx, s, j.older)
 	if err != nil {
