@@ -40,7 +40,8 @@ func (t *Tree) evaluate(x ScopedExpr) cty.Value {
 	case *hclsyntax.UnaryOpExpr:
 		return ValueOf(&hclsyntax.UnaryOpExpr{Op: expr.Op, Val: t.operand(x.Part(expr.Val))})
 	case *hclsyntax.BinaryOpExpr:
-		return ValueOf(&hclsyntax.BinaryOpExpr{Op: expr.Op, LHS: t.operand(x.Part(expr.LHS)), RHS: t.operand(x.Part(expr.RHS))})
+		left, right := t.operand(x.Part(expr.LHS)), t.operand(x.Part(expr.RHS))
+		return ValueOf(&hclsyntax.BinaryOpExpr{Op: expr.Op, LHS: left, RHS: right})
 	case *hclsyntax.FunctionCallExpr:
 		if expr.Name != "length" || len(expr.Args) != 1 {
 			break
@@ -112,7 +113,9 @@ const contradicts = -1
 // Agreement compares what is written with a value of the plan.
 func (t *Tree) Agreement(x ScopedExpr, sent value.Value) int {
 	if sent.Kind == value.Map {
-		return agreementOfFields(sent, func(key string, field value.Value) int { return t.Agreement(t.Member(x, key), field) })
+		return agreementOfFields(sent, func(key string, field value.Value) int {
+			return t.Agreement(t.Member(x, key), field)
+		})
 	}
 	written, isKnown := t.Text(x)
 	if !isKnown || !sent.Scalar() {

@@ -181,7 +181,8 @@ func (t *Tree) firstInput(x ScopedExpr) (ScopedExpr, bool) {
 		if traversal.SourceRange() == x.Expr.Range() {
 			continue
 		}
-		input := t.Follow(x.Part(&hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: traversal.SourceRange()}))
+		reference := &hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: traversal.SourceRange()}
+		input := t.Follow(x.Part(reference))
 		if !input.Scope.Downloaded {
 			return input, true
 		}

@@ -78,7 +78,9 @@ type declaration struct {
 
 var (
 	moduleSchema   = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "variable", LabelNames: []string{"name"}}}}
-	variableSchema = &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "sensitive"}, {Name: "ephemeral"}, {Name: "default"}}}
+	variableSchema = &hcl.BodySchema{Attributes: []hcl.AttributeSchema{
+		{Name: "sensitive"}, {Name: "ephemeral"}, {Name: "default"},
+	}}
 )
 
 // declarations reads the files of both tools, since a variable that either would mark is best treated as a secret.

@@ -15,9 +15,10 @@ var columns = &runewidth.Condition{StrictEmojiNeutral: true}
 // Width is how many columns of a terminal a line takes.
 func Width(line string) int { return columns.StringWidth(line) }
 
-// opening returns a start of the line that is wider than width, or all of it. Cutting a long line need not measure the rest.
-func opening(line string, width int) string {
-	// The last character may be torn, and so be of another width.
+// widerPrefix returns a start of the line that is wider than width, or all of it. Cutting a long line need not
+// measure the rest.
+func widerPrefix(line string, width int) string {
+	// The last character may be cut in two, and so be of another width.
 	const margin = 8
 	for size := 2 * (width + margin); size < len(line); size *= 2 {
 		if Width(line[:size]) > width+margin {
@@ -28,7 +29,7 @@ func opening(line string, width int) string {
 }
 
 // Wider reports whether a line takes more columns than width.
-func Wider(line string, width int) bool { return Width(opening(line, max(width, 0))) > width }
+func Wider(line string, width int) bool { return Width(widerPrefix(line, max(width, 0))) > width }
 
 // Pad fills a line with blanks up to a width.
 func Pad(line string, width int) string { return columns.FillRight(line, width) }
@@ -37,7 +38,7 @@ func Pad(line string, width int) string { return columns.FillRight(line, width) 
 func Clip(line string, width int) string { return truncate(line, max(width, 1), Ellipsis) }
 
 func truncate(line string, width int, tail string) string {
-	return columns.Truncate(opening(line, width), width, tail)
+	return columns.Truncate(widerPrefix(line, width), width, tail)
 }
 
 // ClipStart cuts the start off a line that is too wide.
@@ -53,19 +54,19 @@ func Break(line string, width int) []string {
 		if head == line || head == "" {
 			return append(lines, line)
 		}
-		head = upToJoint(head)
+		head = upToBreakPoint(head)
 		lines = append(lines, head)
 		line = line[len(head):]
 	}
 }
 
-// joints are the characters after which a name or a value may be broken, the best first.
-var joints = []string{" ", ",;/]}", ".:&=", "-_["}
+// breakPoints are the characters after which a name or a value may be broken, the best first.
+var breakPoints = []string{" ", ",;/]}", ".:&=", "-_["}
 
-// upToJoint ends a full line at its best joint that leaves it half full, else at its last one.
-func upToJoint(line string) string {
+// upToBreakPoint ends a full line at its best break point that leaves it half full, else at its last one.
+func upToBreakPoint(line string) string {
 	last := -1
-	for _, characters := range joints {
+	for _, characters := range breakPoints {
 		at := strings.LastIndexAny(line, characters)
 		if at > len(line)/2 {
 			return line[:at+1]

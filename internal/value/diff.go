@@ -67,7 +67,7 @@ func (d *differ) descend(path Path, before, after Value) {
 	d.visit(Difference{slices.Clip(append(Path(nil), path...)), before, after})
 }
 
-// sameLeaf settles most attributes of a resource without copying them.
+// sameLeaf shows most attributes of a resource to be equal without copying them.
 func sameLeaf(a, b *Value) bool {
 	return len(a.Items) == 0 && len(b.Items) == 0 && a.Kind == b.Kind && a.Text == b.Text && a.Type == b.Type
 }
@@ -119,7 +119,7 @@ func Inside(before, after Value) []Difference {
 }
 
 // Fits reports whether a full value could be the one that a partial view shows.
-// Lists are passed over, since a view may hide or reorder their elements.
+// Lists are skipped, since a view may hide or reorder their elements.
 func Fits(view, full Value) bool {
 	switch {
 	case !full.Present():

@@ -46,18 +46,18 @@ func holdsSet(v Value) bool { return v.Form == Set || slices.ContainsFunc(v.Item
 func Roughly(a, b Value) bool { return a.Fingerprint() == b.Fingerprint() }
 
 // Pairs reports whether each element of a has its own partner in b, in any order.
-// Only elements that are Roughly the same are offered to alike.
-func Pairs(a, b []Value, alike func(a, b Value) bool) bool {
-	return len(a) == len(b) && pairsBy(a, b, Value.Fingerprint, alike)
+// Only elements that are Roughly the same are offered to same.
+func Pairs(a, b []Value, same func(a, b Value) bool) bool {
+	return len(a) == len(b) && pairsBy(a, b, Value.Fingerprint, same)
 }
 
 // pairsBy looks for each element's partner among those with its hash.
-func pairsBy(a, b []Value, hash func(Value) uint64, alike func(a, b Value) bool) bool {
+func pairsBy(a, b []Value, hash func(Value) uint64, same func(a, b Value) bool) bool {
 	waiting := positionsBy(b, hash)
 	for _, item := range a {
 		key := hash(item)
 		queue := waiting[key]
-		at := slices.IndexFunc(queue, func(i int) bool { return alike(item, b[i]) })
+		at := slices.IndexFunc(queue, func(i int) bool { return same(item, b[i]) })
 		if at < 0 {
 			return false
 		}

@@ -168,7 +168,8 @@ func (v Value) LooksLikeBlocks() bool {
 }
 
 func couldBeBody(v Value) bool {
-	return v.Kind == Map && !slices.ContainsFunc(v.Keys, func(key string) bool { return !hclsyntax.ValidIdentifier(key) })
+	isNoName := func(key string) bool { return !hclsyntax.ValidIdentifier(key) }
+	return v.Kind == Map && !slices.ContainsFunc(v.Keys, isNoName)
 }
 
 // RequiredProvider writes one entry of a required_providers block.
@@ -179,5 +180,6 @@ func RequiredProvider(localName, source, constraint string) string {
 
 // RequiredProviders writes a terraform block that holds only that entry, with a final line break.
 func RequiredProviders(localName, source, constraint string) string {
-	return formatHCL("terraform {\nrequired_providers {\n" + RequiredProvider(localName, source, constraint) + "\n}\n}\n")
+	entry := RequiredProvider(localName, source, constraint)
+	return formatHCL("terraform {\nrequired_providers {\n" + entry + "\n}\n}\n")
 }

@@ -13,7 +13,7 @@ import (
 // maxExponent keeps "1e999999999" from being written out.
 const maxExponent = 400
 
-// Num returns the number that a decimal literal spells, exactly.
+// Num returns the number of a decimal literal, exactly.
 func Num(literal string) (Value, bool) {
 	if n, err := strconv.ParseInt(literal, 10, 64); err == nil {
 		return Value{Kind: Number, Text: strconv.FormatInt(n, 10)}, true
@@ -22,7 +22,8 @@ func Num(literal string) (Value, bool) {
 		return Value{}, false
 	}
 	if at := strings.IndexAny(literal, "eE"); at >= 0 {
-		if exponent, err := strconv.Atoi(literal[at+1:]); err != nil || exponent > maxExponent || exponent < -maxExponent {
+		exponent, err := strconv.Atoi(literal[at+1:])
+		if err != nil || exponent > maxExponent || exponent < -maxExponent {
 			return Value{}, false
 		}
 	}

@@ -22,7 +22,7 @@ const MaxMsgpackSize = 64 << 20
 // ErrLimit is returned for a value past MaxMsgpackSize, MaxDepth or MaxNodes.
 var ErrLimit = errors.New("value is too large or too deeply nested")
 
-var errTorn = errors.New("bytes follow the value")
+var errTrailingBytes = errors.New("bytes follow the value")
 
 // FromMsgpack reads exactly one value. It also returns how many nodes that took.
 func FromMsgpack(data []byte) (Value, int, error) {
@@ -34,7 +34,7 @@ func FromMsgpack(data []byte) (Value, int, error) {
 	d.Reset(d.source)
 	v, err := d.value(0)
 	if err == nil && d.source.Len() > 0 {
-		err = errTorn
+		err = errTrailingBytes
 	}
 	if err != nil {
 		return Value{}, 0, err
@@ -86,7 +86,7 @@ func (d *msgpackDecoder) number(code byte) (string, error) {
 		if math.IsNaN(n) || math.IsInf(n, 0) {
 			return "", fmt.Errorf("%v is no number that a state can hold", n)
 		}
-		// The shortest spelling is the one in Terraform's JSON. Adding zero turns -0 into 0.
+		// The shortest form is the one in Terraform's JSON. Adding zero turns -0 into 0.
 		return strconv.FormatFloat(n+0, 'f', -1, 64), err
 	case msgpcode.Uint64:
 		n, err := d.DecodeUint64()
@@ -106,7 +106,7 @@ func stringOrNumber(text string) Value {
 	return v
 }
 
-// TravelsAsString reports whether a text spells a number that msgpack may hold as a string.
+// TravelsAsString reports whether a text is a number that msgpack may hold as a string.
 func TravelsAsString(text string) bool {
 	if text == "" || strings.IndexByte("-0123456789", text[0]) < 0 {
 		return false

@@ -10,8 +10,8 @@ import (
 // Schema is a schema in the form that `terraform providers schema -json` prints.
 type Schema = tfjson.SchemaBlock
 
-// VisitAttributes calls visit for each attribute of a state, at any depth, and returns the state with what visit returned.
-// On the way it states each container's form.
+// VisitAttributes calls visit for each attribute of a state, at any depth, and returns the state with what visit
+// returned. On the way it states each container's form.
 func VisitAttributes(block *Schema, state Value, visit func(Path, *tfjson.SchemaAttribute, Value) Value) Value {
 	var object func(*Schema, Path, Value) Value
 	object = func(block *Schema, path Path, v Value) Value {

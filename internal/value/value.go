@@ -18,7 +18,7 @@ const (
 	Missing             // the evidence shows that there is no such key or element
 	Null
 	Unknown // known after apply
-	Masked  // withheld; two masked values are equal when their Text is
+	Masked  // redacted; two masked values are equal when their Text is
 	Bool
 	Number
 	String

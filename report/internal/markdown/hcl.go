@@ -29,7 +29,8 @@ func resourceHCL(c *document.Change, config value.Value) string {
 		config = withoutAbsentBlocks(config, nil, c.Attributes)
 	}
 	writer := value.HCL{Spaced: true, Placeholder: placeholderFor}
-	return writer.Block(keyword, []string{resource.Type(), resource.Name()}, config.Transform(asWritten), c.Schema) + "\n"
+	labels := []string{resource.Type(), resource.Name()}
+	return writer.Block(keyword, labels, config.Transform(asWritten), c.Schema) + "\n"
 }
 
 // asWritten leaves out a long string, and an object's null attributes. In a map, the user wrote the null.
@@ -48,7 +49,8 @@ func asWritten(v value.Value) value.Value {
 	})
 }
 
-// withoutAbsentBlocks drops empty lists, which is how core sends a block that nobody wrote, unless the change is about them.
+// withoutAbsentBlocks drops empty lists, which is how core sends a block that nobody wrote, unless the change is
+// about them.
 func withoutAbsentBlocks(v value.Value, path value.Path, differing []document.Attribute) value.Value {
 	isRootHere := func(a document.Attribute) bool { return a.Causing && a.Path.Same(path) }
 	if v.Kind == value.List && v.Empty() && !slices.ContainsFunc(differing, isRootHere) {

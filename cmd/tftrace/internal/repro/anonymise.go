@@ -101,9 +101,11 @@ func (d *anonymiser) listKept(s testCase) []Kept {
 	for _, attribute := range slices.Sorted(maps.Keys(d.keptForms)) {
 		switch d.keptForms[attribute] {
 		case keepLayout:
-			list = append(list, Kept{attribute, "the layout of a secret (structure, blanks and units), and none of its text"})
+			const layout = "the layout of a secret (structure, blanks and units), and none of its text"
+			list = append(list, Kept{attribute, layout})
 		case keepFormat:
-			list = append(list, Kept{attribute, "the length, letter case and punctuation of a secret, and any URL scheme"})
+			const format = "the length, letter case and punctuation of a secret, and any URL scheme"
+			list = append(list, Kept{attribute, format})
 		}
 	}
 	return list

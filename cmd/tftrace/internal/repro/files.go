@@ -60,7 +60,8 @@ func withoutUnset(schema *value.Schema, object value.Value) value.Value {
 	entries := map[string]value.Value{}
 	for name, m := range value.Members(schema) {
 		if item := object.Field(name); !item.Unset() {
-			entries[name] = m.MapObjects(item, func(inner value.Value) value.Value { return withoutUnset(m.Nested, inner) })
+			within := func(inner value.Value) value.Value { return withoutUnset(m.Nested, inner) }
+			entries[name] = m.MapObjects(item, within)
 		}
 	}
 	return value.MapOf(entries)
@@ -101,7 +102,8 @@ func (j *job) state(s testCase) []byte {
 		source = "registry.terraform.io/" + j.Provider.Short()
 	}
 	instance := stateInstance{
-		SchemaVersion: s.schemaVersion, Attributes: storedJSON(s.state), Sensitive: j.stateMarks(s), Private: s.private.bytes(),
+		SchemaVersion: s.schemaVersion, Attributes: storedJSON(s.state),
+		Sensitive: j.stateMarks(s), Private: s.private.bytes(),
 	}
 	document, _ := json.MarshalIndent(stateDocument{ // each part is valid JSON
 		Version: 4, TerraformVersion: j.coreVersion(), Serial: 1, Lineage: "00000000-0000-0000-0000-000000000000",
@@ -123,7 +125,7 @@ func (j *job) stateMarks(s testCase) [][]stateStep {
 	}
 	state := value.Annotate(writer, s.state)
 	marks := [][]stateStep{}
-	value.VisitAttributes(writer, state, func(path value.Path, attribute *tfjson.SchemaAttribute, v value.Value) value.Value {
+	visit := func(path value.Path, attribute *tfjson.SchemaAttribute, v value.Value) value.Value {
 		name := attributeAt(writer, path)
 		isArgument := strings.HasSuffix("."+name, "."+path[len(path)-1].Name)
 		isLost := isArgument && slices.Contains(s.marks.lost, name)
@@ -132,7 +134,8 @@ func (j *job) stateMarks(s testCase) [][]stateStep {
 			marks = append(marks, stateSteps(state, path))
 		}
 		return v
-	})
+	}
+	value.VisitAttributes(writer, state, visit)
 	return marks
 }
 
@@ -150,7 +153,8 @@ func stateSteps(state value.Value, path value.Path) []stateStep {
 		case step.Kind == value.Attribute:
 			steps = append(steps, stateStep{"get_attr", []byte(quote(step.Name))})
 		case step.Kind == value.Key:
-			steps = append(steps, stateStep{"index", fmt.Appendf(nil, `{"value":%s,"type":"string"}`, quote(step.Name))})
+			key := fmt.Appendf(nil, `{"value":%s,"type":"string"}`, quote(step.Name))
+			steps = append(steps, stateStep{"index", key})
 		default:
 			steps = append(steps, stateStep{"index", fmt.Appendf(nil, `{"value":%d,"type":"number"}`, step.Index)})
 		}

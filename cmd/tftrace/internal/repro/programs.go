@@ -2,12 +2,12 @@ package repro
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"os"
 	"path/filepath"
 
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/provider"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/address"
@@ -47,37 +47,6 @@ func newInstalled(s subject, options Options, box *sandbox) *installed {
 	return p
 }
 
-// locate finds a version's executable: in the mirror that the user named, in their own directory, or through
-// Terraform's installer.
-func (p *installed) locate(ctx context.Context, version string) (string, error) {
-	wanted := terraform.Release{Provider: p.provider, Version: version}
-	var mirrors []string
-	if p.pluginDir != "" {
-		mirrors = append([]string{p.pluginDir}, p.workingDir.LocalMirrors(wanted)...)
-	} else {
-		if p.workingDir.Locks[p.provider].Version == version {
-			if executable, err := p.workingDir.Executable(p.provider); err == nil {
-				return executable, nil
-			}
-		}
-		// No mirror means the user's own installation methods.
-		mirrors = append(p.workingDir.LocalMirrors(wanted), "")
-	}
-	var firstErr error
-	for _, wanted.PluginDir = range mirrors {
-		dir, err := os.MkdirTemp(p.sandbox.dir, "install")
-		if err != nil {
-			return "", err
-		}
-		executable, err := p.workingDir.Install(ctx, wanted, dir)
-		if err == nil {
-			return executable, nil
-		}
-		firstErr = cmp.Or(firstErr, err)
-	}
-	return "", firstErr
-}
-
 var errUntrusted = errors.New("only the evidence names this provider, so it was not installed and run. " +
 	"If you trust it, run repro where the lock file lists it, or give --plugin-dir")
 
@@ -85,21 +54,22 @@ func (p *installed) startProvider(ctx context.Context, version string) (*release
 	if p.workingDirErr != nil {
 		return nil, p.workingDirErr
 	}
-	if !p.workingDir.Trusts(terraform.Release{Provider: p.provider, Version: version, PluginDir: p.pluginDir}) {
+	wanted := terraform.Release{Provider: p.provider, Version: version, PluginDir: p.pluginDir}
+	if !p.workingDir.Trusts(wanted) {
 		return nil, errUntrusted
 	}
-	executable, err := p.locate(ctx, version)
+	found, err := planner.FindProvider(ctx, p.workingDir, wanted, p.sandbox.dir)
 	if err != nil {
 		return nil, err
 	}
-	config := provider.ClientConfig{Executable: executable, Dir: p.sandbox.dir, Env: p.sandbox.env()}
+	config := provider.ClientConfig{Executable: found.Executable, Dir: p.sandbox.dir, Env: p.sandbox.env()}
 	client, err := provider.StartClient(ctx, config)
 	if err != nil {
 		return nil, err
 	}
 	schemas := client.Schemas()
 	r := &release{
-		executable: executable, schemaVersion: schemas.ResourceVersion(p.typeName), client: client,
+		executable: found.Executable, schemaVersion: schemas.ResourceVersion(p.typeName), client: client,
 		restart: func(ctx context.Context) (providerClient, error) { return provider.StartClient(ctx, config) },
 	}
 	if r.settingsSchema, err = schemas.Provider(); err == nil {
@@ -126,11 +96,7 @@ func (p *installed) planOffline(ctx context.Context, files map[string][]byte, r 
 	if err != nil {
 		return nil, err
 	}
-	runs, err := parser.Parse(parser.Options{Dir: dir}, parser.Log{Reader: bytes.NewReader(planJSON)})
-	if err != nil {
-		return nil, err
-	}
-	return evidence.Open(evidence.Handle(runs[0])), nil
+	return planner.Parse(parser.Options{Dir: dir}, parser.Log{Reader: bytes.NewReader(planJSON)})
 }
 
 // addToMirror links the release into a local mirror, under the source that the directory names.

@@ -36,10 +36,11 @@ func wasConfigured(m value.Member, prior value.Value) bool {
 	}
 	found := false
 	m.MapObjects(prior, func(object value.Value) value.Value {
-		return value.VisitAttributes(m.Nested, object, func(_ value.Path, attribute *tfjson.SchemaAttribute, v value.Value) value.Value {
+		visit := func(_ value.Path, attribute *tfjson.SchemaAttribute, v value.Value) value.Value {
 			found = found || (!attribute.Computed && v.Kind != value.Null)
 			return v
-		})
+		}
+		return value.VisitAttributes(m.Nested, object, visit)
 	})
 	return found
 }

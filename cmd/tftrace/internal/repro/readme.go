@@ -22,8 +22,10 @@ func (j *job) notes(result Result) []string {
 	}
 	switch {
 	case j.finding.Verdict == report.Drift:
-		notes = append(notes, "The refresh found another value than the state held, which may be a change made outside Terraform. "+
-			"The state here is the refreshed one, so the directory shows the plan that follows, and not how the value came.")
+		notes = append(notes, "The refresh found another value than the state held, "+
+			"which may be a change made outside Terraform. "+
+			"The state here is the refreshed one, so the directory shows the plan that follows, "+
+			"and not how the value came.")
 	case j.finding.Verdict == report.Real && j.finding.Proved:
 		notes = append(notes, "The configuration asks for this change, so the provider may be right to plan it.")
 	case j.finding.Stage == "read" || j.finding.Stage == "apply":
@@ -31,13 +33,16 @@ func (j *job) notes(result Result) []string {
 			"The directory shows the plan that follows; that call itself needs the API.", j.finding.Stage))
 	}
 	if j.settingsSchema() == nil && len(j.settings.Keys) == 0 {
-		notes = append(notes, "The schema of the provider's block is not known. Add a block with dummies if the provider requires one.")
+		notes = append(notes, "The schema of the provider's block is not known. "+
+			"Add a block with dummies if the provider requires one.")
 	}
 	if j.current == nil && j.Detail.Schema == nil {
-		notes = append(notes, "The resource's schema is not known, so each list of objects is written as blocks. Some may be arguments.")
+		notes = append(notes, "The resource's schema is not known, so each list of objects is written as blocks. "+
+			"Some may be arguments.")
 	}
 	if j.current == nil && j.Detail.SchemaVersion == nil {
-		notes = append(notes, "The evidence does not hold the state's `schema_version`, so it is written as 0. Set it to the provider's.")
+		notes = append(notes, "The evidence does not hold the state's `schema_version`, so it is written as 0. "+
+			"Set it to the provider's.")
 	}
 	return notes
 }
@@ -66,7 +71,8 @@ func (j *job) readme(result Result) []byte {
 }
 
 // WhatIsReplaced tells the user what the directory keeps of every value.
-const WhatIsReplaced = "Secrets, names, ids and map keys are made up. Booleans, small numbers, single characters, common words, " +
+const WhatIsReplaced = "Secrets, names, ids and map keys are made up. Booleans, small numbers, " +
+	"single characters, common words, " +
 	"and the length and punctuation of strings that are not secret are the original's."
 
 // change names the diff: "an update of ttl".
@@ -87,7 +93,8 @@ func (j *job) change() string {
 func (j *job) resultOf(made reproduction) Result {
 	result := Result{Verified: made.plan != nil, Kept: made.kept}
 	release := j.Provider.Short() + " " + j.version
-	result.Verdict = fmt.Sprintf("Reproduces: planned offline with %s, the directory shows %s, as the original plan did.",
+	result.Verdict = fmt.Sprintf("Reproduces: planned offline with %s, the directory shows %s, "+
+		"as the original plan did.",
 		release, j.change())
 	if !result.Verified {
 		result.Verdict = fmt.Sprintf("Unverified with %s: %s.", release, made.failure.reason)
@@ -96,7 +103,8 @@ func (j *job) resultOf(made reproduction) Result {
 		result.Detail = j.scope.Error(made.failure.cause.Error())
 	}
 	if j.olderVersion != "" {
-		result.Older = fmt.Sprintf("Try both %[1]s and %[2]s: set the version in `%[3]s`, and run `%[4]s init -upgrade`. "+
+		result.Older = fmt.Sprintf("Try both %[1]s and %[2]s: set the version in `%[3]s`, "+
+			"and run `%[4]s init -upgrade`. "+
 			"Version %[1]s %[5]s.",
 			j.olderVersion, j.version, configurationFile, j.run.Tool.Command(), made.inOlder)
 	}
@@ -104,7 +112,8 @@ func (j *job) resultOf(made reproduction) Result {
 		result.Kept = append(result.Kept, Kept{"the provider's source", string(j.Provider)})
 	}
 	if j.current == nil && j.Detail.Schema == nil && len(j.schema.NestedBlocks) > 0 {
-		result.Kept = append(result.Kept, Kept{"nested blocks", "the names within them, which without a schema may be a map's keys"})
+		result.Kept = append(result.Kept, Kept{"nested blocks", "the names within them, " +
+			"which without a schema may be a map's keys"})
 	}
 	return result
 }

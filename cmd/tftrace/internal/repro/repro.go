@@ -151,7 +151,8 @@ func (j *job) reproduce(ctx context.Context) reproduction {
 	s, err := j.start(ctx)
 	switch {
 	case errors.Is(err, errCallsAPI):
-		return j.unverified(failure{"the provider calls its API while planning, so the diff cannot be shown offline", err})
+		return j.unverified(failure{"the provider calls its API while planning, " +
+			"so the diff cannot be shown offline", err})
 	case errors.Is(err, errOtherDiff):
 		return j.unverified(failure{reason: "offline, the provider plans another diff or none. " +
 			"This one may depend on the provider's settings, its environment or a local file"})
@@ -166,10 +167,12 @@ func (j *job) reproduce(ctx context.Context) reproduction {
 	case j.trials > j.maxTrials:
 		return j.unverified(failure{reason: "the resource has too many words to try which of them the diff needs"})
 	case !keepsDiff && !j.Detail.MarksKnown:
-		return j.unverified(failure{reason: "the diff needs one of the strings, and the evidence has no sensitivity marks " +
+		return j.unverified(failure{reason: "the diff needs one of the strings, " +
+			"and the evidence has no sensitivity marks " +
 			"to say that it is no secret. Add --plan with the plan's JSON, or leave out FILE to record a plan"})
 	case !keepsDiff:
-		return j.unverified(failure{reason: "the diff depends on a secret, and is lost or changed once that is replaced"})
+		return j.unverified(failure{reason: "the diff depends on a secret, " +
+			"and is lost or changed once that is replaced"})
 	}
 	made := reproduction{testCase: s, kept: names.listKept(s), inOlder: "was not tried"}
 	made.plan, err = j.verify(ctx, s)

@@ -120,7 +120,9 @@ var attributeName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
 // guessSchema is for when neither the evidence nor a provider has the schema. It takes a list for blocks if that is
 // empty, or holds objects with one set of lower-case names. The keys of any other map count as the user's.
 func guessSchema(objects ...value.Value) *value.Schema {
-	schema := &value.Schema{Attributes: map[string]*tfjson.SchemaAttribute{}, NestedBlocks: map[string]*tfjson.SchemaBlockType{}}
+	schema := &value.Schema{
+		Attributes: map[string]*tfjson.SchemaAttribute{}, NestedBlocks: map[string]*tfjson.SchemaBlockType{},
+	}
 	for _, name := range value.UnionKeys(objects...) {
 		var elements []value.Value
 		isList := true
@@ -129,11 +131,14 @@ func guessSchema(objects ...value.Value) *value.Schema {
 			elements = append(elements, object.Field(name).Items...)
 		}
 		isNoBlock := func(element value.Value) bool {
-			hasOddKey := slices.ContainsFunc(element.Keys, func(key string) bool { return !attributeName.MatchString(key) })
+			isOdd := func(key string) bool { return !attributeName.MatchString(key) }
+			hasOddKey := slices.ContainsFunc(element.Keys, isOdd)
 			return element.Kind != value.Map || hasOddKey || !slices.Equal(element.Keys, elements[0].Keys)
 		}
 		if isList && !slices.ContainsFunc(elements, isNoBlock) {
-			schema.NestedBlocks[name] = &tfjson.SchemaBlockType{NestingMode: tfjson.SchemaNestingModeList, Block: guessSchema(elements...)}
+			schema.NestedBlocks[name] = &tfjson.SchemaBlockType{
+				NestingMode: tfjson.SchemaNestingModeList, Block: guessSchema(elements...),
+			}
 		} else {
 			schema.Attributes[name] = &tfjson.SchemaAttribute{Optional: true}
 		}

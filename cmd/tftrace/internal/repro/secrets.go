@@ -39,7 +39,10 @@ type placeholders struct {
 }
 
 func newPlaceholders() *placeholders {
-	return &placeholders{numbers: map[string]int{}, casings: map[string][]string{}, amounts: map[string]string{}, words: newDictionary()}
+	return &placeholders{
+		numbers: map[string]int{}, casings: map[string][]string{}, amounts: map[string]string{},
+		words: newDictionary(),
+	}
 }
 
 func (s *placeholders) number(text string) int {
@@ -116,7 +119,7 @@ func (s *placeholders) replaceKeepingLayout(part string) string {
 	case strings.ToUpper(body):
 		placeholder = strings.ToUpper(placeholder)
 	default:
-		// Each mixed spelling gets another letter in upper case.
+		// Each mix of cases gets another letter in upper case.
 		if !slices.Contains(s.casings[lower], body) {
 			s.casings[lower] = append(s.casings[lower], body)
 		}

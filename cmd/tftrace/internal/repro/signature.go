@@ -75,7 +75,10 @@ func (d diff) causeAt(schema *value.Schema, name string) string {
 	}
 	m := value.MemberOf(schema, name)
 	attribute := &tfjson.SchemaAttribute{Optional: true, Computed: m.Attribute != nil && m.Attribute.Computed}
-	single := diff{action: evidence.Update, config: alone(d.config), prior: alone(d.prior), planned: alone(d.inPlace.Or(d.planned))}
+	single := diff{
+		action: evidence.Update, config: alone(d.config), prior: alone(d.prior),
+		planned: alone(d.inPlace.Or(d.planned)),
+	}
 	if value.Equal(single.prior, single.planned) {
 		single.planned = alone(d.planned)
 	}

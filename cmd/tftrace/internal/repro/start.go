@@ -80,7 +80,8 @@ func (j *job) candidates(ctx context.Context) []testCase {
 	candidates := slices.Clone(states)
 	for _, s := range states {
 		// A recording holds no write-only value, and the provider may insist on one.
-		if all := withWriteOnly(j.schema, s.config, func(string, value.Value) bool { return true }); !value.Equal(all, s.config) {
+		all := withWriteOnly(j.schema, s.config, func(string, value.Value) bool { return true })
+		if !value.Equal(all, s.config) {
 			candidates = append(candidates, s.withConfig(all))
 		}
 		// ignore_changes copies values from the state into the configuration, where they may conflict.
@@ -164,18 +165,21 @@ func holdsDynamic(v value.Value) bool {
 
 // settable empties what only the provider may set, which ignore_changes puts into the configuration.
 func settable(schema *value.Schema, config value.Value) value.Value {
-	return value.VisitAttributes(schema, config, func(_ value.Path, attribute *tfjson.SchemaAttribute, v value.Value) value.Value {
+	visit := func(_ value.Path, attribute *tfjson.SchemaAttribute, v value.Value) value.Value {
 		if !attribute.Required && !attribute.Optional {
 			return null
 		}
 		return v
-	})
+	}
+	return value.VisitAttributes(schema, config, visit)
 }
 
 // withWriteOnly gives a placeholder to each unset write-only argument that is required, or that isWanted picks within
 // its object.
-func withWriteOnly(schema *value.Schema, config value.Value, isWanted func(name string, object value.Value) bool) value.Value {
-	return value.VisitAttributes(schema, config, func(path value.Path, attribute *tfjson.SchemaAttribute, v value.Value) value.Value {
+func withWriteOnly(
+	schema *value.Schema, config value.Value, isWanted func(name string, object value.Value) bool,
+) value.Value {
+	visit := func(path value.Path, attribute *tfjson.SchemaAttribute, v value.Value) value.Value {
 		name, object := path[len(path)-1].Name, config.At(path[:len(path)-1])
 		isUnset := attribute.WriteOnly && v.Kind == value.Null && attribute.AttributeNestedType == nil
 		switch {
@@ -186,7 +190,8 @@ func withWriteOnly(schema *value.Schema, config value.Value, isWanted func(name 
 		default:
 			return minimalValue(attribute.AttributeType)
 		}
-	})
+	}
+	return value.VisitAttributes(schema, config, visit)
 }
 
 // hasVersionArgument knows a write-only argument by the version that providers ask for beside it.

@@ -54,11 +54,13 @@ func findSubject(runs []parser.Run, wanted string) (subject, error) {
 	printed := string(policy.Address(address.Instance(wanted)))
 	switch {
 	case s.Resource == nil && slices.ContainsFunc(s.runs, func(run *evidence.Run) bool { return run.Incomplete }):
-		return subject{}, fmt.Errorf("the plan failed or is cut off before it changes %s; `tftrace plan` says why", printed)
+		return subject{}, fmt.Errorf("the plan failed or is cut off before it changes %s; "+
+			"`tftrace plan` says why", printed)
 	case s.Resource == nil:
 		return subject{}, fmt.Errorf("the plan does not change %s, so there is no diff to reproduce", printed)
 	case len(units) > 1:
-		return subject{}, fmt.Errorf("%s changes in the units %s; give the recording of one of them", printed, text.Series(units))
+		return subject{}, fmt.Errorf("%s changes in the units %s; "+
+			"give the recording of one of them", printed, text.Series(units))
 	}
 	var err error
 	if s.report, err = report.Build(runs, report.Options{}); err != nil {
@@ -100,11 +102,14 @@ func (s subject) refusal() error {
 	case s.finding.Verdict == report.KnockOn:
 		return errors.New("it only follows from another change; reproduce that one instead")
 	case s.Action == evidence.Create && s.InState == evidence.Yes:
-		return errors.New("the refresh found no object, and only the provider's API can show that again; " + reportInstead)
+		return errors.New("the refresh found no object, " +
+			"and only the provider's API can show that again; " + reportInstead)
 	case !s.Action.Compares():
-		return fmt.Errorf("its action is %s, and only an update or a replacement has a diff that the provider plans", s.Action)
+		return fmt.Errorf("its action is %s, "+
+			"and only an update or a replacement has a diff that the provider plans", s.Action)
 	case s.Reason == evidence.Tainted || s.Reason == evidence.Requested || s.Reason == evidence.Triggered:
-		return errors.New("a taint, -replace or replace_triggered_by asks for the replacement, and the provider has no part in that")
+		return errors.New("a taint, -replace or replace_triggered_by asks for the replacement, " +
+			"and the provider has no part in that")
 	case s.Provider == address.BuiltIn:
 		return errors.New("its provider is part of Terraform, and cannot be asked on its own; " + reportInstead)
 	case !hasValues:
@@ -112,7 +117,7 @@ func (s subject) refusal() error {
 			"leave out FILE to record a plan, or give one that `tftrace plan --save` wrote")
 	case s.Detail.Config.Contains(value.Unknown):
 		return fmt.Errorf("its configuration leaves %s unknown until apply, which no literal can show; "+
-			"look for timestamp(), uuid() or a change upstream", text.Series(unknownArguments(s.Detail.Config)))
+			"look for timestamp(), uuid() or a change in a dependency", text.Series(unknownArguments(s.Detail.Config)))
 	case s.version == "":
 		return errors.New("the evidence does not say which version of its provider ran; name the lock file with --lock")
 	}

@@ -24,7 +24,9 @@ type testCase struct {
 
 // values returns the address of each value that may hold the user's strings, by the name that the user reads.
 func (s *testCase) values() []namedValue {
-	return []namedValue{{"", &s.config}, {"", &s.state}, {"default_tags", &s.defaultTags}, {"private", &s.private.entries}}
+	return []namedValue{
+		{"", &s.config}, {"", &s.state}, {"default_tags", &s.defaultTags}, {"private", &s.private.entries},
+	}
 }
 
 type namedValue struct {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/parser"
 	"github.com/tftrace/tftrace/report"
 )
 
@@ -53,7 +53,7 @@ func (j *job) verify(ctx context.Context, s testCase) (*report.Report, error) {
 	// The bug report shows this plan, with the states and the schema that a plan JSON lacks.
 	change.Detail.Schema, change.Detail.States = j.schema, planned.resource(j.schema).Detail.States
 	change.Detail.Stored, run.Dir = s.state, ""
-	return report.Build([]parser.Run{parser.Run(evidence.Seal(run))}, report.Options{ShowValues: true})
+	return report.Build(planner.Runs(run), report.Options{ShowValues: true})
 }
 
 // tryOlder says in a sentence what the older version plans for the directory.
@@ -70,7 +70,8 @@ func (j *job) tryOlder(ctx context.Context, s testCase) string {
 	switch {
 	case change == nil:
 		return "plans no change"
-	case change.Action == evidence.Update && change.Detail != nil && value.Equal(change.Detail.Prior, change.Detail.Planned):
+	case change.Action == evidence.Update && change.Detail != nil &&
+		value.Equal(change.Detail.Prior, change.Detail.Planned):
 		return "plans an update of sensitivity marks alone"
 	default:
 		return "plans to " + string(change.Action) + " the resource too"
