@@ -147,7 +147,7 @@ resource "quirk_thing" "inner" {
 }
 `
 
-// The root module is in a subfolder, in a workspace, and each of its changes has another way in.
+// The root module is in a subdirectory, in a workspace, and each of its changes has another way in.
 func TestBaseTakesFromGitOnlyWhatGitHas(t *testing.T) {
 	t.Parallel()
 	library := newRepository(t, latest, sizedModule)
@@ -195,9 +195,9 @@ module "pinned" {
 	equal(t, map[string]string{
 		"module.above.quirk_thing.inner": "edit", "module.pinned.quirk_thing.inner": "edit",
 		"quirk_thing.tracked": "edit", "quirk_thing.added": "edit",
-		"quirk_thing.outside": "base", "quirk_thing.ignored": "base", "quirk_thing.overridden": "base",
+		"quirk_thing.outside": "edit", "quirk_thing.ignored": "edit", "quirk_thing.overridden": "edit",
 	}, got.since)
-	equal(t, "", got.warnings)
+	p.expectWarning(got, "3 changes may be new")
 }
 
 // olderAndEdited commits an unapplied change, edits another resource, and returns what each came with.
@@ -288,7 +288,7 @@ func TestBaseSeesPastItsOwnLocation(t *testing.T) {
 	p.write("notes.txt", "not added")
 	got := p.compared()
 	equal(t, want, got.since)
-	p.expectWarning(got, "such as notes.txt")
+	equal(t, "", got.warnings)
 }
 
 func TestBaseWithoutALockFileAndWithOtherProviders(t *testing.T) {

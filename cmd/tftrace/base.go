@@ -1,12 +1,14 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 
-	"github.com/tftrace/tftrace/cmd/tftrace/internal/experiment"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/base"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/recorder"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/parser"
@@ -49,21 +51,43 @@ func (call *invocation) recordWithBase(ref string) ([]parser.Run, error) {
 	// Each step has a progress line of its own, since the work tree's plan may come before or after the others.
 	endStep := func() {}
 	defer func() { endStep() }()
-	options := call.evidence
-	options.Logger = call.logger
-	return experiment.Base(ctx, experiment.BaseOptions{
-		Ref: ref, PluginDir: call.pluginDir, Invocation: call.terraform, Evidence: options,
-		Progress: func(step string) {
-			endStep()
-			endStep = startProgress(text.Escape(step), unknownTotal).finish
-		},
-		Record: func(ctx context.Context, options recorder.Options, log io.Writer) error {
+	progress := func(step string) {
+		endStep()
+		endStep = startProgress(text.Escape(step), unknownTotal).finish
+	}
+	reading := call.evidence
+	reading.Logger = call.logger
+	variants, err := planner.New(planner.Options{
+		Invocation: call.terraform, PluginDir: call.pluginDir, Parse: reading, Progress: progress,
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer variants.Close()
+	if err := variants.CheckRevision(ctx, ref); err != nil {
+		return nil, err
+	}
+	run, err := base.Run(ctx, base.Options{
+		Ref: ref, Planner: variants, Work: variants.WorkingDir(), Progress: progress,
+		PlanWorkTree: func(ctx context.Context, shareReads bool) (*planner.Plan, error) {
 			endStep()
 			endStep = func() {}
-			if err := call.recordTo(ctx, options, io.MultiWriter(saved, log)); err != nil {
-				return err
+			var options recorder.Options
+			if shareReads {
+				options.Answers = variants.Answers()
 			}
-			return keepRecording(saved)
+			var recording bytes.Buffer
+			if err := call.recordTo(ctx, options, io.MultiWriter(saved, &recording)); err != nil {
+				return nil, err
+			}
+			if err := keepRecording(saved); err != nil {
+				return nil, err
+			}
+			return planner.Read(reading, recording.Bytes())
 		},
 	})
+	if err != nil {
+		return nil, err
+	}
+	return planner.Runs(run), nil
 }

@@ -7,7 +7,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/tftrace/tftrace/cmd/tftrace/internal/experiment"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/bisect"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/parser"
 )
 
@@ -23,7 +24,7 @@ var bisectCommand = command{
 	position: 30,
 	about: `Reruns the plan with several versions of a provider, and names the first that
 brings a change. A list is tried whole; a range is searched by halves. It never
-applies, takes no state lock, and leaves the folder as it is.
+applies, takes no state lock, and leaves the directory as it is.
 
 Usage:
   tftrace bisect PROVIDER --versions VERSIONS [flags] [-- PLAN ARGS]
@@ -53,16 +54,29 @@ func searchVersions(call *invocation) error {
 }
 
 func (call *invocation) search() ([]parser.Run, error) {
+	if err := bisect.Check(bisectFlags.versions, call.terraform.Args); err != nil {
+		return nil, err
+	}
 	ctx, stop := interruptible()
 	defer stop()
 	progress := startProgress("Listing versions", unknownTotal)
 	defer progress.finish()
-	return experiment.Bisect(ctx, experiment.BisectOptions{
-		Provider: call.operands[0], Versions: bisectFlags.versions, PluginDir: call.pluginDir,
-		Invocation: call.terraform, Stderr: progress, Logger: call.logger,
+	variants, err := planner.New(planner.Options{
+		Invocation: call.terraform, PluginDir: call.pluginDir, Parse: parser.Options{Logger: call.logger}, Stderr: progress,
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer variants.Close()
+	run, err := bisect.Run(ctx, bisect.Options{
+		Provider: call.operands[0], Versions: bisectFlags.versions,
+		Planner: variants, Work: variants.WorkingDir(), ListVersions: variants.Catalog().Versions,
 		Progress: func(version string, step, steps int) {
 			progress.announce(fmt.Sprintf("Planning with %s (%d of %d)", version, step, steps))
 		},
-		Evidence: parser.Options{Logger: call.logger},
 	})
+	if err != nil {
+		return nil, err
+	}
+	return planner.Runs(run), nil
 }

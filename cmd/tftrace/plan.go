@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/recorder"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/text"
@@ -77,24 +78,19 @@ func (call *invocation) parseRecording(ctx context.Context, write func(io.Writer
 	}
 	defer saved.discard()
 
-	recording, sink := io.Pipe()
-	recorded := make(chan error)
-	go func() {
-		err := write(io.MultiWriter(saved, sink))
-		sink.CloseWithError(err)
-		recorded <- err
-	}()
-	runs, parseErr := call.parse(parser.Log{Reader: recording})
-	// The plan must run to its end even if the parser gave up. The recorder's error arrives below.
-	_, _ = io.Copy(io.Discard, recording)
-	err = <-recorded
-	if err != nil {
+	options := call.evidence
+	options.Logger = call.logger
+	var isRecorded bool
+	runs, err := planner.Record(options, nil, func(log io.Writer) error {
+		err := write(io.MultiWriter(saved, log))
+		isRecorded = err == nil
+		return err
+	})
+	if !isRecorded {
 		return nil, err
 	}
-	if err := keepRecording(saved); err != nil {
-		return nil, err
-	}
-	return runs, cmp.Or(ctx.Err(), parseErr)
+	// A recording that cannot be parsed is still kept.
+	return runs, cmp.Or(keepRecording(saved), ctx.Err(), err)
 }
 
 // recordTo records the plan that the command line asks for, and shows its progress.

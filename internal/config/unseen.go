@@ -1,13 +1,13 @@
 package config
 
 import (
-	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -15,100 +15,140 @@ import (
 // This file reads what a plan does not show of a resource. "${a.id}-old" and "${a.id}-new" are both just unknown there,
 // and a digest does not say what it was made of.
 
-// Unseen returns the text behind each argument that is unknown until apply, and that of the provisioners which applying runs.
-// It follows variables and locals, and drops comments and layout. The text may hold secrets, so it is only to be compared.
-// It fails where the block is not at hand.
-func (r Resource) Unseen(resource *evidence.Resource) (string, bool) {
-	if !r.Block.Exists() || resource.Detail == nil {
-		return "", false
-	}
-	w := wording{Tree: r.Tree, followed: map[collectionKey]bool{}}
-	w.unknownIn(r.Block, resource.Detail.Config.Or(resource.Detail.Planned))
-	if resource.Action == evidence.Create || resource.Action == evidence.Replace {
-		w.blocks(r.Block, "provisioner")
-		w.blocks(r.Block, "connection")
-	}
-	return strings.Join(w.words, " "), r.Tree.stepsLeft > 0
+// Inputs is all that some of a resource's values are made from. It may hold too much, but never too little.
+type Inputs struct {
+	// Text is that of the expressions, without comments and layout. It may hold secrets, so it is only to be compared.
+	Text string
+	// Sources are the module files and var files in which the expressions stand. All paths are absolute.
+	Sources []string
+	// Files are the files and directories that a function or a data source reads.
+	Files []string
+	// MaybeFiles are those that a string happens to name, as a function's filename or a provisioner's command does.
+	MaybeFiles []string
+	// Resources are the managed resources that the expressions refer to.
+	Resources []address.Config
+	// Unverifiable names each input that no file holds, such as a variable from the command line.
+	Unverifiable []string
 }
 
-// UsesLocation reports whether an argument or a nested block draws on the folder's absolute path.
+// Unseen returns the inputs of each value that is unknown until apply or write-only, and of the provisioners that
+// applying runs.
+func (r Resource) Unseen(resource *evidence.Resource) Inputs {
+	w := r.newWalk()
+	w.keepsText = true
+	if resource.Detail != nil {
+		configured := resource.Detail.Config.Or(resource.Detail.Planned)
+		configured.Walk(func(at value.Path, v value.Value) bool {
+			if v.Kind == value.Unknown || (len(at) == 1 && strings.HasSuffix(at.Top(), "_wo")) {
+				w.argument(r, at)
+			}
+			return true
+		})
+	}
+	if resource.Action != evidence.Update && r.Block.Exists() {
+		w.member(r.Block, value.Attr("provisioner"))
+		w.member(r.Block, value.Attr("connection"))
+	}
+	return w.result()
+}
+
+// Inputs returns those of the values at the paths, and for an object that comes or goes, those that decide so.
+// It leaves Text empty.
+func (r Resource) Inputs(resource *evidence.Resource, paths []value.Path) Inputs {
+	w := r.newWalk()
+	for _, at := range paths {
+		w.argument(r, at)
+		if resource.Detail != nil && resource.Detail.Config.At(at).Unset() && isMergedWithDefaults(at.Top()) {
+			w.providerDefaults()
+		}
+	}
+	comesOrGoes := !resource.Action.Compares() && resource.Action != evidence.Read
+	wasStored := resource.StoredState().Kind == value.Map
+	if comesOrGoes && (resource.Action != evidence.Create || !wasStored) {
+		w.existence(r)
+	}
+	return w.result()
+}
+
+// UsesLocation reports whether an argument or a nested block draws on the directory's absolute path.
 func (r Resource) UsesLocation(name string) bool {
-	w := wording{Tree: r.Tree, followed: map[collectionKey]bool{}}
-	w.member(r.Block, name)
-	text := strings.Join(w.words, " ")
+	w := r.newWalk()
+	w.keepsText = true
+	w.argument(r, value.Attr(name))
+	text := w.result().Text
 	return strings.Contains(text, "abspath (") || strings.Contains(text, "path . cwd")
 }
 
-// wording collects the words of some expressions, and of all that they draw on.
-type wording struct {
-	*Tree
-	words    []string
-	followed map[collectionKey]bool
+// isMergedWithDefaults knows tags_all, and Google's terraform_labels and effective_labels.
+func isMergedWithDefaults(name string) bool {
+	return strings.HasSuffix(name, "_all") || strings.HasSuffix(name, "_labels")
 }
 
-func (w *wording) unknownIn(b Block, config value.Value) {
-	for i, name := range config.Keys {
-		if config.Items[i].Contains(value.Unknown) {
-			w.member(b, name)
+func (w *inputWalk) argument(r Resource, at value.Path) {
+	switch {
+	case len(at) == 0:
+	case !r.Block.Exists():
+		w.unverifiable("a block that tftrace cannot read")
+	case !w.member(r.Block, at):
+		// It may have been taken out.
+		w.declaredIn(r.Block)
+	}
+}
+
+func (w *inputWalk) declaredIn(b Block) {
+	for _, part := range b.Parts {
+		w.source(part.DefRange.Filename)
+	}
+}
+
+// existence adds what decides whether an instance is in the configuration.
+func (w *inputWalk) existence(r Resource) {
+	if !r.Block.Exists() {
+		for _, module := range []*Instance{w.Root, r.Module} {
+			if module == nil || module.Dir == "" {
+				continue
+			}
+			for _, name := range w.ModuleFiles(module.Dir) {
+				w.source(path.Join(module.Dir, name))
+			}
+		}
+	}
+	w.repetition(r.Block)
+	for module := r.Module; module != nil && module.Call.Exists(); module = module.Call.Scope.Instance {
+		w.repetition(module.Call)
+	}
+}
+
+func (w *inputWalk) repetition(b Block) {
+	w.declaredIn(b)
+	for _, name := range []string{"count", "for_each"} {
+		if written, isWritten := b.Expr(name); isWritten {
+			w.expression(written, nil)
 		}
 	}
 }
 
-func (w *wording) member(b Block, name string) {
-	if argument, isWritten := b.Expr(name); isWritten {
-		w.trail(argument)
-	}
-	w.blocks(b, name)
-}
+var providersSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "provider", LabelNames: []string{"name"}}}}
 
-// blocks takes the nested blocks of one type, and each instance of a dynamic one where those can be told.
-func (w *wording) blocks(outer Block, name string) {
-	instances, areKnown := w.Nested(outer, name)
-	if !areKnown {
-		for _, written := range outer.Written(name) {
-			instances = append(instances, Block{Parts: []*hcl.Block{written.AsHCLBlock()}, Scope: outer.Scope})
+// providerDefaults adds the tags and labels that any provider block gives every resource.
+func (w *inputWalk) providerDefaults() {
+	for _, name := range w.ModuleFiles(".") {
+		if file := w.readFile(name); file != nil {
+			content, _, _ := file.Body.PartialContent(providersSchema)
+			for _, declared := range content.Blocks {
+				provider := Block{Parts: []*hcl.Block{declared}, Scope: w.Root.Top}
+				w.member(provider, value.Attr("default_tags"))
+				w.member(provider, value.Attr("default_labels"))
+			}
 		}
 	}
-	for _, instance := range instances {
-		w.body(instance.Parts[0].Body.(*hclsyntax.Body), instance.Scope)
-	}
 }
 
-func (w *wording) body(body *hclsyntax.Body, within *Scope) {
-	for _, name := range slices.Sorted(maps.Keys(body.Attributes)) {
-		w.words = append(w.words, name)
-		w.trail(ScopedExpr{Expr: body.Attributes[name].Expr, Scope: within})
+func (w *inputWalk) result() Inputs {
+	w.found.Text = strings.Join(w.words, " ")
+	for _, list := range []*[]string{&w.found.Sources, &w.found.Files, &w.found.MaybeFiles, &w.found.Unverifiable} {
+		slices.Sort(*list)
+		*list = slices.Compact(*list)
 	}
-	for _, nested := range body.Blocks {
-		w.words = append(w.words, nested.Type)
-		w.body(nested.Body, within)
-	}
-}
-
-func (w *wording) trail(x ScopedExpr) {
-	x = w.Follow(x)
-	key := collectionKey{x.Expr, x.Scope}
-	if w.followed[key] || x.Stop == AtNothing || x.Stop == AtKey || !w.Enter() {
-		return
-	}
-	defer w.Leave()
-	w.followed[key] = true
-	if read := w.Files[x.Expr.Range().Filename]; read != nil {
-		w.words = append(w.words, wordsOf(x.Expr.Range().SliceBytes(read.Content))...)
-	}
-	for _, traversal := range x.Expr.Variables() {
-		w.trail(x.Part(&hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: traversal.SourceRange()}))
-	}
-}
-
-// wordsOf leaves out commas too, since a line end can stand for one.
-func wordsOf(text []byte) []string {
-	var words []string
-	tokens, _ := hclsyntax.LexExpression(text, "", hcl.InitialPos)
-	for _, token := range tokens {
-		if !slices.Contains([]hclsyntax.TokenType{hclsyntax.TokenComment, hclsyntax.TokenNewline, hclsyntax.TokenComma}, token.Type) {
-			words = append(words, string(token.Bytes))
-		}
-	}
-	return words
+	return w.found
 }

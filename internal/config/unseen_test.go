@@ -1,6 +1,8 @@
 package config
 
 import (
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,22 +17,23 @@ locals {
   policy = jsonencode({ on = a.b.id, allow = ["read", "list"], by = var.suffix })
   teams  = { own = "mine", other = "theirs" }
 }
+data "d" "e" { name = "parameter" }
 resource "t" "r" {
   for_each = local.teams
   known    = "shown"
   open     = "${local.policy}-${each.value}"
+  key_wo   = "never shown"
+  read     = "${a.b.id}${data.d.e.value}"
   rule { port = "${a.b.port}0" }
   provisioner "local-exec" { command = "greet" }
 }`
 	unseen := func(text string, action evidence.Action) string {
 		resource := &evidence.Resource{Address: `t.r["own"]`, Action: action, Detail: &evidence.Detail{}}
 		unknown := value.Value{Kind: value.Unknown}
-		resource.Detail.Config = value.MapOf(map[string]value.Value{"known": value.Str("shown"), "open": unknown, "rule": unknown})
-		words, isRead := Open(files{"main.tf": text}.write(t), &evidence.Run{}, nil).Resource(resource.Address).Unseen(resource)
-		if !isRead {
-			t.Fatalf("cannot read %s", text)
-		}
-		return words
+		resource.Detail.Config = value.MapOf(map[string]value.Value{
+			"known": value.Str("shown"), "open": unknown, "rule": unknown, "read": unknown, "key_wo": value.Of(value.Null),
+		})
+		return Open(files{"main.tf": text}.write(t), &evidence.Run{}, nil).Resource(resource.Address).Unseen(resource).Text
 	}
 	for _, edit := range []struct {
 		old, new string
@@ -41,6 +44,9 @@ resource "t" "r" {
 		{`"read"`, `"write"`, evidence.Update, true},
 		{`"default"`, `"another"`, evidence.Update, true},
 		{`"mine"`, `"ours"`, evidence.Update, true},
+		{`"parameter"`, `"another"`, evidence.Update, true},
+		{"never shown", "rotated", evidence.Create, true},
+		{"greet", "leave", evidence.Delete, true},
 		{"port}0", "port}1", evidence.Update, true},
 		{"greet", "leave", evidence.Replace, true},
 		{"greet", "leave", evidence.Update, false},
@@ -51,6 +57,74 @@ resource "t" "r" {
 		edited := strings.Replace(written, edit.old, edit.new, 1)
 		if got := unseen(written, edit.action) != unseen(edited, edit.action); got != edit.isUnseen {
 			t.Errorf("%+v: got %t", edit, got)
+		}
+	}
+}
+
+func TestInputsOfAValue(t *testing.T) {
+	const declared = `
+variable "generated" {}
+variable "given" {}
+locals { names = { a = "a.txt", b = var.given } }
+provider "p" {
+  default_tags { tags = { commit = var.generated } }
+}
+data "archive_file" "app" {
+  source_dir  = "${path.module}/src"
+  output_path = "./app.zip"
+}
+data "external" "build" {}
+module "m" {
+  source = "./m"
+  in     = var.generated
+}
+resource "a" "b" {}
+`
+	for expression, want := range map[string]string{
+		`"plain"`:                                    "",
+		`{ key = local.names.a, x = var.given }`:     "",
+		`merge(local.names, { key = a.b.id })`:       "a.b",
+		`var.generated ? "a" : "b"`:                  "ci.auto.tfvars",
+		`local.names["b"]`:                           "var.given",
+		`module.m.out`:                               "ci.auto.tfvars m/main.tf m/own.txt",
+		`module.missing.out`:                         "module.missing",
+		`file(local.names.a)`:                        "a.txt",
+		`file("${path.root}/keys/${a.b.id}")`:        "keys a.b",
+		`file(a.b.id)`:                               "a.b " + computedPath,
+		`fileset(path.module, "site/**")`:            "site",
+		`templatefile("nested.tftpl", {})`:           "nested.tftpl a file that a template reads",
+		`"sh nested.tftpl"`:                          "nested.tftpl",
+		`filemd5(data.archive_file.app.output_path)`: "src",
+		`data.external.build.result`:                 `the result of data source "external"`,
+		`null`:                                       "ci.auto.tfvars",
+	} {
+		argument := "tags"
+		if expression == "null" {
+			argument = "tags_all"
+		}
+		dir := files{
+			"main.tf": declared + `resource "t" "r" { tags = ` + expression + " }", "ci.auto.tfvars": "generated = true",
+			"m/main.tf":    "variable \"in\" {}\noutput \"out\" { value = [var.in, file(\"${path.module}/own.txt\")] }",
+			"nested.tftpl": `${file("other")}`, "app.zip": "",
+		}.write(t)
+		resource := &evidence.Resource{Address: "t.r", Action: evidence.Update, Detail: &evidence.Detail{}}
+		resource.Detail.Config = value.MapOf(map[string]value.Value{argument: value.Of(value.Null)})
+		path := value.Attr(argument)
+		if strings.Contains(expression, "key =") {
+			path = path.Child(value.Step{Kind: value.Key, Name: "key"})
+		}
+		inputs := Open(dir, &evidence.Run{}, nil).Resource("t.r").Inputs(resource, []value.Path{path})
+		var got []string
+		for _, file := range slices.Concat(inputs.Sources, inputs.Files, inputs.MaybeFiles) {
+			if name, _ := filepath.Rel(dir, file); name != "main.tf" {
+				got = append(got, filepath.ToSlash(name))
+			}
+		}
+		for _, referred := range inputs.Resources {
+			got = append(got, string(referred))
+		}
+		if got := strings.Join(append(got, inputs.Unverifiable...), " "); got != want {
+			t.Errorf("%s: got %q, want %q", expression, got, want)
 		}
 	}
 }

@@ -15,7 +15,7 @@ func (c change) since() Since {
 	switch {
 	case c.Base == nil:
 		return ""
-	case c.Base.Rewritten[c.resource.Key()]:
+	case c.Base.Rewritten[c.resource.Key()] || c.Base.Unverified[c.resource.Key()]:
 		return SinceEdit
 	case c.plannedAlikeIn(c.Base.Plan):
 		return SinceBase

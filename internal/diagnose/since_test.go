@@ -48,6 +48,12 @@ func TestWhatEachChangeCameWith(t *testing.T) {
 			edit(one, two).withBase(edit(one, two)).run(func(r *evidence.Run) { r.Base.Rewritten = map[evidence.Key]bool{r.Resources[0].Key(): true} }),
 			SinceEdit, "real config-edit config: a",
 		},
+		"an input that git does not have": {
+			edit(one, two).withBase(edit(one, two)).run(func(r *evidence.Run) {
+				r.Base.Unverified = map[evidence.Key]bool{r.Resources[0].Key(): true}
+			}),
+			SinceEdit, "real config-edit config: a",
+		},
 		"an edit to the very value that the upgrade brings": {
 			edit(null, one).withBase(clean(null, null), defaulted()), SinceEdit, "proved real config-edit config: a",
 		},

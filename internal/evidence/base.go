@@ -8,4 +8,7 @@ type Base struct {
 	Plan, Upgraded *Run
 	// Rewritten holds the objects that were edited where no plan shows it, so that both revisions may seem to plan the same.
 	Rewritten map[Key]bool
+	// Unverified holds those whose change draws on an input that git does not have, such as an ignored build output.
+	// Both revisions were planned with the work tree's, so that they plan the same shows nothing.
+	Unverified map[Key]bool
 }

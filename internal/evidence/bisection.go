@@ -2,7 +2,7 @@ package evidence
 
 import "github.com/tftrace/tftrace/internal/address"
 
-// TrialResult is how a version's plan compares with the baseline's.
+// TrialResult is how a version's plan compares with the oldest version's.
 type TrialResult string
 
 // The results.
@@ -20,7 +20,7 @@ type Trial struct {
 	Reason string
 	// Run may be nil for TrialFailed. For TrialChanges, its history is the last clean plan before it.
 	Run *Run
-	// New are the changes beyond the baseline's.
+	// New are the changes beyond the oldest version's.
 	New []Key
 }
 
@@ -33,7 +33,7 @@ func (t Trial) Planned() bool { return t.Tried() && t.Result != TrialFailed }
 // Bisection is what `tftrace bisect` found. A version that it did not find is empty.
 type Bisection struct {
 	Provider address.Provider
-	// Trials are in version order. The first that did not fail is the baseline.
+	// Trials are in version order. The others are compared with the first that did not fail.
 	Trials  []Trial
 	Untried []string
 	// FirstBad is the first version with new changes, and CleanAgain the first after it with none.

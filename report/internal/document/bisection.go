@@ -13,7 +13,7 @@ func (b *Bisection) Compared() bool {
 	return planned > 1
 }
 
-// Brought returns the changes that came with the first bad version. What the baseline already plans counts against no
+// Brought returns the changes that came with the first bad version. What the oldest version already plans counts against no
 // version.
 func (b *Bisection) Brought() []Change {
 	for _, trial := range b.Trials {

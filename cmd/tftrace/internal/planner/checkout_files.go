@@ -165,6 +165,6 @@ func (r repository) resolveLFS(ctx context.Context, place string) error {
 
 // isShared reports whether a file is the state's or the data directory's, which stay as they are even if committed.
 func (c *tempCopy) isShared(path string) bool {
-	isNamedState := func(state string) bool { return realPath(state) == path }
+	isNamedState := func(state string) bool { return RealPath(state) == path }
 	return isStateFile(path) || IsWithin(path, c.dataDir) || slices.ContainsFunc(c.work.NamedStates(), isNamedState)
 }

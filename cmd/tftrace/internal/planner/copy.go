@@ -41,11 +41,11 @@ func newTempCopy(work *terraform.WorkingDir) (*tempCopy, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a temporary directory: %w", err)
 	}
-	c := &tempCopy{work: work, temp: realPath(temp), original: realPath(work.Dir)}
+	c := &tempCopy{work: work, temp: RealPath(temp), original: RealPath(work.Dir)}
 	c.root = filepath.Join(c.temp, "root")
 	c.repository = repositoryOf(c.original)
 	// A data directory that is a link keeps its name, so that the copy has its own in that place.
-	c.dataDir = filepath.Join(realPath(filepath.Dir(work.DataDir)), filepath.Base(work.DataDir))
+	c.dataDir = filepath.Join(RealPath(filepath.Dir(work.DataDir)), filepath.Base(work.DataDir))
 	if err := c.fill(); err != nil {
 		c.remove()
 		return nil, fmt.Errorf("cannot copy the configuration to a temporary directory: %w", err)
@@ -96,7 +96,7 @@ func (e renamedError) Unwrap() error { return e.cause }
 func (c *tempCopy) trees() []string {
 	trees := []string{c.original}
 	for _, dir := range installedModules(c.work.DataDir) {
-		trees = append(trees, realPath(absolute(c.original, dir)))
+		trees = append(trees, RealPath(absolute(c.original, dir)))
 	}
 	return append(trees, c.dataDir, c.repository)
 }
@@ -136,7 +136,7 @@ func (c *tempCopy) ownModuleList() error {
 	// A module's path is absolute if that of a link or of the data directory is. It would lead to the user's files.
 	for _, dir := range gjson.GetBytes(content, "Modules.#.Dir").Array() {
 		if path := filepath.FromSlash(dir.Str); filepath.IsAbs(path) {
-			own, _ := json.Marshal(filepath.ToSlash(c.path(realPath(path))))
+			own, _ := json.Marshal(filepath.ToSlash(c.path(RealPath(path))))
 			content = bytes.Replace(content, []byte(`"Dir":`+dir.Raw), append([]byte(`"Dir":`), own...), 1)
 		}
 	}
@@ -175,7 +175,7 @@ func (c *tempCopy) prepare(files map[string][]byte) (restore func() error, err e
 		return restore, err
 	}
 	for path, content := range files {
-		if err := replace(realPath(absolute(c.original, filepath.FromSlash(path))), content); err != nil {
+		if err := replace(RealPath(absolute(c.original, filepath.FromSlash(path))), content); err != nil {
 			return restore, err
 		}
 	}
@@ -197,7 +197,7 @@ func renameIfThere(from, to string) error {
 // invocation returns the user's, moved to the copy. Its plan takes no lock, and saves nothing.
 func (c *tempCopy) invocation() terraform.Invocation {
 	moved := c.work.Invocation
-	if cwd := c.path(realPath(moved.Cwd)); exists(cwd) {
+	if cwd := c.path(RealPath(moved.Cwd)); exists(cwd) {
 		moved.Cwd = cwd
 	}
 	// A relative one leads into the copy as it is, and is part of each installed module's path.module.
@@ -229,7 +229,7 @@ func (c *tempCopy) variables() []terraform.VarOption {
 		if option.Piped != nil || !filepath.IsAbs(option.File) {
 			continue
 		}
-		if file := realPath(option.File); IsWithin(file, c.repository) || exists(c.path(file)) {
+		if file := RealPath(option.File); IsWithin(file, c.repository) || exists(c.path(file)) {
 			options[i].File = c.path(file)
 		}
 	}
@@ -240,9 +240,9 @@ func (c *tempCopy) variables() []terraform.VarOption {
 func (c *tempCopy) moduleDirs() []string { return moduleDirs(c.dir(), c.path(c.dataDir)) }
 
 func moduleDirs(root, dataDir string) []string {
-	dirs := []string{realPath(root)}
+	dirs := []string{RealPath(root)}
 	for _, dir := range installedModules(dataDir) {
-		dirs = append(dirs, realPath(absolute(root, dir)))
+		dirs = append(dirs, RealPath(absolute(root, dir)))
 	}
 	slices.Sort(dirs)
 	return slices.Compact(dirs)
@@ -258,8 +258,8 @@ func installedModules(dataDir string) []string {
 	return dirs
 }
 
-// realPath makes a path absolute, and resolves the links in as much of it as exists.
-func realPath(path string) string {
+// RealPath makes a path absolute, and resolves the links in as much of it as exists.
+func RealPath(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
@@ -267,7 +267,7 @@ func realPath(path string) string {
 		return resolved
 	}
 	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(realPath(parent), filepath.Base(path))
+		return filepath.Join(RealPath(parent), filepath.Base(path))
 	}
 	return path
 }

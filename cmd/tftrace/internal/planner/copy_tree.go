@@ -105,7 +105,7 @@ func (c *tempCopy) redirect(path string) error {
 	if !filepath.IsAbs(target) {
 		return nil
 	}
-	target = realPath(target)
+	target = RealPath(target)
 	// The copy lacks what lies in a directory that cannot be listed. A loop of links leads nowhere.
 	isReachable := IsWithin(target, c.repository) || exists(filepath.Dir(c.path(target)))
 	if !isReachable || target == path {
@@ -170,7 +170,7 @@ func (c *tempCopy) copyDir(dir string, left *budget) ([]string, error) {
 		}
 		if entry.Type() == fs.ModeSymlink && !c.isLinked(path) && left.followsLinks {
 			// This is one of the user's own links. The real path is the original's only while that is not copied.
-			if path = realPath(c.path(path)); IsWithin(path, c.root) || !exists(path) {
+			if path = RealPath(c.path(path)); IsWithin(path, c.root) || !exists(path) {
 				continue
 			}
 			if err := c.open(filepath.Dir(path)); err != nil {

@@ -75,7 +75,7 @@ func findRepository(ctx context.Context, dir string) (repository, error) {
 	if err != nil {
 		return repository{}, fmt.Errorf("--base needs a git work tree: %w", err)
 	}
-	r.dir = realPath(top)
+	r.dir = RealPath(top)
 	return r, nil
 }
 
@@ -165,7 +165,7 @@ func (r repository) export(ctx context.Context, commit string, names []string, d
 	write := r.command(ctx, "checkout-index", "-z", "--stdin", "--prefix="+filepath.ToSlash(dir)+"/")
 	write.Stdin = strings.NewReader(strings.Join(names, "\x00"))
 	for _, command := range []*exec.Cmd{read, write} {
-		command.Env = append(command.Env, "GIT_INDEX_FILE="+filepath.Join(realPath(scratch), "index"))
+		command.Env = append(command.Env, "GIT_INDEX_FILE="+filepath.Join(RealPath(scratch), "index"))
 		if _, err := output(command); err != nil {
 			return err
 		}

@@ -77,6 +77,9 @@ func New(options Options) (*Planner, error) {
 			return nil, fmt.Errorf("cannot use --plugin-dir: %w", err)
 		}
 	}
+	if err := options.Invocation.CheckRepeatable(); err != nil {
+		return nil, err
+	}
 	work, err := options.Invocation.Open()
 	if err != nil {
 		return nil, err
@@ -96,7 +99,7 @@ func (p *Planner) Close() {
 func (p *Planner) WorkingDir() *terraform.WorkingDir { return p.work }
 
 // Dir returns the user's root module, with no link in its path.
-func (p *Planner) Dir() string { return realPath(p.work.Dir) }
+func (p *Planner) Dir() string { return RealPath(p.work.Dir) }
 
 // Catalog lists the provider versions that a variant can have.
 func (p *Planner) Catalog() terraform.Catalog {

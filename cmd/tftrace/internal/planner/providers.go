@@ -101,7 +101,7 @@ func (p *Planner) installOne(ctx context.Context, release terraform.Release) (In
 	if err != nil {
 		return Installed{}, err
 	}
-	dir = realPath(dir)
+	dir = RealPath(dir)
 	release.PluginDir = p.options.PluginDir
 	found, err := FindProvider(ctx, p.work, release, dir)
 	if err != nil {

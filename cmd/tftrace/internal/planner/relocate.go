@@ -19,7 +19,7 @@ func (c *tempCopy) location() config.Location {
 		HasAbsoluteModules: slices.ContainsFunc(installedModules(c.path(c.dataDir)), filepath.IsAbs),
 	}
 	// Until it changes directory, a Go program takes its own from PWD, links included.
-	if realPath(c.work.Cwd) == c.original {
+	if RealPath(c.work.Cwd) == c.original {
 		location.UsersDir = c.work.Cwd
 	}
 	return location
@@ -51,7 +51,7 @@ func (c *tempCopy) FromCopy(text string) string { return c.withoutRoot(text) }
 
 // writable returns the place of a path in the copy, with no link on the way that leads out of it.
 func (c *tempCopy) writable(path string) (string, error) {
-	resolved := c.withoutRoot(realPath(c.path(path)))
+	resolved := c.withoutRoot(RealPath(c.path(path)))
 	if err := c.open(filepath.Dir(resolved)); err != nil {
 		return "", err
 	}
@@ -64,7 +64,7 @@ func (c *tempCopy) writable(path string) (string, error) {
 
 // copyForReading copies a directory that the budget left as a link, since an archive of links is another archive.
 func (c *tempCopy) copyForReading(path string) error {
-	resolved := c.withoutRoot(realPath(c.path(path)))
+	resolved := c.withoutRoot(RealPath(c.path(path)))
 	if info, _ := os.Stat(c.path(resolved)); info == nil || !info.IsDir() || !IsWithin(resolved, c.repository) {
 		return nil
 	}
@@ -78,7 +78,7 @@ func (c *tempCopy) inRepository(text string) string {
 	if !filepath.IsAbs(text) {
 		return text
 	}
-	path := realPath(text)
+	path := RealPath(text)
 	mayBeNewFile := exists(filepath.Dir(path)) && (filepath.Ext(path) != "" || filepath.Dir(c.repository) != "/")
 	if IsWithin(path, c.repository) && (exists(path) || exists(c.path(path)) || mayBeNewFile) {
 		return c.path(path)

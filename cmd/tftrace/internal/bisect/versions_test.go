@@ -1,4 +1,4 @@
-package experiment
+package bisect
 
 import (
 	"strings"
@@ -34,11 +34,11 @@ func TestCandidates(t *testing.T) {
 
 func TestArgumentsThatWriteOrSkipTheRefreshAreRefused(t *testing.T) {
 	for _, args := range []string{"-out=p", "-out p", "-generate-config-out=x.tf", "-refresh=false"} {
-		if checkBisectArguments(parsed(strings.Fields(args))) == nil {
+		if checkArguments(parsed(strings.Fields(args))) == nil {
 			t.Errorf("%s was let through", args)
 		}
 	}
-	if err := checkBisectArguments(parsed([]string{"-target=a.b", "-var", "out=1"})); err != nil {
+	if err := checkArguments(parsed([]string{"-target=a.b", "-var", "out=1"})); err != nil {
 		t.Error(err)
 	}
 }

@@ -1,4 +1,4 @@
-package experiment
+package bisect
 
 import (
 	"math/bits"
@@ -45,19 +45,19 @@ func (s *search) run(progress func(version string, step, steps int), try func(ve
 			return err
 		}
 		s.trials[next] = trial
-		s.judge()
+		s.classify()
 	}
 }
 
-// judge compares every plan with the baseline, which moves when an older version turns out to plan.
-func (s *search) judge() {
-	baseline := s.baseline()
+// classify compares every plan with the oldest version's, which moves when an older version turns out to plan.
+func (s *search) classify() {
+	oldest := s.oldest()
 	for i := range s.trials {
 		trial := &s.trials[i]
 		if !trial.Planned() {
 			continue
 		}
-		trial.New = newChanges(s.trials[baseline].Run, trial.Run)
+		trial.New = newChanges(s.trials[oldest].Run, trial.Run)
 		trial.Result = evidence.TrialClean
 		if len(trial.New) > 0 {
 			trial.Result = evidence.TrialChanges
@@ -67,8 +67,8 @@ func (s *search) judge() {
 
 func untried(trial evidence.Trial) bool { return !trial.Tried() }
 
-// baseline is the oldest version that could plan.
-func (s *search) baseline() int { return slices.IndexFunc(s.trials, evidence.Trial.Planned) }
+// oldest returns the oldest version that could plan.
+func (s *search) oldest() int { return slices.IndexFunc(s.trials, evidence.Trial.Planned) }
 
 // after returns the first position beyond from with the result.
 func (s *search) after(from int, result evidence.TrialResult) int {
@@ -100,7 +100,7 @@ func (s *search) next() int {
 	case !s.trials[last].Tried():
 		return last
 	}
-	if middle := s.halve(evidence.TrialFailed, s.baseline()); middle != none {
+	if middle := s.halve(evidence.TrialFailed, s.oldest()); middle != none {
 		return middle
 	}
 	firstBad := s.after(none, evidence.TrialChanges)

@@ -1,4 +1,4 @@
-package experiment
+package bisect
 
 import (
 	"fmt"
@@ -23,9 +23,9 @@ func (s *search) outcome(provider address.Provider) *evidence.Bisection {
 		outcome.FirstBad = s.versions[firstBad]
 		// Only versions that were seen to be clean bound the constraint.
 		outcome.Constraint = "<= " + s.versions[s.before(firstBad, evidence.TrialClean)]
-		if mended := s.after(firstBad, evidence.TrialClean); mended != none {
-			outcome.CleanAgain = s.versions[mended]
-			outcome.Constraint = s.constraintFrom(mended)
+		if fixed := s.after(firstBad, evidence.TrialClean); fixed != none {
+			outcome.CleanAgain = s.versions[fixed]
+			outcome.Constraint = s.constraintFrom(fixed)
 		}
 	}
 	outcome.Notes = s.notes(firstBad)
@@ -50,19 +50,19 @@ func (s *search) notes(firstBad int) []string {
 	var notes []string
 	if slices.ContainsFunc(s.trials, refusesNewerState) {
 		notes = append(notes, "The state was written by a newer version of the provider, and older versions cannot read it. "+
-			"To try them, run bisect in a copy of the folder with the state from before the upgrade.")
+			"To try them, run bisect in a copy of the directory with the state from before the upgrade.")
 	}
-	baseline := s.baseline()
-	if baseline == none {
+	oldest := s.oldest()
+	if oldest == none {
 		return append(notes, "No version could plan, so nothing was compared.")
 	}
-	if baseline > 0 {
-		notes = append(notes, fmt.Sprintf("%s could not plan, so the baseline is %s. "+
-			"A change that came with it or before it cannot show.", s.versions[0], s.versions[baseline]))
+	if oldest > 0 {
+		notes = append(notes, fmt.Sprintf("%s could not plan, so the others are compared with %s. "+
+			"A change that came with it or before it cannot show.", s.versions[0], s.versions[oldest]))
 	}
-	if count := len(newChanges(&evidence.Run{}, s.trials[baseline].Run)); count > 0 {
-		notes = append(notes, fmt.Sprintf("The baseline, %s, already changes %d of the resources. "+
-			"Only changes beyond those count against a version.", s.versions[baseline], count))
+	if count := s.trials[oldest].Run.CountChanges(); count > 0 {
+		notes = append(notes, fmt.Sprintf("The oldest version, %s, already changes %d of the resources. "+
+			"Only changes beyond those count against a version.", s.versions[oldest], count))
 	}
 	followsFailure := firstBad != none && s.before(firstBad, evidence.TrialFailed) > s.before(firstBad, evidence.TrialClean)
 	if followsFailure {

@@ -1,4 +1,4 @@
-package experiment
+package bisect
 
 import (
 	"fmt"
@@ -61,7 +61,7 @@ func (r versionRequest) candidates(list func() ([]string, error)) ([]string, err
 	return names, nil
 }
 
-// within passes over a prerelease unless it is an end of the range, as a version constraint would.
+// within skips a prerelease unless it is an end of the range, as a version constraint would.
 func (r versionRequest) within(available []string) []*version.Version {
 	var found []*version.Version
 	for _, name := range available {

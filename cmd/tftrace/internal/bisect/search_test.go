@@ -1,4 +1,4 @@
-package experiment
+package bisect
 
 import (
 	"strconv"
@@ -53,12 +53,12 @@ func TestSearch(t *testing.T) {
 		{"cBccB", list, "", "1", "2", ">= 2, <= 3", "", 5},
 		{"cBce", list, "", "1", "2", "= 2", "", 4},
 		{"ceB", list, "", "2", "", "<= 0", "just before 2", 3},
-		{"eecB", list, "", "3", "", "<= 2", "the baseline is 2", 4},
+		{"eecB", list, "", "3", "", "<= 2", "compared with 2", 4},
 		{"ee", list, "", "", "", "", "written by a newer version", 2},
 		{"cBc", halves, "", "1", "2", ">= 2", "", 3},
 		{times("c", 37) + times("B", 63), halves, "", "37", "", "<= 36", "searched by halves", 9},
 		{times("c", 10) + "BB" + times("c", 88), halves, "11", "10", "12", ">= 12", "", 15},
-		{times("e", 60) + times("c", 20) + times("B", 20), halves, "", "80", "", "<= 79", "the baseline is 60", 15},
+		{times("e", 60) + times("c", 20) + times("B", 20), halves, "", "80", "", "<= 79", "compared with 60", 15},
 		{times("c", 9) + "eeee" + times("B", 7), halves, "", "13", "", "<= 8", "just before 13", 11},
 		{times("c", 100), halves, "", "", "", "", "is missed", 9},
 		{times("e", 100), halves, "", "", "", "", "No version could plan", 9},
@@ -84,7 +84,7 @@ func TestWhatIsNewOnAnEditedResource(t *testing.T) {
 		states := evidence.States{Prior: value.MapOf(attributes{"a": old, "b": old}), Planned: value.MapOf(planned)}
 		return &evidence.Run{Resources: []*evidence.Resource{{Address: "x.y", Action: action, Detail: &evidence.Detail{States: states}}}}
 	}
-	baseline := plan(evidence.Update, attributes{"a": changed, "b": old})
+	oldest := plan(evidence.Update, attributes{"a": changed, "b": old})
 	for name, test := range map[string]struct {
 		run  *evidence.Run
 		want int
@@ -94,9 +94,10 @@ func TestWhatIsNewOnAnEditedResource(t *testing.T) {
 		"a new computed attribute": {plan(evidence.Update, attributes{"a": changed, "b": old, "c": value.Of(value.Unknown)}), 0},
 		"a new default":            {plan(evidence.Update, attributes{"a": changed, "b": old, "c": changed}), 1},
 		"one more attribute":       {plan(evidence.Update, attributes{"a": changed, "b": changed}), 1},
+		"another configured value": {plan(evidence.Update, attributes{"a": value.Str("now"), "b": old}), 0},
 		"another action":           {plan(evidence.Replace, attributes{"a": changed, "b": old}), 1},
 	} {
-		if got := newChanges(baseline, test.run); len(got) != test.want {
+		if got := newChanges(oldest, test.run); len(got) != test.want {
 			t.Errorf("%s: got %v", name, got)
 		}
 	}
@@ -111,11 +112,26 @@ func TestAnEditHidesNoChangeBesideItInOneBlock(t *testing.T) {
 		states := evidence.States{Prior: settings("small", "daily"), Planned: planned}
 		return &evidence.Run{Resources: []*evidence.Resource{{Address: "x.y", Action: evidence.Update, Detail: &evidence.Detail{States: states}}}}
 	}
-	baseline := plan(settings("large", "daily"))
-	if got := newChanges(baseline, plan(settings("large", "DAILY"))); len(got) != 1 {
+	oldest := plan(settings("large", "daily"))
+	if got := newChanges(oldest, plan(settings("large", "DAILY"))); len(got) != 1 {
 		t.Errorf("a change beside the edit: got %v", got)
 	}
-	if got := newChanges(baseline, plan(settings("large", "daily"))); len(got) != 0 {
+	if got := newChanges(oldest, plan(settings("large", "daily"))); len(got) != 0 {
 		t.Errorf("the edit alone: got %v", got)
+	}
+}
+
+func TestAnotherValueIsNewOnlyForTheSameConfiguration(t *testing.T) {
+	plan := func(configured, planned string) *evidence.Run {
+		object := func(text string) value.Value { return value.MapOf(map[string]value.Value{"a": value.Str(text)}) }
+		states := evidence.States{Prior: object("old"), Config: object(configured), Planned: object(planned)}
+		changed := &evidence.Resource{Address: "x.y", Action: evidence.Update, Detail: &evidence.Detail{States: states}}
+		return &evidence.Run{Resources: []*evidence.Resource{changed}}
+	}
+	if got := newChanges(plan("new", "new"), plan("new", "NEW")); len(got) != 1 {
+		t.Errorf("the provider's own value: got %v", got)
+	}
+	if got := newChanges(plan("10:00", "10:00"), plan("10:01", "10:01")); len(got) != 0 {
+		t.Errorf("plantimestamp(): got %v", got)
 	}
 }
