@@ -102,7 +102,7 @@ func addRun(report *document.Report, run *evidence.Run, policy *redact.Policy) {
 		provider := run.Providers[source]
 		report.Providers = append(report.Providers, document.Provider{
 			Address: source, Unit: unit, Version: provider.Version(), Locked: provider.Locked,
-			Previous: previousVersion(run, provider), Overridden: provider.Overridden,
+			Previous: run.PreviousVersion(provider.Address, provider.Version()), Overridden: provider.Overridden,
 		})
 	}
 	label := ""
@@ -115,19 +115,4 @@ func addRun(report *document.Report, run *evidence.Run, policy *redact.Policy) {
 	for _, text := range run.Errors {
 		report.Errors = append(report.Errors, label+policy.Error(text))
 	}
-}
-
-// previousVersion prefers what ran in an earlier plan to what an earlier lock file says.
-func previousVersion(run *evidence.Run, provider *evidence.Provider) string {
-	previous := provider.Previous
-	for _, earlier := range run.Earlier {
-		then := earlier.Providers[provider.Address]
-		if then != nil && then.Ran != "" && then.Ran != provider.Version() {
-			previous = then.Ran
-		}
-	}
-	if previous == provider.Version() {
-		return ""
-	}
-	return previous
 }

@@ -21,7 +21,7 @@ func (c change) partnerPath(state, reference value.Value, path value.Path) (own 
 	for i, step := range path {
 		isElement := !step.Named() && state.Kind == value.List && step.Index < len(reference.Items)
 		if isElement && max(len(state.Items), len(reference.Items)) > 1 {
-			if own[i].Index = c.partners(state.Items, reference.Items)[step.Index]; own[i].Index == unpaired {
+			if own[i].Index = c.partners(state.Items, reference.Items)[step.Index]; own[i].Index == value.Unpaired {
 				return nil, false
 			}
 		}
@@ -45,13 +45,11 @@ func (c change) stablePrefix(path value.Path) value.Path {
 // pairOfLists identifies two lists by the addresses of their first elements.
 type pairOfLists [2]*value.Value
 
-const unpaired = -1
-
 // partners returns, for each wanted element, the index of its own among the items. No item serves twice:
 // in [a, a], only one can be the a of [a, b].
 func (c change) partners(items, wanted []value.Value) []int {
 	if len(items) == 0 {
-		return slices.Repeat([]int{unpaired}, len(wanted))
+		return slices.Repeat([]int{value.Unpaired}, len(wanted))
 	}
 	lists := pairOfLists{&items[0], &wanted[0]}
 	if c.pairings[lists] == nil {
@@ -63,49 +61,19 @@ func (c change) partners(items, wanted []value.Value) []int {
 // maxSearched bounds the elements that are searched for a partial match.
 const maxSearched = 200
 
-// pairEqual gives each wanted element an item that is roughly the same: the one in its own place, or else any.
-func pairEqual(items, wanted []value.Value) (partner []int, taken []bool) {
-	partner, taken = slices.Repeat([]int{unpaired}, len(wanted)), make([]bool, len(items))
-	fingerprints := make([]uint64, len(wanted))
-	for i, element := range wanted {
-		fingerprints[i] = element.Fingerprint()
-	}
-	waiting := map[uint64][]int{}
-	for j, item := range items {
-		fingerprint := item.Fingerprint()
-		if j < len(wanted) && fingerprints[j] == fingerprint {
-			partner[j], taken[j] = j, true
-		} else {
-			waiting[fingerprint] = append(waiting[fingerprint], j)
-		}
-	}
-	for i, fingerprint := range fingerprints {
-		if queue := waiting[fingerprint]; partner[i] == unpaired && len(queue) > 0 {
-			partner[i], taken[queue[0]], waiting[fingerprint] = queue[0], true, queue[1:]
-		}
-	}
-	return partner, taken
-}
-
 // pair returns the index of the item that matches each wanted element. It tries an equal item, then one that conflicts
 // in no field (at the same index first), and at last whatever is at the same index.
 func pair(items, wanted []value.Value) []int {
-	partner, taken := pairEqual(items, wanted)
-	offer := func(i, j int, fits func(item, wanted value.Value) bool) {
-		if partner[i] == unpaired && j < len(items) && !taken[j] && fits(items[j], wanted[i]) {
-			partner[i], taken[j] = j, true
-		}
+	pairs := value.Pair(wanted, items)
+	pairs.ByIndex(func(i int) bool { return value.Fits(items[i], wanted[i]) })
+	if len(items) <= maxSearched {
+		pairs.ByScore(func(i, j int) int {
+			if value.Fits(items[j], wanted[i]) {
+				return 1
+			}
+			return 0
+		})
 	}
-	for i := range wanted {
-		offer(i, i, value.Fits)
-	}
-	for i := range wanted {
-		for j := 0; j < len(items) && len(items) <= maxSearched && partner[i] == unpaired; j++ {
-			offer(i, j, value.Fits)
-		}
-	}
-	for i := range wanted {
-		offer(i, i, func(_, _ value.Value) bool { return true })
-	}
-	return partner
+	pairs.ByIndex(func(int) bool { return true })
+	return pairs.Partners
 }

@@ -57,40 +57,16 @@ func (p *pairing) within(prior, planned value.Value) (paired value.Value, moved 
 // arrange returns the prior's elements in the order of their partners, or nil to leave them as they are:
 // when none moves, when nothing but their order differs, or when a changed one has no likely partner.
 func arrange(prior, planned value.Value) []value.Value {
-	partner, taken := pairEqual(prior.Items, planned.Items)
-	var changed []int
-	for i := range partner {
-		if partner[i] == unpaired {
-			changed = append(changed, i)
-		}
-	}
-	if len(changed) == 0 || len(changed) > maxPairedBlocks {
+	pairs := value.Pair(planned.Items, prior.Items)
+	changed := pairs.Left()
+	if changed == 0 || changed > maxPairedBlocks {
 		return nil
 	}
-	for _, i := range changed {
-		best, bestScore := unpaired, 0
-		for j, item := range prior.Items {
-			if taken[j] {
-				continue
-			}
-			k := similarity(item, planned.Items[i], len(changed) <= maxPairedScalars)
-			if k > bestScore || (k == bestScore && k > 0 && j == i) {
-				best, bestScore = j, k
-			}
-		}
-		if best == unpaired {
-			return nil
-		}
-		partner[i], taken[best] = best, true
-	}
-	if slices.IsSorted(partner) {
+	pairs.ByScore(func(i, j int) int { return similarity(prior.Items[j], planned.Items[i], changed <= maxPairedScalars) })
+	if pairs.Left() > 0 || slices.IsSorted(pairs.Partners) {
 		return nil
 	}
-	items := make([]value.Value, len(partner))
-	for i, j := range partner {
-		items[i] = prior.Items[j]
-	}
-	return items
+	return planned.MapItems(func(i int, _ value.Value) value.Value { return prior.Items[pairs.Partners[i]] }).Items
 }
 
 // similarity counts what two elements have in common: for blocks, the fields with an equal or equivalent value.

@@ -62,14 +62,12 @@ func (g *group) slots() []slot {
 
 // withoutHeredocs drops the strings that the plan text trims.
 func withoutHeredocs(view value.Value) value.Value {
-	if view.Kind == value.String && strings.Contains(view.Text, "\n") {
-		return value.Value{}
-	}
-	view.Items = slices.Clone(view.Items)
-	for i, item := range view.Items {
-		view.Items[i] = withoutHeredocs(item)
-	}
-	return view
+	return view.Transform(func(v value.Value) value.Value {
+		if v.Kind == value.String && strings.Contains(v.Text, "\n") {
+			return value.Value{}
+		}
+		return v
+	})
 }
 
 // outline is what a plan call's values say about the action that it can belong to.

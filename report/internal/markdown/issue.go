@@ -45,7 +45,7 @@ func Issue(w io.Writer, report *document.Report, c *document.Change, reproductio
 		p.heading(3, "Steps to reproduce")
 		tool := o.PlanOf(c.Unit).Tool.Command()
 		p.numbered([]string{
-			"Save the configuration as `main.tf` and the state as `terraform.tfstate`, in an empty folder.",
+			"Save the configuration as `main.tf` and the state as `terraform.tfstate`, in an empty directory.",
 			"Run `" + tool + " init && " + tool + " plan -refresh=false`.",
 		})
 		verified := "tftrace planned these files and got the diff. It takes no account: the state holds what the refresh returned."

@@ -72,24 +72,11 @@ func findSubject(runs []parser.Run, wanted string) (subject, error) {
 		}
 	}
 	s.version = s.run.VersionOf(s.Resource)
-	s.olderVersion = s.findOlderVersion()
+	s.olderVersion = s.run.PreviousVersion(s.Provider, s.version)
 	if err := s.refusal(); err != nil {
 		return subject{}, fmt.Errorf("cannot reproduce %s: %w", printed, err)
 	}
 	return s, nil
-}
-
-// findOlderVersion prefers what ran in an earlier plan to what an earlier lock file says.
-func (s subject) findOlderVersion() string {
-	for _, earlier := range slices.Backward(s.run.Earlier) {
-		if then := earlier.Providers[s.Provider]; then != nil && then.Ran != "" && then.Ran != s.version {
-			return then.Ran
-		}
-	}
-	if provider := s.run.Providers[s.Provider]; provider != nil && provider.Previous != s.version {
-		return provider.Previous
-	}
-	return ""
 }
 
 func (s subject) refusal() error {

@@ -10,10 +10,10 @@ import (
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/value"
 )
 
 // Release is one version of a provider, and where to take it from.
@@ -29,13 +29,7 @@ type Release struct {
 
 // requirement is a configuration that asks for the release and nothing else.
 func (r Release) requirement() []byte {
-	file := hclwrite.NewEmptyFile()
-	providers := file.Body().AppendNewBlock("terraform", nil).Body().AppendNewBlock("required_providers", nil)
-	providers.Body().SetAttributeValue("candidate", cty.ObjectVal(map[string]cty.Value{
-		"source":  cty.StringVal(string(r.Provider)),
-		"version": cty.StringVal(cmp.Or(r.Version, ">= 0.0.0")),
-	}))
-	return file.Bytes()
+	return []byte(value.RequiredProviders("candidate", string(r.Provider), cmp.Or(r.Version, ">= 0.0.0")))
 }
 
 // lock is a lock file that holds `init` to the release's hashes.

@@ -129,33 +129,9 @@ type alignment struct {
 
 // align pairs equal elements first, and then each that is left with the one most like it.
 func align(from, to value.Value) alignment {
-	a := alignment{partners: slices.Repeat([]int{-1}, len(from.Items))}
-	taken := make([]bool, len(to.Items))
-	for _, exactly := range []bool{true, false} {
-		for i, planned := range from.Items {
-			best := 0
-			if a.partners[i] >= 0 {
-				continue
-			}
-			for j, prior := range to.Items {
-				if taken[j] || (exactly && !value.Roughly(planned, prior)) {
-					continue
-				}
-				if score := resemblance(planned, prior, i == j); score > best {
-					a.partners[i], best = j, score
-				}
-			}
-			if a.partners[i] >= 0 {
-				taken[a.partners[i]] = true
-			}
-		}
-	}
-	for j, prior := range to.Items {
-		if !taken[j] {
-			a.added = append(a.added, prior)
-		}
-	}
-	return a
+	pairs := value.Pair(from.Items, to.Items)
+	pairs.ByScore(func(i, j int) int { return resemblance(from.Items[i], to.Items[j], i == j) })
+	return alignment{partners: pairs.Partners, added: pairs.Free()}
 }
 
 // resemblance is positive. It grows with the scalars that two values share, but for letter case and what surrounds them.
