@@ -142,6 +142,17 @@ func (l loader) installedModules() map[string]string {
 	return dirs
 }
 
+// InstalledModules returns each module's directory as `init` noted it, sorted: absolute, or starting at the root
+// module.
+func InstalledModules(dataDir string) []string {
+	var dirs []string
+	for _, dir := range (loader{dataDir: dataDir}).installedModules() {
+		dirs = append(dirs, filepath.FromSlash(dir))
+	}
+	slices.Sort(dirs)
+	return dirs
+}
+
 // lookupEnv is os.LookupEnv for a list of NAME=VALUE, in which the last counts.
 func lookupEnv(env []string, name string) (string, bool) {
 	for _, entry := range slices.Backward(env) {

@@ -11,8 +11,6 @@ import (
 
 	"github.com/tftrace/tftrace/internal/config"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -76,12 +74,11 @@ func (t *tagger) wants(of resourceType, call planCall) bool {
 // largestFile returns the size of the largest file of the root module and of the installed modules.
 func largestFile(dir *terraform.WorkingDir) (size int64) {
 	modules := []string{dir.Dir}
-	installed, _ := os.ReadFile(filepath.Join(dir.DataDir, "modules", "modules.json"))
-	for _, module := range gjson.GetBytes(installed, "Modules.#.Dir").Array() {
-		if filepath.IsAbs(module.Str) {
-			modules = append(modules, module.Str)
+	for _, module := range config.InstalledModules(dir.DataDir) {
+		if filepath.IsAbs(module) {
+			modules = append(modules, module)
 		} else {
-			modules = append(modules, filepath.Join(dir.Dir, module.Str))
+			modules = append(modules, filepath.Join(dir.Dir, module))
 		}
 	}
 	for _, module := range modules {

@@ -7,8 +7,9 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"runtime"
 	"time"
+
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 )
 
 // sandbox is where providers and Terraform run: with none of the user's credentials, and with every address that
@@ -22,24 +23,14 @@ type sandbox struct {
 	calls chan struct{}
 }
 
-// maxTempDir leaves room for a socket's name within the 104 bytes that macOS allows its path.
-const maxTempDir = 60
-
 func openSandbox() (*sandbox, error) {
-	parent, err := filepath.Abs(os.TempDir())
-	if err != nil {
-		return nil, err
-	}
-	if len(parent) > maxTempDir && runtime.GOOS != "windows" {
-		parent = "/tmp"
-	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
 	s := &sandbox{listener: listener, calls: make(chan struct{}, 1)}
 	go s.hangUp()
-	if s.dir, err = os.MkdirTemp(parent, "tftrace"); err == nil {
+	if s.dir, err = terraform.MakeTempDir(); err == nil {
 		err = os.Mkdir(s.home(), 0o700)
 	}
 	if err != nil {
