@@ -82,5 +82,9 @@ func takeStates(detail *evidence.Detail, found *calls.Found) {
 	case len(found.Candidates) > 1 && (!whole || !states.Config.Present()):
 		detail.Candidates = found.Candidates
 	}
+	if detail.FromPlanText() {
+		printed := detail.States
+		detail.Printed = &printed
+	}
 	detail.States = states
 }

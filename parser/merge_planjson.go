@@ -44,6 +44,9 @@ func (m *merged) addNamedPlanJSON(parsed *planjson.Plan) (sign string) {
 	if addr := printedOtherwise(m, parsed.Resources); addr != "" {
 		return fmt.Sprintf("its values for %s are not those of the printed plan", addr.Config())
 	}
+	if madeApart(m, parsed.Began) {
+		m.Warn("The plan JSON was made at another time than the log. Its values may be another plan's, so they prove nothing.")
+	}
 	m.addPlanJSON(parsed, doubted(m, parsed))
 	return ""
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
@@ -14,65 +15,96 @@ import (
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
-// This file makes a baseline's entry of a change, or says what stands in the way.
+// This file makes a baseline's entry of a change, or says why it can have none.
 
-// obstacle is why a spurious or suspect change cannot enter a baseline. Its text ends a warning.
-type obstacle string
+// skipReason is why a change cannot enter a baseline. Its text ends a warning.
+type skipReason string
 
 const (
-	secretRoot  obstacle = "a baseline holds no digest of a secret"
-	unseenRoot  obstacle = "the evidence lacks the exact values, which `tftrace plan` has"
-	unknownMark obstacle = "the evidence does not say which strings are sensitive. Add the plan JSON with `--plan`, " +
+	holdsASecret skipReason = "a baseline holds no digest of a secret"
+	lacksValues  skipReason = "the evidence lacks the exact values, which `tftrace plan` has"
+	lacksMarks   skipReason = "the evidence does not say which strings are sensitive. Add the plan JSON with `--plan`, " +
 		"use `tftrace plan`, or vouch with `--show-values` that none is"
 )
 
-// entryOf returns an entry unless a root is secret or unseen. One with unknownMark may be matched, but not written.
-func entryOf(f diagnose.Finding, unit string, policy *redact.Policy) (document.BaselineEntry, obstacle) {
+// entryOf returns a change's entry, which has no digest if there is a reason to skip it.
+// One with lacksMarks has them: it may be matched, but not written.
+func entryOf(f diagnose.Finding, unit string, policy *redact.Policy) (document.BaselineEntry, skipReason) {
 	entry := document.BaselineEntry{Unit: unit, Address: f.Address, Action: f.Action, Provider: f.Provider}
 	if policy.Address(f.Address) != f.Address || policy.Name(unit) != unit {
-		return entry, secretRoot
+		return entry, holdsASecret
 	}
 	if !hasOwnStates(f) {
-		return entry, unseenRoot
+		return entry, lacksValues
 	}
 	scope := policy.Scope(f.Resource)
-	roots := rootsToDigest(f)
-	if slices.ContainsFunc(roots, func(d diagnose.Difference) bool { return holdsSecret(scope, d) }) {
-		return entry, secretRoot
+	attributes := attributesToDigest(f)
+	switch {
+	case slices.ContainsFunc(attributes, func(d diagnose.Difference) bool { return holdsSecret(scope, d) }):
+		return entry, holdsASecret
+	case !showsWhole(f, attributes):
+		return entry, lacksValues
 	}
-	if !showsWhole(f, roots) {
-		return entry, unseenRoot
-	}
-	var inTheWay obstacle
-	for _, d := range roots {
-		path := plainPath(d.Path)
-		entry.Roots = append(entry.Roots, document.BaselineRoot{Path: path, Digest: digest(string(f.Address), path, d)})
+	var reason skipReason
+	for _, d := range attributes {
 		// Without marks any string may be a password, and a digest lets a reader of the file try guesses.
 		if !f.Detail.MarksKnown && !mayBePrinted(scope, d) {
-			inTheWay = unknownMark
+			reason = lacksMarks
 		}
 	}
+	for _, d := range slices.Concat(attributes, lifecycleAttributes(f)) {
+		path := plainPath(d.Path)
+		entry.Roots = append(entry.Roots, document.BaselineRoot{Path: path, Digest: digest(string(f.Address), path, d)})
+	}
 	slices.SortFunc(entry.Roots, compareRoots)
-	return entry, inTheWay
+	return entry, reason
+}
+
+// lifecycleAttributes stand for what triggers a replacement, and for the actions that the change invokes.
+// Their values are addresses without keys, so they hold no secret.
+func lifecycleAttributes(f diagnose.Finding) []diagnose.Difference {
+	var attributes []diagnose.Difference
+	add := func(name string, addresses []address.Config) {
+		list := value.ListOf()
+		for _, addr := range slices.Compact(slices.Sorted(slices.Values(addresses))) {
+			list.Items = append(list.Items, value.Str(string(addr)))
+		}
+		path := value.Attr("lifecycle").Child(value.Step{Name: name})
+		attributes = append(attributes, diagnose.Difference{Path: path, Prior: value.Of(value.Null), Planned: list})
+	}
+	if f.Reason == evidence.Triggered {
+		var triggers []address.Config
+		for _, cause := range f.CausedBy {
+			triggers = append(triggers, cause.Config())
+		}
+		add("replace_triggered_by", triggers)
+	}
+	if len(f.Invokes) > 0 {
+		add("action_trigger", f.Invokes)
+	}
+	return attributes
 }
 
 // hasOwnStates reports whether the evidence has values that are surely this change's.
 func hasOwnStates(f diagnose.Finding) bool {
 	detail := f.Detail
-	if detail == nil || len(detail.Candidates) > 0 || f.Deposed != "" {
+	if detail == nil || len(detail.Candidates) > 0 || f.Deposed != "" || detail.Fidelity == evidence.Mismatched {
 		return false
 	}
 	hasPrior := detail.Prior.Present() || f.Action == evidence.Create
 	return hasPrior && detail.Planned.Present()
 }
 
-// rootsToDigest lets the whole object stand in where a change has no root, so that any edit of it shows.
-func rootsToDigest(f diagnose.Finding) []diagnose.Difference {
-	roots := slices.DeleteFunc(slices.Clone(f.Differences), func(d diagnose.Difference) bool { return !d.Causing })
-	if len(roots) == 0 {
-		return []diagnose.Difference{{Prior: f.Detail.Prior.Or(value.Of(value.Null)), Planned: f.Detail.Planned}}
+// attributesToDigest lets the whole object stand in where a change has no causing attribute, so that any edit of it
+// shows. A knock-on update or replacement needs none: its values are compared with the state's.
+func attributesToDigest(f diagnose.Finding) []diagnose.Difference {
+	if f.Verdict == diagnose.KnockOn && f.Action.Compares() {
+		return nil
 	}
-	return roots
+	if causing := f.Causing(); len(causing) > 0 {
+		return causing
+	}
+	return []diagnose.Difference{{Prior: f.Detail.Prior.Or(value.Of(value.Null)), Planned: f.Detail.Planned}}
 }
 
 func holdsSecret(scope redact.Scope, d diagnose.Difference) bool {
@@ -85,32 +117,36 @@ func mayBePrinted(scope redact.Scope, d diagnose.Difference) bool {
 	return !isHidden(d.Prior) && !isHidden(d.Planned)
 }
 
-// showsWhole reports whether another change would have other roots, or other values at them.
-func showsWhole(f diagnose.Finding, roots []diagnose.Difference) bool {
-	rendered := f.Detail.FromPlanText()
-	for _, d := range roots {
+// showsWhole reports whether another change would have other causing attributes, or other values at them.
+func showsWhole(f diagnose.Finding, attributes []diagnose.Difference) bool {
+	printed := f.Detail.FromPlanText()
+	for _, d := range attributes {
 		positionHidden := slices.ContainsFunc(d.Path, func(step value.Step) bool { return step.Kind == value.SomeIndex })
-		// The plan text shows a respaced string once, and of an object only what differs.
-		differenceHidden := rendered && (len(d.Path) == 0 || value.Equal(d.Prior, d.Planned))
-		if d.Unanswered || positionHidden || differenceHidden || !isExact(d.Prior, rendered) || !isExact(d.Planned, rendered) {
+		// The plan text shows a string that differs in whitespace once, and of an object only what differs.
+		differenceHidden := printed && (len(d.Path) == 0 || value.Equal(d.Prior, d.Planned))
+		exact := isExact(d.Prior, printed) && isExact(d.Planned, printed)
+		if d.Unanswered || positionHidden || differenceHidden || !exact {
 			return false
 		}
 	}
 	return !mayHideEdit(f)
 }
 
-// mayHideEdit reports whether the plan text withholds a value beside the roots, which may be a new password.
+// mayHideEdit reports whether the plan text masks a value beside the causing attributes, which may be a new password,
+// or whether somebody left lines out of it.
 func mayHideEdit(f diagnose.Finding) bool {
-	return slices.ContainsFunc(f.Differences, func(d diagnose.Difference) bool { return d.Planned.Contains(value.Masked) })
+	isShortened := f.Detail.FromPlanText() && !f.Detail.MarksKnown
+	isMasked := func(d diagnose.Difference) bool { return d.Planned.Contains(value.Masked) }
+	return isShortened || slices.ContainsFunc(f.Differences, isMasked)
 }
 
-func isExact(v value.Value, rendered bool) bool {
+func isExact(v value.Value, printed bool) bool {
 	// A heredoc loses the blanks at the ends of its lines.
-	isHeredoc := rendered && strings.Contains(v.Text, "\n")
+	isHeredoc := printed && strings.Contains(v.Text, "\n")
 	if !v.Present() || v.Partial || v.Kind == value.Document || isHeredoc {
 		return false
 	}
-	return !slices.ContainsFunc(v.Items, func(item value.Value) bool { return !isExact(item, rendered) })
+	return !slices.ContainsFunc(v.Items, func(item value.Value) bool { return !isExact(item, printed) })
 }
 
 // plainPath writes a key as it does an attribute, since only a schema tells the two apart.

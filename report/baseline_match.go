@@ -13,7 +13,7 @@ import (
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
-// This file holds a plan against a baseline: which changes are known, which entries are gone, and what an update writes.
+// This file compares a plan with a baseline: which changes are known, which entries are gone, and what an update writes.
 
 type unitAddress struct {
 	unit    string
@@ -25,7 +25,7 @@ type outcome uint8
 
 const (
 	notCovered outcome = iota // the plan does not reach the object
-	notSeen                   // the object changes, but the evidence is too thin to compare
+	notSeen                   // the object changes, but the evidence lacks the values to compare
 	gone
 	matched
 )
@@ -42,7 +42,7 @@ type baselineMatch struct {
 	old      []oldEntry
 	byObject map[unitAddress][]*oldEntry
 	added    []document.BaselineEntry
-	leftOut  map[obstacle][]address.Instance
+	leftOut  map[skipReason][]address.Instance
 }
 
 func newBaselineMatch(options Options, policy *redact.Policy) *baselineMatch {
@@ -52,7 +52,7 @@ func newBaselineMatch(options Options, policy *redact.Policy) *baselineMatch {
 	entries := cmp.Or(options.Baseline, &Baseline{}).entries
 	m := &baselineMatch{
 		options: options, policy: policy, old: make([]oldEntry, len(entries)),
-		byObject: map[unitAddress][]*oldEntry{}, leftOut: map[obstacle][]address.Instance{},
+		byObject: map[unitAddress][]*oldEntry{}, leftOut: map[skipReason][]address.Instance{},
 	}
 	for i, entry := range entries {
 		m.old[i].BaselineEntry = entry
@@ -69,12 +69,49 @@ func (m *baselineMatch) known(run *evidence.Run, findings []diagnose.Finding) ma
 	}
 	m.presumeGone(run)
 	known := map[*evidence.Resource]bool{}
-	isRewritten := func(f diagnose.Finding) bool { return run.Base != nil && run.Base.Rewritten[f.Key()] }
+	followers := map[unitAddress]follower{}
+	current := map[unitAddress]*evidence.Resource{}
 	for _, f := range findings {
-		known[f.Resource] = m.match(f, cmp.Or(f.Unit, run.Unit)) && !isRewritten(f)
+		found := m.lookUp(f, cmp.Or(f.Unit, run.Unit))
+		if f.Deposed == "" {
+			current[unitAddress{f.Unit, f.Address}] = f.Resource
+		}
+		switch {
+		case run.Base != nil && run.Base.Rewritten[f.Key()]:
+			// --base found an edit that no plan shows.
+		case f.Verdict.Noise():
+			known[f.Resource] = m.accept(f, found)
+		case onlyFollows(f):
+			followers[unitAddress{f.Unit, f.Address}] = follower{f, found}
+		}
 	}
-	addKnockOns(known, slices.DeleteFunc(slices.Clone(findings), isRewritten))
+	if len(followers) == 0 {
+		return known
+	}
+	inputs := diagnose.NewInputSources(run)
+	var isKnown func(object unitAddress) bool
+	isKnown = func(object unitAddress) bool {
+		if f, undecided := followers[object]; undecided {
+			delete(followers, object)
+			sources, complete := inputs.Of(f.Finding)
+			isNew := func(source address.Instance) bool { return !isKnown(unitAddress{f.Unit, source}) }
+			followsKnown := complete && !slices.ContainsFunc(sources, isNew)
+			// An entry that differs shows an edit even where no argument is left to need one.
+			needsEntry := needsOwnEntry(f.Finding) || (f.Action == evidence.Read && f.lookup.hadEntry)
+			known[f.Resource] = followsKnown && (!needsEntry || m.accept(f.Finding, f.lookup))
+		}
+		return known[current[object]]
+	}
+	for _, f := range findings {
+		isKnown(unitAddress{f.Unit, f.Address})
+	}
 	return known
+}
+
+// follower is a knock-on change that holds no edit of its own.
+type follower struct {
+	diagnose.Finding
+	lookup lookup
 }
 
 // presumeGone marks the entries whose change the run would show, until it does show it.
@@ -83,12 +120,18 @@ func (m *baselineMatch) presumeGone(run *evidence.Run) {
 		return
 	}
 	units := map[string]bool{run.Unit: true}
+	planned := map[address.Instance]bool{}
 	for _, resource := range run.Resources {
+		// Under -refresh=false, the noise that a refresh brings does not show.
+		if resource.Refreshed == evidence.No {
+			return
+		}
 		units[cmp.Or(resource.Unit, run.Unit)] = true
+		planned[resource.Address] = resource.Action != evidence.Undecided
 	}
 	for i, entry := range m.old {
-		targeted := len(run.Targets) == 0 || slices.ContainsFunc(run.Targets, entry.Address.Within)
-		if entry.outcome == notCovered && units[entry.Unit] && targeted && m.reports(entry.Provider) {
+		covered := !run.Targeted || planned[entry.Address] || slices.ContainsFunc(run.Targets, entry.Address.Within)
+		if entry.outcome == notCovered && units[entry.Unit] && covered && m.reports(entry.Provider) {
 			m.old[i].outcome = gone
 		}
 	}
@@ -98,75 +141,49 @@ func (m *baselineMatch) reports(provider address.Provider) bool {
 	return m.options.Provider == "" || provider.Named(m.options.Provider)
 }
 
-// match reports whether a change is known by an entry of its own, old or new.
-func (m *baselineMatch) match(f diagnose.Finding, unit string) bool {
-	var entry document.BaselineEntry
-	var inTheWay obstacle
-	if f.Verdict.Noise() {
-		entry, inTheWay = entryOf(f, unit, m.policy)
+// lookup is a change's entry, and whether the baseline has it.
+type lookup struct {
+	entry  document.BaselineEntry
+	reason skipReason
+	// matched is set when the baseline has this entry, and hadEntry when it has any for the address.
+	matched, hadEntry bool
+}
+
+// lookUp compares a change with the entries for its address, and notes the outcome of each.
+func (m *baselineMatch) lookUp(f diagnose.Finding, unit string) lookup {
+	entries := m.byObject[unitAddress{unit, f.Address}]
+	found := lookup{hadEntry: len(entries) > 0}
+	if f.Verdict.Noise() || (f.Verdict == diagnose.KnockOn && (found.hadEntry || needsOwnEntry(f))) {
+		found.entry, found.reason = entryOf(f, unit, m.policy)
 	}
-	tooThin := inTheWay == unseenRoot || (f.Verdict == diagnose.Unknown && !hasOwnStates(f))
-	isKnown := false
-	for _, old := range m.byObject[unitAddress{unit, f.Address}] {
+	cannotCompare := found.reason == lacksValues || (f.Verdict == diagnose.Unknown && !hasOwnStates(f))
+	for _, old := range entries {
 		switch {
-		case sameEntry(old.BaselineEntry, entry):
+		case sameEntry(old.BaselineEntry, found.entry):
 			old.outcome = matched
-			isKnown = true
+			found.matched = true
 		case old.outcome == matched || !m.reports(f.Provider):
 			// A deposed object shares its address with the current one, and another provider's entry stays as it is.
-		case tooThin:
+		case cannotCompare:
 			old.outcome = notSeen
 		default:
 			old.outcome = gone
 		}
 	}
-	if isKnown || !m.options.UpdateBaseline || !f.Verdict.Noise() || !m.reports(f.Provider) {
-		return isKnown
+	return found
+}
+
+// accept reports whether a change has an entry. An update gives it one if it can.
+func (m *baselineMatch) accept(f diagnose.Finding, found lookup) bool {
+	if found.matched || !m.options.UpdateBaseline || !m.reports(f.Provider) {
+		return found.matched
 	}
-	if inTheWay != "" {
-		m.leftOut[inTheWay] = append(m.leftOut[inTheWay], m.policy.Address(f.Address))
+	if found.reason != "" {
+		m.leftOut[found.reason] = append(m.leftOut[found.reason], m.policy.Address(f.Address))
 		return false
 	}
-	m.added = append(m.added, entry)
+	m.added = append(m.added, found.entry)
 	return true
-}
-
-// addKnockOns adds each change that only follows from known ones, at any remove.
-func addKnockOns(known map[*evidence.Resource]bool, findings []diagnose.Finding) {
-	current := map[unitAddress]*diagnose.Finding{}
-	for i, f := range findings {
-		if f.Deposed == "" {
-			current[unitAddress{f.Unit, f.Address}] = &findings[i]
-		}
-	}
-	visited := map[*diagnose.Finding]bool{}
-	var isKnown func(f *diagnose.Finding) bool
-	isKnown = func(f *diagnose.Finding) bool {
-		if f == nil {
-			return false
-		}
-		if !visited[f] && onlyFollows(*f) {
-			visited[f] = true
-			isNews := func(cause address.Instance) bool { return !isKnown(current[unitAddress{f.Unit, cause}]) }
-			known[f.Resource] = !slices.ContainsFunc(f.CausedBy, isNews)
-		}
-		return known[f.Resource]
-	}
-	for i := range findings {
-		isKnown(&findings[i])
-	}
-}
-
-// onlyFollows reports whether the evidence shows that a change has causes upstream and no root of its own.
-func onlyFollows(f diagnose.Finding) bool {
-	if f.Verdict != diagnose.KnockOn || len(f.CausedBy) == 0 {
-		return false
-	}
-	if f.Action == evidence.Read {
-		return true
-	}
-	isOwnRoot := func(d diagnose.Difference) bool { return d.Causing && d.Verdict != diagnose.KnockOn }
-	return f.Action.Compares() && hasOwnStates(f) && !slices.ContainsFunc(f.Differences, isOwnRoot) && !mayHideEdit(f)
 }
 
 // conclude gives the report the entries that are gone and, for an update, the new baseline.
@@ -186,17 +203,17 @@ func (m *baselineMatch) conclude(report *document.Report) {
 	}
 	warn := func(addresses []address.Instance, format string) {
 		if len(addresses) > 0 {
-			report.Warnings = append(report.Warnings, fmt.Sprintf(format, firstAndCount(addresses)))
+			report.Warnings = append(report.Warnings, fmt.Sprintf(format, address.FirstAndCount(addresses)))
 		}
 	}
-	warn(named[notSeen], "The baseline's entry for %s cannot be checked: "+string(unseenRoot)+".")
+	warn(named[notSeen], "The baseline's entry for %s cannot be checked: "+string(lacksValues)+".")
 	if !m.options.UpdateBaseline {
 		return
 	}
 	report.Baseline = sortedEntries(kept)
 	warn(named[notCovered], "The baseline keeps %s, which this report does not cover.")
-	for _, inTheWay := range []obstacle{secretRoot, unseenRoot, unknownMark} {
-		warn(m.leftOut[inTheWay], "The baseline leaves out %s: "+string(inTheWay)+".")
+	for _, reason := range []skipReason{holdsASecret, lacksValues, lacksMarks} {
+		warn(m.leftOut[reason], "The baseline leaves out %s: "+string(reason)+".")
 	}
 }
 
@@ -210,13 +227,6 @@ func (m *baselineMatch) nameOf(entry document.BaselineEntry) string {
 		return "[" + m.policy.Name(entry.Unit) + "] " + name
 	}
 	return name
-}
-
-func firstAndCount(addresses []address.Instance) string {
-	if len(addresses) == 1 {
-		return string(addresses[0])
-	}
-	return fmt.Sprintf("%s and %d more", addresses[0], len(addresses)-1)
 }
 
 // markBrought passes on what is known to the changes that a version brings, which --fail-on counts.

@@ -95,6 +95,8 @@ func TestOnlyNoiseWithoutSecretsEntersABaseline(t *testing.T) {
 		for _, finding := range built.Findings() {
 			quoted, _ := json.Marshal(finding.Address)
 			isNoise := finding.Verdict == report.Spurious || finding.Verdict == report.Suspect
+			// A deferred read needs an entry for its arguments.
+			isNoise = isNoise || (finding.Verdict == report.KnockOn && strings.HasPrefix(finding.Address, "data."))
 			isSecret := slices.Contains([]string{"quirk_account.masked", "aws_cloudwatch_event_target.hook", "terraform_data.cluster"}, finding.Address)
 			if strings.Contains(first.file, string(quoted)) && (!isNoise || isSecret) {
 				t.Errorf("%s: %s, which is %s, entered", name, finding.Address, finding.Verdict)
@@ -139,7 +141,7 @@ func TestAKnockOnIsKnownOnlyThroughAllItsCauses(t *testing.T) {
 	}
 	first := underBaseline(t, withPlanJSON(t, dir), "", updating)
 	known := slices.DeleteFunc(first.known, func(name string) bool { return name == "aws_sns_topic.stamped" })
-	if !slices.Equal(known, chain) || strings.Contains(first.file, "read_logs") {
+	if !slices.Equal(known, chain) || strings.Contains(first.file, "aws_iam_policy.read_logs") {
 		t.Errorf("known: %v\n%s", known, first.file)
 	}
 	if got := underBaseline(t, withPlanJSON(t, dir), "", report.Options{}); len(got.known) > 0 {
@@ -152,8 +154,10 @@ func TestAKnockOnIsKnownOnlyThroughAllItsCauses(t *testing.T) {
 		t.Errorf("after an edit in the middle of the chain: %v", got.known)
 	}
 	rewritten := withPlanJSON(t, dir)
+	base := evidenceOf(withPlanJSON(t, dir))
+	evidenceOf(rewritten).Earlier = []*evidence.Run{base}
 	evidenceOf(rewritten).Base = &evidence.Base{
-		Plan: &evidence.Run{}, Rewritten: map[evidence.Key]bool{resourceIn(rewritten, "null_resource.notify").Key(): true},
+		Plan: base, Rewritten: map[evidence.Key]bool{resourceIn(rewritten, "null_resource.notify").Key(): true},
 	}
 	got = underBaseline(t, rewritten, first.file, report.Options{})
 	if slices.Contains(got.known, chain[3]) || !slices.Contains(got.known, chain[1]) {
@@ -169,8 +173,12 @@ func TestEachKindOfEvidenceGivesTheSameDigests(t *testing.T) {
 		known, unknown []string
 	}{
 		"plan JSON": {
-			runs:  parse(t, dir, parser.Options{Plan: filepath.Join(dir, "plan.json")}, "plain.log"),
+			runs:  parse(t, dir, parser.Options{}, "plan.json"),
 			known: []string{"case", "number", "json", "list_order", "newline"},
+		},
+		"another run's plan JSON": {
+			runs:    parse(t, dir, parser.Options{Plan: filepath.Join(dir, "plan.json")}, "plain.log"),
+			unknown: []string{"case", "json"},
 		},
 		"dumps": {runs: parse(t, dir, parser.Options{}, "trace.log"), known: []string{"case", "number", "json", "list_order", "newline"}},
 		"plan text": {
@@ -206,6 +214,12 @@ func TestWithoutMarksOnlyWhatAReportPrintsIsDigested(t *testing.T) {
 	}
 }
 
+// target leaves quirk_setting.case out of a plan. Without addresses it does so as -exclude does.
+func target(run *evidence.Run, addresses ...address.Instance) {
+	run.Targeted, run.Targets = true, addresses
+	run.Resources = slices.DeleteFunc(run.Resources, func(r *evidence.Resource) bool { return r.Address == "quirk_setting.case" })
+}
+
 func TestAnUpdateDropsOnlyWhatThePlanCovers(t *testing.T) {
 	const name = "quirk_setting.case"
 	dir := fixtures.Unpack(t, "quirk-perpetual")
@@ -218,7 +232,10 @@ func TestAnUpdateDropsOnlyWhatThePlanCovers(t *testing.T) {
 		"the whole plan":   {dropped: true},
 		"its provider":     {provider: "quirk", dropped: true},
 		"another provider": {provider: "quirk6"},
-		"another target":   {narrow: func(run *evidence.Run) { run.Targets = []address.Instance{"quirk_setting.dot"} }},
+		"another target":   {narrow: func(run *evidence.Run) { target(run, "quirk_setting.dot") }},
+		"its own target":   {narrow: func(run *evidence.Run) { target(run, name) }, dropped: true},
+		"an exclusion":     {narrow: func(run *evidence.Run) { target(run) }},
+		"no refresh":       {narrow: func(run *evidence.Run) { run.Resources[0].Refreshed = evidence.No }},
 		"another unit":     {narrow: func(run *evidence.Run) { run.Unit = "db" }},
 		"a refresh":        {narrow: func(run *evidence.Run) { run.RefreshOnly = true }},
 		"an excerpt":       {narrow: func(run *evidence.Run) { run.Excerpt = true }},

@@ -114,7 +114,7 @@ func Example_secrets() {
 	// Nothing in this log marks the value as a secret.
 	secret := runs[0].Changes()[1].Prior.At(parser.Path{{Name: "bcrypt_hash"}}).Text()
 	for _, run := range []parser.Run{runs[0], runs[0].WithSecrets(secret)} {
-		states, err := report.Show([]parser.Run{run}, "random_password.db")
+		states, err := report.ShowValues([]parser.Run{run}, "random_password.db")
 		if err != nil {
 			log.Fatal(err)
 		}

@@ -125,12 +125,12 @@ func everythingPrinted(t *testing.T, run *evidence.Run, showValues bool) string 
 			t.Fatalf("no %s report: %v", format, err)
 		}
 		for i := 0; showValues && i < len(run.Resources); i++ {
-			if states, err := composeStates(runs, run.Resources[i].Address); err != nil || layout.writeStates(&out, states) != nil {
+			if states, err := composeStates(runs, run.Resources[i].Address, true); err != nil || layout.writeStates(&out, states) != nil {
 				t.Fatalf("no %s states: %v", format, err)
 			}
 		}
 	}
-	_, nearMiss := composeStates(runs, "lab_thing.keyed")
+	_, nearMiss := composeStates(runs, "lab_thing.keyed", true)
 	return out.String() + nearMiss.Error()
 }
 

@@ -11,15 +11,23 @@ import (
 )
 
 // States are one resource's stored, prior, config, proposed and planned states, with their secrets removed.
-// Only Show makes them.
+// Only Show and ShowValues make them.
 type States struct{ objects []document.States }
 
-// Show finds the objects at an instance's address, in every unit. Every value is kept, except those known to be secret.
+// Show finds the objects at an instance's address, in every unit. It keeps every value but the secrets, and the strings
+// of which the evidence does not say whether they are sensitive.
 // For a resource that does not change, give the same address to parser.Parse as its Focus.
 // The error for an address that is not in the runs lists the closest ones.
-func Show(runs []parser.Run, instance string) (*States, error) {
-	// Terraform composes the letters of every address, and takes either spelling.
-	objects, err := composeStates(openRuns(runs), address.Instance(norm.NFC.String(instance)))
+func Show(runs []parser.Run, instance string) (*States, error) { return show(runs, instance, false) }
+
+// ShowValues is Show under --show-values: it keeps every value but those known to be secret.
+func ShowValues(runs []parser.Run, instance string) (*States, error) {
+	return show(runs, instance, true)
+}
+
+func show(runs []parser.Run, instance string, showValues bool) (*States, error) {
+	// Terraform normalises every address to NFC, and accepts either form.
+	objects, err := composeStates(openRuns(runs), address.Instance(norm.NFC.String(instance)), showValues)
 	if err != nil {
 		return nil, err
 	}

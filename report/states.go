@@ -16,8 +16,9 @@ import (
 )
 
 // composeStates returns each object with the address. Its error lists the close addresses.
-func composeStates(runs []*evidence.Run, wanted address.Instance) ([]document.States, error) {
-	policy := redact.New(runs, true)
+func composeStates(runs []*evidence.Run, wanted address.Instance, showValues bool) ([]document.States, error) {
+	policy := redact.New(runs, showValues)
+	policy.ShowUnmarked = true
 	var found []document.States
 	var others []address.Instance
 	for _, run := range runs {
@@ -80,7 +81,7 @@ func statesOf(run *evidence.Run, resource *evidence.Resource, policy *redact.Pol
 		Config:          scope.Value(nil, detail.Config),
 		Proposed:        scope.Value(nil, detail.Proposed),
 		Planned:         scope.Value(nil, detail.Planned),
-		Notes:           stateNotes(detail),
+		Notes:           stateNotes(detail, policy.ShowsValues()),
 	}
 	for _, d := range value.Diff(detail.Prior, detail.Planned) {
 		states.Changed = append(states.Changed, scope.Path(d.Path))
@@ -99,7 +100,7 @@ func statesOf(run *evidence.Run, resource *evidence.Resource, policy *redact.Pol
 }
 
 // stateNotes say what the states lack.
-func stateNotes(detail *evidence.Detail) []string {
+func stateNotes(detail *evidence.Detail, showValues bool) []string {
 	var notes []string
 	hasState := detail.Prior.Present() || detail.Planned.Present()
 	switch {
@@ -112,8 +113,13 @@ func stateNotes(detail *evidence.Detail) []string {
 	case !hasState:
 		notes = append(notes, "The evidence holds no state of this resource.")
 	}
-	if hasState && !detail.MarksKnown {
-		notes = append(notes, "The evidence has no sensitivity marks, so a secret is withheld only if its name or form gives it away.")
+	switch {
+	case !hasState || detail.FromPlanText() || detail.AllMarksKnown():
+	case showValues:
+		notes = append(notes, "The evidence lacks sensitivity marks, so a secret is redacted only if its name or form gives it away.")
+	default:
+		notes = append(notes, "Strings are hidden where the evidence does not say whether they are sensitive. "+
+			"--show-values prints them; the plan JSON or `tftrace plan` has the marks.")
 	}
 	return notes
 }

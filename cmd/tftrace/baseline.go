@@ -50,7 +50,7 @@ func (call *invocation) updateBaseline(built *report.Report) error {
 	if err := built.WriteBaseline(&whole); err != nil {
 		return fmt.Errorf("the baseline %s is left as it was: %w", call.baseline, err)
 	}
-	if err := os.WriteFile(call.baseline, whole.Bytes(), 0o666); err != nil {
+	if err := replaceFile(call.baseline, whole.Bytes()); err != nil {
 		return fmt.Errorf("cannot write the baseline: %w", err)
 	}
 	fmt.Fprintf(os.Stderr, "Wrote the baseline %s.\n", text.Escape(call.baseline))

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"golang.org/x/term"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
+	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/parser"
 )
@@ -65,19 +67,36 @@ func (call *invocation) readLogs(paths []string) ([]parser.Run, error) {
 		logs[i].Reader = progress.counting(logs[i].Reader)
 	}
 	runs, err := call.parse(logs...)
-	call.secrets = call.folderSecrets(runs)
+	call.secrets = call.variableSecrets(runs)
 	return runs, err
 }
 
-// folderSecrets takes the working directory for the one that the logs were made in. If it is not, more is withheld, never less.
-func (call *invocation) folderSecrets(runs []parser.Run) []string {
-	logged := call.terraform
+// variableSecrets returns the values of the sensitive variables that the logs name, by the declarations in each run's
+// root module and in the working directory. Where a directory is not the log's, more is redacted, never less.
+func (call *invocation) variableSecrets(runs []parser.Run) []string {
+	var secrets []string
 	for _, run := range runs {
-		for name, assigned := range run.Variables() {
-			logged.Args.Vars = append(slices.Clip(logged.Args.Vars), terraform.VarOption{Assignment: name + "=" + assigned})
+		opened := evidence.Open(evidence.Handle(run))
+		logged := call.terraform
+		logged.Args.Vars = slices.Clone(logged.Args.Vars)
+		for _, option := range opened.VariableOptions {
+			// Opening a network path would contact whichever host the log names.
+			isOnNetwork := strings.HasPrefix(strings.ReplaceAll(option.File, `\`, "/"), "//")
+			if option.File != "" && !isOnNetwork {
+				logged.Args.Vars = append(logged.Args.Vars, terraform.VarOption{File: option.File})
+			}
+		}
+		for name, assigned := range opened.Variables {
+			logged.Args.Vars = append(logged.Args.Vars, terraform.VarOption{Assignment: name + "=" + assigned})
+		}
+		secrets = append(secrets, logged.Secrets()...)
+		if opened.Dir != "" && opened.Dir != "." {
+			logged.Args.Chdir = opened.Dir
+			secrets = append(secrets, logged.Secrets()...)
 		}
 	}
-	return logged.Secrets()
+	slices.Sort(secrets)
+	return slices.Compact(secrets)
 }
 
 func (call *invocation) parse(logs ...parser.Log) ([]parser.Run, error) {
@@ -90,11 +109,12 @@ func (call *invocation) parse(logs ...parser.Log) ([]parser.Run, error) {
 	return runs, nil
 }
 
-// withSecrets tells the runs of the secrets that only the folder shows, before a report is made of them.
+// withSecrets adds the secrets that only the directory and the environment show, before a report is made of the runs.
 func (call *invocation) withSecrets(runs []parser.Run) []parser.Run {
-	told := make([]parser.Run, len(runs))
+	secrets := slices.Concat(call.secrets, redact.InEnvironment(call.terraform.Env))
+	added := make([]parser.Run, len(runs))
 	for i, run := range runs {
-		told[i] = run.WithSecrets(call.secrets...)
+		added[i] = run.WithSecrets(secrets...)
 	}
-	return told
+	return added
 }

@@ -79,7 +79,7 @@ func (call *invocation) write(layOut func(io.Writer, report.Layout) error) error
 	if err := layOut(&whole, report.Layout{Format: call.format}); err != nil {
 		return err
 	}
-	if err := os.WriteFile(call.output, whole.Bytes(), 0o666); err != nil {
+	if err := replaceFile(call.output, whole.Bytes()); err != nil {
 		return fmt.Errorf("cannot write the report: %w", err)
 	}
 	return nil

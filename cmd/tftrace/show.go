@@ -15,8 +15,8 @@ var showCommand = command{
 	synopsis: "tftrace show ADDRESS [flags] [LOG...]  one resource's states, compared",
 	position: 10,
 	about: `Prints one resource's stored, prior, config, proposed and planned states,
-whether or not it changes, with the paths that differ first. Every value is
-shown, except those known to be secret.
+whether or not it changes, with the paths that differ first. Secrets are never
+shown. Where the evidence has no sensitivity marks, strings need --show-values.
 
 Usage:
   tftrace show ADDRESS [flags] [LOG...]
@@ -37,7 +37,11 @@ func show(call *invocation) error {
 	if err != nil {
 		return err
 	}
-	states, err := report.Show(call.withSecrets(runs), call.evidence.Focus)
+	find := report.Show
+	if call.report.ShowValues {
+		find = report.ShowValues
+	}
+	states, err := find(call.withSecrets(runs), call.evidence.Focus)
 	if err != nil {
 		return err
 	}

@@ -174,6 +174,8 @@ type Detail struct {
 	MarksKnown               bool
 	PriorMarks, PlannedMarks []value.Path
 	ReplacePaths             []value.Path
+	// Printed holds the printed plan's states where a call's took their place. Its marks cover only what it shows.
+	Printed *States
 	// Fragment is set when the printed block is cut short or has a line that cannot be read, so the states may lack changed attributes.
 	Fragment bool
 	// Respaced are the strings that, by the plan text, differ in whitespace alone.
@@ -194,6 +196,12 @@ type Detail struct {
 type Candidate struct {
 	Call string
 	States
+}
+
+// AllMarksKnown reports whether the marks cover every value of the states.
+func (d *Detail) AllMarksKnown() bool {
+	// A call that may be a sibling's is not covered by this resource's marks.
+	return d.MarksKnown && d.Printed == nil && len(d.Candidates) == 0
 }
 
 // Marks returns every path that is sensitive before or after the change.

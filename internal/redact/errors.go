@@ -37,6 +37,8 @@ var (
 	closing = map[string]string{"“": "”", "‘": "’", "«": "»", "{": "}", "[": "]", "<": ">"}
 	// echo introduces a value, which may be of any shape and length.
 	echo = regexp.MustCompile(`\b(?:[Gg]ot|[Rr]eceived:|[Gg]iven(?: [Vv]alue)?:|[Ff]ound:|value:|but (?:was|found|received)):? `)
+	// credential is a word that follows the name of a secret, as in: the password swordfish was refused.
+	credential = regexp.MustCompile(`(?i)\b(?:password|passphrase|passcode|secret|token|api key|pin) (?:is |was )?([a-z]+)\b`)
 	// aside is how providers name an object: reading secret (NAME). Prose closes its brackets, so an open one is a value's.
 	aside = regexp.MustCompile(`\B\((?:[^()\s]+\)|[^()]*$)`)
 	// clauseEnd is a colon or the end of a line.
@@ -63,6 +65,11 @@ var sentenceWords = regexp.MustCompile(`(?i)(?:^| )(?:an?|the|this|is|are|was|be
 	`must|cannot|can't|` +
 	`could|should|error|failed|invalid|unknown|unexpected|unsupported|missing|required|expected|denied|refused|exceeded|timeout|too|` +
 	`status|unauthorized|forbidden|provider|terraform|tofu)(?:[ .,]|$)`)
+
+// aboutCredential are the words that follow the name of a secret in prose: the token has expired, a password policy.
+var aboutCredential = regexp.MustCompile(`(?i)^(?:[a-z]{1,3}|[a-z]+(?:ed|ing|ly|tion)|does|from|that|which|will|were|with|` +
+	`names?|values?|versions?|polic(?:y|ies)|length|type|file|path|source|store|engine|backend|manager|request|` +
+	`empty|wrong|valid|incorrect|malformed|mismatch|contains?|exists?|already|lacks|needs)$`)
 
 // Error withholds every value that an error of Terraform's or of a provider's quotes or echoes. It is safe for concurrent use.
 func (p *Policy) Error(text string) string {
@@ -104,8 +111,13 @@ func (p *Policy) withoutValues(text string) string {
 	plain := naming.ReplaceAllStringFunc(text, func(phrase string) string { return "a" + strings.Repeat(" ", len(phrase)-2) + "a" })
 	spans := slices.Concat(
 		p.secrets.find(text, 0), p.variables.find(text, telling), writtenSecrets(text),
-		quotations(plain), echoes(plain), p.oddWords(plain),
+		p.variables.findWords(plain), quotations(plain), echoes(plain), p.oddWords(plain),
 	)
+	for _, at := range credential.FindAllStringSubmatchIndex(plain, -1) {
+		if word := plain[at[2]:at[3]]; !aboutCredential.MatchString(word) && !sentenceWords.MatchString(word) {
+			spans = append(spans, span{at[2], at[3]})
+		}
+	}
 	for _, at := range aside.FindAllStringIndex(plain, -1) {
 		spans = append(spans, span{at[0], at[1]})
 	}

@@ -3,6 +3,8 @@ package redact
 import (
 	"strings"
 	"testing"
+
+	"github.com/tftrace/tftrace/internal/evidence"
 )
 
 func TestAnErrorKeepsWhatFailedAndLosesItsValues(t *testing.T) {
@@ -57,5 +59,21 @@ func TestAWarningWithholdsWhatAFailedCommandSaid(t *testing.T) {
 	got := Knowing(nil).Warning("Not recorded, because `tofu show -json` failed: the key \"canary\" is wrong")
 	if want := "Not recorded, because `tofu show -json` failed: the key (sensitive) is wrong"; got != want {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAPlainWordIsRedactedWhereAnythingSaysThatItIsAValue(t *testing.T) {
+	policy := New([]*evidence.Run{{Variables: map[string]string{"login": "otter"}}}, false)
+	for said, want := range map[string]string{
+		"the password swordfish was refused": "the password (sensitive) was refused",
+		"the token is swordfish":             "the token is (sensitive)",
+		"the API refused otter today":        "the API refused (sensitive) today",
+		"the token has expired":              "the token has expired",
+		"the password is invalid":            "the password is invalid",
+		"password authentication failed":     "password authentication failed",
+	} {
+		if got := policy.Error(said); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -63,6 +64,20 @@ func isSecretAttribute(name string) bool {
 		}
 	}
 	return false
+}
+
+// InEnvironment returns the values of the variables whose names say secret, such as PGPASSWORD.
+// A provider takes its credentials from them, and no plan marks those.
+func InEnvironment(env []string) []string {
+	var values []string
+	for _, variable := range env {
+		name, assigned, _ := strings.Cut(variable, "=")
+		// PWD and GOOGLE_APPLICATION_CREDENTIALS hold paths.
+		if isSecretAttribute(name) && len(assigned) >= telling && !filepath.IsAbs(assigned) {
+			values = append(values, assigned)
+		}
+	}
+	return values
 }
 
 // remembered spares a rule the questions that it has answered: every instance of a type has the same names.

@@ -63,6 +63,9 @@ func New(runs []*evidence.Run, showValues bool) *Policy {
 	return p
 }
 
+// ShowsValues reports whether the user asked for every string that is not known to be secret.
+func (p *Policy) ShowsValues() bool { return p.showValues }
+
 // Knowing returns the policy for what is said before there is a run to learn from.
 func Knowing(secrets []string, providers ...address.Provider) *Policy {
 	run := &evidence.Run{Secrets: secrets}

@@ -107,3 +107,32 @@ func TestWriteOnlyValuesAreKnownWithoutASchema(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortSecretIsRedactedInAnAddress(t *testing.T) {
+	policy := Knowing([]string{"x7", "ab12", "name"})
+	for addr, want := range map[address.Instance]address.Instance{
+		`a.b["x7"]`:      `a.b["(sensitive)"]`,
+		`a.b["db-ab12"]`: `a.b["db-(sensitive)"]`,
+		`a.b["name/db"]`: `a.b["(sensitive)/db"]`,
+		`a.b["slab123"]`: `a.b["slab123"]`,
+		`a.name[0]`:      `a.name[0]`,
+	} {
+		if got := policy.Address(addr); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+		if got := policy.Message("See " + string(addr)); got != "See "+string(want) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	policy = Knowing([]string{"ab12", "name"})
+	if got := policy.Name("ab12") + " " + policy.Name("name"); got != "(sensitive) name" {
+		t.Errorf("as keys: %s", got)
+	}
+}
+
+func TestSecretsInTheEnvironment(t *testing.T) {
+	env := []string{"PGPASSWORD=swordfish", "PWD=" + t.TempDir(), "TOKEN_TTL=12345678", "REGION=eu-north-1"}
+	if got := strings.Join(InEnvironment(env), " "); got != "swordfish" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -14,6 +14,8 @@ type Scope struct {
 	marksKnown bool
 	// showStrings is set where strings that are not known to be secret may be printed.
 	showStrings bool
+	// printed holds what Terraform's own plan showed of the resource, which may be printed again.
+	printed *printedValues
 	// inDocument is set within a JSON string, where a number is as much a part of the string as a word is.
 	inDocument bool
 }
@@ -32,9 +34,9 @@ func (p *Policy) scope(resource *evidence.Resource, isWriteOnly writeOnlyRule) S
 	s := Scope{Policy: p, marks: &marks{}, showStrings: p.showValues}
 	if detail := resource.Detail; detail != nil {
 		s.marksKnown = detail.MarksKnown
-		// A call that may be a sibling's is not covered by this resource's marks.
-		if p.ShowUnmarked && detail.MarksKnown && len(detail.Candidates) == 0 {
-			s.showStrings = true
+		if p.ShowUnmarked {
+			s.showStrings = s.showStrings || detail.AllMarksKnown() || detail.FromPlanText()
+			s.printed = newPrintedValues(detail.Printed)
 		}
 		for _, mark := range detail.Marks() {
 			s.marks.add(mark)
@@ -107,7 +109,7 @@ func (s Scope) mask(path value.Path, v value.Value, show bool) value.Value {
 		return s.maskItems(path, v, show)
 	case s.isSecretAt(path) || s.repeatsSecret(v):
 		return sensitive
-	case show || s.isPlainNumber(v):
+	case show || s.isPlainNumber(v) || s.printed.has(path, v):
 		return v
 	default:
 		return hidden
@@ -161,7 +163,7 @@ func (p *Policy) searchForSecret(v value.Value) bool {
 
 // Document returns the policy for the paths and values within one of the resource's JSON strings.
 func (s Scope) Document() Scope {
-	return Scope{Policy: s.Policy, marksKnown: s.marksKnown, showStrings: s.showStrings, inDocument: true}
+	return Scope{Policy: s.Policy, marksKnown: s.marksKnown, showStrings: s.showStrings, printed: s.printed, inDocument: true}
 }
 
 // HoldsSecret reports whether the value at a path, or any part of it, may never be printed.

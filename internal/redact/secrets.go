@@ -85,6 +85,18 @@ func (s secrets) find(text string, least int) []span {
 	return spans
 }
 
+// findWords returns where a secret of any length stands as a word of its own: "ab12" in "db-ab12", not in "slab123".
+func (s secrets) findWords(text string) []span {
+	return slices.DeleteFunc(s.find(text, 0), func(at span) bool {
+		joinsBefore := at.start > 0 && isAlphanumeric(text[at.start-1])
+		return joinsBefore || (at.end < len(text) && isAlphanumeric(text[at.end]))
+	})
+}
+
+func isAlphanumeric(char byte) bool {
+	return ('0' <= char && char <= '9') || ('a' <= char && char <= 'z') || ('A' <= char && char <= 'Z')
+}
+
 // longestAt returns the length of the longest secret that a text starts with, or 0.
 func (s secrets) longestAt(text string) int {
 	for _, width := range [...]int{longNeedle, shortNeedle} {

@@ -11,16 +11,43 @@ import (
 
 // This file withholds secrets within names, and within tftrace's own sentences.
 
-// Known withholds the secrets that the policy has learnt, and leaves the rest of a text as it is.
-// A short one is left too: it is likelier a word that both happen to be.
-func (p *Policy) Known(text string) string { return withhold(text, p.secrets.find(text, telling)) }
+// Known redacts the secrets that the policy has learnt, and leaves the rest of a text as it is.
+func (p *Policy) Known(text string) string { return withhold(text, p.knownIn(text)) }
+
+// knownIn finds the known secrets in a name or a sentence. A short one counts only as a word of its own, and only if
+// it is no plain word: a sensitive "name" does not make that attribute's name a secret.
+func (p *Policy) knownIn(text string) []span {
+	short := slices.DeleteFunc(p.secrets.findWords(text), func(at span) bool {
+		return strings.Trim(text[at.start:at.end], "abcdefghijklmnopqrstuvwxyz") == ""
+	})
+	var keys [][]int
+	// Most names are an attribute's, which this spares the pattern.
+	if strings.Contains(text, `["`) {
+		keys = instanceKey.FindAllStringIndex(text, -1)
+	}
+	for _, key := range keys {
+		start := key[0] + len(`["`)
+		for _, at := range p.knownInKey(text[start : key[1]-len(`"]`)]) {
+			short = append(short, span{start + at.start, start + at.end})
+		}
+	}
+	return append(p.secrets.find(text, telling), short...)
+}
+
+// knownInKey finds the secrets in an instance key. That is a value, so even a short or plain one counts.
+func (p *Policy) knownInKey(key string) []span {
+	if p.secrets.exact[key] {
+		return []span{{0, len(key)}}
+	}
+	return p.secrets.findWords(key)
+}
 
 // variableArgument is -var=NAME=VALUE, as the complaint about a misplaced one repeats it.
 var variableArgument = regexp.MustCompile(`-var[= ]['"]?[\w-]+=(.+)`)
 
 // Message withholds the secrets in a sentence of tftrace's own, which may name an address, a file or an argument.
 func (p *Policy) Message(text string) string {
-	spans := slices.Concat(p.secrets.find(text, telling), writtenSecrets(text))
+	spans := slices.Concat(p.knownIn(text), writtenSecrets(text))
 	for _, match := range variableArgument.FindAllStringSubmatchIndex(text, -1) {
 		spans = append(spans, span{match[2], match[3]})
 	}
@@ -54,15 +81,17 @@ func (p *Policy) Address(addr address.Instance) address.Instance {
 	return addr.MapKeys(func(key string) string {
 		name, quoted := strings.CutPrefix(key, `["`)
 		if name, closed := strings.CutSuffix(name, `"]`); quoted && closed {
-			return `["` + p.Name(name) + `"]`
+			return `["` + p.numbered(name, p.knownInKey(name)) + `"]`
 		}
 		return p.Name(key)
 	})
 }
 
 // Name withholds the secrets in a key or a unit. Names that differ only in their secrets are numbered.
-func (p *Policy) Name(name string) string {
-	spans := append(p.secrets.find(name, telling), writtenSecrets(name)...)
+func (p *Policy) Name(name string) string { return p.numbered(name, nil) }
+
+func (p *Policy) numbered(name string, more []span) string {
+	spans := slices.Concat(more, p.knownIn(name), writtenSecrets(name))
 	if len(spans) == 0 {
 		return name
 	}

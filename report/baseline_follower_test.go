@@ -1,0 +1,103 @@
+package report_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tftrace/tftrace/fixtures"
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/parser"
+	"github.com/tftrace/tftrace/report"
+)
+
+func followersBaseline(t *testing.T) (dir, file string) {
+	t.Helper()
+	dir = fixtures.Unpack(t, "baseline-followers")
+	before := parse(t, dir, parser.Options{}, "before.log")
+	file = underBaseline(t, before, "", updating).file
+	if got := underBaseline(t, before, file, report.Options{}); len(got.known) != len(before[0].Changes()) {
+		t.Fatalf("before any edit, only these are known: %v", got.known)
+	}
+	return dir, file
+}
+
+func TestAnEditedFollowerIsNeverKnown(t *testing.T) {
+	dir, file := followersBaseline(t)
+	unedited := []string{
+		"data.quirk_digest.untouched", "quirk_function.api", "quirk_thing.old_trigger", "quirk_thing.untouched",
+	}
+	got := underBaseline(t, parse(t, dir, parser.Options{}, "after.log"), file, report.Options{})
+	if diff := cmp.Diff(unedited, got.known); diff != "" {
+		t.Errorf("known (-want +got):\n%s", diff)
+	}
+	// The plan JSON has no element of a collection that is planned as unknown.
+	for _, name := range underBaseline(t, parse(t, dir, parser.Options{}, "after.json"), file, report.Options{}).known {
+		if !slices.Contains(unedited, name) {
+			t.Errorf("by the plan JSON, %s is known", name)
+		}
+	}
+}
+
+func TestAFollowerIsKnownOnlyIfTheEvidenceShowsAllItsInputs(t *testing.T) {
+	dir, file := followersBaseline(t)
+	const follower, read, noise = "quirk_thing.untouched", "data.quirk_digest.untouched", "quirk_function.api"
+	for story, c := range map[string]struct {
+		name address.Instance
+		edit func(*evidence.Run, *evidence.Resource)
+	}{
+		"references that the evidence hides": {follower, func(_ *evidence.Run, r *evidence.Resource) {
+			r.HiddenReferences = true
+		}},
+		"a follower's new action": {follower, func(_ *evidence.Run, r *evidence.Resource) {
+			r.Invokes = []address.Config{"action.a.b"}
+		}},
+		"the noise's new action": {noise, func(_ *evidence.Run, r *evidence.Resource) {
+			r.Invokes = []address.Config{"action.a.b"}
+		}},
+		"a read without its values": {read, func(_ *evidence.Run, r *evidence.Resource) { r.Detail = nil }},
+		"a read that lost its last known argument": {read, func(_ *evidence.Run, r *evidence.Resource) {
+			r.Detail.Planned = r.Detail.Planned.With(value.Attr("input"), value.Of(value.Null))
+		}},
+		"an edit that --base shows": {read, func(run *evidence.Run, _ *evidence.Resource) {
+			run.Base = &evidence.Base{Plan: &evidence.Run{}}
+		}},
+	} {
+		runs := parse(t, dir, parser.Options{}, "before.log")
+		c.edit(evidenceOf(runs), resourceIn(runs, c.name))
+		if got := underBaseline(t, runs, file, report.Options{}); slices.Contains(got.known, string(c.name)) {
+			t.Errorf("with %s, %s is known", story, c.name)
+		}
+	}
+}
+
+func TestAPrintedPlanThatMayHideAnEditIsNotKnown(t *testing.T) {
+	const plan = `
+  # a_b.c must be replaced
+-/+ resource "a_b" "c" {
+      ~ id  = "i-1" -> (known after apply)
+      ~ ttl = "24h" -> "86400" # forces replacement
+      MORE
+    }
+
+Plan: 1 to add, 0 to change, 1 to destroy.
+`
+	with := func(line string) []parser.Run {
+		text := strings.NewReader(strings.Replace(plan, "MORE", line, 1))
+		runs, err := parser.Parse(parser.Options{Dir: t.TempDir()}, parser.Log{Reader: text})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return runs
+	}
+	file := underBaseline(t, with(""), "", updating).file
+	for line, want := range map[string]int{"": 1, "~ password = (sensitive value)": 0, "...": 0} {
+		if got := underBaseline(t, with(line), file, report.Options{}); len(got.known) != want {
+			t.Errorf("beside %q, these are known: %v", line, got.known)
+		}
+	}
+}
