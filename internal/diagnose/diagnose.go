@@ -17,8 +17,9 @@ type plan struct {
 	*evidence.Run
 	graph
 	Options
-	history   []earlierRun
-	movedFrom map[address.Instance]address.Instance
+	history            []earlierRun
+	movedFrom          map[address.Instance]address.Instance
+	deletesForNoReason bool
 	// additions counts the resource types in which an attribute goes from null to one constant.
 	additions map[addition]map[string]bool
 }
@@ -34,6 +35,7 @@ func Run(run *evidence.Run, options Options) []Finding {
 	p := &plan{
 		Run: run, Options: options, graph: newGraph(run),
 		history: indexHistory(run), movedFrom: indexMoves(run), additions: countAdditions(run),
+		deletesForNoReason: deletesForNoReason(run),
 	}
 	findings := make([]Finding, 0, run.CountChanges())
 	for _, resource := range run.Resources {

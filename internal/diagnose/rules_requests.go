@@ -92,9 +92,31 @@ var deposed = Rule{
 var destroying = Rule{
 	Cause: Destroying, Title: "a destroy plan",
 	Advice: Advice{Text: "Apply only if you mean to destroy it."},
-	matchChange: realIf(func(c change) bool {
-		return c.leavesTheState() && c.Destroy
-	}, "The plan was made to destroy."),
+	matchChange: func(c change) Result {
+		switch {
+		case c.leavesTheState() && c.Destroy:
+			return realChange("The plan was made to destroy.").provedIf(true)
+		case c.deletesForNoReason:
+			return realChange("The plan only deletes, and gives no reason: since Terraform 1.2, " +
+				"only a plan made with `-destroy` does that.").provedIf(true)
+		default:
+			return noMatch
+		}
+	},
+}
+
+// deletesForNoReason finds a destroy plan in a whole printed plan or in `plan -json`, neither of which names the mode.
+// The log and the plan JSON set Run.Destroy.
+func deletesForNoReason(run *evidence.Run) bool {
+	isPrinted := run.Has(evidence.PlanText) || run.Has(evidence.PlanStream)
+	namesMode := run.Has(evidence.Log) || run.Has(evidence.PlanJSON)
+	givesNoReasons := run.Tool.Version != "" && !run.Tool.Since("1.2")
+	if !isPrinted || namesMode || givesNoReasons || run.Excerpt || run.Incomplete {
+		return false
+	}
+	return !slices.ContainsFunc(run.Resources, func(r *evidence.Resource) bool {
+		return r.Action.Changes() && (r.Action != evidence.Delete || r.Reason != evidence.NoReason)
+	})
 }
 
 var tainted = Rule{

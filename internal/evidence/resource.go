@@ -38,6 +38,7 @@ const (
 	ConfigUnknown // a read is deferred
 	Pending       // a read is deferred behind a dependency
 	CheckBlock    // a check block reads again during apply
+	Unconfigured  // a delete, because the configuration no longer has the object
 )
 
 // Tristate is something that evidence may confirm, deny or leave open.

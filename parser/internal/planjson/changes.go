@@ -29,6 +29,14 @@ var reasons = map[string]evidence.Reason{
 	"replace_triggered_by": evidence.Triggered,
 }
 
+func reasonNamed(name string) evidence.Reason {
+	// Each names a way in which the configuration lacks the object, such as delete_because_count_index.
+	if strings.HasPrefix(name, "delete_because_") {
+		return evidence.Unconfigured
+	}
+	return reasons[name]
+}
+
 // entry is one element of resource_changes or resource_drift.
 type entry struct {
 	evidence.Key
@@ -173,7 +181,7 @@ func (p *Plan) readChanges(list gjson.Result, stored map[evidence.Key]value.Valu
 	return eachEntry(list, func(e entry) {
 		resource := &evidence.Resource{
 			Address: e.Address, Deposed: e.Deposed, Provider: e.provider,
-			Reason: reasons[e.reason], Imported: e.importing, Invokes: invokes[e.Address], Detail: p.decoder.detail(e.change),
+			Reason: reasonNamed(e.reason), Imported: e.importing, Invokes: invokes[e.Address], Detail: p.decoder.detail(e.change),
 		}
 		action, known := evidence.ActionNamed(e.actions)
 		if !known && !slices.Contains(p.Warnings, evidence.UnknownAction) {

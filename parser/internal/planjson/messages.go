@@ -105,7 +105,7 @@ func (m *Messages) readDrift(change object) {
 }
 
 func (m *Messages) readChange(change object) {
-	resource := &evidence.Resource{Address: addressIn(change), Reason: reasons[change["reason"].Str]}
+	resource := &evidence.Resource{Address: addressIn(change), Reason: reasonNamed(change["reason"].Str)}
 	if resource.Address == "" {
 		return
 	}

@@ -154,6 +154,10 @@ func (h *heading) remark(text string) {
 			h.reason = reason
 		}
 	}
+	// For example "(because index [2] is out of range for count)".
+	if h.action == evidence.Delete && strings.Contains(text, "(because ") {
+		h.reason = evidence.Unconfigured
+	}
 	for _, remark := range importRemarks {
 		h.imported = h.imported || strings.Contains(text, remark)
 	}
