@@ -121,7 +121,7 @@ func TestKnownChangesAreOneLine(t *testing.T) {
 	expect(t, written(t, asTable, report), "Applying destroys 1 object", "holds 2 changes, which would destroy 1 object.")
 }
 
-func TestEachRootHasItsSourceBesideIt(t *testing.T) {
+func TestEachCausingAttributeHasItsSourceBesideIt(t *testing.T) {
 	at := func(line int) document.Attribute {
 		attribute := causing("name", "A", "a")
 		attribute.Source = &document.Source{File: "main.tf", Line: line}

@@ -28,12 +28,14 @@ func (c change) since() Since {
 	}
 }
 
-// upgradeUntried reports whether the object's provider moved, and the base revision could not be planned under the new one.
+// upgradeUntried reports whether the object's provider moved, and the base revision could not be planned under the new
+// one.
 func (c change) upgradeUntried() bool {
 	return c.Base.Upgraded == nil && c.upgradeSince(c.objectInRun(c.Base.Plan)) != nil
 }
 
-// configuredAsIn reports whether another plan has the object, with no sign of another Config or other provider settings.
+// configuredAsIn reports whether another plan has the object, with no sign of another Config or other provider
+// settings.
 func (c change) configuredAsIn(run *evidence.Run) bool {
 	other := c.objectInRun(run)
 	config := other.states().Config
@@ -50,7 +52,8 @@ func (c change) objectInRun(run *evidence.Run) earlierObject {
 	return earlierObject{run, &evidence.Resource{Provider: c.resource.Provider}}
 }
 
-// plannedAlikeIn reports whether another plan has the identical action, paths and values. What cannot be compared is not.
+// plannedAlikeIn reports whether another plan has the identical action, paths and values. What cannot be compared is
+// not.
 func (c change) plannedAlikeIn(run *evidence.Run) bool {
 	other := c.objectInRun(run)
 	then := other.states()
@@ -69,7 +72,8 @@ func (c change) plannedAlikeIn(run *evidence.Run) bool {
 	return !configChanged && !marksChanged && slices.EqualFunc(changesOf(then, *c.States), changesOf(*c.States, then), sameDifference)
 }
 
-// changesOf lists what a plan changes, less the attributes that only its own schema has and that it leaves unset or unknown.
+// changesOf lists what a plan changes, less the attributes that only its own schema has and that it leaves unset or
+// unknown.
 func changesOf(own, other evidence.States) []value.Difference {
 	prior := own.Prior
 	if prior.Kind != value.Map {
@@ -86,7 +90,8 @@ func sameDifference(a, b value.Difference) bool {
 	return a.Path.Same(b.Path) && sameInBothSchemas(a.Before, b.Before) && sameInBothSchemas(a.After, b.After)
 }
 
-// sameInBothSchemas is value.Equal, but for the attributes that one version lacks and the other leaves unset or unknown.
+// sameInBothSchemas is value.Equal, but for the attributes that one version lacks and the other leaves unset or
+// unknown.
 func sameInBothSchemas(a, b value.Value) bool {
 	if value.Equal(a, b) {
 		return true
@@ -103,7 +108,7 @@ func sameInBothSchemas(a, b value.Value) bool {
 	})
 }
 
-// attributeIn says whether another plan of the same state changes a root just as this one does.
+// attributeIn says whether another plan of the same state changes an attribute just as this one does.
 func (c change) attributeIn(run *evidence.Run, d *Difference) evidence.Tristate {
 	other := c.objectInRun(run)
 	then := other.states()
@@ -117,8 +122,8 @@ func (c change) attributeIn(run *evidence.Run, d *Difference) evidence.Tristate 
 	}
 }
 
-// onlyHeadPlans reports whether the base revision, under the same providers, lacks a root. Then an edit brought it,
-// wherever that was made: in the provider's block, in a module, or in a file.
+// onlyHeadPlans reports whether the base revision, under the same providers, lacks an attribute. Then an edit brought
+// it, wherever that was made: in the provider's block, in a module, or in a file.
 func (c change) onlyHeadPlans(d *Difference) bool {
 	if c.Base == nil || c.upgradeUntried() || (d.configured != evidence.Yes && d.Equivalence.Kind == alike.Emptiness) {
 		return false
@@ -130,7 +135,8 @@ func (c change) onlyHeadPlans(d *Difference) bool {
 	return samePrior && c.attributeIn(underSameProviders, d) == evidence.No
 }
 
-// onlyUpgradeBrings reports whether the base revision plans a root under the new providers, and not under its own.
+// onlyUpgradeBrings reports whether the base revision plans an attribute under the new providers, and not under its
+// own.
 func (c change) onlyUpgradeBrings(d *Difference) bool {
 	upgraded := c.Base != nil && c.Base.Upgraded != nil
 	return upgraded && c.attributeIn(c.Base.Upgraded, d) == evidence.Yes && c.attributeIn(c.Base.Plan, d) == evidence.No

@@ -9,7 +9,7 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// SearchAnswer says which version brings the change and which mends it.
+// SearchAnswer says which version brings the change and which fixes it.
 func SearchAnswer(b *Bisection) string {
 	switch {
 	case b.CleanAgain != "":

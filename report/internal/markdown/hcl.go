@@ -52,8 +52,8 @@ func asWritten(v value.Value) value.Value {
 // withoutAbsentBlocks drops empty lists, which is how core sends a block that nobody wrote, unless the change is
 // about them.
 func withoutAbsentBlocks(v value.Value, path value.Path, differing []document.Attribute) value.Value {
-	isRootHere := func(a document.Attribute) bool { return a.Causing && a.Path.Same(path) }
-	if v.Kind == value.List && v.Empty() && !slices.ContainsFunc(differing, isRootHere) {
+	causesHere := func(a document.Attribute) bool { return a.Causing && a.Path.Same(path) }
+	if v.Kind == value.List && v.Empty() && !slices.ContainsFunc(differing, causesHere) {
 		return value.Of(value.Null)
 	}
 	if v.Kind != value.Map && !v.LooksLikeBlocks() {

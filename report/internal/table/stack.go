@@ -20,7 +20,7 @@ type shared struct {
 	redact.Value
 }
 
-// distinct returns a row's values, that of the base column first. Withheld and unknown ones go together if they read
+// distinct returns a row's values, that of the base column first. Redacted and unknown ones go together if they read
 // alike.
 func distinct(states []string, row document.SheetRow, base int) []shared {
 	var values []shared

@@ -70,14 +70,14 @@ func (p *page) difference(m margin, d document.Difference) {
 	if d.Source != nil {
 		heading = append(heading, span{text: " (" + d.Source.String() + ")"})
 	}
-	withheld := d.Prior.Contains(value.Masked) || d.Planned.Contains(value.Masked)
+	redacted := d.Prior.Contains(value.Masked) || d.Planned.Contains(value.Masked)
 	short := d.Prior.Present() && d.Planned.Present() && !text.Wider(document.Literal(d.Prior), p.Width/2-1)
 	switch {
-	case d.Alike() && withheld:
+	case d.Alike() && redacted:
 		heading = append(heading, span{text: "  " + text.Clip(document.Literal(d.Prior), p.Width/2)})
 	case d.Alike():
 		heading = append(heading, span{text: "  stays " + text.Clip(document.Literal(d.Prior), p.Width/2)})
-	case short && !withheld:
+	case short && !redacted:
 		// Short values need no marks.
 		d.Description = ""
 	}
