@@ -94,3 +94,10 @@ func (r Required) Constraints(registry string) map[address.Provider]string {
 	}
 	return joined
 }
+
+// AssignedNames lists the variables that the content of a var file sets. It fails if that does not parse.
+func AssignedNames(path string, content []byte) ([]string, error) {
+	body, err := parse(path, content)
+	assigned, _ := body.JustAttributes()
+	return slices.Sorted(maps.Keys(assigned)), err
+}

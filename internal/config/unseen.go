@@ -59,12 +59,19 @@ func (r Resource) Inputs(resource *evidence.Resource, paths []value.Path) Inputs
 	for _, at := range paths {
 		w.argument(r, at)
 		if resource.Detail != nil && resource.Detail.Config.At(at).Unset() && isMergedWithDefaults(at.Top()) {
-			w.providerDefaults()
+			for _, provider := range w.providers() {
+				w.member(provider, value.Attr("default_tags"))
+				w.member(provider, value.Attr("default_labels"))
+			}
 		}
 	}
-	comesOrGoes := !resource.Action.Compares() && resource.Action != evidence.Read
-	wasStored := resource.StoredState().Kind == value.Map
-	if comesOrGoes && (resource.Action != evidence.Create || !wasStored) {
+	switch {
+	case resource.Action == evidence.Create && resource.InState == evidence.Yes:
+		// An object also vanishes when its provider is sent to another region.
+		for _, provider := range w.providers() {
+			w.body(provider.Parts[0].Body, provider.Scope)
+		}
+	case !resource.Action.Compares() && resource.Action != evidence.Read:
 		w.existence(r)
 	}
 	return w.result()
@@ -130,18 +137,17 @@ func (w *inputWalk) repetition(b Block) {
 
 var providersSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "provider", LabelNames: []string{"name"}}}}
 
-// providerDefaults adds the tags and labels that any provider block gives every resource.
-func (w *inputWalk) providerDefaults() {
+// providers returns the root module's provider blocks.
+func (w *inputWalk) providers() (found []Block) {
 	for _, name := range w.ModuleFiles(".") {
 		if file := w.readFile(name); file != nil {
 			content, _, _ := file.Body.PartialContent(providersSchema)
 			for _, declared := range content.Blocks {
-				provider := Block{Parts: []*hcl.Block{declared}, Scope: w.Root.Top}
-				w.member(provider, value.Attr("default_tags"))
-				w.member(provider, value.Attr("default_labels"))
+				found = append(found, Block{Parts: []*hcl.Block{declared}, Scope: w.Root.Top})
 			}
 		}
 	}
+	return found
 }
 
 func (w *inputWalk) result() Inputs {

@@ -128,3 +128,21 @@ resource "a" "b" {}
 		}
 	}
 }
+
+func TestInputsOfAnObjectThatComesOrGoes(t *testing.T) {
+	dir := files{"generated.tf": "", "main.tf": `
+variable "region" {}
+variable "count_of" {}
+provider "t" { region = var.region }
+resource "t" "r" { count = var.count_of }`}.write(t)
+	for want, resource := range map[string]*evidence.Resource{
+		"var.region":   {Address: "t.r[0]", Action: evidence.Create, InState: evidence.Yes},
+		"var.count_of": {Address: "t.r[3]", Action: evidence.Delete},
+		"generated.tf": {Address: "t.removed", Action: evidence.Delete},
+	} {
+		inputs := Open(dir, &evidence.Run{}, nil).Resource(resource.Address).Inputs(resource, nil)
+		if got := strings.Join(append(inputs.Sources, inputs.Unverifiable...), " "); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s", want, got)
+		}
+	}
+}

@@ -221,3 +221,27 @@ func TestAFileOfADownloadedModuleIsComparedByItsContent(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatAFlagAsksOfBothPlansIsNotTheBases(t *testing.T) {
+	old := evidence.Key{Address: "quirk_thing.old"}
+	for flag, ask := range map[string]func(*evidence.Run){
+		"-destroy": func(run *evidence.Run) { run.Destroy = true },
+		"-replace": func(run *evidence.Run) { planner.Changes(run)[old].Reason = evidence.Requested },
+	} {
+		r := pullRequest(t)
+		run := r.run()
+		ask(run)
+		if found := findHiddenEdits(r.work, r.checkout, run); !found.unverified[old] || !found.reasons[flag] {
+			t.Errorf("%s: got %v", flag, found.reasons)
+		}
+	}
+}
+
+func TestAPipeSetsOnlyItsOwnVariables(t *testing.T) {
+	run := &evidence.Run{VariableOptions: []evidence.VariableOption{{Name: "a"}, {File: "b.tfvars"}, {File: "/dev/fd/3"}}}
+	args := terraform.Args{Vars: []terraform.VarOption{{File: "b.tfvars"}, {File: "/dev/stdin", Piped: []byte("c = 1")}}}
+	want := []evidence.VariableOption{{Name: "a"}, {File: "b.tfvars"}, {Name: "c"}}
+	if diff := cmp.Diff(want, withPipes(run, args).VariableOptions); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -32,7 +32,7 @@ func (h hiddenEdits) warning(ref string) string {
 	if len(reasons) > shown {
 		reasons = append(reasons[:shown], "and more")
 	}
-	return fmt.Sprintf("%s may be new, and so cannot be put down to %s. Git does not say what this was there: %s.",
+	return fmt.Sprintf("%s may be new, although %s plans the same: both plans were given what git does not have (%s).",
 		text.Count(len(h.unverified), "change"), ref, strings.Join(reasons, ", "))
 }
 
@@ -44,6 +44,7 @@ type comparison struct {
 	files              files
 	baseTree, headTree *config.Tree
 	dependencies       map[evidence.Key]dependencies
+	destroys           bool
 }
 
 // findHiddenEdits takes a run that has its Base.
@@ -51,9 +52,9 @@ func findHiddenEdits(work *terraform.WorkingDir, checkout *planner.Checkout, hea
 	files := newFiles(work, checkout)
 	c := comparison{
 		hiddenEdits: hiddenEdits{map[evidence.Key]bool{}, map[evidence.Key]bool{}, map[string]bool{}},
-		files:       files, dependencies: map[evidence.Key]dependencies{},
-		baseTree: config.Open(checkout.Dir, head.Base.Plan, work.Env.With("TF_DATA_DIR="+checkout.DataDir)),
-		headTree: config.Open(files.dir, head, work.Env.With("PWD="+work.Cwd)),
+		files:       files, dependencies: map[evidence.Key]dependencies{}, destroys: head.Destroy,
+		baseTree: config.Open(checkout.Dir, withPipes(head.Base.Plan, work.Args), work.Env.With("TF_DATA_DIR="+checkout.DataDir)),
+		headTree: config.Open(files.dir, withPipes(head, work.Args), work.Env.With("PWD="+work.Cwd)),
 	}
 	underSameProviders := cmp.Or(head.Base.Upgraded, head.Base.Plan)
 	inBase, inUpgraded := planner.Changes(head.Base.Plan), planner.Changes(underSameProviders)
@@ -67,6 +68,29 @@ func findHiddenEdits(work *terraform.WorkingDir, checkout *planner.Checkout, hea
 	}
 	c.spread(planner.Compare(underSameProviders, head))
 	return c.hiddenEdits
+}
+
+// withPipes returns the run with a -var in place of each value of a piped var file, which cannot be read again.
+// Otherwise any variable might come from that file.
+func withPipes(run *evidence.Run, args terraform.Args) *evidence.Run {
+	files := slices.DeleteFunc(slices.Clone(args.Vars), func(option terraform.VarOption) bool { return option.File == "" })
+	told := *run
+	told.VariableOptions = nil
+	for _, option := range run.VariableOptions {
+		var file terraform.VarOption
+		if option.File != "" && len(files) > 0 {
+			file, files = files[0], files[1:]
+		}
+		names, err := config.AssignedNames(file.File, file.Piped)
+		if file.Piped == nil || err != nil {
+			told.VariableOptions = append(told.VariableOptions, option)
+			continue
+		}
+		for _, name := range names {
+			told.VariableOptions = append(told.VariableOptions, evidence.VariableOption{Name: name})
+		}
+	}
+	return &told
 }
 
 func providersDiffer(base, head *evidence.Run) bool {
@@ -97,6 +121,13 @@ func (c comparison) check(then, now *evidence.Resource) {
 		return
 	}
 	reasons := slices.Concat(before.Unverifiable, c.files.unverifiable(unseen), c.files.unverifiable(shown))
+	// Both plans were given these flags, of which the revision knows nothing.
+	if now.Reason == evidence.Requested {
+		reasons = append(reasons, "-replace")
+	}
+	if c.destroys {
+		reasons = append(reasons, "-destroy")
+	}
 	for _, reason := range reasons {
 		c.unverified[key], c.reasons[reason] = true, true
 	}

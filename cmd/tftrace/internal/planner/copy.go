@@ -229,7 +229,12 @@ func (c *tempCopy) variables() []terraform.VarOption {
 		if option.Piped != nil || !filepath.IsAbs(option.File) {
 			continue
 		}
-		if file := RealPath(option.File); IsWithin(file, c.repository) || exists(c.path(file)) {
+		// A link in the repository may lead elsewhere at a revision.
+		file := filepath.Join(RealPath(filepath.Dir(option.File)), filepath.Base(option.File))
+		if !IsWithin(file, c.repository) {
+			file = RealPath(file)
+		}
+		if IsWithin(file, c.repository) || exists(c.path(file)) {
 			options[i].File = c.path(file)
 		}
 	}

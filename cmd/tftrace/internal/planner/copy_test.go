@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -212,6 +213,15 @@ func TestAProgramFindsNoLinkToWriteThrough(t *testing.T) {
 	m := copyOf(t, top+"/repo/stack")
 	prepared(t, m, nil)
 	files{"../api/dist/app.zip": "other", "../api/src/new.js": "new", "link/app.zip": "other"}.writeIn(t, m.dir())
+	for _, command := range []string{"zip " + top + "/outside/app.zip", "cat >" + top + "/outside/new.zip", "zip ../../outside/app.zip"} {
+		given, err := m.ToCopy("external", "program", command)
+		must(t, err)
+		must(t, os.WriteFile(absolute(m.dir(), given[strings.IndexAny(given, "/."):]), []byte("other"), 0o600))
+	}
+	const noFiles = "/bin/sh get /prod/db/password https://example.com/tmp/x >/dev/null 2>/dev/stderr"
+	if given, err := m.ToCopy("external", "program", noFiles); given != noFiles {
+		t.Errorf("got %s, %v", given, err)
+	}
 
 	whole := wholeBudget
 	wholeBudget.bytes = 1

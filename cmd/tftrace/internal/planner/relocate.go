@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -25,8 +26,8 @@ func (c *tempCopy) location() config.Location {
 	return location
 }
 
-// absolutePath finds one in a program's argument, which may be a shell command.
-var absolutePath = regexp.MustCompile(`(?:\b[A-Za-z]:|\B)[/\\][^\s"'<>|;&:,)]+`)
+// outwardPath finds, in a program's argument, which may be a shell command, a path that may lead out of the copy.
+var outwardPath = regexp.MustCompile(`(?:\b[A-Za-z]:|\B\.\.|\B)[/\\][^\s"'<>|;&:,)]+`)
 
 // ToCopy returns what a provider is given for a string in an argument, so that it reads and writes the copy's files.
 func (c *tempCopy) ToCopy(typeName, argument, text string) (string, error) {
@@ -41,9 +42,42 @@ func (c *tempCopy) ToCopy(typeName, argument, text string) (string, error) {
 		return c.inRepository(text), c.copyForReading(absolute(c.original, text))
 	case c.inRepository(text) != text:
 		return c.inRepository(text), nil
-	default:
-		return absolutePath.ReplaceAllStringFunc(text, c.inRepository), nil
 	}
+	var failure error
+	moved := outwardPath.ReplaceAllStringFunc(text, func(path string) string {
+		given, err := c.forProgram(path)
+		failure = cmp.Or(failure, err)
+		return given
+	})
+	return moved, failure
+}
+
+// forProgram gives the copy a file of its own for a path that a program may read or write, as in `zip /tmp/app.zip`.
+// It leaves alone what is more likely to be run, or to be no file at all: /bin/sh, /dev/null, /prod/db/password.
+func (c *tempCopy) forProgram(path string) (string, error) {
+	resolved := RealPath(absolute(c.original, path))
+	if IsWithin(resolved, c.repository) {
+		return c.inRepository(path), nil
+	}
+	parent := filepath.Dir(resolved)
+	info, _ := os.Stat(resolved)
+	isNew := info == nil && exists(parent) && parent != filepath.Dir(parent)
+	isData := info != nil && info.Mode().IsRegular() && info.Mode().Perm()&0o111 == 0
+	isOfSystem := slices.ContainsFunc([]string{"/dev", "/proc", "/sys"}, func(dir string) bool {
+		return IsWithin(path, dir) || IsWithin(resolved, dir)
+	})
+	if isOfSystem || (!isNew && !isData) {
+		return path, nil
+	}
+	if err := c.open(parent); err != nil {
+		return "", err
+	}
+	left := wholeBudget
+	_, err := c.copyEntry(resolved, &left)
+	if filepath.IsAbs(path) {
+		path = c.path(resolved)
+	}
+	return path, err
 }
 
 // FromCopy returns what Terraform is given for a string that a provider has answered.
