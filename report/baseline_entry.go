@@ -25,6 +25,8 @@ const (
 	lacksValues  skipReason = "the evidence lacks the exact values, which `tftrace plan` has"
 	lacksMarks   skipReason = "the evidence does not say which strings are sensitive. Add the plan JSON with `--plan`, " +
 		"use `tftrace plan`, or vouch with `--show-values` that none is"
+	lacksConfiguration skipReason = "it rests on expressions that no plan shows, so run tftrace in the root module"
+	unverifiableInput  skipReason = "an unknown value draws on an input that no file holds, such as a TF_VAR_ variable"
 )
 
 // entryOf returns a change's entry, which has no digest if there is a reason to skip it.
@@ -96,10 +98,18 @@ func hasOwnStates(f diagnose.Finding) bool {
 }
 
 // attributesToDigest lets the whole object stand in where a change has no causing attribute, so that any edit of it
-// shows. A knock-on update or replacement needs none: its values are compared with the state's.
+// shows. Of a knock-on update or replacement only the names count, since its values are compared with the state's.
 func attributesToDigest(f diagnose.Finding) []diagnose.Difference {
 	if f.Verdict == diagnose.KnockOn && f.Action.Compares() {
-		return nil
+		var attributes []diagnose.Difference
+		for _, d := range f.Causing() {
+			path := value.Attr(d.Path.Top())
+			if !slices.ContainsFunc(attributes, func(other diagnose.Difference) bool { return other.Path.Same(path) }) {
+				unknown := value.Of(value.Unknown)
+				attributes = append(attributes, diagnose.Difference{Path: path, Prior: unknown, Planned: unknown})
+			}
+		}
+		return attributes
 	}
 	if causing := f.Causing(); len(causing) > 0 {
 		return causing

@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
@@ -30,6 +31,26 @@ func onlyFollows(f diagnose.Finding) bool {
 func needsOwnEntry(f diagnose.Finding) bool {
 	readsKnownValue := f.Action == evidence.Read && hasOwnStates(f) && len(f.Detail.Planned.Scalars()) > 0
 	return readsKnownValue || len(lifecycleAttributes(f)) > 0
+}
+
+// tookValuesFrom reports whether the state shows that each unknown value came from these resources before: it holds
+// one of their old values. An argument that was a constant until this plan holds none.
+func tookValuesFrom(f diagnose.Finding, sources []*evidence.Resource) bool {
+	var oldValues []string
+	for _, source := range sources {
+		// The plan has no old value of a data source.
+		if source.Action == evidence.Read {
+			return true
+		}
+		for _, d := range value.Diff(source.Detail.Prior, source.Detail.Planned) {
+			oldValues = append(oldValues, d.Before.Scalars()...)
+		}
+	}
+	return !slices.ContainsFunc(f.Causing(), func(d diagnose.Difference) bool {
+		prior := strings.Join(d.Prior.Scalars(), "\x00")
+		isHeld := func(old string) bool { return old != "" && strings.Contains(prior, old) }
+		return d.Planned.Contains(value.Unknown) && !slices.ContainsFunc(oldValues, isHeld)
+	})
 }
 
 func mayBeOwnEdit(f diagnose.Finding, d diagnose.Difference) bool {

@@ -1,6 +1,8 @@
 package report_test
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -98,6 +100,95 @@ Plan: 1 to add, 0 to change, 1 to destroy.
 	for line, want := range map[string]int{"": 1, "~ password = (sensitive value)": 0, "...": 0} {
 		if got := underBaseline(t, with(line), file, report.Options{}); len(got.known) != want {
 			t.Errorf("beside %q, these are known: %v", line, got.known)
+		}
+	}
+}
+
+func TestAnEditBehindAnUnknownValueIsNotKnown(t *testing.T) {
+	const follower = "quirk_thing.new_source"
+	dir := fixtures.Copy(t, "baseline-followers")
+	original, err := os.ReadFile(fixtures.Dir("scenarios", "baseline-followers", "before.tf"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	// with gives the recorded plan a configuration in which the follower's tag has another end.
+	with := func(end, script string) []parser.Run {
+		configuration := strings.Replace(string(original), `-1" }`, end+`" }`, 1) + "variable \"v\" {}\n"
+		for name, content := range map[string]string{"main.tf": configuration, "run.sh": script} {
+			if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		runs := parse(t, dir, parser.Options{}, "before.log")
+		evidenceOf(runs).Secrets = []string{"swordfish"}
+		return runs
+	}
+	const readsFile = `${file("run.sh")}`
+	for story, c := range map[string]struct {
+		before, after [2]string
+		known         bool
+	}{
+		"no edit":            {[2]string{readsFile, "a"}, [2]string{readsFile, "a"}, true},
+		"an edited string":   {[2]string{"-1"}, [2]string{"-2"}, false},
+		"an edited file":     {[2]string{readsFile, "a"}, [2]string{readsFile, "b"}, false},
+		"an unseen variable": {[2]string{"${var.v}"}, [2]string{"${var.v}"}, false},
+		"a secret":           {[2]string{"swordfish"}, [2]string{"swordfish"}, false},
+		"a secret in a file": {[2]string{readsFile, "swordfish"}, [2]string{readsFile, "swordfish"}, false},
+	} {
+		file := underBaseline(t, with(c.before[0], c.before[1]), "", updating).file
+		got := underBaseline(t, with(c.after[0], c.after[1]), file, report.Options{})
+		if slices.Contains(got.known, follower) != c.known || !slices.Contains(got.known, "quirk_thing.untouched") {
+			t.Errorf("with %s, these are known: %v", story, got.known)
+		}
+	}
+
+	file := underBaseline(t, with("-1", ""), "", updating).file
+	elsewhere := parse(t, fixtures.Unpack(t, "baseline-followers"), parser.Options{}, "before.log")
+	if got := underBaseline(t, elsewhere, file, updating); slices.Contains(got.known, follower) || got.file != file {
+		t.Errorf("without the configuration, %v are known, or the file changes", got.known)
+	}
+}
+
+func TestAConstantThatBecomesAReferenceIsNotKnown(t *testing.T) {
+	const follower = "quirk_thing.dropped_argument"
+	dir, file := followersBaseline(t)
+	runs := parse(t, dir, parser.Options{}, "before.log")
+	detail := resourceIn(runs, follower).Detail
+	for _, state := range []*value.Value{&detail.Stored, &detail.Upgraded, &detail.Prior} {
+		*state = state.With(value.Attr("zone"), value.Str("north"))
+	}
+	if got := underBaseline(t, runs, file, report.Options{}); slices.Contains(got.known, follower) {
+		t.Errorf("these are known: %v", got.known)
+	}
+}
+
+func TestANewProvisionerOfANoisyReplacementIsNotKnown(t *testing.T) {
+	const plan = `
+  # a_b.c must be replaced
+-/+ resource "a_b" "c" {
+      ~ ttl = "24h" -> "86400" # forces replacement
+    }
+
+Plan: 1 to add, 0 to change, 1 to destroy.
+`
+	with := func(configuration string) []parser.Run {
+		dir := t.TempDir()
+		if err := os.WriteFile(filepath.Join(dir, "main.tf"), []byte(configuration), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		runs, err := parser.Parse(parser.Options{Dir: dir}, parser.Log{Reader: strings.NewReader(plan)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return runs
+	}
+	const start = "resource \"a_b\" \"c\" {\n ttl = \"86400\"\n"
+	file := underBaseline(t, with(start+"}"), "", updating).file
+	for configuration, want := range map[string]int{
+		start + "}": 1, "": 1, start + "provisioner \"local-exec\" { command = \"true\" }\n}": 0,
+	} {
+		if got := underBaseline(t, with(configuration), file, report.Options{}); len(got.known) != want {
+			t.Errorf("beside %q, these are known: %v", configuration, got.known)
 		}
 	}
 }

@@ -33,6 +33,8 @@ const (
 type oldEntry struct {
 	document.BaselineEntry
 	outcome outcome
+	// reason says what the evidence lacks, for notSeen.
+	reason skipReason
 }
 
 // baselineMatch is nil where no baseline is in use.
@@ -71,8 +73,9 @@ func (m *baselineMatch) known(run *evidence.Run, findings []diagnose.Finding) ma
 	known := map[*evidence.Resource]bool{}
 	followers := map[unitAddress]follower{}
 	current := map[unitAddress]*evidence.Resource{}
+	digester := inputDigester{run: run, tree: sourcesOf(run), policy: m.policy, files: map[string]inputsDigest{}}
 	for _, f := range findings {
-		found := m.lookUp(f, cmp.Or(f.Unit, run.Unit))
+		found := m.lookUp(f, cmp.Or(f.Unit, run.Unit), digester)
 		if f.Deposed == "" {
 			current[unitAddress{f.Unit, f.Address}] = f.Resource
 		}
@@ -95,10 +98,13 @@ func (m *baselineMatch) known(run *evidence.Run, findings []diagnose.Finding) ma
 			delete(followers, object)
 			sources, complete := inputs.Of(f.Finding)
 			isNew := func(source address.Instance) bool { return !isKnown(unitAddress{f.Unit, source}) }
-			followsKnown := complete && !slices.ContainsFunc(sources, isNew)
-			// An entry that differs shows an edit even where no argument is left to need one.
-			needsEntry := needsOwnEntry(f.Finding) || (f.Action == evidence.Read && f.lookup.hadEntry)
-			known[f.Resource] = followsKnown && (!needsEntry || m.accept(f.Finding, f.lookup))
+			if complete && !slices.ContainsFunc(sources, isNew) {
+				var causes []*evidence.Resource
+				for _, cause := range f.Dependencies() {
+					causes = append(causes, current[unitAddress{f.Unit, cause}])
+				}
+				known[f.Resource] = m.acceptFollower(f, causes)
+			}
 		}
 		return known[current[object]]
 	}
@@ -112,6 +118,19 @@ func (m *baselineMatch) known(run *evidence.Run, findings []diagnose.Finding) ma
 type follower struct {
 	diagnose.Finding
 	lookup lookup
+}
+
+// acceptFollower decides on a follower whose causes are all known. Without an entry it goes by the state.
+func (m *baselineMatch) acceptFollower(f follower, causes []*evidence.Resource) bool {
+	if reason := f.lookup.inputs.reason; reason == holdsASecret || reason == unverifiableInput {
+		m.leftOut[reason] = append(m.leftOut[reason], m.policy.Address(f.Address))
+		return false
+	}
+	gainsEntry := m.options.UpdateBaseline && f.lookup.inputs.digest != ""
+	if f.lookup.hadEntry || gainsEntry || needsOwnEntry(f.Finding) || !tookValuesFrom(f.Finding, causes) {
+		return m.accept(f.Finding, f.lookup)
+	}
+	return true
 }
 
 // presumeGone marks the entries whose change the run would show, until it does show it.
@@ -145,27 +164,39 @@ func (m *baselineMatch) reports(provider address.Provider) bool {
 type lookup struct {
 	entry  document.BaselineEntry
 	reason skipReason
+	inputs inputsDigest
 	// matched is set when the baseline has this entry, and hadEntry when it has any for the address.
 	matched, hadEntry bool
 }
 
 // lookUp compares a change with the entries for its address, and notes the outcome of each.
-func (m *baselineMatch) lookUp(f diagnose.Finding, unit string) lookup {
+func (m *baselineMatch) lookUp(f diagnose.Finding, unit string, digester inputDigester) lookup {
 	entries := m.byObject[unitAddress{unit, f.Address}]
 	found := lookup{hadEntry: len(entries) > 0}
-	if f.Verdict.Noise() || (f.Verdict == diagnose.KnockOn && (found.hadEntry || needsOwnEntry(f))) {
+	if f.Verdict.Noise() || f.Verdict == diagnose.KnockOn {
 		found.entry, found.reason = entryOf(f, unit, m.policy)
+		found.inputs = digester.of(f)
 	}
+	withoutInputs := found.entry
+	found.entry = withInputs(withoutInputs, found.inputs.digest)
+	hasNoConfiguration := found.inputs.reason == lacksConfiguration
 	cannotCompare := found.reason == lacksValues || (f.Verdict == diagnose.Unknown && !hasOwnStates(f))
 	for _, old := range entries {
+		hasInputs := slices.ContainsFunc(old.Roots, func(root document.BaselineRoot) bool { return root.Path == inputsPath })
 		switch {
-		case sameEntry(old.BaselineEntry, found.entry):
-			old.outcome = matched
+		case sameEntry(old.BaselineEntry, found.entry), sameEntry(old.BaselineEntry, withoutInputs):
+			// An update gives the inputs to an entry that was written without the configuration.
+			old.BaselineEntry, old.outcome = found.entry, matched
 			found.matched = true
+		case hasNoConfiguration && sameEntry(old.BaselineEntry, withInputs(withoutInputs, noInputs)):
+			old.outcome, found.matched = matched, true
 		case old.outcome == matched || !m.reports(f.Provider):
 			// A deposed object shares its address with the current one, and another provider's entry stays as it is.
 		case cannotCompare:
-			old.outcome = notSeen
+			old.outcome, old.reason = notSeen, lacksValues
+		case hasInputs && hasNoConfiguration:
+			old.outcome, old.reason = notSeen, lacksConfiguration
+			found.reason = lacksConfiguration
 		default:
 			old.outcome = gone
 		}
@@ -173,12 +204,21 @@ func (m *baselineMatch) lookUp(f diagnose.Finding, unit string) lookup {
 	return found
 }
 
+func withInputs(entry document.BaselineEntry, digest string) document.BaselineEntry {
+	if digest != "" && len(entry.Roots) > 0 {
+		entry.Roots = append(slices.Clone(entry.Roots), document.BaselineRoot{Path: inputsPath, Digest: digest})
+		slices.SortFunc(entry.Roots, compareRoots)
+	}
+	return entry
+}
+
 // accept reports whether a change has an entry. An update gives it one if it can.
 func (m *baselineMatch) accept(f diagnose.Finding, found lookup) bool {
 	if found.matched || !m.options.UpdateBaseline || !m.reports(f.Provider) {
 		return found.matched
 	}
-	if found.reason != "" {
+	if found.reason != "" || len(found.entry.Roots) == 0 {
+		found.reason = cmp.Or(found.reason, lacksValues)
 		m.leftOut[found.reason] = append(m.leftOut[found.reason], m.policy.Address(f.Address))
 		return false
 	}
@@ -192,27 +232,35 @@ func (m *baselineMatch) conclude(report *document.Report) {
 		return
 	}
 	kept := m.added
-	named := map[outcome][]address.Instance{}
+	var uncovered []address.Instance
+	unchecked := map[skipReason][]address.Instance{}
 	for _, entry := range m.old {
 		if entry.outcome == gone {
 			report.Gone = append(report.Gone, m.nameOf(entry.BaselineEntry))
 			continue
 		}
 		kept = append(kept, entry.BaselineEntry)
-		named[entry.outcome] = append(named[entry.outcome], m.policy.Address(entry.Address))
+		switch name := m.policy.Address(entry.Address); entry.outcome {
+		case notCovered:
+			uncovered = append(uncovered, name)
+		case notSeen:
+			unchecked[entry.reason] = append(unchecked[entry.reason], name)
+		}
 	}
 	warn := func(addresses []address.Instance, format string) {
 		if len(addresses) > 0 {
 			report.Warnings = append(report.Warnings, fmt.Sprintf(format, address.FirstAndCount(addresses)))
 		}
 	}
-	warn(named[notSeen], "The baseline's entry for %s cannot be checked: "+string(lacksValues)+".")
+	for _, reason := range []skipReason{lacksValues, lacksConfiguration} {
+		warn(unchecked[reason], "The baseline's entry for %s cannot be checked: "+string(reason)+".")
+	}
 	if !m.options.UpdateBaseline {
 		return
 	}
 	report.Baseline = sortedEntries(kept)
-	warn(named[notCovered], "The baseline keeps %s, which this report does not cover.")
-	for _, reason := range []skipReason{holdsASecret, lacksValues, lacksMarks} {
+	warn(uncovered, "The baseline keeps %s, which this report does not cover.")
+	for _, reason := range []skipReason{holdsASecret, lacksValues, lacksMarks, unverifiableInput} {
 		warn(m.leftOut[reason], "The baseline leaves out %s: "+string(reason)+".")
 	}
 }
