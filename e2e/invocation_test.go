@@ -24,7 +24,10 @@ func (p *project) shell(script string) result {
 const pipedSecret = "Zq81kd0Pw7xYh3LmAa"
 
 const needsItsVariables = `
-variable "names" { default = [] }
+variable "names" {
+  type    = list(string)
+  default = []
+}
 variable "key" {
   default   = ""
   sensitive = true
