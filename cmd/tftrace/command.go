@@ -90,7 +90,7 @@ func (call *invocation) run(args []string) error {
 		}
 		call.secrets = call.terraform.Secrets()
 	} else if !chosen.runsCommand {
-		collectSeldom()
+		collectLessOften()
 	}
 	return chosen.run(call)
 }

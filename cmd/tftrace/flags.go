@@ -35,7 +35,9 @@ var (
 // The words that --format and --fail-on take.
 var (
 	formats  = []report.Format{report.Table, report.Markdown, report.Comment, report.JSON}
-	verdicts = []report.Verdict{report.Spurious, report.Suspect, report.KnockOn, report.Unknown, report.Drift, report.Real}
+	verdicts = []report.Verdict{
+		report.Spurious, report.Suspect, report.KnockOn, report.Unknown, report.Drift, report.Real,
+	}
 )
 
 // declare returns the flags of every command, since a flag may stand before the command's name.
@@ -50,15 +52,16 @@ func (o *options) declare() *pflag.FlagSet {
 	flags.StringVar(&o.evidence.PreviousLock, "previous-lock", "", "the lock `FILE` from before an upgrade")
 	flags.StringVar(&o.evidence.ProtocolDir, "protocol-dir", "", "the `DIR` that the dump files have moved to")
 	flags.StringVar(&o.report.Provider, "provider", "", "only the changes of provider `NAME`")
-	flags.Func("format", "the report's `FORMAT`: table (the default), markdown, comment or json", func(name string) (err error) {
+	const formatUsage = "the report's `FORMAT`: table (the default), markdown, comment or json"
+	flags.Func("format", formatUsage, func(name string) (err error) {
 		o.format, err = oneOf(name, formats)
 		return err
 	})
 	flags.StringVar(&o.output, "output", "", "write the report to `FILE`")
 	flags.BoolVar(&o.report.ShowValues, "show-values", false, "print strings too, except those known to be secret")
-	flags.BoolVar(&o.report.Unedited, "unedited", false, "your word that nothing was edited since the last apply")
+	flags.BoolVar(&o.report.Unedited, "unedited", false, "assume that nothing was edited since the last apply")
 	flags.Func("fail-on", "exit 2 when a change has one of these `VERDICTS`: "+choices(verdicts), o.addFailOn)
-	flags.StringVar(&o.baseline, "baseline", "", "pass over the known noise that `FILE` lists")
+	flags.StringVar(&o.baseline, "baseline", "", "skip the known noise that `FILE` lists")
 	flags.BoolVar(&o.report.UpdateBaseline, "update-baseline", false, "write the baseline from this plan")
 	flags.BoolVar(&o.version, "version", false, "print the version")
 	flags.BoolVarP(&o.help, "help", "h", false, "print this help")

@@ -27,8 +27,9 @@ const (
 // errMatched is wrapped by the error for changes that --fail-on names.
 var errMatched = errors.New("--fail-on matched")
 
-// frugalAbove is the heap size from which the collector trades time for memory, so that input near the limits fits in 2 GB.
-const frugalAbove = 900 << 20
+// memoryLimit is the heap size from which the collector trades time for memory, so that input near the limits fits in 2
+// GB.
+const memoryLimit = 900 << 20
 
 func main() {
 	limitMemory()
@@ -57,13 +58,13 @@ func (call *invocation) start(name string, args []string) int {
 // limitMemory leaves the limit alone when the user has set one, which the runtime has read already.
 func limitMemory() {
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(frugalAbove)
+		debug.SetMemoryLimit(memoryLimit)
 	}
 }
 
-// collectSeldom suits a report of files, which ends within seconds and would spend a fifth of them collecting.
+// collectLessOften suits a report of files, which ends within seconds and would spend a fifth of them collecting.
 // A command that plans keeps the usual pace, since it shares the memory with Terraform and its providers.
-func collectSeldom() {
+func collectLessOften() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(800)
 	}

@@ -8,7 +8,7 @@ import (
 func TestTheUsersMemoryLimitStands(t *testing.T) {
 	const users, unchanged = 3 << 30, -1
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(unchanged))
-	for setting, want := range map[string]int64{"3GiB": users, "": frugalAbove} {
+	for setting, want := range map[string]int64{"3GiB": users, "": memoryLimit} {
 		t.Setenv("GOMEMLIMIT", setting)
 		// The runtime does this when it starts.
 		debug.SetMemoryLimit(users)

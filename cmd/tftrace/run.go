@@ -35,7 +35,7 @@ func runAndRecord(call *invocation) error {
 	if len(call.operands) > 0 || len(call.command) == 0 {
 		return errors.New("run needs a command after --, as in `tftrace run -- terragrunt run --all plan`")
 	}
-	// The folder holds secrets, so a signal may not end tftrace before it is gone.
+	// The directory holds secrets, so a signal may not end tftrace before it is gone.
 	ctx, stop := interruptible()
 	defer stop()
 	plans, err := recorder.NewCollection(call.terraform.Cwd)

@@ -33,8 +33,9 @@ func (call *invocation) decodeSavedPlan(log parser.Log) (parser.Log, error) {
 	if err != nil {
 		return log, failure(err)
 	}
-	// The lock file that counts is that of the folder which could decode the plan.
-	return parser.Log{Reader: bytes.NewReader(text), Path: filepath.Join(dir, filepath.Base(cmp.Or(log.Path, "tfplan")))}, nil
+	// The lock file that counts is that of the directory which could decode the plan.
+	path := filepath.Join(dir, filepath.Base(cmp.Or(log.Path, "tfplan")))
+	return parser.Log{Reader: bytes.NewReader(text), Path: path}, nil
 }
 
 // gunzipped unpacks a file whose head is gzip's.

@@ -26,7 +26,7 @@ func runShim(shim *terraform.Shim, commandLine []string) (status int, err error)
 	result := recorder.Collection(shim.Recordings).Intercept(ctx, plan)
 	switch {
 	case result.Ran:
-		fmt.Print(result.Epilogue)
+		fmt.Print(result.ClosingNote)
 		return result.Status, nil
 	case ctx.Err() != nil:
 		return exitInterrupted, nil

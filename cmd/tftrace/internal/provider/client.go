@@ -65,7 +65,9 @@ func (c *Client) Configure(ctx context.Context, terraformVersion string, setting
 }
 
 // Upgrade returns what the provider makes of an object as a state file holds it.
-func (c *Client) Upgrade(ctx context.Context, typeName string, schemaVersion int64, stored []byte) (value.Value, error) {
+func (c *Client) Upgrade(
+	ctx context.Context, typeName string, schemaVersion int64, stored []byte,
+) (value.Value, error) {
 	const version, upgraded, diagnostics = 2, 1, 2
 	request := about(typeName).withInteger(version, uint64(schemaVersion))
 	request = request.withChild(upgradeRawState, Message{}.withChild(rawStateJSON, stored))
@@ -76,7 +78,8 @@ func (c *Client) Upgrade(ctx context.Context, typeName string, schemaVersion int
 	return valueIn(response, upgraded)
 }
 
-// Validate asks whether the provider accepts a resource's configuration. Core, and not the provider, misses required arguments.
+// Validate asks whether the provider accepts a resource's configuration. Core, and not the provider, misses required
+// arguments.
 func (c *Client) Validate(ctx context.Context, typeName string, config value.Value) error {
 	const configField, capabilities, allowsWriteOnly, diagnostics = 2, 3, 2, 1
 	method := "ValidateResourceConfig"
@@ -102,7 +105,7 @@ type Question struct {
 // Answer is a PlanResourceChange response.
 type Answer struct {
 	Planned value.Value
-	// RequiresReplace may name values that do not change, which core passes over.
+	// RequiresReplace may name values that do not change, which core skips.
 	RequiresReplace []value.Path
 	Private         []byte
 }
@@ -127,7 +130,9 @@ func (c *Client) Plan(ctx context.Context, question Question) (Answer, error) {
 	return answer, err
 }
 
-func (c *Client) ask(ctx context.Context, method string, request Message, diagnostics protowire.Number) (Message, error) {
+func (c *Client) ask(
+	ctx context.Context, method string, request Message, diagnostics protowire.Number,
+) (Message, error) {
 	const detail = 3
 	response, err := c.process.call(ctx, method, request)
 	if err != nil {
@@ -136,7 +141,8 @@ func (c *Client) ask(ctx context.Context, method string, request Message, diagno
 	var errs []string
 	for diagnostic := range response.each(diagnostics) {
 		if diagnostic.find(diagnosticSeverity).integer != severityWarning {
-			errs = append(errs, strings.TrimSuffix(diagnostic.text(diagnosticSummary)+": "+diagnostic.text(detail), ": "))
+			said := diagnostic.text(diagnosticSummary) + ": " + diagnostic.text(detail)
+			errs = append(errs, strings.TrimSuffix(said, ": "))
 		}
 	}
 	if errs != nil {

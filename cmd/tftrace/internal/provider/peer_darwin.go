@@ -18,7 +18,9 @@ func peerEnv(conn *net.UnixConn) ([]string, error) {
 	}
 	var pid int
 	var refusal error
-	err = socket.Control(func(fd uintptr) { pid, refusal = unix.GetsockoptInt(int(fd), unix.SOL_LOCAL, unix.LOCAL_PEERPID) })
+	err = socket.Control(func(fd uintptr) {
+		pid, refusal = unix.GetsockoptInt(int(fd), unix.SOL_LOCAL, unix.LOCAL_PEERPID)
+	})
 	if err := cmp.Or(err, refusal); err != nil {
 		return nil, err
 	}

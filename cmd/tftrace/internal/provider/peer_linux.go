@@ -18,7 +18,9 @@ func peerEnv(conn *net.UnixConn) ([]string, error) {
 	}
 	var peer *unix.Ucred
 	var refusal error
-	err = socket.Control(func(fd uintptr) { peer, refusal = unix.GetsockoptUcred(int(fd), unix.SOL_SOCKET, unix.SO_PEERCRED) })
+	err = socket.Control(func(fd uintptr) {
+		peer, refusal = unix.GetsockoptUcred(int(fd), unix.SOL_SOCKET, unix.SO_PEERCRED)
+	})
 	if err := cmp.Or(err, refusal); err != nil {
 		return nil, err
 	}

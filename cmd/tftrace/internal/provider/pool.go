@@ -24,7 +24,7 @@ type pool struct {
 	started []*process
 	// known is the answer to the schema call; nil until it is first needed.
 	known           atomic.Pointer[Schemas]
-	resting, closed bool
+	stopped, closed bool
 }
 
 // unconfigured returns the spare process, which it starts if need be.
@@ -54,7 +54,7 @@ func (p *pool) ensureSpare() (*process, error) {
 func (p *pool) useEnv(env []string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.resting || slices.Equal(env, p.env) {
+	if p.stopped || slices.Equal(env, p.env) {
 		return
 	}
 	p.env = env
@@ -112,11 +112,11 @@ func (p *process) schemas(version Protocol) (Schemas, error) {
 	return Schemas{Version: version, Response: response}, err
 }
 
-// rest ends the processes, and keeps the schemas whoever connects next.
-func (p *pool) rest() {
+// stopProcesses ends the processes, and keeps the schemas whoever connects next.
+func (p *pool) stopProcesses() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.resting = true
+	p.stopped = true
 	p.stopAll()
 }
 
@@ -126,8 +126,8 @@ func (p *pool) close() (crashes []string) {
 	defer p.mu.Unlock()
 	p.closed = true
 	p.stopAll()
-	for _, stopped := range p.started {
-		if text := stopped.output.crashText(); text != "" {
+	for _, ended := range p.started {
+		if text := ended.output.crashText(); text != "" {
 			crashes = append(crashes, text)
 		}
 	}

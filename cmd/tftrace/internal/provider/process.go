@@ -56,11 +56,13 @@ func launch(config ProxyConfig, env []string) (*process, error) {
 		Cmd:              command,
 		SkipHostEnv:      true,
 		// On Windows a provider listens on a TCP port, which any local user can reach.
-		AutoMTLS:        runtime.GOOS == "windows",
-		Logger:          output.logger(config.Log, config.UnfilteredLog),
-		SyncStdout:      io.Discard,
-		SyncStderr:      io.Discard,
-		GRPCDialOptions: []grpc.DialOption{grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window)},
+		AutoMTLS:   runtime.GOOS == "windows",
+		Logger:     output.logger(config.Log, config.UnfilteredLog),
+		SyncStdout: io.Discard,
+		SyncStderr: io.Discard,
+		GRPCDialOptions: []grpc.DialOption{
+			grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window),
+		},
 	})
 	connected, err := client.Client()
 	if err != nil {
@@ -108,7 +110,7 @@ func copyMessages(send, receive func(any) error) error {
 
 func (p *process) stop() {
 	p.client.Kill()
-	// A provider that crashed has left its socket, and an old one keeps it outside our folder.
+	// A provider that crashed has left its socket, and an old one keeps it outside our directory.
 	if p.socket.Network() == "unix" {
 		_ = os.Remove(p.socket.String())
 	}

@@ -23,7 +23,8 @@ func TestPlanCall(t *testing.T) {
 		withChild(1, Message{}.withChild(2, text(`a"b`)))
 	call := Call{
 		RPC: recording.PlanChange,
-		Request: Message{}.withChild(1, text("x_thing")).withChild(2, dynamic("prior")).withChild(3, dynamic("proposed")).
+		Request: Message{}.withChild(1, text("x_thing")).withChild(2, dynamic("prior")).withChild(3,
+			dynamic("proposed")).
 			withChild(4, dynamic("config")).withChild(5, text("private")),
 		Response: Message{}.withChild(1, dynamic("planned")).withChild(2, path),
 	}
@@ -72,7 +73,9 @@ func TestSchemaFieldTenDiffersByVersion(t *testing.T) {
 	} {
 		inner := Message{}.withChild(2, test.attribute)
 		block := Message{}.withChild(3, named("rule").withChild(2, inner).withInteger(3, 2).withInteger(5, 1))
-		schemas := Schemas{test.version, Message{}.withChild(2, named("x_thing").withChild(2, Message{}.withChild(2, block)))}
+		schemas := Schemas{
+			test.version, Message{}.withChild(2, named("x_thing").withChild(2, Message{}.withChild(2, block))),
+		}
 		decoded, err := schemas.Resource("x_thing")
 		if err != nil {
 			t.Fatal(err)

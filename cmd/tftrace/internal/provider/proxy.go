@@ -80,34 +80,37 @@ func StartProxy(config ProxyConfig) (*Proxy, error) {
 		processes.close()
 		return nil, err
 	}
-	p := &Proxy{config: config, version: Protocol(first.client.NegotiatedVersion()), listener: listener, pool: processes}
+	p := &Proxy{
+		config: config, version: Protocol(first.client.NegotiatedVersion()), listener: listener, pool: processes,
+	}
 	p.server = grpc.NewServer(
-		grpc.UnknownServiceHandler(p.handle), grpc.ForceServerCodecV2(rawCodec{}), grpc.StatsHandler(connectionTagger{}),
+		grpc.UnknownServiceHandler(p.handle), grpc.ForceServerCodecV2(rawCodec{}),
+		grpc.StatsHandler(connectionTagger{}),
 		grpc.MaxRecvMsgSize(math.MaxInt32), grpc.NumStreamWorkers(workers),
 		grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window),
 	)
 	// Serve ends when Close stops the server; any other failure reaches the user as core's own error.
-	go func() { _ = p.server.Serve(greeter{listener, p.greet}) }()
+	go func() { _ = p.server.Serve(hookedListener{listener, p.adoptEnv}) }()
 	return p, nil
 }
 
-// greeter shows each connection to greet before it is served.
-type greeter struct {
+// hookedListener shows each connection to onAccept before it is served.
+type hookedListener struct {
 	net.Listener
-	greet func(*net.UnixConn)
+	onAccept func(*net.UnixConn)
 }
 
-func (g greeter) Accept() (net.Conn, error) {
+func (g hookedListener) Accept() (net.Conn, error) {
 	conn, err := g.Listener.Accept()
 	if err == nil {
-		g.greet(conn.(*net.UnixConn))
+		g.onAccept(conn.(*net.UnixConn))
 	}
 	return conn, err
 }
 
-// greet takes the environment from the Terraform that has connected. A provider that Terraform starts inherits it,
+// adoptEnv takes the environment from the Terraform that has connected. A provider that Terraform starts inherits it,
 // with whatever a wrapper such as aws-vault has added on the way.
-func (p *Proxy) greet(conn *net.UnixConn) {
+func (p *Proxy) adoptEnv(conn *net.UnixConn) {
 	env, err := peerEnv(conn)
 	if err != nil || len(env) == 0 {
 		p.envUnknown.Store(true)
@@ -139,8 +142,8 @@ func (p *Proxy) Reattach() Reattach {
 // Configured reports whether core has put the provider to use.
 func (p *Proxy) Configured() bool { return p.pool.dedicated.Load() }
 
-// Rest ends the provider's processes once the plan is made. The schema call is still answered.
-func (p *Proxy) Rest() { p.pool.rest() }
+// StopProcesses ends the provider's processes once the plan is made. The schema call is still answered.
+func (p *Proxy) StopProcesses() { p.pool.stopProcesses() }
 
 // Close ends every process of the provider, and returns the stack trace of each that crashed.
 func (p *Proxy) Close() (crashes []string) {
@@ -187,7 +190,7 @@ func (p *Proxy) instanceFor(ctx context.Context, call string) (*instance, error)
 	}
 	if strings.Contains(call, "Ephemeral") {
 		// An HTTP transport, or a goroutine that renews a lease, logs with no sign of the call that it serves.
-		target.output.shut.Store(true)
+		target.output.closed.Store(true)
 	}
 	target.output.open()
 	return target, nil

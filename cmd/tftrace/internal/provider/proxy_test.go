@@ -96,7 +96,8 @@ func start(t *testing.T) *Proxy {
 func dial(t *testing.T, proxy *Proxy) func(name, request string) (string, error) {
 	t.Helper()
 	conn, err := grpc.NewClient("unix:"+proxy.Reattach().Addr.String,
-		grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)))
+		grpc.WithTransportCredentials(insecure.NewCredentials()),
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -126,7 +127,8 @@ func TestAliasesKeepTheirOwnConfiguration(t *testing.T) {
 		}
 	}
 	processes := proxy.pool.started
-	if crashes := proxy.Close(); crashes != nil || slices.ContainsFunc(processes, func(p *process) bool { return !p.client.Exited() }) {
+	if crashes := proxy.Close(); crashes != nil ||
+		slices.ContainsFunc(processes, func(p *process) bool { return !p.client.Exited() }) {
 		t.Errorf("a process crashed or is still running: %q", crashes)
 	}
 }
@@ -173,7 +175,8 @@ func TestLinesOfCallsWithCredentialsAreNotRelayed(t *testing.T) {
 	logger.Debug("logging in with a token")
 	output.open()
 	logger.Debug("logged in with a token", "timestamp", "2001-01-02T15:04:05.000Z")
-	for _, rpc := range []string{"Configure", "ConfigureProvider", "PrepareProviderConfig", "OpenEphemeralResource", "ReadResource"} {
+	for _, rpc := range []string{"Configure", "ConfigureProvider", "PrepareProviderConfig",
+		"OpenEphemeralResource", "ReadResource"} {
 		logger.Debug("HTTP body", "tf_rpc", rpc)
 	}
 	if strings.Count(log.String(), "\n") != 1 || !strings.Contains(log.String(), "ReadResource") {

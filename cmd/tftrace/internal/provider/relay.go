@@ -15,10 +15,10 @@ const maxCrashLines = 40
 
 // relay logs a provider's output as core would, and remembers a panic. It logs nothing until it is opened:
 // a provider that is being configured may quote its credentials, in lines that name no call. For the same reason
-// it logs nothing once it is shut, at the first call for an ephemeral resource.
+// it logs nothing once it is closed, at the first call for an ephemeral resource.
 type relay struct {
 	opened atomic.Pointer[time.Time]
-	shut   atomic.Bool
+	closed atomic.Bool
 
 	mu    sync.Mutex
 	crash []string
@@ -46,7 +46,7 @@ func (r *relay) inspect(_ hclog.Level, message string, fields ...any) bool {
 	}
 	opened := r.opened.Load()
 	// The SDK repeats each diagnostic, with the values that it quotes.
-	if opened == nil || r.shut.Load() || textField(fields, "diagnostic_summary") != "" {
+	if opened == nil || r.closed.Load() || textField(fields, "diagnostic_summary") != "" {
 		return true
 	}
 	// Lines come through a pipe, and so may arrive after the answer to their call.
@@ -66,7 +66,8 @@ func textField(fields []any, name string) string {
 
 // handlesCredentials reports whether a call's log lines may quote the provider block or an ephemeral value.
 func handlesCredentials(rpc string) bool {
-	return strings.HasPrefix(rpc, "Configure") || strings.HasSuffix(rpc, "ProviderConfig") || strings.Contains(rpc, "Ephemeral")
+	return strings.HasPrefix(rpc, "Configure") || strings.HasSuffix(rpc, "ProviderConfig") ||
+		strings.Contains(rpc, "Ephemeral")
 }
 
 func (r *relay) noteCrash(line string) {

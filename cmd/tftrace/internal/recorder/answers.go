@@ -17,7 +17,8 @@ const maxAnswers = 128 << 20
 // nothing, and see the same world as the first. The zero value is ready, and serves one plan at a time.
 type Answers struct {
 	mu sync.Mutex
-	// earlier are from the plans that have ended. Twins within one plan each ask for themselves, as they would without tftrace.
+	// earlier are from the plans that have ended. Twins within one plan each ask for themselves, as they would without
+	// tftrace.
 	earlier, current map[question]provider.Message
 	// asked counts the times that the running plan has put each question to a provider.
 	asked map[question]int
@@ -75,7 +76,8 @@ func (a *Answers) endPlan() {
 		a.earlier = map[question]provider.Message{}
 	}
 	for q, response := range a.current {
-		// Twins may have had different answers, as from a data source that makes up a password, and nothing says whose was which.
+		// Twins may have had different answers, as from a data source that makes up a password, and nothing says whose
+		// was which.
 		if _, known := a.earlier[q]; !known && a.asked[q] == 1 {
 			a.earlier[q] = response
 		}

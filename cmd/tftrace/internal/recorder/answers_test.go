@@ -12,7 +12,9 @@ func TestOnlyTheSameReadOfAnEarlierPlanIsReplayed(t *testing.T) {
 	const failure = "\x12\x02\x08\x01"
 	var answers Answers
 	read := func(version, settings, request, world string, mayReplay bool) string {
-		call := provider.Call{RPC: recording.ReadResource, Settings: []byte(settings), Request: provider.Message(request)}
+		call := provider.Call{
+			RPC: recording.ReadResource, Settings: []byte(settings), Request: provider.Message(request),
+		}
 		ask := func() (provider.Message, error) { return provider.Message(world), nil }
 		response, _ := answers.answer(questionOf(release{version: version}, call), mayReplay, ask)
 		return string(response)

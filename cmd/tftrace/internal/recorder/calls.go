@@ -45,7 +45,8 @@ type providerInstance struct {
 func newCalls(journal *journal, secrets []string) *calls {
 	return &calls{
 		journal: journal, secrets: secrets,
-		schemas: map[resourceType]*value.Schema{}, blocks: map[address.Provider]*value.Schema{}, digests: map[providerInstance]string{},
+		schemas: map[resourceType]*value.Schema{}, blocks: map[address.Provider]*value.Schema{},
+		digests: map[providerInstance]string{},
 	}
 }
 
@@ -57,7 +58,8 @@ func (c *calls) observe(source address.Provider, exchange provider.Exchange) pro
 		return exchange.Response
 	}
 	states := exchange.States()
-	c.journal.call(id, of, c.digestOf(source, exchange), exchange, append(exchange.Documents(), withoutWriteOnly(block, states)...))
+	values := append(exchange.Documents(), withoutWriteOnly(block, states)...)
+	c.journal.call(id, of, c.digestOf(source, exchange), exchange, values)
 	if tagger := c.tagger.Load(); tagger != nil && exchange.RPC == recording.PlanChange {
 		if call := decodePlanCall(states); call.changes(block) && tagger.wants(of, call) {
 			return provider.WithWarning(exchange.Response, id.tag())
@@ -89,7 +91,8 @@ func (c *calls) schemaOf(of resourceType, schemas provider.Schemas) *value.Schem
 	return block
 }
 
-// digestOf returns the digest of the settings that a call was served under. On a provider's first call it records the block's schema.
+// digestOf returns the digest of the settings that a call was served under. On a provider's first call it records the
+// block's schema.
 func (c *calls) digestOf(source address.Provider, exchange provider.Exchange) string {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -30,8 +30,8 @@ const (
 
 // Entry is one plan of a collection.
 type Entry struct {
-	// Place is its directory and workspace, such as stacks/web@prod.
-	Place string
+	// Location is its directory and workspace, such as stacks/web@prod.
+	Location string
 	// State and Inputs are digests of where its state is and of what it was given. Out is its plan file.
 	State, Inputs, Out string
 	// Clean is set if it is known to have found no change and no drift.
@@ -108,7 +108,7 @@ func (c Collection) Intercept(ctx context.Context, plan terraform.Invocation) (r
 	if os.Mkdir(dir, 0o700) != nil {
 		return result
 	}
-	entry := Entry{Place: c.nameOf(plan.Dir()), Problem: "it did not finish"}
+	entry := Entry{Location: c.nameOf(plan.Dir()), Problem: "it did not finish"}
 	// A directory without its entry counts as a plan that did not finish.
 	save := func() {
 		encoded, _ := json.Marshal(entry)
@@ -120,7 +120,7 @@ func (c Collection) Intercept(ctx context.Context, plan terraform.Invocation) (r
 			return err
 		}
 		if workspace := workingDir.Workspace(); workspace != "" {
-			entry.Place = cmp.Or(entry.Place, ".") + "@" + workspace
+			entry.Location = cmp.Or(entry.Location, ".") + "@" + workspace
 		}
 		entry.State, entry.Inputs, entry.Out = workingDir.StateDigest(), workingDir.InputDigest(), plan.Args.Out
 		save()

@@ -90,7 +90,8 @@ func (c *coreLog) add(line []byte) {
 			c.progress(c.planned)
 		case bytes.HasPrefix(message, []byte("Starting graph walk: walkPlan")):
 			c.walked = true
-		case bytes.HasPrefix(message, []byte("terraform: Stop called")), bytes.HasPrefix(message, []byte("tofu: Stop called")):
+		case bytes.HasPrefix(message, []byte("terraform: Stop called")),
+			bytes.HasPrefix(message, []byte("tofu: Stop called")):
 			c.stopping.Store(true)
 		case bytes.HasPrefix(message, []byte("OpenTofu version: ")):
 			c.tool = evidence.Tool{Name: "opentofu", Version: versionIn(message)}

@@ -44,7 +44,8 @@ func (d *diagnostics) read(output io.Reader, j *journal) {
 	for {
 		line, err := lines.ReadBytes('\n')
 		var event struct{ Diagnostic *diagnostic }
-		if bytes.Contains(line, []byte(`"diagnostic"`)) && json.Unmarshal(line, &event) == nil && event.Diagnostic != nil {
+		mayHaveOne := bytes.Contains(line, []byte(`"diagnostic"`))
+		if mayHaveOne && json.Unmarshal(line, &event) == nil && event.Diagnostic != nil {
 			d.add(*event.Diagnostic, j)
 		}
 		if err != nil {

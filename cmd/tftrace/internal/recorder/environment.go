@@ -10,9 +10,13 @@ import (
 )
 
 // setForCore are the variables that the recorder sets or unsets for core alone.
-var setForCore = []string{reattachVariable, automationVariable, "TF_LOG", "TF_LOG_CORE", "TF_LOG_PROVIDER", terraform.ExtraLogVariable}
+var setForCore = []string{
+	reattachVariable, automationVariable, "TF_LOG", "TF_LOG_CORE", "TF_LOG_PROVIDER", terraform.ExtraLogVariable,
+}
 
-var sdkLogLevels = []string{"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK", "TF_LOG_SDK_HELPER_SCHEMA", "TF_LOG_SDK_MUX"}
+var sdkLogLevels = []string{
+	"TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_FRAMEWORK", "TF_LOG_SDK_HELPER_SCHEMA", "TF_LOG_SDK_MUX",
+}
 
 // providerEnv turns core's environment into the one that a provider would have had without the recorder.
 // The result is sorted, so that two can be compared.
@@ -31,7 +35,7 @@ func providerEnv(core []string, user terraform.Env, callerLogs bool) []string {
 		}
 	}
 	if !callerLogs {
-		quieten(values)
+		turnOffLogs(values)
 	}
 	var env []string
 	for _, name := range slices.Sorted(maps.Keys(values)) {
@@ -40,8 +44,8 @@ func providerEnv(core []string, user terraform.Env, callerLogs bool) []string {
 	return env
 }
 
-// quieten turns off the logs that nobody has asked for.
-func quieten(env map[string]string) {
+// turnOffLogs turns off the logs that nobody has asked for.
+func turnOffLogs(env map[string]string) {
 	// Dump files would put the provider block on disk, and a log file its credentials.
 	delete(env, "TF_LOG_SDK_PROTO_DATA_DIR")
 	delete(env, "TF_LOG_PATH")

@@ -15,7 +15,8 @@ func TestLoggedErrorsLoseTheirValues(t *testing.T) {
 	core.add([]byte(`CANARY" as a date`))
 	core.add([]byte(`2026-01-02T15:04:05.000Z [WARN]  a warning`))
 	core.add([]byte(`    - .name: was "KEPT"`))
-	if _, err := (providerLog{core.journal, policy}).Write([]byte("2026-01-02T15:04:05.000Z [ERROR] provider: CANARY-known\n")); err != nil {
+	if _, err := (providerLog{core.journal,
+		policy}).Write([]byte("2026-01-02T15:04:05.000Z [ERROR] provider: CANARY-known\n")); err != nil {
 		t.Fatal(err)
 	}
 	if err := core.journal.end(); err != nil {

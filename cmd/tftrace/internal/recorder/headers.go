@@ -20,7 +20,8 @@ func isCredentialHeader(name string) bool {
 		name = "x-" + strings.ReplaceAll(header, "_", "-")
 	}
 	isHeader := strings.Contains(name, "-") || name == "authorization" || name == "cookie" || name == "apikey"
-	return isHeader && slices.ContainsFunc(credentialWords, func(word string) bool { return strings.Contains(name, word) })
+	isInName := func(word string) bool { return strings.Contains(name, word) }
+	return isHeader && slices.ContainsFunc(credentialWords, isInName)
 }
 
 func isNameByte(b byte) bool {

@@ -96,7 +96,9 @@ func (j *journal) providerSchema(provider address.Provider, encoded []byte) {
 	j.add(recording.ProviderSchema, recording.FieldAddress, string(provider), recording.FieldData, encode(encoded))
 }
 
-func (j *journal) call(id callID, of resourceType, settings string, exchange provider.Exchange, values []provider.Value) {
+func (j *journal) call(
+	id callID, of resourceType, settings string, exchange provider.Exchange, values []provider.Value,
+) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.records.Info(recording.Call, recording.FieldCall, int64(id), recording.FieldRPC, string(exchange.RPC),

@@ -52,7 +52,7 @@ func (l leaks) appendOutputs(out []byte, outputs gjson.Result) []byte {
 	})
 }
 
-// quotedStrings returns every string within a value, as the JSON spells it.
+// quotedStrings returns every string within a value, as the JSON writes it.
 func quotedStrings(node gjson.Result) []string {
 	if node.Type == gjson.String {
 		return []string{node.Raw}

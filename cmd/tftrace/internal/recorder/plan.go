@@ -34,39 +34,40 @@ const (
 // attempt is how one run of `plan` ended.
 type attempt struct {
 	diagnostics
-	*ending
+	*planProcess
 }
 
 func (s *session) recordPlan(ctx context.Context) error {
 	form := asJSON
-	s.folder.Args = s.folder.Args.Without("json")
+	s.dir.Args = s.dir.Args.Without("json")
 	var options []string
-	if s.folder.MayRunRemotely() {
+	if s.dir.MayRunRemotely() {
 		// With -out, such a backend would keep a run that someone could apply.
 		form = asText
 		s.journal.notice("This backend can run plans remotely, so the plan was read from its text, " +
 			"and calls carry no exact address.")
-	} else if s.folder.Args.Out == "" {
+	} else if s.dir.Args.Out == "" {
 		options = []string{"-out=" + filepath.Join(s.scratch, "plan")}
 	}
 	result, err := s.runPlan(ctx, form, options)
 	if err == nil && slices.ContainsFunc(result.errors, lacksJSON) {
 		form = asText
-		s.journal.notice("This Terraform cannot print a plan as JSON, which came with 0.15.3, so calls carry no exact address.")
+		s.journal.notice("This Terraform cannot print a plan as JSON, which came with 0.15.3, " +
+			"so calls carry no exact address.")
 		result, err = s.runPlan(ctx, form, options)
 	}
 	if err != nil {
 		return err
 	}
 	for _, warning := range result.warnings {
-		fmt.Fprintf(s.Stderr, "%s warns: %q\n", s.folder.Command(), s.policy.Error(warning))
+		fmt.Fprintf(s.Stderr, "%s warns: %q\n", s.dir.Command(), s.policy.Error(warning))
 	}
 	var failures []string
 	for _, text := range result.errors {
 		failures = append(failures, s.policy.Error(text))
 	}
 	if !result.core.walked && slices.ContainsFunc(result.errors, asksForInit) {
-		if s.folder.NeedsOpenTofu() {
+		if s.dir.NeedsOpenTofu() {
 			// Terraform's own advice would rewrite the lock file.
 			return errors.New("this directory is for OpenTofu, and the program is Terraform; name tofu with --binary")
 		}
@@ -79,28 +80,30 @@ func (s *session) recordPlan(ctx context.Context) error {
 		return nil
 	}
 	if form == asJSON && !result.core.walked {
-		return fmt.Errorf("`%s plan` ended without planning; check --binary and the arguments after --", s.folder.Command())
+		return fmt.Errorf("`%s plan` ended without planning; check --binary and the arguments after --",
+			s.dir.Command())
 	}
 	for _, swap := range s.Swaps {
 		if !swap.MayGoUnused && !s.proxies[swap.Provider].Configured() {
-			return fmt.Errorf("the plan never called %s through tftrace, so no other version can stand in for it: "+
+			return fmt.Errorf("the plan never called %s through tftrace, so no other version can replace it: "+
 				"the plan runs remotely, or none of its resources belongs to that provider", swap.Provider.Short())
 		}
 	}
-	s.recordOutcome(ctx, result.ending, form == asText)
+	s.recordOutcome(ctx, result.planProcess, form == asText)
 	return nil
 }
 
 // recordOutcome adds what there is to know of a plan that has succeeded.
-func (s *session) recordOutcome(ctx context.Context, ended *ending, fromText bool) {
+func (s *session) recordOutcome(ctx context.Context, ended *planProcess, fromText bool) {
 	callsWereDue := len(s.proxies) > 0 && ended.core.planned > 0
 	if s.calls.count.Load() == 0 && (fromText || callsWereDue) {
-		s.journal.notice("The recorder saw no provider call: the plan ran remotely, this Terraform ignores the proxy, " +
-			"or no resource needed one. The report rests on the log and the plan alone.")
+		s.journal.notice("The recorder saw no provider call: the plan ran remotely, " +
+			"this Terraform ignores the proxy, or no resource needed one. " +
+			"The report rests on the log and the plan alone.")
 	}
 	// `show` asks only for the schemas, which the proxies have kept.
 	for _, proxy := range s.proxies {
-		proxy.Rest()
+		proxy.StopProcesses()
 	}
 	if ran := s.proxied().AsPlanned(ended.process, ended.core.args); ran.Args.Out != "" {
 		s.recordPlanJSON(ctx, ran, ended.core.tool)
@@ -119,7 +122,7 @@ func asksForInit(text string) bool {
 
 // proxied returns the invocation under which Terraform reaches the providers through the proxies.
 func (s *session) proxied() terraform.Invocation {
-	invocation := s.folder.Invocation
+	invocation := s.dir.Invocation
 	if len(s.proxies) > 0 {
 		invocation.Env = invocation.Env.With(reattachVariable + "=" + s.reattach)
 	}
@@ -135,7 +138,7 @@ func (s *session) runPlan(ctx context.Context, form outputForm, options []string
 	reading.Go(func() { result.read(events, s.journal) })
 	s.calls.tagger.Store(nil)
 	if form == asJSON {
-		s.calls.tagger.Store(newTagger(largestFile(s.folder)))
+		s.calls.tagger.Store(newTagger(largestFile(s.dir)))
 	}
 	options = slices.Concat([]string{"-input=false", "-no-color", string(form)}, options)
 	ended, err := s.runLogged(ctx, options, func(command *exec.Cmd) {
@@ -151,7 +154,7 @@ func (s *session) runPlan(ctx context.Context, form outputForm, options []string
 	if err != nil {
 		return nil, err
 	}
-	result.ending = ended
+	result.planProcess = ended
 	if text.Len() > 0 {
 		fmt.Fprintln(s.journal, text.String())
 	}
@@ -166,8 +169,8 @@ func (s *session) runPlan(ctx context.Context, form outputForm, options []string
 // statusChanges is how -detailed-exitcode says that there are changes.
 const statusChanges = 2
 
-// ending is how a process of `plan` ended, with what its log said.
-type ending struct {
+// planProcess is how a process of `plan` ended, with what its log said.
+type planProcess struct {
 	process *terraform.Process
 	core    *coreLog
 	exit    error
@@ -175,8 +178,8 @@ type ending struct {
 }
 
 // runLogged has core log to a file, which keeps the log apart from the errors on standard error.
-// It returns an ending, with or without an error, if the plan ran at all.
-func (s *session) runLogged(ctx context.Context, args []string, connect func(*exec.Cmd)) (*ending, error) {
+// It returns a planProcess, with or without an error, if the plan ran at all.
+func (s *session) runLogged(ctx context.Context, args []string, connect func(*exec.Cmd)) (*planProcess, error) {
 	logFile, err := os.CreateTemp(s.scratch, "log")
 	if err != nil {
 		return nil, err
@@ -197,14 +200,14 @@ func (s *session) runLogged(ctx context.Context, args []string, connect func(*ex
 	command.Stopping = core.stopping.Load
 	connect(command.Cmd)
 	if err := command.Start(); err != nil {
-		return nil, fmt.Errorf("cannot run %s: %w", s.folder.Command(), err)
+		return nil, fmt.Errorf("cannot run %s: %w", s.dir.Command(), err)
 	}
 
 	finished := make(chan struct{})
 	tasks.Go(func() error { return core.copy(logFile, finished) })
 	exit := command.Wait()
 	close(finished)
-	ended := &ending{process: command, core: core, exit: exit, status: terraform.ExitStatus(command.ProcessState)}
+	ended := &planProcess{process: command, core: core, exit: exit, status: terraform.ExitStatus(command.ProcessState)}
 	return ended, cmp.Or(tasks.Wait(), checkRoom(s.scratch))
 }
 
@@ -223,8 +226,9 @@ func (s *session) recordPlanJSON(ctx context.Context, ran terraform.Invocation, 
 		document, err = trimPlan(string(document))
 	}
 	if err != nil {
-		s.journal.notice(fmt.Sprintf("The plan's sensitivity marks were not recorded, because `%s show -json` failed: %s",
-			s.folder.Command(), strings.Join(strings.Fields(s.policy.Error(err.Error())), " ")))
+		s.journal.notice(fmt.Sprintf("The plan's sensitivity marks were not recorded, "+
+			"because `%s show -json` failed: %s",
+			s.dir.Command(), strings.Join(strings.Fields(s.policy.Error(err.Error())), " ")))
 	}
 	s.clean = err == nil && isClean(document)
 	s.journal.plan(document)

@@ -104,7 +104,9 @@ func (s section) enter(key string) (next section, keep bool) {
 }
 
 // appendObject copies an object. member appends each value, or returns nil to leave its key out.
-func appendObject(out []byte, object gjson.Result, member func(out []byte, key string, inner gjson.Result) []byte) []byte {
+func appendObject(
+	out []byte, object gjson.Result, member func(out []byte, key string, inner gjson.Result) []byte,
+) []byte {
 	out = append(out, '{')
 	separator := ""
 	for key, inner := range object.ForEach {

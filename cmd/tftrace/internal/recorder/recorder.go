@@ -46,13 +46,13 @@ type Options struct {
 	Logger hclog.Logger
 }
 
-// ErrUninitialised is returned, with Terraform's own words, for a folder that needs `init`.
-var ErrUninitialised = errors.New("the folder is not initialised")
+// ErrUninitialised is returned, with Terraform's own words, for a directory that needs `init`.
+var ErrUninitialised = errors.New("the directory is not initialised")
 
 // session is the recording of one plan.
 type session struct {
 	Options
-	folder  *terraform.WorkingDir
+	dir     *terraform.WorkingDir
 	scratch string
 	journal *journal
 	// secrets are the values of the sensitive variables.
@@ -70,19 +70,19 @@ type session struct {
 // Record runs the plan and writes its recording to log. A plan that fails is part of the recording;
 // an error means that it could not be run or written, or that ctx ended.
 func Record(ctx context.Context, options Options, log io.Writer) error {
-	folder, err := options.Invocation.WithoutStepOutputs().Open()
+	dir, err := options.Invocation.WithoutStepOutputs().Open()
 	if err != nil {
 		return err
 	}
-	s := newSession(options, folder, newJournal(log))
+	s := newSession(options, dir, newJournal(log))
 	return s.record(ctx, s.recordPlan)
 }
 
-func newSession(options Options, folder *terraform.WorkingDir, journal *journal) *session {
-	secrets := folder.Secrets()
+func newSession(options Options, dir *terraform.WorkingDir, journal *journal) *session {
+	secrets := dir.Secrets()
 	return &session{
-		Options: options.withDefaults(), folder: folder, journal: journal, secrets: secrets,
-		policy: redact.Knowing(secrets, slices.Collect(maps.Keys(folder.Locks))...),
+		Options: options.withDefaults(), dir: dir, journal: journal, secrets: secrets,
+		policy: redact.Knowing(secrets, slices.Collect(maps.Keys(dir.Locks))...),
 		calls:  newCalls(journal, secrets),
 	}
 }
@@ -125,7 +125,7 @@ func checkRoom(scratch string) error {
 	const moreThanABlock = 128 << 10
 	probe := filepath.Join(scratch, "room")
 	if err := os.WriteFile(probe, make([]byte, moreThanABlock), 0o600); err != nil {
-		return fmt.Errorf("the temporary folder cannot hold the plan's log; free some space, or set TMPDIR: %w", err)
+		return fmt.Errorf("the temporary directory cannot hold the plan's log; free some space, or set TMPDIR: %w", err)
 	}
 	return os.Remove(probe)
 }

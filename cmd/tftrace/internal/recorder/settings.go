@@ -14,16 +14,18 @@ import (
 
 // settingsDigest stands for a provider block in a recording, so that two plans can be shown to have had the same one.
 // It covers only what is set, so a version that adds an argument gives the same digest. It covers no secret, since
-// a digest would confirm a guess at one. It is "" when the block cannot be vouched for.
+// a digest would confirm a guess at one. It is "" when the block cannot be compared.
 func settingsDigest(block *value.Schema, encoded []byte, secrets []string) string {
 	settings, _, err := value.FromMsgpack(encoded)
 	if err != nil || block == nil || settings.Contains(value.Unknown) {
 		return ""
 	}
 	settings = value.Annotate(block, settings)
-	// The policy judges the block as it would the configuration of a resource.
+	// The policy treats the block as it would the configuration of a resource.
 	holder := &evidence.Resource{Detail: &evidence.Detail{Schema: block, States: evidence.States{Config: settings}}}
-	run := &evidence.Run{Secrets: secrets, Settings: map[string][]value.Value{"": {settings}}, Resources: []*evidence.Resource{holder}}
+	run := &evidence.Run{
+		Secrets: secrets, Settings: map[string][]value.Value{"": {settings}}, Resources: []*evidence.Resource{holder},
+	}
 	writer := &settingsWriter{scope: redact.New([]*evidence.Run{run}, false).Scope(holder)}
 	text := writer.canonical(nil, settings)
 	if writer.lacksInherited {
@@ -36,7 +38,8 @@ func settingsDigest(block *value.Schema, encoded []byte, secrets []string) strin
 // settingsWriter gives equal settings one text.
 type settingsWriter struct {
 	scope redact.Scope
-	// lacksInherited is set when a secret was left out of what resources inherit, where an edit of it would change a plan unseen.
+	// lacksInherited is set when a secret was left out of what resources inherit, where an edit of it would change a
+	// plan unseen.
 	lacksInherited bool
 }
 
@@ -72,5 +75,6 @@ func (w *settingsWriter) canonical(path value.Path, v value.Value) string {
 
 // isInherited knows default_tags, default_labels, ignore_annotations and their like.
 func isInherited(argument string) bool {
-	return slices.ContainsFunc([]string{"tags", "labels", "annotations"}, func(kind string) bool { return strings.HasSuffix(argument, kind) })
+	endsWith := func(kind string) bool { return strings.HasSuffix(argument, kind) }
+	return slices.ContainsFunc([]string{"tags", "labels", "annotations"}, endsWith)
 }

@@ -21,7 +21,9 @@ var providerBlock = &value.Schema{
 	},
 	NestedBlocks: map[string]*tfjson.SchemaBlockType{"default_tags": {
 		NestingMode: tfjson.SchemaNestingModeList,
-		Block:       &value.Schema{Attributes: map[string]*tfjson.SchemaAttribute{"tags": {AttributeType: cty.Map(cty.String)}}},
+		Block: &value.Schema{
+			Attributes: map[string]*tfjson.SchemaAttribute{"tags": {AttributeType: cty.Map(cty.String)}},
+		},
 	}},
 }
 
@@ -53,16 +55,19 @@ func TestTheDigestFollowsTheBlockAndNoSecret(t *testing.T) {
 		"the order of a set":             {`{"zones":["a","b"]}`, `{"zones":["b","a"]}`, true},
 		"a sensitive argument":           {`{"pin":"1"}`, `{"pin":"2"}`, true},
 		"a secret name":                  {`{"password":"a"}`, `{"password":"b"}`, true},
-		"a secret key":                   {`{"headers":{"Authorization":"a"}}`, `{"headers":{"Authorization":"b"}}`, true},
-		"a password in a URL":            {`{"address":"https://u:a@h"}`, `{"address":"https://u:b@h"}`, true},
-		"a sensitive variable":           {`{"region":"first-variable"}`, `{"region":"second-variable"}`, true},
-		"an edit":                        {`{"region":"eu"}`, `{"region":"us"}`, false},
-		"an edit beside a secret":        {`{"headers":{"Token":"x","Team":"a"}}`, `{"headers":{"Token":"x","Team":"b"}}`, false},
-		"an empty string":                {`{"region":null}`, `{"region":""}`, false},
-		"another argument":               {`{"region":"eu"}`, `{"address":"eu"}`, false},
-		"the order of a list":            {`{"order":["a","b"]}`, `{"order":["b","a"]}`, false},
-		"an empty block":                 {`{"default_tags":[]}`, `{"default_tags":[{}]}`, false},
-		"a tag":                          {`{"default_tags":[{"tags":{"a":"1"}}]}`, `{"default_tags":[{"tags":{"a":"2"}}]}`, false},
+		"a secret key": {`{"headers":{"Authorization":"a"}}`,
+			`{"headers":{"Authorization":"b"}}`, true},
+		"a password in a URL":  {`{"address":"https://u:a@h"}`, `{"address":"https://u:b@h"}`, true},
+		"a sensitive variable": {`{"region":"first-variable"}`, `{"region":"second-variable"}`, true},
+		"an edit":              {`{"region":"eu"}`, `{"region":"us"}`, false},
+		"an edit beside a secret": {`{"headers":{"Token":"x","Team":"a"}}`,
+			`{"headers":{"Token":"x","Team":"b"}}`, false},
+		"an empty string":     {`{"region":null}`, `{"region":""}`, false},
+		"another argument":    {`{"region":"eu"}`, `{"address":"eu"}`, false},
+		"the order of a list": {`{"order":["a","b"]}`, `{"order":["b","a"]}`, false},
+		"an empty block":      {`{"default_tags":[]}`, `{"default_tags":[{}]}`, false},
+		"a tag": {`{"default_tags":[{"tags":{"a":"1"}}]}`,
+			`{"default_tags":[{"tags":{"a":"2"}}]}`, false},
 	} {
 		a, b := digestOfJSON(t, test.a), digestOfJSON(t, test.b)
 		if a == "" || b == "" || (a == b) != test.same {
@@ -71,7 +76,7 @@ func TestTheDigestFollowsTheBlockAndNoSecret(t *testing.T) {
 	}
 }
 
-func TestWhatCannotBeVouchedForHasNoDigest(t *testing.T) {
+func TestWhatCannotBeComparedHasNoDigest(t *testing.T) {
 	for name, digest := range map[string]string{
 		"an unknown value":    digestOfValue(t, value.MapOf(map[string]value.Value{"region": value.Of(value.Unknown)})),
 		"an inherited secret": digestOfJSON(t, `{"default_tags":[{"tags":{"owner":"first-variable"}}]}`),

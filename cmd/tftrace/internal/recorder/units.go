@@ -28,7 +28,7 @@ func groupByUnit(entries []Entry) [][]Entry {
 	for _, entry := range entries {
 		continues := func(unit []Entry) bool {
 			last := unit[len(unit)-1]
-			return last.Place == entry.Place && entry.supersedes(last)
+			return last.Location == entry.Location && entry.supersedes(last)
 		}
 		repeats := func(unit []Entry) bool { return continues(unit) && unit[len(unit)-1].Inputs == entry.Inputs }
 		at := slices.IndexFunc(units, repeats)
@@ -40,9 +40,9 @@ func groupByUnit(entries []Entry) [][]Entry {
 			units[at] = append(units[at], entry)
 			continue
 		}
-		entry.unit = entry.Place
-		if counts[entry.Place]++; counts[entry.Place] > 1 {
-			entry.unit = fmt.Sprintf("%s#%d", cmp.Or(entry.Place, "."), counts[entry.Place])
+		entry.unit = entry.Location
+		if counts[entry.Location]++; counts[entry.Location] > 1 {
+			entry.unit = fmt.Sprintf("%s#%d", cmp.Or(entry.Location, "."), counts[entry.Location])
 		}
 		units = append(units, []Entry{entry})
 	}
@@ -55,7 +55,8 @@ func groupByUnit(entries []Entry) [][]Entry {
 func recordedPlans(entries []Entry) (recorded []Entry, missing error) {
 	for _, unit := range groupByUnit(entries) {
 		if last := unit[len(unit)-1]; last.Problem != "" {
-			missing = errors.Join(missing, fmt.Errorf("the plan %s was not recorded: %s", placeOf(last.unit), last.Problem))
+			missing = errors.Join(missing,
+				fmt.Errorf("the plan %s was not recorded: %s", placeOf(last.unit), last.Problem))
 			continue
 		}
 		recorded = append(recorded, slices.DeleteFunc(unit, func(entry Entry) bool { return entry.Problem != "" })...)

@@ -11,12 +11,13 @@ func TestWhichPlansAreOnlyHistory(t *testing.T) {
 		// want has each plan's unit, in the order of the joined recording.
 		want string
 	}{
-		"the same again":          {[]Entry{{Out: "a"}, {}}, ","},
-		"other inputs":            {[]Entry{{Inputs: "db"}, {Inputs: "web"}, {Inputs: "db"}}, ",,.#2"},
-		"another state":           {[]Entry{{Place: "a", State: "prod", Clean: true}, {Place: "a", State: "dev"}}, "a,a#2"},
+		"the same again": {[]Entry{{Out: "a"}, {}}, ","},
+		"other inputs":   {[]Entry{{Inputs: "db"}, {Inputs: "web"}, {Inputs: "db"}}, ",,.#2"},
+		"another state": {[]Entry{{Location: "a", State: "prod", Clean: true},
+			{Location: "a", State: "dev"}}, "a,a#2"},
 		"two plan files":          {[]Entry{{Out: "a"}, {Out: "b"}}, ",.#2"},
 		"after a clean plan":      {[]Entry{{Inputs: "old", Clean: true}, {Inputs: "new"}}, ","},
-		"another place":           {[]Entry{{Place: "b"}, {Place: "a"}}, "a,b"},
+		"another place":           {[]Entry{{Location: "b"}, {Location: "a"}}, "a,b"},
 		"after an unrecorded one": {[]Entry{{Problem: "no init"}, {}}, ""},
 	} {
 		recorded, missing := recordedPlans(test.entries)

@@ -28,14 +28,14 @@ func nullWriteOnly(block *value.Schema, data []byte) ([]byte, error) {
 		return nil, err
 	}
 	found := false
-	withhold := func(_ value.Path, attribute *tfjson.SchemaAttribute, v value.Value) value.Value {
+	redact := func(_ value.Path, attribute *tfjson.SchemaAttribute, v value.Value) value.Value {
 		if attribute.WriteOnly && v.Kind != value.Null {
 			found = true
 			return value.Of(value.Null)
 		}
 		return v
 	}
-	state = value.VisitAttributes(block, state, withhold)
+	state = value.VisitAttributes(block, state, redact)
 	if !found {
 		return data, nil
 	}

@@ -184,7 +184,8 @@ func (a Args) list() []string {
 }
 
 // commandLine returns the words and the environment that give a plan these arguments. Unchanged arguments go as they
-// came. Of changed ones, a -var from the environment stays there, since any user of the machine can read a command line.
+// came. Of changed ones, a -var from the environment stays there, since any user of the machine can read a command
+// line.
 func (a Args) commandLine(env Env) ([]string, Env) {
 	if a.parsed != nil && slices.Equal(a.list(), a.parsed) {
 		return a.typed, env
@@ -209,7 +210,8 @@ func quoted(variables []VarOption) string {
 	return strings.Join(words, " ")
 }
 
-// WithoutVarValues returns a logged command line with the value of each -var blanked: "-var", "a=b" becomes "-var", "a=".
+// WithoutVarValues returns a logged command line with the value of each -var blanked: "-var", "a=b" becomes "-var",
+// "a=".
 func WithoutVarValues(words []string) []string {
 	blank := func(assignment string) string {
 		if name, _, named := strings.Cut(assignment, "="); named {

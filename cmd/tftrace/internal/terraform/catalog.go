@@ -22,9 +22,9 @@ type Catalog struct {
 }
 
 // NewCatalog looks in pluginDir alone or, when that is empty, wherever the CLI configuration says.
-func NewCatalog(folder *WorkingDir, pluginDir string) Catalog {
-	settings := folder.CLIConfig()
-	return Catalog{dir: folder.Dir, cwd: folder.Cwd, settings: settings, pluginDir: pluginDir, hosts: newHosts(settings)}
+func NewCatalog(dir *WorkingDir, pluginDir string) Catalog {
+	settings := dir.CLIConfig()
+	return Catalog{dir: dir.Dir, cwd: dir.Cwd, settings: settings, pluginDir: pluginDir, hosts: newHosts(settings)}
 }
 
 // Versions lists those that exist for this platform, in no order.
@@ -40,7 +40,9 @@ func (c Catalog) Versions(ctx context.Context, provider address.Provider) ([]str
 	return all, nil
 }
 
-func (c Catalog) fromMethod(ctx context.Context, method InstallationMethod, provider address.Provider) ([]string, error) {
+func (c Catalog) fromMethod(
+	ctx context.Context, method InstallationMethod, provider address.Provider,
+) ([]string, error) {
 	var found []string
 	var err error
 	switch method.Kind {
@@ -82,11 +84,13 @@ func (c Catalog) methods(provider address.Provider) []InstallationMethod {
 
 // impliedMethods never look a provider up in its registry when an implied mirror has it.
 func (c Catalog) impliedMethods(provider address.Provider) []InstallationMethod {
-	// The tools look where they were started. Under -chdir, that is not the root module, where `init` may have been run.
+	// The tools look where they were started. Under -chdir, that is not the root module, where `init` may have been
+	// run.
 	vendored := filepath.Join("terraform.d", "plugins")
 	here := filepath.Join(c.cwd, vendored)
 	var methods []InstallationMethod
-	for _, mirror := range slices.Concat([]string{here, filepath.Join(c.dir, vendored)}, c.settings.places.impliedMirrors()) {
+	mirrors := slices.Concat([]string{here, filepath.Join(c.dir, vendored)}, c.settings.dirs.impliedMirrors())
+	for _, mirror := range mirrors {
 		if len(inFolder(mirror, provider)) > 0 {
 			methods = append(methods, InstallationMethod{Kind: FilesystemMirror, Path: mirror})
 		}
@@ -97,7 +101,7 @@ func (c Catalog) impliedMethods(provider address.Provider) []InstallationMethod 
 	return methods
 }
 
-// localMirror returns the first folder among the methods that holds the release, or "".
+// localMirror returns the first directory among the methods that holds the release, or "".
 func (c Catalog) localMirror(release Release) string {
 	for _, method := range c.methods(release.Provider) {
 		if method.Kind == FilesystemMirror && release.liesIn(method.Path) {
@@ -107,7 +111,8 @@ func (c Catalog) localMirror(release Release) string {
 	return ""
 }
 
-// inFolder reads both layouts of a local mirror: VERSION/PLATFORM/, and terraform-provider-TYPE_VERSION_PLATFORM.zip.
+// inFolder reads both layouts of a local mirror: VERSION/PLATFORM/, and
+// terraform-provider-TYPE_VERSION_PLATFORM.zip.
 func inFolder(mirror string, provider address.Provider) []string {
 	dir := filepath.Join(mirror, filepath.FromSlash(string(provider)))
 	entries, _ := os.ReadDir(dir)

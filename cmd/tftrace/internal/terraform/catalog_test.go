@@ -59,23 +59,28 @@ func TestCatalog(t *testing.T) {
 	login := fmt.Sprintf("credentials %q { token = \"let-me-in\" }\n", host)
 	methods := func(blocks string) string { return login + "provider_installation {\n" + blocks + "\n}" }
 	for name, test := range map[string]struct{ settings, pluginDir, want string }{
-		"registry":        {login, "", "1.0.0 1.2.0"},
-		"no token":        {"", "", "401 Unauthorized"},
-		"plugin folder":   {login, mirror, "3.0.0 3.2.0"},
-		"network mirror":  {methods(`network_mirror { url = "` + server.URL + `/mirror/" }`), "", "2.0.0 2.1.0"},
-		"plain http":      {methods(`network_mirror { url = "http://` + host + `/mirror/" }`), "", "needs an https URL"},
-		"excluded":        {methods(fmt.Sprintf("filesystem_mirror { path = %q }\ndirect { exclude = [\"*/acme/*\"] }", mirror)), "", "3.0.0 3.2.0"},
-		"relative mirror": {methods(fmt.Sprintf("filesystem_mirror { path = %q }", filepath.Base(mirror))), "", "3.0.0 3.2.0"},
-		"host block":      {login + fmt.Sprintf(`host %q { services = { "providers.v1" = "%s/other/" } }`, host, server.URL), "", "4.0.0"},
-		"moved mirror":    {methods(`network_mirror { url = "` + server.URL + `/old-mirror/" }`), "", "2.0.0 2.1.0"},
-		"not mirrored":    {methods(`network_mirror { url = "` + server.URL + "/empty/\" }\ndirect {}"), "", "1.0.0 1.2.0"},
+		"registry":         {login, "", "1.0.0 1.2.0"},
+		"no token":         {"", "", "401 Unauthorized"},
+		"plugin directory": {login, mirror, "3.0.0 3.2.0"},
+		"network mirror":   {methods(`network_mirror { url = "` + server.URL + `/mirror/" }`), "", "2.0.0 2.1.0"},
+		"plain http": {methods(`network_mirror { url = "http://` + host + `/mirror/" }`), "",
+			"needs an https URL"},
+		"excluded": {methods(fmt.Sprintf("filesystem_mirror { path = %q }\ndirect { exclude = [\"*/acme/*\"] }", mirror)), "", "3.0.0 3.2.0"},
+		"relative mirror": {methods(fmt.Sprintf("filesystem_mirror { path = %q }", filepath.Base(mirror))), "",
+			"3.0.0 3.2.0"},
+		"host block": {login + fmt.Sprintf(`host %q { services = { "providers.v1" = "%s/other/" } }`, host,
+			server.URL), "", "4.0.0"},
+		"moved mirror": {methods(`network_mirror { url = "` + server.URL + `/old-mirror/" }`), "", "2.0.0 2.1.0"},
+		"not mirrored": {methods(`network_mirror { url = "` + server.URL + "/empty/\" }\ndirect {}"), "",
+			"1.0.0 1.2.0"},
 	} {
 		file := filepath.Join(t.TempDir(), "cli.tfrc")
 		if err := os.WriteFile(file, []byte(test.settings), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		t.Setenv("TF_CLI_CONFIG_FILE", file)
-		catalog := NewCatalog(&WorkingDir{Invocation: Invocation{Env: os.Environ()}, Dir: filepath.Dir(mirror)}, test.pluginDir)
+		catalog := NewCatalog(&WorkingDir{Invocation: Invocation{Env: os.Environ()}, Dir: filepath.Dir(mirror)},
+			test.pluginDir)
 		catalog.hosts.Transport = server.Client().Transport
 		got, err := catalog.Versions(t.Context(), provider)
 		slices.Sort(got)

@@ -40,12 +40,12 @@ type InstallationMethod struct {
 
 // CLIConfig is what all the configuration files say together.
 type CLIConfig struct {
-	// Overridden are the providers under dev_overrides, as the file spells them.
+	// Overridden are the providers under dev_overrides, as the file writes them.
 	Overridden []string
 	// Methods is empty when there is no provider_installation block.
 	Methods []InstallationMethod
 
-	places userPlaces
+	dirs userDirs
 	// logins are the credentials blocks, and services what the host blocks say in place of discovery.
 	logins, services byHost
 	helper           credentialsHelper
@@ -53,12 +53,12 @@ type CLIConfig struct {
 
 // CLIConfig reads the files that the program would read. It skips a broken one, which the program itself reports.
 func (w *WorkingDir) CLIConfig() CLIConfig {
-	return loadCLIConfig(userPlaces{w.OpenTofu(), w.Env}, w.Cwd, w.piped)
+	return loadCLIConfig(userDirs{w.OpenTofu(), w.Env}, w.Cwd, w.piped)
 }
 
-func loadCLIConfig(places userPlaces, cwd string, piped map[string][]byte) CLIConfig {
-	config := CLIConfig{places: places, logins: byHost{}, services: byHost{}}
-	for _, name := range places.configFiles() {
+func loadCLIConfig(dirs userDirs, cwd string, piped map[string][]byte) CLIConfig {
+	config := CLIConfig{dirs: dirs, logins: byHost{}, services: byHost{}}
+	for _, name := range dirs.configFiles() {
 		content, isPiped := piped[name]
 		var err error
 		if path := absolute(cwd, name); !isPiped && !isPipe(path) {
@@ -120,9 +120,9 @@ func (c *CLIConfig) addMethod(block *ast.ObjectItem) {
 	}
 	kind, _ := block.Keys[0].Token.Value().(string)
 	if kind == "dev_overrides" {
-		var folders map[string]string
-		if hcl.DecodeObject(&folders, block.Val) == nil {
-			c.Overridden = slices.AppendSeq(c.Overridden, maps.Keys(folders))
+		var dirs map[string]string
+		if hcl.DecodeObject(&dirs, block.Val) == nil {
+			c.Overridden = slices.AppendSeq(c.Overridden, maps.Keys(dirs))
 		}
 		return
 	}
@@ -143,7 +143,7 @@ func (c CLIConfig) OverriddenProviders() []address.Provider {
 	var providers []address.Provider
 	for _, source := range c.Overridden {
 		if strings.Count(source, "/") == 1 {
-			source = defaultRegistry(c.places.openTofu) + "/" + source
+			source = defaultRegistry(c.dirs.openTofu) + "/" + source
 		}
 		if provider, err := address.ParseProvider(source); err == nil {
 			providers = append(providers, provider)

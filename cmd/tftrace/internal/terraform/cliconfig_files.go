@@ -11,14 +11,15 @@ import (
 	"github.com/apparentlymart/go-userdirs/userdirs"
 )
 
-// userPlaces says where a tool keeps a user's own files. Only OpenTofu looks for its configuration in the XDG folders.
-type userPlaces struct {
+// userDirs says where a tool keeps a user's own files. Only OpenTofu looks for its configuration in the XDG
+// directories.
+type userDirs struct {
 	openTofu bool
 	env      Env
 }
 
 // configFiles lists the configuration files in the order that they are read.
-func (p userPlaces) configFiles() []string {
+func (p userDirs) configFiles() []string {
 	if named := cmp.Or(p.env.Get(cliConfigVariable), p.env.Get("TERRAFORM_CONFIG")); named != "" {
 		return []string{named}
 	}
@@ -38,7 +39,7 @@ func (p userPlaces) configFiles() []string {
 }
 
 // pluginDirs hold credentials helpers, and are implied mirrors.
-func (p userPlaces) pluginDirs() []string {
+func (p userDirs) pluginDirs() []string {
 	dirs := []string{filepath.Join(p.inHome(".terraform.d", "terraform.d"), "plugins")}
 	if xdg := p.inXDG("XDG_DATA_HOME", "plugins"); xdg != "" {
 		dirs = append(dirs, xdg)
@@ -46,20 +47,22 @@ func (p userPlaces) pluginDirs() []string {
 	return dirs
 }
 
-// impliedMirrors serve as mirrors when no installation method is configured. Both tools use Terraform's names for the system's.
-func (p userPlaces) impliedMirrors() []string {
-	return slices.Concat(p.pluginDirs(), userdirs.ForApp("Terraform", "HashiCorp", "io.terraform").DataSearchPaths("plugins"))
+// impliedMirrors serve as mirrors when no installation method is configured. Both tools use Terraform's names for the
+// system's.
+func (p userDirs) impliedMirrors() []string {
+	system := userdirs.ForApp("Terraform", "HashiCorp", "io.terraform")
+	return slices.Concat(p.pluginDirs(), system.DataSearchPaths("plugins"))
 }
 
-// inXDG returns a path in OpenTofu's folder below the one that the variable names, or "" where that does not apply.
-func (p userPlaces) inXDG(variable, name string) string {
+// inXDG returns a path in OpenTofu's directory below the one that the variable names, or "" where that does not apply.
+func (p userDirs) inXDG(variable, name string) string {
 	if !p.openTofu || runtime.GOOS == "windows" || p.env.Get(variable) == "" {
 		return ""
 	}
 	return filepath.Join(p.env.Get(variable), "opentofu", name)
 }
 
-func (p userPlaces) inHome(unixName, windowsName string) string {
+func (p userDirs) inHome(unixName, windowsName string) string {
 	if runtime.GOOS == "windows" {
 		return filepath.Join(p.env.Get("APPDATA"), windowsName)
 	}

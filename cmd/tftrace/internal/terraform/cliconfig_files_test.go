@@ -12,11 +12,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-// homeWith makes a home folder with the files, whose XDG folders are config, data and shared.
+// homeWith makes a home directory with the files, whose XDG directories are config, data and shared.
 func homeWith(t *testing.T, files map[string]string) string {
 	t.Helper()
 	home := t.TempDir()
-	for name, dir := range map[string]string{"HOME": "", "XDG_CONFIG_HOME": "config", "XDG_DATA_HOME": "data", "XDG_DATA_DIRS": "shared"} {
+	for name, dir := range map[string]string{"HOME": "", "XDG_CONFIG_HOME": "config", "XDG_DATA_HOME": "data",
+		"XDG_DATA_DIRS": "shared"} {
 		t.Setenv(name, filepath.Join(home, dir))
 	}
 	t.Setenv("TF_CLI_CONFIG_FILE", "")
@@ -41,8 +42,9 @@ func TestWhichConfigurationFilesAreRead(t *testing.T) {
 	}{
 		"Terraform ignores XDG": {false, xdg + " .terraformrc", ".terraformrc"},
 		"OpenTofu falls back":   {true, xdg, xdg},
-		"the home folder wins":  {true, xdg + " .terraformrc .terraform.d/a.tfrc", ".terraformrc .terraform.d/a.tfrc"},
-		"OpenTofu's own first":  {true, ".terraformrc .tofurc", ".tofurc"},
+		"the home directory wins": {true, xdg + " .terraformrc .terraform.d/a.tfrc",
+			".terraformrc .terraform.d/a.tfrc"},
+		"OpenTofu's own first": {true, ".terraformrc .tofurc", ".tofurc"},
 		"by name": {false, ".terraformrc .terraform.d/b.tfrc .terraform.d/a.tfrc.json .terraform.d/c.json",
 			".terraformrc .terraform.d/a.tfrc.json .terraform.d/b.tfrc"},
 	} {
@@ -51,7 +53,8 @@ func TestWhichConfigurationFilesAreRead(t *testing.T) {
 			files[file] = ""
 		}
 		home := homeWith(t, files)
-		if got := strings.ReplaceAll(strings.Join(userPlaces{test.openTofu, os.Environ()}.configFiles(), " "), home+"/", ""); got != test.want {
+		if got := strings.ReplaceAll(strings.Join(userDirs{test.openTofu, os.Environ()}.configFiles(), " "),
+			home+"/", ""); got != test.want {
 			t.Errorf("%s: got %s, want %s", name, got, test.want)
 		}
 	}
@@ -66,9 +69,13 @@ func TestImpliedMirrors(t *testing.T) {
 		files[mirror+"/plugins/localhost/acme/lab/"+version+"/"+Platform+"/terraform-provider-lab"] = ""
 	}
 	home := homeWith(t, files)
-	for binary, want := range map[string]string{"terraform": "1.0.0 2.0.0 3.0.0 4.0.0", "tofu": "1.0.0 2.0.0 3.0.0 4.0.0 5.0.0"} {
-		folder := &WorkingDir{Invocation: Invocation{Binary: filepath.Join(home, binary), Env: os.Environ()}, Dir: filepath.Join(home, "stack")}
-		got, err := NewCatalog(folder, "").Versions(t.Context(), "localhost/acme/lab")
+	for binary, want := range map[string]string{"terraform": "1.0.0 2.0.0 3.0.0 4.0.0",
+		"tofu": "1.0.0 2.0.0 3.0.0 4.0.0 5.0.0"} {
+		opened := &WorkingDir{
+			Invocation: Invocation{Binary: filepath.Join(home, binary), Env: os.Environ()},
+			Dir:        filepath.Join(home, "stack"),
+		}
+		got, err := NewCatalog(opened, "").Versions(t.Context(), "localhost/acme/lab")
 		slices.Sort(got)
 		if err != nil || strings.Join(got, " ") != want {
 			t.Errorf("%s: got %v, %v; want %s", binary, got, err, want)
@@ -83,7 +90,7 @@ func TestNewestCredentialsHelperIsAskedLast(t *testing.T) {
 		".terraform.d/plugins/terraform-credentials-safe_v1.9.0":  strings.Replace(script, "RELEASE", "old", 1),
 		".terraform.d/plugins/terraform-credentials-safe_v1.10.0": strings.Replace(script, "RELEASE", "new", 1),
 	})
-	credentials := loadCLIConfig(userPlaces{env: os.Environ()}, "", nil).credentials()
+	credentials := loadCLIConfig(userDirs{env: os.Environ()}, "", nil).credentials()
 	fromFile, _ := credentials.ForHost("a.example")
 	fromHelper, err := credentials.ForHost("b.example")
 	if err != nil || fromFile.Token() != "from the file" || fromHelper.Token() != "new --quiet get b.example" {
@@ -102,8 +109,8 @@ func TestOnlyOverridesAreLeftOut(t *testing.T) {
 		  direct { exclude = ["acme/*"] }
 		}`)
 	got := load(t, string(want.withoutOverrides()))
-	want.Overridden, want.places.env, got.places.env = nil, nil, nil
-	if diff := cmp.Diff(want, got, cmp.AllowUnexported(CLIConfig{}, userPlaces{})); diff != "" || len(got.services) != 1 {
+	want.Overridden, want.dirs.env, got.dirs.env = nil, nil, nil
+	if diff := cmp.Diff(want, got, cmp.AllowUnexported(CLIConfig{}, userDirs{})); diff != "" || len(got.services) != 1 {
 		t.Errorf("%s\n%+v", diff, got)
 	}
 }

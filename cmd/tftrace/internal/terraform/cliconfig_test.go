@@ -16,7 +16,7 @@ func load(t *testing.T, text string) CLIConfig {
 		t.Fatal(err)
 	}
 	t.Setenv("TF_CLI_CONFIG_FILE", file)
-	return loadCLIConfig(userPlaces{env: os.Environ()}, "", nil)
+	return loadCLIConfig(userDirs{env: os.Environ()}, "", nil)
 }
 
 func TestInstallationMethods(t *testing.T) {
@@ -31,7 +31,8 @@ func TestInstallationMethods(t *testing.T) {
 		  direct {}
 		}`)
 	want := []InstallationMethod{
-		{Kind: FilesystemMirror, Path: "/mirror", Include: []string{"example.com/*/*"}, Exclude: []string{"example.com/acme/old"}},
+		{Kind: FilesystemMirror, Path: "/mirror", Include: []string{"example.com/*/*"},
+			Exclude: []string{"example.com/acme/old"}},
 		{Kind: Direct},
 	}
 	if diff := cmp.Diff(want, config.Methods); diff != "" {
@@ -40,7 +41,8 @@ func TestInstallationMethods(t *testing.T) {
 	if !config.Overrides("registry.terraform.io/acme/lab") || config.Overrides("example.com/acme/lab") {
 		t.Error("a short address should mean the default registry's provider alone")
 	}
-	if mirror := config.Methods[0]; !mirror.Serves("example.com/acme/lab") || mirror.Serves("example.com/acme/old") || mirror.Serves("example.org/acme/lab") {
+	if mirror := config.Methods[0]; !mirror.Serves("example.com/acme/lab") ||
+		mirror.Serves("example.com/acme/old") || mirror.Serves("example.org/acme/lab") {
 		t.Error("include or exclude was not applied")
 	}
 }
@@ -48,7 +50,8 @@ func TestInstallationMethods(t *testing.T) {
 func TestTokens(t *testing.T) {
 	t.Setenv("TF_TOKEN_my__host_example", "from the environment")
 	config := load(t, `{"credentials": {"a.example": {"token": "from the file"}, "my-host.example": {"token": "overruled"}}}`)
-	for host, want := range map[string]string{"a.example": "from the file", "my-host.example": "from the environment", "b.example": ""} {
+	for host, want := range map[string]string{"a.example": "from the file",
+		"my-host.example": "from the environment", "b.example": ""} {
 		got := ""
 		if login, _ := config.credentials().ForHost(svchost.Hostname(host)); login != nil {
 			got = login.Token()

@@ -6,7 +6,7 @@ import (
 )
 
 // withoutOverrides writes a configuration file that installs as this one does, but has no dev_overrides.
-// Under those, `init` passes over the provider and installs no version of it. The file holds the user's tokens.
+// Under those, `init` skips the provider and installs no version of it. The file holds the user's tokens.
 func (c CLIConfig) withoutOverrides() []byte {
 	file := hclwrite.NewEmptyFile()
 	root := file.Body()
@@ -33,7 +33,8 @@ func (c CLIConfig) withoutOverrides() []byte {
 		if location, isURL := services[providerService].(string); isURL {
 			offered[providerService] = cty.StringVal(location)
 		}
-		root.AppendNewBlock("host", []string{host.ForDisplay()}).Body().SetAttributeValue("services", cty.ObjectVal(offered))
+		block := root.AppendNewBlock("host", []string{host.ForDisplay()}).Body()
+		block.SetAttributeValue("services", cty.ObjectVal(offered))
 	}
 	return file.Bytes()
 }

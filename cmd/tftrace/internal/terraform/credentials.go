@@ -13,7 +13,7 @@ import (
 // byHost holds a block of settings for each host, in the form that svchost takes.
 type byHost map[svchost.Hostname]map[string]any
 
-// add passes over a name that is no host, as Terraform does.
+// add skips a name that is no host, as Terraform does.
 func (b byHost) add(name string, block map[string]any) {
 	if host, err := svchost.ForComparison(svchost.ForDisplay(name)); err == nil {
 		b[host] = block
@@ -28,9 +28,12 @@ type credentialsHelper struct {
 
 // credentials asks the environment first, then the configuration files, and then the helper.
 func (c CLIConfig) credentials() auth.CredentialsSource {
-	sources := auth.Credentials{auth.StaticCredentialsSource(environmentLogins(c.places.env)), auth.StaticCredentialsSource(c.logins)}
-	if program := c.helper.find(c.places); program != "" {
-		sources = append(sources, auth.CachingCredentialsSource(auth.HelperProgramCredentialsSource(program, c.helper.Args...)))
+	sources := auth.Credentials{
+		auth.StaticCredentialsSource(environmentLogins(c.dirs.env)), auth.StaticCredentialsSource(c.logins),
+	}
+	if program := c.helper.find(c.dirs); program != "" {
+		helper := auth.HelperProgramCredentialsSource(program, c.helper.Args...)
+		sources = append(sources, auth.CachingCredentialsSource(helper))
 	}
 	return sources
 }
@@ -41,21 +44,21 @@ func environmentLogins(env Env) byHost {
 	asHost := strings.NewReplacer("__", "-", "_", ".")
 	for _, variable := range env {
 		name, token, _ := strings.Cut(variable, "=")
-		if spelled, isToken := strings.CutPrefix(name, "TF_TOKEN_"); isToken {
-			found.add(asHost.Replace(spelled), map[string]any{"token": token})
+		if encoded, isToken := strings.CutPrefix(name, "TF_TOKEN_"); isToken {
+			found.add(asHost.Replace(encoded), map[string]any{"token": token})
 		}
 	}
 	return found
 }
 
 // find returns the newest terraform-credentials-NAME, which may end in _vVERSION, or "" if none is installed.
-func (h credentialsHelper) find(places userPlaces) string {
+func (h credentialsHelper) find(dirs userDirs) string {
 	if h.Name == "" {
 		return ""
 	}
 	var newest string
 	var newestVersion *version.Version
-	for _, plugins := range places.pluginDirs() {
+	for _, plugins := range dirs.pluginDirs() {
 		for _, dir := range []string{plugins, filepath.Join(plugins, Platform)} {
 			entries, _ := os.ReadDir(dir)
 			for _, entry := range entries {

@@ -43,11 +43,13 @@ func (w *WorkingDir) StateDigest() string {
 var (
 	// presentationOptions say how a plan runs and prints, and not what it holds.
 	presentationOptions = []string{
-		"compact-warnings", "concise", "detailed-exitcode", "input", "json", "lock", "lock-timeout", "no-color", "parallelism",
+		"compact-warnings", "concise", "detailed-exitcode", "input", "json", "lock", "lock-timeout", "no-color",
+		"parallelism",
 	}
 	// incidentalVariables are set by shells, make and tracing, or are read into Args.
 	incidentalVariables = []string{
-		"_", "PWD", "OLDPWD", "SHLVL", "MAKEFLAGS", "MAKELEVEL", "MFLAGS", "TRACEPARENT", "TF_IN_AUTOMATION", "TF_INPUT",
+		"_", "PWD", "OLDPWD", "SHLVL", "MAKEFLAGS", "MAKELEVEL", "MFLAGS", "TRACEPARENT", "TF_IN_AUTOMATION",
+		"TF_INPUT",
 		allArgsVariable, planArgsVariable,
 	}
 )
@@ -65,7 +67,8 @@ func (w *WorkingDir) InputDigest() string {
 			file.Close()
 		}
 	}
-	fmt.Fprintf(digest, "%q %s %q\n", w.Args.Without(presentationOptions...).Rest, w.backend().Get("config").Raw, w.piped)
+	fmt.Fprintf(digest, "%q %s %q\n", w.Args.Without(presentationOptions...).Rest, w.backend().Get("config").Raw,
+		w.piped)
 	for _, path := range w.autoVarFiles() {
 		addFile(path)
 	}

@@ -6,11 +6,13 @@ import (
 	"strings"
 )
 
-// InstallModules brings the data directory's modules in line with the configuration. Unlike `init`, it leaves the backend alone.
+// InstallModules brings the data directory's modules in line with the configuration. Unlike `init`, it leaves the
+// backend alone.
 func (w *WorkingDir) InstallModules(ctx context.Context) error {
 	// A module's source may depend on a variable, but the versions that do not allow that refuse the arguments.
 	_, err := w.runWithVars(ctx, "get", "-no-color")
-	if failure, ok := errors.AsType[*RunError](err); ok && strings.Contains(failure.Stderr, "flag provided but not defined") {
+	failure, ran := errors.AsType[*RunError](err)
+	if ran && strings.Contains(failure.Stderr, "flag provided but not defined") {
 		_, err = w.Run(ctx, "get", "-no-color")
 	}
 	return err

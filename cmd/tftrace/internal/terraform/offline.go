@@ -5,7 +5,7 @@ import (
 	"context"
 )
 
-// OfflinePlan is the plan of a folder of tftrace's own, which takes nothing from the user's environment.
+// OfflinePlan is the plan of a directory of tftrace's own, which takes nothing from the user's environment.
 type OfflinePlan struct {
 	// Dir gets a .terraform, a lock file and a plan file.
 	Dir string

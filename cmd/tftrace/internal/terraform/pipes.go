@@ -29,7 +29,8 @@ func isPipe(path string) bool {
 		return false
 	}
 	// Behind these stands a descriptor that another process lacks, or whose offset it shares.
-	isDescriptor := path == "/dev/stdin" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/")
+	isDescriptor := path == "/dev/stdin" || strings.HasPrefix(path, "/dev/fd/") ||
+		strings.HasPrefix(path, "/proc/self/")
 	return isDescriptor || !info.Mode().IsRegular() && path != os.DevNull
 }
 

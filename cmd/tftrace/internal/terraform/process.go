@@ -25,7 +25,8 @@ var StopSignals = slices.DeleteFunc(
 // Signals that come closer together than this are one request, as `timeout` sends them.
 const keyboardDelay = 2 * time.Second
 
-// outputDelay is how long the output is still read once the program has ended. A daemon that it started may hold it open.
+// outputDelay is how long the output is still read once the program has ended. A daemon that it started may hold it
+// open.
 const outputDelay = 10 * time.Second
 
 // Process is one run of Terraform. It is interrupted when its context ends, and never killed: that would leave the

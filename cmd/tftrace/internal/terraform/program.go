@@ -157,7 +157,8 @@ func (i Invocation) identify() identity {
 	return found
 }
 
-// loggedCommandLine reads the line `[INFO]  CLI args: []string{"/usr/bin/terraform", "plan"}`, and gives nil for any other.
+// loggedCommandLine reads the line `[INFO]  CLI args: []string{"/usr/bin/terraform", "plan"}`, and gives nil for any
+// other.
 func loggedCommandLine(line string) []string {
 	_, list, found := strings.Cut(line, " CLI args: []string{")
 	if !found {
@@ -193,7 +194,8 @@ func (i Invocation) WithoutStepOutputs() Invocation {
 	return i
 }
 
-// MaySetStepOutputs reports whether a wrapper may pass on what the program prints, and its status, to a GitHub workflow.
+// MaySetStepOutputs reports whether a wrapper may pass on what the program prints, and its status, to a GitHub
+// workflow.
 func (w *WorkingDir) MaySetStepOutputs() bool {
 	return w.Env.Get(stepOutputsVariable) != "" && w.IsWrapper()
 }

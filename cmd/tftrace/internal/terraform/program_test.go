@@ -53,7 +53,8 @@ func TestOwnCallsSetNoStepOutput(t *testing.T) {
 	t.Setenv(stepOutputsVariable, outputs)
 	wrapper := script(t, "terraform", `echo '[command]show'; echo '{"format_version":"1"}' | tee -a "$GITHUB_OUTPUT"`)
 	plan, err := invocationOf(t, wrapper).ShowPlan(t.Context(), "tfplan")
-	if _, unwritten := os.Stat(outputs); err != nil || unwritten == nil || string(plan) != `{"format_version":"1"}`+"\n" {
+	if _, unwritten := os.Stat(outputs); err != nil || unwritten == nil ||
+		string(plan) != `{"format_version":"1"}`+"\n" {
 		t.Errorf("got %q, %v; the outputs are %v", plan, err, unwritten)
 	}
 }
@@ -61,7 +62,8 @@ func TestOwnCallsSetNoStepOutput(t *testing.T) {
 func TestOnlyAnOldTerragruntGetsTheOldVariable(t *testing.T) {
 	for release, isOld := range map[string]bool{"v0.67.16": true, "v0.73.0": false, "1.0.6": false} {
 		where := Invocation{Binary: programIn(t, "tofu"), Cwd: t.TempDir()}
-		shims, err := InstallShims(t.TempDir(), where, []string{script(t, "terragrunt", "echo terragrunt version "+release)})
+		shims, err := InstallShims(t.TempDir(), where,
+			[]string{script(t, "terragrunt", "echo terragrunt version "+release)})
 		must(t, err)
 		if shims.env.Get(terragruntVariable) == "" || (shims.env.Get(oldTerragruntVariable) != "") != isOld {
 			t.Errorf("%s gets %q", release, shims.env)
@@ -91,7 +93,8 @@ func TestDigestsTellStatesAndInputsApart(t *testing.T) {
 		{"TF_HTTP_ADDRESS=prod", "-json", false, false},
 		{"SHLVL=1", "-state=prod", false, true},
 	} {
-		if s, i := digests(test.variable, test.word); (s == state) != test.sameState || (i == inputs) != test.sameInputs {
+		if s, i := digests(test.variable, test.word); (s == state) != test.sameState ||
+			(i == inputs) != test.sameInputs {
 			t.Errorf("%+v: the same state: %v, the same inputs: %v", test, s == state, i == inputs)
 		}
 	}

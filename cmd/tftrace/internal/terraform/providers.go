@@ -43,7 +43,8 @@ func (w *WorkingDir) Executable(provider address.Provider) (string, error) {
 		}
 		if !slices.Contains(lock.Hashes, hash) {
 			return "", fmt.Errorf("the installed package of %s %s matches none of the checksums in %s, "+
-				"so it was not run; install it again with `%s init`", provider, lock.Version, config.LockFileName, w.Command())
+				"so it was not run; install it again with `%s init`", provider, lock.Version, config.LockFileName,
+				w.Command())
 		}
 	}
 	return executableIn(installed, provider)

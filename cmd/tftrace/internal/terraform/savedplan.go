@@ -57,7 +57,7 @@ func ReadSavedPlan(file io.Reader) (*SavedPlan, error) {
 	return plan, nil
 }
 
-// JSON runs `show -json` in the first of the folders in which that works: one that is initialised for the plan.
+// JSON runs `show -json` in the first of the directories in which that works: one that is initialised for the plan.
 // An empty Binary means terraform and tofu in turn, the likelier first.
 func (p *SavedPlan) JSON(ctx context.Context, where Invocation, dirs ...string) (text []byte, dir string, err error) {
 	binary := where.Binary
@@ -65,8 +65,9 @@ func (p *SavedPlan) JSON(ctx context.Context, where Invocation, dirs ...string) 
 	if p.openTofu {
 		slices.Reverse(binaries)
 	}
-	advice := fmt.Sprintf("it is a saved plan, which only %[1]s can decode. In the folder that it was made in, run "+
-		"`%[1]s init` if need be, then `%[1]s show -json PLANFILE > plan.json`, and give tftrace that file", binaries[0])
+	advice := fmt.Sprintf("it is a saved plan, which only %[1]s can decode. In the directory that it was made in, run "+
+		"`%[1]s init` if need be, then `%[1]s show -json PLANFILE > plan.json`, and give tftrace that file",
+		binaries[0])
 	binaries = slices.DeleteFunc(binaries, func(name string) bool {
 		_, err := where.lookPath(name)
 		return err != nil

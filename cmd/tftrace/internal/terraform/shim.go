@@ -13,8 +13,9 @@ import (
 	"strings"
 )
 
-// A shim is tftrace itself under the name terraform or tofu, in a folder that stands first on another command's PATH.
-// All that it needs lies in that folder, so it works under a wrapper that keeps nothing of the environment but PATH.
+// A shim is tftrace itself under the name terraform or tofu, in a directory that stands first on another command's
+// PATH. All that it needs lies in that directory, so it works under a wrapper that keeps nothing of the environment but
+// PATH.
 const (
 	shimDir          = "tftrace-shims"
 	shimSettingsFile = "settings.json"
@@ -24,7 +25,7 @@ const (
 type Shim struct {
 	// Program is the real one. In the settings file it is empty for the next of the shim's name on PATH.
 	Program string
-	// Recordings is the folder that takes the recordings.
+	// Recordings is the directory that takes the recordings.
 	Recordings string
 	// Replaced holds the user's own values of the variables that point at the shim.
 	Replaced map[string]string
@@ -201,7 +202,8 @@ func EnterShim(startedAs string) (*Shim, error) {
 func isShimDir(dir string) bool { return filepath.Base(dir) == shimDir }
 
 func setPath(path []string) error {
-	return os.Setenv("PATH", strings.Join(slices.DeleteFunc(slices.Clone(path), isShimDir), string(os.PathListSeparator)))
+	path = slices.DeleteFunc(slices.Clone(path), isShimDir)
+	return os.Setenv("PATH", strings.Join(path, string(os.PathListSeparator)))
 }
 
 func (s *Shim) restoreVariables() (err error) {

@@ -71,7 +71,8 @@ func TestAShimRunsWhatTerragruntWasToldTo(t *testing.T) {
 	underShims(t)
 	started := os.Getenv("TG_TF_PATH")
 	shim, err := EnterShim(started)
-	if err != nil || shim == nil || shim.Program != program || filepath.Base(started) != "tofu" || os.Getenv("TG_TF_PATH") != program {
+	if err != nil || shim == nil || shim.Program != program || filepath.Base(started) != "tofu" ||
+		os.Getenv("TG_TF_PATH") != program {
 		t.Errorf("%s gave %+v and %v, with TG_TF_PATH=%s", started, shim, err, os.Getenv("TG_TF_PATH"))
 	}
 }

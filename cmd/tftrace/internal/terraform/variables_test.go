@@ -36,7 +36,8 @@ variable "open" { sensitive = false }`,
 	t.Setenv("TF_VAR_plain", "harmless")
 	t.Setenv("TF_CLI_ARGS", `-var 'c=general'`)
 	t.Setenv("TF_CLI_ARGS_plan", `-var-file="two words.tfvars"`)
-	got := invocationOf(t, "", "-chdir="+dir, "-var", `b=["listed"]`, "--var=a=x=y", "-var=plain=harmless", "-var-file=named.tfvars", "-var-file=gone").Secrets()
+	got := invocationOf(t, "", "-chdir="+dir, "-var", `b=["listed"]`, "--var=a=x=y", "-var=plain=harmless",
+		"-var-file=named.tfvars", "-var-file=gone").Secrets()
 	want := strings.Fields(`1234 ["listed"] auto autojson default environment general json listed named spaced tfvars x=y`)
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

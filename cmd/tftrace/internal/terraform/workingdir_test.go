@@ -31,18 +31,18 @@ func TestExecutableIsCheckedThroughACacheLink(t *testing.T) {
 	lock := fmt.Sprintf("provider %q {\nversion = \"1.0.0\"\nhashes = [\"zh:00\", %q]\n}\n", provider, hash)
 	must(t, err, os.WriteFile(filepath.Join(dir, config.LockFileName), []byte(lock), 0o600))
 	t.Setenv("TF_DATA_DIR", "data")
-	folder, err := invocationOf(t, os.Args[0], "-chdir="+dir).Open()
+	opened, err := invocationOf(t, os.Args[0], "-chdir="+dir).Open()
 	must(t, err)
 
-	if _, err := folder.Executable(provider); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := opened.Executable(provider); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("before installing: %v", err)
 	}
 	must(t, os.MkdirAll(filepath.Dir(installed), 0o700), os.Symlink(cached, installed))
-	if got, err := folder.Executable(provider); got != filepath.Join(installed, name) {
+	if got, err := opened.Executable(provider); got != filepath.Join(installed, name) {
 		t.Errorf("got %q, %v", got, err)
 	}
 	must(t, os.WriteFile(filepath.Join(cached, name), []byte("another program"), 0o700))
-	if _, err := folder.Executable(provider); err == nil || !strings.Contains(err.Error(), "none of the checksums") {
+	if _, err := opened.Executable(provider); err == nil || !strings.Contains(err.Error(), "none of the checksums") {
 		t.Errorf("after a change: %v", err)
 	}
 }
