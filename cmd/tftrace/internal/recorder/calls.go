@@ -83,7 +83,8 @@ func (c *calls) schemaOf(of resourceType, schemas provider.Schemas) *value.Schem
 	}
 	if err != nil {
 		block = nil
-		c.journal.notice(fmt.Sprintf("The calls for %s were not recorded, because its schema could not be read: %v.", of.name, err))
+		c.journal.notice(fmt.Sprintf("The calls for %s were not recorded, "+
+			"because its schema could not be read: %v.", of.name, err))
 	} else {
 		c.journal.schema(of, schemas.ResourceVersion(of.name), encoded)
 	}

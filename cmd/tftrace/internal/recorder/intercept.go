@@ -3,6 +3,7 @@ package recorder
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -77,6 +78,9 @@ func (s *session) intercept(ctx context.Context, result *Intercepted) error {
 	}
 	if err != nil {
 		return err
+	}
+	if s.callerLog != nil && !ended.core.opened {
+		return errors.New("this Terraform cannot write its log both for tftrace and for TF_LOG; unset TF_LOG")
 	}
 	if text.Len() > 0 {
 		fmt.Fprintln(s.journal, text.String())
