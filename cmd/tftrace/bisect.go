@@ -44,7 +44,8 @@ var errNothingCompared = errors.New("fewer than two versions could plan, so noth
 
 func searchVersions(call *invocation) error {
 	if len(call.operands) != 1 || bisectFlags.versions == "" {
-		return errors.New("bisect needs one provider and its versions, as in `tftrace bisect hashicorp/tls --versions 4.1.0..4.2.1`")
+		return errors.New("bisect needs one provider and its versions, " +
+			"as in `tftrace bisect hashicorp/tls --versions 4.1.0..4.2.1`")
 	}
 	runs, err := call.search()
 	if err != nil {
@@ -62,7 +63,8 @@ func (call *invocation) search() ([]parser.Run, error) {
 	progress := startProgress("Listing versions", unknownTotal)
 	defer progress.finish()
 	variants, err := planner.New(planner.Options{
-		Invocation: call.terraform, PluginDir: call.pluginDir, Parse: parser.Options{Logger: call.logger}, Stderr: progress,
+		Invocation: call.terraform, PluginDir: call.pluginDir, Parse: parser.Options{Logger: call.logger},
+		Stderr: progress,
 	})
 	if err != nil {
 		return nil, err

@@ -58,7 +58,8 @@ func Backends(dir string, openTofu bool) []Backend {
 				isBackend := block.Type == "backend" || block.Type == "cloud"
 				if outer.Type == "terraform" && isBackend {
 					start, end := block.Range().Start.Byte, block.Range().End.Byte
-					found = append(found, Backend{Path: path, Text: text[start:end], Rest: slices.Concat(text[:start], text[end:])})
+					rest := slices.Concat(text[:start], text[end:])
+					found = append(found, Backend{Path: path, Text: text[start:end], Rest: rest})
 				}
 			}
 		}

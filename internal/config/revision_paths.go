@@ -29,7 +29,8 @@ func PathUseOf(typeName, argument string) PathUse {
 		return ProgramInput
 	case slices.Contains([]string{"output_path", "output_file", "result_output_file"}, argument):
 		return WrittenPath
-	case argument == "filename", argument == "chart", strings.HasSuffix(argument, "_dir"), strings.HasSuffix(argument, "_file"):
+	case argument == "filename", argument == "chart",
+		strings.HasSuffix(argument, "_dir"), strings.HasSuffix(argument, "_file"):
 		return ReadPath
 	default:
 		return NoPath
@@ -39,8 +40,9 @@ func PathUseOf(typeName, argument string) PathUse {
 var (
 	programNames = "(" + strings.Join(programTypes, "|") + ")"
 	// Each has its native form, and then its JSON form.
-	programBlock = regexp.MustCompile(`\b(data|ephemeral)\s+"?` + programNames + `\b|"` + programNames + `"\s*:\s*[{\[]`)
-	moduleBlock  = regexp.MustCompile(`\bmodule\s+["\w]|"module"\s*:`)
+	programBlock = regexp.MustCompile(
+		`\b(data|ephemeral)\s+"?` + programNames + `\b|"` + programNames + `"\s*:\s*[{\[]`)
+	moduleBlock = regexp.MustCompile(`\bmodule\s+["\w]|"module"\s*:`)
 )
 
 // RunsPrograms reports whether any of the modules may have a data source that runs a program.

@@ -31,8 +31,8 @@ type Inputs struct {
 	Unverifiable []string
 }
 
-// Unseen returns the inputs of each value that is unknown until apply or write-only, and of the provisioners that
-// applying runs.
+// Unseen returns the inputs of each value that is unknown until apply or write-only, of the provisioners that
+// applying runs, and of what triggers a replacement.
 func (r Resource) Unseen(resource *evidence.Resource) Inputs {
 	w := r.newWalk()
 	w.keepsText = true
@@ -48,6 +48,9 @@ func (r Resource) Unseen(resource *evidence.Resource) Inputs {
 	if resource.Action != evidence.Update && r.Block.Exists() {
 		w.member(r.Block, value.Attr("provisioner"))
 		w.member(r.Block, value.Attr("connection"))
+	}
+	if resource.Action == evidence.Replace {
+		w.triggers(r.Block)
 	}
 	return w.result()
 }
@@ -99,6 +102,18 @@ func (w *inputWalk) argument(r Resource, at value.Path) {
 	case !w.member(r.Block, at):
 		// It may have been taken out.
 		w.declaredIn(r.Block)
+	}
+}
+
+// triggers adds all of replace_triggered_by. The log names only the first entry that changes.
+func (w *inputWalk) triggers(b Block) {
+	for _, lifecycle := range b.Written("lifecycle") {
+		if list := lifecycle.Body.Attributes["replace_triggered_by"]; list != nil {
+			w.expression(ScopedExpr{Expr: list.Expr, Scope: b.Scope}, nil)
+		}
+	}
+	if written, isJSON := b.Expr("lifecycle"); isJSON && w.Member(written, "replace_triggered_by").Stop != AtNothing {
+		w.unverifiable("replace_triggered_by in a JSON file")
 	}
 }
 

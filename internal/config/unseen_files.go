@@ -111,7 +111,8 @@ func (w *inputWalk) pathPrefix(x ScopedExpr) (prefix string, isWhole bool) {
 	return "", false
 }
 
-// maybeFiles adds each word of a string that is the path of a file, as in "bash ./deploy.sh". A directory needs a slash.
+// maybeFiles adds each word of a string that is the path of a file, as in "bash ./deploy.sh".
+// A directory needs a slash.
 func (w *inputWalk) maybeFiles(x ScopedExpr) {
 	text, _ := w.pathPrefix(x)
 	for _, word := range slices.Compact(append(strings.Fields(text), text)) {

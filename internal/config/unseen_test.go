@@ -146,3 +146,17 @@ resource "t" "r" { count = var.count_of }`}.write(t)
 		}
 	}
 }
+
+func TestAReplacementDrawsOnEachOfItsTriggers(t *testing.T) {
+	dir := files{"main.tf": `module "m" { source = "./m" }`, "m/main.tf": `
+resource "t" "a" {}
+resource "t" "b" {}
+resource "t" "r" {
+  lifecycle { replace_triggered_by = [t.a, t.b[0].id] }
+}`}.write(t)
+	resource := &evidence.Resource{Address: "module.m.t.r", Action: evidence.Replace}
+	got := Open(dir, &evidence.Run{}, nil).Resource(resource.Address).Unseen(resource).Resources
+	if len(got) != 2 || got[0] != "module.m.t.a" || got[1] != "module.m.t.b" {
+		t.Error(got)
+	}
+}

@@ -39,7 +39,8 @@ func (c change) upgradeUntried() bool {
 func (c change) configuredAsIn(run *evidence.Run) bool {
 	other := c.objectInRun(run)
 	config := other.states().Config
-	return config.Present() && sameConfigValue(config, c.Config, schemaMayDiffer, true) != evidence.No && c.sameSettingsAs(other) != evidence.No
+	return config.Present() && sameConfigValue(config, c.Config, schemaMayDiffer, true) != evidence.No &&
+		c.sameSettingsAs(other) != evidence.No
 }
 
 // objectInRun returns the object in one earlier run. Where that run lacks it, it has no action.
@@ -57,7 +58,8 @@ func (c change) objectInRun(run *evidence.Run) earlierObject {
 func (c change) plannedAlikeIn(run *evidence.Run) bool {
 	other := c.objectInRun(run)
 	then := other.states()
-	if other.Action != c.resource.Action || other.CreateFirst != c.resource.CreateFirst || !slices.Equal(other.Invokes, c.resource.Invokes) {
+	sameAction := other.Action == c.resource.Action && other.CreateFirst == c.resource.CreateFirst
+	if !sameAction || !slices.Equal(other.Invokes, c.resource.Invokes) {
 		return false
 	}
 	if c.leavesTheState() {
@@ -67,9 +69,11 @@ func (c change) plannedAlikeIn(run *evidence.Run) bool {
 		return false
 	}
 	// An edit can hide behind a value that the provider plans as unknown.
-	configChanged := then.Config.Present() && c.Config.Present() && sameConfigValue(then.Config, c.Config, schemaMayDiffer, true) == evidence.No
+	configChanged := then.Config.Present() && c.Config.Present() &&
+		sameConfigValue(then.Config, c.Config, schemaMayDiffer, true) == evidence.No
 	marksChanged := !slices.EqualFunc(c.changeOf(other.Resource).changedMarks(), c.changedMarks(), value.Path.Same)
-	return !configChanged && !marksChanged && slices.EqualFunc(changesOf(then, *c.States), changesOf(*c.States, then), sameDifference)
+	return !configChanged && !marksChanged &&
+		slices.EqualFunc(changesOf(then, *c.States), changesOf(*c.States, then), sameDifference)
 }
 
 // changesOf lists what a plan changes, less the attributes that only its own schema has and that it leaves unset or
@@ -99,7 +103,8 @@ func sameInBothSchemas(a, b value.Value) bool {
 	if a.Kind == value.List && b.Kind == value.List {
 		return slices.EqualFunc(a.Items, b.Items, sameInBothSchemas)
 	}
-	return a.Form == value.Object && b.Form == value.Object && !slices.ContainsFunc(value.UnionKeys(a, b), func(name string) bool {
+	areObjects := a.Form == value.Object && b.Form == value.Object
+	return areObjects && !slices.ContainsFunc(value.UnionKeys(a, b), func(name string) bool {
 		lacks := func(missing, other value.Value) bool {
 			return missing.Kind == value.Missing && (other.Kind == value.Unknown || other.Empty())
 		}

@@ -41,7 +41,7 @@ type Bisection struct {
 	// Constraint is a version constraint that keeps the bad versions out.
 	Constraint string
 	Notes      []string
-	// Secrets are the values of the sensitive variables, which a report must withhold.
+	// Secrets are the values of the sensitive variables, which a report must redact.
 	Secrets []string
 }
 

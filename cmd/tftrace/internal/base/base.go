@@ -28,7 +28,7 @@ type Options struct {
 	Ref     string
 	Planner Planner
 	Work    *terraform.WorkingDir
-	// PlanWorkTree makes the user's own plan, in their directory. It may share its reads with the planner's only if told to.
+	// PlanWorkTree makes the user's own plan, in their directory. It lends the planner its reads only if told to.
 	PlanWorkTree func(ctx context.Context, shareReads bool) (*planner.Plan, error)
 	// Progress is told of each plan of the revision.
 	Progress func(step string)
@@ -37,8 +37,8 @@ type Options struct {
 // Run returns the work tree's plan, which carries the revision's plans to report.Build or, where those fail, a warning.
 func Run(ctx context.Context, options Options) (*evidence.Run, error) {
 	checkout, failure := options.Planner.Checkout(ctx, options.Ref)
-	// A program may write a file outside the copy, which an apply then uploads. So the work tree's plan goes last if one
-	// runs, or if the plan is saved. Otherwise it goes first, and lends its refresh to the others.
+	// A program may write a file outside the copy, which an apply then uploads. So the work tree's plan goes last if
+	// one runs, or if the plan is saved. Otherwise it goes first, and lends its refresh to the others.
 	goesLast := failure == nil && (options.Work.Args.Out != "" || checkout.RunsPrograms)
 	var revision revisionPlans
 	if goesLast {
@@ -109,7 +109,9 @@ func (o Options) planRevision(ctx context.Context, checkout *planner.Checkout) (
 }
 
 // compare reads the work tree's plan again, with the revision's as its history.
-func (o Options) compare(head *planner.Plan, revision revisionPlans, checkout *planner.Checkout) (*evidence.Run, error) {
+func (o Options) compare(
+	head *planner.Plan, revision revisionPlans, checkout *planner.Checkout,
+) (*evidence.Run, error) {
 	history := []parser.Log{revision.own.Log()}
 	if revision.upgraded != nil {
 		history = append(history, revision.upgraded.Log())

@@ -122,11 +122,12 @@ func TestOnlyWhatIsShownToBeOldIsTheBases(t *testing.T) {
 		"trigger": "edit",
 		// Both plans show these alike.
 		"elsewhere": "edit", "behind_unknown": "edit", "template": "edit", "provisioner": "edit", "script": "edit",
-		"named_file": "edit", "follows_edited": "edit", "follows_hidden_edit": "edit", "triggered": "edit",
+		"replaced_by_upgrade": "edit",
+		"named_file":          "edit", "follows_edited": "edit", "follows_hidden_edit": "edit", "triggered": "edit",
 		// Both plans were given these as the work tree has them.
 		"build_output": "edit", "follows_build_output": "edit", "generated_variable": "edit",
 		"generated_behind_unknown": "edit", "generated_count[0]": "edit", "command_line": "edit",
-		"outside_repository": "edit",
+		"outside_repository": "edit", "awaits_build_output": "edit",
 	}
 	if diff := cmp.Diff(want, sinceOf(run)); diff != "" {
 		t.Error(diff)
@@ -191,7 +192,7 @@ func TestARevisionThatTheNewProvidersRefuseIsStillCompared(t *testing.T) {
 	run := r.run()
 	expectWarning(t, run, "could not be planned with the new providers")
 	since := sinceOf(run)
-	if since["old"] != "base" || since["upgraded"] != "upgrade" || since["behind_unknown"] != "edit" {
+	if since["old"] != "base" || since["upgraded"] != "upgrade" || since["replaced_by_upgrade"] != "edit" {
 		t.Errorf("got %v", since)
 	}
 }

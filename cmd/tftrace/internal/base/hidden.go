@@ -50,15 +50,16 @@ type comparison struct {
 // findHiddenEdits takes a run that has its Base.
 func findHiddenEdits(work *terraform.WorkingDir, checkout *planner.Checkout, head *evidence.Run) hiddenEdits {
 	files := newFiles(work, checkout)
+	baseEnv := work.Env.With("TF_DATA_DIR=" + checkout.DataDir)
 	c := comparison{
 		hiddenEdits: hiddenEdits{map[evidence.Key]bool{}, map[evidence.Key]bool{}, map[string]bool{}},
 		files:       files, dependencies: map[evidence.Key]dependencies{}, destroys: head.Destroy,
-		baseTree: config.Open(checkout.Dir, withPipes(head.Base.Plan, work.Args), work.Env.With("TF_DATA_DIR="+checkout.DataDir)),
+		baseTree: config.Open(checkout.Dir, withPipes(head.Base.Plan, work.Args), baseEnv),
 		headTree: config.Open(files.dir, withPipes(head, work.Args), work.Env.With("PWD="+work.Cwd)),
 	}
 	underSameProviders := cmp.Or(head.Base.Upgraded, head.Base.Plan)
 	inBase, inUpgraded := planner.Changes(head.Base.Plan), planner.Changes(underSameProviders)
-	// Where the revision could not be planned with the new providers, a change that it lacks may pass for the upgrade's.
+	// If the new providers could not plan the revision, a change that it lacks may pass for the upgrade's.
 	mayBeUpgrade := head.Base.Upgraded == nil && providersDiffer(head.Base.Plan, head)
 	for _, now := range head.Resources {
 		then := inBase[now.Key()]
@@ -73,7 +74,8 @@ func findHiddenEdits(work *terraform.WorkingDir, checkout *planner.Checkout, hea
 // withPipes returns the run with a -var in place of each value of a piped var file, which cannot be read again.
 // Otherwise any variable might come from that file.
 func withPipes(run *evidence.Run, args terraform.Args) *evidence.Run {
-	files := slices.DeleteFunc(slices.Clone(args.Vars), func(option terraform.VarOption) bool { return option.File == "" })
+	isAssignment := func(option terraform.VarOption) bool { return option.File == "" }
+	files := slices.DeleteFunc(slices.Clone(args.Vars), isAssignment)
 	told := *run
 	told.VariableOptions = nil
 	for _, option := range run.VariableOptions {
@@ -120,7 +122,7 @@ func (c comparison) check(then, now *evidence.Resource) {
 		c.rewritten[key] = true
 		return
 	}
-	reasons := slices.Concat(before.Unverifiable, c.files.unverifiable(unseen), c.files.unverifiable(shown))
+	reasons := slices.Concat(c.files.unverifiable(unseen), c.files.unverifiable(shown))
 	// Both plans were given these flags, of which the revision knows nothing.
 	if now.Reason == evidence.Requested {
 		reasons = append(reasons, "-replace")
@@ -130,9 +132,6 @@ func (c comparison) check(then, now *evidence.Resource) {
 	}
 	for _, reason := range reasons {
 		c.unverified[key], c.reasons[reason] = true, true
-	}
-	if now.Trigger != "" {
-		unseen.Resources = append(unseen.Resources, now.Trigger.Config())
 	}
 	c.dependencies[key] = dependencies{shown: shown.Resources, unseen: unseen.Resources}
 }

@@ -19,7 +19,8 @@ func otherReleases(work *terraform.WorkingDir, checkout *planner.Checkout) []ter
 	settings := work.CLIConfig()
 	var releases []terraform.Release
 	for _, provider := range slices.Sorted(maps.Keys(wanted)) {
-		release := terraform.Release{Provider: provider, Version: wanted[provider], Hashes: checkout.Locks[provider].Hashes}
+		hashes := checkout.Locks[provider].Hashes
+		release := terraform.Release{Provider: provider, Version: wanted[provider], Hashes: hashes}
 		if !settings.Overrides(provider) && !release.Allows(work.Locks[provider].Version) {
 			releases = append(releases, release)
 		}

@@ -74,8 +74,8 @@ func checkArguments(args terraform.Args) error {
 		return errors.New("bisect writes no file; leave out -generate-config-out")
 	}
 	if on, given := args.Switch("refresh"); given && !on {
-		return errors.New("bisect needs the refresh, without which a new version plans changes that it would not make; " +
-			"leave out -refresh=false")
+		return errors.New("bisect needs the refresh, without which a new version plans changes " +
+			"that it would not make; leave out -refresh=false")
 	}
 	return nil
 }

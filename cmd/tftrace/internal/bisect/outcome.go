@@ -49,8 +49,9 @@ func (s *search) constraintFrom(clean int) string {
 func (s *search) notes(firstBad int) []string {
 	var notes []string
 	if slices.ContainsFunc(s.trials, refusesNewerState) {
-		notes = append(notes, "The state was written by a newer version of the provider, and older versions cannot read it. "+
-			"To try them, run bisect in a copy of the directory with the state from before the upgrade.")
+		notes = append(notes, "The state was written by a newer version of the provider, "+
+			"and older versions cannot read it. To try them, "+
+			"run bisect in a copy of the directory with the state from before the upgrade.")
 	}
 	oldest := s.oldest()
 	if oldest == none {
@@ -64,14 +65,15 @@ func (s *search) notes(firstBad int) []string {
 		notes = append(notes, fmt.Sprintf("The oldest version, %s, already changes %d of the resources. "+
 			"Only changes beyond those count against a version.", s.versions[oldest], count))
 	}
-	followsFailure := firstBad != none && s.before(firstBad, evidence.TrialFailed) > s.before(firstBad, evidence.TrialClean)
+	followsFailure := firstBad != none &&
+		s.before(firstBad, evidence.TrialFailed) > s.before(firstBad, evidence.TrialClean)
 	if followsFailure {
 		notes = append(notes, fmt.Sprintf("The change may have come with a version just before %s that could not plan.",
 			s.versions[firstBad]))
 	}
 	if slices.ContainsFunc(s.trials, untried) {
-		notes = append(notes, "A range is searched by halves, so a fault that came and went between two tried versions is missed. "+
-			"A list is scanned whole.")
+		notes = append(notes, "A range is searched by halves, so a fault that came and went "+
+			"between two tried versions is missed. A list is scanned whole.")
 	}
 	return notes
 }

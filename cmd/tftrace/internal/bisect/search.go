@@ -27,7 +27,9 @@ func newSearch(versions []string, byHalves bool, locked string) *search {
 	}
 }
 
-func (s *search) run(progress func(version string, step, steps int), try func(version string) (evidence.Trial, error)) error {
+func (s *search) run(
+	progress func(version string, step, steps int), try func(version string) (evidence.Trial, error),
+) error {
 	steps := len(s.versions)
 	if s.byHalves {
 		steps = min(steps, 2+s.probes)

@@ -30,7 +30,8 @@ func parseVersions(text string) (versionRequest, error) {
 	}
 	versions = ordered(versions)
 	if len(versions) < 2 {
-		return versionRequest{}, fmt.Errorf("--versions needs at least two versions to compare, not only %s", versions[0])
+		return versionRequest{}, fmt.Errorf("--versions needs at least two versions to compare, not only %s",
+			versions[0])
 	}
 	return versionRequest{versions: versions, isRange: isRange}, nil
 }

@@ -67,7 +67,8 @@ func (c *tempCopy) checkOut(ctx context.Context, repo repository, revision, comm
 	made := &Checkout{Dir: c.dir(), DataDir: c.path(c.dataDir), Repository: repo.dir}
 	undone, err := c.undoChanges(ctx, repo, commit)
 	if err != nil && repo.isPartialClone(ctx) {
-		return nil, fmt.Errorf("this partial clone lacks some of its files; get them with `git diff --stat %s`", revision)
+		return nil, fmt.Errorf("this partial clone lacks some of its files; get them with `git diff --stat %s`",
+			revision)
 	}
 	if err != nil {
 		return nil, err
@@ -104,7 +105,8 @@ func (c *tempCopy) keepBackend() error {
 	own, users := config.Backends(c.dir(), c.work.OpenTofu()), config.Backends(c.original, c.work.OpenTofu())
 	isSame := slices.EqualFunc(own, users, func(a, b config.Backend) bool { return bytes.Equal(a.Text, b.Text) })
 	entries, _ := os.ReadDir(c.dir())
-	if isSame && slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return config.IsModuleFile(entry.Name()) }) {
+	isModuleFile := func(entry fs.DirEntry) bool { return config.IsModuleFile(entry.Name()) }
+	if isSame && slices.ContainsFunc(entries, isModuleFile) {
 		return nil
 	}
 	for _, backend := range own {

@@ -198,7 +198,7 @@ func (c *tempCopy) isLinked(path string) bool {
 // What cannot be read stays a link, and so does a directory.
 func (c *tempCopy) copyEntry(path string, left *budget) (isDir bool, err error) {
 	info, statErr := os.Lstat(path)
-	// A state holds secrets, and a plan only reads it. The data directory's file of that name has the backend's settings.
+	// A state holds secrets, and a plan only reads it. That in the data directory has the backend's settings.
 	isState := isStateFile(path) && filepath.Dir(path) != c.dataDir
 	switch {
 	case statErr != nil || !c.isLinked(path):

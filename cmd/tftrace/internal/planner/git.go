@@ -129,7 +129,8 @@ type indexEntry struct {
 func (r repository) index(ctx context.Context) (map[string]indexEntry, error) {
 	listed, err := r.git(ctx, "ls-files", "-z", "--stage", "-v")
 	entries := map[string]indexEntry{}
-	// Each is "TAG MODE ID STAGE", a tab, and the path. The tag is S for skip-worktree, and lower case for assume-unchanged.
+	// Each is "TAG MODE ID STAGE", a tab, and the path.
+	// The tag is S for skip-worktree, and lower case for assume-unchanged.
 	for _, record := range splitAtNul(listed) {
 		about, name, _ := strings.Cut(record, "\t")
 		if fields := strings.Fields(about); len(fields) == 4 {

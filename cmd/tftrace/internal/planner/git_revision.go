@@ -29,7 +29,8 @@ func (r repository) commit(ctx context.Context, ref string) (string, error) {
 	if shallow, _ := r.git(ctx, "rev-parse", "--is-shallow-repository"); shallow == "true" {
 		return "", fmt.Errorf("this shallow clone has no revision %s; get it with `%s`", ref, fetchFor(ref, true))
 	}
-	return "", fmt.Errorf("this clone has no revision %s; check the name, or get it with `%s`", ref, fetchFor(ref, false))
+	return "", fmt.Errorf("this clone has no revision %s; check the name, or get it with `%s`",
+		ref, fetchFor(ref, false))
 }
 
 func (r repository) lookUp(ctx context.Context, ref string) string {

@@ -35,9 +35,11 @@ func TestCompare(t *testing.T) {
 		{base, base, nil},
 		{base, head, map[string]DeltaKind{
 			"quirk_queue.upgraded": Appeared, "quirk_thing.edited": OtherValues, "terraform_data.trigger": OtherPaths,
+			"quirk_certificate.replaced_by_upgrade": Appeared,
 		}},
 		{head, base, map[string]DeltaKind{
 			"quirk_queue.upgraded": Gone, "quirk_thing.edited": OtherValues, "terraform_data.trigger": OtherValues,
+			"quirk_certificate.replaced_by_upgrade": Gone,
 		}},
 	} {
 		deltas := Compare(test.before, test.after)

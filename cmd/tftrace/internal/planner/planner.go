@@ -84,7 +84,9 @@ func New(options Options) (*Planner, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Planner{options: options, work: work, copies: map[string]*tempCopy{}, checkouts: map[string]*Checkout{}}, nil
+	return &Planner{
+		options: options, work: work, copies: map[string]*tempCopy{}, checkouts: map[string]*Checkout{},
+	}, nil
 }
 
 // Close deletes all that the planner has put on the disk.
