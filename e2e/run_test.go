@@ -147,8 +147,10 @@ try no-such-command
 			p.env = append(p.env, "TF="+filepath.Base(p.binary))
 			plain := p.succeeded(p.start(p.command("/bin/sh", "-c", script))())
 			r := p.run(nil, "sh", "-c", script)
-			equal(t, plain, r.stderr)
-			equal(t, []string{"quirk_thing.a real 1.0.0"}, p.changesIn(p.succeeded(r)))
+			said, _, _ := strings.Cut(r.stderr, "tftrace: ")
+			equal(t, plain, said)
+			// The plan with the unknown flag has failed, and no later one has its arguments.
+			p.expectFailure(r, "quirk_thing.a")
 		})
 	}
 }

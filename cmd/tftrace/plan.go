@@ -27,8 +27,8 @@ var planCommand = command{
 	name:     "plan",
 	synopsis: "tftrace plan [flags] [-- PLAN ARGS]    run the plan, record it and diagnose it",
 	position: 20,
-	about: `Runs the plan of an initialised folder with every provider behind a recorder,
-and diagnoses it from the exact values. The state and the folder are untouched.
+	about: `Runs the plan of an initialised directory with each provider behind a recorder,
+and diagnoses it from the exact values. It leaves the state and files untouched.
 
 Usage:
   tftrace plan [flags] [-- PLAN ARGS]

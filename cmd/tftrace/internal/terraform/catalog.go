@@ -47,7 +47,7 @@ func (c Catalog) fromMethod(
 	var err error
 	switch method.Kind {
 	case FilesystemMirror:
-		found = inFolder(method.Path, provider)
+		found = versionsInMirror(method.Path, provider)
 	case NetworkMirror:
 		found, err = c.hosts.inNetworkMirror(ctx, method.URL, provider)
 	case Direct:
@@ -91,7 +91,7 @@ func (c Catalog) impliedMethods(provider address.Provider) []InstallationMethod 
 	var methods []InstallationMethod
 	mirrors := slices.Concat([]string{here, filepath.Join(c.dir, vendored)}, c.settings.dirs.impliedMirrors())
 	for _, mirror := range mirrors {
-		if len(inFolder(mirror, provider)) > 0 {
+		if len(versionsInMirror(mirror, provider)) > 0 {
 			methods = append(methods, InstallationMethod{Kind: FilesystemMirror, Path: mirror})
 		}
 	}
@@ -111,9 +111,9 @@ func (c Catalog) localMirror(release Release) string {
 	return ""
 }
 
-// inFolder reads both layouts of a local mirror: VERSION/PLATFORM/, and
+// versionsInMirror reads both layouts of a local mirror: VERSION/PLATFORM/, and
 // terraform-provider-TYPE_VERSION_PLATFORM.zip.
-func inFolder(mirror string, provider address.Provider) []string {
+func versionsInMirror(mirror string, provider address.Provider) []string {
 	dir := filepath.Join(mirror, filepath.FromSlash(string(provider)))
 	entries, _ := os.ReadDir(dir)
 	var found []string

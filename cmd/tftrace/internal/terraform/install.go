@@ -54,11 +54,11 @@ func (r Release) Allows(name string) bool {
 }
 
 func (r Release) liesIn(mirror string) bool {
-	return slices.ContainsFunc(inFolder(mirror, r.Provider), r.Allows)
+	return slices.ContainsFunc(versionsInMirror(mirror, r.Provider), r.Allows)
 }
 
-// LocalMirrors returns the folders that hold the release and that the user's own `init` has used: the one that it installs in,
-// where an upgrade leaves the earlier version, and those that it was given with -plugin-dir.
+// LocalMirrors returns the directories that hold the release and that the user's own `init` has used: the one that it
+// installs in, where an upgrade leaves the earlier version, and those that it was given with -plugin-dir.
 func (w *WorkingDir) LocalMirrors(release Release) []string {
 	var given []string
 	if list, err := os.ReadFile(filepath.Join(w.DataDir, "plugin_path")); err == nil {
@@ -73,7 +73,7 @@ func (w *WorkingDir) LocalMirrors(release Release) []string {
 	return mirrors
 }
 
-// Install has Terraform's own installer fetch a release into dir, an empty and private folder, so that
+// Install has Terraform's own installer fetch a release into dir, an empty and private directory, so that
 // the user's mirrors, credentials and signature checks apply. It returns the executable.
 func (w *WorkingDir) Install(ctx context.Context, release Release, dir string) (string, error) {
 	err := cmp.Or(
@@ -85,7 +85,7 @@ func (w *WorkingDir) Install(ctx context.Context, release Release, dir string) (
 	}
 	catalog := NewCatalog(w, release.PluginDir)
 	args := []string{"-input=false", "-no-color", "-backend=false"}
-	// In another folder, `init` would not find a mirror whose path is relative.
+	// In another directory, `init` would not find a mirror whose path is relative.
 	if mirror := cmp.Or(release.PluginDir, catalog.localMirror(release)); mirror != "" {
 		args = append(args, "-plugin-dir="+mirror)
 	}
