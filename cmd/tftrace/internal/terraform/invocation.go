@@ -54,6 +54,12 @@ func absolute(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
+	// To the system, .. is the parent of where a link leads, and a shell's directory may be a link.
+	if strings.HasPrefix(filepath.Clean(path), "..") {
+		if target, err := filepath.EvalSymlinks(dir); err == nil {
+			dir = target
+		}
+	}
 	return filepath.Join(dir, path)
 }
 

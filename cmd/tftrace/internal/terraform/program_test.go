@@ -103,3 +103,12 @@ func TestDigestsTellStatesAndInputsApart(t *testing.T) {
 		t.Error("a new var file makes no difference")
 	}
 }
+
+func TestChdirLeavesALinkedDirectoryAsTerraformDoes(t *testing.T) {
+	top, err := filepath.EvalSymlinks(t.TempDir())
+	link := filepath.Join(t.TempDir(), "link")
+	must(t, err, os.Mkdir(filepath.Join(top, "web"), 0o700), os.Symlink(filepath.Join(top, "web"), link))
+	if dir := (Invocation{Cwd: link, Args: Args{Chdir: "../db"}}).Dir(); dir != filepath.Join(top, "db") {
+		t.Errorf("got %s", dir)
+	}
+}
