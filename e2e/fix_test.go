@@ -91,7 +91,7 @@ func everyFaultInEveryWay(t *testing.T) (p *project, onlyIgnored []string) {
 			onlyIgnored = append(onlyIgnored, address+"_direct", address+"_default", address+"_tfvars", "module.m."+address+"_input")
 		}
 	}
-	p = newProject(t, latest, root+"module \"m\" {\n  source = \"./m\"\n"+inputs+"}\n")
+	p = newRepository(t, latest, root+"module \"m\" {\n  source = \"./m\"\n"+inputs+"}\n")
 	p.write("terraform.tfvars", tfvars)
 	p.write("m/main.tf", module)
 	return p, onlyIgnored
@@ -147,6 +147,7 @@ func TestFixEndsEveryFaultWrittenInEveryWay(t *testing.T) {
 	t.Parallel()
 	p, onlyIgnored := everyFaultInEveryWay(t)
 	history := p.appliedWithHistory()
+	p.commit()
 	p.edit("terraform.tfvars", `"old"`, `"new"`)
 	comments := func() int {
 		return strings.Count(p.read("main.tf")+p.read("terraform.tfvars")+p.read("m/main.tf"), "# kept")
@@ -157,6 +158,7 @@ func TestFixEndsEveryFaultWrittenInEveryWay(t *testing.T) {
 	p.expectLines(byValue, map[string]string{"quirk_thing.a": "left alone", onlyIgnored[0]: "--ignore-changes"})
 	p.applyPatch(p.succeeded(byValue))
 	p.expectPlainPlan(append(onlyIgnored, "quirk_thing.a"))
+	p.commit()
 
 	lastResort := p.tftrace("fix", "--ignore-changes", history)
 	p.expectLines(lastResort, map[string]string{onlyIgnored[0]: "will hide every later change to `connection_url`"})
@@ -213,6 +215,10 @@ resource "quirk_setting" "vanishes" {
   name      = "vanishes"
   container = jsonencode({ image = "web" })
 }
+resource "quirk_verbatim_setting" "uncommitted" {
+  name      = "uncommitted"
+  threshold = "1.5"
+}
 resource "quirk_function" "unknown" {
   name = "unknown"
   code = "return 1"
@@ -230,27 +236,31 @@ resource "quirk_thing" "located" {
 
 func TestFixNeverUndoesIntent(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, latest, quirks("1.0.0", "")+intents).applied("-var=memory=2Gi")
+	p := newRepository(t, latest, quirks("1.0.0", "")+intents).applied("-var=memory=2Gi")
+	p.commit()
+	p.edit("main.tf", `"1.5"`, `"1.50"`)
 	p.edit("main.tf", "old.example.com.", "new.example.com.")
 
 	r := p.tftrace("fix", "--", "-var=memory=2Gi", "-out=tfplan")
 	p.expectLines(r, map[string]string{
-		"quirk_setting.both":         "left alone: it is `real`",
-		"quirk_setting.shared":       "would also change the plan for quirk_verbatim_setting.shared",
-		"quirk_setting.twins[1]":     "if the value was an edit, the patch undoes it",
-		"quirk_thing.downstream":     "fixed and verified",
-		"quirk_setting.shown":        "would also change the plan for output.servers",
-		"quirk_setting.outside":      "comes from -var",
-		"quirk_setting.computed":     "is computed",
-		"quirk_setting.vanishes":     "--unedited",
-		"quirk_function.unknown":     "report it",
-		"quirk_grant.gone":           "left alone",
-		"quirk_account.not_honoured": "left alone",
+		"quirk_setting.both":                 "left alone: it is `real`",
+		"quirk_setting.shared":               "takes the place of a reference",
+		"quirk_verbatim_setting.uncommitted": "a line of main.tf that is uncommitted",
+		"quirk_setting.twins[1]":             "the patch undoes it",
+		"quirk_thing.downstream":             "fixed and verified",
+		"quirk_setting.shown":                "takes the place of a reference",
+		"quirk_setting.outside":              "comes from -var",
+		"quirk_setting.computed":             "is computed",
+		"quirk_setting.vanishes":             "--unedited",
+		"quirk_function.unknown":             "report it",
+		"quirk_grant.gone":                   "left alone",
+		"quirk_account.not_honoured":         "left alone",
 	})
 	if strings.Contains(r.stderr, "located") {
 		t.Errorf("the copy's own path passed for a change: %s", r.stderr)
 	}
-	want := strings.Replace(p.read("main.tf"), `"tcp"`, `"TCP"`, 1)
+	want := strings.NewReplacer(`"tcp"`, `"TCP"`, "servers = var.servers", `servers = ["a", "b"]`).Replace(p.read("main.tf"))
+	want = strings.Replace(want, "ttl  = var.ttl", `ttl  = "86400"`, 1)
 	p.applyPatch(p.succeeded(r))
 	equal(t, want, p.read("main.tf"))
 }
@@ -288,7 +298,7 @@ func TestFixShowsNoSecret(t *testing.T) {
 	p.write("terraform.tfvars", "ttl = \"1h\"\r\n# more\r\nprotocol = \"tcp\"\r\nword = \"hunter2-write-only\"\r\n")
 	p.applied()
 
-	r := p.tftrace("fix", "--format", "json")
+	r := p.tftrace("fix", "--unedited", "--format", "json")
 	if strings.Contains(strings.ToLower(p.succeeded(r)+r.stderr), "hunter2") {
 		t.Errorf("a secret is shown: %v", r)
 	}
@@ -310,7 +320,7 @@ func TestFixShowsNoSecret(t *testing.T) {
 	p.expectPlainPlan([]string{"quirk_setting.blocked", "quirk_setting.itself"})
 }
 
-func TestFixInASubfolderOfARepository(t *testing.T) {
+func TestFixInASubdirectoryOfARepository(t *testing.T) {
 	t.Parallel()
 	const setting = "resource \"quirk_setting\" \"s\" {\n  name = %q\n  ttl  = %s\n}\n"
 	p := newRepository(t, openTofu, "")
@@ -320,13 +330,14 @@ func TestFixInASubfolderOfARepository(t *testing.T) {
 	p.dir = filepath.Join(p.dir, "stack")
 	values := "-var-file=" + filepath.Join(p.dir, "prod values.tfvars")
 	p.applied(values)
+	p.commit()
 
 	p.applyPatch(p.succeeded(p.tftrace("fix", "--", values, "-target=quirk_setting.s")))
 	p.expectPlainPlan([]string{"module.m.quirk_setting.s"}, values)
 
 	above := p.tftrace("fix", "--", values)
 	if !strings.Contains(above.stderr, "`git -C .. apply`") {
-		t.Errorf("want the command for a file above the folder, got %v", above)
+		t.Errorf("want the command for a file above the directory, got %v", above)
 	}
 	p.applyPatch(p.succeeded(above), "-C", "..")
 	p.expectPlainPlan(nil, values)
@@ -349,7 +360,9 @@ resource "quirk_setting" "within" {
 	library.commit()
 	p := newRepository(t, latest, quirks("1.0.0", "")+fmt.Sprintf("module \"m\" { source = \"git::file://%s\" }\n", library.dir))
 
-	r := p.applied().tftrace("fix", "--ignore-changes")
+	p.applied().commit()
+
+	r := p.tftrace("fix", "--ignore-changes")
 	p.expectLines(r, map[string]string{"module.m.quirk_setting.within": "is set within a downloaded module"})
 	if strings.Contains(r.stdout, ".terraform") {
 		t.Errorf("the patch edits the module: %s", r.stdout)

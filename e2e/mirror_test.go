@@ -65,14 +65,14 @@ resource "terraform_data" "where" {
 `)
 	p.write("modules/m/main.tf", requiresQuirks+perpetualFaults["duration"].block("it", `"24h"`))
 	p.must(os.Symlink(filepath.Join(p.dir, "modules"), filepath.Join(p.dir, "link")))
-	r := p.applied().tftrace("fix")
+	r := p.applied().tftrace("fix", "--unedited")
 	if !strings.Contains(p.succeeded(r), "+++ b/modules/m/main.tf") {
 		t.Fatal(r)
 	}
-	if strings.Contains(r.stderr, "terraform_data.path") {
+	if strings.Contains(r.stderr, "terraform_data.") {
 		t.Errorf("the copy's own path is taken for a change: %s", r.stderr)
 	}
-	p.expectLines(r, map[string]string{"terraform_data.digest": "may not have it", "quirk_setting.counted[0]": "would destroy"})
+	p.expectLines(r, map[string]string{"quirk_setting.counted[0]": "takes the place of a reference"})
 	p.applyPatch(r.stdout)
-	p.expectPlainPlan([]string{"quirk_setting.counted[0]"})
+	p.expectPlainPlan(nil)
 }

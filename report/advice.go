@@ -26,7 +26,7 @@ func (c composer) advice(f diagnose.Finding, change document.Change) document.Ad
 		first = change.Attributes[0]
 	}
 	sentences := []string{chosen.Text}
-	if f.Patchable() && c.run.Repair == nil {
+	if f.Patchable() && c.run.Fixes == nil {
 		sentences = append(sentences, "`"+tftraceCommand(c.run, "fix")+"` looks for the patch, and verifies it.")
 	}
 	var advice document.Advice

@@ -67,7 +67,9 @@ func (c composer) change(f diagnose.Finding) document.Change {
 		change.Schema = f.Detail.Schema
 	}
 	c.sources.locate(change.Attributes, f, scope)
-	change.Fix = exchange(c.run.Repair, f)
+	if made, isMade := c.run.Fixes[f.Key()]; isMade {
+		change.Fix = &made
+	}
 	change.Effect = effect(f)
 	change.Next = c.advice(f, change)
 	return change

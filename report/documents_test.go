@@ -135,7 +135,7 @@ func everywhere(text string) (*document.Report, document.States) {
 	c.Provider, c.ProviderVersion, c.Unit, c.Config = provider, text, text, state
 	c.Title, c.Why, c.Effect, c.Next = text, text+" why", text, advice
 	c.CameWith = &diagnose.Upgrade{Of: diagnose.ByProvider, From: text, To: text}
-	c.Since, c.Fix = diagnose.SinceUpgrade, &document.Fix{Patch: text, Note: text}
+	c.Since, c.Fix = diagnose.SinceUpgrade, &evidence.Fix{Patch: text, Note: text}
 	c.TargetPath = []address.Config{address.Config(text)}
 	c.Candidates = []document.Candidate{{Call: text, Attributes: []document.Attribute{attribute}}}
 	follower, edited := knockOn(text, evidence.Replace, c.Address), edit(text+".b", evidence.Update, attribute)

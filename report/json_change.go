@@ -108,7 +108,7 @@ func jsonChangeOf(c document.Change) jsonChange {
 	}
 }
 
-func jsonFixOf(fix *document.Fix) *jsonFix {
+func jsonFixOf(fix *evidence.Fix) *jsonFix {
 	if fix == nil {
 		return nil
 	}

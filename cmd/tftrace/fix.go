@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/parser"
 	"github.com/tftrace/tftrace/report"
@@ -23,10 +24,13 @@ var fixCommand = command{
 	name:     "fix",
 	synopsis: "tftrace fix [flags] [-- PLAN ARGS]     a verified patch that ends the noise",
 	position: 25,
-	about: `Plans a copy of the folder, patches each spurious or suspect value in it, and
-plans again to verify that. It prints the patch, ready for git apply, and on
-standard error a line for each change. With --format json it prints the report,
-with a fix on each change. The state and the folder are untouched.
+	about: `Plans a temporary copy, patches each spurious or suspect value in it, and plans
+again to verify that. It prints the patch, ready for git apply, and on standard
+error a line for each change. With --format json it prints the report, with a
+fix on each change. Your state and your files are untouched.
+
+A suspect value is left alone if it may be your edit: its line is uncommitted,
+differs from the default branch, or is outside git. --unedited rules that out.
 
 Usage:
   tftrace fix [flags] [LOG...] [-- PLAN ARGS]
@@ -54,7 +58,7 @@ func printFix(call *invocation) error {
 		return err
 	}
 	if call.format == report.JSON {
-		err = call.diagnose([]parser.Run{result.Run}, errIncomplete)
+		err = call.diagnose(result.Runs, errIncomplete)
 	} else {
 		err = call.write(func(w io.Writer, _ report.Layout) error {
 			_, err := io.WriteString(w, result.Patch)
@@ -85,9 +89,15 @@ func (call *invocation) findFix() (*fix.Result, error) {
 	defer stop()
 	progress := startProgress("Planning", unknownTotal)
 	defer progress.finish()
-	return fix.Run(ctx, fix.Options{
-		Invocation: call.terraform, History: history, Report: call.report,
-		IgnoreChanges: fixFlags.ignoreChanges, Secrets: call.secrets,
-		Progress: progress.describe, Stderr: progress, Logger: call.logger,
+	variants, err := planner.New(planner.Options{
+		Invocation: call.terraform, Parse: parser.Options{Logger: call.logger}, Stderr: progress,
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer variants.Close()
+	return fix.Run(ctx, variants, fix.Options{
+		Cwd: call.terraform.Cwd, Env: call.terraform.Env, History: history, Progress: progress.describe,
+		Provider: call.report.Provider, Unedited: call.report.Unedited, IgnoreChanges: fixFlags.ignoreChanges,
 	})
 }

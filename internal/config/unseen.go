@@ -80,15 +80,6 @@ func (r Resource) Inputs(resource *evidence.Resource, paths []value.Path) Inputs
 	return w.result()
 }
 
-// UsesLocation reports whether an argument or a nested block draws on the directory's absolute path.
-func (r Resource) UsesLocation(name string) bool {
-	w := r.newWalk()
-	w.keepsText = true
-	w.argument(r, value.Attr(name))
-	text := w.result().Text
-	return strings.Contains(text, "abspath (") || strings.Contains(text, "path . cwd")
-}
-
 // isMergedWithDefaults knows tags_all, and Google's terraform_labels and effective_labels.
 func isMergedWithDefaults(name string) bool {
 	return strings.HasSuffix(name, "_all") || strings.HasSuffix(name, "_labels")

@@ -140,8 +140,8 @@ type Run struct {
 	SameEnvironment, SameConfiguration bool
 	// Bisection is set on the run that `tftrace bisect` returns.
 	Bisection *Bisection
-	// Repair is set on the run that `tftrace fix` works on.
-	Repair *Repair
+	// Fixes is set on the run that `tftrace fix` returns.
+	Fixes map[Key]Fix
 
 	Sources []Source
 	// Secrets are values known to be sensitive that may stand in no resource's marks.

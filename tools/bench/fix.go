@@ -42,7 +42,7 @@ func twentyFixesAmong(steady int) func(workspace) (pairing, error) {
 		}
 		baseline := space.terraform(dir, "plan")
 		subject := baseline
-		subject.args = []string{space.tftrace(), "fix", "--binary", baseline.args[0]}
+		subject.args = []string{space.tftrace(), "fix", "--unedited", "--binary", baseline.args[0]}
 		// A patch that lacks a fix may have come cheaply.
 		var patch strings.Builder
 		if _, err := subject.run(&patch); err != nil {

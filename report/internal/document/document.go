@@ -124,7 +124,7 @@ type Change struct {
 	ProviderFix diagnose.ProviderFix
 	SDK         SDK
 	// Fix is set by `tftrace fix`.
-	Fix *Fix
+	Fix *evidence.Fix
 
 	// Attributes holds the causing attributes first.
 	Attributes []Attribute
@@ -143,14 +143,6 @@ func (c Change) AlsoDrifted() bool { return len(c.Drifted) > 0 && c.Verdict != d
 // Destroys reports whether applying the change destroys an object.
 func (c Change) Destroys() bool {
 	return c.Action == evidence.Delete || (c.Action == evidence.Replace && !c.Forgets)
-}
-
-// Fix is what `tftrace fix` made of a change.
-type Fix struct {
-	// Verified is set when a plan of the patched configuration lacks the change.
-	Verified bool
-	// Patch is a unified diff, or empty. Note says what it does, or why there is none.
-	Patch, Note string
 }
 
 // Source is where a value is written. File is relative to the root module.

@@ -10,98 +10,88 @@ import (
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix/edit"
 	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/report"
 )
 
 // This file decides which changes may be patched, and lists what to try for each, the best first.
 
 // change is one change of the first plan, and what has become of it.
 type change struct {
-	evidence.Judged
+	diagnose.Finding
 	block config.Resource
-	// noise holds the roots that a patch must end.
-	noise []evidence.Root
+	// noise holds the causing attributes that a patch must end.
+	noise []diagnose.Difference
 	// attempts holds what is left to try. Once the change is accepted, the first is its fix.
 	attempts []attempt
-	// setbacks say why the change has no patch, or none better. hint says what would get it one.
-	setbacks []string
-	hint     string
-	// followsLocation is set where the change may be the mirror's alone.
-	followsLocation bool
+	// reasons say why the change has no patch, or none better. hint says what would get it one.
+	reasons []string
+	hint    string
 }
 
 // attempt is one way to end a change.
 type attempt struct {
 	edits   []edit.Edit
 	ignores []value.Path
+	// inlines is set where a value is written in the resource's own argument, in place of a reference.
+	inlines bool
+	// isObjectsOwn is set where it writes a value that only this object is known to have, and no mere other format.
+	isObjectsOwn bool
 }
 
-func (c *change) setBack(format string, args ...any) {
-	if reason := fmt.Sprintf(format, args...); !slices.Contains(c.setbacks, reason) {
-		c.setbacks = append(c.setbacks, reason)
+func (c *change) addReason(format string, args ...any) {
+	if reason := fmt.Sprintf(format, args...); !slices.Contains(c.reasons, reason) {
+		c.reasons = append(c.reasons, reason)
 	}
 }
 
-func isNoise(verdict string) bool {
-	return verdict == string(report.Spurious) || verdict == string(report.Suspect)
-}
+// onlyFollows reports whether the change has no cause but other changes.
+func (c *change) onlyFollows() bool { return c.Verdict == diagnose.KnockOn && len(c.noise) == 0 }
 
-func noiseRoots(judged evidence.Judged) []evidence.Root {
-	return slices.DeleteFunc(slices.Clone(judged.Roots), func(root evidence.Root) bool { return !isNoise(root.Verdict) })
-}
-
-// consider lists the attempts for a change that is noise, or that is noise besides following from another.
-func (s *session) consider(judged evidence.Judged) *change {
-	c := &change{Judged: judged, block: s.tree.Resource(judged.Address)}
-	// The mirror's path is taken out of a value that holds it, but cannot be out of its digest.
-	usesLocation := func(root evidence.Root) bool { return c.block.UsesLocation(root.Path.Top()) }
-	if !s.planner.rooted[judged.Key()] && slices.ContainsFunc(judged.Roots, usesLocation) {
-		c.followsLocation = true
-		return c
-	}
-	isWanted := s.Report.Provider == "" || judged.Provider.Named(s.Report.Provider)
-	if !isWanted || (!isNoise(judged.Verdict) && judged.Verdict != string(report.KnockOn)) {
-		return c
-	}
-	c.noise = noiseRoots(judged)
-	switch {
-	case len(c.noise) == 0 || !judged.Action.Compares() || judged.MarksOnly:
-		return c
-	case judged.Detail == nil || judged.Detail.Schema == nil:
-		c.setBack("the recorder saw none of its provider's calls, as when the plan runs remotely")
-		return c
-	}
-	for _, root := range c.noise {
-		if comesOrGoes(c.Detail.Prior.At(root.Path), c.Detail.Planned.At(root.Path)) && !s.isUnedited(c, root) {
-			c.setBack("%s differs by something that only appears or vanishes, as it would if you had added or removed it",
-				s.describe(c, root.Path))
-			c.hint = "If you did not, run `tftrace fix --unedited`, or name the log of the last apply."
-			return c
+func (s *session) newChange(finding diagnose.Finding) *change {
+	c := &change{Finding: finding, block: s.tree.Resource(finding.Address)}
+	for _, d := range finding.Causing() {
+		if d.Verdict.Noise() {
+			c.noise = append(c.noise, d)
 		}
 	}
-	s.listAttempts(c)
 	return c
+}
+
+func (s *session) isWanted(c *change) bool { return s.Provider == "" || c.Provider.Named(s.Provider) }
+
+func isDrifted(d diagnose.Difference) bool { return d.Drifted }
+
+// isCandidate reports whether a change is noise, or is noise besides following from another.
+func (s *session) isCandidate(c *change) bool {
+	isNoise := (c.Verdict.Noise() || c.Verdict == diagnose.KnockOn) && !slices.ContainsFunc(c.Differences, isDrifted)
+	if !s.isWanted(c) || !isNoise || len(c.noise) == 0 || !c.Action.Compares() || c.MarksOnly() {
+		return false
+	}
+	if c.Detail == nil || c.Detail.Schema == nil {
+		c.addReason("the recorder saw none of its provider's calls")
+		return false
+	}
+	return true
 }
 
 func (s *session) listAttempts(c *change) {
 	var rewritable, stuck []value.Path
-	for _, root := range c.noise {
-		if reason := s.whyNotRewritten(c, root); reason != "" {
-			c.setBack("%s", reason)
-			stuck = append(stuck, root.Path)
-		} else {
-			rewritable = append(rewritable, root.Path)
+	isObjectsOwn := false
+	for _, d := range c.noise {
+		if reason := s.whyNotRewritten(c, d); reason != "" {
+			c.addReason("%s", reason)
+			stuck = append(stuck, d.Path)
+			continue
 		}
+		rewritable = append(rewritable, d.Path)
+		addsValue := edit.CountSet(c.Detail.Prior.At(d.Path)) > edit.CountSet(c.Detail.Planned.At(d.Path))
+		isObjectsOwn = isObjectsOwn || d.Patch() == diagnose.WriteAPIValue || (addsValue && comesOrGoes(d.Prior, d.Planned))
 	}
 	mayIgnore := s.IgnoreChanges && s.canIgnore(c)
 	if len(rewritable) > 0 && (len(stuck) == 0 || mayIgnore) {
-		for _, style := range []edit.Style{edit.ByField, edit.Verbatim} {
-			if edits, err := edit.Rewrite(c.block, c.Detail, rewritable, style); err == nil {
-				s.offer(c, attempt{edits, narrowest(c.Detail, stuck)})
-			}
-		}
+		s.offerValues(c, rewritable, attempt{ignores: narrowest(c.Detail, stuck), isObjectsOwn: isObjectsOwn})
 	}
 	if !mayIgnore {
 		return
@@ -114,6 +104,23 @@ func (s *session) listAttempts(c *change) {
 		whole = append(whole, path[:1])
 	}
 	s.offer(c, attempt{ignores: whole})
+}
+
+// offerValues lists the ways to write the prior values: where they are written, and then in the resource's own block.
+func (s *session) offerValues(c *change, paths []value.Path, a attempt) {
+	isSameEverywhere := func(reference hcl.Expression, planned value.Value) bool {
+		return s.project.SameEverywhere(c.block, reference, planned, s.patcher.mayShow)
+	}
+	for _, options := range []edit.Options{
+		{Style: edit.ByField}, {Style: edit.Verbatim},
+		{Style: edit.ByField, Inline: isSameEverywhere}, {Style: edit.Verbatim, Inline: isSameEverywhere},
+	} {
+		var err error
+		if a.edits, err = edit.Rewrite(c.block, c.Detail, paths, options); err == nil {
+			a.inlines = options.Inline != nil
+			s.offer(c, a)
+		}
+	}
 }
 
 // offer lists an attempt, unless it is listed or its patch cannot be printed.
@@ -129,28 +136,29 @@ func (s *session) offer(c *change, a attempt) {
 		_, err = s.patcher.diff(edits)
 	}
 	if err != nil {
-		c.setBack("%s", err)
+		c.addReason("%s", err)
 		return
 	}
 	c.attempts = append(c.attempts, a)
 }
 
-// whyNotRewritten returns "" for a root at which the configuration can be made to ask for the prior value.
-func (s *session) whyNotRewritten(c *change, root evidence.Root) string {
-	subject := s.describe(c, root.Path)
-	if root.Prior == evidence.LostValue {
+// whyNotRewritten returns "" for an attribute at which the configuration can be made to ask for the prior value.
+func (s *session) whyNotRewritten(c *change, d diagnose.Difference) string {
+	subject := s.describe(c, d.Path)
+	prior, planned := c.Detail.Prior.At(d.Path), c.Detail.Planned.At(d.Path)
+	switch {
+	case s.wouldShowSecret(c, d.Path, prior, planned):
+		return subject + " is secret, so no patch may show it"
+	case d.Patch() == diagnose.IgnoreOnly:
 		return subject + " stays as it is, since the state does not hold its true value"
-	}
-	prior, planned := c.Detail.Prior.At(root.Path), c.Detail.Planned.At(root.Path)
-	if value.Equal(c.Detail.Config.At(root.Path), prior) {
+	case !d.Patch().WritesPrior():
+		return fmt.Sprintf("no value of %s ends `%s`", subject, d.Cause)
+	case value.Equal(c.Detail.Config.At(d.Path), prior):
 		return subject + " is configured as the state has it, and the provider plans another value"
 	}
-	if s.wouldShowSecret(c, root.Path, prior, planned) {
-		return subject + " is secret, so no patch may show it: write it there as the provider stores it"
-	}
-	edits, err := edit.Rewrite(c.block, c.Detail, []value.Path{root.Path}, edit.ByField)
-	if obstacle, isObstacle := errors.AsType[*edit.Obstacle](err); isObstacle {
-		return s.describeAt(c, root.Path, obstacle.Source) + " " + obstacle.Reason
+	edits, err := edit.Rewrite(c.block, c.Detail, []value.Path{d.Path}, edit.Options{})
+	if failure, isNotEditable := errors.AsType[*edit.NotEditableError](err); isNotEditable {
+		return s.describeAt(c, d.Path, failure.Source) + " " + failure.Reason
 	}
 	if len(edits) == 0 {
 		return subject + " differs in nothing that the configuration sets"
@@ -159,12 +167,13 @@ func (s *session) whyNotRewritten(c *change, root evidence.Root) string {
 		return subject + " is written once for several values, which the provider stores differently"
 	}
 	if _, err := s.patcher.diff(edits); err != nil {
-		return fmt.Sprintf("%s, so edit `%s` there by hand", err, s.policy.Scope(c.Resource).Path(root.Path))
+		return fmt.Sprintf("%s, so edit `%s` there by hand", err, s.policy.Scope(c.Resource).Path(d.Path))
 	}
 	return ""
 }
 
-// wouldShowSecret reports whether what a patch would write at a root is secret. The lines around it are the patcher's concern.
+// wouldShowSecret reports whether what a patch would write at a path is secret.
+// The lines around it are the patcher's concern.
 func (s *session) wouldShowSecret(c *change, path value.Path, prior, planned value.Value) bool {
 	scope := s.policy.Scope(c.Resource)
 	if !scope.Value(path, prior).Contains(value.Masked) {
@@ -178,16 +187,16 @@ func (s *session) wouldShowSecret(c *change, path value.Path, prior, planned val
 	})
 }
 
-// canIgnore reports whether ignore_changes can be written for a change, and would have an effect. It has none on a read-only attribute.
+// canIgnore reports whether ignore_changes can be written for a change, and would have an effect.
+// It has none on a read-only attribute.
 func (s *session) canIgnore(c *change) bool {
 	if c.Detail == nil || c.Detail.Schema == nil || len(c.noise) == 0 || !c.block.Editable() {
 		return false
 	}
-	return !slices.ContainsFunc(c.noise, func(root evidence.Root) bool {
-		attribute := c.Detail.Schema.Attributes[root.Path.Top()]
-		isReadOnly := attribute != nil && !attribute.Optional && !attribute.Required
-		hasSecretKey := !s.policy.Scope(c.Resource).Path(root.Path).Same(root.Path)
-		return isReadOnly || hasSecretKey
+	return !slices.ContainsFunc(c.noise, func(d diagnose.Difference) bool {
+		isReadOnly := value.MemberOf(c.Detail.Schema, d.Path.Top()).ReadOnly()
+		hasSecretKey := !s.policy.Scope(c.Resource).Path(d.Path).Same(d.Path)
+		return d.Patch() == diagnose.NoPatch || isReadOnly || hasSecretKey
 	})
 }
 
@@ -204,7 +213,7 @@ func narrowest(detail *evidence.Detail, paths []value.Path) []value.Path {
 	return cut
 }
 
-// describe names a root, and where it is written.
+// describe names an attribute, and where it is written.
 func (s *session) describe(c *change, path value.Path) string {
 	return s.describeAt(c, path, c.block.Source(c.Resource, path))
 }

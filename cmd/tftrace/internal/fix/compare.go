@@ -2,84 +2,114 @@ package fix
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
-	"github.com/tftrace/tftrace/report"
 )
 
 // This file compares the plan of a patched configuration with the first plan.
 
-// outcome is what a patch did.
+// outcome is what a patch did. It is verified if there are no faults.
 type outcome struct {
-	run *evidence.Run
-	// failure is why the plan did not finish.
-	failure string
-	// kept holds the changes that the patch was to end and did not.
-	kept []*change
-	// disturbed holds the other objects and outputs whose changes appeared, went or differ, and lingering the knock-ons that stayed.
-	disturbed, lingering []address.Instance
-	// mayBeUnsteady is set when a change that both plans have differs, which plantimestamp() and the like would explain.
-	mayBeUnsteady bool
+	changes map[evidence.Key]*evidence.Resource
+	faults  []fault
+	// mayBeNondeterministic is set when a change that both plans have differs, as plantimestamp() would make it.
+	mayBeNondeterministic bool
 }
 
-func (o outcome) isClean() bool {
-	return o.failure == "" && len(o.kept)+len(o.disturbed)+len(o.lingering) == 0
+// fault is one thing that is wrong with a plan. It is about a group, an object or output, or an error.
+type fault struct {
+	group     *group
+	address   address.Instance
+	planError string
+	// complaint ends a sentence about the patch. hint says what would let it pass, or is "".
+	complaint, hint string
 }
 
-func (o outcome) keeps(c *change) bool { return slices.Contains(o.kept, c) }
-
-// complaint ends a sentence about the patch.
-func (o outcome) complaint(s *session) string {
-	switch {
-	case o.failure != "":
-		return fmt.Sprintf("made the plan fail (%s)", o.failure)
-	case len(o.disturbed) > 0:
-		return fmt.Sprintf("would also change the plan for %s", s.policy.Address(o.disturbed[0]))
-	case len(o.kept) > 0:
-		return o.whyKept(o.kept)
-	default:
-		return fmt.Sprintf("ended the change, but not that of %s, which seemed to follow from it", s.policy.Address(o.lingering[0]))
+// compare checks that the fixed changes and their knock-ons are gone, and that no other change appears or differs.
+func (s *session) compare(patched *evidence.Run, groups []*group) outcome {
+	if failure := planner.Failure(patched); failure != nil {
+		return outcome{faults: s.failures(patched.Errors, failure)}
 	}
-}
-
-// whyKept ends a sentence about the patch for changes that it did not end.
-func (o outcome) whyKept(changes []*change) string {
-	after := changesOf(o.run)
-	isDestroyed := func(c *change) bool { return after[c.Key()] != nil && after[c.Key()].Action == evidence.Delete }
-	if slices.ContainsFunc(changes, isDestroyed) {
-		return "would destroy the object, since `count` or `for_each` draws on that value"
-	}
-	return "left the change as it was"
-}
-
-// hint says what would let a patch pass that disturbs another change, or is "".
-func (o outcome) hint(s *session) string {
-	if len(o.disturbed) == 0 {
-		return ""
-	}
-	if changesOf(s.run)[evidence.Key{Address: o.disturbed[0]}] != nil {
-		return "Apply that change first, and run `tftrace fix` again."
-	}
-	return "Give this resource a value of its own, or make the edit by hand if the other change does no harm."
-}
-
-// changesOf returns the objects and outputs that a run changes.
-func changesOf(run *evidence.Run) map[evidence.Key]*evidence.Resource {
-	changes := map[evidence.Key]*evidence.Resource{}
-	for _, resource := range run.Resources {
-		if resource.Action.Changes() {
-			changes[resource.Key()] = resource
+	before, after := planner.Changes(s.run), planner.Changes(patched)
+	found := outcome{changes: after}
+	groups = slices.Concat(s.verified, groups)
+	for _, g := range groups {
+		if complaint := s.whyNotEnded(g, after); complaint != "" {
+			found.faults = append(found.faults, fault{group: g, complaint: complaint})
 		}
 	}
-	for i, other := range run.StateChanges {
-		if other.Kind == evidence.OutputChanged {
-			changes[other.Key()] = &run.StateChanges[i].Resource
+	effects := s.expectedEffects(changesIn(groups))
+	others := maps.Clone(after)
+	for _, c := range s.changes {
+		now, expected := after[c.Key()], effects[c.Address]
+		delete(others, c.Key())
+		switch {
+		case expected == ended && now != nil:
+			found.faults = append(found.faults, fault{address: c.Address, complaint: fmt.Sprintf(
+				"ended the change, but not that of %s, which seemed to follow from it", s.policy.Address(c.Address))})
+		case expected == ended || s.isAsExpected(c, now, expected):
+		default:
+			found.faults = append(found.faults, s.sideEffect(c.Address, true))
+			found.mayBeNondeterministic = found.mayBeNondeterministic || now != nil
 		}
 	}
-	return changes
+	// What is left are the outputs, which follow the resources, and the changes that are new.
+	byAddress := func(a, b evidence.Key) int { return address.Compare(a.Address, b.Address) }
+	for _, key := range slices.SortedFunc(maps.Keys(others), byAddress) {
+		if then := before[key]; then == nil || !s.addsNothing(then, others[key]) {
+			found.faults = append(found.faults, s.sideEffect(key.Address, then != nil))
+			found.mayBeNondeterministic = found.mayBeNondeterministic || then != nil
+		}
+	}
+	return found
+}
+
+func (s *session) failures(planErrors []string, first error) []fault {
+	if len(planErrors) == 0 {
+		planErrors = []string{first.Error()}
+	}
+	faults := make([]fault, len(planErrors))
+	for i, planError := range planErrors {
+		summary, _, _ := strings.Cut(s.policy.Error(planError), "\n")
+		faults[i] = fault{planError: planError, complaint: fmt.Sprintf("made the plan fail (%s)", summary)}
+	}
+	return faults
+}
+
+func (s *session) sideEffect(on address.Instance, wasChanging bool) fault {
+	hint := "Give this resource a value of its own, or make the edit by hand if the other change does no harm."
+	if wasChanging {
+		hint = "Apply that change first, and run `tftrace fix` again."
+	}
+	return fault{address: on, hint: hint, complaint: fmt.Sprintf("would also change the plan for %s", s.policy.Address(on))}
+}
+
+// whyNotEnded returns "" if a plan has lost the group's noise, and what took its value from it.
+func (s *session) whyNotEnded(g *group, after map[evidence.Key]*evidence.Resource) string {
+	for _, c := range g.changes {
+		if now := after[c.Key()]; now != nil && (len(c.Dependencies()) == 0 || stillDiffers(now, c.noise)) {
+			return "left the change as it was"
+		}
+	}
+	for _, d := range g.dependents {
+		if d.remainsIn(after) {
+			return fmt.Sprintf("would also change what %s gets from the resource", s.policy.Address(d.key.Address))
+		}
+	}
+	return ""
+}
+
+func stillDiffers(now *evidence.Resource, noise []diagnose.Difference) bool {
+	return slices.ContainsFunc(differencesOf(now), func(found value.Difference) bool {
+		return slices.ContainsFunc(noise, func(d diagnose.Difference) bool { return d.Path.Overlaps(found.Path) })
+	})
 }
 
 // differencesOf takes an object that is not in the plan, too.
@@ -90,38 +120,31 @@ func differencesOf(resource *evidence.Resource) []value.Difference {
 	return value.Diff(resource.Detail.Prior, resource.Detail.Planned)
 }
 
-// unsteady holds, for each change, the paths at which two plans of the same files differ.
-type unsteady map[evidence.Key][]value.Path
+type pathsByChange map[evidence.Key][]value.Path
 
-func unsteadyBetween(first, second *evidence.Run) unsteady {
-	found, again := unsteady{}, changesOf(second)
-	for key, resource := range changesOf(first) {
-		for _, d := range plannedApart(resource, again[key]) {
-			found[key] = append(found[key], d.Path)
+// plannedOtherwise returns the paths at which two plans plan different values.
+func plannedOtherwise(first, second *evidence.Run) pathsByChange {
+	found := pathsByChange{}
+	for _, delta := range planner.Compare(first, second) {
+		for _, d := range delta.Values {
+			found[delta.Key] = append(found[delta.Key], d.Path)
 		}
 	}
 	return found
 }
 
-func plannedApart(a, b *evidence.Resource) []value.Difference {
-	if a == nil || b == nil || a.Detail == nil || b.Detail == nil {
-		return nil
-	}
-	return value.Diff(a.Detail.Planned, b.Detail.Planned)
-}
-
-// relief says what a patch should do to a change.
-type relief uint8
+// effect is what a patch should do to a change.
+type effect uint8
 
 const (
-	untouched relief = iota
-	eased            // some of its causes end
+	unchanged effect = iota
+	reduced          // some of its causes end
 	ended
 )
 
-// reliefOf follows the fixed changes downstream.
-func (s *session) reliefOf(fixed []*change) map[address.Instance]relief {
-	reliefs := map[address.Instance]relief{}
+// expectedEffects follows the fixed changes to their knock-ons.
+func (s *session) expectedEffects(fixed []*change) map[address.Instance]effect {
+	effects := map[address.Instance]effect{}
 	isFixed := map[*change]bool{}
 	for _, c := range fixed {
 		isFixed[c] = true
@@ -129,101 +152,59 @@ func (s *session) reliefOf(fixed []*change) map[address.Instance]relief {
 	for grown := true; grown; {
 		grown = false
 		for _, c := range s.changes {
-			if due := c.relief(isFixed[c], reliefs); due > reliefs[c.Address] && c.Deposed == "" {
-				reliefs[c.Address], grown = due, true
+			if expected := c.expectedEffect(isFixed[c], effects); expected > effects[c.Address] && c.Deposed == "" {
+				effects[c.Address], grown = expected, true
 			}
 		}
 	}
-	return reliefs
+	return effects
 }
 
-func (c *change) relief(isFixed bool, upstream map[address.Instance]relief) relief {
-	anyEased := slices.ContainsFunc(c.CausedBy, func(cause address.Instance) bool { return upstream[cause] != untouched })
-	allEnded := !slices.ContainsFunc(c.CausedBy, func(cause address.Instance) bool { return upstream[cause] != ended })
-	onlyFollows := c.Verdict == string(report.KnockOn) && len(noiseRoots(c.Judged)) == 0
+func (c *change) expectedEffect(isFixed bool, others map[address.Instance]effect) effect {
+	causes := c.Dependencies()
+	anyReduced := slices.ContainsFunc(causes, func(cause address.Instance) bool { return others[cause] != unchanged })
+	allEnded := !slices.ContainsFunc(causes, func(cause address.Instance) bool { return others[cause] != ended })
 	switch {
-	case allEnded && (isFixed || (onlyFollows && anyEased)):
+	case allEnded && (isFixed || (c.onlyFollows() && anyReduced)):
 		return ended
-	case isFixed || anyEased:
-		return eased
+	case isFixed || anyReduced:
+		return reduced
 	default:
-		return untouched
+		return unchanged
 	}
-}
-
-// compare checks that the fixed changes and their knock-ons are gone, and that no other change appears or differs.
-func (s *session) compare(patched *evidence.Run, fixed []*change) outcome {
-	found := outcome{run: patched}
-	before, after, reliefs := changesOf(s.run), s.changesAfter(patched), s.reliefOf(fixed)
-	for _, c := range s.changes {
-		now, due := after[c.Key()], reliefs[c.Address]
-		isFixed := slices.Contains(fixed, c)
-		delete(after, c.Key())
-		switch {
-		case isFixed && now != nil && (len(c.CausedBy) == 0 || stillDiffers(now, c.noise)):
-			found.kept = append(found.kept, c)
-		case due == ended && now != nil:
-			found.lingering = append(found.lingering, c.Address)
-		case due == ended || s.isAsExpected(c, now, due):
-		default:
-			found.disturbed = append(found.disturbed, c.Address)
-			found.mayBeUnsteady = found.mayBeUnsteady || now != nil
-		}
-	}
-	// What is left are the outputs, which follow the resources, and the changes that are new.
-	for key, now := range after {
-		if then := before[key]; then == nil || !s.addsNothing(then, now) {
-			found.disturbed = append(found.disturbed, key.Address)
-			found.mayBeUnsteady = found.mayBeUnsteady || then != nil
-		}
-	}
-	slices.Sort(found.disturbed)
-	return found
-}
-
-// changesAfter leaves out what the mirror's path invents.
-func (s *session) changesAfter(patched *evidence.Run) map[evidence.Key]*evidence.Resource {
-	changes := changesOf(patched)
-	for key, resource := range changes {
-		onlyFollows := s.planner.invented[key.Address] && !s.planner.rooted[key]
-		if onlyFollows || s.planner.isInvented(resource) {
-			delete(changes, key)
-		}
-	}
-	return changes
 }
 
 // isGone reports whether the patch so far ends a change.
 func (s *session) isGone(c *change) bool { return s.remaining != nil && s.remaining[c.Key()] == nil }
 
-func stillDiffers(now *evidence.Resource, roots []evidence.Root) bool {
-	return slices.ContainsFunc(differencesOf(now), func(d value.Difference) bool {
-		return slices.ContainsFunc(roots, func(root evidence.Root) bool { return root.Path.Overlaps(d.Path) })
-	})
-}
-
-// isAsExpected checks a change that the patch need not end. Now is nil if it did.
-func (s *session) isAsExpected(c *change, now *evidence.Resource, due relief) bool {
-	isUnsteady := func(d value.Difference) bool { return slices.ContainsFunc(s.unsteady[c.Key()], d.Path.Within) }
-	apart := slices.DeleteFunc(plannedApart(c.Resource, now), isUnsteady)
-	if due == untouched {
-		return now != nil && now.Action == c.Action && len(apart) == 0
-	}
-	// What is its own doing must stay.
-	for _, root := range c.Roots {
-		isOwn := !isNoise(root.Verdict) && root.Verdict != string(report.KnockOn)
-		isAltered := slices.ContainsFunc(apart, func(d value.Difference) bool {
-			return d.Path.Overlaps(root.Path) && !d.Before.Contains(value.Unknown)
+// isAsExpected checks a change that the patch need not end. now is nil if it did.
+func (s *session) isAsExpected(c *change, now *evidence.Resource, expected effect) bool {
+	var altered []value.Difference
+	if now != nil && now.Detail != nil && c.Detail != nil {
+		altered = slices.DeleteFunc(value.Diff(c.Detail.Planned, now.Detail.Planned), func(d value.Difference) bool {
+			return slices.ContainsFunc(s.nondeterministic[c.Key()], d.Path.Within)
 		})
-		if isOwn && (now == nil || isAltered) {
-			return false
-		}
 	}
-	if now == nil {
-		return isNoise(c.Verdict) || c.Verdict == string(report.KnockOn)
+	switch {
+	case expected == unchanged:
+		return now != nil && now.Action == c.Action && len(altered) == 0
+	case c.losesOwnChange(now, altered):
+		return false
+	case now == nil:
+		return c.Verdict.Noise() || c.Verdict == diagnose.KnockOn
 	}
 	isMilder := c.Action == evidence.Replace && now.Action == evidence.Update
 	return (now.Action == c.Action || isMilder) && s.addsNothing(c.Resource, now)
+}
+
+// losesOwnChange reports whether an attribute that is neither noise nor a knock-on is no longer planned as it was.
+func (c *change) losesOwnChange(now *evidence.Resource, altered []value.Difference) bool {
+	return slices.ContainsFunc(c.Causing(), func(own diagnose.Difference) bool {
+		isAltered := slices.ContainsFunc(altered, func(d value.Difference) bool {
+			return d.Path.Overlaps(own.Path) && !d.Before.Contains(value.Unknown)
+		})
+		return !own.Verdict.Noise() && own.Verdict != diagnose.KnockOn && (now == nil || isAltered)
+	})
 }
 
 // addsNothing reports whether a change asks for nothing that it did not before, but where its value was unknown.
@@ -231,8 +212,9 @@ func (s *session) addsNothing(then, now *evidence.Resource) bool {
 	earlier := differencesOf(then)
 	return !slices.ContainsFunc(differencesOf(now), func(d value.Difference) bool {
 		wasAsked := slices.ContainsFunc(earlier, func(e value.Difference) bool {
-			return d.Path.Overlaps(e.Path) && (e.After.Contains(value.Unknown) || value.Equal(then.Detail.Planned.At(d.Path), d.After))
+			isSame := value.Equal(then.Detail.Planned.At(d.Path), d.After)
+			return d.Path.Overlaps(e.Path) && (e.After.Contains(value.Unknown) || isSame)
 		})
-		return !wasAsked && !slices.ContainsFunc(s.unsteady[then.Key()], d.Path.Overlaps)
+		return !wasAsked && !slices.ContainsFunc(s.nondeterministic[then.Key()], d.Path.Overlaps)
 	})
 }

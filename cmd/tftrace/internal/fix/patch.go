@@ -2,15 +2,19 @@ package fix
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix/edit"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix/uses"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
@@ -40,49 +44,30 @@ func (s secrecy) HoldsSecret(text string) bool { return s.scope().IsSecret(nil, 
 type patcher struct {
 	tree   *config.Tree
 	censor *edit.Censor
-	// here is the working directory, and top that of its repository, or else the same.
-	here, top string
-	// base is the folder at which the paths of a diff start. It lies above top only for a file that does.
+	// here is the working directory.
+	here string
+	// base is where the paths of a diff start: the top of the repository, or above it for a file that lies there.
 	base string
 	// reachesOut is set once a patch has a file outside the working directory.
 	reachesOut bool
 }
 
-func newPatcher(tree *config.Tree, censor *edit.Censor) *patcher {
-	here := physical(".")
-	top := here
-	for dir := here; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			top = dir
-			break
-		}
-	}
-	return &patcher{tree: tree, censor: censor, here: here, top: top, base: top}
+// newPatcher takes the user's working directory.
+func newPatcher(cwd string, tree *config.Tree, censor *edit.Censor) *patcher {
+	here := planner.RealPath(cwd)
+	return &patcher{tree: tree, censor: censor, here: here, base: cmp.Or(uses.RepositoryOf(here), here)}
 }
 
-// physical resolves links, since `git apply` patches nothing through one.
-func physical(path string) string {
-	path, _ = filepath.Abs(path)
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
-}
-
-func isWithin(path, dir string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
-}
-
-// aim chooses the paths for the whole patch, and returns the command that applies it from the working directory.
+// choosePaths sets where the paths of the whole patch start, and returns the command that applies it from the working
+// directory. They have no links, since `git apply` patches nothing through one.
 //
-// Git patches no file outside the folder that it runs in. It passes over one silently if the diff has git's own headers,
-// so such a patch gets plain ones: in the wrong folder it then fails as a whole.
-func (p *patcher) aim(edits []edit.Edit) (command string) {
+// Git patches no file outside the directory that it runs in. It skips one silently if the diff has git's own headers,
+// so such a patch gets plain ones: in the wrong directory it then fails as a whole.
+func (p *patcher) choosePaths(edits []edit.Edit) (command string) {
 	for file := range editsByFile(edits) {
-		path := physical(p.tree.Abs(file))
-		p.reachesOut = p.reachesOut || !isWithin(path, p.here)
-		for !isWithin(path, p.base) && p.base != filepath.Dir(p.base) {
+		path := planner.RealPath(p.tree.Abs(file))
+		p.reachesOut = p.reachesOut || !planner.IsWithin(path, p.here)
+		for !planner.IsWithin(path, p.base) && p.base != filepath.Dir(p.base) {
 			p.base = filepath.Dir(p.base)
 		}
 	}
@@ -110,7 +95,7 @@ func (p *patcher) diff(edits []edit.Edit) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		path, _ := filepath.Rel(p.base, physical(p.tree.Abs(file)))
+		path, _ := filepath.Rel(p.base, planner.RealPath(p.tree.Abs(file)))
 		old, patched := headerName("a/"+filepath.ToSlash(path)), headerName("b/"+filepath.ToSlash(path))
 		if !p.reachesOut {
 			fmt.Fprintf(&out, "diff --git %s %s\n", old, patched)
@@ -229,4 +214,14 @@ func writeHunk(out *strings.Builder, lines []string, start, growth int, changes 
 	length := len(lines) - start
 	fmt.Fprintf(out, "@@ -%d,%d +%d,%d @@\n%s", start+1, length, start+growth+1, length+added, &body)
 	return added
+}
+
+// mayShow reports whether no line of a range may hold a secret.
+func (p *patcher) mayShow(at hcl.Range) bool {
+	for line := at.Start.Line; line <= at.End.Line; line++ {
+		if p.censor.Hides(at.Filename, line, string(at.SliceBytes(p.tree.Content(at.Filename)))) {
+			return false
+		}
+	}
+	return true
 }

@@ -35,7 +35,7 @@ func patchOf(t *testing.T, patched string, files map[string]string) (string, err
 	}
 	run := &evidence.Run{Secrets: []string{"known to the plan"}}
 	tree := config.Open(".", run, nil)
-	patch, err := newPatcher(tree, edit.NewCensor(tree, run, secrecy{redact.New([]*evidence.Run{run}, true)})).diff(edits)
+	patch, err := newPatcher(".", tree, edit.NewCensor(tree, run, secrecy{redact.New([]*evidence.Run{run}, true)})).diff(edits)
 	_, hunks, _ := strings.Cut(patch, "+++ b/"+patched+"\n")
 	return hunks, err
 }
@@ -63,6 +63,13 @@ func TestContextStopsShortOfASecret(t *testing.T) {
 		`locals { b = { api_key = "the plan" } }`,
 		`locals { b = [{ name = "DB_PASSWORD", value = "the plan" }] }`,
 		`locals { b = sensitive("the plan") }`,
+		"locals { c = sensitive(local.b) }\nlocals { b = \"the plan\" }",
+		"output \"o\" {\n  value = local.b\n  sensitive = true\n}\nlocals { b = \"the plan\" }",
+		"output \"o\" {\n  sensitive = true\n  value = \"the plan\"\n}",
+		"output \"o\" {\n  value = true ? 1 : local.b\n  sensitive = true\n}\nlocals { b = \"the plan\" }",
+		"output \"o\" {\n  value = local.b[local.k]\n  sensitive = true\n}\n" +
+			"locals {\n k = \"x\"\n b = {\n x = 1\n y = \"the plan\"\n }\n}",
+		"output \"o\" {\n  value = var.given\n  sensitive = true\n}\nvariable \"given\" { default = \"the plan\" }",
 		"# postgres://app:the-plan@db.example.com/app",
 		"locals {\nb = <<EOT\n-----BEGIN PRIVATE KEY-----\nthe plan\nEOT\n}",
 		"provider \"p\" {\n  anything = \"the plan\"\n}",
@@ -75,6 +82,7 @@ func TestContextStopsShortOfASecret(t *testing.T) {
 		"module \"m\" {\n  source = \"./m\"\n  b = local.b\n}\nlocals { b = \"the plan\" }",
 	} {
 		files := map[string]string{"main.tf": above + "\n" + patched, "m/main.tf": `variable "b" { sensitive = true }`}
+		files["terraform.tfvars"] = "given = 1"
 		if got, err := patchOf(t, "main.tf", files); err != nil || strings.Contains(got, "plan") || !strings.Contains(got, "NEW") {
 			t.Errorf("below %s: got %v\n%s", above, err, got)
 		}

@@ -4,16 +4,35 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix/edit"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix/uses"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
+	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
 )
 
-// This file plans the attempts: all in one plan, and in smaller groups only where that fails.
+// This file plans the attempts: all in one plan, and in halves only where a plan does not show which is to blame.
 
-// unit holds changes that stand or fall together, because their attempts edit the same place.
-type unit []*change
+// maxPlans is the number of plans after which no more halves are tried.
+const maxPlans = 10
+
+const conflicts = "cannot suit every resource that the value feeds"
+
+// group holds changes that stand or fall together, because their attempts edit the same place.
+type group struct {
+	changes    []*change
+	reach      uses.Found
+	dependents []dependent
+}
+
+func changesIn(groups []*group) []*change {
+	var changes []*change
+	for _, g := range groups {
+		changes = append(changes, g.changes...)
+	}
+	return changes
+}
 
 // verify tries each change's attempts in turn, until one is accepted or none is left.
 func (s *session) verify(ctx context.Context) error {
@@ -27,26 +46,31 @@ func (s *session) verify(ctx context.Context) error {
 		if len(open) == 0 {
 			return nil
 		}
-		if err := s.try(ctx, unitsOf(open)); err != nil {
+		// After a rejection the next attempts join the others, so that they cost no plan of their own.
+		groups := groupsOf(open)
+		if s.rejectFarReaching(groups) || s.rejectConflicting(groups) {
+			continue
+		}
+		if err := s.try(ctx, groups); err != nil {
 			return err
 		}
 	}
 }
 
-func unitsOf(changes []*change) []unit {
-	var units []unit
+func groupsOf(changes []*change) []*group {
+	var groups []*group
 	for _, c := range changes {
-		var joined unit
-		units = slices.DeleteFunc(units, func(u unit) bool {
-			isJoined := slices.ContainsFunc(u, c.sharesPlaceWith)
+		var joined []*change
+		groups = slices.DeleteFunc(groups, func(g *group) bool {
+			isJoined := slices.ContainsFunc(g.changes, c.sharesPlaceWith)
 			if isJoined {
-				joined = append(joined, u...)
+				joined = append(joined, g.changes...)
 			}
 			return isJoined
 		})
-		units = append(units, append(joined, c))
+		groups = append(groups, &group{changes: append(joined, c)})
 	}
-	return units
+	return groups
 }
 
 func (c *change) sharesPlaceWith(other *change) bool {
@@ -57,99 +81,103 @@ func (c *change) sharesPlaceWith(other *change) bool {
 	return slices.ContainsFunc(ours.edits, func(e edit.Edit) bool { return slices.ContainsFunc(theirs.edits, e.Touches) })
 }
 
-// try accepts or rejects each of the units. What has been accepted is part of every later plan, so the last one verifies the whole patch.
-func (s *session) try(ctx context.Context, units []unit) error {
-	units = slices.DeleteFunc(units, s.rejectIfInConflict)
-	if len(units) == 0 {
-		return nil
+// rejectConflicting reports whether any group wanted another thing of a place than an accepted fix does.
+func (s *session) rejectConflicting(groups []*group) bool {
+	rejected := false
+	for _, g := range groups {
+		if _, err := assemble(slices.Concat(s.accepted, g.changes)); err != nil {
+			s.reject(g, conflicts, "")
+			rejected = true
+		}
 	}
-	tried := slices.Concat(units...)
-	found, err := s.trial(ctx, tried)
+	return rejected
+}
+
+// try accepts all the groups, or rejects at least one.
+// What has been accepted is part of every later plan, so the last clean one verifies the whole patch.
+func (s *session) try(ctx context.Context, groups []*group) error {
+	found, err := s.trial(ctx, groups)
 	if err != nil {
 		return err
 	}
-	if found.isClean() {
-		s.accepted = append(s.accepted, tried...)
-		s.remaining = s.changesAfter(found.run)
+	if len(found.faults) == 0 {
+		s.verified = append(s.verified, groups...)
+		s.accepted, s.remaining = changesIn(s.verified), found.changes
 		return nil
 	}
-	var failed, others []unit
-	for _, u := range units {
-		if slices.ContainsFunc(u, found.keeps) {
-			failed = append(failed, u)
-		} else {
-			others = append(others, u)
-		}
+	if s.rejectBlamed(groups, found.faults) {
+		return nil
 	}
-	switch {
-	case len(units) == 1:
-		s.reject(units[0], found.complaint(s))
-		for _, c := range units[0] {
-			c.hint = found.hint(s)
+	if s.plans >= maxPlans {
+		for _, c := range changesIn(groups) {
+			c.attempts = nil
+			c.addReason("%d plans did not show whether its edit or another %s", s.plans, found.faults[0].complaint)
+			c.hint = "Run `tftrace fix` again on fewer resources, with `-- -target=ADDRESS`."
 		}
 		return nil
-	case len(failed) == 0:
-		// Nothing tells which of them is to blame.
-		failed, others = units[len(units)/2:], units[:len(units)/2]
-	case found.disturbed == nil || len(others) == 0:
-		for _, u := range failed {
-			s.reject(u, found.whyKept(u))
-		}
-		return s.try(ctx, others)
 	}
-	if err := s.try(ctx, others); err != nil {
-		return err
+	// Those under no suspicion come first, as they are likely to pass.
+	suspected := func(g *group) bool {
+		return slices.ContainsFunc(found.faults, func(f fault) bool { return s.mayCause(g, f) })
 	}
-	return s.try(ctx, failed)
+	part := slices.DeleteFunc(slices.Clone(groups), suspected)
+	if len(part) == 0 || len(part) == len(groups) {
+		part = groups[:len(groups)/2]
+	}
+	return s.try(ctx, part)
 }
 
-func (s *session) rejectIfInConflict(u unit) bool {
-	_, err := assemble(slices.Concat(s.accepted, u))
-	if err != nil {
-		s.reject(u, "cannot suit every resource that the value feeds")
-	}
-	return err != nil
-}
-
-func (s *session) reject(u unit, complaint string) {
-	for _, c := range u {
+// reject takes the first attempt from each change of a group. The complaint ends a sentence about it.
+func (s *session) reject(g *group, complaint, hint string) {
+	for _, c := range g.changes {
 		if tried := c.attempts[0]; len(tried.edits) > 0 {
-			c.setBack("an edit at %s %s", places(tried.edits), complaint)
+			c.addReason("an edit at %s %s", places(tried.edits), complaint)
 		} else {
-			c.setBack("`ignore_changes` %s", complaint)
+			c.addReason("`ignore_changes` %s", complaint)
 		}
-		c.attempts = c.attempts[1:]
+		c.attempts, c.hint = c.attempts[1:], hint
 	}
 }
 
-// trial plans the accepted changes' fixes together with the attempts of these.
-func (s *session) trial(ctx context.Context, tried []*change) (outcome, error) {
-	fixed := slices.Concat(s.accepted, tried)
-	edits, err := assemble(fixed)
+// trial plans the accepted fixes together with the attempts of the groups.
+func (s *session) trial(ctx context.Context, groups []*group) (outcome, error) {
+	tried := changesIn(groups)
+	edits, err := assemble(slices.Concat(s.accepted, tried))
 	if err != nil {
-		return outcome{failure: err.Error()}, nil
+		return outcome{faults: []fault{{complaint: conflicts}}}, nil
 	}
+	s.plans++
 	s.Progress("Verifying the patch for " + text.Count(len(tried), "change"))
-	run, err := s.planner.planWith(ctx, s.tree, edits)
+	run, err := s.plan(ctx, edits)
 	if err != nil {
 		return outcome{}, err
 	}
-	if failure := failureOf(run, s.policy); failure != "" {
-		summary, _, _ := strings.Cut(failure, "\n")
-		return outcome{failure: summary}, nil
+	found := s.compare(run, groups)
+	if !found.mayBeNondeterministic || s.nondeterministic != nil {
+		return found, nil
 	}
-	found := s.compare(run, fixed)
-	if found.mayBeUnsteady && s.unsteady == nil {
-		s.Progress("Planning again without the patch, to see what differs by itself")
-		control, err := s.planner.planWith(ctx, s.tree, nil)
-		if err != nil {
-			return outcome{}, err
-		}
-		if failure := failureOf(control, s.policy); failure != "" {
-			return outcome{}, fmt.Errorf("a second plan of the same files failed, so nothing can be verified: %s", failure)
-		}
-		s.unsteady = unsteadyBetween(s.run, control)
-		found = s.compare(run, fixed)
+	s.Progress("Planning again without the patch, to see what differs by itself")
+	control, err := s.plan(ctx, nil)
+	if err != nil {
+		return outcome{}, err
 	}
-	return found, nil
+	if failure := planner.Failure(control); failure != nil {
+		return outcome{}, fmt.Errorf("a second plan of the same files failed, so nothing can be verified: %s",
+			s.policy.Error(failure.Error()))
+	}
+	s.nondeterministic = plannedOtherwise(s.run, control)
+	return s.compare(run, groups), nil
+}
+
+// plan plans the configuration with these merged edits, and no others.
+func (s *session) plan(ctx context.Context, edits []edit.Edit) (*evidence.Run, error) {
+	files := map[string][]byte{}
+	for file, own := range editsByFile(edits) {
+		files[file] = edit.Apply(s.tree.Content(file), own)
+	}
+	plan, err := s.planner.Plan(ctx, planner.Variant{Files: files})
+	if err != nil {
+		return nil, err
+	}
+	return plan.Run, nil
 }

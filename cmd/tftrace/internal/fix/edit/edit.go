@@ -24,6 +24,27 @@ type Edit struct {
 	// rank orders what is inserted at one offset, and adds names what it sets: two values for one name cannot both go in.
 	rank rank
 	adds string
+	// names are the arguments or object keys that it inserts, with a line end after each.
+	names string
+}
+
+// Names returns the arguments or object keys that the edit inserts.
+func (e Edit) Names() []string {
+	return strings.FieldsFunc(e.names, func(r rune) bool { return r == '\n' })
+}
+
+// setting notes on the insertions among the edits which names they set.
+func setting(edits []Edit, names ...string) []Edit {
+	for i := range edits {
+		if edits[i].rank == addsArgument {
+			edits[i].names = strings.Join(names, "\n") + "\n"
+		}
+	}
+	return edits
+}
+
+func (e Edit) hclRange() hcl.Range {
+	return hcl.Range{Filename: e.File, Start: hcl.Pos{Byte: e.Start}, End: hcl.Pos{Byte: e.End}}
 }
 
 type rank uint8

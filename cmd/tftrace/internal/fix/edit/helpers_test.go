@@ -10,9 +10,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tftrace/tftrace/internal/value"
-
 	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/value"
 )
 
 // files maps paths, which start at the root module, to their contents.

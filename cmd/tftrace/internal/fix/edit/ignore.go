@@ -7,9 +7,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/tftrace/tftrace/internal/value"
-
 	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/value"
 )
 
 // This file adds to a resource's ignore_changes.
@@ -23,21 +22,21 @@ func Declaration(r config.Resource) *hcl.Block {
 	return r.Block.Parts[0]
 }
 
-// Ignore returns the edits that add the paths to ignore_changes. None of them may lead into a set. Its error is an *Obstacle.
+// Ignore returns the edits that add the paths to ignore_changes. None of them may lead into a set. Its error is an *NotEditableError.
 func Ignore(r config.Resource, paths []value.Path) ([]Edit, error) {
 	if r.Downloaded() {
-		return nil, &Obstacle{isDownloaded, config.CallOf(r.Module)}
+		return nil, &NotEditableError{isDownloaded, config.CallOf(r.Module)}
 	}
 	if !r.Block.Exists() {
-		return nil, &Obstacle{Reason: isNotFound}
+		return nil, &NotEditableError{Reason: isNotFound}
 	}
 	var references []string
 	for _, path := range paths {
 		references = append(references, reference(path))
 	}
 	w := &rewriter{Tree: r.Tree}
-	if obstacle := w.ignore(r.Block, slices.Compact(slices.Sorted(slices.Values(references)))); obstacle != nil {
-		return nil, obstacle
+	if failure := w.ignore(r.Block, slices.Compact(slices.Sorted(slices.Values(references)))); failure != nil {
+		return nil, failure
 	}
 	return w.edits, nil
 }
@@ -54,7 +53,7 @@ func reference(path value.Path) string {
 	return text
 }
 
-func (w *rewriter) ignore(resource config.Block, references []string) *Obstacle {
+func (w *rewriter) ignore(resource config.Block, references []string) *NotEditableError {
 	list := "[" + strings.Join(references, ", ") + "]"
 	// Override files merge lifecycle blocks argument by argument.
 	lifecycle := config.Block{Scope: resource.Scope}
@@ -66,7 +65,7 @@ func (w *rewriter) ignore(resource config.Block, references []string) *Obstacle 
 	if ignored := lifecycle.Argument("ignore_changes"); ignored != nil {
 		tuple, isTuple := ignored.Expr.(*hclsyntax.TupleConsExpr)
 		if !isTuple {
-			return &Obstacle{"is under `ignore_changes = all` already", config.SourceAt(ignored.Range)}
+			return &NotEditableError{"is under `ignore_changes = all` already", config.SourceAt(ignored.Range)}
 		}
 		var last hcl.Range
 		if len(tuple.Exprs) > 0 {
@@ -78,9 +77,9 @@ func (w *rewriter) ignore(resource config.Block, references []string) *Obstacle 
 		in, body, _ := w.body(lifecycle)
 		return w.add(in.addArgument(lifecycle.Header(), body, "ignore_changes", list)...)
 	}
-	in, body, obstacle := w.body(resource)
-	if obstacle != nil {
-		return obstacle
+	in, body, failure := w.body(resource)
+	if failure != nil {
+		return failure
 	}
 	text := "lifecycle {\n" + indentStep + "ignore_changes = " + list + "\n}"
 	return w.add(in.addBlock(resource.Header(), body, "lifecycle", text)...)

@@ -56,8 +56,8 @@ func jsonLiteral(v value.Value, plain bool) string {
 	return escapeTemplate.Replace(string(text))
 }
 
-// respelled returns what takes the place of the literal that is written as old. A heredoc stays one where it can.
-func respelled(old string, to value.Value, indent string, plain bool) string {
+// replacementFor returns what takes the place of the literal that is written as old. A heredoc stays one where it can.
+func replacementFor(old string, to value.Value, indent string, plain bool) string {
 	if !strings.HasPrefix(old, "<<") || to.Kind != value.String {
 		return indented(literal(to), indent)
 	}

@@ -8,23 +8,22 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
-
-	"github.com/tftrace/tftrace/internal/config"
 )
 
 // This file finds the edits after which a resource's block asks for the values that its state has.
 
-// Obstacle says why a value cannot be edited.
-type Obstacle struct {
+// NotEditableError says why a value cannot be edited.
+type NotEditableError struct {
 	// Reason ends a sentence about the value: "is computed".
 	Reason string
-	// Source is where the trail ended, if the configuration is at hand.
+	// Source is where its references end, if the configuration could be read.
 	Source config.Source
 }
 
-func (o *Obstacle) Error() string { return "the value " + o.Reason }
+func (e *NotEditableError) Error() string { return "the value " + e.Reason }
 
 const (
 	isComputed     = "is computed"
@@ -32,9 +31,12 @@ const (
 	isDownloaded   = "is set within a downloaded module"
 	isNotFound     = "is in no file that could be read"
 	isProviders    = "is the provider's own, and no argument sets it"
-	isTypedNumber  = "passes through a variable whose type cannot hold the provider's spelling"
+	isTypedNumber  = "passes through a variable whose type cannot hold the provider's format"
 	isInJSON       = "is in a JSON file, where only a literal is replaced"
 	wouldBeDropped = "would have to be dropped, though the configuration asks for it"
+	isBlanked      = "is read back as false, 0 or empty, which may mean that the provider cannot read it"
+	isAnothers     = "would take the value of another block, and blocks only move whole"
+	mayDiffer      = "may differ in another workspace, var file, instance or caller"
 )
 
 // Style says how a document that jsonencode() writes is brought into line.
@@ -48,74 +50,86 @@ const (
 	Verbatim
 )
 
+// Options choose among the ways to write a value.
+type Options struct {
+	Style Style
+	// Inline, if set, keeps every edit within the resource's block: the new value takes the place of a reference.
+	// It reports whether that may be done to a reference, given its planned value.
+	Inline func(reference hcl.Expression, planned value.Value) bool
+}
+
 // rewriter gathers the edits for one resource. Its methods take the planned value, from, and the one to ask for, to.
 type rewriter struct {
 	*config.Tree
-	style Style
-	roots []value.Path
-	edits []Edit
+	Options
+	resource config.Block
+	// causing are the paths of the attributes that cause the change.
+	causing []value.Path
+	edits   []Edit
 }
 
-// Rewrite returns the edits after which the configuration asks for the prior value at each root. It drops no value but an empty one.
-// It needs the schema. Its error is an *Obstacle.
-func Rewrite(r config.Resource, detail *evidence.Detail, roots []value.Path, style Style) ([]Edit, error) {
+// Rewrite returns the edits after which the configuration asks for the prior value at each path.
+// It drops no value but an empty one. It needs the schema. Its error is a *NotEditableError.
+func Rewrite(r config.Resource, detail *evidence.Detail, paths []value.Path, options Options) ([]Edit, error) {
 	if !r.Block.Exists() {
-		return nil, &Obstacle{Reason: isNotFound}
+		return nil, &NotEditableError{Reason: isNotFound}
 	}
 	wanted := detail.Planned
-	for _, root := range roots {
-		wanted = wanted.Set(root, detail.Prior.At(root))
+	for _, path := range paths {
+		wanted = wanted.Set(path, detail.Prior.At(path))
 	}
-	w := &rewriter{Tree: r.Tree, style: style, roots: roots}
-	if obstacle := w.block(r.Block, nil, detail.Schema, detail.Planned, wanted); obstacle != nil {
-		return nil, obstacle
+	w := &rewriter{Tree: r.Tree, Options: options, resource: r.Block, causing: paths}
+	if failure := w.block(r.Block, nil, detail.Schema, detail.Planned, wanted); failure != nil {
+		return nil, failure
 	}
 	return w.edits, nil
 }
 
 func (w *rewriter) file(path string) file { return file{w.Files[path]} }
 
-func (w *rewriter) add(edits ...Edit) *Obstacle {
+func (w *rewriter) add(edits ...Edit) *NotEditableError {
 	w.edits = append(w.edits, edits...)
 	return nil
 }
 
-// isIncidental reports whether a difference within a root is none of the configuration's business:
+// isIncidental reports whether a difference within a causing attribute is none of the configuration's business:
 // in an element that changes, providers leave computed values open and mix null with zero.
 func (w *rewriter) isIncidental(path value.Path, from, to value.Value) bool {
-	isBelowRoot := slices.ContainsFunc(w.roots, func(root value.Path) bool { return len(path) > len(root) && path.Within(root) })
-	return isBelowRoot && (from.Kind == value.Unknown || (from.Zero() && to.Zero()))
+	isBelowCausing := slices.ContainsFunc(w.causing, func(outer value.Path) bool { return len(path) > len(outer) && path.Within(outer) })
+	return isBelowCausing && (from.Kind == value.Unknown || (from.Zero() && to.Zero()))
 }
 
-func (w *rewriter) block(b config.Block, path value.Path, schema *value.Schema, from, to value.Value) *Obstacle {
+func (w *rewriter) block(b config.Block, path value.Path, schema *value.Schema, from, to value.Value) *NotEditableError {
 	for _, name := range value.UnionKeys(from, to) {
 		at, planned, prior := path.Child(value.Step{Name: name}), from.Field(name), to.Field(name)
 		if value.Equal(planned, prior) || w.isIncidental(at, planned, prior) {
 			continue
 		}
-		var obstacle *Obstacle
+		var failure *NotEditableError
 		switch argument := b.Argument(name); {
+		case argument == nil && blanks(planned, prior) && len(b.Written(name)) == 0 && !prior.Unset():
+			failure = &NotEditableError{isBlanked, config.HeaderOf(b)}
 		case argument != nil:
-			obstacle = w.argument(b, argument, planned, prior)
+			failure = w.argument(b, argument, planned, prior)
 		case schema.NestedBlocks[name] != nil:
-			obstacle = w.blocks(b, at, schema.NestedBlocks[name].Block, planned, prior)
+			failure = w.blocks(b, at, schema.NestedBlocks[name].Block, planned, prior)
 		case len(b.Written(name)) > 0:
 			// The SDK lets one write some lists of objects as blocks.
-			obstacle = w.blocks(b, at, &value.Schema{}, planned, prior)
+			failure = w.blocks(b, at, &value.Schema{}, planned, prior)
 		case value.MemberOf(schema, name).ReadOnly() && len(path) > 0:
 		case value.MemberOf(schema, name).ReadOnly() || prior.Unset():
-			obstacle = &Obstacle{isProviders, config.HeaderOf(b)}
+			failure = &NotEditableError{isProviders, config.HeaderOf(b)}
 		default:
-			obstacle = w.setArgument(b, name, prior)
+			failure = w.setArgument(b, name, prior)
 		}
-		if obstacle != nil {
-			return obstacle
+		if failure != nil {
+			return failure
 		}
 	}
 	return nil
 }
 
-func (w *rewriter) argument(b config.Block, argument *hcl.Attribute, from, to value.Value) *Obstacle {
+func (w *rewriter) argument(b config.Block, argument *hcl.Attribute, from, to value.Value) *NotEditableError {
 	written := config.ScopedExpr{Expr: argument.Expr, Scope: b.Scope}
 	// Where an override file sets it, dropping the argument would bring back the one that it overrides.
 	isOwn := w.Follow(written).Expr == argument.Expr && len(b.Parts) == 1 && !b.Scope.Downloaded
@@ -123,17 +137,17 @@ func (w *rewriter) argument(b config.Block, argument *hcl.Attribute, from, to va
 	if to.Unset() && isEmpty(from) && isOwn && w.isWrittenOut(written) && !in.IsJSON() {
 		return w.add(in.removal(argument.Range))
 	}
-	return w.term(written, from, to)
+	return w.expr(written, from, to)
 }
 
 // body returns the syntax of a block to which something may be added. Its range has the braces.
-func (w *rewriter) body(b config.Block) (file, *hclsyntax.Body, *Obstacle) {
+func (w *rewriter) body(b config.Block) (file, *hclsyntax.Body, *NotEditableError) {
 	native, isNative := b.Parts[0].Body.(*hclsyntax.Body)
 	switch {
 	case b.Scope.Downloaded:
-		return file{}, nil, &Obstacle{isDownloaded, config.HeaderOf(b)}
+		return file{}, nil, &NotEditableError{isDownloaded, config.HeaderOf(b)}
 	case !isNative:
-		return file{}, nil, &Obstacle{isInJSON, config.HeaderOf(b)}
+		return file{}, nil, &NotEditableError{isInJSON, config.HeaderOf(b)}
 	}
 	in := w.file(b.Header().Filename)
 	if in.Content[native.SrcRange.Start.Byte] == '{' {
@@ -146,12 +160,12 @@ func (w *rewriter) body(b config.Block) (file, *hclsyntax.Body, *Obstacle) {
 	return in, &braced, nil
 }
 
-func (w *rewriter) setArgument(b config.Block, name string, to value.Value) *Obstacle {
-	in, body, obstacle := w.body(b)
-	if obstacle != nil {
-		return obstacle
+func (w *rewriter) setArgument(b config.Block, name string, to value.Value) *NotEditableError {
+	in, body, failure := w.body(b)
+	if failure != nil {
+		return failure
 	}
-	return w.add(in.addArgument(b.Header(), body, name, literal(to))...)
+	return w.add(setting(in.addArgument(b.Header(), body, name, literal(to)), name)...)
 }
 
 // isEmpty reports whether a value says nothing: it is null or empty, or holds only what is.
@@ -162,7 +176,7 @@ func isEmpty(v value.Value) bool {
 	return v.Empty() || v.Unset()
 }
 
-// isWrittenOut reports whether a term is a literal, or a constructor of nothing else.
+// isWrittenOut reports whether an expression is a literal, or a constructor of nothing else.
 func (w *rewriter) isWrittenOut(x config.ScopedExpr) bool {
 	if _, isCall := x.Expr.(*hclsyntax.FunctionCallExpr); isCall || x.Stop != config.NotStopped || x.Members != nil {
 		return false
@@ -177,23 +191,52 @@ func (w *rewriter) isWrittenOut(x config.ScopedExpr) bool {
 	return !members.Partial && !slices.ContainsFunc(members.Items, func(item config.ScopedExpr) bool { return !w.isWrittenOut(item) })
 }
 
-func (w *rewriter) obstacle(reason string, at config.ScopedExpr) *Obstacle {
-	return &Obstacle{reason, w.SourceOf(at)}
+func (w *rewriter) notEditable(reason string, at config.ScopedExpr) *NotEditableError {
+	return &NotEditableError{reason, w.SourceOf(at)}
 }
 
-func (w *rewriter) term(x config.ScopedExpr, from, to value.Value) *Obstacle {
+// expr makes an expression give another value.
+func (w *rewriter) expr(x config.ScopedExpr, from, to value.Value) *NotEditableError {
 	if value.Equal(from, to) {
 		return nil
 	}
+	mark := len(w.edits)
+	failure := w.atSource(x, from, to)
+	if failure == nil && blanks(from, to) {
+		return w.notEditable(isBlanked, w.Follow(x))
+	}
+	if failure != nil || w.Inline == nil || !w.isOwn(x.Expr.Range()) || x.Stop != config.NotStopped {
+		return failure
+	}
+	if !slices.ContainsFunc(w.edits[mark:], func(e Edit) bool { return !w.isOwn(e.hclRange()) }) {
+		return nil
+	}
+	w.edits = w.edits[:mark]
+	if !w.Inline(x.Expr, from) {
+		return w.notEditable(mayDiffer, x)
+	}
+	return w.overwrite(x, to)
+}
+
+// isOwn reports whether a range lies in the resource's own block.
+func (w *rewriter) isOwn(r hcl.Range) bool {
+	return slices.ContainsFunc(w.resource.Parts, func(part *hcl.Block) bool {
+		whole := config.Extent(part)
+		return r.Filename == whole.Filename && whole.Start.Byte <= r.Start.Byte && r.Start.Byte <= whole.End.Byte
+	})
+}
+
+// atSource follows an expression's references, and edits the value where it is written.
+func (w *rewriter) atSource(x config.ScopedExpr, from, to value.Value) *NotEditableError {
 	x = w.Follow(x)
 	document, isEncoded := config.Encoded(x)
 	switch {
 	case isEmpty(to) && !isEmpty(from):
-		return w.obstacle(wouldBeDropped, x)
+		return w.notEditable(wouldBeDropped, x)
 	case x.Stop == config.AtCommandLine:
-		return w.obstacle(isOutside, x)
+		return w.notEditable(isOutside, x)
 	case !canHold(x, to):
-		return w.obstacle(isTypedNumber, x)
+		return w.notEditable(isTypedNumber, x)
 	case x.InsertAt != nil && (x.Stop == config.AtNothing || x.Scope.Downloaded):
 		return w.fill(x, to)
 	case isEncoded:
@@ -216,29 +259,29 @@ func canHold(x config.ScopedExpr, v value.Value) bool {
 }
 
 // fill writes a value that the user left to a default.
-func (w *rewriter) fill(x config.ScopedExpr, to value.Value) *Obstacle {
+func (w *rewriter) fill(x config.ScopedExpr, to value.Value) *NotEditableError {
 	if x.InsertAt.Object == nil {
 		return w.setArgument(x.InsertAt.Call, x.InsertAt.Name, to)
 	}
 	return w.addMembers(*x.InsertAt.Object, []string{x.InsertAt.Name}, []value.Value{to})
 }
 
-func (w *rewriter) document(call, document config.ScopedExpr, from, to value.Value) *Obstacle {
+func (w *rewriter) document(call, document config.ScopedExpr, from, to value.Value) *NotEditableError {
 	planned, plannedIsJSON := from.Content()
 	prior, priorIsJSON := to.Content()
-	if w.style == ByField && plannedIsJSON && priorIsJSON && !value.Equal(planned, prior) {
-		return w.term(document, planned, prior)
+	if w.Style == ByField && plannedIsJSON && priorIsJSON && !value.Equal(planned, prior) {
+		return w.expr(document, planned, prior)
 	}
 	if !w.isWrittenOut(document) {
-		return w.obstacle(isComputed, call)
+		return w.notEditable(isComputed, call)
 	}
 	return w.overwrite(call, to)
 }
 
 // builtString rewrites the two kinds of computed string that are written out where they differ:
 // yamlencode() of a literal, and a quoted template that differs only in its last stretch of text.
-func (w *rewriter) builtString(x config.ScopedExpr, from, to value.Value) *Obstacle {
-	computed := w.obstacle(isComputed, x)
+func (w *rewriter) builtString(x config.ScopedExpr, from, to value.Value) *NotEditableError {
+	computed := w.notEditable(isComputed, x)
 	if x.Stop != config.NotStopped || x.Scope.Downloaded {
 		return computed
 	}
@@ -255,7 +298,7 @@ func (w *rewriter) builtString(x config.ScopedExpr, from, to value.Value) *Obsta
 		ending, _ := w.Text(x.Part(last))
 		head, endsSo := strings.CutSuffix(from.Text, ending)
 		// "${n}m" must not become "${n}0" because 1m is 10 of something: that holds for one n alone.
-		if rest, beginsSo := strings.CutPrefix(to.Text, head); endsSo && beginsSo && isRespelling(ending, rest) {
+		if rest, beginsSo := strings.CutPrefix(to.Text, head); endsSo && beginsSo && isNormalisation(ending, rest) {
 			text := literal(value.Str(rest))
 			return w.add(in.replacement(last.Range(), text[1:len(text)-1]))
 		}
@@ -263,34 +306,34 @@ func (w *rewriter) builtString(x config.ScopedExpr, from, to value.Value) *Obsta
 	return computed
 }
 
-// isRespelling reports whether two texts differ only in letter case, or in dots and blanks at their end.
-func isRespelling(a, b string) bool {
+// isNormalisation reports whether two texts differ only in letter case, or in dots and blanks at their end.
+func isNormalisation(a, b string) bool {
 	const endings = ". \r\n"
 	return strings.EqualFold(strings.TrimRight(a, endings), strings.TrimRight(b, endings))
 }
 
 // replace puts a value in place of one that is written out.
-func (w *rewriter) replace(x config.ScopedExpr, to value.Value) *Obstacle {
+func (w *rewriter) replace(x config.ScopedExpr, to value.Value) *NotEditableError {
 	if !w.isWrittenOut(x) {
-		return w.obstacle(isComputed, x)
+		return w.notEditable(isComputed, x)
 	}
 	return w.overwrite(x, to)
 }
 
-func (w *rewriter) overwrite(x config.ScopedExpr, to value.Value) *Obstacle {
+func (w *rewriter) overwrite(x config.ScopedExpr, to value.Value) *NotEditableError {
 	at := x.Expr.Range()
 	in := w.file(at.Filename)
 	_, isNative := x.Expr.(hclsyntax.Expression)
 	switch {
 	case x.Scope.Downloaded:
-		return w.obstacle(isDownloaded, x)
+		return w.notEditable(isDownloaded, x)
 	case in.IsJSON() && isNative:
-		return w.obstacle(isInJSON, x)
+		return w.notEditable(isInJSON, x)
 	case in.IsJSON():
 		return w.add(in.replacement(at, jsonLiteral(to, x.NoFunctions)))
 	case len(in.comments(at.Start.Byte, at.End.Byte)) > 0:
-		return w.obstacle("would lose its comments if it were written anew", x)
+		return w.notEditable("would lose its comments if it were written anew", x)
 	default:
-		return w.add(in.replacement(at, respelled(in.Text(at), to, in.indentAt(at.Start.Byte), x.NoFunctions)))
+		return w.add(in.replacement(at, replacementFor(in.Text(at), to, in.indentAt(at.Start.Byte), x.NoFunctions)))
 	}
 }

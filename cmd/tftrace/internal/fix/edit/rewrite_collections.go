@@ -7,14 +7,13 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/tftrace/tftrace/internal/value"
-
 	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/value"
 )
 
 // This file rewrites objects, lists and nested blocks, member by member.
 
-func (w *rewriter) object(x config.ScopedExpr, from, to value.Value) *Obstacle {
+func (w *rewriter) object(x config.ScopedExpr, from, to value.Value) *NotEditableError {
 	var names []string
 	var added []value.Value
 	for _, key := range value.UnionKeys(from, to) {
@@ -22,17 +21,17 @@ func (w *rewriter) object(x config.ScopedExpr, from, to value.Value) *Obstacle {
 		if value.Equal(planned, prior) || planned.Kind == value.Unknown {
 			continue
 		}
-		var obstacle *Obstacle
+		var failure *NotEditableError
 		switch member := w.Member(x, key); {
 		case planned.Kind == value.Missing || member.Stop == config.AtNothing:
 			names, added = append(names, key), append(added, prior)
 		case prior.Kind == value.Missing && isEmpty(planned):
-			obstacle = w.dropMember(x, member)
+			failure = w.dropMember(x, member)
 		default:
-			obstacle = w.term(member, planned, prior)
+			failure = w.expr(member, planned, prior)
 		}
-		if obstacle != nil {
-			return obstacle
+		if failure != nil {
+			return failure
 		}
 	}
 	if len(names) == 0 {
@@ -41,24 +40,24 @@ func (w *rewriter) object(x config.ScopedExpr, from, to value.Value) *Obstacle {
 	return w.addMembers(x, names, added)
 }
 
-// editable returns the file of a term to which members may be added.
-func (w *rewriter) editable(x config.ScopedExpr) (file, *Obstacle) {
+// editable returns the file of an expression to which members may be added.
+func (w *rewriter) editable(x config.ScopedExpr) (file, *NotEditableError) {
 	in := w.file(x.Expr.Range().Filename)
 	switch {
 	case x.Scope.Downloaded:
-		return file{}, w.obstacle(isDownloaded, x)
+		return file{}, w.notEditable(isDownloaded, x)
 	case x.Stop == config.AtCommandLine:
-		return file{}, w.obstacle(isOutside, x)
+		return file{}, w.notEditable(isOutside, x)
 	case x.Stop != config.NotStopped || x.Members != nil:
-		return file{}, w.obstacle(isComputed, x)
+		return file{}, w.notEditable(isComputed, x)
 	case in.IsJSON():
-		return file{}, w.obstacle(isInJSON, x)
+		return file{}, w.notEditable(isInJSON, x)
 	default:
 		return in, nil
 	}
 }
 
-// constructors returns the objects that are written out for a term: itself, or the arguments of merge(), the last first.
+// constructors returns the objects that are written out for an expression: itself, or the arguments of merge(), the last first.
 func (w *rewriter) constructors(x config.ScopedExpr) []config.ScopedExpr {
 	x = w.Follow(x)
 	if _, isObject := x.Expr.(*hclsyntax.ObjectConsExpr); isObject && x.Stop == config.NotStopped && x.Members == nil && !x.Scope.Downloaded {
@@ -76,17 +75,17 @@ func (w *rewriter) constructors(x config.ScopedExpr) []config.ScopedExpr {
 	return found
 }
 
-func (w *rewriter) addMembers(x config.ScopedExpr, names []string, values []value.Value) *Obstacle {
+func (w *rewriter) addMembers(x config.ScopedExpr, names []string, values []value.Value) *NotEditableError {
 	if written := w.constructors(x); len(written) > 0 {
 		x = written[0]
 	}
-	in, obstacle := w.editable(x)
-	if obstacle != nil {
-		return obstacle
+	in, failure := w.editable(x)
+	if failure != nil {
+		return failure
 	}
 	object, isObject := x.Expr.(*hclsyntax.ObjectConsExpr)
 	if !isObject {
-		return w.obstacle(isComputed, x)
+		return w.notEditable(isComputed, x)
 	}
 	var last hcl.Range
 	var items []string
@@ -104,19 +103,19 @@ func (w *rewriter) addMembers(x config.ScopedExpr, names []string, values []valu
 		}
 		items = append(items, item)
 	}
-	return w.add(in.addItems(object.Range(), last, items, false)...)
+	return w.add(setting(in.addItems(object.Range(), last, items, false), names...)...)
 }
 
-func (w *rewriter) dropMember(x, member config.ScopedExpr) *Obstacle {
+func (w *rewriter) dropMember(x, member config.ScopedExpr) *NotEditableError {
 	for _, written := range w.constructors(x) {
-		in, obstacle := w.editable(written)
+		in, failure := w.editable(written)
 		for _, item := range written.Expr.(*hclsyntax.ObjectConsExpr).Items {
-			if obstacle == nil && item.ValueExpr == member.Expr && w.isWrittenOut(member) {
+			if failure == nil && item.ValueExpr == member.Expr && w.isWrittenOut(member) {
 				return w.add(in.removal(hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())))
 			}
 		}
 	}
-	return w.obstacle(isComputed, w.Follow(member))
+	return w.notEditable(isComputed, w.Follow(member))
 }
 
 // alignment says what becomes of the elements of a planned list.
@@ -130,12 +129,12 @@ type alignment struct {
 // align pairs equal elements first, and then each that is left with the one most like it.
 func align(from, to value.Value) alignment {
 	pairs := value.Pair(from.Items, to.Items)
-	pairs.ByScore(func(i, j int) int { return resemblance(from.Items[i], to.Items[j], i == j) })
+	pairs.ByScore(func(i, j int) int { return similarity(from.Items[i], to.Items[j], i == j) })
 	return alignment{partners: pairs.Partners, added: pairs.Free()}
 }
 
-// resemblance is positive. It grows with the scalars that two values share, but for letter case and what surrounds them.
-func resemblance(a, b value.Value, samePlace bool) int {
+// similarity is positive. It grows with the scalars that two values share, but for letter case and what surrounds them.
+func similarity(a, b value.Value, samePlace bool) int {
 	score := 1
 	if samePlace {
 		score++
@@ -208,16 +207,19 @@ func (f file) editTo(content []byte) Edit {
 	return edit
 }
 
-func (w *rewriter) list(x config.ScopedExpr, from, to value.Value) *Obstacle {
+func (w *rewriter) list(x config.ScopedExpr, from, to value.Value) *NotEditableError {
 	elements := w.CollectionOf(x)
 	if elements != nil && elements.IsObject && len(from.Items) == 1 && len(to.Items) == 1 {
 		// JSON writes a lone nested block without the list around it.
-		return w.term(x, from.Items[0], to.Items[0])
+		return w.expr(x, from.Items[0], to.Items[0])
 	}
 	if elements == nil || elements.IsObject {
-		return w.obstacle(isComputed, x)
+		return w.notEditable(isComputed, x)
 	}
 	aligned, mark := align(from, to), len(w.edits)
+	if aligned.tradesValues(from, to) {
+		return w.notEditable(isAnothers, x)
+	}
 	var dropped []hcl.Range
 	for i, partner := range aligned.partners {
 		if partner >= 0 && value.Equal(from.Items[i], to.Items[partner]) {
@@ -226,14 +228,14 @@ func (w *rewriter) list(x config.ScopedExpr, from, to value.Value) *Obstacle {
 		written := config.Pick(len(elements.Items), from, i, func(j int, sent value.Value) int { return w.Agreement(elements.Items[j], sent) })
 		switch {
 		case written < 0:
-			return w.obstacle(isComputed, x)
+			return w.notEditable(isComputed, x)
 		case partner < 0 && !isEmpty(from.Items[i]):
-			return w.obstacle(wouldBeDropped, x)
+			return w.notEditable(wouldBeDropped, x)
 		case partner < 0:
 			dropped = append(dropped, elements.Items[written].Expr.Range())
 		default:
-			if obstacle := w.term(elements.Items[written], from.Items[i], to.Items[partner]); obstacle != nil {
-				return obstacle
+			if failure := w.expr(elements.Items[written], from.Items[i], to.Items[partner]); failure != nil {
+				return failure
 			}
 		}
 	}
@@ -248,12 +250,12 @@ func (w *rewriter) list(x config.ScopedExpr, from, to value.Value) *Obstacle {
 }
 
 // reshape changes the order or the number of a tuple's elements.
-func (w *rewriter) reshape(x config.ScopedExpr, to value.Value, order []int, dropped []hcl.Range, added []value.Value, mark int) *Obstacle {
-	in, obstacle := w.editable(x)
+func (w *rewriter) reshape(x config.ScopedExpr, to value.Value, order []int, dropped []hcl.Range, added []value.Value, mark int) *NotEditableError {
+	in, failure := w.editable(x)
 	tuple, isTuple := x.Expr.(*hclsyntax.TupleConsExpr)
 	// What is added goes at the end, which will not do where the list has it elsewhere.
 	isAppended := to.Form == value.Set || slices.EqualFunc(added, to.Items[len(to.Items)-len(added):], value.Equal)
-	if obstacle != nil || !isTuple || !isAppended || (order != nil && len(added) > 0) {
+	if failure != nil || !isTuple || !isAppended || (order != nil && len(added) > 0) {
 		w.edits = w.edits[:mark]
 		return w.replace(x, to)
 	}
@@ -263,7 +265,7 @@ func (w *rewriter) reshape(x config.ScopedExpr, to value.Value, order []int, dro
 	}
 	if order != nil {
 		if len(order) != len(items) {
-			return w.obstacle(isComputed, x)
+			return w.notEditable(isComputed, x)
 		}
 		w.reorder(in, items, order, true, mark)
 	}
@@ -285,15 +287,18 @@ func (w *rewriter) reshape(x config.ScopedExpr, to value.Value, order []int, dro
 }
 
 // blocks rewrites the nested blocks of the type that the path ends in.
-func (w *rewriter) blocks(outer config.Block, path value.Path, schema *value.Schema, planned, prior value.Value) *Obstacle {
+func (w *rewriter) blocks(outer config.Block, path value.Path, schema *value.Schema, planned, prior value.Value) *NotEditableError {
 	name := path[len(path)-1].Name
 	from, to := blocksOf(planned), blocksOf(prior)
 	instances, isKnown := w.Nested(outer, name)
-	computed := &Obstacle{isComputed, w.SourceInBlock(outer, value.Attr(name), config.Comparison{Written: planned, Prior: prior})}
+	computed := &NotEditableError{isComputed, w.SourceInBlock(outer, value.Attr(name), config.Comparison{Written: planned, Prior: prior})}
 	if !isKnown {
 		return computed
 	}
 	aligned, mark := align(from, to), len(w.edits)
+	if aligned.tradesValues(from, to) {
+		return &NotEditableError{isAnothers, computed.Source}
+	}
 	for i, partner := range aligned.partners {
 		if partner >= 0 && value.Equal(from.Items[i], to.Items[partner]) {
 			continue
@@ -303,15 +308,15 @@ func (w *rewriter) blocks(outer config.Block, path value.Path, schema *value.Sch
 		if planned.Kind == value.List {
 			at = path.Child(planned.Steps(path)(i))
 		}
-		obstacle := computed
+		failure := computed
 		switch {
 		case written >= 0 && partner < 0:
-			obstacle = w.dropBlock(instances[written])
+			failure = w.dropBlock(instances[written])
 		case written >= 0:
-			obstacle = w.block(instances[written], at, schema, from.Items[i], to.Items[partner])
+			failure = w.block(instances[written], at, schema, from.Items[i], to.Items[partner])
 		}
-		if obstacle != nil {
-			return obstacle
+		if failure != nil {
+			return failure
 		}
 	}
 	order := aligned.order()
@@ -321,9 +326,9 @@ func (w *rewriter) blocks(outer config.Block, path value.Path, schema *value.Sch
 	if order == nil && len(aligned.added) == 0 {
 		return nil
 	}
-	in, body, obstacle := w.body(outer)
-	if obstacle != nil {
-		return obstacle
+	in, body, failure := w.body(outer)
+	if failure != nil {
+		return failure
 	}
 	if order != nil {
 		isDynamic := slices.ContainsFunc(outer.Written(name), func(b *hclsyntax.Block) bool { return b.Type != name })
@@ -347,15 +352,15 @@ func (w *rewriter) blocks(outer config.Block, path value.Path, schema *value.Sch
 }
 
 // dropBlock removes a block that sets nothing.
-func (w *rewriter) dropBlock(b config.Block) *Obstacle {
-	in, body, obstacle := w.body(b)
+func (w *rewriter) dropBlock(b config.Block) *NotEditableError {
+	in, body, failure := w.body(b)
 	switch {
-	case obstacle != nil:
-		return obstacle
+	case failure != nil:
+		return failure
 	case b.Parts[0].Type == "content":
-		return &Obstacle{isComputed, config.HeaderOf(b)}
+		return &NotEditableError{isComputed, config.HeaderOf(b)}
 	case !w.setsNothing(body, b.Scope):
-		return &Obstacle{wouldBeDropped, config.HeaderOf(b)}
+		return &NotEditableError{wouldBeDropped, config.HeaderOf(b)}
 	default:
 		return w.add(in.removal(hcl.RangeBetween(b.Header(), body.SrcRange)))
 	}

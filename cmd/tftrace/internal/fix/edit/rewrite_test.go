@@ -11,10 +11,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
-
-	"github.com/tftrace/tftrace/internal/config"
 )
 
 var sampleSchema = func() *value.Schema {
@@ -86,15 +85,15 @@ func rewriting(t *testing.T, instance, planned, prior string, style Style) func(
 	detail := &evidence.Detail{Schema: sampleSchema}
 	detail.Planned = value.Annotate(sampleSchema, stateOf(t, planned))
 	detail.Prior = value.Annotate(sampleSchema, stateOf(t, prior))
-	var roots []value.Path
+	var causing []value.Path
 	for _, d := range value.Diff(detail.Prior, detail.Planned) {
-		roots = append(roots, d.Path)
+		causing = append(causing, d.Path)
 	}
 	if instance == "" {
 		instance = "t.r"
 	}
 	return func(tree *config.Tree) ([]Edit, error) {
-		return Rewrite(tree.Resource(address.Instance(instance)), detail, roots, style)
+		return Rewrite(tree.Resource(address.Instance(instance)), detail, causing, Options{Style: style})
 	}
 }
 
@@ -161,7 +160,7 @@ func TestAHeredocStaysOne(t *testing.T) {
 		expectEdits(t, rewriting(t, "", `{"ttl": "ready\n"}`, `{"ttl": "ready"}`, ByField))
 }
 
-func TestObstacles(t *testing.T) {
+func TestValuesThatAreNotEditable(t *testing.T) {
 	const hours, seconds = `{"ttl": "1h"}`, `{"ttl": "3600"}`
 	for _, test := range []struct {
 		reason string
@@ -176,12 +175,23 @@ func TestObstacles(t *testing.T) {
 		{wouldBeDropped, resourceWith("  items = [\"a\", \"b\"] # HERE\n"), "", `{"items": ["a", "b"]}`, `{"items": ["a"]}`},
 		{wouldBeDropped, resourceWith("  rule { port = 1 } # HERE\n"), "", `{"rule": [{"port": 1}]}`, `{"rule": []}`},
 		{wouldBeDropped, resourceWith("  ttl = jsonencode({ a = 1 }) # HERE\n"), "", `{"ttl": "{\"a\":1}"}`, `{"ttl": "{}"}`},
+		{isBlanked, resourceWith("  ttl = true # HERE\n"), "", `{"ttl": "true"}`, `{"ttl": "false"}`},
+		{isBlanked, resourceWith("  rule { port = 22 } # HERE\n"), "", `{"rule": [{"port": 22}]}`, `{"rule": [{"port": 0}]}`},
+		{isBlanked, resourceWith("  ttl = jsonencode({ a = true }) # HERE\n"), "",
+			`{"ttl": "{\"a\":true}"}`, `{"ttl": "{\"a\":false}"}`},
+		{isBlanked, files{"main.tf": `resource "t" "r" {} # HERE`}, "", `{"ttl": "30"}`, `{"ttl": "0"}`},
+		{isAnothers, resourceWith("  rule { # HERE\n ttl = \"b\"\n port = 2\n}\nrule {\n ttl = \"a\"\n port = 1\n}\n"), "",
+			`{"rule": [{"ttl": "b", "port": 2}, {"ttl": "a", "port": 1}]}`,
+			`{"rule": [{"ttl": "a", "port": 2}, {"ttl": "b", "port": 1}]}`},
+		{isAnothers, resourceWith("  ttl = jsonencode([{ a = \"x\", b = 1 }, { a = \"y\", b = 2 }]) # HERE\n"), "",
+			`{"ttl": "[{\"a\":\"x\",\"b\":1},{\"a\":\"y\",\"b\":2}]"}`,
+			`{"ttl": "[{\"a\":\"y\",\"b\":1},{\"a\":\"x\",\"b\":2}]"}`},
 		{isProviders, files{"main.tf": `resource "t" "r" {} # HERE`}, "", `{"revision": "1"}`, `{"revision": "2"}`},
 		{isDownloaded, downloaded("module \"m\" { # HERE\n source = \"example.com/acme/m/t\"\n}\n", `resource "t" "r" { ttl = "1h" }`),
 			"module.m.t.r", hours, seconds},
 	} {
 		_, err := rewriting(t, test.address, test.planned, test.prior, ByField)(config.Open(test.write(t), &evidence.Run{}, nil))
-		if obstacle, _ := errors.AsType[*Obstacle](err); obstacle == nil || *obstacle != (Obstacle{test.reason, test.marked()}) {
+		if failure, _ := errors.AsType[*NotEditableError](err); failure == nil || *failure != (NotEditableError{test.reason, test.marked()}) {
 			t.Errorf("%v: got %#v, want that it %s", test.files, err, test.reason)
 		}
 	}

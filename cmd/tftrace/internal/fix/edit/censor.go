@@ -12,10 +12,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
-
-	"github.com/tftrace/tftrace/internal/config"
 )
 
 // This file finds the lines of a configuration that no patch may show. A plan knows most secrets by their values,
@@ -35,7 +34,7 @@ type Secrecy interface {
 type Censor struct {
 	*config.Tree
 	secrecy Secrecy
-	// secret holds ranges by file. followed keeps a term from being followed twice.
+	// secret holds ranges by file. followed keeps an expression from being followed twice.
 	secret   map[string][]hcl.Range
 	followed map[placed]bool
 	scanned  map[string]bool
@@ -47,6 +46,7 @@ type Censor struct {
 type placed struct {
 	expr  hcl.Expression
 	scope *config.Scope
+	stop  config.StopReason
 }
 
 // confidential are the blocks of which no line is shown.
@@ -81,6 +81,9 @@ func (c *Censor) hideInModule(in *config.Instance) {
 		if variable, isVariable := strings.CutPrefix(name, "var."); isVariable {
 			c.hideVariable(in, variable)
 		}
+		if strings.HasPrefix(name, "output.") {
+			c.hideOutput(in.Block(name))
+		}
 		// A module without resources may take a secret too.
 		if call, isCall := strings.CutPrefix(name, "module."); isCall {
 			c.Child(in, call, cty.NilVal)
@@ -89,6 +92,7 @@ func (c *Censor) hideInModule(in *config.Instance) {
 	for _, name := range c.ModuleFiles(in.Dir) {
 		if read := c.Files[path.Join(in.Dir, name)]; read != nil {
 			c.hideArguments(read.Body, in.Top, nil, c.secrecy.IsSecretName)
+			c.hideSensitiveCalls(read.Body, in.Top)
 		}
 	}
 	for _, child := range slices.Collect(maps.Values(in.Children)) {
@@ -96,11 +100,37 @@ func (c *Censor) hideInModule(in *config.Instance) {
 	}
 }
 
+// isSecret reports whether a variable or an output is marked as secret, or named so.
+func (c *Censor) isSecret(declared config.Block) bool {
+	return config.MayBeTrue(declared.Argument("sensitive")) || config.MayBeTrue(declared.Argument("ephemeral")) ||
+		c.secrecy.IsSecretName(declared.Parts[0].Labels[0])
+}
+
+func (c *Censor) hideOutput(declared config.Block) {
+	if written, isWritten := declared.Expr("value"); isWritten && c.isSecret(declared) {
+		c.hideReferenced(written)
+	}
+}
+
+// hideSensitiveCalls hides what each call of sensitive() is given.
+func (c *Censor) hideSensitiveCalls(body hcl.Body, within *config.Scope) {
+	native, isNative := body.(*hclsyntax.Body)
+	if !isNative {
+		return
+	}
+	// The visitor reports nothing.
+	_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
+		if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall && call.Name == "sensitive" {
+			c.hideReferenced(config.ScopedExpr{Expr: call, Scope: within})
+		}
+		return nil
+	})
+}
+
 // hideVariable hides every value that a secret variable is given, the overridden ones too.
 func (c *Censor) hideVariable(in *config.Instance, name string) {
 	declared := in.Block("var." + name)
-	isMarked := config.MayBeTrue(declared.Argument("sensitive")) || config.MayBeTrue(declared.Argument("ephemeral"))
-	if !isMarked && !c.secrecy.IsSecretName(name) {
+	if !c.isSecret(declared) {
 		return
 	}
 	c.variables[name] = true
@@ -124,7 +154,7 @@ func (c *Censor) hideVariable(in *config.Instance, name string) {
 	}
 }
 
-// hideArguments hides the trail of each argument in a body, at any depth, that its name or the schema says is secret.
+// hideArguments hides what stands behind each argument in a body, at any depth, that its name or the schema says is secret.
 func (c *Censor) hideArguments(body hcl.Body, within *config.Scope, schema *value.Schema, isSecret func(string) bool) {
 	if schema == nil {
 		schema = &value.Schema{}
@@ -156,15 +186,21 @@ func (c *Censor) hideArguments(body hcl.Body, within *config.Scope, schema *valu
 	}
 }
 
-// hideReferenced hides the expression that a term stands for, and all that it draws on.
+// hideReferenced hides the expression that an expression stands for, and all that it draws on.
 func (c *Censor) hideReferenced(x config.ScopedExpr) {
-	x = c.Follow(x)
-	key := placed{x.Expr, x.Scope}
+	key := placed{x.Expr, x.Scope, x.Stop}
 	if c.followed[key] || x.Stop == config.AtNothing || x.Stop == config.AtKey || !c.Enter() {
 		return
 	}
 	defer c.Leave()
 	c.followed[key] = true
+	for _, other := range c.alternatives(x) {
+		c.hideReferenced(other)
+	}
+	if next, moved := c.Step(x); moved {
+		c.hideReferenced(next)
+		return
+	}
 	if showsNothing(x.Expr) {
 		return
 	}
@@ -172,6 +208,58 @@ func (c *Censor) hideReferenced(x config.ScopedExpr) {
 	for _, traversal := range x.Expr.Variables() {
 		c.hideReferenced(x.Part(&hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: traversal.SourceRange()}))
 	}
+}
+
+// alternatives returns what an expression may stand for in another plan: either branch of a condition,
+// each fallback, and a variable's overridden values.
+func (c *Censor) alternatives(x config.ScopedExpr) []config.ScopedExpr {
+	var written []hclsyntax.Expression
+	switch expr := x.Expr.(type) {
+	case *hclsyntax.ConditionalExpr:
+		written = []hclsyntax.Expression{expr.TrueResult, expr.FalseResult}
+	case *hclsyntax.IndexExpr:
+		// The key may be another, as in local.licences[var.env].
+		written = []hclsyntax.Expression{expr.Collection}
+	case *hclsyntax.FunctionCallExpr:
+		if expr.Name == "try" || expr.Name == "coalesce" || expr.Name == "lookup" {
+			written = expr.Args
+		}
+	case *hclsyntax.ScopeTraversalExpr:
+		if expr.Traversal.RootName() == "var" {
+			return c.valuesOf(x.Scope.Instance, expr.Traversal[1:])
+		}
+	}
+	var parts []config.ScopedExpr
+	for _, part := range written {
+		parts = append(parts, x.Part(part))
+	}
+	return parts
+}
+
+// valuesOf returns a variable's default and what var files give it. The steps begin with its name.
+func (c *Censor) valuesOf(in *config.Instance, steps hcl.Traversal) []config.ScopedExpr {
+	var values []config.ScopedExpr
+	for i, step := range steps {
+		attribute, isAttribute := step.(hcl.TraverseAttr)
+		if !isAttribute {
+			break
+		}
+		if i > 0 {
+			for j := range values {
+				values[j] = c.Member(values[j], attribute.Name)
+			}
+			continue
+		}
+		if fallback, hasDefault := in.Block("var." + attribute.Name).Expr("default"); hasDefault {
+			values = append(values, fallback)
+		}
+		for _, source := range c.RootAssignments() {
+			if assigned := source.InFile[attribute.Name]; assigned != nil && in == c.Root {
+				values = append(values, config.ScopedExpr{Expr: assigned.Expr, Scope: in.Top})
+			}
+		}
+	}
+	return values
 }
 
 // showsNothing reports whether an expression is a mere reference, a bool or null.
@@ -190,7 +278,7 @@ func (c *Censor) Hides(file string, line int, text string) bool {
 		c.scan(c.Files[file])
 	}
 	covers := func(r hcl.Range) bool { return r.Start.Line <= line && line <= r.End.Line }
-	// Once the budget is spent, some trail may not have been followed.
+	// Once the budget is spent, some reference may not have been followed.
 	return c.Exhausted() || slices.ContainsFunc(c.secret[file], covers) || c.secrecy.HoldsSecret(text)
 }
 
