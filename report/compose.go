@@ -1,10 +1,8 @@
 package report
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
@@ -16,7 +14,7 @@ import (
 
 // composeReport classifies each change of the runs. It fails for a provider that is not in them.
 func composeReport(runs []*evidence.Run, options Options) (*document.Report, error) {
-	if err := checkProvider(runs, options.Provider); err != nil {
+	if err := evidence.CheckProvider(runs, options.Provider); err != nil {
 		return nil, err
 	}
 	return reportOf(runs, options, newPolicy(runs, options)), nil
@@ -62,25 +60,6 @@ func reportOf(runs []*evidence.Run, options Options, policy *redact.Policy) *doc
 		}
 	}
 	return report
-}
-
-// checkProvider keeps a mistyped name from passing for a clean plan.
-func checkProvider(runs []*evidence.Run, name string) error {
-	var present []string
-	for _, run := range runs {
-		for source := range run.Providers {
-			if source.Named(name) {
-				return nil
-			}
-			present = append(present, source.Short())
-		}
-	}
-	if name == "" {
-		return nil
-	}
-	slices.Sort(present)
-	return fmt.Errorf("the plan has no provider %q; its providers are: %s",
-		name, strings.Join(slices.Compact(present), ", "))
 }
 
 func addRun(report *document.Report, run *evidence.Run, policy *redact.Policy) {
