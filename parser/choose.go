@@ -32,10 +32,11 @@ func choose(scanner *tracelog.Scanner) ([]plan, error) {
 	var refusal error
 	var unread []string
 	for _, unit := range slices.Sorted(maps.Keys(scanner.Units)) {
-		for _, runs := range byState(mergeLogs(scanner.Units[unit]), scanner.Probed) {
+		for _, runs := range groupByState(mergeLogs(scanner.Units[unit]), scanner.VersionChecked) {
 			chosen, err := plansToReport(runs)
 			if len(chosen) > maxPlans {
-				return nil, fmt.Errorf("the input has more than the limit of %d separate plans: give fewer at once", maxPlans)
+				return nil, fmt.Errorf("the input has more than the limit of %d separate plans: give fewer at once",
+					maxPlans)
 			}
 			plans = append(plans, chosen...)
 			if err != nil {
@@ -77,14 +78,16 @@ func countChanges(plans []plan) (count int) {
 	return count
 }
 
-// byState parts the units that Terragrunt ran one after another into one unlabelled log. Their states tell them apart.
-func byState(runs []*merged, probed bool) [][]*merged {
+// groupByState splits by state lineage the units that Terragrunt ran one after another into one unlabelled log.
+func groupByState(runs []*merged, probed bool) [][]*merged {
 	var groups [][]*merged
 	for _, run := range runs {
 		if !probed || run.Unit != "" || run.State.Lineage == "" {
 			return [][]*merged{runs}
 		}
-		at := slices.IndexFunc(groups, func(group []*merged) bool { return group[0].State.Lineage == run.State.Lineage })
+		at := slices.IndexFunc(groups, func(group []*merged) bool {
+			return group[0].State.Lineage == run.State.Lineage
+		})
 		if at < 0 {
 			groups = append(groups, []*merged{run})
 		} else {

@@ -15,16 +15,16 @@ import (
 
 // This file tests whether two sources are of one plan. What follows from an answer is decided in merge.go.
 
-// otherActions names one change that the run and the list do not share, or returns "".
+// actionMismatch names one change that the run and the list do not share, or returns "".
 // A list that is not whole may lack some of the run's changes.
-func otherActions(run *merged, list []*evidence.Resource, whole bool) string {
+func actionMismatch(run *merged, list []*evidence.Resource, whole bool) string {
 	logged := map[evidence.Key]evidence.Action{}
 	for _, object := range run.objects {
 		if object.Action.Changes() {
 			logged[object.Key()] = object.Action
 		}
 	}
-	logIsWhole := run.finished && !run.log.Headless
+	logIsWhole := run.finished && !run.log.StartMissing
 	for _, resource := range list {
 		action, found := logged[resource.Key()]
 		delete(logged, resource.Key())
@@ -32,8 +32,9 @@ func otherActions(run *merged, list []*evidence.Resource, whole bool) string {
 		case dropsDataSource(resource):
 		case !found && resource.Action.Changes() && logIsWhole:
 			return fmt.Sprintf("it would %s %s, which the log does not change", resource.Action, resource.Address)
-		case found && action != resource.Action && !run.log.Recovered:
-			return fmt.Sprintf("its action for %s is %s, and the log's is %s", resource.Address, resource.Action, action)
+		case found && action != resource.Action && !run.log.ActionsFromGraph:
+			return fmt.Sprintf("its action for %s is %s, and the log's is %s", resource.Address, resource.Action,
+				action)
 		}
 	}
 	for _, object := range run.objects {
@@ -44,10 +45,10 @@ func otherActions(run *merged, list []*evidence.Resource, whole bool) string {
 	return ""
 }
 
-// otherCount reports whether the run's actions are not those that a printed plan lists or counts.
-func otherCount(run *merged, text *plantext.Plan) bool {
+// countMismatch reports whether the run's actions are not those that a printed plan lists or counts.
+func countMismatch(run *merged, text *plantext.Plan) bool {
 	if text.Whole {
-		return otherActions(run, text.Changes, true) != ""
+		return actionMismatch(run, text.Changes, true) != ""
 	}
 	var actions []evidence.Action
 	for _, object := range run.objects {
@@ -56,24 +57,25 @@ func otherCount(run *merged, text *plantext.Plan) bool {
 	return text.Summarised && !text.Counted.Fits(actions)
 }
 
-// samePlan reports whether nothing sets a plan JSON apart from a run. The JSON of a plan that was then applied is left apart,
-// since the next plan may look the very same.
+// samePlan reports whether nothing sets a plan JSON apart from a run. The JSON of a plan that was then applied is left
+// apart, since the next plan may look the very same.
 func samePlan(run *merged, parsed *planjson.Plan) bool {
 	showsPlan := run.log.Walked || run.text != nil || run.Has(evidence.PlanStream)
 	otherVersion := run.Tool.Version != "" && run.Tool.Version != parsed.Tool.Version
-	if !showsPlan || otherVersion || run.Has(evidence.PlanJSON) || run.BeganApply || !run.finished || madeApart(run, parsed.Began) {
+	awaitsJSON := run.finished && !run.BeganApply && !run.Has(evidence.PlanJSON)
+	if !showsPlan || !awaitsJSON || otherVersion || madeOutsideRun(run, parsed.Began) {
 		return false
 	}
-	return otherActions(run, parsed.Resources, true) == "" && printedOtherwise(run, parsed.Resources) == ""
+	return actionMismatch(run, parsed.Resources, true) == "" && firstPrintedMismatch(run, parsed.Resources) == ""
 }
 
-// dropsDataSource tells the end of a data source, which old versions list and which changes nothing.
+// dropsDataSource reports whether a change deletes a data source. Old versions list that, and it changes nothing.
 func dropsDataSource(resource *evidence.Resource) bool {
 	return resource.Action == evidence.Delete && resource.Address.Config().IsData()
 }
 
-// printedOtherwise names an object whose printed values are not the plan JSON's, or returns "".
-func printedOtherwise(run *merged, fromJSON []*evidence.Resource) address.Instance {
+// firstPrintedMismatch names an object whose printed values are not the plan JSON's, or returns "".
+func firstPrintedMismatch(run *merged, fromJSON []*evidence.Resource) address.Instance {
 	printed := map[evidence.Key]*evidence.Detail{}
 	for _, object := range run.objects {
 		if object.Action.Compares() && object.Detail != nil && object.Detail.FromPlanText() {
@@ -96,17 +98,19 @@ func textContradicts(text, exact *evidence.Detail) bool {
 	unchanged := func(path value.Path) bool {
 		return value.Equal(exact.Prior.Field(path.Top()), exact.Planned.Field(path.Top()))
 	}
-	if slices.ContainsFunc(text.Respaced, unchanged) {
+	if slices.ContainsFunc(text.WhitespaceOnly, unchanged) {
 		return true
 	}
 	return slices.ContainsFunc(value.Diff(text.Prior, text.Planned), func(d value.Difference) bool {
-		// Older versions print a value as changed when its mark comes or goes, and the JSON does not show a change of type.
+		// Older versions print a value as changed when its mark comes or goes, and the JSON does not show a change of
+		// type.
 		masked := d.Before.Contains(value.Masked) || d.After.Contains(value.Masked)
 		retyped := value.Roughly(d.Before, d.After) && d.After.Kind != value.List
 		if masked || retyped {
 			return false
 		}
-		otherScalars := scalarDiffers(d.Before, exact.Prior.At(d.Path)) || scalarDiffers(d.After, exact.Planned.At(d.Path))
+		otherScalars := scalarDiffers(d.Before, exact.Prior.At(d.Path)) ||
+			scalarDiffers(d.After, exact.Planned.At(d.Path))
 		return unchanged(d.Path) || (byName(d.Path) && otherScalars)
 	})
 }
@@ -116,34 +120,35 @@ func byName(path value.Path) bool {
 	return !slices.ContainsFunc(path, func(step value.Step) bool { return !step.Named() })
 }
 
-// scalarDiffers passes over what the text trims or rounds: strings of several lines, and long numbers.
+// scalarDiffers skips what the text trims or rounds: strings of several lines, and long numbers.
 func scalarDiffers(printed, exact value.Value) bool {
 	const printedDigits = 10
 	rounded := exact.Kind == value.Number && len(exact.Text) > printedDigits
-	return printed.Scalar() && exact.Scalar() && !rounded && !strings.Contains(exact.Text, "\n") && printed.Text != exact.Text
+	return printed.Scalar() && exact.Scalar() && !rounded && !strings.Contains(exact.Text, "\n") &&
+		printed.Text != exact.Text
 }
 
-// doubted returns the objects of which a plan JSON may have another plan's values: all when its time is not the run's,
-// and each for which the printed plan shows a secret's change that it lacks. It may still be of an equal plan.
-func doubted(run *merged, parsed *planjson.Plan) map[evidence.Key]bool {
+// possiblyStale returns the objects of which a plan JSON may have another plan's values: all when its time is not the
+// run's, and each for which the printed plan shows a secret's change that it lacks. It may still be of an equal plan.
+func possiblyStale(run *merged, parsed *planjson.Plan) map[evidence.Key]bool {
 	printed := map[evidence.Key]*evidence.Detail{}
 	for _, object := range run.objects {
 		printed[object.Key()] = object.Detail
 	}
-	apart := madeApart(run, parsed.Began)
-	doubts := map[evidence.Key]bool{}
+	otherTime := madeOutsideRun(run, parsed.Began)
+	stale := map[evidence.Key]bool{}
 	for _, resource := range parsed.Resources {
 		text, exact := printed[resource.Key()], resource.Detail
 		printsChange := text != nil && len(value.Diff(text.Prior, text.Planned)) > 0
-		if apart || (printsChange && value.Equal(exact.Prior, exact.Planned)) {
-			doubts[resource.Key()] = true
+		if otherTime || (printsChange && value.Equal(exact.Prior, exact.Planned)) {
+			stale[resource.Key()] = true
 		}
 	}
-	return doubts
+	return stale
 }
 
-// madeApart reports whether a plan's time lies outside the run, from its first line to its last action.
-func madeApart(run *merged, made time.Time) bool {
+// madeOutsideRun reports whether a plan's time lies outside the run, from its first line to its last action.
+func madeOutsideRun(run *merged, made time.Time) bool {
 	first, last := run.log.Began, run.log.Began
 	for _, object := range run.objects {
 		last = max(last, object.times.Decided)
@@ -154,8 +159,8 @@ func madeApart(run *merged, made time.Time) bool {
 	return made.Before(time.UnixMilli(int64(first)).Truncate(time.Second)) || made.After(time.UnixMilli(int64(last)))
 }
 
-// bearsOut reports whether what is left of a call has the values of the plan JSON.
-func bearsOut(call, json evidence.States) bool {
+// callConfirms reports whether what is left of a call has the values of the plan JSON.
+func callConfirms(call, json evidence.States) bool {
 	same := func(logged, exact value.Value) bool { return !logged.Present() || value.Roughly(logged, exact) }
 	// A provider writes a set in any order, but core writes the configuration and the JSON in one.
 	reordered := slices.ContainsFunc(call.Config.Keys, func(name string) bool {

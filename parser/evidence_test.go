@@ -12,7 +12,7 @@ import (
 	"github.com/tftrace/tftrace/parser"
 )
 
-// The plan JSON has each address's values for certain, so it judges what the dump files alone gave.
+// The plan JSON has each address's values for certain, so it checks what the dump files alone gave.
 func TestNoAddressGetsItsSiblingsValues(t *testing.T) {
 	tied := 0
 	for _, name := range fixtures.Names() {

@@ -72,13 +72,13 @@ func TestEachFormOfAPlanGivesItsChanges(t *testing.T) {
 
 func TestPlansThatChangeOnlyTheState(t *testing.T) {
 	dir := fixtures.Unpack(t, "plan-forms")
-	for _, form := range []string{".log", ".json", ".jsonl"} {
+	for _, lineForm := range []string{".log", ".json", ".jsonl"} {
 		equal(t, []string{"import terraform_data.adopted", "move terraform_data.renamed terraform_data.direct", "output output.added"},
-			summary(alone(t, dir, "state-only"+form)))
-		equal(t, nil, summary(alone(t, dir, "clean"+form)))
+			summary(alone(t, dir, "state-only"+lineForm)))
+		equal(t, nil, summary(alone(t, dir, "clean"+lineForm)))
 	}
-	for _, form := range []string{".json", ".jsonl"} {
-		equal(t, []string{"drift quirk_thing.drifts", "drift quirk_thing.vanishes"}, summary(alone(t, dir, "refresh-only"+form)))
+	for _, lineForm := range []string{".json", ".jsonl"} {
+		equal(t, []string{"drift quirk_thing.drifts", "drift quirk_thing.vanishes"}, summary(alone(t, dir, "refresh-only"+lineForm)))
 	}
 	logged := alone(t, dir, "refresh-only.log")
 	equal(t, []string{"drift quirk_thing.vanishes"}, summary(logged))

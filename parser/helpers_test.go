@@ -27,7 +27,7 @@ func read(t testing.TB, dir string, names ...string) string {
 	return text.String()
 }
 
-// tryParse reads a log as if it lay in the folder.
+// tryParse reads a log as if it lay in the directory.
 func tryParse(dir, log string, options parser.Options) ([]parser.Run, error) {
 	return parser.Parse(options, parser.Log{Reader: strings.NewReader(log), Path: filepath.Join(dir, "trace.log")})
 }

@@ -32,7 +32,7 @@ func splitEarlier(last *merged, before []*merged) (history, others []*merged) {
 		}
 		// The objects of interleaved plans may be any unit's.
 		interleaved := earlier.log.Interleaved || last.log.Interleaved
-		wholePlan := earlier.unreadable == nil && earlier.Planned
+		wholePlan := earlier.unreadable == nil && earlier.PlanFinished
 		if (earlier.log.Applies() || wholePlan) && !interleaved && len(history) < maxHistory {
 			history = append(history, earlier)
 		}
@@ -59,7 +59,8 @@ func ofAnotherState(earlier, last *merged, appliedSince bool) bool {
 	if !inOneFile(earlier, last) {
 		return false
 	}
-	return namesAnotherState(earlier, last) || (!applied && !last.listsAllObjects() && hasUnplannedChange(earlier, last))
+	return namesAnotherState(earlier, last) || (!applied && !last.listsAllObjects() &&
+		hasUnplannedChange(earlier, last))
 }
 
 func inOneFile(a, b *merged) bool { return a.log.File == b.log.File }
@@ -86,7 +87,8 @@ func varFiles(run *merged) []string {
 func compareIDs(earlier, last *merged) (equal, different int) {
 	for addr, then := range earlier.inventory() {
 		now := last.inventory()[addr]
-		// An apply that the input lacks gives a replaced object a new id, and another provider version may reformat one.
+		// An apply that the input lacks gives a replaced object a new id, and another provider version may reformat
+		// one.
 		mayBeNew := then.action == evidence.Replace && (!inOneFile(earlier, last) || !now.action.Changes())
 		switch {
 		case then.id == "" || now.id == "":
@@ -119,9 +121,9 @@ func shareNoObject(earlier, last *merged) bool {
 
 // listsAllObjects reports whether the run names its unchanged objects too. A printed plan does so in its refresh lines.
 func (m *merged) listsAllObjects() bool {
-	traced := m.log.Level == framing.Trace && !m.log.Headless
+	traced := m.log.Level == framing.Trace && !m.log.StartMissing
 	refreshed := m.text != nil && len(m.text.Refreshed) > 0
-	return m.Planned && (traced || refreshed || m.Has(evidence.PlanJSON))
+	return m.PlanFinished && (traced || refreshed || m.Has(evidence.PlanJSON))
 }
 
 // hasChangeOutsideScope reports whether the earlier plan changes something that the last was told not to look at.
@@ -165,7 +167,8 @@ func warnOfReplacedPlan(earlier, last *merged) {
 		return last.inventory()[addr].action.Changes()
 	})
 	if len(gone) > 0 {
-		last.Warn("Run %d changes %s, which the last plan does not. Both plan the same addresses, so it counts as history. "+
+		last.Warn("Run %d changes %s, which the last plan does not. "+
+			"Both plan the same addresses, so it counts as history. "+
 			"If it is of another state, give it to tftrace alone.", earlier.Position, address.FirstAndCount(gone))
 	}
 }

@@ -88,9 +88,9 @@ func TestEachFormShowsThatAPlanLeavesObjectsOut(t *testing.T) {
 	for name, want := range map[string]bool{
 		"web": true, "exclude": true, "exclude-file": true, "target-file": true, "whole": false, "tofu": false,
 	} {
-		for _, form := range []string{".log", ".txt", ".json"} {
-			if got := parse(t, dir, read(t, dir, name+form), parser.Options{})[0].Targeted; got != want {
-				t.Errorf("%s%s: Targeted is %t", name, form, got)
+		for _, lineForm := range []string{".log", ".txt", ".json"} {
+			if got := parse(t, dir, read(t, dir, name+lineForm), parser.Options{})[0].Targeted; got != want {
+				t.Errorf("%s%s: Targeted is %t", name, lineForm, got)
 			}
 		}
 	}

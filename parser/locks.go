@@ -50,7 +50,7 @@ func (l locks) currentFor(run *merged) (config.LockFile, error) {
 
 // findLock returns nil when there is no lock file.
 func findLock(run *merged, options Options) (config.LockFile, error) {
-	for _, dir := range rootModulePlaces(run, options) {
+	for _, dir := range rootModuleCandidates(run, options) {
 		if holdsLock(dir) {
 			return config.ReadLockFile(filepath.Join(dir, config.LockFileName))
 		}

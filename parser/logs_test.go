@@ -63,7 +63,7 @@ func TestEachFormOfLogGivesItsChanges(t *testing.T) {
 
 func TestInputWithoutAPlanNamesItsCause(t *testing.T) {
 	dir := fixtures.Unpack(t, "log-forms")
-	trace, appended := read(t, dir, "trace.log"), read(t, dir, "appended.log")
+	addEarlierStates, appended := read(t, dir, "trace.log"), read(t, dir, "appended.log")
 	beforePlan := appended[:strings.Index(appended, `CLI args: []string{"terraform", "plan"`)]
 	for cause, log := range map[string]string{
 		"the input is empty":              "\n",
@@ -72,10 +72,10 @@ func TestInputWithoutAPlanNamesItsCause(t *testing.T) {
 		"level is INFO":                   read(t, dir, "info.log"),
 		"TF_LOG_PROVIDER":                 read(t, dir, "provider-only.log"),
 		"--log-level trace":               read(t, fixtures.Unpack(t, "terragrunt-run-all"), "plain.log"),
-		"carriage return":                 strings.ReplaceAll(trace, "\n", "\r"),
+		"carriage return":                 strings.ReplaceAll(addEarlierStates, "\n", "\r"),
 		"carriage return alone":           strings.ReplaceAll(read(t, fixtures.Unpack(t, "recording-v2"), "after.log"), "\n", "\r"),
 		"needs 0.12 or later":             strings.NewReplacer("0.12.31", "0.11.14", "EvalWriteDiff", "x", "ProviderTransformer", "x").Replace(read(t, dir, "terraform-0.12.31.log")),
-		"cannot read this version":        strings.NewReplacer("writeChange", "saveChange", "ProviderTransformer", "Providers").Replace(trace),
+		"cannot read this version":        strings.NewReplacer("writeChange", "saveChange", "ProviderTransformer", "Providers").Replace(addEarlierStates),
 	} {
 		_, err := tryParse(dir, log, parser.Options{})
 		refuses(t, err, cause)
@@ -84,13 +84,13 @@ func TestInputWithoutAPlanNamesItsCause(t *testing.T) {
 
 func TestRenamedLinesNeverPassForAWholePlan(t *testing.T) {
 	dir := fixtures.Unpack(t, "log-forms")
-	trace := read(t, dir, "trace.log")
+	addEarlierStates := read(t, dir, "trace.log")
 
-	all := parse(t, dir, strings.ReplaceAll(trace, "writeChange", "saveChange"), parser.Options{})
+	all := parse(t, dir, strings.ReplaceAll(addEarlierStates, "writeChange", "saveChange"), parser.Options{})
 	equal(t, usual, changes(all))
 	warns(t, all[0], "cannot read this version")
 
-	some := parse(t, dir, strings.ReplaceAll(trace, "Update change for", "Update diff of"), parser.Options{})
+	some := parse(t, dir, strings.ReplaceAll(addEarlierStates, "Update change for", "Update diff of"), parser.Options{})
 	equal(t, true, some[0].Incomplete)
 	warns(t, some[0], "cannot read this version")
 }

@@ -37,7 +37,8 @@ import (
 //	                                          and proves nothing (Mismatched) where it may be
 //	version that ran and lock file            a warning
 //
-// A run passes through the functions below in their order, with merge_planjson.go before the locks and merge_calls.go after.
+// A run passes through the functions below in their order, with merge_planjson.go before the locks and merge_calls.go
+// after.
 
 // merged is one run with all that has been joined to it so far.
 type merged struct {
@@ -74,15 +75,15 @@ func mergeLogs(logs []*tracelog.Run) []*merged {
 	for _, log := range logs {
 		runs = append(runs, splitUnrelatedText(fromLog(log))...)
 	}
-	runs = foldTexts(runs)
+	runs = attachPrintedPlans(runs)
 	for _, run := range runs {
 		run.addText()
 		run.addMessages()
 		run.addRecording()
 	}
-	runs = foldJSON(runs)
+	runs = attachPlanJSON(runs)
 	for _, run := range runs {
-		run.unreadable = judgeWholeness(run)
+		run.unreadable = checkCompleteness(run)
 	}
 	return runs
 }
@@ -121,22 +122,23 @@ func splitUnrelatedText(run *merged) []*merged {
 	return []*merged{fromLog(printed), run}
 }
 
-// foldTexts gives a printed plan that stands alone, before or after a log, to that log's run when both have the same changes.
-func foldTexts(runs []*merged) []*merged {
-	var folded []*merged
+// attachPrintedPlans gives a printed plan that stands alone, before or after a log, to that log's run when both have
+// the same changes.
+func attachPrintedPlans(runs []*merged) []*merged {
+	var attached []*merged
 	for i, run := range runs {
 		standsAlone := run.log.Level == framing.Console && run.text != nil
-		neighbours := slices.Concat(folded[max(0, len(folded)-1):], runs[i+1:min(i+2, len(runs))])
+		neighbours := slices.Concat(attached[max(0, len(attached)-1):], runs[i+1:min(i+2, len(runs))])
 		at := slices.IndexFunc(neighbours, func(other *merged) bool {
-			return standsAlone && other.log.Walked && otherActions(other, run.text.Changes, true) == ""
+			return standsAlone && other.log.Walked && actionMismatch(other, run.text.Changes, true) == ""
 		})
 		if at < 0 {
-			folded = append(folded, run)
+			attached = append(attached, run)
 		} else if neighbours[at].text == nil {
 			neighbours[at].text = run.text
 		}
 	}
-	return folded
+	return attached
 }
 
 // addText takes the printed plan's values, and its actions where the log has none of its own.
@@ -145,14 +147,14 @@ func (m *merged) addText() {
 	if text == nil {
 		return
 	}
-	logged := m.hasActions() && !m.log.Recovered
+	logged := m.hasActions() && !m.log.ActionsFromGraph
 	// Terragrunt rewrites the log, and may have damaged any line of it.
-	m.miscounted = logged && m.log.Terragrunt && otherCount(m, text)
+	m.miscounted = logged && m.log.Terragrunt && countMismatch(m, text)
 	if m.miscounted && text.Whole {
 		logged = false
 	}
 	saysNoChanges := text.Whole && len(text.Changes) == 0
-	if logged && otherActions(m, text.Changes, saysNoChanges) != "" {
+	if logged && actionMismatch(m, text.Changes, saysNoChanges) != "" {
 		m.text = nil
 		m.Warn("The printed plan is left out, because its changes are not the log's.")
 		return
@@ -172,21 +174,22 @@ func (m *merged) addText() {
 	if m.Excerpt && len(text.Changes) == 0 {
 		m.StateChanges = text.StateChanges
 	}
-	warnOfText(m, logged)
+	warnOfPrintedPlan(m, logged)
 }
 
-// addMessages takes what `plan -json` printed. It has actions and no values, so a log that has its own gains only the state changes.
+// addMessages takes what `plan -json` printed. It has actions and no values, so a log that has its own gains only the
+// state changes.
 func (m *merged) addMessages() {
 	messages := m.log.Messages
 	if messages == nil {
 		return
 	}
-	logged := m.hasActions() && !m.log.Recovered
+	logged := m.hasActions() && !m.log.ActionsFromGraph
 	// A deposed object has no key in a message.
 	current := slices.DeleteFunc(slices.Clone(messages.Changes), func(r *evidence.Resource) bool {
 		return r.Action == evidence.Delete || r.Action == evidence.Forget
 	})
-	if logged && otherActions(m, current, false) != "" {
+	if logged && actionMismatch(m, current, false) != "" {
 		m.Warn("The output of `plan -json` is left out, because its changes are not the log's.")
 		return
 	}
@@ -258,9 +261,11 @@ func (m *merged) addRecording() {
 	damaged := stored.Damaged
 	if len(stored.Plan) > 0 && stored.Ended {
 		parsed, err := planjson.Parse(stored.Plan)
-		if err == nil && otherActions(m, parsed.Resources, true) == "" {
+		if err == nil && actionMismatch(m, parsed.Resources, true) == "" {
 			// The recorder keeps no output's value, so the log alone says which outputs change.
-			outputs := slices.DeleteFunc(slices.Clone(m.StateChanges), func(c evidence.StateChange) bool { return !isOutput(c) })
+			outputs := slices.DeleteFunc(slices.Clone(m.StateChanges), func(c evidence.StateChange) bool {
+				return !isOutput(c)
+			})
 			m.addPlanJSON(parsed, nil)
 			m.StateChanges = append(slices.DeleteFunc(m.StateChanges, isOutput), outputs...)
 		} else {
@@ -314,7 +319,8 @@ func (m *merged) addLocks(current, previous config.LockFile) {
 func (m *merged) evidence() *evidence.Run {
 	run := m.Run
 	// At TRACE core logs a line for every object that it finds in the state.
-	namesAllStored := m.log.Level == framing.Trace && !m.log.Headless && !m.log.Lossy && !m.log.Interleaved && !m.log.Recovered
+	namesAllStored := m.log.Level == framing.Trace && !m.log.StartMissing && !m.log.LinesLost && !m.log.Interleaved &&
+		!m.log.ActionsFromGraph
 	for _, object := range m.objects {
 		object.WasApplied = run.CleanApply && (object.Action.Changes() || len(object.ApplyNotes) > 0)
 		if object.InState == evidence.Unknown && namesAllStored {

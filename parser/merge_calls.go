@@ -13,14 +13,14 @@ import (
 
 // addCalls takes what the providers' calls say of one object.
 func (m *merged) addCalls(object *object, found *calls.Found) {
-	if len(found.Hinted) > 0 {
-		object.Details().Hinted = found.Hinted
+	if len(found.LoggedChanges) > 0 {
+		object.Details().LoggedChanges = found.LoggedChanges
 	}
 	if found.Tainted {
 		object.Reason = evidence.Tainted
 	}
 	if len(found.Candidates) > 0 {
-		m.weighCalls(object, found.Candidates)
+		m.checkAgainstCalls(object, found.Candidates)
 		takeStates(object.Details(), found)
 	}
 	if read := found.LastRead; read != nil {
@@ -41,8 +41,9 @@ func (m *merged) addCalls(object *object, found *calls.Found) {
 	}
 }
 
-// weighCalls lets the calls that may be an object's contradict the plan JSON's values, dispute them, or confirm them.
-func (m *merged) weighCalls(object *object, candidates []evidence.Candidate) {
+// checkAgainstCalls lets the calls that may be an object's contradict the plan JSON's values, mark them as possibly
+// stale, or confirm them.
+func (m *merged) checkAgainstCalls(object *object, candidates []evidence.Candidate) {
 	detail := object.Details()
 	if detail.FromPlanText() {
 		return
@@ -55,7 +56,7 @@ func (m *merged) weighCalls(object *object, candidates []evidence.Candidate) {
 	if !detail.Prior.Present() || m.log.Recording != nil {
 		return
 	}
-	confirms := func(call evidence.Candidate) bool { return bearsOut(call.States, detail.States) }
+	confirms := func(call evidence.Candidate) bool { return callConfirms(call.States, detail.States) }
 	oneWholeCall := len(candidates) == 1 && candidates[0].Prior.Present() && candidates[0].Planned.Present()
 	if !slices.ContainsFunc(candidates, confirms) {
 		detail.Fidelity = evidence.Mismatched
@@ -64,7 +65,8 @@ func (m *merged) weighCalls(object *object, candidates []evidence.Candidate) {
 	}
 }
 
-// takeStates keeps the plan JSON's values, which are the address's for certain, and prefers a call's to the printed plan's.
+// takeStates keeps the plan JSON's values, which are the address's for certain, and prefers a call's to the printed
+// plan's.
 func takeStates(detail *evidence.Detail, found *calls.Found) {
 	if len(detail.ReplacePaths) == 0 {
 		detail.ReplacePaths = found.ReplacePaths

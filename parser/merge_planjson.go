@@ -11,25 +11,26 @@ import (
 
 // This file is the part of the merge that takes in a plan JSON. merge.go states the precedence.
 
-// foldJSON gives a plan JSON to the run before or after it when both are of one plan. Any other is a run of its own.
-func foldJSON(runs []*merged) []*merged {
-	var folded []*merged
+// attachPlanJSON gives a plan JSON to the run before or after it when both are of one plan. Any other is a run of its
+// own.
+func attachPlanJSON(runs []*merged) []*merged {
+	var attached []*merged
 	for i, run := range runs {
 		parsed := run.log.JSON
 		if parsed == nil {
-			folded = append(folded, run)
+			attached = append(attached, run)
 			continue
 		}
-		neighbours := slices.Concat(folded[max(0, len(folded)-1):], runs[i+1:min(i+2, len(runs))])
+		neighbours := slices.Concat(attached[max(0, len(attached)-1):], runs[i+1:min(i+2, len(runs))])
 		at := slices.IndexFunc(neighbours, func(other *merged) bool { return samePlan(other, parsed) })
 		if at < 0 {
 			run.addLonePlanJSON(parsed)
-			folded = append(folded, run)
+			attached = append(attached, run)
 		} else {
-			neighbours[at].addPlanJSON(parsed, doubted(neighbours[at], parsed))
+			neighbours[at].addPlanJSON(parsed, possiblyStale(neighbours[at], parsed))
 		}
 	}
-	return folded
+	return attached
 }
 
 // addLonePlanJSON makes a run of a plan JSON, with what a log would otherwise have told.
@@ -39,19 +40,21 @@ func (m *merged) addLonePlanJSON(parsed *planjson.Plan) {
 	m.addPlanJSON(parsed, nil)
 }
 
-// addNamedPlanJSON takes a plan JSON that has the run's actions. It returns the sign that it is another plan's all the same.
-func (m *merged) addNamedPlanJSON(parsed *planjson.Plan) (sign string) {
-	if addr := printedOtherwise(m, parsed.Resources); addr != "" {
+// addNamedPlanJSON takes a plan JSON that has the run's actions. It returns the sign that it is another plan's all the
+// same.
+func (m *merged) addNamedPlanJSON(parsed *planjson.Plan) (mismatch string) {
+	if addr := firstPrintedMismatch(m, parsed.Resources); addr != "" {
 		return fmt.Sprintf("its values for %s are not those of the printed plan", addr.Config())
 	}
-	if madeApart(m, parsed.Began) {
-		m.Warn("The plan JSON was made at another time than the log. Its values may be another plan's, so they prove nothing.")
+	if madeOutsideRun(m, parsed.Began) {
+		m.Warn("The plan JSON was made at another time than the log. " +
+			"Its values may be another plan's, so they prove nothing.")
 	}
-	m.addPlanJSON(parsed, doubted(m, parsed))
+	m.addPlanJSON(parsed, possiblyStale(m, parsed))
 	return ""
 }
 
-func (m *merged) addPlanJSON(parsed *planjson.Plan, disputed map[evidence.Key]bool) {
+func (m *merged) addPlanJSON(parsed *planjson.Plan, stale map[evidence.Key]bool) {
 	m.Add(evidence.PlanJSON)
 	m.Secrets = slices.Concat(m.Secrets, parsed.Secrets)
 	m.LocalModules = parsed.LocalModules
@@ -64,7 +67,7 @@ func (m *merged) addPlanJSON(parsed *planjson.Plan, disputed map[evidence.Key]bo
 	}
 	for _, object := range m.adopt(parsed.Resources, true) {
 		detail := object.Detail
-		if disputed[object.Key()] {
+		if stale[object.Key()] {
 			detail.Fidelity = evidence.Mismatched
 		}
 		object.HiddenReferences = graph.Hidden[object.Address.Config()]

@@ -83,8 +83,8 @@ func Parse(options Options, logs ...Log) ([]Run, error) {
 		chosen.addLocks(current, locks.previous)
 		states.addTo(chosen)
 		if chosen.contradicted != "" && options.Plan != "" {
-			sign := fmt.Sprintf("its values for %s are not those in the dump files", chosen.contradicted.Config())
-			return nil, otherPlan(options.Plan, sign)
+			mismatch := fmt.Sprintf("its values for %s are not those in the dump files", chosen.contradicted.Config())
+			return nil, errOtherPlan(options.Plan, mismatch)
 		}
 		options.Logger.Debug("chose a plan", "unit", chosen.Unit, "run", chosen.Position,
 			"objects", len(chosen.objects), "calls", len(chosen.log.Calls), "history", len(chosen.history))

@@ -23,7 +23,8 @@ const (
 	StepAttribute StepKind = iota // .name
 	StepKey                       // ["name"]
 	StepIndex                     // [0]
-	StepSomeIndex                 // [*]: the true position is not known, and Index counts the elements that the evidence shows
+	// [*]: the true position is not known, and Index counts the elements that the evidence shows
+	StepSomeIndex
 )
 
 // String writes the path in Terraform's syntax: ingress[0].tags["Name"].

@@ -21,11 +21,11 @@ func (r Run) Complete() bool { return !r.open().Incomplete }
 // Unit returns the name of the Terragrunt unit that was planned, or "".
 func (r Run) Unit() string { return r.open().Unit }
 
-// Variables returns the -var arguments that the log shows, by name, or for a plan JSON alone the variables that hold a string.
-// Their values may be secrets.
+// Variables returns the -var arguments that the log shows, by name, or for a plan JSON alone the variables that hold a
+// string. Their values may be secrets.
 func (r Run) Variables() map[string]string { return maps.Clone(r.open().Variables) }
 
-// WithSecrets returns a copy of the run whose report withholds these values too. It is for the secrets
+// WithSecrets returns a copy of the run whose report redacts these values too. It is for the secrets
 // that the evidence does not mark, such as a sensitive variable that a provider quotes in an error.
 func (r Run) WithSecrets(values ...string) Run {
 	run := *r.open()
@@ -63,7 +63,8 @@ func (r Run) Providers() []Provider {
 	var providers []Provider
 	for _, source := range slices.Sorted(maps.Keys(run.Providers)) {
 		provider := run.Providers[source]
-		providers = append(providers, Provider{Address: string(source), Version: provider.Version(), LockedVersion: provider.Locked})
+		providers = append(providers, Provider{Address: string(source), Version: provider.Version(),
+			LockedVersion: provider.Locked})
 	}
 	return providers
 }
@@ -98,7 +99,8 @@ type Change struct {
 	// Each is empty where the evidence does not say.
 	Provider, ProviderVersion string
 
-	// Stored is the object before the refresh: as the state file has it or, where its schema is the same, as the provider read it in.
+	// Stored is the object before the refresh: as the state file has it or, where its schema is the same, as the
+	// provider read it in.
 	Stored Value
 	// Prior is the object after the refresh.
 	Prior Value

@@ -13,10 +13,10 @@ import (
 	"github.com/tftrace/tftrace/parser/internal/tracelog"
 )
 
-// stateReader reads the calls' values. All runs share one Folder, and with it one bound on memory.
+// stateReader reads the calls' values. All runs share one DumpDir, and with it one bound on memory.
 type stateReader struct {
 	Options
-	folder      calls.DumpFolder
+	dumps       calls.DumpDir
 	overwritten map[tracelog.DumpName]bool
 }
 
@@ -31,7 +31,7 @@ func (r *stateReader) addTo(p plan) {
 	if !slices.ContainsFunc(append(slices.Clone(p.history), p.merged), (*merged).mayHaveCalls) && r.ProtocolDir == "" {
 		return
 	}
-	// Terraform composes the letters of every address.
+	// Terraform normalises every address to NFC.
 	focus := address.Instance(norm.NFC.String(r.Focus))
 	needed, changed := wanted{}, map[evidence.Key]*object{}
 	for _, object := range p.objects {
@@ -45,10 +45,10 @@ func (r *stateReader) addTo(p plan) {
 		changed[object.Key()] = object
 	}
 	loader := r.open(p.merged)
-	tie(p.merged, loader, needed)
+	matchCalls(p.merged, loader, needed)
 	hasHistory := len(p.history) > 0 && len(changed) > 0
 	if hasHistory {
-		p.Settings = calls.Settings(p.log, loader)
+		p.ProviderSettings = calls.Settings(p.log, loader)
 	}
 	r.warn(p.merged, loader)
 	if !hasHistory {
@@ -58,12 +58,12 @@ func (r *stateReader) addTo(p plan) {
 	for key := range changed {
 		types[key.Address.Config().Type()] = true
 	}
-	formerly := withOldAddresses(changed, p.StateChanges)
+	byOldAddress := withOldAddresses(changed, p.StateChanges)
 	for _, earlier := range p.history {
 		loader := r.open(earlier)
-		tie(earlier, loader, sameObjects(earlier, formerly))
-		earlier.Settings = calls.Settings(earlier.log, loader)
-		earlier.Applied = calls.Applied(earlier.log, loader, types)
+		matchCalls(earlier, loader, sameObjects(earlier, byOldAddress))
+		earlier.ProviderSettings = calls.Settings(earlier.log, loader)
+		earlier.ApplyCalls = calls.Applied(earlier.log, loader, types)
 	}
 }
 
@@ -102,11 +102,11 @@ func (p plan) mayHaveRemoved() []*object {
 }
 
 func (m *merged) mayHaveCalls() bool {
-	return len(m.log.Calls) > 0 || m.log.Recording != nil || m.log.Unwritten
+	return len(m.log.Calls) > 0 || m.log.Recording != nil || m.log.DumpsFailed
 }
 
-// tie asks for the calls of the wanted objects, and hands the answers to the merge.
-func tie(run *merged, loader *calls.Loader, needed wanted) {
+// matchCalls asks for the calls of the wanted objects, and hands the answers to the merge.
+func matchCalls(run *merged, loader *calls.Loader, needed wanted) {
 	if !run.mayHaveCalls() {
 		return
 	}
@@ -115,12 +115,12 @@ func tie(run *merged, loader *calls.Loader, needed wanted) {
 		id, isWanted := needed[object]
 		asked[i] = &calls.Object{Resource: &object.Resource, Times: object.times, Wanted: isWanted, ID: id}
 	}
-	ties := calls.Tie(run.log, loader, asked)
-	if ties.Incomplete {
+	matches := calls.Match(run.log, loader, asked)
+	if matches.Incomplete {
 		run.Warn("Some provider calls could not be tied to their resources, so their values are left out.")
 	}
 	for i, object := range run.objects {
-		if found := ties.Found[asked[i]]; found != nil {
+		if found := matches.Found[asked[i]]; found != nil {
 			run.addCalls(object, found)
 		}
 	}
@@ -152,33 +152,35 @@ func sameObjects(earlier *merged, changed map[evidence.Key]*object) wanted {
 	return needed
 }
 
-// open finds a run's dump files. The Loader has no Folder when there are none.
+// open finds a run's dump files. The Loader has no Dumps when there are none.
 func (r *stateReader) open(run *merged) *calls.Loader {
 	loader := &calls.Loader{Overwritten: r.overwritten}
-	r.folder.Missing, r.folder.Torn, r.folder.TooLarge = 0, 0, 0
+	r.dumps.Missing, r.dumps.Corrupt, r.dumps.TooLarge = 0, 0, 0
 	if run.log.Recording != nil {
-		loader.Folder = &r.folder
+		loader.Dumps = &r.dumps
 		return loader
 	}
 	samples := sampleDumps(run.log.Calls)
-	places := calls.DumpPlaces(run.log.DumpDir, filepath.Dir(run.log.LogPath))
+	places := calls.DumpDirCandidates(run.log.DumpDir, filepath.Dir(run.log.LogPath))
 	if r.ProtocolDir != "" {
 		places = slices.Insert(places, 0, r.ProtocolDir)
 	}
 	for _, place := range places {
-		r.folder.Dir = r.resolve(place)
-		if slices.ContainsFunc(samples, r.folder.Holds) {
-			r.Logger.Debug("found the dump files", "run", run.Position, "folder", r.folder.Dir)
-			loader.Folder = &r.folder
+		r.dumps.Dir = r.resolve(place)
+		if slices.ContainsFunc(samples, r.dumps.Holds) {
+			r.Logger.Debug("found the dump files", "run", run.Position, "folder", r.dumps.Dir)
+			loader.Dumps = &r.dumps
 			run.Add(evidence.ProtocolData)
 			return loader
 		}
 	}
 	switch {
-	case run.log.Unwritten:
-		run.Warn("The providers could not write their dump files: create the folder that TF_LOG_SDK_PROTO_DATA_DIR names, and plan again.")
+	case run.log.DumpsFailed:
+		run.Warn("The providers could not write their dump files: " +
+			"create the folder that TF_LOG_SDK_PROTO_DATA_DIR names, and plan again.")
 	case len(samples) > 0:
-		run.Warn("The dump files that the log names were not found, so their states are missing. Name their folder with --protocol-dir.")
+		run.Warn("The dump files that the log names were not found, so their states are missing. " +
+			"Name their folder with --protocol-dir.")
 	case r.ProtocolDir != "":
 		run.Warn("The log names no dump file, so --protocol-dir was not used. " +
 			"It takes TF_LOG=trace and TF_LOG_SDK_PROTO_DATA_DIR in the same run.")
@@ -186,7 +188,7 @@ func (r *stateReader) open(run *merged) *calls.Loader {
 	return loader
 }
 
-// sampleDumps names a few files from all over a run: one of them is enough to tell its folder.
+// sampleDumps names a few files from all over a run: one of them is enough to tell its directory.
 func sampleDumps(logged []*tracelog.Call) []tracelog.DumpName {
 	const samples = 50
 	var names []tracelog.DumpName
@@ -199,15 +201,16 @@ func sampleDumps(logged []*tracelog.Call) []tracelog.DumpName {
 }
 
 func (r *stateReader) warn(run *merged, loader *calls.Loader) {
-	if lost := loader.Discarded + r.folder.Torn; lost > 0 && run.log.Recording == nil {
-		run.Warn("Discarded %d dump files that were overwritten or torn. -parallelism=1 or `tftrace plan` avoids that.", lost)
+	if lost := loader.Discarded + r.dumps.Corrupt; lost > 0 && run.log.Recording == nil {
+		run.Warn("Discarded %d dump files that were overwritten or torn. -parallelism=1 or `tftrace plan` avoids that.",
+			lost)
 	} else if lost > 0 {
 		run.Warn(damagedRecording)
 	}
-	if r.folder.Missing > 0 {
-		run.Warn("%d dump files that the log names are missing, or are no regular files.", r.folder.Missing)
+	if r.dumps.Missing > 0 {
+		run.Warn("%d dump files that the log names are missing, or are no regular files.", r.dumps.Missing)
 	}
-	if r.folder.TooLarge > 0 {
-		run.Warn("Skipped %d values that are past the limits on size and depth.", r.folder.TooLarge)
+	if r.dumps.TooLarge > 0 {
+		run.Warn("Skipped %d values that are past the limits on size and depth.", r.dumps.TooLarge)
 	}
 }

@@ -11,17 +11,18 @@ type Kind string
 
 // The kinds of value.
 const (
-	KindAbsent   Kind = "absent"   // the evidence does not hold the value
-	KindMissing  Kind = "missing"  // the evidence shows that there is no such key or element
-	KindNull     Kind = "null"     // Terraform's null
-	KindUnknown  Kind = "unknown"  // known after apply
-	KindMasked   Kind = "masked"   // Terraform withheld it, as in "(sensitive value)"
-	KindBool     Kind = "bool"     // its Text is "true" or "false"
-	KindNumber   Kind = "number"   // its Text is in plain decimal
-	KindString   Kind = "string"   // in dump files also a fraction such as 0.1, which the protocol sends as text
-	KindList     Kind = "list"     // a list, a set or a tuple
-	KindMap      Kind = "map"      // a map, an object or a block
-	KindDocument Kind = "document" // a JSON string that the printed plan shows decoded; Keys, Elements and At read its content
+	KindAbsent  Kind = "absent"  // the evidence does not hold the value
+	KindMissing Kind = "missing" // the evidence shows that there is no such key or element
+	KindNull    Kind = "null"    // Terraform's null
+	KindUnknown Kind = "unknown" // known after apply
+	KindMasked  Kind = "masked"  // Terraform redacted it, as in "(sensitive value)"
+	KindBool    Kind = "bool"    // its Text is "true" or "false"
+	KindNumber  Kind = "number"  // its Text is in plain decimal
+	KindString  Kind = "string"  // in dump files also a fraction such as 0.1, which the protocol sends as text
+	KindList    Kind = "list"    // a list, a set or a tuple
+	KindMap     Kind = "map"     // a map, an object or a block
+	// a JSON string that the printed plan shows decoded; Keys, Elements and At read its content
+	KindDocument Kind = "document"
 )
 
 var kinds = map[value.Kind]Kind{
@@ -68,8 +69,8 @@ func (v Value) Elements() []Value {
 	return elements
 }
 
-// At returns the value at a path. One that is not there is of KindMissing, or of KindAbsent if the evidence cannot tell.
-// What lies within an unknown or a masked value is unknown or masked too.
+// At returns the value at a path. One that is not there is of KindMissing, or of KindAbsent if the evidence cannot
+// tell. What lies within an unknown or a masked value is unknown or masked too.
 func (v Value) At(path Path) Value {
 	for _, step := range path {
 		container, taken := v.content(), step.internal()

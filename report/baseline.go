@@ -45,7 +45,8 @@ var (
 	sha256Text     = regexp.MustCompile(`^[0-9a-f]{64}$`)
 )
 
-// ReadBaseline reads what Report.WriteBaseline wrote, in this release or an earlier one. An empty input is an empty baseline.
+// ReadBaseline reads what Report.WriteBaseline wrote, in this release or an earlier one. An empty input is an empty
+// baseline.
 func ReadBaseline(r io.Reader) (*Baseline, error) {
 	content, err := io.ReadAll(io.LimitReader(text.AsUTF8(r), maxBaseline+1))
 	switch {
@@ -57,7 +58,8 @@ func ReadBaseline(r io.Reader) (*Baseline, error) {
 		return &Baseline{}, nil
 	}
 	if at := conflictMarker.FindIndex(content); at != nil {
-		return nil, fmt.Errorf("line %d holds a merge conflict; keep either side, then update the baseline", lineAt(content, at[0]))
+		return nil, fmt.Errorf("line %d holds a merge conflict; keep either side, then update the baseline",
+			lineAt(content, at[0]))
 	}
 	if err := checkBaselineFormat(content); err != nil {
 		return nil, err
@@ -70,27 +72,32 @@ func ReadBaseline(r io.Reader) (*Baseline, error) {
 	}
 	for i, entry := range file.Changes {
 		namesChange := entry.Address != "" && slices.Contains(changingActions, entry.Action)
-		if !namesChange || len(entry.Roots) == 0 || slices.ContainsFunc(entry.Roots, lacksDigest) {
-			return nil, fmt.Errorf("entry %d lacks a valid address, action or digest; delete it, then update the baseline", i+1)
+		if !namesChange || len(entry.Attributes) == 0 || slices.ContainsFunc(entry.Attributes, lacksDigest) {
+			return nil, fmt.Errorf("entry %d lacks a valid address, action or digest; "+
+				"delete it, then update the baseline", i+1)
 		}
 	}
 	return &Baseline{sortedEntries(file.Changes)}, nil
 }
 
-func lacksDigest(root document.BaselineRoot) bool { return !sha256Text.MatchString(root.Digest) }
+func lacksDigest(attribute document.BaselineAttribute) bool {
+	return !sha256Text.MatchString(attribute.Digest)
+}
 
 // checkBaselineFormat quotes nothing, since a file that was named by mistake may hold secrets.
 func checkBaselineFormat(content []byte) error {
 	var header baselineHeader
 	err := json.Unmarshal(content, &header)
 	if syntax, is := errors.AsType[*json.SyntaxError](err); is {
-		return fmt.Errorf("it is no baseline, or a damaged one: line %d is not valid JSON", lineAt(content, int(syntax.Offset)-1))
+		return fmt.Errorf("it is no baseline, or a damaged one: line %d is not valid JSON",
+			lineAt(content, int(syntax.Offset)-1))
 	}
 	switch {
 	case err != nil || header.Format < 1:
 		return errors.New(`it is no baseline: it has no "tftrace_baseline" number`)
 	case header.Format > baselineFormat:
-		return fmt.Errorf("it has format %d, and this tftrace reads up to format %d; upgrade tftrace", header.Format, baselineFormat)
+		return fmt.Errorf("it has format %d, and this tftrace reads up to format %d; upgrade tftrace", header.Format,
+			baselineFormat)
 	default:
 		return nil
 	}
@@ -100,8 +107,8 @@ func lineAt(content []byte, offset int) int {
 	return 1 + bytes.Count(content[:max(offset, 0)], []byte("\n"))
 }
 
-// WriteBaseline writes the baseline that Options.UpdateBaseline asked for. It holds no known secret, and no digest of one.
-// It fails for a report that is not Complete.
+// WriteBaseline writes the baseline that Options.UpdateBaseline asked for. It holds no known secret, and no digest of
+// one. It fails for a report that is not Complete.
 func (r *Report) WriteBaseline(w io.Writer) error {
 	switch {
 	case !r.Complete():
@@ -119,7 +126,7 @@ func (r *Report) WriteBaseline(w io.Writer) error {
 func sortedEntries(entries []document.BaselineEntry) []document.BaselineEntry {
 	sorted := append([]document.BaselineEntry{}, entries...)
 	for _, entry := range sorted {
-		slices.SortFunc(entry.Roots, compareRoots)
+		slices.SortFunc(entry.Attributes, compareAttributes)
 	}
 	slices.SortStableFunc(sorted, compareEntries)
 	return slices.CompactFunc(sorted, sameEntry)
@@ -130,10 +137,10 @@ func sameEntry(a, b document.BaselineEntry) bool { return compareEntries(a, b) =
 func compareEntries(a, b document.BaselineEntry) int {
 	return cmp.Or(
 		cmp.Compare(a.Unit, b.Unit), address.Compare(a.Address, b.Address), cmp.Compare(a.Action, b.Action),
-		slices.CompareFunc(a.Roots, b.Roots, compareRoots),
+		slices.CompareFunc(a.Attributes, b.Attributes, compareAttributes),
 	)
 }
 
-func compareRoots(a, b document.BaselineRoot) int {
+func compareAttributes(a, b document.BaselineAttribute) int {
 	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Digest, b.Digest))
 }

@@ -23,7 +23,8 @@ type skipReason string
 const (
 	holdsASecret skipReason = "a baseline holds no digest of a secret"
 	lacksValues  skipReason = "the evidence lacks the exact values, which `tftrace plan` has"
-	lacksMarks   skipReason = "the evidence does not say which strings are sensitive. Add the plan JSON with `--plan`, " +
+	lacksMarks   skipReason = "the evidence does not say which strings are sensitive. " +
+		"Add the plan JSON with `--plan`, " +
 		"use `tftrace plan`, or vouch with `--show-values` that none is"
 	lacksConfiguration skipReason = "it rests on expressions that no plan shows, so run tftrace in the root module"
 	unverifiableInput  skipReason = "an unknown value draws on an input that no file holds, such as a TF_VAR_ variable"
@@ -56,9 +57,10 @@ func entryOf(f diagnose.Finding, unit string, policy *redact.Policy) (document.B
 	}
 	for _, d := range slices.Concat(attributes, lifecycleAttributes(f)) {
 		path := plainPath(d.Path)
-		entry.Roots = append(entry.Roots, document.BaselineRoot{Path: path, Digest: digest(string(f.Address), path, d)})
+		entry.Attributes = append(entry.Attributes,
+			document.BaselineAttribute{Path: path, Digest: digest(string(f.Address), path, d)})
 	}
-	slices.SortFunc(entry.Roots, compareRoots)
+	slices.SortFunc(entry.Attributes, compareAttributes)
 	return entry, reason
 }
 
@@ -131,7 +133,9 @@ func mayBePrinted(scope redact.Scope, d diagnose.Difference) bool {
 func showsWhole(f diagnose.Finding, attributes []diagnose.Difference) bool {
 	printed := f.Detail.FromPlanText()
 	for _, d := range attributes {
-		positionHidden := slices.ContainsFunc(d.Path, func(step value.Step) bool { return step.Kind == value.SomeIndex })
+		positionHidden := slices.ContainsFunc(d.Path, func(step value.Step) bool {
+			return step.Kind == value.SomeIndex
+		})
 		// The plan text shows a string that differs in whitespace once, and of an object only what differs.
 		differenceHidden := printed && (len(d.Path) == 0 || value.Equal(d.Prior, d.Planned))
 		exact := isExact(d.Prior, printed) && isExact(d.Planned, printed)

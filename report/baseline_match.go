@@ -13,7 +13,8 @@ import (
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
-// This file compares a plan with a baseline: which changes are known, which entries are gone, and what an update writes.
+// This file compares a plan with a baseline: which changes are known, which entries are gone, and what an update
+// writes.
 
 type unitAddress struct {
 	unit    string
@@ -182,7 +183,9 @@ func (m *baselineMatch) lookUp(f diagnose.Finding, unit string, digester inputDi
 	hasNoConfiguration := found.inputs.reason == lacksConfiguration
 	cannotCompare := found.reason == lacksValues || (f.Verdict == diagnose.Unknown && !hasOwnStates(f))
 	for _, old := range entries {
-		hasInputs := slices.ContainsFunc(old.Roots, func(root document.BaselineRoot) bool { return root.Path == inputsPath })
+		hasInputs := slices.ContainsFunc(old.Attributes, func(attribute document.BaselineAttribute) bool {
+			return attribute.Path == inputsPath
+		})
 		switch {
 		case sameEntry(old.BaselineEntry, found.entry), sameEntry(old.BaselineEntry, withoutInputs):
 			// An update gives the inputs to an entry that was written without the configuration.
@@ -205,9 +208,10 @@ func (m *baselineMatch) lookUp(f diagnose.Finding, unit string, digester inputDi
 }
 
 func withInputs(entry document.BaselineEntry, digest string) document.BaselineEntry {
-	if digest != "" && len(entry.Roots) > 0 {
-		entry.Roots = append(slices.Clone(entry.Roots), document.BaselineRoot{Path: inputsPath, Digest: digest})
-		slices.SortFunc(entry.Roots, compareRoots)
+	if digest != "" && len(entry.Attributes) > 0 {
+		entry.Attributes = append(slices.Clone(entry.Attributes),
+			document.BaselineAttribute{Path: inputsPath, Digest: digest})
+		slices.SortFunc(entry.Attributes, compareAttributes)
 	}
 	return entry
 }
@@ -217,7 +221,7 @@ func (m *baselineMatch) accept(f diagnose.Finding, found lookup) bool {
 	if found.matched || !m.options.UpdateBaseline || !m.reports(f.Provider) {
 		return found.matched
 	}
-	if found.reason != "" || len(found.entry.Roots) == 0 {
+	if found.reason != "" || len(found.entry.Attributes) == 0 {
 		found.reason = cmp.Or(found.reason, lacksValues)
 		m.leftOut[found.reason] = append(m.leftOut[found.reason], m.policy.Address(f.Address))
 		return false
@@ -267,8 +271,8 @@ func (m *baselineMatch) conclude(report *document.Report) {
 
 func (m *baselineMatch) nameOf(entry document.BaselineEntry) string {
 	var paths []string
-	for _, root := range entry.Roots {
-		paths = append(paths, root.Path)
+	for _, attribute := range entry.Attributes {
+		paths = append(paths, attribute.Path)
 	}
 	name := text.Join(": ", string(m.policy.Address(entry.Address)), m.policy.Message(text.Join(", ", paths...)))
 	if entry.Unit != "" {
@@ -277,7 +281,7 @@ func (m *baselineMatch) nameOf(entry document.BaselineEntry) string {
 	return name
 }
 
-// markBrought passes on what is known to the changes that a version brings, which --fail-on counts.
+// markBrought copies Known to the changes that `bisect` found a version to bring, which --fail-on counts.
 func markBrought(report *document.Report) {
 	known := map[address.Instance]bool{}
 	for _, change := range report.Changes {

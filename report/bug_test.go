@@ -74,7 +74,7 @@ func TestAnIssueNamesTheFixForTheSDKThatTheEvidenceShows(t *testing.T) {
 	expect(t, legacy, "DiffSuppressFunc")
 	refuse(t, legacy, "semantic equality")
 
-	framework := issueOf(evidence.Resource{Detail: &evidence.Detail{Hinted: []string{"name"}}})
+	framework := issueOf(evidence.Resource{Detail: &evidence.Detail{LoggedChanges: []string{"name"}}})
 	expect(t, framework, "semantic equality")
 	refuse(t, framework, "DiffSuppressFunc")
 }

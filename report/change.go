@@ -99,11 +99,11 @@ func shownConfig(scope redact.Scope, f diagnose.Finding) value.Value {
 	return scope.Value(nil, f.Detail.Config).WithAll(sides)
 }
 
-func normalisationOf(d diagnose.Difference) redact.Respelling {
+func normalisationOf(d diagnose.Difference) redact.Normalisation {
 	kind := d.Equivalence.Kind
-	return redact.Respelling{
+	return redact.Normalisation{
 		Prior: d.Prior, Planned: d.Planned,
-		Alike: kind != "", BothEmpty: kind == alike.Emptiness, Quantity: kind.Quantity(),
+		Equivalent: kind != "", BothEmpty: kind == alike.Emptiness, Quantity: kind.Quantity(),
 	}
 }
 

@@ -13,7 +13,7 @@ func updateOf(t *testing.T, options Options, stored, prior, planned string) *Rep
 		Upgraded: decoded(stored), Prior: decoded(prior), Config: decoded(planned), Planned: decoded(planned),
 		Fidelity: evidence.Exact,
 	}
-	run := &evidence.Run{Planned: true, Resources: []*evidence.Resource{{
+	run := &evidence.Run{PlanFinished: true, Resources: []*evidence.Resource{{
 		Address: "lab_thing.a", Provider: acme, Action: evidence.Update, Detail: &evidence.Detail{States: states},
 	}}}
 	built, err := buildDocument([]*evidence.Run{run}, options)

@@ -21,7 +21,7 @@ func sdkOf(resource *evidence.Resource) document.SDK {
 	// Core tolerates a wrong plan or a wrong answer to an apply only from the legacy SDK.
 	case len(resource.Defaulted) > 0 || len(resource.ApplyNotes) > 0:
 		return document.SDKv2
-	case resource.Detail != nil && len(resource.Detail.Hinted) > 0:
+	case resource.Detail != nil && len(resource.Detail.LoggedChanges) > 0:
 		return document.Framework
 	default:
 		return ""

@@ -65,7 +65,7 @@ var signs = map[string]planting{
 	"the password of a URL": func(run *evidence.Run, secret string) { addText(run, "db://app:"+url.PathEscape(secret)+"@host/a") },
 	"-var":                  func(run *evidence.Run, secret string) { run.Variables = map[string]string{"api_token": secret} },
 	"provider configuration": func(run *evidence.Run, secret string) {
-		run.Settings = map[string][]value.Value{"lab": {value.MapOf(object{"secret_key": value.Str(secret)})}}
+		run.ProviderSettings = map[string][]value.Value{"lab": {value.MapOf(object{"secret_key": value.Str(secret)})}}
 	},
 }
 

@@ -105,18 +105,21 @@ func stateNotes(detail *evidence.Detail, showValues bool) []string {
 	hasState := detail.Prior.Present() || detail.Planned.Present()
 	switch {
 	case len(detail.Candidates) > 0:
-		notes = append(notes, "Several provider calls may be this resource's, so only the states that they all share are shown.")
+		notes = append(notes, "Several provider calls may be this resource's, so only the states that they all share "+
+			"are shown.")
 	case detail.FromPlanText():
 		notes = append(notes, "The states come from the printed plan, which leaves out most unchanged attributes.")
 	case detail.Fidelity == evidence.Inferred && detail.Prior.Present():
-		notes = append(notes, "The dump file of the prior state is lost, and the answer of the call before stands in for it.")
+		notes = append(notes, "The dump file of the prior state is lost, and the answer of the call before stands "+
+			"in for it.")
 	case !hasState:
 		notes = append(notes, "The evidence holds no state of this resource.")
 	}
 	switch {
 	case !hasState || detail.FromPlanText() || detail.AllMarksKnown():
 	case showValues:
-		notes = append(notes, "The evidence lacks sensitivity marks, so a secret is redacted only if its name or form gives it away.")
+		notes = append(notes, "The evidence lacks sensitivity marks, so a secret is redacted only if its name or "+
+			"form gives it away.")
 	default:
 		notes = append(notes, "Strings are hidden where the evidence does not say whether they are sensitive. "+
 			"--show-values prints them; the plan JSON or `tftrace plan` has the marks.")

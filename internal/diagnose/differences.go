@@ -64,7 +64,7 @@ func (c change) whitespaceChanges(others []value.Difference) []Difference {
 		differing.Add(d.Path)
 	}
 	var found []Difference
-	for _, path := range c.detail.Respaced {
+	for _, path := range c.detail.WhitespaceOnly {
 		if differing.Overlaps(path) {
 			continue
 		}
@@ -162,7 +162,7 @@ func (c change) stored(d Difference) (value.Value, evidence.Tristate) {
 			vague = true
 		}
 	}
-	wouldBeNoted := c.resource.RefreshNoted || c.resource.Refreshed == evidence.No ||
+	wouldBeNoted := c.resource.WarnsOfRefresh || c.resource.Refreshed == evidence.No ||
 		c.resource.Provider == address.BuiltIn
 	if wouldBeNoted && !vague {
 		return d.Prior, evidence.No

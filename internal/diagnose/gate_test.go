@@ -20,7 +20,7 @@ const (
 func priorInferred(r *evidence.Resource)    { r.Detail.Fidelity = evidence.Inferred }
 func planJSONMismatch(r *evidence.Resource) { r.Detail.Fidelity = evidence.Mismatched }
 func unverified(r *evidence.Resource)       { r.Detail.Fidelity = evidence.Unverified }
-func fromPlanText(r *evidence.Resource)     { r.Detail.Fidelity, r.RefreshNoted = evidence.Printed, true }
+func fromPlanText(r *evidence.Resource)     { r.Detail.Fidelity, r.WarnsOfRefresh = evidence.Printed, true }
 
 // besideAGuess adds a value that goes unknown, of which nothing says whether the configuration sets it.
 func besideAGuess(r *evidence.Resource) {
@@ -123,7 +123,7 @@ func TestEachConditionOfTheEmptinessProofIsNeeded(t *testing.T) {
 func TestEachConditionOfTheApplyProofIsNeeded(t *testing.T) {
 	proved := func() testPlan { return edit(seconds, hours).afterApply(hours, seconds, true) }
 	guessing := proved().with(besideAGuess)
-	guessing.Earlier[0].Applied[0].Answered = guessing.Resources[0].Detail.Prior
+	guessing.Earlier[0].ApplyCalls[0].Answered = guessing.Resources[0].Detail.Prior
 	const mixed, sorted, drifted = `"a":["x","X","x"]`, `"a":["X","x","x"]`, `"a":["x","x","x"]`
 	const padded, sent, swapped = `"a":["x","x"]`, `"a":["X","x "]`, `"a":["x ","X"]`
 	sharedGuards(proved).and(guard{
@@ -134,7 +134,7 @@ func TestEachConditionOfTheApplyProofIsNeeded(t *testing.T) {
 		"the state holds what that apply left":     update(hours, seconds, hours, hours).afterApply(hours, seconds, true),
 		"the other differences only follow":        guessing,
 		"no earlier run has another Config": proved().earlier(func(then *evidence.Run) {
-			then.Applied[0].Config = state(`"a":"1d"`)
+			then.ApplyCalls[0].Config = state(`"a":"1d"`)
 		}),
 		"the elements around the attribute stand in the order that was sent": update(padded, padded, "", swapped).afterApply(sent, padded, true),
 		"the elements around the attribute are those that were answered":     update(sorted, drifted, mixed, mixed).afterApplying(mixed, sorted),

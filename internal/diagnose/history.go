@@ -35,7 +35,7 @@ func indexHistory(run *evidence.Run) []earlierRun {
 				indexed.appliedTypes[resource.Address.Config().Type()] = true
 			}
 		}
-		for _, call := range earlier.Applied {
+		for _, call := range earlier.ApplyCalls {
 			key := appliedKey{call.Type, call.Answered.ID()}
 			indexed.applied[key] = append(indexed.applied[key], call)
 		}
@@ -95,7 +95,7 @@ func (p earlierObject) states() evidence.States {
 
 // wasClean reports whether the plan compared the object with its configuration, and found nothing to change.
 func (p earlierObject) wasClean() bool {
-	return p.Action == evidence.NoOp && p.run.Planned && !p.run.RefreshOnly && !p.run.Destroy
+	return p.Action == evidence.NoOp && p.run.PlanFinished && !p.run.RefreshOnly && !p.run.Destroy
 }
 
 // lastApply returns the object as the last error-free apply that changed it saw it.

@@ -47,7 +47,7 @@ func overlay(prior, request value.Value) value.Value {
 // withoutValues lists what the log's own lines say of the attributes, which is never enough for a proof.
 func (c change) withoutValues() Finding {
 	finding := Finding{Result: c.classifyChange([]Rule{noValues})}
-	for _, name := range c.detail.Hinted {
+	for _, name := range c.detail.LoggedChanges {
 		path := value.Attr(name)
 		finding.Differences = append(finding.Differences, Difference{
 			Path: path, Causing: true, Result: finding.Result,

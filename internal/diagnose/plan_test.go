@@ -46,7 +46,7 @@ func resource(addr address.Instance, action evidence.Action, stored, prior, conf
 }
 
 func runOf(version string, resources ...*evidence.Resource) *evidence.Run {
-	run := &evidence.Run{Resources: resources, Planned: true, References: map[address.Config][]address.Config{}, Tool: evidence.Tool{Name: "terraform", Version: "1.15.5"}}
+	run := &evidence.Run{Resources: resources, PlanFinished: true, References: map[address.Config][]address.Config{}, Tool: evidence.Tool{Name: "terraform", Version: "1.15.5"}}
 	run.Provider(provider).Ran = version
 	return run
 }
@@ -94,14 +94,14 @@ func (s testPlan) marked() testPlan {
 
 func (s testPlan) afterApply(sent, answered string, clean bool) testPlan {
 	earlier := runOf("2.0.0")
-	earlier.CleanApply, earlier.Applied = clean, []evidence.Applied{{Type: "lab_thing", Sent: state(sent), Answered: state(answered)}}
+	earlier.CleanApply, earlier.ApplyCalls = clean, []evidence.Applied{{Type: "lab_thing", Sent: state(sent), Answered: state(answered)}}
 	s.Earlier = append(s.Earlier, earlier)
 	return s
 }
 
 // afterApplying is an error-free apply whose configuration is in the evidence too.
 func (s testPlan) afterApplying(config, answered string) testPlan {
-	return s.afterApply(config, answered, true).earlier(func(then *evidence.Run) { then.Applied[0].Config = state(config) })
+	return s.afterApply(config, answered, true).earlier(func(then *evidence.Run) { then.ApplyCalls[0].Config = state(config) })
 }
 
 func (s testPlan) afterCleanPlan(version, prior, config string) testPlan {

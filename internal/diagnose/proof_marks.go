@@ -31,7 +31,7 @@ var marksProof = proof{
 			name:  "the provider logs no change that the values lack",
 			doubt: "the provider logs a change that the plan JSON does not have",
 			holds: func(c change, _ *Difference) evidence.Tristate {
-				return yesIf(len(c.detail.Hinted) == 0 || c.Config.Present())
+				return yesIf(len(c.detail.LoggedChanges) == 0 || c.Config.Present())
 			},
 		},
 	}, undamagedStates),

@@ -123,7 +123,7 @@ func (c change) refreshUnchanged(
 			noted := slices.ContainsFunc(resource.RefreshNotes, func(note evidence.Note) bool {
 				return note.Path.Overlaps(prefix)
 			})
-			return yesIf(resource.RefreshNoted && !noted)
+			return yesIf(resource.WarnsOfRefresh && !noted)
 		case value.Equal(stored, read):
 			return evidence.Yes
 		case sameButForEmptiness(stored, read):
@@ -148,7 +148,7 @@ func (c change) sameSettingsAs(earlier earlierObject) evidence.Tristate {
 			return evidence.TristateOf(earlier.Detail.Settings == c.detail.Settings)
 		}
 		kind := c.resource.Provider.Type()
-		return sameDumpedSettings(earlier.run.Settings[kind], c.Settings[kind])
+		return sameDumpedSettings(earlier.run.ProviderSettings[kind], c.ProviderSettings[kind])
 	})
 }
 

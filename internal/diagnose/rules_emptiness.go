@@ -37,7 +37,7 @@ var nullOrEmpty = Rule{
 		}
 	},
 	matchChange: func(c change) Result {
-		if !c.FromPlanText() || len(c.detail.Hinted) == 0 {
+		if !c.FromPlanText() || len(c.detail.LoggedChanges) == 0 {
 			return noMatch
 		}
 		return suspect(AtPlan, "The provider logs a change that the printed plan does not show, "+

@@ -51,7 +51,7 @@ func (c change) invisible() Finding {
 	finding := Finding{Result: c.classifyChange(invisibleRules)}
 	paths := c.changedMarks()
 	if finding.Cause == causeOf(alike.Emptiness) {
-		for _, name := range c.detail.Hinted {
+		for _, name := range c.detail.LoggedChanges {
 			paths = append(paths, value.Attr(name))
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-func hinted(r *evidence.Resource) { r.Detail.Hinted = []string{"a"} }
+func hinted(r *evidence.Resource) { r.Detail.LoggedChanges = []string{"a"} }
 
 var _ = given(sensitivityOnly, cases{
 	"equal states":                 {edit(one, one).marked(), "spurious sensitivity-only core: a"},

@@ -48,7 +48,7 @@ var _ = func() bool {
 func TestEquivalenceAloneIsOnlySuspect(t *testing.T) {
 	warned := func(then *evidence.Run) {
 		note := evidence.Note{Path: value.Attr("a"), Was: value.Str("24h"), Now: value.Str("86400")}
-		then.Applied, then.Resources = nil, []*evidence.Resource{{Address: "lab_thing.a", WasApplied: true, ApplyNotes: []evidence.Note{note}}}
+		then.ApplyCalls, then.Resources = nil, []*evidence.Resource{{Address: "lab_thing.a", WasApplied: true, ApplyNotes: []evidence.Note{note}}}
 	}
 	const proved, suspected = "spurious duration-spelling provider apply recurring: a", "suspect duration-spelling provider: a"
 	cases{

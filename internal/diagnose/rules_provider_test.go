@@ -53,7 +53,7 @@ var _ = given(apiDefault, cases{
 })
 
 func afterEditingTheProvider(s testPlan) testPlan {
-	s.Earlier[0].Settings, s.Settings = map[string][]value.Value{"lab": {state(null)}}, map[string][]value.Value{"lab": {state(one)}}
+	s.Earlier[0].ProviderSettings, s.ProviderSettings = map[string][]value.Value{"lab": {state(null)}}, map[string][]value.Value{"lab": {state(one)}}
 	return s.with(func(r *evidence.Resource) { r.NoProviderBlock = false })
 }
 

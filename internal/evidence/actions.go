@@ -2,16 +2,18 @@ package evidence
 
 import "strings"
 
-// CoreAction is one of core's own actions, in each of its spellings.
+// CoreAction is one of core's own actions, with its name in each format.
 type CoreAction struct {
-	// Logged is its name in a trace log, Listed its `actions` in the plan JSON joined by commas, and Streamed its word in `plan -json`.
+	// Logged is its name in a trace log, Listed its `actions` in the plan JSON joined by commas, and Streamed its word
+	// in `plan -json`.
 	Logged, Listed, Streamed string
 
 	Action               Action
 	CreateFirst, Forgets bool
 }
 
-// coreActions follows internal/plans/action.go of Terraform and of OpenTofu. The first row that has a word gives its meaning.
+// coreActions follows internal/plans/action.go of Terraform and of OpenTofu. The first row that has a word gives its
+// meaning.
 var coreActions = []CoreAction{
 	{Logged: "NoOp", Listed: "no-op", Streamed: "noop", Action: NoOp},
 	{Streamed: "move", Action: NoOp},
@@ -23,8 +25,10 @@ var coreActions = []CoreAction{
 	{Logged: "Forget", Listed: "forget", Streamed: "remove", Action: Forget},
 	{Logged: "DeleteThenCreate", Listed: "delete,create", Streamed: "replace", Action: Replace},
 	{Logged: "CreateThenDelete", Listed: "create,delete", Action: Replace, CreateFirst: true},
-	{Logged: "CreateThenForget", Listed: "create,forget", Action: Replace, CreateFirst: true, Forgets: true}, // Terraform
-	{Logged: "ForgetThenCreate", Listed: "forget,create", Action: Replace, Forgets: true},                    // OpenTofu
+	// Terraform
+	{Logged: "CreateThenForget", Listed: "create,forget", Action: Replace, CreateFirst: true, Forgets: true},
+	// OpenTofu
+	{Logged: "ForgetThenCreate", Listed: "forget,create", Action: Replace, Forgets: true},
 	// An ephemeral resource is opened in every run, and is never in the state.
 	{Logged: "Open", Listed: "open", Streamed: "open", Action: NoOp},
 	{Logged: "Renew", Listed: "renew", Streamed: "renew", Action: NoOp},
@@ -34,7 +38,8 @@ var coreActions = []CoreAction{
 // UnknownAction is the warning for a word that ActionNamed does not know.
 const UnknownAction = "The plan has an action that this tftrace does not know; it is shown as an update."
 
-// ActionNamed looks up any spelling of an action. One that is not known comes back as an update, so that it is not lost.
+// ActionNamed looks up an action by its name in any format. One that is not known comes back as an update, so that it
+// is not lost.
 func ActionNamed(word string) (action CoreAction, known bool) {
 	for _, row := range coreActions {
 		// The plan JSON falls back on the logged name for an action that it has no word for.

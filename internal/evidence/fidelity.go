@@ -10,7 +10,8 @@ const (
 	Unverified Fidelity = iota
 	// Printed states come from the plan text, which leaves attributes out and prints "" and null alike.
 	Printed
-	// Inferred states had a lost side filled in, such as a prior taken from the read before. Core may have changed it since.
+	// Inferred states had a lost side filled in, such as a prior taken from the read before. Core may have changed it
+	// since.
 	Inferred
 	// Mismatched states come from a plan JSON that may be of another plan than the log.
 	Mismatched

@@ -67,7 +67,8 @@ type Resource struct {
 	Provider address.Provider
 	// ProviderVersion is set only where several versions ran.
 	ProviderVersion string
-	// NoProviderBlock is set when core says that the provider instance which serves the object has no configuration at all.
+	// NoProviderBlock is set when core says that the provider instance which serves the object has no configuration at
+	// all.
 	NoProviderBlock bool
 
 	Action      Action
@@ -89,14 +90,15 @@ type Resource struct {
 	WasApplied     bool
 	// ApplyRejected is set when core refused the provider's answer to the apply as inconsistent or invalid.
 	ApplyRejected bool
-	// HiddenReferences is set when it may refer to resources that Run.References does not lead to: the plan JSON has no locals.
+	// HiddenReferences is set when it may refer to resources that Run.References does not lead to: the plan JSON has no
+	// locals.
 	HiddenReferences bool
 
-	// RefreshNotes and ApplyNotes come from core's warnings. When RefreshNoted is set,
+	// RefreshNotes and ApplyNotes come from core's warnings. When WarnsOfRefresh is set,
 	// this version of core warns of every value that a refresh changes.
-	RefreshNotes []Note
-	RefreshNoted bool
-	ApplyNotes   []Note
+	RefreshNotes   []Note
+	WarnsOfRefresh bool
+	ApplyNotes     []Note
 	// Defaulted are the paths that, by core's warning, are null in the configuration and not in the plan.
 	Defaulted []value.Path
 
@@ -104,7 +106,7 @@ type Resource struct {
 	Detail *Detail
 }
 
-// Key tells the objects of one run apart.
+// Key identifies an object within one run.
 type Key struct {
 	Address address.Instance
 	Deposed string
@@ -121,7 +123,8 @@ func (r *Resource) Details() *Detail {
 	return r.Detail
 }
 
-// StoredState returns the object as the state file has it. What the provider made of it will do, unless the schema was upgraded.
+// StoredState returns the object as the state file has it. What the provider made of it will do, unless the schema was
+// upgraded.
 func (r *Resource) StoredState() value.Value {
 	switch {
 	case r.Detail == nil:
@@ -137,7 +140,7 @@ func (r *Resource) StoredState() value.Value {
 type Note struct {
 	Path     value.Path
 	Was, Now value.Value
-	// Sensitive is set where core withheld the values.
+	// Sensitive is set where core redacted the values.
 	Sensitive bool
 	// Resized is set where core gives only the lengths of a list or a set.
 	Resized Lengths
@@ -177,15 +180,16 @@ type Detail struct {
 	ReplacePaths             []value.Path
 	// Printed holds the printed plan's states where a call's took their place. Its marks cover only what it shows.
 	Printed *States
-	// Fragment is set when the printed block is cut short or has a line that cannot be read, so the states may lack changed attributes.
+	// Fragment is set when the printed block is cut short or has a line that cannot be read, so the states may lack
+	// changed attributes.
 	Fragment bool
-	// Respaced are the strings that, by the plan text, differ in whitespace alone.
-	Respaced []value.Path
+	// WhitespaceOnly are the strings that, by the plan text, differ in whitespace alone.
+	WhitespaceOnly []value.Path
 	// Arguments maps each argument in the resource's block to what it refers to; nil when not known.
 	Arguments map[string][]address.Config
-	// Hinted are the attributes that the plugin framework logged as changed.
-	Hinted []string
-	Schema *value.Schema
+	// LoggedChanges are the attributes that the plugin framework logged as changed.
+	LoggedChanges []string
+	Schema        *value.Schema
 	// Settings is a recording's digest of the non-sensitive settings of the provider instance that planned the object.
 	Settings string
 	// SchemaVersion and Private are what a state file holds beside Prior. Only a recording has them, from format 2 on.
@@ -193,7 +197,7 @@ type Detail struct {
 	Private       []byte
 }
 
-// Candidate is one provider call that could not be tied to a single address.
+// Candidate is one provider call that could not be matched to a single address.
 type Candidate struct {
 	Call string
 	States

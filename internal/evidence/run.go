@@ -84,7 +84,7 @@ func (p Provider) Version() string {
 // TargetingWarning is the summary of core's warning about a plan with -target or -exclude.
 const TargetingWarning = "Resource targeting is in effect"
 
-// StateID tells which state a run read. Only the local backend logs it.
+// StateID identifies the state that a run read. Only the local backend logs it.
 type StateID struct{ Lineage, Serial string }
 
 // VariableOption is one -var-file with its File, or one -var with the Name that it sets.
@@ -98,39 +98,57 @@ type Applied struct {
 
 // Run is one plan or apply.
 type Run struct {
+	// Where and by what it was made.
+
+	// Unit names the Terragrunt unit, or the plan among several of one input. It is "" for a lone plan.
 	Unit     string
 	Tool     Tool
 	Platform string
-	// Dir is the root module's folder, or "" where it is not known.
-	Dir string
-	// Command is plan, apply or destroy. Position counts all runs of the input, from 1 to Total.
-	Command         string
+	// Dir is the root module's directory, or "" where it is not known.
+	Dir   string
+	State StateID
+	// Position counts all runs of the input, from 1 to Total.
 	Position, Total int
-	State           StateID
-	Targets         []address.Instance
-	Destroy         bool
-	RefreshOnly     bool
+
+	// What its command line asked for.
+
+	// Command is plan, apply or destroy.
+	Command              string
+	Destroy, RefreshOnly bool
 	// Targeted is set when the plan may leave objects out: under -target, -exclude, their -file forms or -invoke.
 	// Targets has only what -target names.
 	Targeted bool
+	Targets  []address.Instance
+	// Variables are the -var arguments or, for a plan JSON alone, the variables that hold a string.
+	Variables map[string]string
+	// VariableOptions are the -var and -var-file arguments in their order, of which the last wins.
+	VariableOptions []VariableOption
+
+	// What it planned.
 
 	Providers map[address.Provider]*Provider
 	Resources []*Resource
 	// StateChanges holds drift only where the plan is for nothing else, as under -refresh-only.
 	StateChanges []StateChange
-	// LocalModules says, by module path with its final dot, whether a module and all above it have a local path as their source.
-	// Only the plan JSON tells.
+	// LocalModules says, by module path with its final dot, whether a module and all above it have a local path as
+	// their source. Only the plan JSON has it.
 	LocalModules map[address.Config]bool
 	// References are the graph's direct edges; nil when the log does not have them.
 	References map[address.Config][]address.Config
-	// Settings are the provider blocks' values, by provider type. They are compared and never shown.
-	Settings map[string][]value.Value
+	// ProviderSettings are the provider blocks' values, by provider type. They are compared and never shown.
+	ProviderSettings map[string][]value.Value
 
-	// Planned is set when the run walked a plan to its end without an error.
-	Planned bool
+	// How far it got.
+
+	// PlanFinished is set when the run walked a plan to its end without an error.
+	PlanFinished bool
 	// BeganApply is set when the run began to apply, and CleanApply when it also logged no error.
 	BeganApply, CleanApply bool
-	Applied                []Applied
+	// ApplyCalls are those for the resource types that the reported plan changes.
+	ApplyCalls []Applied
+
+	// The runs to compare it with, and what the commands that plan add.
+
 	// Earlier holds the runs on the same state before this one, oldest first.
 	Earlier []*Run
 	// Base is set when a base revision was planned too.
@@ -143,14 +161,12 @@ type Run struct {
 	// Fixes is set on the run that `tftrace fix` returns.
 	Fixes map[Key]Fix
 
+	// What the report says of the evidence.
+
 	Sources []Source
 	// Secrets are values known to be sensitive that may stand in no resource's marks.
-	Secrets []string
-	// Variables are the -var arguments or, for a plan JSON alone, the variables that hold a string.
-	Variables map[string]string
-	// VariableOptions are the -var and -var-file arguments in their order, of which the last wins.
-	VariableOptions []VariableOption
-	Warnings        []string
+	Secrets  []string
+	Warnings []string
 	// Errors are Terraform's own words.
 	Errors []string
 	// Incomplete is set when the report cannot be taken for the whole of the last plan.

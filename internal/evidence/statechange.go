@@ -28,7 +28,7 @@ type StateChange struct {
 }
 
 // OutputChange returns the change of a root module's output. Either value may be absent.
-// Each stands in a map under the output's name, so that it is withheld as an attribute of that name would be.
+// Each stands in a map under the output's name, so that it is redacted as an attribute of that name would be.
 func OutputChange(name string, before, after value.Value) StateChange {
 	named := func(v value.Value) value.Value { return value.MapOf(map[string]value.Value{name: v}) }
 	return StateChange{Kind: OutputChanged, Resource: Resource{

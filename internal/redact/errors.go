@@ -8,7 +8,7 @@ import (
 	"github.com/tftrace/tftrace/internal/address"
 )
 
-// This file withholds the values in an error. A failed plan has no plan JSON, so nothing says which of them are harmless.
+// This file redacts the values in an error. A failed plan has no plan JSON, so nothing says which of them are harmless.
 // What is kept is prose, and the names of what failed.
 
 const (
@@ -23,32 +23,38 @@ const (
 var (
 	// place is where an error arose: the recorder writes it after the summary, and the parser before it.
 	place = regexp.MustCompile(`^` + named + `: |` +
-		`(?:, with (` + identifier + keys + `(?:\.` + identifier + keys + `)*)(?:, on [^\n"]+? line \d+)?|, on [^\n"]+? line \d+)(?:: |$)`)
+		`(?:, with (` + identifier + keys + `(?:\.` + identifier + keys +
+		`)*)(?:, on [^\n"]+? line \d+)?|, on [^\n"]+? line \d+)(?:: |$)`)
 	// stack is a crashed provider's, which holds code and pointers alone.
 	stack = regexp.MustCompile(`\ngoroutine \d+ \[[a-z ]+\]:` +
 		`(?:\n(?:\S+\([^"\n]*\)|\s*\S+:\d+(?: \+0x\w+)?|created by \S+(?: in goroutine \d+)?))+`)
-	// naming are the phrases in which core, HCL and the SDKs quote a name from the configuration, and no value.
-	naming = regexp.MustCompile(strings.ReplaceAll(`(?:[Cc]all to function|function named|The argument|An argument named|`+
-		`for attribute|input variable|required variable|(?:variable|local value) with the name|module call named|resource type|`+
+	// quotedName are the phrases in which core, HCL and the SDKs quote a name from the configuration, and no value.
+	quotedName = regexp.MustCompile(strings.ReplaceAll(`(?:[Cc]all to function|function named|The argument|`+
+		`An argument named|`+
+		`for attribute|input variable|required variable|(?:variable|local value) with the name|module call named|`+
+		`resource type|`+
 		`[Bb]locks of type) NAME|(?:managed|data) resource NAME NAME|value for NAME parameter|expected NAME to|`+
 		`"(?:count|for_each|(?:terraform|tofu)(?: [a-z-]+)+)"|provider\["[\w./-]+"\]`, "NAME", `"[a-z_][\w:-]*"`))
 	// opening is a quote or bracket that starts a value. An apostrophe or an index follows a word.
 	opening = regexp.MustCompile("[\"`“‘«{]|\\B['\\[<]")
 	closing = map[string]string{"“": "”", "‘": "’", "«": "»", "{": "}", "[": "]", "<": ">"}
 	// echo introduces a value, which may be of any shape and length.
-	echo = regexp.MustCompile(`\b(?:[Gg]ot|[Rr]eceived:|[Gg]iven(?: [Vv]alue)?:|[Ff]ound:|value:|but (?:was|found|received)):? `)
+	echo = regexp.MustCompile(`\b(?:[Gg]ot|[Rr]eceived:|[Gg]iven(?: [Vv]alue)?:|[Ff]ound:|value:|but (?:was|found|` +
+		`received)):? `)
 	// credential is a word that follows the name of a secret, as in: the password swordfish was refused.
-	credential = regexp.MustCompile(`(?i)\b(?:password|passphrase|passcode|secret|token|api key|pin) (?:is |was )?([a-z]+)\b`)
-	// aside is how providers name an object: reading secret (NAME). Prose closes its brackets, so an open one is a value's.
-	aside = regexp.MustCompile(`\B\((?:[^()\s]+\)|[^()]*$)`)
+	credential = regexp.MustCompile(`(?i)\b(?:password|passphrase|passcode|secret|token|api key|pin) (?:is |` +
+		`was )?([a-z]+)\b`)
+	// parenthesised is how providers name an object: reading secret (NAME). Prose closes its brackets, so an open one
+	// is a value's.
+	parenthesised = regexp.MustCompile(`\B\((?:[^()\s]+\)|[^()]*$)`)
 	// clauseEnd is a colon or the end of a line.
 	clauseEnd = regexp.MustCompile(`: +|:?\n\s*|$`)
 	token     = regexp.MustCompile(`\S+`)
 	repeated  = regexp.MustCompile(`\(sensitive\)(?:[ ,:;]*\(sensitive\))+`)
 )
 
-// harmless are the shapes of a word that is taken for no value.
-var harmless = regexp.MustCompile(`^(?:` + strings.Join([]string{
+// proseWord are the shapes of a word that is taken for no value.
+var proseWord = regexp.MustCompile(`^(?:` + strings.Join([]string{
 	`[A-Za-z]?[a-z]{0,14}(?:'[a-z]{1,2}|\(s)?`,                             // a word
 	`(?i:non|re|pre|sub|read|write|top|built|well|left|right)-[a-z]{1,12}`, // non-empty
 	`[A-Z]{1,5}s?|[A-Z]{1,3}\d|RFC\d+|IPv[46]|UTF-8|base64|sha\d+`,         // an abbreviation
@@ -61,17 +67,21 @@ var harmless = regexp.MustCompile(`^(?:` + strings.Join([]string{
 }, "|") + `)$`)
 
 // sentenceWords are words of which nearly every sentence in an error has one, and few values do.
-var sentenceWords = regexp.MustCompile(`(?i)(?:^| )(?:an?|the|this|is|are|was|be|has|have|no|not|to|of|in|on|for|with|` +
+var sentenceWords = regexp.MustCompile(`(?i)(?:^| )(?:an?|the|this|is|are|was|be|has|have|no|not|to|of|in|on|` +
+	`for|with|` +
 	`must|cannot|can't|` +
-	`could|should|error|failed|invalid|unknown|unexpected|unsupported|missing|required|expected|denied|refused|exceeded|timeout|too|` +
+	`could|should|error|failed|invalid|unknown|unexpected|unsupported|missing|required|expected|denied|refused|` +
+	`exceeded|timeout|too|` +
 	`status|unauthorized|forbidden|provider|terraform|tofu)(?:[ .,]|$)`)
 
 // aboutCredential are the words that follow the name of a secret in prose: the token has expired, a password policy.
-var aboutCredential = regexp.MustCompile(`(?i)^(?:[a-z]{1,3}|[a-z]+(?:ed|ing|ly|tion)|does|from|that|which|will|were|with|` +
+var aboutCredential = regexp.MustCompile(`(?i)^(?:[a-z]{1,3}|[a-z]+(?:ed|ing|ly|tion)|does|from|that|which|will|` +
+	`were|with|` +
 	`names?|values?|versions?|polic(?:y|ies)|length|type|file|path|source|store|engine|backend|manager|request|` +
 	`empty|wrong|valid|incorrect|malformed|mismatch|contains?|exists?|already|lacks|needs)$`)
 
-// Error withholds every value that an error of Terraform's or of a provider's quotes or echoes. It is safe for concurrent use.
+// Error redacts every value that an error of Terraform's or of a provider's quotes or echoes. It is safe for concurrent
+// use.
 func (p *Policy) Error(text string) string {
 	frames := stack.FindString(text)
 	if frames != "" {
@@ -94,7 +104,8 @@ func (p *Policy) Error(text string) string {
 }
 
 func (p *Policy) withoutSecrets(text string) string {
-	return withhold(text, slices.Concat(p.secrets.find(text, 0), p.variables.find(text, telling), writtenSecrets(text)))
+	return redactSpans(text, slices.Concat(p.secrets.find(text, 0), p.variables.find(text, minSecretLen),
+		patternSecrets(text)))
 }
 
 func (p *Policy) withoutSecretsInKey(key string) string {
@@ -108,20 +119,22 @@ func (p *Policy) withoutSecretsInKey(key string) string {
 // withoutValues takes an error's summary, or its detail.
 func (p *Policy) withoutValues(text string) string {
 	// The rules read a copy in which the names are blanked, so that their quotes start no value.
-	plain := naming.ReplaceAllStringFunc(text, func(phrase string) string { return "a" + strings.Repeat(" ", len(phrase)-2) + "a" })
+	plain := quotedName.ReplaceAllStringFunc(text, func(phrase string) string {
+		return "a" + strings.Repeat(" ", len(phrase)-2) + "a"
+	})
 	spans := slices.Concat(
-		p.secrets.find(text, 0), p.variables.find(text, telling), writtenSecrets(text),
-		p.variables.findWords(plain), quotations(plain), echoes(plain), p.oddWords(plain),
+		p.secrets.find(text, 0), p.variables.find(text, minSecretLen), patternSecrets(text),
+		p.variables.findWords(plain), quotations(plain), echoes(plain), p.nonProseWords(plain),
 	)
 	for _, at := range credential.FindAllStringSubmatchIndex(plain, -1) {
 		if word := plain[at[2]:at[3]]; !aboutCredential.MatchString(word) && !sentenceWords.MatchString(word) {
 			spans = append(spans, span{at[2], at[3]})
 		}
 	}
-	for _, at := range aside.FindAllStringIndex(plain, -1) {
+	for _, at := range parenthesised.FindAllStringIndex(plain, -1) {
 		spans = append(spans, span{at[0], at[1]})
 	}
-	return repeated.ReplaceAllString(withhold(text, spans), Withheld)
+	return repeated.ReplaceAllString(redactSpans(text, spans), Placeholder)
 }
 
 // quotations run from an opening quote to the last closing one, because a value may hold quotes that nothing escapes.
@@ -166,12 +179,12 @@ func echoes(text string) []span {
 	return spans
 }
 
-// oddWords are those that are neither prose nor a name, wherever they stand.
-func (p *Policy) oddWords(text string) []span {
+// nonProseWords are those that are neither prose nor a name, wherever they stand.
+func (p *Policy) nonProseWords(text string) []span {
 	var spans []span
 	for _, at := range token.FindAllStringIndex(text, -1) {
 		word := strings.TrimRight(text[at[0]:at[1]], ".,:;?)")
-		if bare := strings.TrimPrefix(word, "("); !harmless.MatchString(bare) && !p.providers[bare] {
+		if bare := strings.TrimPrefix(word, "("); !proseWord.MatchString(bare) && !p.providers[bare] {
 			spans = append(spans, span{at[0], at[0] + len(word)})
 		}
 	}

@@ -21,7 +21,7 @@ func TestAnErrorKeepsWhatFailedAndLosesItsValues(t *testing.T) {
 		`flag provided but not defined: -no-such-flag`: "",
 		"panic: it is nil\n\ngoroutine 7 [running]:\nmain.(*thing).Read(0xc0001, {0x1})\n\t/src/thing.go:24 +0x1d": "",
 	} {
-		if want = strings.ReplaceAll(want, "#", Withheld); want == "" {
+		if want = strings.ReplaceAll(want, "#", Placeholder); want == "" {
 			want = said
 		}
 		if got := policy.Error(said); got != want {
@@ -33,7 +33,7 @@ func TestAnErrorKeepsWhatFailedAndLosesItsValues(t *testing.T) {
 	}
 }
 
-func TestAnUnknownValueIsWithheldHoweverItIsQuoted(t *testing.T) {
+func TestAnUnknownValueIsRedactedHoweverItIsQuoted(t *testing.T) {
 	quoting := []string{
 		`cannot parse "@" as a date`, "cannot parse '@' as a date", "cannot parse `@` as a date", "cannot parse “@” as a date",
 		"expected one of [@], but it is not", `the body {"a":"@"} is wrong`, `cut off after "@`,
@@ -55,7 +55,7 @@ func TestAnUnknownValueIsWithheldHoweverItIsQuoted(t *testing.T) {
 	}
 }
 
-func TestAWarningWithholdsWhatAFailedCommandSaid(t *testing.T) {
+func TestAWarningRedactsWhatAFailedCommandSaid(t *testing.T) {
 	got := Knowing(nil).Warning("Not recorded, because `tofu show -json` failed: the key \"canary\" is wrong")
 	if want := "Not recorded, because `tofu show -json` failed: the key (sensitive) is wrong"; got != want {
 		t.Errorf("got %q", got)

@@ -53,7 +53,8 @@ func (m *marks) depth(path value.Path) int {
 	return -1
 }
 
-// over is depth, with the marks that Terraform loses where a provider copies one map into another, as from tags into tags_all.
+// over is like depth, but adds the marks that Terraform loses where a provider copies one map into another, as from
+// tags into tags_all.
 func (m *marks) over(path value.Path) int {
 	if depth := m.depth(path); depth >= 0 || m == nil || len(path) < 2 || !path[1].Named() {
 		return depth
@@ -95,7 +96,8 @@ func (m *marks) addWriteOnly(states evidence.States, isWriteOnly writeOnlyRule) 
 	if len(suspects) == 0 {
 		return
 	}
-	// A write-only attribute is null in every block of a list, so one that is planned in any of them is a set's, out of order.
+	// A write-only attribute is null in every block of a list, so one that is planned in any of them is a set's, out of
+	// order.
 	planned := &marks{}
 	states.Planned.Walk(func(path value.Path, v value.Value) bool {
 		if v.Scalar() && !v.Zero() {
@@ -110,7 +112,7 @@ func (m *marks) addWriteOnly(states evidence.States, isWriteOnly writeOnlyRule) 
 	}
 }
 
-// writeOnlyRule judges an attribute that is set in the configuration.
+// writeOnlyRule classifies an attribute that is set in the configuration.
 type writeOnlyRule func(step value.Step, prior, planned value.Value) bool
 
 func surelyWriteOnly(step value.Step, prior, planned value.Value) bool {

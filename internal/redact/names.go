@@ -7,21 +7,26 @@ import (
 	"strings"
 )
 
-// This file knows secrets by their names, where nothing marks them.
+// This file finds secrets by their names, where nothing marks them.
 
 var (
-	secretWords = []string{"password", "passwd", "passphrase", "pwd", "secret", "token", "credential", "authorization", "bearer"}
+	secretWords = []string{"password", "passwd", "passphrase", "pwd", "secret", "token", "credential", "authorization",
+		"bearer"}
 	// secretKeys are the kinds of "key" that are secret. Most keys are mere names.
 	secretKeys = []string{
-		"private", "api", "access", "auth", "license", "master", "shared", "signing", "encryption", "ssh", "account", "primary", "secondary",
+		"private", "api", "access", "auth", "license", "master", "shared", "signing", "encryption", "ssh", "account",
+		"primary", "secondary",
 	}
 	// aboutSecret ends a name that says something of a secret, and does not hold it.
-	aboutSecret = regexp.MustCompile(`(?i:[-_. ](?:ids?|arns?|names?|type|ttl|length|version|enabled|required|polic(?:y|ies)|` +
+	aboutSecret = regexp.MustCompile(`(?i:[-_. ](?:ids?|arns?|names?|type|ttl|length|version|enabled|required|` +
+		`polic(?:y|ies)|` +
 		`count|days|seconds|validity|period|path|algorithm))$|[a-z](?:Id|ID|Arn|Name|Type)$`)
 	// secretForm ends a name that says in which form it holds a secret: secret_string, private_key_pem, password_wo.
-	secretForm = regexp.MustCompile(`(?:_(?:string|key|value|data|content|text|plain|plaintext|raw|body|blob|binary|byte|` +
+	secretForm = regexp.MustCompile(`(?:_(?:string|key|value|data|content|text|plain|plaintext|raw|body|blob|` +
+		`binary|byte|` +
 		`material|payload|` +
-		`json|yaml|xml|map|base64|b64|hex|pem|der|openssh|pkcs\d+|hash|hashed|encrypted|encoded|wo|primary|secondary|old|new)s?|_?\d+)+$`)
+		`json|yaml|xml|map|base64|b64|hex|pem|der|openssh|pkcs\d+|hash|hashed|encrypted|encoded|wo|primary|secondary|` +
+		`old|new)s?|_?\d+)+$`)
 )
 
 // endsInSecretWord takes a name in lower case.
@@ -73,15 +78,15 @@ func InEnvironment(env []string) []string {
 	for _, variable := range env {
 		name, assigned, _ := strings.Cut(variable, "=")
 		// PWD and GOOGLE_APPLICATION_CREDENTIALS hold paths.
-		if isSecretAttribute(name) && len(assigned) >= telling && !filepath.IsAbs(assigned) {
+		if isSecretAttribute(name) && len(assigned) >= minSecretLen && !filepath.IsAbs(assigned) {
 			values = append(values, assigned)
 		}
 	}
 	return values
 }
 
-// remembered spares a rule the questions that it has answered: every instance of a type has the same names.
-func remembered(rule func(string) bool) func(string) bool {
+// memoised caches a rule's answers: every instance of a type has the same names.
+func memoised(rule func(string) bool) func(string) bool {
 	answers := map[string]bool{}
 	return func(text string) bool {
 		answer, known := answers[text]

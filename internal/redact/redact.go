@@ -1,7 +1,7 @@
 // Package redact decides what a report may print. It is applied once, before any renderer sees a value.
 //
 // A secret is never printed. Any other string may be a secret that nothing marks, so it is hidden
-// unless the user asks for values or the string is the very respelling that the report is about.
+// unless the user asks for values or the string is the very normalisation that the report is about.
 package redact
 
 import (
@@ -14,8 +14,8 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// Withheld stands for a secret within an address, a key or a message.
-const Withheld = "(sensitive)"
+// Placeholder stands for a secret within an address, a key or a message.
+const Placeholder = "(sensitive)"
 
 // Policy knows the secrets of some runs.
 type Policy struct {
@@ -28,11 +28,12 @@ type Policy struct {
 	showValues bool
 	// providers are the names by which an error may call one.
 	providers map[string]bool
-	// printed maps each name that holds a secret to what stands for it, and namesakes counts those that would read the same.
-	printed   map[string]string
-	namesakes map[string]int
-	// searched are the long strings whose secrets have been gathered, and learnt the secrets whose parts have.
-	searched, learnt map[string]bool
+	// printed maps each name that holds a secret to what stands for it, and countByRedacted counts those that would
+	// read the same.
+	printed         map[string]string
+	countByRedacted map[string]int
+	// searched are the long strings whose secrets have been gathered, and learned the secrets whose parts have.
+	searched, learned map[string]bool
 
 	isSecretKey, isSecretAttribute, longTextHoldsSecret func(string) bool
 }
@@ -41,11 +42,11 @@ type Policy struct {
 func New(runs []*evidence.Run, showValues bool) *Policy {
 	p := &Policy{
 		secrets: newSecrets(), variables: newSecrets(), showValues: showValues,
-		providers: map[string]bool{}, printed: map[string]string{}, namesakes: map[string]int{},
-		searched: map[string]bool{}, learnt: map[string]bool{},
-		isSecretKey: remembered(isSecretKey), isSecretAttribute: remembered(isSecretAttribute),
+		providers: map[string]bool{}, printed: map[string]string{}, countByRedacted: map[string]int{},
+		searched: map[string]bool{}, learned: map[string]bool{},
+		isSecretKey: memoised(isSecretKey), isSecretAttribute: memoised(isSecretAttribute),
 	}
-	p.longTextHoldsSecret = remembered(func(text string) bool { return p.searchForSecret(value.Str(text)) })
+	p.longTextHoldsSecret = memoised(func(text string) bool { return p.searchForSecret(value.Str(text)) })
 	for _, run := range runs {
 		for _, each := range append(slices.Clone(run.Earlier), run) {
 			p.gather(each)
@@ -66,7 +67,7 @@ func New(runs []*evidence.Run, showValues bool) *Policy {
 // ShowsValues reports whether the user asked for every string that is not known to be secret.
 func (p *Policy) ShowsValues() bool { return p.showValues }
 
-// Knowing returns the policy for what is said before there is a run to learn from.
+// Knowing returns a policy with only these secrets, for a message that is printed before any run is parsed.
 func Knowing(secrets []string, providers ...address.Provider) *Policy {
 	run := &evidence.Run{Secrets: secrets}
 	for _, provider := range providers {
@@ -90,7 +91,7 @@ func (p *Policy) gather(run *evidence.Run) {
 		p.providers[provider.Short()] = true
 	}
 	unmarked := Scope{Policy: p, inDocument: true}
-	for _, settings := range run.Settings {
+	for _, settings := range run.ProviderSettings {
 		for _, setting := range settings {
 			unmarked.gatherFrom(nil, setting)
 		}
@@ -101,7 +102,7 @@ func (p *Policy) gather(run *evidence.Run) {
 	}
 	for _, resource := range resources {
 		p.learnPasswords(string(resource.Address))
-		// A value that only may be write-only is withheld where it stands, and not in every address that shares it.
+		// A value that only may be write-only is redacted where it stands, and not in every address that shares it.
 		scope := p.scope(resource, surelyWriteOnly)
 		for _, note := range slices.Concat(resource.RefreshNotes, resource.ApplyNotes) {
 			scope.gatherFrom(note.Path, note.Was)
@@ -130,8 +131,8 @@ func (p *Policy) gatherRotated(run *evidence.Run) {
 			continue
 		}
 		value.EachDifference(resource.Detail.Prior, resource.Detail.Planned, func(d value.Difference) {
-			bothTelling := len(d.Before.Text) >= telling && len(d.After.Text) >= telling
-			if bothTelling && (p.secrets.within(d.Before.Text) || p.secrets.within(d.After.Text)) {
+			bothLongEnough := len(d.Before.Text) >= minSecretLen && len(d.After.Text) >= minSecretLen
+			if bothLongEnough && (p.secrets.within(d.Before.Text) || p.secrets.within(d.After.Text)) {
 				p.learn(d.Before)
 				p.learn(d.After)
 			}
@@ -173,23 +174,24 @@ func (s Scope) gatherFrom(path value.Path, v value.Value) {
 	}
 }
 
-// telling is the length from which a part of a secret is taken for a secret itself.
-const telling = 8
+// minSecretLen is the length from which a part of a secret, such as a string in a sensitive JSON document, is a secret
+// itself.
+const minSecretLen = 8
 
 func (p *Policy) learn(secret value.Value) {
 	isText := secret.Kind == value.String && secret.Text != "true" && secret.Text != "false"
-	isLongNumber := secret.Kind == value.Number && len(secret.Text) >= shortNeedle
-	if isText && p.learnt[secret.Text] {
+	isLongNumber := secret.Kind == value.Number && len(secret.Text) >= shortPrefix
+	if isText && p.learned[secret.Text] {
 		return
 	}
 	if isText || isLongNumber {
-		p.learnt[secret.Text] = true
+		p.learned[secret.Text] = true
 		p.learnPasswords(secret.Text)
 		p.secrets.add(secret.Text)
 	}
 	if content, isJSON := secret.Content(); isJSON && secret.Kind == value.String {
 		for _, part := range content.Scalars() {
-			if len(part) >= telling {
+			if len(part) >= minSecretLen {
 				p.secrets.add(part)
 			}
 		}
@@ -212,7 +214,7 @@ func (p *Policy) holdsNamedSecret(pair value.Value, item int) bool {
 func (p *Policy) learnPasswords(text string) {
 	for _, at := range passwords(text) {
 		password := text[at.start:at.end]
-		if len(password) < telling {
+		if len(password) < minSecretLen {
 			continue
 		}
 		p.secrets.add(password)

@@ -28,14 +28,14 @@ func TestNamesThatSaySecret(t *testing.T) {
 	}
 }
 
-func TestWrittenSecrets(t *testing.T) {
+func TestSecretPatterns(t *testing.T) {
 	for _, shape := range []string{
 		"postgres://app:#@db:5432/shop", "redis://:#@cache", "https://ann@corp:#@host/a", "app:#@tcp(db:3306)/shop",
 		"app:#@db.example.com/shop", "Server=db;Password=#", "host=db password=#", "Authorization: #", "Cookie: #", "a -var=b=#",
 	} {
 		for _, password := range []string{"plain", "with/slash", "with@at", "1/2:3@4/5"} {
 			got := Knowing(nil).Message(strings.ReplaceAll(shape, "#", password))
-			if want := strings.ReplaceAll(shape, "#", Withheld); got != want {
+			if want := strings.ReplaceAll(shape, "#", Placeholder); got != want {
 				t.Errorf("with %s: got %s, want %s", password, got, want)
 			}
 		}

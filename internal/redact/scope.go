@@ -78,7 +78,8 @@ func (s Scope) isSecretAt(path value.Path) bool {
 	return s.marks.over(path) >= 0
 }
 
-// Path returns a path as it may be printed. One that leads into a marked value ends there, since its keys are secret too.
+// Path returns a path as it may be printed. One that leads into a marked value ends there, since its keys are secret
+// too.
 func (s Scope) Path(path value.Path) value.Path {
 	if length := s.marks.over(path); length > 0 {
 		path = path[:length]
@@ -141,7 +142,7 @@ func (s Scope) maskItems(path value.Path, v value.Value, show bool) value.Value 
 
 func (s Scope) repeatsSecret(v value.Value) bool {
 	if v.Kind == value.Number {
-		return len(v.Text) >= shortNeedle && s.secrets.exact[v.Text]
+		return len(v.Text) >= shortPrefix && s.secrets.exact[v.Text]
 	}
 	if v.Kind == value.String && len(v.Text) >= longText {
 		return s.longTextHoldsSecret(v.Text)
@@ -158,12 +159,14 @@ func (p *Policy) searchForSecret(v value.Value) bool {
 	}
 	// Escapes within JSON would keep a secret from being found in the text.
 	content, isJSON := v.Content()
-	return isJSON && Scope{Policy: p, inDocument: true}.mask(value.Attr("document"), content, true).Contains(value.Masked)
+	return isJSON && Scope{Policy: p, inDocument: true}.mask(value.Attr("document"), content,
+		true).Contains(value.Masked)
 }
 
 // Document returns the policy for the paths and values within one of the resource's JSON strings.
 func (s Scope) Document() Scope {
-	return Scope{Policy: s.Policy, marksKnown: s.marksKnown, showStrings: s.showStrings, printed: s.printed, inDocument: true}
+	return Scope{Policy: s.Policy, marksKnown: s.marksKnown, showStrings: s.showStrings, printed: s.printed,
+		inDocument: true}
 }
 
 // HoldsSecret reports whether the value at a path, or any part of it, may never be printed.

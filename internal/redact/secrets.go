@@ -9,16 +9,17 @@ import (
 	"strings"
 )
 
-// A secret shorter than shortNeedle would be found within most strings, so only its equal is withheld.
+// A secret shorter than shortPrefix would be found within most strings, so only its equal is redacted.
 const (
-	shortNeedle = 4
-	longNeedle  = 12
+	shortPrefix = 4
+	longPrefix  = 12
 )
 
 // secrets finds known secrets within any text, in time that does not grow with their number.
 type secrets struct {
 	exact map[string]bool
-	// needles holds each form of each secret, and lengths their sorted lengths by their first shortNeedle or longNeedle bytes.
+	// needles holds each form of each secret, and lengths their sorted lengths by their first shortPrefix or longPrefix
+	// bytes.
 	needles map[string]bool
 	lengths map[string][]int
 	// openings holds the first two bytes of each needle, which spares most positions in a text the maps.
@@ -40,16 +41,16 @@ func (s secrets) add(secret string) {
 		secret, strings.TrimSpace(secret), string(inJSON[1 : len(inJSON)-1]), inGo[1 : len(inGo)-1],
 		url.QueryEscape(secret), url.PathEscape(secret),
 	}
-	if len(secret) > shortNeedle+1 {
+	if len(secret) > shortPrefix+1 {
 		forms = append(forms, base64Forms(secret)...)
 	}
 	for _, form := range forms {
-		if len(form) < shortNeedle {
+		if len(form) < shortPrefix {
 			continue
 		}
-		prefix := form[:shortNeedle]
-		if len(form) >= longNeedle {
-			prefix = form[:longNeedle]
+		prefix := form[:shortPrefix]
+		if len(form) >= longPrefix {
+			prefix = form[:longPrefix]
 		}
 		s.needles[form] = true
 		s.openings[form[0]][form[1]] = true
@@ -65,7 +66,8 @@ func base64Forms(secret string) []string {
 	for offset := range 3 {
 		whole := secret[offset:]
 		whole = whole[:len(whole)/3*3]
-		forms = append(forms, base64.StdEncoding.EncodeToString([]byte(whole)), base64.URLEncoding.EncodeToString([]byte(whole)))
+		forms = append(forms, base64.StdEncoding.EncodeToString([]byte(whole)),
+			base64.URLEncoding.EncodeToString([]byte(whole)))
 	}
 	return forms
 }
@@ -73,7 +75,7 @@ func base64Forms(secret string) []string {
 // find returns where the secrets of at least the length stand.
 func (s secrets) find(text string, least int) []span {
 	var spans []span
-	for at := 0; at+shortNeedle <= len(text) && len(s.needles) > 0; at++ {
+	for at := 0; at+shortPrefix <= len(text) && len(s.needles) > 0; at++ {
 		if !s.openings[text[at]][text[at+1]] {
 			continue
 		}
@@ -99,7 +101,7 @@ func isAlphanumeric(char byte) bool {
 
 // longestAt returns the length of the longest secret that a text starts with, or 0.
 func (s secrets) longestAt(text string) int {
-	for _, width := range [...]int{longNeedle, shortNeedle} {
+	for _, width := range [...]int{longPrefix, shortPrefix} {
 		for _, length := range slices.Backward(s.lengths[text[:min(width, len(text))]]) {
 			if length <= len(text) && s.needles[text[:length]] {
 				return length
@@ -112,7 +114,7 @@ func (s secrets) longestAt(text string) int {
 // within reports whether a text holds a secret, plain or in base64.
 func (s secrets) within(text string) bool {
 	for range 3 {
-		if s.exact[text] || len(s.find(text, 0)) > 0 || len(writtenSecrets(text)) > 0 {
+		if s.exact[text] || len(s.find(text, 0)) > 0 || len(patternSecrets(text)) > 0 {
 			return true
 		}
 		decoded, err := base64.StdEncoding.DecodeString(text)

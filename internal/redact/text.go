@@ -9,10 +9,10 @@ import (
 	"github.com/tftrace/tftrace/internal/address"
 )
 
-// This file withholds secrets within names, and within tftrace's own sentences.
+// This file redacts secrets within names, and within tftrace's own sentences.
 
-// Known redacts the secrets that the policy has learnt, and leaves the rest of a text as it is.
-func (p *Policy) Known(text string) string { return withhold(text, p.knownIn(text)) }
+// Known redacts the secrets that the policy has learned, and leaves the rest of a text as it is.
+func (p *Policy) Known(text string) string { return redactSpans(text, p.knownIn(text)) }
 
 // knownIn finds the known secrets in a name or a sentence. A short one counts only as a word of its own, and only if
 // it is no plain word: a sensitive "name" does not make that attribute's name a secret.
@@ -31,7 +31,7 @@ func (p *Policy) knownIn(text string) []span {
 			short = append(short, span{start + at.start, start + at.end})
 		}
 	}
-	return append(p.secrets.find(text, telling), short...)
+	return append(p.secrets.find(text, minSecretLen), short...)
 }
 
 // knownInKey finds the secrets in an instance key. That is a value, so even a short or plain one counts.
@@ -45,13 +45,13 @@ func (p *Policy) knownInKey(key string) []span {
 // variableArgument is -var=NAME=VALUE, as the complaint about a misplaced one repeats it.
 var variableArgument = regexp.MustCompile(`-var[= ]['"]?[\w-]+=(.+)`)
 
-// Message withholds the secrets in a sentence of tftrace's own, which may name an address, a file or an argument.
+// Message redacts the secrets in a sentence of tftrace's own, which may name an address, a file or an argument.
 func (p *Policy) Message(text string) string {
-	spans := slices.Concat(p.knownIn(text), writtenSecrets(text))
+	spans := slices.Concat(p.knownIn(text), patternSecrets(text))
 	for _, match := range variableArgument.FindAllStringSubmatchIndex(text, -1) {
 		spans = append(spans, span{match[2], match[3]})
 	}
-	return withhold(text, spans)
+	return redactSpans(text, spans)
 }
 
 // Warning is Message for a warning, which may end in what a failed command said.
@@ -65,8 +65,11 @@ func (p *Policy) Warning(text string) string {
 
 var instanceKey = regexp.MustCompile(`\["(?:[^"\\]|\\.)*"\]`)
 
-// WithoutKeys withholds every key in a text's addresses. It is for input that could not be read far enough to learn its secrets.
-func WithoutKeys(text string) string { return instanceKey.ReplaceAllString(text, `["`+Withheld+`"]`) }
+// WithoutKeys redacts every key in a text's addresses. It is for input that could not be read far enough to learn its
+// secrets.
+func WithoutKeys(text string) string {
+	return instanceKey.ReplaceAllString(text, `["`+Placeholder+`"]`)
+}
 
 // Unreadable wraps the parser's error, which comes before any secret of the input is known.
 func Unreadable(cause error) error { return unreadable{cause} }
@@ -76,7 +79,7 @@ type unreadable struct{ cause error }
 func (e unreadable) Error() string { return WithoutKeys(e.cause.Error()) }
 func (e unreadable) Unwrap() error { return e.cause }
 
-// Address withholds the secrets in an address's keys. Addresses that differ still do.
+// Address redacts the secrets in an address's keys. Addresses that differ still do.
 func (p *Policy) Address(addr address.Instance) address.Instance {
 	return addr.MapKeys(func(key string) string {
 		name, quoted := strings.CutPrefix(key, `["`)
@@ -87,19 +90,20 @@ func (p *Policy) Address(addr address.Instance) address.Instance {
 	})
 }
 
-// Name withholds the secrets in a key or a unit. Names that differ only in their secrets are numbered.
+// Name redacts the secrets in a key or a unit. Names that differ only in their secrets are numbered.
 func (p *Policy) Name(name string) string { return p.numbered(name, nil) }
 
 func (p *Policy) numbered(name string, more []span) string {
-	spans := slices.Concat(more, p.knownIn(name), writtenSecrets(name))
+	spans := slices.Concat(more, p.knownIn(name), patternSecrets(name))
 	if len(spans) == 0 {
 		return name
 	}
 	if p.printed[name] == "" {
-		printed := withhold(name, spans)
-		p.namesakes[printed]++
-		if p.namesakes[printed] > 1 {
-			printed = strings.Replace(printed, Withheld, fmt.Sprintf("(sensitive %d)", p.namesakes[printed]), 1)
+		printed := redactSpans(name, spans)
+		p.countByRedacted[printed]++
+		if p.countByRedacted[printed] > 1 {
+			printed = strings.Replace(printed, Placeholder, fmt.Sprintf("(sensitive %d)", p.countByRedacted[printed]),
+				1)
 		}
 		p.printed[name] = printed
 	}

@@ -8,7 +8,7 @@ const (
 	Hidden    = "hidden"    // shown by --show-values
 )
 
-// Value is a redacted value. A value.Masked stands for each part that is withheld.
+// Value is a redacted value. A value.Masked stands for each part that is redacted.
 type Value struct {
 	value.Value
 	// Excerpt is, for a hidden string, the part that differs, with … for the rest.

@@ -13,8 +13,8 @@ import (
 
 // This file finds and reads the files that TF_LOG_SDK_PROTO_DATA_DIR makes providers write.
 
-// DumpPlaces lists where a logged folder may be now, likeliest first.
-func DumpPlaces(logged, logDir string) []string {
+// DumpDirCandidates lists where a logged directory may be now, likeliest first.
+func DumpDirCandidates(logged, logDir string) []string {
 	logged = filepath.FromSlash(strings.ReplaceAll(logged, `\`, "/"))
 	places := []string{filepath.Join(logDir, filepath.Base(logged)), filepath.Base(logged)}
 	// Opening a network path would contact whichever host the log names.
@@ -27,24 +27,24 @@ func DumpPlaces(logged, logDir string) []string {
 	return append(places, logged)
 }
 
-// maxNodes bounds the values that one Folder hands out, at about 100 bytes each.
+// maxNodes bounds the values that one DumpDir hands out, at about 100 bytes each.
 const maxNodes = 6_000_000
 
-// DumpFolder reads dump files, and counts those that it could not use.
-type DumpFolder struct {
-	Dir                     string
-	Missing, Torn, TooLarge int
-	nodes, bytes            int
+// DumpDir reads dump files, and counts those that it could not use.
+type DumpDir struct {
+	Dir                        string
+	Missing, Corrupt, TooLarge int
+	nodes, bytes               int
 }
 
-// Holds reports whether the folder has the file.
-func (f *DumpFolder) Holds(name tracelog.DumpName) bool {
+// Holds reports whether the directory has the file.
+func (f *DumpDir) Holds(name tracelog.DumpName) bool {
 	_, found := f.size(name)
 	return found
 }
 
 // size does not follow links: one could lead to any file.
-func (f *DumpFolder) size(name tracelog.DumpName) (int64, bool) {
+func (f *DumpDir) size(name tracelog.DumpName) (int64, bool) {
 	info, err := os.Lstat(filepath.Join(f.Dir, string(name)))
 	if err != nil || !info.Mode().IsRegular() {
 		return 0, false
@@ -53,13 +53,13 @@ func (f *DumpFolder) size(name tracelog.DumpName) (int64, bool) {
 }
 
 // Read returns a file's value, or an absent one.
-func (f *DumpFolder) Read(name tracelog.DumpName) value.Value {
+func (f *DumpDir) Read(name tracelog.DumpName) value.Value {
 	size, found := f.size(name)
 	if !found {
 		f.Missing++
 		return value.Value{}
 	}
-	if size > value.MaxMsgpackSize || f.spent() {
+	if size > value.MaxMsgpackSize || f.overLimit() {
 		f.TooLarge++
 		return value.Value{}
 	}
@@ -76,14 +76,14 @@ func (f *DumpFolder) Read(name tracelog.DumpName) value.Value {
 	return f.Decode(data, strings.HasSuffix(string(name), ".json"))
 }
 
-// maxBytes bounds the encoded size of all that one Folder hands out.
+// maxBytes bounds the encoded size of all that one DumpDir hands out.
 const maxBytes = 512 << 20
 
-func (f *DumpFolder) spent() bool { return f.nodes > maxNodes || f.bytes > maxBytes }
+func (f *DumpDir) overLimit() bool { return f.nodes > maxNodes || f.bytes > maxBytes }
 
 // Decode returns the value of a file's or a record's bytes, or an absent one.
-func (f *DumpFolder) Decode(data []byte, isJSON bool) value.Value {
-	if f.spent() {
+func (f *DumpDir) Decode(data []byte, isJSON bool) value.Value {
+	if f.overLimit() {
 		f.TooLarge++
 		return value.Value{}
 	}
@@ -92,7 +92,7 @@ func (f *DumpFolder) Decode(data []byte, isJSON bool) value.Value {
 		v, ok := value.FromJSON(data)
 		f.nodes += v.Nodes()
 		if !ok {
-			f.Torn++
+			f.Corrupt++
 			return value.Value{}
 		}
 		return v
@@ -102,7 +102,7 @@ func (f *DumpFolder) Decode(data []byte, isJSON bool) value.Value {
 	if errors.Is(err, value.ErrLimit) {
 		f.TooLarge++
 	} else if err != nil {
-		f.Torn++
+		f.Corrupt++
 	}
 	return v
 }

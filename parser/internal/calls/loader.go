@@ -14,7 +14,7 @@ import (
 
 // Loader reads the values of calls.
 type Loader struct {
-	Folder      *DumpFolder
+	Dumps       *DumpDir
 	Overwritten map[tracelog.DumpName]bool
 	// Discarded counts the files that were needed and that two requests had named.
 	Discarded int
@@ -26,21 +26,22 @@ func (l *Loader) Load(call *tracelog.Call, name recording.Part) value.Value {
 		switch {
 		case part.Name != name:
 		case part.File == "":
-			return l.Folder.Decode(part.Data, name == recording.RawState || name == recording.RequiresReplace)
+			return l.Dumps.Decode(part.Data, name == recording.RawState || name == recording.RequiresReplace)
 		case l.Overwritten[part.File]:
 			l.Discarded++
 		default:
-			return l.Folder.Read(part.File)
+			return l.Dumps.Read(part.File)
 		}
 	}
 	return value.Value{}
 }
 
-// Settings returns the provider blocks by provider type. They tell a new default from an edit of the provider's configuration.
+// Settings returns the provider blocks by provider type. They tell a new default from an edit of the provider's
+// configuration.
 func Settings(run *tracelog.Run, loader *Loader) map[string][]value.Value {
 	settings := map[string][]value.Value{}
 	for _, call := range run.Calls {
-		if call.RPC == recording.Configure && loader.Folder != nil {
+		if call.RPC == recording.Configure && loader.Dumps != nil {
 			settings[call.Type] = append(settings[call.Type], loader.Load(call, recording.Config))
 		}
 	}
@@ -51,7 +52,7 @@ func Settings(run *tracelog.Run, loader *Loader) map[string][]value.Value {
 func Applied(run *tracelog.Run, loader *Loader, types map[string]bool) []evidence.Applied {
 	var applied []evidence.Applied
 	for _, call := range run.Calls {
-		if call.RPC != recording.ApplyChange || !types[call.Type] || loader.Folder == nil {
+		if call.RPC != recording.ApplyChange || !types[call.Type] || loader.Dumps == nil {
 			continue
 		}
 		config := loader.Load(call, recording.Config)
@@ -71,8 +72,8 @@ type call struct {
 	loader *Loader
 	schema *value.Schema
 	values map[recording.Part]value.Value
-	// outline is nil until it is first asked for.
-	outline *outline
+	// callSummary is nil until it is first asked for.
+	callSummary *callSummary
 }
 
 func (c *call) value(name recording.Part) value.Value {
@@ -92,7 +93,8 @@ func (c *call) value(name recording.Part) value.Value {
 
 // id returns the id of the object that the call is about, from whichever of its values survives.
 func (c *call) id() string {
-	for _, name := range []recording.Part{recording.PriorState, recording.NewState, recording.CurrentState, recording.UpgradedState} {
+	for _, name := range []recording.Part{recording.PriorState, recording.NewState, recording.CurrentState,
+		recording.UpgradedState} {
 		if id := c.value(name).ID(); id != "" {
 			return id
 		}

@@ -7,16 +7,18 @@ import (
 	"github.com/tftrace/tftrace/internal/evidence"
 )
 
-// premises are what the edges may rest on. Clocks can jump and values can be rewritten on their way,
+// assumptions are what may rule a call out for an object. Clocks can jump and values can be rewritten on their way,
 // so each is dropped in turn when the calls contradict it.
-type premises struct{ times, values bool }
+type assumptions struct{ times, values bool }
 
-func (g *group) tiePlans() {
+func (g *group) matchPlans() {
 	g.logsIgnores = g.run.Tool.Name == "terraform" && g.run.Since("1.11") && !g.run.Interleaved
 	mayBeDeleted := func(o *Object) bool { return o.Action == evidence.Delete || o.Action == evidence.Undecided }
 	if slices.ContainsFunc(g.objects, mayBeDeleted) {
 		// Only some SDKs are asked about a delete, and such a call adds nothing.
-		g.plans.calls = slices.DeleteFunc(g.plans.calls, func(c *call) bool { return c.outlined().destroys == evidence.Yes })
+		g.plans.calls = slices.DeleteFunc(g.plans.calls, func(c *call) bool {
+			return c.summarised().destroys == evidence.Yes
+		})
 	}
 	if len(g.plans.calls) == 0 {
 		return
@@ -29,10 +31,10 @@ func (g *group) tiePlans() {
 	for i, s := range slots {
 		required[i] = s.required
 	}
-	for _, p := range []premises{{true, true}, {true, false}, {false, true}, {false, false}} {
+	for _, p := range []assumptions{{true, true}, {true, false}, {false, true}, {false, false}} {
 		calls := g.plans
 		calls.timed = calls.timed && p.times
-		if !g.affordable(calls, g.objects) {
+		if !g.withinPairLimit(calls, g.objects) {
 			break
 		}
 		edges := g.edges(slots, calls, p.values)
@@ -42,7 +44,7 @@ func (g *group) tiePlans() {
 			return
 		}
 	}
-	g.ties.Incomplete = true
+	g.matches.Incomplete = true
 }
 
 // edges opens a call's files only where a wanted object may own it. Any other call is taken to fit.
@@ -56,7 +58,7 @@ func (g *group) edges(slots []slot, calls timeline, byValues bool) [][]int {
 		first, end := calls.span(planWindow(s.object))
 		for j, c := range calls.calls[first:end] {
 			// Core drops the tag of a replacement's second call.
-			mayBeUntagged := s.fresh || s.object.Action == evidence.Replace || !tagged[s.object.Address]
+			mayBeUntagged := s.fromNull || s.object.Action == evidence.Replace || !tagged[s.object.Address]
 			mayBeOwn := c.Tag == s.object.Address || (c.Tag == "" && mayBeUntagged)
 			if mayBeOwn && (!calls.timed || planWindow(s.object).holds(c)) {
 				edges[i] = append(edges[i], first+j)
@@ -75,12 +77,14 @@ func (g *group) edges(slots []slot, calls timeline, byValues bool) [][]int {
 	return edges
 }
 
-// narrow brings in the refreshes' ids, which cost more files, for the objects that are still in doubt.
+// narrow brings in the refreshes' ids, which cost more files, for the objects that are still unmatched.
 func (g *group) narrow(slots []slot, required []bool, found solution) solution {
 	edges, narrowed := slices.Clone(found.calls), false
 	for i, s := range slots {
 		if g.timed && s.object.Wanted && len(edges[i]) > 1 {
-			edges[i] = slices.DeleteFunc(slices.Clone(edges[i]), func(j int) bool { return !g.refreshedAs(s, g.plans.calls[j]) })
+			edges[i] = slices.DeleteFunc(slices.Clone(edges[i]), func(j int) bool {
+				return !g.refreshedAs(s, g.plans.calls[j])
+			})
 			narrowed = narrowed || len(edges[i]) < len(found.calls[i])
 		}
 	}
@@ -94,20 +98,20 @@ func (g *group) narrow(slots []slot, required []bool, found solution) solution {
 
 // options are the calls that a slot may have.
 type options struct {
-	calls   []*call
-	mayLack bool
+	calls         []*call
+	mayHaveNoCall bool
 }
 
 func (g *group) assign(slots []slot, found solution) {
 	for i := 0; i < len(slots); {
 		object := slots[i].object
-		var inPlace, fresh options
+		var inPlace, fromNull options
 		for ; i < len(slots) && slots[i].object == object; i++ {
 			own := &inPlace
-			if slots[i].fresh {
-				own = &fresh
+			if slots[i].fromNull {
+				own = &fromNull
 			}
-			own.mayLack = found.mayLack[i]
+			own.mayHaveNoCall = found.mayHaveNoCall[i]
 			for _, j := range found.calls[i] {
 				own.calls = append(own.calls, g.plans.calls[j])
 			}
@@ -117,8 +121,8 @@ func (g *group) assign(slots []slot, found solution) {
 		}
 		neverInPlace := len(inPlace.calls) == 0 && found.complete
 		if object.Action == evidence.Replace && object.Reason == evidence.NoReason && neverInPlace {
-			g.ties.of(object).Tainted = true
+			g.matches.of(object).Tainted = true
 		}
-		g.fill(object, inPlace, fresh)
+		g.fill(object, inPlace, fromNull)
 	}
 }

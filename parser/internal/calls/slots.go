@@ -9,11 +9,12 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// slot is one PlanResourceChange call that core makes, or may make, for an object.
+// slot is one PlanResourceChange call that core makes, or may make, for an object. An update has one, and a replacement
+// two.
 type slot struct {
 	object *Object
-	// fresh is set for a call with a null prior: a create, or the second call of a replacement.
-	fresh    bool
+	// fromNull is set for a call with a null prior: a create, or the second call of a replacement.
+	fromNull bool
 	required bool
 	// known is what other evidence says of the call's prior or, for a fresh call, of its answer.
 	known value.Value
@@ -24,18 +25,18 @@ type slot struct {
 
 func (g *group) slots() []slot {
 	slots := make([]slot, 0, len(g.objects))
-	add := func(object *Object, fresh, required bool) {
-		s := slot{object: object, fresh: fresh, required: required}
+	add := func(object *Object, fromNull, required bool) {
+		s := slot{object: object, fromNull: fromNull, required: required}
 		if object.hasPrior() {
 			s.known, s.exact = object.Detail.Prior, !object.Detail.FromPlanText()
-			if fresh {
+			if fromNull {
 				s.known = object.Detail.Planned
 			}
 			s.fingerprint = s.known.Fingerprint()
 			if !s.exact {
 				s.known = withoutHeredocs(s.known)
 			}
-		} else if object.ID != "" && !fresh {
+		} else if object.ID != "" && !fromNull {
 			s.known = value.MapOf(map[string]value.Value{"id": value.Str(object.ID)})
 		}
 		slots = append(slots, s)
@@ -70,9 +71,9 @@ func withoutHeredocs(view value.Value) value.Value {
 	})
 }
 
-// outline is what a plan call's values say about the action that it can belong to.
-type outline struct {
-	fresh, destroys evidence.Tristate
+// callSummary is what a plan call's values say about the action that it can belong to.
+type callSummary struct {
+	fromNull, destroys evidence.Tristate
 	// changed is set when the answer differs from the prior, and asked when the proposal does so at the same attribute.
 	changed, asked bool
 	prior, planned uint64
@@ -85,13 +86,13 @@ func isNull(v value.Value) evidence.Tristate {
 	return evidence.TristateOf(v.Kind == value.Null)
 }
 
-func (c *call) outlined() *outline {
-	if c.outline != nil {
-		return c.outline
+func (c *call) summarised() *callSummary {
+	if c.callSummary != nil {
+		return c.callSummary
 	}
 	prior, planned := c.value(recording.PriorState), c.value(recording.PlannedState)
-	o := &outline{prior: prior.Fingerprint(), planned: planned.Fingerprint()}
-	o.fresh, o.destroys = isNull(prior), isNull(planned)
+	o := &callSummary{prior: prior.Fingerprint(), planned: planned.Fingerprint()}
+	o.fromNull, o.destroys = isNull(prior), isNull(planned)
 	if !planned.Present() {
 		request := c.value(recording.ProposedState)
 		if !request.Present() {
@@ -103,17 +104,18 @@ func (c *call) outlined() *outline {
 	if o.changed {
 		proposed := c.value(recording.ProposedState)
 		o.asked = proposed.Present() && slices.ContainsFunc(planned.Keys, func(name string) bool {
-			return !value.Roughly(planned.Field(name), prior.Field(name)) && !value.Roughly(proposed.Field(name), prior.Field(name))
+			return !value.Roughly(planned.Field(name), prior.Field(name)) &&
+				!value.Roughly(proposed.Field(name), prior.Field(name))
 		})
 	}
-	c.outline = o
+	c.callSummary = o
 	return o
 }
 
 // allows reports whether the action leaves room for the call.
 func (g *group) allows(s slot, c *call) bool {
-	o := c.outlined()
-	if o.fresh != evidence.Unknown && s.fresh != (o.fresh == evidence.Yes) {
+	o := c.summarised()
+	if o.fromNull != evidence.Unknown && s.fromNull != (o.fromNull == evidence.Yes) {
 		return false
 	}
 	// Core undoes a legacy provider's change under ignore_changes, and says so only since 1.11.
@@ -123,15 +125,15 @@ func (g *group) allows(s slot, c *call) bool {
 
 // agrees reports whether the call's values are those that other evidence gives the slot.
 func (s slot) agrees(c *call) bool {
-	part, fingerprint := recording.PriorState, c.outlined().prior
-	if s.fresh {
-		part, fingerprint = recording.PlannedState, c.outlined().planned
+	part, fingerprint := recording.PriorState, c.summarised().prior
+	if s.fromNull {
+		part, fingerprint = recording.PlannedState, c.summarised().planned
 	}
 	switch own := c.value(part); {
 	case !s.known.Present():
 		return true
 	case !own.Present():
-		return s.fresh || s.known.ID() == "" || c.id() == "" || s.known.ID() == c.id()
+		return s.fromNull || s.known.ID() == "" || c.id() == "" || s.known.ID() == c.id()
 	case s.exact:
 		return s.fingerprint == fingerprint
 	default:
@@ -142,8 +144,10 @@ func (s slot) agrees(c *call) bool {
 // refreshedAs reports whether the call is about an object that was read while the slot's object was refreshed.
 func (g *group) refreshedAs(s slot, c *call) bool {
 	w := readWindow(s.object)
-	if s.fresh || !w.known() || !g.reads.timed || c.id() == "" {
+	if s.fromNull || !w.known() || !g.reads.timed || c.id() == "" {
 		return true
 	}
-	return slices.ContainsFunc(g.reads.during(w), func(read *call) bool { return read.id() == "" || read.id() == c.id() })
+	return slices.ContainsFunc(g.reads.during(w), func(read *call) bool {
+		return read.id() == "" || read.id() == c.id()
+	})
 }

@@ -14,24 +14,24 @@ import (
 const maxCandidates = 200
 
 // fill notes the states of an object's call, or of each call that may be its own.
-func (g *group) fill(object *Object, inPlace, fresh options) {
+func (g *group) fill(object *Object, inPlace, fromNull options) {
 	own := inPlace
 	if len(own.calls) == 0 {
-		own, fresh = fresh, options{}
+		own, fromNull = fromNull, options{}
 	}
 	if len(own.calls) == 0 || len(own.calls) > maxCandidates {
 		return
 	}
 	var candidates []evidence.Candidate
 	for _, c := range own.calls {
-		candidates = append(candidates, evidence.Candidate{Call: c.ID, States: g.statesOf(object, c, fresh)})
+		candidates = append(candidates, evidence.Candidate{Call: c.ID, States: g.statesOf(object, c, fromNull)})
 	}
-	if own.mayLack {
+	if own.mayHaveNoCall {
 		candidates = append(candidates, evidence.Candidate{})
 	}
-	found := g.ties.of(object)
+	found := g.matches.of(object)
 	found.Candidates, found.Shared = candidates, sharedStates(candidates)
-	if !own.mayLack {
+	if !own.mayHaveNoCall {
 		found.Settings = sharedText(own.calls, func(c *call) string { return c.Settings })
 		if private := sharedText(own.calls, (*call).private); private != "" {
 			found.Private = []byte(private)
@@ -43,7 +43,7 @@ func (g *group) fill(object *Object, inPlace, fresh options) {
 	}
 }
 
-// sharedText returns what all the calls have alike, or "".
+// sharedText returns what all the calls have in common, or "".
 func sharedText(calls []*call, of func(*call) string) string {
 	first := of(calls[0])
 	if slices.ContainsFunc(calls[1:], func(c *call) bool { return of(c) != first }) {
@@ -74,7 +74,7 @@ func sharedStates(candidates []evidence.Candidate) evidence.States {
 	return shared
 }
 
-func (g *group) statesOf(object *Object, c *call, fresh options) evidence.States {
+func (g *group) statesOf(object *Object, c *call, fromNull options) evidence.States {
 	states := evidence.States{
 		Prior: c.value(recording.PriorState), Config: c.value(recording.Config),
 		Proposed: c.value(recording.ProposedState), Planned: c.value(recording.PlannedState),
@@ -88,7 +88,7 @@ func (g *group) statesOf(object *Object, c *call, fresh options) evidence.States
 		}
 		return states
 	}
-	g.trace(object, &states, c.id())
+	g.addEarlierStates(object, &states, c.id())
 	for _, name := range object.Ignored {
 		if states.Prior.Present() {
 			states.Planned = states.Planned.With(value.Attr(name), states.Prior.Field(name))
@@ -96,33 +96,33 @@ func (g *group) statesOf(object *Object, c *call, fresh options) evidence.States
 	}
 	if object.Action == evidence.Replace {
 		states.InPlace = states.Planned
-		states.Planned = answerTo(states.Config, fresh).Or(states.InPlace)
+		states.Planned = answerTo(states.Config, fromNull).Or(states.InPlace)
 	}
 	return states
 }
 
 // answerTo returns the answer of a replacement's second call, which has the first one's configuration.
-func answerTo(config value.Value, fresh options) value.Value {
+func answerTo(config value.Value, fromNull options) value.Value {
 	var answers []value.Value
-	for _, c := range fresh.calls {
+	for _, c := range fromNull.calls {
 		own := c.value(recording.Config)
 		mayBeSame := !own.Present() || !config.Present() || value.Roughly(own, config)
-		if len(fresh.calls) == 1 || mayBeSame {
+		if len(fromNull.calls) == 1 || mayBeSame {
 			answers = append(answers, c.value(recording.PlannedState))
 		}
 	}
-	if fresh.mayLack {
+	if fromNull.mayHaveNoCall {
 		return value.Value{}
 	}
 	return value.Shared(answers...)
 }
 
-// trace follows a prior back through the refresh to the stored state.
-func (g *group) trace(object *Object, states *evidence.States, id string) {
+// addEarlierStates follows a prior back through the refresh to the stored state.
+func (g *group) addEarlierStates(object *Object, states *evidence.States, id string) {
 	if !states.Prior.Present() && object.Detail != nil && !object.Detail.FromPlanText() {
 		states.Prior, id = object.Detail.Prior, object.Detail.Prior.ID()
 	}
-	reads := g.leadingTo(g.reads, readWindow(object), recording.NewState, states.Prior, id)
+	reads := g.callsLeadingTo(g.reads, readWindow(object), recording.NewState, states.Prior, id)
 	if !states.Prior.Present() {
 		states.Prior, states.Fidelity = sharedPart(reads, recording.NewState), evidence.Inferred
 	}
@@ -134,7 +134,7 @@ func (g *group) trace(object *Object, states *evidence.States, id string) {
 	if states.Upgraded.Present() && g.run.Recording == nil {
 		return
 	}
-	upgrades := g.leadingTo(g.upgrades, upgradeWindow(object), recording.UpgradedState, states.Upgraded, id)
+	upgrades := g.callsLeadingTo(g.upgrades, upgradeWindow(object), recording.UpgradedState, states.Upgraded, id)
 	states.Upgraded = states.Upgraded.Or(sharedPart(upgrades, recording.UpgradedState))
 	states.Stored = sharedPart(upgrades, recording.RawState)
 	if object.Refreshed == evidence.No {
@@ -142,8 +142,8 @@ func (g *group) trace(object *Object, states *evidence.States, id string) {
 	}
 }
 
-// leadingTo returns the calls that may have given the result. One whose answer is lost must at least have the id.
-func (g *group) leadingTo(calls timeline, w window, answer recording.Part, result value.Value, id string) []*call {
+// callsLeadingTo returns the calls that may have given the result. One whose answer is lost must at least have the id.
+func (g *group) callsLeadingTo(calls timeline, w window, answer recording.Part, result value.Value, id string) []*call {
 	calls.timed = calls.timed && g.timed
 	fingerprint := result.Fingerprint()
 	return slices.DeleteFunc(calls.during(w), func(c *call) bool {
@@ -165,8 +165,8 @@ func sharedPart(calls []*call, name recording.Part) value.Value {
 	return value.Shared(values...)
 }
 
-// tieUnplanned finds the prior of a deleted or tainted object: the one refresh in its time that no plan call took up.
-func (g *group) tieUnplanned() {
+// matchUnplanned finds the prior of a deleted or tainted object: the one refresh in its time that no plan call took up.
+func (g *group) matchUnplanned() {
 	var claimed map[string]bool
 	for _, object := range g.objects {
 		timed := g.reads.timed && readWindow(object).known()
@@ -179,16 +179,19 @@ func (g *group) tieUnplanned() {
 				claimed[c.id()] = true
 			}
 		}
-		left := slices.DeleteFunc(g.reads.during(readWindow(object)), func(c *call) bool { return c.id() != "" && claimed[c.id()] })
+		left := slices.DeleteFunc(g.reads.during(readWindow(object)), func(c *call) bool {
+			return c.id() != "" && claimed[c.id()]
+		})
 		if len(left) == 1 && left[0].id() != "" {
-			g.ties.of(object).LastRead = &Read{left[0].value(recording.CurrentState), left[0].value(recording.NewState)}
+			g.matches.of(object).LastRead = &Read{left[0].value(recording.CurrentState),
+				left[0].value(recording.NewState)}
 		}
 	}
 }
 
 // lacksPrior reports whether no plan call was given the object's prior, and nothing else shows it.
 func (g *group) lacksPrior(object *Object) bool {
-	found := cmp.Or(g.ties.Found[object], &Found{})
+	found := cmp.Or(g.matches.Found[object], &Found{})
 	leaves := object.Action == evidence.Delete || object.Action == evidence.Forget
 	tainted := object.Reason == evidence.Tainted || found.Tainted
 	return (leaves || tainted) && !object.hasPrior() && !found.Shared.Prior.Present()

@@ -24,7 +24,8 @@ type framer struct {
 	joiner joiner
 }
 
-// frame passes on one physical line. It tries the cheap readings first, since nearly every line of a log is a plain record.
+// frame passes on one physical line. It tries the cheap readings first, since nearly every line of a log is a plain
+// record.
 func (f *framer) frame(text []byte) {
 	f.line = Line{prefix: &f.prefix}
 	if f.header.read(&f.line, text) && !coloured(f.line.Head) {

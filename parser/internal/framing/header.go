@@ -9,7 +9,8 @@ const (
 )
 
 var stampShapes = []string{
-	stampShape + "Z", stampShape + "+0000", stampShape + "-0000", oldStampShape, stampShape + "+00:00", stampShape + "-00:00",
+	stampShape + "Z", stampShape + "+0000", stampShape + "-0000", oldStampShape, stampShape + "+00:00",
+	stampShape + "-00:00",
 }
 
 var levelNames = [...]string{Error: "ERROR", Warn: "WARN", Info: "INFO", Debug: "DEBUG", Trace: "TRACE"}

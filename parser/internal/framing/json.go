@@ -11,11 +11,13 @@ import (
 
 // documentKeys are the members that a plan or a state may start with, in the order of Terraform or of `jq -S`.
 var documentKeys = []string{
-	"format_version", "terraform_version", "variables", "planned_values", "resource_drift", "resource_changes", "output_changes",
+	"format_version", "terraform_version", "variables", "planned_values", "resource_drift", "resource_changes",
+	"output_changes",
 	"prior_state", "configuration", "action_invocations", "applyable", "checks", "complete", "errored", "version",
 }
 
-// maxIndent is how far an object may be indented: as in a JSON list or a Markdown code block, but not as a value in a printed plan.
+// maxIndent is how far an object may be indented: as in a JSON list or a Markdown code block, but not as a value in a
+// printed plan.
 const maxIndent = 4
 
 // joiner gathers the lines of one JSON object.
@@ -89,13 +91,14 @@ func withoutEscapes(line []byte) []byte {
 	return stripColour(bytes.Clone(line))
 }
 
-// mayPrecedeJSON tells a CI system's prefix from a value in a printed plan, a provider's field,
-// or the copy that GitHub's wrapper prints as "::debug::stdout:".
+// mayPrecedeJSON reports whether the text before a brace is a CI system's prefix, and not a value in a printed plan, a
+// provider's field, or the copy that GitHub's wrapper prints as "::debug::stdout:".
 func (f *framer) mayPrecedeJSON(before []byte) bool {
 	if len(bytes.TrimLeft(before, blanks)) == 0 {
 		return len(before) <= maxIndent && !f.quoted(before)
 	}
-	isValue := bytes.ContainsAny(before, `="`) || bytes.Contains(before, []byte("::")) || bytes.HasPrefix(before, []byte("  "))
+	isValue := bytes.ContainsAny(before, `="`) || bytes.Contains(before, []byte("::")) ||
+		bytes.HasPrefix(before, []byte("  "))
 	// Terragrunt's prefix names a unit, and is taken off as such.
 	isWrapped := bytes.Contains(before, []byte(" STDOUT "))
 	return !isValue && !isWrapped && !f.quoted(before) && findRecord(before) < 0

@@ -31,7 +31,8 @@ type Line struct {
 	// Terragrunt is set for a line that Terragrunt rewrote, and Unit where it named the unit.
 	Terragrunt bool
 	Unit       string
-	// Stderr is set where Terragrunt says that Terraform wrote the line to standard error, so that it is no part of a plan.
+	// Stderr is set where Terragrunt says that Terraform wrote the line to standard error, so that it is no part of a
+	// plan.
 	Stderr bool
 	// Lost marks no line, but the place of records that were written into each other and cannot be read.
 	Lost bool

@@ -108,7 +108,8 @@ func keepWords(c rune) rune {
 	return c
 }
 
-// providerNamed gives a provider of 0.12, which has only a name and perhaps an alias, the address that Terraform later gave it.
+// providerNamed gives a provider of 0.12, which has only a name and perhaps an alias, the address that Terraform later
+// gave it.
 func providerNamed(name string) address.Provider {
 	if name == "" || strings.Contains(name, "/") {
 		return address.Provider(name)
@@ -159,7 +160,8 @@ func (p *Plan) readDrift(list gjson.Result) (map[evidence.Key]value.Value, error
 func (p *Plan) addMove(e entry) {
 	if e.previous != "" && e.previous != e.Address && e.Deposed == "" {
 		moved := evidence.Resource{Address: e.Address, Provider: e.provider}
-		p.StateChanges = append(p.StateChanges, evidence.StateChange{Kind: evidence.Moved, From: e.previous, Resource: moved})
+		p.StateChanges = append(p.StateChanges, evidence.StateChange{Kind: evidence.Moved, From: e.previous,
+			Resource: moved})
 	}
 }
 
@@ -168,20 +170,24 @@ func (p *Plan) readInvocations(list gjson.Result) map[address.Instance][]address
 	triggered := map[address.Instance][]address.Config{}
 	for _, invocation := range list.ForEach {
 		action := address.Instance(invocation.Get("address").Str)
-		if trigger := address.Instance(invocation.Get("lifecycle_action_trigger.triggering_resource_address").Str); trigger != "" {
+		trigger := address.Instance(invocation.Get("lifecycle_action_trigger.triggering_resource_address").Str)
+		if trigger != "" {
 			triggered[trigger] = append(triggered[trigger], action.Config())
 		} else if action != "" {
-			p.StateChanges = append(p.StateChanges, evidence.StateChange{Kind: evidence.Invoked, Resource: evidence.Resource{Address: action}})
+			p.StateChanges = append(p.StateChanges,
+				evidence.StateChange{Kind: evidence.Invoked, Resource: evidence.Resource{Address: action}})
 		}
 	}
 	return triggered
 }
 
-func (p *Plan) readChanges(list gjson.Result, stored map[evidence.Key]value.Value, invokes map[address.Instance][]address.Config) error {
+func (p *Plan) readChanges(list gjson.Result, stored map[evidence.Key]value.Value,
+	invokes map[address.Instance][]address.Config) error {
 	return eachEntry(list, func(e entry) {
 		resource := &evidence.Resource{
 			Address: e.Address, Deposed: e.Deposed, Provider: e.provider,
-			Reason: reasonNamed(e.reason), Imported: e.importing, Invokes: invokes[e.Address], Detail: p.decoder.detail(e.change),
+			Reason: reasonNamed(e.reason), Imported: e.importing, Invokes: invokes[e.Address],
+			Detail: p.decoder.detail(e.change),
 		}
 		action, known := evidence.ActionNamed(e.actions)
 		if !known && !slices.Contains(p.Warnings, evidence.UnknownAction) {

@@ -14,7 +14,8 @@ import (
 type configuration struct {
 	// arguments has, for each resource block, the arguments that it sets and what they refer to.
 	arguments map[address.Config]map[string][]address.Config
-	// edges leads from each resource, variable, output and module to what it refers to, by the names of core's own graph.
+	// edges leads from each resource, variable, output and module to what it refers to, by the names of core's own
+	// graph.
 	edges              map[address.Config][]address.Config
 	localModules       map[address.Config]bool
 	sensitiveVariables map[string]bool
@@ -120,7 +121,8 @@ func (c *configuration) link(from address.Config, targets []address.Config) {
 func everythingIn(prefix string) address.Config { return address.Config(prefix + "*") }
 
 func repetition(prefix string, block object) []address.Config {
-	return slices.Concat(references(prefix, block["count_expression"]), references(prefix, block["for_each_expression"]))
+	return slices.Concat(references(prefix, block["count_expression"]),
+		references(prefix, block["for_each_expression"]))
 }
 
 func dependsOn(prefix string, block object) []address.Config {
@@ -158,7 +160,8 @@ func references(prefix string, expression gjson.Result) []address.Config {
 	return slices.Compact(found)
 }
 
-// vertexOf cuts a reference down to the thing that it is about: data.a.b[0].id to data.a.b, module.m.x.y to module.m.output.x.
+// vertexOf cuts a reference down to the thing that it is about: data.a.b[0].id to data.a.b, module.m.x.y to
+// module.m.output.x.
 func vertexOf(prefix, reference string) address.Config {
 	parts := strings.Split(string(address.Instance(reference).Config()), ".")
 	length := 2

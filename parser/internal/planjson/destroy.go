@@ -4,7 +4,8 @@ import (
 	"github.com/tftrace/tftrace/internal/evidence"
 )
 
-// deletions tells a plan made with -destroy, since the JSON does not name the mode: any other plan says why it deletes.
+// deletions detects a plan made with -destroy, since the JSON does not name the mode: any other plan says why it
+// deletes.
 type deletions struct{ unexplained, other bool }
 
 func (d *deletions) count(action evidence.Action, reason string) {

@@ -45,7 +45,8 @@ func (p *Plan) Graph() Graph {
 	if len(p.configuration.arguments) == 0 {
 		return Graph{}
 	}
-	b := graphBuilder{configuration: p.configuration, dependencies: map[address.Config]vertices{}, reached: map[address.Config]reach{}}
+	b := graphBuilder{configuration: p.configuration, dependencies: map[address.Config]vertices{},
+		reached: map[address.Config]reach{}}
 	eachStoredObject(p.priorState.Get("values.root_module"), 0, b.readObject)
 	changing := vertices{}
 	for _, resource := range p.Resources {
@@ -73,7 +74,9 @@ func (p *Plan) Graph() Graph {
 	for from, targets := range graph.References {
 		targets = slices.Compact(slices.Sorted(slices.Values(targets)))
 		// Whatever a local refers to is a dependency of every resource that uses it.
-		graph.References[from] = slices.DeleteFunc(targets, func(target address.Config) bool { return !b.allDependOn(users[from], target) })
+		graph.References[from] = slices.DeleteFunc(targets, func(target address.Config) bool {
+			return !b.allDependOn(users[from], target)
+		})
 	}
 	return graph
 }
@@ -114,7 +117,8 @@ func (b *graphBuilder) reach(resource address.Config) reach {
 	return found
 }
 
-// unexplained returns the dependencies that the resource must refer to itself, though the configuration does not show it.
+// unexplained returns the dependencies that the resource must refer to itself, though the configuration does not show
+// it.
 func (b *graphBuilder) unexplained(resource address.Config) []address.Config {
 	left := maps.Clone(b.dependencies[resource])
 	for _, visible := range b.reach(resource).resources {

@@ -20,7 +20,8 @@ type Messages struct {
 	StateChanges []evidence.StateChange
 	// Plans is set once a message shows a plan, since `init -json` prints messages too.
 	Plans bool
-	// Ended is set by the summary or the start of the apply, and Miscounted when the summary counts changes that are not listed.
+	// Ended is set by the summary or the start of the apply, and Miscounted when the summary counts changes that are
+	// not listed.
 	Ended, Miscounted bool
 	// Targeted is set by the warning that -target or -exclude is in effect.
 	Targeted bool
@@ -36,7 +37,7 @@ type Messages struct {
 // maxErrors bounds the errors that are kept of each kind.
 const maxErrors = 10
 
-// IsMessage tells a message from a log record, which has the same form.
+// IsMessage reports whether a line is a message of `plan -json`. A TF_LOG=json record has the same form.
 func IsMessage(line []byte) bool {
 	if !bytes.HasPrefix(line, []byte("{")) || !bytes.Contains(line, []byte(`.ui"`)) {
 		return false
@@ -48,7 +49,7 @@ func IsMessage(line []byte) bool {
 // BeginsRun reports whether a message is the first that a command prints.
 func BeginsRun(line []byte) bool { return gjson.GetBytes(line, "type").Str == "version" }
 
-// Read takes the next message, and passes over one that is cut off.
+// Read takes the next message, and skips one that is cut off.
 func (m *Messages) Read(line []byte) {
 	if !shallow(line) || !gjson.ValidBytes(line) {
 		return
@@ -89,7 +90,8 @@ func addressIn(change object) address.Instance {
 }
 
 func (m *Messages) addStateChange(kind evidence.StateChangeKind, addr, from address.Instance) {
-	m.StateChanges = append(m.StateChanges, evidence.StateChange{Kind: kind, From: from, Resource: evidence.Resource{Address: addr}})
+	m.StateChanges = append(m.StateChanges, evidence.StateChange{Kind: kind, From: from,
+		Resource: evidence.Resource{Address: addr}})
 }
 
 func (m *Messages) readDrift(change object) {
@@ -123,23 +125,24 @@ func (m *Messages) readChange(change object) {
 		m.addStateChange(evidence.Imported, resource.Address, "")
 	}
 	m.Changes = append(m.Changes, resource)
-	m.keepApart(resource)
+	m.numberDeposed(resource)
 }
 
-// keepApart numbers a deposed object, which has its resource's address and no key in a message. Such an object only ever leaves.
-func (m *Messages) keepApart(resource *evidence.Resource) {
+// numberDeposed numbers a deposed object, which has its resource's address and no key in a message. Such an object only
+// ever leaves.
+func (m *Messages) numberDeposed(resource *evidence.Resource) {
 	if m.byAddress == nil {
 		m.byAddress = map[address.Instance]*evidence.Resource{}
 	}
-	namesake := m.byAddress[resource.Address]
+	sameAddress := m.byAddress[resource.Address]
 	key := fmt.Sprintf("number %d", len(m.Changes))
 	switch {
-	case namesake == nil:
+	case sameAddress == nil:
 		m.byAddress[resource.Address] = resource
 	case resource.Action == evidence.Delete || resource.Action == evidence.Forget:
 		resource.Deposed = key
 	default:
-		namesake.Deposed = key
+		sameAddress.Deposed = key
 		m.byAddress[resource.Address] = resource
 	}
 }
@@ -173,7 +176,7 @@ func (m *Messages) readSummary(counts object) {
 	m.Miscounted = unlisted > 0
 }
 
-// readOutputs passes over the values that follow an apply, which have no action.
+// readOutputs skips the values that follow an apply, which have no action.
 func (m *Messages) readOutputs(outputs gjson.Result) {
 	for name, output := range outputs.ForEach {
 		if action := output.Get("action").Str; action != "" && action != "noop" {

@@ -35,7 +35,8 @@ type Plan struct {
 	Resources []*evidence.Resource
 	// StateChanges holds all drift, whatever the plan's mode.
 	StateChanges []evidence.StateChange
-	// RefreshOnly is set for a plan that has drift and no entry for any resource. A normal plan lists even the unchanged.
+	// RefreshOnly is set for a plan that has drift and no entry for any resource. A normal plan lists even the
+	// unchanged.
 	RefreshOnly bool
 	// Destroy is set for a plan made with -destroy.
 	Destroy bool
@@ -88,7 +89,8 @@ func Parse(text []byte) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := plan.readChanges(top["resource_changes"], drift, plan.readInvocations(top["action_invocations"])); err != nil {
+	if err := plan.readChanges(top["resource_changes"], drift,
+		plan.readInvocations(top["action_invocations"])); err != nil {
 		return nil, err
 	}
 	plan.RefreshOnly = len(plan.Resources) == 0 && len(plan.StateChanges) > 0 && top["resource_drift"].Get("0").Exists()
@@ -99,7 +101,8 @@ func Parse(text []byte) (*Plan, error) {
 	plan.Tool = plan.toolOf(top)
 	plan.Destroy = plan.deletions.destroyAll(plan.Tool)
 	if deferred := top["deferred_changes"].Get("#").Int(); deferred > 0 {
-		plan.Warnings = append(plan.Warnings, fmt.Sprintf("The plan defers %d changes to a later plan, and they are not in this report.", deferred))
+		plan.Warnings = append(plan.Warnings, fmt.Sprintf("The plan defers %d changes to a later plan, and they are "+
+			"not in this report.", deferred))
 	}
 	return plan, nil
 }
@@ -156,7 +159,8 @@ func decode(text []byte) (object, error) {
 		return nil, errors.New("it is the output of `plan -json`, which holds no values")
 	case top["planned_values"].IsObject() || top["resource_changes"].IsArray():
 	case top["values"].IsObject() || top["lineage"].Exists():
-		return nil, errors.New("it is a state, and no plan: `show -json` prints the state when it is given no plan file")
+		return nil, errors.New("it is a state, and no plan: " +
+			"`show -json` prints the state when it is given no plan file")
 	default:
 		return nil, errors.New("it is JSON, but no plan")
 	}
@@ -166,7 +170,8 @@ func decode(text []byte) (object, error) {
 	return top, nil
 }
 
-// firstJSON checks the JSON, which gjson does not do as it reads, and takes off the lines that CI wrappers print before and after it.
+// firstJSON checks the JSON, which gjson does not do as it reads, and takes off the lines that CI wrappers print before
+// and after it.
 func firstJSON(text []byte) ([]byte, error) {
 	start := 0
 	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
@@ -208,7 +213,8 @@ func shallow(text []byte) bool {
 	return depth < maxDepth
 }
 
-// toolOf tells OpenTofu, which also writes "terraform_version", by its registry or by a member that only Terraform has.
+// toolOf detects OpenTofu, which also writes "terraform_version", by its registry or by a member that only Terraform
+// has.
 func (p *Plan) toolOf(top object) evidence.Tool {
 	tool := evidence.Tool{Name: "terraform", Version: top["terraform_version"].Str}
 	lacksApplyable := tool.Since("1.8") && top["errored"].Exists() && !top["applyable"].Exists()

@@ -6,15 +6,16 @@ import (
 	"github.com/tftrace/tftrace/internal/address"
 )
 
-// This file finds the sensitive values that no change lists. Terraform loses their marks on the way through a provider's block
-// or nonsensitive(), so they can turn up bare in a change.
+// This file finds the sensitive values that no change lists. Terraform loses their marks on the way through a
+// provider's block or nonsensitive(), so they can turn up bare in a change.
 
 // readModuleSecrets takes the constants that a call gives to its module's sensitive variables, and their defaults.
 func (c *configuration) readModuleSecrets(variables, arguments gjson.Result) {
 	given := arguments.Map()
 	for name, variable := range variables.ForEach {
 		if variable.Get("sensitive").Bool() {
-			c.sensitiveConstants = append(c.sensitiveConstants, variable.Get("default"), given[name.Str].Get("constant_value"))
+			c.sensitiveConstants = append(c.sensitiveConstants, variable.Get("default"),
+				given[name.Str].Get("constant_value"))
 		}
 	}
 }

@@ -18,8 +18,8 @@ const (
 	resourceBlock blockKind = iota
 	// outputsBlock is the list below "Changes to Outputs:", which no bracket closes.
 	outputsBlock
-	// looseBlock is attributes that were copied without the start of their resource.
-	looseBlock
+	// orphanBlock is attributes that were copied without the start of their resource.
+	orphanBlock
 )
 
 // block gathers the lines of one resource, up to its closing brace or whatever interrupts it.
@@ -35,8 +35,9 @@ type block struct {
 	depth int
 	// heredoc is the string whose lines are being gathered.
 	heredoc *heredoc
-	// escaped is set once the text has shown that it went through HTML, and unbroken if its blanks are no-break spaces.
-	escaped, unbroken bool
+	// escaped is set once the text has shown that it went through HTML, and usesNoBreak if its blanks are no-break
+	// spaces.
+	escaped, usesNoBreak bool
 
 	count, size int
 	ended       bool
@@ -81,7 +82,8 @@ func (b *block) take(raw string) bool {
 	return true
 }
 
-// decode undoes what HTML did to a line. Within a heredoc it goes by the lines before, since the string may itself be HTML.
+// decode undoes what HTML did to a line. Within a heredoc it goes by the lines before, since the string may itself be
+// HTML.
 func (b *block) decode(raw string) string {
 	if b.heredoc == nil && !b.escaped && showsEscaping(raw) {
 		b.escaped = true
@@ -93,9 +95,9 @@ func (b *block) decode(raw string) string {
 		raw = html.UnescapeString(raw)
 	}
 	if b.heredoc == nil {
-		b.unbroken = strings.Contains(raw, noBreak)
+		b.usesNoBreak = strings.Contains(raw, noBreak)
 	}
-	if b.unbroken {
+	if b.usesNoBreak {
 		return strings.ReplaceAll(raw, noBreak, " ")
 	}
 	return raw
@@ -119,8 +121,8 @@ func (b *block) add(l line) {
 		b.heredoc = nil
 	}
 	if l.closes && b.depth == 0 {
-		// Loose attributes may close what was opened above them.
-		if b.kind == looseBlock {
+		// Orphan attributes may close what was opened above them.
+		if b.kind == orphanBlock {
 			return
 		}
 		b.ended = true
@@ -148,7 +150,7 @@ func interrupts(text string) bool {
 	if strings.HasSuffix(beforeValue, "<") {
 		beforeValue = trimmed
 	}
-	if findOpening(straighten(beforeValue)) != nil {
+	if findOpening(plainQuotes(beforeValue)) != nil {
 		return true
 	}
 	beforeString, _, quotes := strings.Cut(beforeValue, `"`)

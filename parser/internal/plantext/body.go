@@ -85,7 +85,7 @@ func (b *body) next(unseen *hidden) bool {
 	return false
 }
 
-// elide passes over a line that stands for others. With a marker, those were changes.
+// elide skips a line that stands for others. With a marker, those were changes.
 func (b *body) elide(unseen *hidden) {
 	*unseen = hidden{items: true, blocks: true}
 	b.elisions++
@@ -98,7 +98,8 @@ func (b *body) take(literal string) (found bool) {
 	return found
 }
 
-// attribute reads a name or a quoted key, with its equals sign. Old versions do not quote a key of JSON, whatever it holds.
+// attribute reads a name or a quoted key, with its equals sign. Old versions do not quote a key of JSON, whatever it
+// holds.
 func (b *body) attribute() (step value.Step, found bool) {
 	key, rest, isQuoted := text.CutQuoted(b.rest)
 	if isQuoted {
@@ -171,7 +172,7 @@ func mapOf(entries map[string]value.Value, form value.Form, partial bool) value.
 	return built
 }
 
-// unreadableLine passes over what is neither an attribute nor a block. Plain words stand for lines that were left out.
+// unreadableLine skips what is neither an attribute nor a block. Plain words stand for lines that were left out.
 func (b *body) unreadableLine(unseen *hidden) {
 	b.fragment = b.fragment || b.line.hasArrow || b.line.opens || strings.ContainsAny(b.rest, `="`)
 	b.elide(unseen)

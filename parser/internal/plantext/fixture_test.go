@@ -100,7 +100,7 @@ func sameDetail(t *testing.T, resource *evidence.Resource, want *evidence.Detail
 	for _, d := range value.Diff(want.Prior, want.Planned) {
 		top := value.Attr(d.Path.Top())
 		hidden := value.Roughly(d.Before, d.After) && !d.After.Contains(value.Unknown) && (d.Before.Empty() || d.After.Empty())
-		if !hidden && len(value.Diff(got.Prior.At(top), got.Planned.At(top))) == 0 && !slices.ContainsFunc(got.Respaced, top.Overlaps) {
+		if !hidden && len(value.Diff(got.Prior.At(top), got.Planned.At(top))) == 0 && !slices.ContainsFunc(got.WhitespaceOnly, top.Overlaps) {
 			t.Errorf("%s: no change is seen at %s", resource.Address, d.Path)
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/tftrace/tftrace/internal/evidence"
 )
 
-// meaning is what a heading, or the sign before a resource, says will happen.
-type meaning struct {
+// effect is what a heading, or the sign before a resource, says will happen.
+type effect struct {
 	action evidence.Action
 	reason evidence.Reason
 	// state is set in place of an action where no object changes. Drift keeps the action that undoes the state.
@@ -22,7 +22,7 @@ type meaning struct {
 
 // headings are all that follow an address, from 0.12 to Terraform 1.16 and OpenTofu 1.12. Both print them in
 // internal/command/jsonformat/plan.go. Neither prints an ephemeral resource.
-var headings = map[string]meaning{
+var headings = map[string]effect{
 	"will be created":           {action: evidence.Create},
 	"will be updated in-place":  {action: evidence.Update},
 	"will be destroyed":         {action: evidence.Delete},
@@ -34,7 +34,8 @@ var headings = map[string]meaning{
 	"is tainted, so it must be replaced": {action: evidence.Replace, reason: evidence.Tainted},
 	"will be replaced, as requested":     {action: evidence.Replace, reason: evidence.Requested},
 
-	"will be replaced due to changes in replace_triggered_by":         {action: evidence.Replace, reason: evidence.Triggered},
+	"will be replaced due to changes in replace_triggered_by": {action: evidence.Replace,
+		reason: evidence.Triggered},
 	"must be replaced, but the existing object will not be destroyed": {action: evidence.Replace, keepsOld: true},
 
 	"will no longer be managed by Terraform":                            {action: evidence.Forget},
@@ -70,7 +71,7 @@ var importRemarks = []string{"(imported from ", "(will be imported first)", "imp
 
 // heading is `# ADDRESS will be updated in-place`, with the remarks below it.
 type heading struct {
-	meaning
+	effect
 	address address.Instance
 	deposed string
 	// from is the address before a move.
@@ -137,9 +138,9 @@ func readHeading(text string) *heading {
 		words = words[:end]
 	}
 	words = strings.Join(strings.Fields(words), " ")
-	meant, listed := headings[words]
-	found.meaning = meant
-	found.keepsOld = meant.keepsOld || keepsOld
+	known, listed := headings[words]
+	found.effect = known
+	found.keepsOld = known.keepsOld || keepsOld
 	if !listed {
 		found.unlisted = words
 		found.tentative = true
@@ -169,7 +170,7 @@ func (h *heading) remark(text string) {
 // sign is the symbol before a resource.
 type sign struct {
 	symbol string
-	meaning
+	effect
 	createFirst bool
 	// alsoInDiffs is set for a symbol that may as well stand before a resource in a diff of the configuration.
 	alsoInDiffs bool
@@ -177,17 +178,17 @@ type sign struct {
 
 // signs has each symbol before those that end it.
 var signs = []sign{
-	{symbol: "-/+", meaning: meaning{action: evidence.Replace}},
-	{symbol: "+/-", meaning: meaning{action: evidence.Replace}, createFirst: true},
-	{symbol: "+/.", meaning: meaning{action: evidence.Replace, keepsOld: true}, createFirst: true},
-	{symbol: "./+", meaning: meaning{action: evidence.Replace, keepsOld: true}},
-	{symbol: "<=", meaning: meaning{action: evidence.Read}},
-	{symbol: "!~", meaning: meaning{action: evidence.Update}},
-	{symbol: "~", meaning: meaning{action: evidence.Update}},
-	{symbol: "!", meaning: meaning{action: evidence.Update}, alsoInDiffs: true},
-	{symbol: "+", meaning: meaning{action: evidence.Create}, alsoInDiffs: true},
-	{symbol: "-", meaning: meaning{action: evidence.Delete}, alsoInDiffs: true},
-	{symbol: ".", meaning: meaning{action: evidence.Forget}, alsoInDiffs: true},
+	{symbol: "-/+", effect: effect{action: evidence.Replace}},
+	{symbol: "+/-", effect: effect{action: evidence.Replace}, createFirst: true},
+	{symbol: "+/.", effect: effect{action: evidence.Replace, keepsOld: true}, createFirst: true},
+	{symbol: "./+", effect: effect{action: evidence.Replace, keepsOld: true}},
+	{symbol: "<=", effect: effect{action: evidence.Read}},
+	{symbol: "!~", effect: effect{action: evidence.Update}},
+	{symbol: "~", effect: effect{action: evidence.Update}},
+	{symbol: "!", effect: effect{action: evidence.Update}, alsoInDiffs: true},
+	{symbol: "+", effect: effect{action: evidence.Create}, alsoInDiffs: true},
+	{symbol: "-", effect: effect{action: evidence.Delete}, alsoInDiffs: true},
+	{symbol: ".", effect: effect{action: evidence.Forget}, alsoInDiffs: true},
 }
 
 // opening is `~ resource "TYPE" "NAME" {`.

@@ -95,7 +95,7 @@ func (b *body) heredoc(path value.Path, mark marker) sides {
 	case mark != unchanged && !text.aligned():
 		b.fragment = true
 	case mark == updated && found.before.Text == found.after.Text && !b.line.hasArrow:
-		b.detail.Respaced = append(b.detail.Respaced, b.outside(path))
+		b.detail.WhitespaceOnly = append(b.detail.WhitespaceOnly, b.outside(path))
 	}
 	return found
 }

@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// This file takes one line of a resource apart. It goes by signs and brackets, since a paste may have lost its indentation.
+// This file takes one line of a resource apart. It goes by signs and brackets, since a paste may have lost its
+// indentation.
 
 // marker is the symbol before a line.
 type marker byte
@@ -44,8 +45,8 @@ type line struct {
 	// opens and closes are set for a bracket at the end and at the start. `] -> [` does both.
 	opens, closes bool
 	hasArrow      bool
-	// forces and respaced are Terraform's notes: "# forces replacement" and "# whitespace changes".
-	forces, respaced bool
+	// forces and whitespaceOnly are Terraform's notes: "# forces replacement" and "# whitespace changes".
+	forces, whitespaceOnly bool
 	// heredoc is the string of several lines that the line opens.
 	heredoc *heredoc
 }
@@ -57,7 +58,7 @@ const (
 )
 
 func readLine(raw string) line {
-	raw = expandTabs(straighten(raw))
+	raw = expandTabs(plainQuotes(raw))
 	mark, rest := cutMarker(strings.TrimLeft(raw, blanks))
 	l := line{kind: content, mark: mark, column: len(raw) - len(rest), text: strings.TrimRight(rest, blanks)}
 	switch {
@@ -68,7 +69,7 @@ func readLine(raw string) line {
 	case l.text[0] == '#':
 		l.kind = commentLine
 	default:
-		l.tidy()
+		l.normalise()
 		l.opens = endsInAny(l.text, "{[(")
 		l.closes = l.text != "" && strings.Contains("}])", l.text[:1])
 	}
@@ -81,9 +82,9 @@ func endsInAny(text, chars string) bool {
 
 var curlyQuotes = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`)
 
-// straighten undoes typography. Terraform escapes a no-break space within a string, and a line that has
+// plainQuotes undoes typography. Terraform escapes a no-break space within a string, and a line that has
 // straight quotes has kept its own.
-func straighten(text string) string {
+func plainQuotes(text string) string {
 	text = strings.ReplaceAll(text, noBreak, " ")
 	if !strings.Contains(text, `"`) && strings.Contains(text, "”") {
 		return curlyQuotes.Replace(text)
@@ -122,7 +123,8 @@ func cutMarker(text string) (marker, string) {
 var (
 	dots = regexp.MustCompile(`^[#/*(\[<\s]*(\.\s?\.|…|⋮)[^="{]*$`)
 	// A word alone, such as <snip>, may be a value that was redacted, if a comma follows.
-	cutWords = regexp.MustCompile(`(?i)^[#/(\[<][^="{]*\b(snip(ped)?|omitted|truncated|trimmed|elided|skipped|cut)\b[^="{,]*$`)
+	cutWords = regexp.MustCompile(`(?i)^[#/(\[<][^="{]*\b(snip(ped)?|omitted|truncated|trimmed|elided|skipped|` +
+		`cut)\b[^="{,]*$`)
 )
 
 func isElision(text string) bool {
@@ -136,19 +138,19 @@ func isElision(text string) bool {
 
 // notes are what Terraform adds to a line. Some versions put one before an arrow or a comma.
 var notes = []struct {
-	text             string
-	forces, respaced bool
+	text                   string
+	forces, whitespaceOnly bool
 }{
 	{text: "# forces replacement", forces: true},
-	{text: "# whitespace changes force replacement", forces: true, respaced: true},
-	{text: "# whitespace changes", respaced: true},
+	{text: "# whitespace changes force replacement", forces: true, whitespaceOnly: true},
+	{text: "# whitespace changes", whitespaceOnly: true},
 }
 
 // annotations start what a person writes at the end of a line.
 var annotations = []string{"#", "//", "<-", "←"}
 
-// tidy takes the notes, annotations and padding out of the text, and leaves its strings as they are.
-func (l *line) tidy() {
+// normalise takes the notes, annotations and padding out of the text, and leaves its strings as they are.
+func (l *line) normalise() {
 	var kept strings.Builder
 	kept.Grow(len(l.text))
 	for rest := l.text; rest != ""; {
@@ -176,12 +178,12 @@ func (l *line) tidy() {
 	l.text = kept.String()
 }
 
-// afterBlanks passes over the notes at the start of rest, and over all of it if it is an annotation.
+// afterBlanks skips the notes at the start of rest, and all of it if it is an annotation.
 func (l *line) afterBlanks(rest string) string {
 	for _, note := range notes {
 		if after, found := strings.CutPrefix(rest, note.text); found {
 			l.forces = l.forces || note.forces
-			l.respaced = l.respaced || note.respaced
+			l.whitespaceOnly = l.whitespaceOnly || note.whitespaceOnly
 			rest = strings.TrimLeft(after, blanks)
 		}
 	}
@@ -223,12 +225,13 @@ func (l *line) onlyInPlans() bool {
 	if l.kind != content || l.mark == unchanged {
 		return false
 	}
-	return l.hasArrow || l.forces || l.respaced || strings.HasSuffix(l.text, unknownText)
+	return l.hasArrow || l.forces || l.whitespaceOnly || strings.HasSuffix(l.text, unknownText)
 }
 
 var entity = regexp.MustCompile(`&(gt|lt|quot|nbsp|#\d+|#x[[:xdigit:]]+);`)
 
-// showsEscaping reports whether a line went through HTML. An entity within a string does not show that: it may be the value's own.
+// showsEscaping reports whether a line went through HTML. An entity within a string does not show that: it may be the
+// value's own.
 func showsEscaping(text string) bool {
 	for strings.Contains(text, "&") {
 		outside, _, _ := strings.Cut(text, `"`)

@@ -103,7 +103,7 @@ func TestAMangledPlanReadsAsTheCleanOne(t *testing.T) {
 				wrapping, wrap := pick(random, wrappings)
 				plans := readPlans([]byte(wrap(layouts[layout](text))))
 				if !reflect.DeepEqual([]*Plan{want}, plans) {
-					diff := cmp.Diff([]*Plan{want}, plans, cmp.AllowUnexported(Doubt{}))
+					diff := cmp.Diff([]*Plan{want}, plans, cmp.AllowUnexported(Problem{}))
 					t.Fatalf("%s, %s, %s (-want +got):\n%s", name, layout, wrapping, diff)
 				}
 			}
@@ -111,8 +111,9 @@ func TestAMangledPlanReadsAsTheCleanOne(t *testing.T) {
 	}
 }
 
-// sureOrFlagged fails for a change that is neither read as in the clean plan nor flagged. It counts those that are read so.
-func sureOrFlagged(t *testing.T, how string, want *Plan, plans []*Plan) (sure int) {
+// exactOrFlagged fails for a change that is neither read as in the clean plan nor flagged. It counts those that are
+// read so.
+func exactOrFlagged(t *testing.T, how string, want *Plan, plans []*Plan) (confirmed int) {
 	t.Helper()
 	for _, plan := range plans {
 		for _, got := range plan.Changes {
@@ -125,10 +126,10 @@ func sureOrFlagged(t *testing.T, how string, want *Plan, plans []*Plan) (sure in
 			if !slices.ContainsFunc(want.Changes, same) {
 				t.Fatalf("%s: %s is misread", how, got.Address)
 			}
-			sure++
+			confirmed++
 		}
 	}
-	return sure
+	return confirmed
 }
 
 func TestWhatLosesInformationIsReadOrFlagged(t *testing.T) {
@@ -138,14 +139,14 @@ func TestWhatLosesInformationIsReadOrFlagged(t *testing.T) {
 		"no headings":  replacing(`^ +# \S+\.\S+ .*(will|must) .*$`, ""),
 		"no #":         replacing(`^ +# (\S+\.\S+ (will|must) )`, "$1"),
 	} {
-		sure, all := 0, 0
+		confirmed, all := 0, 0
 		for name, text := range recorded(t) {
 			want := onlyPlan(t, []byte(text))
-			sure += sureOrFlagged(t, name+", "+how, want, readPlans([]byte(mangle(text))))
+			confirmed += exactOrFlagged(t, name+", "+how, want, readPlans([]byte(mangle(text))))
 			all += len(want.Changes)
 		}
-		if sure < all/3 {
-			t.Errorf("%s: only %d of %d changes are read", how, sure, all)
+		if confirmed < all/3 {
+			t.Errorf("%s: only %d of %d changes are read", how, confirmed, all)
 		}
 	}
 }
@@ -159,7 +160,7 @@ func TestAPlanThatIsCutAnywhereIsReadOrFlagged(t *testing.T) {
 			start := random.IntN(end + 1)
 			how := fmt.Sprintf("%s, cut after %q", name, text[max(start, end-80):end])
 			plans := readPlans([]byte(text[start:end]))
-			sureOrFlagged(t, how, want, plans)
+			exactOrFlagged(t, how, want, plans)
 			if slices.ContainsFunc(plans, func(plan *Plan) bool { return plan.Whole }) {
 				t.Fatalf("%s passes for a whole plan", how)
 			}

@@ -8,11 +8,12 @@ import (
 )
 
 // margin is what stands before each line of a block: a CI system's prefix, or the marks of a quotation.
-// It is learnt from each block, since it need not be that of the log's records.
+// It is learned from each block, since it need not be that of the log's records.
 type margin struct {
 	prefix framing.Prefix
-	// sure is set once two lines have shown it. A block's first line alone may follow prose, or have lost its prefix in the copy.
-	sure bool
+	// confirmed is set once two lines have shown it. A block's first line alone may follow prose, or have lost its
+	// prefix in the copy.
+	confirmed bool
 }
 
 // marginOf returns the margin that a text before a heading or a sign suggests.
@@ -49,13 +50,13 @@ func (m margin) strip(text string) (rest string, fits bool) {
 	return text[len(text)-len(stripped):], fits
 }
 
-// confirm settles the margin by the block's next line.
+// confirm checks the margin against the block's next line.
 func (m *margin) confirm(text string) {
-	if m.sure || strings.TrimSpace(text) == "" {
+	if m.confirmed || strings.TrimSpace(text) == "" {
 		return
 	}
 	if _, fits := m.strip(text); !fits || len(m.prefix) == 0 {
 		*m = usualMarginOf(text)
 	}
-	m.sure = true
+	m.confirmed = true
 }

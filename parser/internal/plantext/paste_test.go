@@ -31,9 +31,9 @@ func outline(plan *Plan) (lines []string) {
 	return lines
 }
 
-func flaws(plan *Plan) (found []flaw) {
-	for _, doubt := range plan.Doubts {
-		found = append(found, doubt.flaw)
+func kinds(plan *Plan) (found []problemKind) {
+	for _, problem := range plan.Problems {
+		found = append(found, problem.problemKind)
 	}
 	return found
 }
@@ -51,42 +51,42 @@ func TestPastes(t *testing.T) {
 	for name, c := range map[string]struct {
 		text  string
 		want  []string
-		flaws []flaw
+		kinds []problemKind
 		whole bool
 	}{
 		"a block":               {text: top + size + "}", want: sized},
 		"with its summary":      {text: top + size + "}\n" + summary, want: sized, whole: true},
 		"in backticks":          {text: "I get `" + top + size + "}` each time", want: sized},
 		"annotated":             {text: top + "~ size = 1 -> 2   <--- why?\n}", want: sized},
-		"no heading":            {text: "~ resource \"a\" \"b\" {\n" + size + "}", want: sized, flaws: []flaw{noHeading}},
-		"no heading, no sign":   {text: "resource \"a\" \"b\" {\n" + size + "}", want: sized, flaws: []flaw{noHeading}},
-		"a time from line 2":    {text: opens + "12:00:01 " + size + "12:00:02 }", want: sized, flaws: []flaw{noHeading}},
-		"half a sign":           {text: "+" + opens[1:] + size + "}", want: []string{"replace a.b size"}, flaws: []flaw{noHeading}},
-		"no opening":            {text: title + size, want: cut, flaws: []flaw{cutShort}},
-		"not closed":            {text: top + size + "```\nAnd so on.", want: cut, flaws: []flaw{cutShort}},
+		"no heading":            {text: "~ resource \"a\" \"b\" {\n" + size + "}", want: sized, kinds: []problemKind{noHeading}},
+		"no heading, no sign":   {text: "resource \"a\" \"b\" {\n" + size + "}", want: sized, kinds: []problemKind{noHeading}},
+		"a time from line 2":    {text: opens + "12:00:01 " + size + "12:00:02 }", want: sized, kinds: []problemKind{noHeading}},
+		"half a sign":           {text: "+" + opens[1:] + size + "}", want: []string{"replace a.b size"}, kinds: []problemKind{noHeading}},
+		"no opening":            {text: title + size, want: cut, kinds: []problemKind{cutShort}},
+		"not closed":            {text: top + size + "```\nAnd so on.", want: cut, kinds: []problemKind{cutShort}},
 		"only the brace is cut": {text: top + size + "# (2 unchanged blocks hidden)\n", want: sized},
-		"closed early":          {text: top + size + "...\n}\n~ c = 1 -> 2\n}", want: cut, flaws: []flaw{shortened, cutShort}},
-		"unchanged lines go":    {text: top + "...\n" + size + "<snip>\n}", want: sized, flaws: []flaw{shortened}},
-		"changed lines go":      {text: top + size + "~ rule {\n...\n}\n}", want: cut, flaws: []flaw{cutShort}},
+		"closed early":          {text: top + size + "...\n}\n~ c = 1 -> 2\n}", want: cut, kinds: []problemKind{shortened, cutShort}},
+		"unchanged lines go":    {text: top + "...\n" + size + "<snip>\n}", want: sized, kinds: []problemKind{shortened}},
+		"changed lines go":      {text: top + size + "~ rule {\n...\n}\n}", want: cut, kinds: []problemKind{cutShort}},
 		"a block is shortened": {
-			text: top + size + "- rule { ... }\n}", want: []string{"update a.b rule size FRAGMENT"}, flaws: []flaw{cutShort},
+			text: top + size + "- rule { ... }\n}", want: []string{"update a.b rule size FRAGMENT"}, kinds: []problemKind{cutShort},
 		},
-		"all lines go": {text: top + "...\n}", want: []string{"update a.b FRAGMENT"}, flaws: []flaw{cutShort}},
-		"wrapped":      {text: top + size + "~ c = \"x\"\n-> \"y\"\n}", want: cut, flaws: []flaw{cutShort}},
+		"all lines go": {text: top + "...\n}", want: []string{"update a.b FRAGMENT"}, kinds: []problemKind{cutShort}},
+		"wrapped":      {text: top + size + "~ c = \"x\"\n-> \"y\"\n}", want: cut, kinds: []problemKind{cutShort}},
 		"in one line": {
-			text: top[:len(top)-1] + " id = \"x\" + c = 1 }", want: []string{"update a.b FRAGMENT"}, flaws: []flaw{cutShort},
+			text: top[:len(top)-1] + " id = \"x\" + c = 1 }", want: []string{"update a.b FRAGMENT"}, kinds: []problemKind{cutShort},
 		},
-		"run together":      {text: top + size + "id = 1 + c = 1\n}", want: cut, flaws: []flaw{cutShort}},
-		"markers lost":      {text: top + size[2:] + "c = 1\n}", want: cut, flaws: []flaw{cutShort}},
-		"redacted":          {text: top + "~ size = <old size> -> ***\nid = xxx\n}", want: sized, flaws: []flaw{redacted}},
-		"redacted alike":    {text: top + "~ size = \"xxx\" -> \"xxx\"\n}", want: sized, flaws: []flaw{redacted}},
+		"run together":      {text: top + size + "id = 1 + c = 1\n}", want: cut, kinds: []problemKind{cutShort}},
+		"markers lost":      {text: top + size[2:] + "c = 1\n}", want: cut, kinds: []problemKind{cutShort}},
+		"redacted":          {text: top + "~ size = <old size> -> ***\nid = xxx\n}", want: sized, kinds: []problemKind{redacted}},
+		"redacted alike":    {text: top + "~ size = \"xxx\" -> \"xxx\"\n}", want: sized, kinds: []problemKind{redacted}},
 		"twice":             {text: top + size + "}\nAgain:\n" + top + size + "}", want: sized},
 		"then a part of it": {text: top + size + "}\n" + summary + "Note\n" + top + size, want: sized, whole: true},
 		"twice, unlike": {
-			text: top + "~ c = 1 -> 2\n}\n" + top + size + "}", want: sized, flaws: []flaw{repeated},
+			text: top + "~ c = 1 -> 2\n}\n" + top + size + "}", want: sized, kinds: []problemKind{repeated},
 		},
 		"attributes alone": {
-			text: "It shows\n```\n" + size + "```", want: []string{"update (unnamed).resource size FRAGMENT"}, flaws: []flaw{noAddress},
+			text: "It shows\n```\n" + size + "```", want: []string{"update (unnamed).resource size FRAGMENT"}, kinds: []problemKind{noAddress},
 		},
 		"the tail of one before": {text: "~ c = 1 -> 2\n}\n\n" + top + size + "}", want: sized},
 		"a wish":                 {text: top + size + "}\nNo changes. Infrastructure is up-to-date.", want: sized},
@@ -95,9 +95,9 @@ func TestPastes(t *testing.T) {
 			want: []string{"update a.b rule[0].to rule[0].ttl"},
 		},
 		"an unknown heading": {
-			text: "# a.b[0] will be polished\n" + opens + size + "}", want: []string{"update a.b[0] size"}, flaws: []flaw{unlistedHeading},
+			text: "# a.b[0] will be polished\n" + opens + size + "}", want: []string{"update a.b[0] size"}, kinds: []problemKind{unlistedHeading},
 		},
-		"deferred": {text: "# a.b was deferred\n# (because of something)\n" + opens + size + "}", flaws: []flaw{deferred}},
+		"deferred": {text: "# a.b was deferred\n# (because of something)\n" + opens + size + "}", kinds: []problemKind{deferred}},
 		"created, then forgotten": {
 			text: " # a.b must be replaced, but the existing object will not be destroyed\n +/. resource \"a\" \"b\" {\n" + size +
 				"}\nPlan: 1 to add, 0 to change, 0 to destroy.",
@@ -132,8 +132,8 @@ func TestPastes(t *testing.T) {
 			if len(plans) != 1 {
 				t.Fatalf("got %d plans", len(plans))
 			}
-			got := []any{outline(plans[0]), flaws(plans[0]), plans[0].Whole}
-			if diff := cmp.Diff([]any{c.want, c.flaws, c.whole}, got); diff != "" {
+			got := []any{outline(plans[0]), kinds(plans[0]), plans[0].Whole}
+			if diff := cmp.Diff([]any{c.want, c.kinds, c.whole}, got); diff != "" {
 				t.Errorf("(-want +got):\n%s", diff)
 			}
 		})
@@ -163,7 +163,7 @@ func TestEveryHeadingHasItsMeaning(t *testing.T) {
 		if words == movedTo {
 			text += " a.c"
 		}
-		if got := findHeading(text); got == nil || got.meaning != want || got.deposed != "0a1b2c3d" || got.tentative {
+		if got := findHeading(text); got == nil || got.effect != want || got.deposed != "0a1b2c3d" || got.tentative {
 			t.Errorf("%s gives %+v", text, got)
 		}
 	}

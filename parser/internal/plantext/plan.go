@@ -28,47 +28,51 @@ type Plan struct {
 	Whole bool
 	// Failed is set when the text says that planning stopped at an error.
 	Failed bool
-	// Summarised is set when it has a `Plan:` line, and Miscounted when that line's figures, Counted, are not those Listed.
+	// Summarised is set when it has a `Plan:` line, and Miscounted when that line's figures, Counted, are not those
+	// Listed.
 	Summarised, Miscounted bool
 	Counted, Listed        Count
 	// Skipped counts the resources that were too long or too deeply nested to read.
 	Skipped int
-	// Doubts name what could not be read for sure.
-	Doubts []Doubt
+	// Problems name what could not be read for sure.
+	Problems []Problem
 }
 
 // Unnamed stands for the address of attributes that were pasted without their resource. No real address has brackets.
 const Unnamed address.Instance = "(unnamed).resource"
 
-// Doubt is one flaw of the text, with the resources that have it.
-type Doubt struct {
-	flaw        flaw
+// Problem is one defect of the text, with the resources that have it.
+type Problem struct {
+	problemKind problemKind
 	first, last string
 	count       int
 }
 
-// flaw is a warning's format. Its one verb names the resources.
-type flaw string
+// problemKind is the format string of a warning, whose %s names the resources.
+type problemKind string
 
 const (
-	unlistedHeading flaw = "tftrace does not know the heading of %s, so the sign before the resource gave the action. " +
+	unlistedHeading problemKind = "tftrace does not know the heading of %s, so the sign before the resource gave the " +
+		"action. " +
 		"A newer tftrace may know it."
-	noHeading flaw = "The text has no heading for %s, so the address may lack a module or an index."
-	noAddress flaw = "The text holds attributes without their resource, which are listed as %s. They may lie within a block."
-	cutShort  flaw = "The text of %s is cut short, or has lines that cannot be read. What is missing may be a real change."
-	shortened flaw = "Lines were left out of %s. The verdict is only of the lines that are there."
-	redacted  flaw = "Values of %s were redacted or altered, and cannot be compared."
-	repeated  flaw = "The text shows %s more than once, with other values. Only the last is reported."
-	deferred  flaw = "This is a partial plan, which leaves %s to a later one."
+	noHeading problemKind = "The text has no heading for %s, so the address may lack a module or an index."
+	noAddress problemKind = "The text holds attributes without their resource, which are listed as %s. " +
+		"They may lie within a block."
+	cutShort problemKind = "The text of %s is cut short, or has lines that cannot be read. " +
+		"What is missing may be a real change."
+	shortened problemKind = "Lines were left out of %s. The verdict is only of the lines that are there."
+	redacted  problemKind = "Values of %s were redacted or altered, and cannot be compared."
+	repeated  problemKind = "The text shows %s more than once, with other values. Only the last is reported."
+	deferred  problemKind = "This is a partial plan, which leaves %s to a later one."
 )
 
-// Warning returns the doubt as a sentence or two.
-func (d Doubt) Warning() string {
+// Warning returns the problem as a sentence or two.
+func (d Problem) Warning() string {
 	named := d.first
 	if d.count > 1 {
 		named = fmt.Sprintf("%s and %d more", d.first, d.count-1)
 	}
-	return fmt.Sprintf(string(d.flaw), named)
+	return fmt.Sprintf(string(d.problemKind), named)
 }
 
 // draft is a plan that is being read.
@@ -78,43 +82,43 @@ type draft struct {
 	introduced, inDrift bool
 	// begun is set once the reader has handed the plan over.
 	begun bool
-	// entries holds each change by its key, and lookalikes the latest by the type and name in its opening line.
-	entries    map[evidence.Key]*entry
-	lookalikes map[address.Instance]*entry
+	// entries holds each change by its key, and byTypeAndName the latest by the type and name in its opening line.
+	entries       map[evidence.Key]*entry
+	byTypeAndName map[address.Instance]*entry
 }
 
 // entry is a change with what it counts for in the summary.
 type entry struct {
 	*evidence.Resource
-	meaning meaning
+	effect effect
 	// headed is set when a heading gave the whole address.
 	headed bool
 }
 
 func newDraft(project string) *draft {
 	return &draft{
-		Plan:       &Plan{Drifted: map[address.Instance][]evidence.Note{}, Project: project},
-		entries:    map[evidence.Key]*entry{},
-		lookalikes: map[address.Instance]*entry{},
+		Plan:          &Plan{Drifted: map[address.Instance][]evidence.Note{}, Project: project},
+		entries:       map[evidence.Key]*entry{},
+		byTypeAndName: map[address.Instance]*entry{},
 	}
 }
 
-func (d *draft) doubt(f flaw, about string) {
-	if at := slices.IndexFunc(d.Doubts, func(doubt Doubt) bool { return doubt.flaw == f }); at >= 0 {
-		// One block can show the same flaw twice.
-		if known := &d.Doubts[at]; known.last != about {
+func (d *draft) problem(f problemKind, about string) {
+	if at := slices.IndexFunc(d.Problems, func(problem Problem) bool { return problem.problemKind == f }); at >= 0 {
+		// One block can show the same problem twice.
+		if known := &d.Problems[at]; known.last != about {
 			known.last, known.count = about, known.count+1
 		}
 		return
 	}
-	d.Doubts = append(d.Doubts, Doubt{flaw: f, first: about, last: about, count: 1})
+	d.Problems = append(d.Problems, Problem{problemKind: f, first: about, last: about, count: 1})
 }
 
 // holds reports whether the plan already has the change, or one of which it shows only a part.
 func (d *draft) holds(change *entry) bool {
 	earlier := d.entries[change.Key()]
 	if earlier == nil && !change.headed {
-		earlier = d.lookalikes[change.Address]
+		earlier = d.byTypeAndName[change.Address]
 	}
 	return earlier != nil && change.repeats(earlier)
 }
@@ -151,7 +155,7 @@ func (d *draft) addChange(change *entry, opened *opening) {
 		d.Changes = append(d.Changes, change.Resource)
 	} else {
 		if !earlier.repeats(change) {
-			d.doubt(repeated, string(change.Address))
+			d.problem(repeated, string(change.Address))
 			// Without headings these may be two instances, and the one that is dropped a real change.
 			if !change.headed && change.Detail != nil && !change.sameID(earlier) {
 				change.Detail.Fragment = true
@@ -162,7 +166,7 @@ func (d *draft) addChange(change *entry, opened *opening) {
 		*earlier = *change
 	}
 	if opened != nil {
-		d.lookalikes[opened.address] = d.entries[change.Key()]
+		d.byTypeAndName[opened.address] = d.entries[change.Key()]
 	}
 }
 
@@ -184,18 +188,19 @@ func (d *draft) addDrift(resource *evidence.Resource) {
 }
 
 func (d *draft) addStateChange(kind evidence.StateChangeKind, addr, from address.Instance) {
-	d.StateChanges = append(d.StateChanges, evidence.StateChange{Kind: kind, From: from, Resource: evidence.Resource{Address: addr}})
+	d.StateChanges = append(d.StateChanges, evidence.StateChange{Kind: kind, From: from,
+		Resource: evidence.Resource{Address: addr}})
 }
 
-// hasAppendix reports whether outputs and actions may be listed below the plan's end.
-func (d *draft) hasAppendix() bool { return d.Summarised || d.RefreshOnly }
+// mayListOutputsBelow reports whether outputs and actions may be listed below the plan's end.
+func (d *draft) mayListOutputsBelow() bool { return d.Summarised || d.RefreshOnly }
 
 // check compares the summary with the changes that were listed.
 func (d *draft) check(counted Count) {
 	d.Summarised = true
 	d.Counted = counted
 	for _, change := range d.entries {
-		d.Listed.include(change.meaning)
+		d.Listed.include(change.effect)
 	}
 	d.Miscounted = d.Counted != d.Listed
 }

@@ -1,4 +1,5 @@
-// Package plantext reads the plan that Terraform prints for people, as it stands in `2>&1`, CI logs, comments and bug reports.
+// Package plantext reads the plan that Terraform prints for people, as it stands in `2>&1`, CI logs, comments and bug
+// reports.
 //
 // Its values are views: they hide unchanged parts, and "" against null. It names what it cannot read for sure.
 // It does not read the layout that Terraform had before 0.12.
@@ -34,12 +35,13 @@ type Reader struct {
 	// heading waits for its resource, and block is the resource that is being gathered.
 	heading *heading
 	block   *block
-	// last is the change that ended last, below which its actions are listed. closed is its block, until other text follows.
+	// last is the change that ended last, below which its actions are listed. closed is its block, until other text
+	// follows.
 	last   *evidence.Resource
 	closed *block
-	// loose is the first run of attributes without a resource. It counts only in a text that has no plan.
-	loose *block
-	found bool
+	// orphan is the first run of attributes without a resource. It counts only in a text that has no plan.
+	orphan *block
+	found  bool
 	// outputs is the list of outputs that has just ended.
 	outputs *block
 
@@ -82,7 +84,7 @@ var planWords = [][]byte{
 	[]byte("action"), []byte("Plan:"), []byte("hanges"), []byte(" plan"), []byte("Warning:"), []byte("Refreshing"),
 }
 
-// mayBelongToPlan passes over most lines of a log at little cost: the nodes of a graph, and the bodies of requests.
+// mayBelongToPlan skips most lines of a log at little cost: the nodes of a graph, and the bodies of requests.
 func (r *Reader) mayBelongToPlan(line []byte) bool {
 	if bytes.IndexByte(line, '#') >= 0 {
 		return true
@@ -100,7 +102,7 @@ func (r *Reader) between(raw string) {
 	if escaped || r.escaped {
 		line = html.UnescapeString(raw)
 	}
-	line = straighten(line)
+	line = plainQuotes(line)
 	if r.refreshLine(line) {
 		return
 	}
@@ -167,7 +169,7 @@ func (r *Reader) endOutputs(said sentence) bool {
 		return false
 	}
 	// Terraform also says this below a plan that only moves, imports or refreshes.
-	continues := r.plan == nil && r.finished != nil && len(r.finished.Changes) == 0 && r.finished.hasAppendix()
+	continues := r.plan == nil && r.finished != nil && len(r.finished.Changes) == 0 && r.finished.mayListOutputsBelow()
 	r.addOutputs(!continues)
 	return continues
 }
@@ -186,7 +188,7 @@ func (r *Reader) opening(text string) bool {
 	}
 	r.block = &block{heading: r.heading, opening: opened, margin: marginOf(opened.margin)}
 	if r.heading != nil && len(r.block.margin.prefix) > 0 {
-		_, r.block.margin.sure = r.block.margin.strip(r.heading.margin)
+		_, r.block.margin.confirmed = r.block.margin.strip(r.heading.margin)
 	}
 	r.heading = nil
 	r.closed = nil
@@ -232,7 +234,7 @@ func (r *Reader) belowHeading(raw, line string) bool {
 	case l.kind != content || isFence(l.text) || strings.HasPrefix(l.text, "("):
 		r.heading.remark(line)
 	case !r.heading.tentative && named.MatchString(l.text):
-		r.block = &block{kind: looseBlock, heading: r.heading, margin: before, escaped: r.escaped}
+		r.block = &block{kind: orphanBlock, heading: r.heading, margin: before, escaped: r.escaped}
 		r.heading = nil
 		r.block.take(raw)
 	default:
@@ -271,7 +273,8 @@ func (r *Reader) sentence(said sentence, line string) {
 		r.plan.introduced = true
 		r.plan.Failed = strings.Contains(line, "encountered a problem")
 	case outputsFollow:
-		r.block = &block{kind: outputsBlock, margin: marginOf(line[:strings.Index(line, "Changes to")]), escaped: r.escaped}
+		r.block = &block{kind: outputsBlock, margin: marginOf(line[:strings.Index(line, "Changes to")]),
+			escaped: r.escaped}
 	case summary:
 		// A comment on a pull request repeats the summary above or below the plan.
 		if r.plan != nil {
@@ -309,8 +312,8 @@ func (r *Reader) Close() {
 	}
 	r.addOutputs(false)
 	r.endHeading()
-	if !r.found && r.loose != nil {
-		r.addResource(r.loose)
+	if !r.found && r.orphan != nil {
+		r.addResource(r.orphan)
 	}
 }
 

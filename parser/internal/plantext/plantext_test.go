@@ -75,7 +75,7 @@ func TestMarksAloneAreToldFromAHiddenEdit(t *testing.T) {
 
 func TestWhitespaceChangesAreNoted(t *testing.T) {
 	for addr, want := range map[string]string{"quirk_setting.json": "[policy]", "quirk_setting.newline": "[script]", "quirk_setting.yaml": "[]"} {
-		if got := fmt.Sprint(detailOf(t, "quirk-perpetual", addr).Respaced); got != want {
+		if got := fmt.Sprint(detailOf(t, "quirk-perpetual", addr).WhitespaceOnly); got != want {
 			t.Errorf("%s: got %s, want %s", addr, got, want)
 		}
 	}

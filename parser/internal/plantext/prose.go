@@ -34,16 +34,16 @@ func (r *Reader) prose(raw, line string) {
 	if r.closed != nil {
 		r.afterClosingBrace(line)
 	}
-	if !r.found && r.loose == nil {
-		r.beginLoose(raw, line)
+	if !r.found && r.orphan == nil {
+		r.beginOrphan(raw, line)
 	}
 	if r.block == nil && strings.Contains(line, " be ") {
 		r.newHeading(findBareHeading(line))
 	}
 }
 
-// beginLoose begins a block at a changed attribute that has no resource above it.
-func (r *Reader) beginLoose(raw, line string) {
+// beginOrphan begins a block at a changed attribute that has no resource above it.
+func (r *Reader) beginOrphan(raw, line string) {
 	before := usualMarginOf(line)
 	stripped, _ := before.strip(line)
 	stripped = strings.TrimLeft(stripped, "`"+blanks)
@@ -51,7 +51,7 @@ func (r *Reader) beginLoose(raw, line string) {
 		return
 	}
 	if l := readLine(stripped); l.changesAttribute() {
-		r.block = &block{kind: looseBlock, margin: before}
+		r.block = &block{kind: orphanBlock, margin: before}
 		r.block.take(strings.Trim(raw, "`"))
 	}
 }
@@ -95,7 +95,7 @@ func (r *Reader) afterClosingBrace(line string) {
 	switch {
 	case l.changesAttribute() && r.last != nil && r.last.Detail != nil && r.plan != nil:
 		r.last.Detail.Fragment = true
-		r.plan.doubt(cutShort, string(r.last.Address))
+		r.plan.problem(cutShort, string(r.last.Address))
 		r.closed = nil
 	case l.kind == content && !l.closes && !named.MatchString(l.text):
 		r.closed = nil

@@ -21,7 +21,7 @@ func (r *Reader) endBlock() {
 		r.heading = ended.heading
 		r.endHeading()
 	case ended.heading == nil && ended.opening == nil:
-		r.loose = ended
+		r.orphan = ended
 	default:
 		r.addResource(ended)
 	}
@@ -29,7 +29,7 @@ func (r *Reader) endBlock() {
 
 // latest returns the plan to which what follows a summary belongs.
 func (r *Reader) latest() *draft {
-	if r.plan == nil && r.finished != nil && r.finished.hasAppendix() {
+	if r.plan == nil && r.finished != nil && r.finished.mayListOutputsBelow() {
 		return r.finished
 	}
 	r.begin()
@@ -56,7 +56,8 @@ func (r *Reader) addOutputs(alone bool) {
 	before, after := read.detail.Prior, read.detail.Planned
 	for _, name := range value.UnionKeys(before, after) {
 		r.spend(resourceCost)
-		plan.StateChanges = append(plan.StateChanges, evidence.OutputChange(name, before.Field(name), after.Field(name)))
+		plan.StateChanges = append(plan.StateChanges,
+			evidence.OutputChange(name, before.Field(name), after.Field(name)))
 	}
 }
 
@@ -72,7 +73,7 @@ func (b *block) title(inDrift bool) heading {
 		title.address = b.opening.address
 	}
 	switch {
-	case b.signed() && !b.halfSigned():
+	case b.signed() && !b.hasHalfASign():
 		title.action = b.opening.action
 		title.keepsOld = b.opening.keepsOld
 	case b.signed(), slices.ContainsFunc(b.lines, func(l line) bool { return l.forces }):
@@ -86,8 +87,9 @@ func (b *block) title(inDrift bool) heading {
 	return title
 }
 
-// halfSigned reports whether the copy began within -/+ or +/-. What is only created or destroyed has no line that is updated.
-func (b *block) halfSigned() bool {
+// hasHalfASign reports whether the copy began within -/+ or +/-. What is only created or destroyed has no line that is
+// updated.
+func (b *block) hasHalfASign() bool {
 	return (b.opening.action == evidence.Create || b.opening.action == evidence.Delete) && b.has(updated)
 }
 
@@ -105,8 +107,8 @@ func (r *Reader) addResource(b *block) {
 		Address: title.address, Deposed: title.deposed, Action: title.action, Reason: title.reason,
 		Imported: title.imported, CreateFirst: b.opening != nil && b.opening.createFirst,
 	}
-	flaws, tooLarge := b.readValues(resource)
-	change := &entry{Resource: resource, meaning: title.meaning, headed: b.heading != nil}
+	kinds, tooLarge := b.readValues(resource)
+	change := &entry{Resource: resource, effect: title.effect, headed: b.heading != nil}
 	isChange := title.action.Changes() && title.state == ""
 	r.last = nil
 
@@ -122,16 +124,16 @@ func (r *Reader) addResource(b *block) {
 		plan.Skipped++
 	}
 	if title.unlisted != "" {
-		plan.doubt(unlistedHeading, fmt.Sprintf("%s (%.*q)", title.address, maxWords, title.unlisted))
+		plan.problem(unlistedHeading, fmt.Sprintf("%s (%.*q)", title.address, maxWords, title.unlisted))
 	}
 	switch {
 	case title.deferred:
-		plan.doubt(deferred, string(title.address))
+		plan.problem(deferred, string(title.address))
 	case title.state == evidence.Drifted:
 		plan.addDrift(resource)
 	case isChange:
-		for _, f := range flaws {
-			plan.doubt(f, string(title.address))
+		for _, f := range kinds {
+			plan.problem(f, string(title.address))
 		}
 		plan.inDrift = false
 		plan.addChange(change, b.opening)
@@ -146,27 +148,27 @@ func (r *Reader) addResource(b *block) {
 	}
 }
 
-// readValues gives the resource its Detail, and returns the flaws of its text.
-func (b *block) readValues(resource *evidence.Resource) (flaws []flaw, tooLarge bool) {
+// readValues gives the resource its Detail, and returns the problems of its text.
+func (b *block) readValues(resource *evidence.Resource) (kinds []problemKind, tooLarge bool) {
 	if b.heading == nil && b.opening != nil {
-		flaws = append(flaws, noHeading)
+		kinds = append(kinds, noHeading)
 	} else if b.heading == nil {
-		flaws = append(flaws, noAddress)
+		kinds = append(kinds, noAddress)
 	}
 	if len(b.lines) == 0 {
-		return flaws, false
+		return kinds, false
 	}
 	if b.tooLong() {
-		return flaws, true
+		return kinds, true
 	}
 	read := parseBody(b.lines)
 	if read == nil {
-		return flaws, true
+		return kinds, true
 	}
 	resource.Detail = read.detail
 	// With no heading, sign or updated line, the resource may as well be created or destroyed.
-	actionUnsure := b.heading == nil && !b.signed() && !b.has(updated)
-	read.detail.Fragment = read.fragment || b.opening == nil || actionUnsure
+	actionUnknown := b.heading == nil && !b.signed() && !b.has(updated)
+	read.detail.Fragment = read.fragment || b.opening == nil || actionUnknown
 	// The lines that are missing may have marked a secret, which other evidence then shows.
 	read.detail.MarksKnown = !read.detail.Fragment && read.elisions == 0
 	switch resource.Action {
@@ -177,15 +179,15 @@ func (b *block) readValues(resource *evidence.Resource) (flaws []flaw, tooLarge 
 	}
 	// Any other verdict rests on the action alone.
 	if !resource.Action.Compares() {
-		return flaws, false
+		return kinds, false
 	}
 	if read.detail.Fragment && resource.Address != Unnamed {
-		flaws = append(flaws, cutShort)
+		kinds = append(kinds, cutShort)
 	} else if read.elisions > 0 {
-		flaws = append(flaws, shortened)
+		kinds = append(kinds, shortened)
 	}
 	if read.redacted {
-		flaws = append(flaws, redacted)
+		kinds = append(kinds, redacted)
 	}
-	return flaws, false
+	return kinds, false
 }

@@ -79,7 +79,7 @@ func countOf(summary string) Count {
 	return Count{Add: figure(1), Change: figure(2), Destroy: figure(3)}
 }
 
-func (c *Count) include(m meaning) {
+func (c *Count) include(m effect) {
 	switch m.action {
 	case evidence.Create:
 		c.Add++
@@ -99,13 +99,14 @@ func (c *Count) include(m meaning) {
 func (c Count) Fits(actions []evidence.Action) bool {
 	var least, most Count
 	for _, action := range actions {
-		least.include(meaning{action: action, keepsOld: true})
-		most.include(meaning{action: action})
+		least.include(effect{action: action, keepsOld: true})
+		most.include(effect{action: action})
 	}
 	return c.Add == most.Add && c.Change == most.Change && least.Destroy <= c.Destroy && c.Destroy <= most.Destroy
 }
 
 // String returns the figures as Terraform words them.
 func (c Count) String() string {
-	return strconv.Itoa(c.Add) + " to add, " + strconv.Itoa(c.Change) + " to change, " + strconv.Itoa(c.Destroy) + " to destroy"
+	return strconv.Itoa(c.Add) + " to add, " + strconv.Itoa(c.Change) + " to change, " + strconv.Itoa(c.Destroy) +
+		" to destroy"
 }

@@ -23,7 +23,7 @@ func (b *body) change(path value.Path, gone value.Value) sides {
 		if inOneLine && found.before.Kind == value.String && value.Equal(found.before, found.after) {
 			found = b.unreadable(updated)
 		}
-	case mark == updated && inOneLine && found.before.Scalar() && b.comments == "" && !b.line.respaced:
+	case mark == updated && inOneLine && found.before.Scalar() && b.comments == "" && !b.line.whitespaceOnly:
 		// The line has lost its second value.
 		b.fragment = true
 	}
@@ -41,10 +41,10 @@ func (b *body) notes(path value.Path) {
 	if b.line.forces {
 		b.detail.ReplacePaths = append(b.detail.ReplacePaths, b.outside(path))
 	}
-	if b.line.respaced {
-		b.detail.Respaced = append(b.detail.Respaced, b.outside(path))
+	if b.line.whitespaceOnly {
+		b.detail.WhitespaceOnly = append(b.detail.WhitespaceOnly, b.outside(path))
 	}
-	b.line.forces, b.line.respaced = false, false
+	b.line.forces, b.line.whitespaceOnly = false, false
 }
 
 // outside returns the path in the state: that of the string, for a value within JSON.
@@ -132,10 +132,10 @@ func endsValue(rest string) bool {
 // unreadable stands for a value that Terraform did not print so, such as <redacted>.
 func (b *body) unreadable(mark marker) sides {
 	b.redacted = b.redacted || mark != unchanged
-	return withheld(mark != unchanged)
+	return maskedSides(mark != unchanged)
 }
 
-func withheld(differs bool) sides {
+func maskedSides(differs bool) sides {
 	masked := sides{value.Of(value.Masked), value.Of(value.Masked)}
 	if differs {
 		masked.before.Text, masked.after.Text = "prior", "planned"
@@ -143,7 +143,7 @@ func withheld(differs bool) sides {
 	return masked
 }
 
-// sensitive notes the marks of a withheld value, whose two sides are equal only where the text says so.
+// sensitive notes the marks of a redacted value, whose two sides are equal only where the text says so.
 func (b *body) sensitive(path value.Path, mark marker, warning string) sides {
 	if !strings.Contains(warning, "will be marked as sensitive") {
 		b.detail.PriorMarks = append(b.detail.PriorMarks, b.outside(path))
@@ -151,7 +151,7 @@ func (b *body) sensitive(path value.Path, mark marker, warning string) sides {
 	if !strings.Contains(warning, "will no longer be marked") {
 		b.detail.PlannedMarks = append(b.detail.PlannedMarks, b.outside(path))
 	}
-	return withheld(mark != unchanged && !strings.Contains(warning, "The value is unchanged"))
+	return maskedSides(mark != unchanged && !strings.Contains(warning, "The value is unchanged"))
 }
 
 // encoded reads the content of jsonencode( … ).

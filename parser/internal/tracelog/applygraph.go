@@ -63,7 +63,8 @@ func (r *Run) actionInApplyGraph(object *Object) evidence.Action {
 	}
 }
 
-// lacksState reports whether an apply would find no such object. Since 1.5 one that the plan did not find may be imported.
+// lacksState reports whether an apply would find no such object. Since 1.5 one that the plan did not find may be
+// imported.
 func (r *Run) lacksState(object *Object) bool {
 	return object.InState == evidence.No || object.missingAtApply || (object.missingAtPlan && !r.Since("1.5"))
 }

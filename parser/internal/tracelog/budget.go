@@ -13,7 +13,8 @@ const (
 	edgeCost   = 48
 )
 
-var errTooLarge = fmt.Errorf("its runs, resources and calls pass the limit of %d MiB: give fewer runs, or plan a part with -target", maxKept>>20)
+var errTooLarge = fmt.Errorf("its runs, resources and calls pass the limit of %d MiB: "+
+	"give fewer runs, or plan a part with -target", maxKept>>20)
 
 // budget counts what is kept. The runs share it with their scanner.
 type budget struct{ kept int }

@@ -11,7 +11,7 @@ import (
 
 // This file reads the providers' own lines about their calls.
 
-var followed = map[recording.RPC][]recording.Part{
+var partsByRPC = map[recording.RPC][]recording.Part{
 	recording.UpgradeState: {recording.UpgradedState},
 	recording.ReadResource: {recording.CurrentState, recording.NewState},
 	recording.PlanChange:   {recording.Config, recording.PriorState, recording.ProposedState, recording.PlannedState},
@@ -21,7 +21,7 @@ var followed = map[recording.RPC][]recording.Part{
 
 func (s *stream) dumpFile(r record) {
 	dir, name, rpc, part, ok := splitDumpPath(r.Field("tf_proto_data_file"))
-	known := slices.Index(followed[rpc], part)
+	known := slices.Index(partsByRPC[rpc], part)
 	if !ok || known < 0 {
 		return
 	}
@@ -40,10 +40,10 @@ func (s *stream) dumpFile(r record) {
 		s.run.DumpDir = strings.Clone(dir)
 	}
 	s.run.sdks.sawDump(r)
-	call.Parts = append(call.Parts, Part{Name: followed[rpc][known], File: name})
+	call.Parts = append(call.Parts, Part{Name: partsByRPC[rpc][known], File: name})
 }
 
-func (s *stream) dumpFailed(record) { s.current().Unwritten = true }
+func (s *stream) dumpFailed(record) { s.current().DumpsFailed = true }
 
 func (s *stream) hint(r record) {
 	if s.recording != nil {
@@ -87,7 +87,8 @@ func (r *Run) addCall(call *Call) *Call {
 	return call
 }
 
-// providerType takes the type from the logger's name. In a JSON log an SDK's lines have only the address that the binary claims.
+// providerType takes the type from the logger's name. In a JSON log an SDK's lines have only the address that the
+// binary claims.
 func providerType(r record) string {
 	logger := string(r.Head[:len(r.Head)-len(r.head)])
 	if r.IsJSON() {

@@ -25,7 +25,8 @@ func (s *stream) console(line *framing.Line) {
 	s.run.Terragrunt = s.run.Terragrunt || line.Terragrunt
 	if summary, isError := bytes.CutPrefix(bytes.TrimPrefix(text, []byte("│ ")), []byte("Error: ")); isError {
 		s.run.consoleErrors = addError(s.run.consoleErrors, string(summary))
-	} else if bytes.HasPrefix(text, []byte("Planning failed. ")) || bytes.HasSuffix(text, []byte(", but then encountered a problem:")) {
+	} else if bytes.HasPrefix(text, []byte("Planning failed. ")) ||
+		bytes.HasSuffix(text, []byte(", but then encountered a problem:")) {
 		s.run.Failed = true
 	}
 }

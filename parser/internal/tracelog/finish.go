@@ -40,7 +40,7 @@ func (r *Run) finish() {
 	versionWarns := r.Tool.Name == "opentofu" || (r.Since("0.14") && !r.Since("1.11"))
 	warnsOfRefresh := versionWarns && r.Level >= framing.Warn && !r.Interleaved
 	if !r.HasActions() {
-		r.Recovered = r.recoverActions()
+		r.ActionsFromGraph = r.recoverActions()
 	}
 	for _, object := range r.Objects {
 		if r.skipRefresh {
@@ -53,7 +53,7 @@ func (r *Run) finish() {
 		if object.Action == evidence.Delete && object.Address.Config().IsData() {
 			object.Action = evidence.NoOp
 		}
-		object.RefreshNoted = warnsOfRefresh
+		object.WarnsOfRefresh = warnsOfRefresh
 		object.Invokes = r.invokes[object.Address.Config()]
 	}
 	r.listStateChanges()

@@ -16,8 +16,9 @@ const (
 	provider
 )
 
-// form is one kind of record that tftrace understands. Prefixes hold no quote, which JSON would escape.
-type form struct {
+// lineForm is one kind of log record that tftrace reads, such as `writeChange: recorded Update change for a.b`.
+// Prefixes hold no quote, which JSON would escape.
+type lineForm struct {
 	source source
 	prefix string
 	read   func(*stream, record)
@@ -29,7 +30,7 @@ const writesState = "NodeAbstractResourceInstance.writeResourceInstanceState: "
 
 const ours = recording.Logger + ": "
 
-var forms = []form{
+var lineForms = []lineForm{
 	{core, "Terraform version: ", banner("terraform"), `1.15.5`, "all"},
 	{core, "OpenTofu version: ", banner("opentofu"), `1.11.5`, "OpenTofu"},
 	{core, "CLI args: ", (*stream).globalOptions, `[]string{"terraform", "-chdir=prod", "plan"}`, "0.14+"},
@@ -100,24 +101,24 @@ var forms = []form{
 	{core, ours + recording.End, recorded((*stream).recordingEnds), ``, "format 1"},
 }
 
-// formsByInitial lets most lines be passed over after one byte.
-type formsByInitial [256][]*form
+// formsByFirstByte lets most lines be skipped after one byte.
+type formsByFirstByte [256][]*lineForm
 
 // textForms are by source. A JSON record's source takes longer to find than its form, so jsonForms has them all.
 var (
-	textForms [provider + 1]formsByInitial
-	jsonForms formsByInitial
+	textForms [provider + 1]formsByFirstByte
+	jsonForms formsByFirstByte
 )
 
 func init() {
-	for i := range forms {
-		f, initial := &forms[i], forms[i].prefix[0]
+	for i := range lineForms {
+		f, initial := &lineForms[i], lineForms[i].prefix[0]
 		textForms[f.source][initial] = append(textForms[f.source][initial], f)
 		jsonForms[initial] = append(jsonForms[initial], f)
 	}
 }
 
-func formsOf(line *framing.Line, from source) *formsByInitial {
+func formsOf(line *framing.Line, from source) *formsByFirstByte {
 	if line.IsJSON() {
 		return &jsonForms
 	}
@@ -125,13 +126,13 @@ func formsOf(line *framing.Line, from source) *formsByInitial {
 }
 
 // starts looks at one byte first, which spares nearly every call to compare the rest.
-func (f *form) starts(head []byte) bool {
+func (f *lineForm) starts(head []byte) bool {
 	n := len(f.prefix)
 	return len(head) >= n && head[n-1] == f.prefix[n-1] && string(head[:n]) == f.prefix
 }
 
 // fits reports whether a JSON record is from the form's source.
-func (f *form) fits(line *framing.Line) bool {
+func (f *lineForm) fits(line *framing.Line) bool {
 	if !line.IsJSON() {
 		return true
 	}

@@ -25,7 +25,7 @@ func records(messages ...string) string {
 	return header + strings.Join(messages, "\n"+header) + "\n"
 }
 
-func (f form) sampleLine() string {
+func (f lineForm) sampleLine() string {
 	switch f.source {
 	case launcher:
 		return `{"@level":"debug","@message":"` + f.prefix + f.sample + "\n"
@@ -47,7 +47,7 @@ func TestEachFormReadsItsSample(t *testing.T) {
 	graph := records(append(underWay, `ReferenceTransformer: "a.c" references: []`)...)
 	recorded := records(ours+recording.Start+": format_version=1") + graph + records(ours+recording.Call+": call=1 rpc=ReadResource")
 	applying := graph + records("Starting graph walk: walkApply", "provider: starting plugin: path=a")
-	for _, f := range forms {
+	for _, f := range lineForms {
 		changed := false
 		for _, before := range []string{records(underWay[0]), graph, recorded, applying} {
 			// What a recording's first record says shows only in the run that follows it.
@@ -61,7 +61,7 @@ func TestEachFormReadsItsSample(t *testing.T) {
 	}
 }
 
-func TestAProviderCannotSpeakForCore(t *testing.T) {
+func TestAProvidersLineNeverPassesForCores(t *testing.T) {
 	const action = "writeChange: recorded Delete change for a.b"
 	for _, forged := range []string{
 		records("provider.terraform-provider-a_v1.2.3: " + action),

@@ -22,7 +22,8 @@ type stack struct {
 }
 
 var (
-	// listedUnit matches a unit in the list that precedes a run: `- Unit app`, once `- Module app`, or a branch of a tree.
+	// listedUnit matches a unit in the list that precedes a run: `- Unit app`, once `- Module app`, or a branch of a
+	// tree.
 	listedUnit = regexp.MustCompile(`(^| )- (Unit|Module) \S+$`)
 	branch     = regexp.MustCompile(`[├└╰]── `)
 	runSummary = regexp.MustCompile(`Run Summary +(\d+) units`)
@@ -64,7 +65,8 @@ func (sc *Scanner) endStack(figure []byte) {
 // several reports whether unlabelled plans may be of several units.
 func (st stack) several() bool { return st.units > 1 }
 
-// separateUnlabelled gives a unit of its own to each plan that Terragrunt forwarded, or that a comment lists under a project.
+// separateUnlabelled gives a unit of its own to each plan that Terragrunt forwarded, or that a comment lists under a
+// project.
 func (sc *Scanner) separateUnlabelled() {
 	var forwarded, others []*Run
 	for _, run := range sc.Units[""] {
@@ -78,7 +80,8 @@ func (sc *Scanner) separateUnlabelled() {
 		}
 	}
 	if len(forwarded) > 0 && len(forwarded) < sc.stack.units {
-		forwarded[0].Warn("Terragrunt names %d units, but printed the plans of only %d.", sc.stack.units, len(forwarded))
+		forwarded[0].Warn("Terragrunt names %d units, but printed the plans of only %d.", sc.stack.units,
+			len(forwarded))
 	}
 	if len(forwarded) < 2 {
 		others = append(others, forwarded...)
@@ -91,8 +94,10 @@ func (sc *Scanner) separateUnlabelled() {
 		if run.StatePath == "" || name == "" || sc.Units[name] != nil {
 			name = fmt.Sprintf("plan %d", i+1)
 			run.Numbered = true
-			forwarded[0].Warn("Terragrunt forwarded its units' plans with no label, so they are numbered, and may be mixed " +
-				"unless it ran with --parallelism 1. Without --tf-forward-stdout or --log-format bare, each has its name.")
+			forwarded[0].Warn("Terragrunt forwarded its units' plans with no label, so they are numbered, and may " +
+				"be mixed " +
+				"unless it ran with --parallelism 1. " +
+				"Without --tf-forward-stdout or --log-format bare, each has its name.")
 		}
 		// An earlier run is a unit's history only where the state shows that it is of that unit.
 		for _, earlier := range others {
@@ -125,9 +130,9 @@ func (sc *Scanner) keep(unit string, runs []*Run) {
 func (sc *Scanner) markLosses() {
 	for _, runs := range sc.Units {
 		for _, run := range runs {
-			run.Lossy = sc.lost
+			run.LinesLost = sc.lost
 			for _, object := range run.Objects {
-				object.RefreshNoted = object.RefreshNoted && !run.Lossy
+				object.WarnsOfRefresh = object.WarnsOfRefresh && !run.LinesLost
 			}
 		}
 	}

@@ -41,11 +41,13 @@ func (s *stream) needs(r record) {
 	run.applyNode(addr, strings.Trim(suffix, "()"), node)
 }
 
-// actionNode notes a vertex such as `action.a.b triggered by c.d (apply - after)`, which only a planned invocation gets.
+// actionNode notes a vertex such as `action.a.b triggered by c.d (apply - after)`, which only a planned invocation
+// gets.
 func (r *Run) actionNode(action address.Instance, suffix string) {
 	rest, triggered := strings.CutPrefix(suffix, "triggered by ")
 	trigger, walk := address.Cut(rest)
-	if !triggered || !strings.HasPrefix(walk, "(apply") || slices.Contains(r.invokes[trigger.Config()], action.Config()) {
+	if !triggered || !strings.HasPrefix(walk, "(apply") ||
+		slices.Contains(r.invokes[trigger.Config()], action.Config()) {
 		return
 	}
 	if r.invokes == nil {

@@ -77,27 +77,30 @@ func (r *Run) separateUnits() {
 	r.Objects = slices.DeleteFunc(r.Objects, func(o *Object) bool {
 		return o.Action == evidence.Undecided && o.inApplyGraph == evidence.Undecided
 	})
-	namesakes := map[evidence.Key][]*Object{}
+	sameAddress := map[evidence.Key][]*Object{}
 	for _, object := range slices.Backward(r.Objects) {
-		namesakes[object.Key()] = append(namesakes[object.Key()], object)
+		sameAddress[object.Key()] = append(sameAddress[object.Key()], object)
 	}
-	unsure := 0
-	for _, objects := range namesakes {
+	ambiguous := 0
+	for _, objects := range sameAddress {
 		// The latest come first, when the fewest units were still running. A unit plans an address once.
 		var taken []string
 		for _, object := range objects {
-			left := slices.DeleteFunc(slices.Clone(object.locks), func(lock string) bool { return slices.Contains(taken, lock) })
+			left := slices.DeleteFunc(slices.Clone(object.locks), func(lock string) bool {
+				return slices.Contains(taken, lock)
+			})
 			if len(left) == 1 {
 				object.Unit = UnitOf(left[0])
 				taken = append(taken, left[0])
 			} else if object.Action.Changes() {
-				unsure++
+				ambiguous++
 			}
-			// The lines before an action may be any namesake's.
+			// The lines before an action may be of any object with that address.
 			object.Upgrading, object.Refreshing, object.Planning, object.Decided = 0, 0, 0, 0
 			if len(objects) > 1 {
 				object.Resource = evidence.Resource{
-					Address: object.Address, Deposed: object.Deposed, Unit: object.Unit, Action: object.Action, CreateFirst: object.CreateFirst,
+					Address: object.Address, Deposed: object.Deposed, Unit: object.Unit, Action: object.Action,
+					CreateFirst: object.CreateFirst,
 				}
 			}
 		}
@@ -105,12 +108,12 @@ func (r *Run) separateUnits() {
 	r.Warn("%d plans wrote into this log at once, and its lines do not say whose they are. "+
 		"For a report on each unit, save the output of `terragrunt run --all --log-level trace plan 2>&1` "+
 		"instead of setting TF_LOG_PATH.", r.started)
-	if unsure > 0 {
-		r.Warn("The unit is ambiguous for %d of the changes; the others are named after their state files.", unsure)
+	if ambiguous > 0 {
+		r.Warn("The unit is ambiguous for %d of the changes; the others are named after their state files.", ambiguous)
 	}
 }
 
-// UnitOf names a unit after its state file, or after the file's folder where the file has the default name.
+// UnitOf names a unit after its state file, or after the file's directory where the file has the default name.
 func UnitOf(statePath string) string {
 	statePath = path.Clean(strings.ReplaceAll(statePath, `\`, "/"))
 	if name := strings.TrimSuffix(path.Base(statePath), ".tfstate"); name != "terraform" {

@@ -39,7 +39,8 @@ func parseProblem(problem string) evidence.Note {
 	case s.take("inconsistent values for sensitive attribute"):
 		note.Sensitive = true
 	case s.take("block count changed from "), s.take("block set length changed from "), s.take("length changed from "):
-		if _, err := fmt.Sscanf(s.rest, "%d to %d", &note.Resized.Was, &note.Resized.Now); err == nil && note.Resized.Was == 0 {
+		if _, err := fmt.Sscanf(s.rest, "%d to %d", &note.Resized.Was, &note.Resized.Now); err == nil &&
+			note.Resized.Was == 0 {
 			note.Was = value.ListOf()
 		}
 	}

@@ -60,7 +60,7 @@ func (s *stream) arguments(r record) {
 	}
 	command := args[0]
 	if command == "version" && slices.Contains(args, "-version") {
-		s.Probed = true
+		s.VersionChecked = true
 	}
 	if len(s.Commands) < maxCommands && !slices.Contains(s.Commands, command) && isWord(command) {
 		s.Commands = append(s.Commands, command)
@@ -131,7 +131,7 @@ func (r *Run) readOptions(args []string) {
 	}
 }
 
-// typedAddress composes an address's letters, as Terraform does with each that it reads.
+// typedAddress normalises an address to NFC, as Terraform does with each that it reads.
 func typedAddress(text string) address.Instance { return address.Instance(norm.NFC.String(text)) }
 
 // asking shows that the plan is whole, when an apply asks whether to go on with it.

@@ -55,7 +55,7 @@ func (s *stream) recordingStarts(r record) {
 	s.unit = cmp.Or(string(s.data(r)), r.Unit)
 }
 
-// recorded passes over a record that stands outside a recording, as when the head of one was cut away.
+// recorded skips a record that stands outside a recording, as when the head of one was cut away.
 func recorded(read func(*stream, record)) func(*stream, record) {
 	return func(s *stream, r record) {
 		if s.recording != nil {
@@ -114,7 +114,8 @@ func (s *stream) recordedCall(r record) {
 		return framing.Millis(micros / 1000)
 	}
 	s.current().addCall(&Call{
-		ID: r.Field(recording.FieldCall), RPC: recording.RPC(r.Field(recording.FieldRPC)), Type: r.Field(recording.FieldType),
+		ID: r.Field(recording.FieldCall), RPC: recording.RPC(r.Field(recording.FieldRPC)),
+		Type:  r.Field(recording.FieldType),
 		Began: at(recording.FieldBegan), Ended: at(recording.FieldEnded),
 		Provider: address.Provider(r.Field(recording.FieldAddress)), Settings: r.Field(recording.FieldSettings),
 	})

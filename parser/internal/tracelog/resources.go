@@ -21,7 +21,7 @@ func (s *stream) action(r record) {
 	}
 	run.Level = framing.Trace
 	if !run.Walked && run.Tool.Name == "" {
-		run.Headless = true
+		run.StartMissing = true
 	}
 	action, known := evidence.ActionNamed(name)
 	if !known {
@@ -78,7 +78,8 @@ func (s *stream) noState(r record) {
 	}
 }
 
-// stateNotFound reads what a graph logs of an object that it finds no state for. Only a log without action lines needs it.
+// stateNotFound reads what a graph logs of an object that it finds no state for. Only a log without action lines needs
+// it.
 func (s *stream) stateNotFound(r record) {
 	_, rest, _ := text.CutQuoted(r.rest())
 	addr, named := strings.CutPrefix(rest, ", instance ")

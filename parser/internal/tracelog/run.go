@@ -25,12 +25,12 @@ type Run struct {
 	BadJSON error
 	// Recording is set for a run of `tftrace plan`.
 	Recording *Recording
-	// LogPath is the file that held the run, and DumpDir the folder that its lines name.
+	// LogPath is the file that held the run, and DumpDir the directory that its lines name.
 	LogPath, DumpDir string
 	// File counts the logs that were read before the run's own.
 	File int
-	// Unwritten is set when a provider could not write its dump files.
-	Unwritten bool
+	// DumpsFailed is set when a provider could not write its dump files.
+	DumpsFailed bool
 	// Level is the finest level of core's own records; Console for a run known only by its plan, as text or JSON.
 	Level      framing.Level
 	Terragrunt bool
@@ -40,20 +40,20 @@ type Run struct {
 	StatePath string
 	// Walked is set once the plan walk began, Failed once it logged an error, and Finished when it ended.
 	Walked, Failed, Finished bool
-	// Headless is set when the log begins within the plan walk.
-	Headless bool
-	// Numbered is set when the unit's name is only a number, and leads to no folder.
+	// StartMissing is set when the log begins within the plan walk.
+	StartMissing bool
+	// Numbered is set when the unit's name is only a number, and leads to no directory.
 	Numbered bool
-	// Lossy is set when lines from anywhere in the run may be missing.
-	Lossy bool
+	// LinesLost is set when lines from anywhere in the run may be missing.
+	LinesLost bool
 	// Empty is set when core itself said that it plans nothing.
 	Empty bool
 	// Began is the time of the run's first line.
 	Began framing.Millis
 	// Remote is set when a backend ran the plan elsewhere.
 	Remote bool
-	// Recovered is set when the actions are only those of the apply graph.
-	Recovered bool
+	// ActionsFromGraph is set when the actions are only those of the apply graph.
+	ActionsFromGraph bool
 	// ActionsFromApply is set when a finished apply then showed which of those are changes.
 	ActionsFromApply bool
 	// BeforeStack is set for an unlabelled run that came before Terragrunt's latest run over several units.
@@ -143,7 +143,7 @@ type Part struct {
 func (r *Run) Plans() bool {
 	printed := r.Text != nil || r.Messages != nil || r.JSON != nil || r.BadJSON != nil
 	onlyPrinted := printed && r.Level == framing.Console
-	return r.Walked || r.Headless || onlyPrinted || r.Command == "plan"
+	return r.Walked || r.StartMissing || onlyPrinted || r.Command == "plan"
 }
 
 // Applies reports whether the run began to apply.

@@ -31,8 +31,8 @@ type Scanner struct {
 	OldLayout bool
 	// BareReturns is set when it had a resource in lines that end in a carriage return alone.
 	BareReturns bool
-	// Probed is set when a wrapper asked for the version between runs, as Terragrunt does.
-	Probed bool
+	// VersionChecked is set when a wrapper asked for the version between runs, as Terragrunt does.
+	VersionChecked bool
 	// CutOff is set when a compressed log ends early.
 	CutOff bool
 
@@ -150,7 +150,8 @@ func (s *stream) read(line *framing.Line) {
 		s.document(line.Head)
 		return
 	case line.Level == framing.Console && !s.Text && !s.Records && bytes.HasPrefix(line.Head, []byte("PK\x03\x04")):
-		s.refusal = errors.New("it is a zip file, as a saved plan is: give the output of `terraform show -json PLANFILE`")
+		s.refusal = errors.New("it is a zip file, as a saved plan is: " +
+			"give the output of `terraform show -json PLANFILE`")
 		return
 	case line.IsJSON() && planjson.IsMessage(line.JSON()):
 		s.message(line.JSON())
@@ -200,7 +201,7 @@ func cutProviderLogger(head []byte) ([]byte, bool) {
 	return head[min(colon+2, len(head)):], colon >= 0
 }
 
-// startsWithLauncher tells go-plugin's own records, whose level follows the providers' and not core's.
+// startsWithLauncher reports whether a record is go-plugin's own, whose level follows the providers' and not core's.
 func startsWithLauncher(head []byte) bool {
 	return bytes.HasPrefix(head, []byte("provider: ")) || bytes.HasPrefix(head, []byte("plugin: "))
 }

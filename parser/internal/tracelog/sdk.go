@@ -10,7 +10,8 @@ import (
 
 // This file learns from a provider's first lines whether its SDK can write dump files.
 
-// firstUsableDumps is the release of terraform-plugin-go that names dump files by the millisecond, and not by the second.
+// firstUsableDumps is the release of terraform-plugin-go that names dump files by the millisecond, and not by the
+// second.
 var firstUsableDumps = version.Must(version.NewVersion("0.14.3"))
 
 // linesPerStart is how many lines are looked into after each start of a provider.
@@ -49,7 +50,7 @@ func (s *stream) request(r record) {
 	if s.run == nil || !s.run.sdks.examines() {
 		return
 	}
-	// A build from a vendor folder has no version in its paths.
+	// A build from a vendor directory has no version in its paths.
 	writes := evidence.Unknown
 	_, rest, _ := strings.Cut(r.Field("@caller"), "terraform-plugin-go@v")
 	release, _, _ := strings.Cut(rest, "/")

@@ -12,7 +12,8 @@ import (
 
 func (r *Run) addStateChange(kind evidence.StateChangeKind, addr, from address.Instance) *evidence.StateChange {
 	r.budget.spend(objectCost + len(addr) + len(from))
-	r.StateChanges = append(r.StateChanges, evidence.StateChange{Kind: kind, From: from, Resource: evidence.Resource{Address: addr}})
+	r.StateChanges = append(r.StateChanges, evidence.StateChange{Kind: kind, From: from,
+		Resource: evidence.Resource{Address: addr}})
 	return &r.StateChanges[len(r.StateChanges)-1]
 }
 

@@ -11,13 +11,13 @@ type BaselineEntry struct {
 	Address address.Instance `json:"address"`
 	Action  evidence.Action  `json:"action"`
 	// Provider is not matched. It says whose entries a report on one provider may drop.
-	Provider address.Provider `json:"provider"`
-	Roots    []BaselineRoot   `json:"roots"`
+	Provider   address.Provider    `json:"provider"`
+	Attributes []BaselineAttribute `json:"roots"`
 }
 
-// BaselineRoot is a path that causes a known change. The path is empty where the whole object stands in for a causing
+// BaselineAttribute is a path that causes a known change. The path is empty where the whole object stands in for a causing
 // attribute.
-type BaselineRoot struct {
+type BaselineAttribute struct {
 	Path string `json:"path"`
 	// Digest covers the prior and the planned value.
 	Digest string `json:"sha256"`

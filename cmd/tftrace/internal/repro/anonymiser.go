@@ -89,7 +89,7 @@ func (d *anonymiser) findSecrets(scope redact.Scope, attribute string, path valu
 	}
 	// This text is nobody's secret, so only the place can make it one.
 	placeIsSecret := scope.IsSecret(path, value.Str("\x00"))
-	if content, isJSON := v.Content(); isJSON && !placeIsSecret && scope.Known(v.Text) != redact.Withheld {
+	if content, isJSON := v.Content(); isJSON && !placeIsSecret && scope.Known(v.Text) != redact.Placeholder {
 		d.findSecrets(scope.Document(), attribute, value.Attr("document"), content)
 		return
 	}

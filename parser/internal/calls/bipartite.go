@@ -19,15 +19,16 @@ const free = -1
 type solution struct {
 	// calls lists, for each slot, the calls that it has in some pairing.
 	calls [][]int
-	// mayLack is set for a slot that has no call in some pairing.
-	mayLack []bool
+	// mayHaveNoCall is set for a slot that has no call in some pairing.
+	mayHaveNoCall []bool
 	// complete is set when every required slot has a call.
 	complete bool
 }
 
-// solve fails when some call is left without a slot: a premise behind the edges was then false.
+// solve fails when some call is left without a slot: an assumption behind the edges was then false.
 func solve(edges [][]int, required []bool, calls int) (solution, bool) {
-	m := matching{edges: edges, required: required, callOf: allFree(len(edges)), slotOf: allFree(calls), visited: allFree(calls)}
+	m := matching{edges: edges, required: required, callOf: allFree(len(edges)), slotOf: allFree(calls),
+		visited: allFree(calls)}
 	complete, paired := true, 0
 	for _, wanted := range []bool{true, false} {
 		for slot := range edges {
@@ -92,7 +93,7 @@ func (m *matching) possibilities() solution {
 		}
 	}
 	component := components(takes)
-	found := solution{calls: make([][]int, spare), mayLack: make([]bool, spare)}
+	found := solution{calls: make([][]int, spare), mayHaveNoCall: make([]bool, spare)}
 	for slot, calls := range m.edges {
 		for _, call := range calls {
 			if component[m.slotOf[call]] == component[slot] {
@@ -100,7 +101,7 @@ func (m *matching) possibilities() solution {
 			}
 		}
 		mayGiveUp := !m.required[slot] && component[slot] == component[spare]
-		found.mayLack[slot] = m.callOf[slot] == free || mayGiveUp
+		found.mayHaveNoCall[slot] = m.callOf[slot] == free || mayGiveUp
 	}
 	return found
 }

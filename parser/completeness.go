@@ -8,8 +8,8 @@ import (
 	"github.com/tftrace/tftrace/parser/internal/framing"
 )
 
-// judgeWholeness warns of what a plan's list of changes may lack, and fails where there is no list.
-func judgeWholeness(run *merged) error {
+// checkCompleteness warns of what a plan's list of changes may lack, and fails where there is no list.
+func checkCompleteness(run *merged) error {
 	log := run.log
 	if log.BadJSON != nil {
 		return fmt.Errorf("the plan JSON cannot be read: %w", log.BadJSON)
@@ -17,17 +17,19 @@ func judgeWholeness(run *merged) error {
 	if !run.listsChanges() && run.shouldListChanges() {
 		return whyUnreadable(log)
 	}
-	if log.Recovered && !run.Has(evidence.PlanText) && !run.Has(evidence.PlanStream) && !run.Has(evidence.PlanJSON) {
+	if log.ActionsFromGraph && !run.Has(evidence.PlanText) && !run.Has(evidence.PlanStream) &&
+		!run.Has(evidence.PlanJSON) {
 		warnOfRecovery(run)
 	}
 	if log.Level == framing.Console {
 		warnOfNoLog(run)
 	}
 	stoppedByError := !run.finished && len(run.Errors) > 0
-	logsEveryAction := !log.Recovered && !log.Empty && !log.Interleaved
+	logsEveryAction := !log.ActionsFromGraph && !log.Empty && !log.Interleaved
 	switch {
-	case log.Lossy:
-		run.Warn("Some of Terragrunt's records were written into each other and cannot be read, so changes may be missing. " +
+	case log.LinesLost:
+		run.Warn("Some of Terragrunt's records were written into each other and cannot be read, so changes may be " +
+			"missing. " +
 			"Save its output to a file, not through a pipe.")
 	case run.Excerpt && !run.failed:
 		run.Warn("This is an excerpt of a plan, or a plan that is cut off, so other changes may be missing.")
@@ -36,15 +38,17 @@ func judgeWholeness(run *merged) error {
 	case !run.finished:
 		run.Warn("The log is cut off before the plan ends, so changes may be missing.")
 	case run.miscounted:
-		run.Warn("The log's actions are not those that the unit's `Plan:` line counts, so lines were lost and changes may be missing.")
-	case log.Headless:
+		run.Warn("The log's actions are not those that the unit's `Plan:` line counts, so lines were lost and " +
+			"changes may be missing.")
+	case log.StartMissing:
 		run.Warn("The start of the log is missing, so changes, providers and versions may be too.")
 	case logsEveryAction && slices.ContainsFunc(run.objects, (*object).unfinished):
-		run.Warn("Some resources were planned, but the log has no action for them: lines are missing, or tftrace cannot read this version.")
+		run.Warn("Some resources were planned, but the log has no action for them: " +
+			"lines are missing, or tftrace cannot read this version.")
 	default:
-		run.Planned = true
+		run.PlanFinished = true
 	}
-	run.Incomplete = !run.Planned
+	run.Incomplete = !run.PlanFinished
 	if run.RefreshOnly {
 		warnOfRefreshOnly(run)
 	}
@@ -55,11 +59,14 @@ func judgeWholeness(run *merged) error {
 func warnOfNoLog(run *merged) {
 	switch {
 	case run.Has(evidence.PlanJSON):
-		run.Warn("The input is only a plan JSON, which does not say which provider version ran, or which of its calls made a value.")
+		run.Warn("The input is only a plan JSON, which does not say which provider version ran, or which of its " +
+			"calls made a value.")
 	case run.Has(evidence.PlanStream):
-		run.Warn("The input is only the output of `plan -json`, which holds no values. `show -json` of the saved plan has them.")
+		run.Warn("The input is only the output of `plan -json`, which holds no values. " +
+			"`show -json` of the saved plan has them.")
 	case run.Has(evidence.PlanText):
-		run.Warn("The input is only a printed plan, which hides some values and does not say which provider version ran.")
+		run.Warn("The input is only a printed plan, which hides some values and does not say which provider " +
+			"version ran.")
 	}
 }
 
@@ -81,13 +88,15 @@ func (m *merged) listsChanges() bool {
 		return true
 	}
 	// Before 1.2 core does not say that it plans nothing.
-	silentWhenEmpty := log.Tool.Name == "terraform" && log.Since("0.12") && !log.Since("1.2")
+	logsNothingWhenEmpty := log.Tool.Name == "terraform" && log.Since("0.12") && !log.Since("1.2")
 	// A plan that only invokes an action or changes outputs may have no resource to name.
-	mayHaveNoAction := silentWhenEmpty || len(m.StateChanges) > 0
-	return mayHaveNoAction && log.Walked && log.Level == framing.Trace && !slices.ContainsFunc(m.objects, (*object).unfinished)
+	mayHaveNoAction := logsNothingWhenEmpty || len(m.StateChanges) > 0
+	return mayHaveNoAction && log.Walked && log.Level == framing.Trace &&
+		!slices.ContainsFunc(m.objects, (*object).unfinished)
 }
 
-// shouldListChanges tells a log that cannot name the changes from one whose plan stopped before the first.
+// shouldListChanges reports whether a log without changes is unreadable, as at INFO level. It is false for a plan that
+// failed before its first change.
 func (m *merged) shouldListChanges() bool {
 	log := m.log
 	tooOld := log.Since("0.1") && !log.Since("0.12")
@@ -105,25 +114,28 @@ func (o *object) unfinished() bool {
 	return begun && o.Action == evidence.Undecided && !o.Address.Config().IsData() && !o.IsEphemeral()
 }
 
-// warnOfText names what the printed plan lacks, or what could not be read in it. logged says whether the log has the actions.
-func warnOfText(run *merged, logged bool) {
+// warnOfPrintedPlan names what the printed plan lacks, or what could not be read in it. logged says whether the log has
+// the actions.
+func warnOfPrintedPlan(run *merged, logged bool) {
 	text := run.text
 	if run.log.Level != framing.Console && !logged && !run.miscounted && len(text.Changes) > 0 {
 		run.Warn("The log has no action lines, so the changes come from the printed plan. TF_LOG=trace adds the rest.")
 	}
 	if text.Miscounted {
-		run.Warn("The printed plan's summary counts %s, but it lists %s: some of its lines were lost or altered.", text.Counted, text.Listed)
+		run.Warn("The printed plan's summary counts %s, but it lists %s: some of its lines were lost or altered.",
+			text.Counted, text.Listed)
 	}
 	if text.Skipped > 0 {
 		run.Warn("The printed values of %d resources are past the limit on size, and were skipped.", text.Skipped)
 	}
-	for _, doubt := range text.Doubts {
-		run.Warn("%s", doubt.Warning())
+	for _, problem := range text.Problems {
+		run.Warn("%s", problem.Warning())
 	}
 }
 
 func warnOfRecovery(run *merged) {
-	const guess = "The changes come from the apply graph, in which an unchanged resource that has conditions looks like an update."
+	const guess = "The changes come from the apply graph, in which an unchanged resource that has conditions looks " +
+		"like an update."
 	switch {
 	case run.log.ActionsFromApply:
 		run.Warn("A DEBUG log has no reasons or dump file names. The changes are those that its apply carried out.")

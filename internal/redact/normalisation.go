@@ -7,20 +7,20 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// Respelling is the two sides of a difference, and how they are alike if they are.
-type Respelling struct {
+// Normalisation is the two sides of a difference, and how they are equivalent if they are.
+type Normalisation struct {
 	Prior, Planned value.Value
-	// Alike is set when the two may be one value in two spellings. Of such a pair,
+	// Equivalent is set when the two may be one value in two formats. Of such a pair,
 	// BothEmpty says that each is null or empty, and Quantity that they are one number, size or time.
-	Alike, BothEmpty, Quantity bool
+	Equivalent, BothEmpty, Quantity bool
 }
 
 // maxExcerpt bounds the characters of an excerpt. A longer difference is described, and not shown.
 const maxExcerpt = 5
 
-// Side returns one stage's value at a differing path. What is a mere respelling shows more than Value would:
+// Side returns one stage's value at a differing path. A mere normalisation shows more than Value would:
 // both sides of a quantity and, where the marks are known, the part that differs.
-func (s Scope) Side(path value.Path, v value.Value, r Respelling) Value {
+func (s Scope) Side(path value.Path, v value.Value, r Normalisation) Value {
 	masked := Value{Value: s.Value(path, v)}
 	other := r.Prior
 	if value.Equal(v, r.Prior) {
@@ -29,10 +29,10 @@ func (s Scope) Side(path value.Path, v value.Value, r Respelling) Value {
 		return masked
 	}
 	// One side that is a secret gives the other away.
-	if r.Alike && !r.BothEmpty && s.IsSecret(path, other) && !v.Unset() {
+	if r.Equivalent && !r.BothEmpty && s.IsSecret(path, other) && !v.Unset() {
 		return Value{Value: sensitive}
 	}
-	if s.showStrings || !r.Alike || s.IsSecret(path, v) {
+	if s.showStrings || !r.Equivalent || s.IsSecret(path, v) {
 		return masked
 	}
 	if r.Quantity && v.Scalar() {
@@ -71,7 +71,8 @@ func excerpt(text, other []rune) string {
 	return part
 }
 
-// differing takes two texts from their first difference to their last, and returns how much of each the first difference takes.
+// differing takes two texts from their first difference to their last, and returns how much of each the first
+// difference takes.
 func differing(a, b []rune) (inA, inB int) {
 	isShort := max(len(a), len(b)) <= maxExcerpt
 	if isShort && !strings.ContainsAny(string(a), string(b)) {

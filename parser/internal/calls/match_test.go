@@ -17,9 +17,9 @@ func TestProvidersThatShareATypeNameKeepTheirOwnSchemas(t *testing.T) {
 		{Resource: &evidence.Resource{Address: "db_user.a", Provider: "example.com/one/db", Action: evidence.Update}, Wanted: true},
 		{Resource: &evidence.Resource{Address: "db_user.b", Provider: "example.com/two/db", Action: evidence.Update}, Wanted: true},
 	}
-	ties := Tie(&tracelog.Run{Recording: &tracelog.Recording{Schemas: schemas}}, &Loader{}, objects)
+	matches := Match(&tracelog.Run{Recording: &tracelog.Recording{Schemas: schemas}}, &Loader{}, objects)
 	for _, object := range objects {
-		if ties.Found[object].Schema != schemas[tracelog.SchemaKey{Provider: object.Provider, Type: "db_user"}] {
+		if matches.Found[object].Schema != schemas[tracelog.SchemaKey{Provider: object.Provider, Type: "db_user"}] {
 			t.Errorf("%s has another provider's schema", object.Address)
 		}
 		if object.Detail != nil {

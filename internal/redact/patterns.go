@@ -7,14 +7,14 @@ import (
 	"strings"
 )
 
-// This file knows secrets by how they are written: a private key, a password in a URL or a connection string, NAME=VALUE.
+// This file finds secrets by their patterns: a private key, a password in a URL or a connection string, NAME=VALUE.
 // Each search starts at a rare character and looks a bounded way around it, so that a long text takes linear time.
 
 // span is the place of a secret in a text.
 type span struct{ start, end int }
 
-// withhold replaces the spans, which may overlap.
-func withhold(text string, spans []span) string {
+// redactSpans replaces the spans, which may overlap.
+func redactSpans(text string, spans []span) string {
 	if len(spans) == 0 {
 		return text
 	}
@@ -23,14 +23,14 @@ func withhold(text string, spans []span) string {
 	done := 0
 	for i, secret := range spans {
 		if i == 0 || secret.start > done {
-			kept.WriteString(text[done:secret.start] + Withheld)
+			kept.WriteString(text[done:secret.start] + Placeholder)
 		}
 		done = max(done, secret.end)
 	}
 	return kept.String() + text[done:]
 }
 
-func writtenSecrets(text string) []span {
+func patternSecrets(text string) []span {
 	spans := append(passwords(text), assignments(text)...)
 	for _, header := range []string{"PRIVATE KEY-----", "PRIVATE KEY BLOCK-----"} {
 		if at := strings.Index(text, header); at >= 0 {

@@ -1,4 +1,5 @@
-// Package calls reads the values of provider calls, which carry no address, and ties each call to the resource that it is about.
+// Package calls reads the values of provider calls, which carry no address, and matches each call to the resource that
+// it is about.
 //
 // It never guesses. A call goes to a resource only when times, values and elimination leave no other;
 // otherwise the resource gets all the calls that remain, as candidates.
@@ -36,9 +37,9 @@ type Found struct {
 	Tainted bool
 	// LastRead is the refresh of an object whose prior no plan call holds.
 	LastRead *Read
-	// Hinted are the attributes that the plugin framework logged as changed.
-	Hinted []string
-	Schema *value.Schema
+	// LoggedChanges are the attributes that the plugin framework logged as changed.
+	LoggedChanges []string
+	Schema        *value.Schema
 	// SchemaVersion, Settings and Private are as in evidence.Detail.
 	SchemaVersion *int64
 	Settings      string
@@ -48,14 +49,14 @@ type Found struct {
 // Read is an object before and after a refresh.
 type Read struct{ Before, After value.Value }
 
-// Ties is what the calls of one run say.
-type Ties struct {
+// Matches is what the calls of one run say.
+type Matches struct {
 	Found map[*Object]*Found
 	// Incomplete is set when the calls of some resource type fit its objects in no way.
 	Incomplete bool
 }
 
-func (t *Ties) of(object *Object) *Found {
+func (t *Matches) of(object *Object) *Found {
 	if t.Found[object] == nil {
 		t.Found[object] = &Found{}
 	}
@@ -66,18 +67,18 @@ func (t *Ties) of(object *Object) *Found {
 type group struct {
 	run     *tracelog.Run
 	objects []*Object
-	ties    *Ties
+	matches *Matches
 
 	plans, reads, upgrades, hinted timeline
-	// timed is set once the plan calls have borne out the times.
+	// timed is set once the plan calls have confirmed the times.
 	timed bool
 	// logsIgnores is set when this version of core logs each use of ignore_changes.
 	logsIgnores bool
 }
 
-// Tie finds the calls of the wanted objects. It reads no file of a type that is not wanted.
-func Tie(run *tracelog.Run, loader *Loader, objects []*Object) Ties {
-	ties := Ties{Found: map[*Object]*Found{}}
+// Match finds the calls of the wanted objects. It reads no file of a type that is not wanted.
+func Match(run *tracelog.Run, loader *Loader, objects []*Object) Matches {
+	matches := Matches{Found: map[*Object]*Found{}}
 	byType := map[string][]*Object{}
 	for _, object := range objects {
 		// Data sources are not planned, and the built-in provider runs inside core.
@@ -93,21 +94,21 @@ func Tie(run *tracelog.Run, loader *Loader, objects []*Object) Ties {
 		if !slices.ContainsFunc(byType[name], func(object *Object) bool { return object.Wanted }) {
 			continue
 		}
-		g := &group{run: run, objects: byType[name], ties: &ties}
+		g := &group{run: run, objects: byType[name], matches: &matches}
 		g.collect(calls[name], loader)
-		g.tieHints()
-		g.tiePlans()
-		g.tieUnplanned()
-		g.tieSchemas(name)
+		g.matchHints()
+		g.matchPlans()
+		g.matchUnplanned()
+		g.matchSchemas(name)
 	}
-	return ties
+	return matches
 }
 
 func (g *group) collect(logged []*tracelog.Call, loader *Loader) {
 	byRPC, hinted := map[recording.RPC][]*call{}, []*call(nil)
 	for _, c := range logged {
 		wrapped := &call{Call: c, loader: loader, schema: g.schemaOf(c.Provider, c.Type)}
-		if len(c.Parts) > 0 && loader.Folder != nil {
+		if len(c.Parts) > 0 && loader.Dumps != nil {
 			byRPC[c.RPC] = append(byRPC[c.RPC], wrapped)
 		}
 		if len(c.Hints) > 0 {
@@ -120,10 +121,10 @@ func (g *group) collect(logged []*tracelog.Call, loader *Loader) {
 	g.hinted = newTimeline(hinted)
 }
 
-func (g *group) tieSchemas(resourceType string) {
+func (g *group) matchSchemas(resourceType string) {
 	for _, object := range g.objects {
 		if schema := g.schemaOf(object.Provider, resourceType); schema != nil && object.Wanted {
-			found := g.ties.of(object)
+			found := g.matches.of(object)
 			found.Schema = schema
 			key := tracelog.SchemaKey{Provider: object.Provider, Type: resourceType}
 			if version, known := g.run.Recording.SchemaVersions[key]; known {
@@ -151,11 +152,11 @@ func readWindow(o *Object) window {
 	return window{o.Refreshing, o.Decided}
 }
 
-// tieHints gives a change the attribute names that the plugin framework logged, where every call
+// matchHints gives a change the attribute names that the plugin framework logged, where every call
 // that could be the change's names the same ones.
-func (g *group) tieHints() {
+func (g *group) matchHints() {
 	changing := slices.DeleteFunc(slices.Clone(g.objects), func(o *Object) bool { return !o.Action.Compares() })
-	if len(changing) != len(g.hinted.calls) || !g.affordable(g.hinted, changing) {
+	if len(changing) != len(g.hinted.calls) || !g.withinPairLimit(g.hinted, changing) {
 		return
 	}
 	for _, object := range changing {
@@ -163,15 +164,15 @@ func (g *group) tieHints() {
 		names := func(c *call) []string { return slices.Compact(slices.Sorted(slices.Values(c.Hints))) }
 		differs := func(c *call) bool { return !slices.Equal(names(c), names(calls[0])) }
 		if len(calls) > 0 && !slices.ContainsFunc(calls, differs) {
-			g.ties.of(object).Hinted = names(calls[0])
+			g.matches.of(object).LoggedChanges = names(calls[0])
 		}
 	}
 }
 
-// maxPairs bounds the pairs of object and call that are weighed when no times narrow them.
+// maxPairs bounds the pairs of object and call that are compared when no times narrow them.
 const maxPairs = 1_000_000
 
-func (g *group) affordable(calls timeline, objects []*Object) bool {
+func (g *group) withinPairLimit(calls timeline, objects []*Object) bool {
 	pairs := 0
 	for _, object := range objects {
 		first, end := calls.span(planWindow(object))

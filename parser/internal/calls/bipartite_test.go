@@ -55,7 +55,7 @@ func TestSolveLeavesOpenExactlyWhatSomePairingAllows(t *testing.T) {
 		}
 		for slot := 0; ok && slot < slots; slot++ {
 			got := found.calls[slot]
-			if found.mayLack[slot] {
+			if found.mayHaveNoCall[slot] {
 				got = append([]int{free}, got...)
 			}
 			if want := slices.Compact(slices.Sorted(slices.Values(possible[slot]))); !slices.Equal(got, want) {
