@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
@@ -126,7 +127,7 @@ func everywhere(text string) (*document.Report, document.States) {
 	advice := document.Advice{Text: text + " and `" + text + "`", Command: "echo " + text, HCL: "# " + text}
 	attribute := causing(text, text+"a", text+"b")
 	attribute.Path, attribute.Description = path, text
-	attribute.Source = &document.Source{File: text, Line: 1}
+	attribute.Source = &config.Source{File: text, Line: 1}
 	attribute.Config = redact.Value{Value: masked(redact.Hidden), Excerpt: text}
 	nested := causing(text, "{}", "[]")
 	nested.Within = []document.Attribute{attribute}

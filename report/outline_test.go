@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
@@ -124,7 +125,7 @@ func TestKnownChangesAreOneLine(t *testing.T) {
 func TestEachCausingAttributeHasItsSourceBesideIt(t *testing.T) {
 	at := func(line int) document.Attribute {
 		attribute := causing("name", "A", "a")
-		attribute.Source = &document.Source{File: "main.tf", Line: line}
+		attribute.Source = &config.Source{File: "main.tf", Line: line}
 		return attribute
 	}
 	for _, layout := range forPeople {

@@ -42,7 +42,7 @@ func (s sources) locate(attributes []document.Attribute, f diagnose.Finding, sco
 		return
 	}
 	resource := s().Resource(f.Address)
-	found := map[string]*document.Source{}
+	found := map[string]*config.Source{}
 	for _, d := range f.Differences {
 		if !d.Causing {
 			continue
@@ -50,7 +50,7 @@ func (s sources) locate(attributes []document.Attribute, f diagnose.Finding, sco
 		// A path that leads into a secret is shown, and located, only as far as the secret.
 		shown := scope.Path(d.Path)
 		if source := resource.Source(f.Resource, d.Path[:len(shown)]); source.File != "" {
-			found[shown.String()] = &document.Source{File: scope.Name(source.File), Line: source.Line}
+			found[shown.String()] = &config.Source{File: scope.Name(source.File), Line: source.Line}
 		}
 	}
 	for i := range attributes {

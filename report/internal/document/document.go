@@ -6,6 +6,7 @@ package document
 
 import (
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
@@ -145,12 +146,6 @@ func (c Change) Destroys() bool {
 	return c.Action == evidence.Delete || (c.Action == evidence.Replace && !c.Forgets)
 }
 
-// Source is where a value is written. File is relative to the root module.
-type Source struct {
-	File string
-	Line int
-}
-
 // Candidate is a provider call that could not be matched to one address.
 type Candidate struct {
 	Call       string
@@ -168,7 +163,7 @@ type Attribute struct {
 	// Fault is set for a causing attribute that is attributed to the provider.
 	Fault *Fault
 	// Source is set for a causing attribute whose configuration is available.
-	Source *Source
+	Source *config.Source
 	// Description says how the values differ without showing them: "differs in letter case".
 	Description                    string
 	Stored, Prior, Config, Planned redact.Value

@@ -1,7 +1,6 @@
 package document
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/redact"
@@ -55,12 +54,12 @@ func Differences(attributes []Attribute) []Difference {
 	return differences
 }
 
-// String returns the file and line as editors take them, or nothing for a source that is not known.
-func (s *Source) String() string {
-	if s == nil {
+// Location returns the file and line as editors take them, or nothing where they are not known.
+func (a Attribute) Location() string {
+	if a.Source == nil {
 		return ""
 	}
-	return fmt.Sprintf("%s:%d", s.File, s.Line)
+	return a.Source.String()
 }
 
 // Note says what the values alone do not.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/text"
@@ -183,7 +184,7 @@ func atMost(names []string, bound int) []string {
 
 // SharesSources reports whether all of the case's changes have their values written in the same places.
 func (c Case) SharesSources() bool {
-	sameSource := func(a, b Attribute) bool { return a.Source.String() == b.Source.String() }
+	sameSource := func(a, b Attribute) bool { return a.Location() == b.Location() }
 	return !slices.ContainsFunc(c.Changes[1:], func(other *Change) bool {
 		return !slices.EqualFunc(causingAttributes(c.Attributes), causingAttributes(other.Attributes), sameSource)
 	})
@@ -218,7 +219,7 @@ func transition(a Attribute) string {
 	return Literal(a.Prior) + " → " + Literal(a.Planned)
 }
 
-func withSource(name string, source *Source) string {
+func withSource(name string, source *config.Source) string {
 	if source == nil {
 		return name
 	}

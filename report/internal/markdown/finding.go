@@ -133,7 +133,7 @@ func (p *page) differences(differences []document.Difference) {
 			}
 			row = append(row, cell)
 		}
-		rows = append(rows, append(row, p.words(d.Note()), p.name(d.Source.String())))
+		rows = append(rows, append(row, p.words(d.Note()), p.name(d.Location())))
 	}
 	p.table([]inline{"Attribute", "Stored", "Prior", "Config", "Planned", "Note", "Source"}, rows)
 	sayRest()
