@@ -74,9 +74,9 @@ func block(header string, lines ...string) string {
 }
 
 // quirkResource is a resource of a quirk provider whose object is named as the block is.
-func quirkResource(resourceType, name string, lines ...string) string {
-	header := fmt.Sprintf("resource %q %q", resourceType, name)
-	return block(header, append([]string{fmt.Sprintf("name = %q", name)}, lines...)...)
+func quirkResource(resourceType string, lines ...string) string {
+	header := fmt.Sprintf(`resource %q "NAME"`, resourceType)
+	return block(header, append([]string{`name = "NAME"`}, lines...)...)
 }
 
 // alwaysPlanned is noise: the provider plans its revision as unknown in every plan.

@@ -27,7 +27,7 @@ const normalised = `protocol = "tcp"`
 func inResource(description, resourceType string, lines ...string) editedUse {
 	return editedUse{
 		name:    description,
-		blocks:  []string{quirkResource(resourceType, "NAME", lines...)},
+		blocks:  []string{quirkResource(resourceType, lines...)},
 		changes: []string{resourceType + ".NAME"},
 	}
 }

@@ -79,7 +79,7 @@ func (t variableTrial) write(root module, isMain bool) {
 		declaration = append(declaration, "default = "+string(t.value(0, t.text)))
 	}
 	root.write(t.name(), block(`variable "NAME"`, declaration...))
-	root.write(t.name(), quirkResource("quirk_thing", "NAME", strings.ReplaceAll(t.use, "VALUE", "var.NAME")))
+	root.write(t.name(), quirkResource("quirk_thing", strings.ReplaceAll(t.use, "VALUE", "var.NAME")))
 	root.write(t.name(), block(`output "NAME"`, "value = var.NAME", sensitive))
 }
 
