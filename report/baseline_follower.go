@@ -91,10 +91,8 @@ func matchesPrior(v, prior value.Value, mayBeUnknown func(prior value.Value) boo
 	case v.Kind == value.Unknown:
 		return !prior.Zero() && mayBeUnknown(prior)
 	case v.Kind == value.Map && prior.Kind == value.Map:
-		isDictionary := v.Form == value.Dictionary || prior.Form == value.Dictionary
 		differs := func(key string) bool { return !matches(v.Field(key), prior.Field(key)) }
-		sameKeys := !isDictionary || slices.Equal(v.Keys, prior.Keys)
-		return sameKeys && !slices.ContainsFunc(value.UnionKeys(v, prior), differs)
+		return !slices.ContainsFunc(value.UnionKeys(v, prior), differs)
 	case v.Kind == value.List && prior.Kind == value.List && (v.Form == value.Set || prior.Form == value.Set):
 		return matchInAnyOrder(v.Items, prior.Items, matches)
 	case v.Kind == value.List && prior.Kind == value.List:

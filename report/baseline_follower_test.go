@@ -61,6 +61,9 @@ func TestAFollowerIsKnownOnlyIfTheEvidenceShowsAllItsInputs(t *testing.T) {
 		"the noise's new action": {noise, func(_ *evidence.Run, r *evidence.Resource) {
 			r.Invokes = []address.Config{"action.a.b"}
 		}},
+		"an edit of the noise that only --base sees": {noise, func(run *evidence.Run, r *evidence.Resource) {
+			run.Base = &evidence.Base{Plan: &evidence.Run{}, Rewritten: map[evidence.Key]bool{r.Key(): true}}
+		}},
 		"a read without its values": {read, func(_ *evidence.Run, r *evidence.Resource) { r.Detail = nil }},
 		"a read that lost its last known argument": {read, func(_ *evidence.Run, r *evidence.Resource) {
 			r.Detail.Planned = r.Detail.Planned.With(value.Attr("input"), value.Of(value.Null))
@@ -123,7 +126,7 @@ func TestAnEditBehindAnUnknownValueIsNotKnown(t *testing.T) {
 		evidenceOf(runs).Secrets = []string{"swordfish"}
 		return runs
 	}
-	const readsFile = `${file("run.sh")}`
+	const readsFile, literalPassword = `${file("run.sh")}`, `${jsonencode({ secret_wo = "otter" })}`
 	for story, c := range map[string]struct {
 		before, after [2]string
 		known         bool
@@ -133,6 +136,7 @@ func TestAnEditBehindAnUnknownValueIsNotKnown(t *testing.T) {
 		"an edited file":     {[2]string{readsFile, "a"}, [2]string{readsFile, "b"}, false},
 		"an unseen variable": {[2]string{"${var.v}"}, [2]string{"${var.v}"}, false},
 		"a secret":           {[2]string{"swordfish"}, [2]string{"swordfish"}, false},
+		"a literal password": {[2]string{literalPassword}, [2]string{literalPassword}, false},
 		"a secret in a file": {[2]string{readsFile, "swordfish"}, [2]string{readsFile, "swordfish"}, false},
 	} {
 		file := underBaseline(t, with(c.before[0], c.before[1]), "", updating).file
@@ -140,6 +144,24 @@ func TestAnEditBehindAnUnknownValueIsNotKnown(t *testing.T) {
 		if slices.Contains(got.known, follower) != c.known || !slices.Contains(got.known, "quirk_thing.untouched") {
 			t.Errorf("with %s, these are known: %v", story, got.known)
 		}
+	}
+
+	given := func(options ...evidence.VariableOption) []parser.Run {
+		runs := with("${var.v}", "")
+		evidenceOf(runs).Variables, evidenceOf(runs).VariableOptions = map[string]string{"v": "a"}, options
+		return runs
+	}
+	enters := func(runs []parser.Run) bool {
+		return strings.Contains(underBaseline(t, runs, "", updating).file, follower)
+	}
+	variable, pipe := evidence.VariableOption{Name: "v"}, evidence.VariableOption{File: "/dev/fd/63"}
+	if !enters(given(variable)) || enters(given(variable, pipe)) {
+		t.Error("a -var must count, unless a var file that cannot be read follows it")
+	}
+	marked := with("-1", "")
+	resourceIn(marked, follower).Detail.PriorMarks = []value.Path{value.Attr("tags")}
+	if enters(marked) {
+		t.Error("the literal part of a sensitive value is digested")
 	}
 
 	file := underBaseline(t, with("-1", ""), "", updating).file
