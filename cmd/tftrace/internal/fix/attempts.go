@@ -36,8 +36,13 @@ type attempt struct {
 	ignores []value.Path
 	// inlines is set where a value is written in the resource's own argument, in place of a reference.
 	inlines bool
-	// isObjectsOwn is set where it writes a value that only this object is known to have, and no mere other format.
-	isObjectsOwn bool
+	// addsValue is set where it writes a value that the API added or substituted, and not just another format.
+	addsValue bool
+}
+
+// maySuitNoOther reports whether the attempt may be wrong for an object of the same block in another environment.
+func (a attempt) maySuitNoOther() bool {
+	return a.addsValue || slices.ContainsFunc(a.edits, func(e edit.Edit) bool { return e.MovesReferences })
 }
 
 func (c *change) addReason(format string, args ...any) {
@@ -78,7 +83,7 @@ func (s *session) isCandidate(c *change) bool {
 
 func (s *session) listAttempts(c *change) {
 	var rewritable, stuck []value.Path
-	isObjectsOwn := false
+	addsValue := false
 	for _, d := range c.noise {
 		if reason := s.whyNotRewritten(c, d); reason != "" {
 			c.addReason("%s", reason)
@@ -86,12 +91,12 @@ func (s *session) listAttempts(c *change) {
 			continue
 		}
 		rewritable = append(rewritable, d.Path)
-		addsValue := edit.CountSet(c.Detail.Prior.At(d.Path)) > edit.CountSet(c.Detail.Planned.At(d.Path))
-		isObjectsOwn = isObjectsOwn || d.Patch() == diagnose.WriteAPIValue || (addsValue && comesOrGoes(d.Prior, d.Planned))
+		holdsMore := edit.CountSet(c.Detail.Prior.At(d.Path)) > edit.CountSet(c.Detail.Planned.At(d.Path))
+		addsValue = addsValue || d.Patch() == diagnose.WriteAPIValue || (holdsMore && comesOrGoes(d.Prior, d.Planned))
 	}
 	mayIgnore := s.IgnoreChanges && s.canIgnore(c)
 	if len(rewritable) > 0 && (len(stuck) == 0 || mayIgnore) {
-		s.offerValues(c, rewritable, attempt{ignores: narrowest(c.Detail, stuck), isObjectsOwn: isObjectsOwn})
+		s.offerValues(c, rewritable, attempt{ignores: narrowest(c.Detail, stuck), addsValue: addsValue})
 	}
 	if !mayIgnore {
 		return

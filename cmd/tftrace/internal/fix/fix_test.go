@@ -29,7 +29,7 @@ type recorded struct {
 	plans   int
 }
 
-// newRecorded takes "one" or "ten". Its configuration is committed on main.
+// newRecorded takes the name of one of its directories. Its configuration is committed on main.
 func newRecorded(t *testing.T, name string) *recorded {
 	t.Helper()
 	r := &recorded{T: t, recordings: filepath.Join(fixtures.Unpack(t, "fix-plans"), name)}
@@ -223,7 +223,16 @@ func TestWhatTheAPIAddsToOneObjectIsNotGivenToOthers(t *testing.T) {
 	r.expect(filled, "fixed and verified", noisy, "fixed and verified")
 
 	r.write("more.tf", "locals { environment = terraform.workspace }")
-	r.expect(filled, "would give this object's value to other workspaces too", noisy, "fixed and verified")
+	r.expect(filled, "would apply to other workspaces too", noisy, "fixed and verified")
+}
+
+func TestReferencesAreReorderedForOneEnvironmentOnly(t *testing.T) {
+	t.Parallel()
+	r := newRecorded(t, "list")
+	r.expect("quirk_setting.sorted", "fixed and verified")
+
+	r.write("prod.tfvars", `primary = "a"`)
+	r.expectNoPatch("quirk_setting.sorted", "would apply to plans with prod.tfvars too")
 }
 
 func TestALostValueIsOnlyEverIgnored(t *testing.T) {

@@ -119,9 +119,9 @@ func (s *session) checkReach(g *group, patch uses.Patch, changing map[uses.Block
 		}
 		g.dependents = append(g.dependents, dependents...)
 	}
-	if slices.ContainsFunc(g.changes, func(c *change) bool { return c.attempts[0].isObjectsOwn }) {
+	if slices.ContainsFunc(g.changes, func(c *change) bool { return c.attempts[0].maySuitNoOther() }) {
 		if other := s.project.OtherEnvironment(patch.Spans); other != "" {
-			return "would give this object's value to " + other + " too",
+			return "may suit this object alone, and would apply to " + other + " too",
 				"Set the value in a var file of this environment, or make the edit by hand if it suits them all."
 		}
 	}

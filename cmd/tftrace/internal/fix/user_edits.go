@@ -30,13 +30,17 @@ func (s *session) keepUserEdits(ctx context.Context, changes []*change) {
 	for i, lines := range edited {
 		patches[i].Spans = lines.spans
 	}
+	hint := "If you did not edit it, run `tftrace fix --unedited`."
+	if len(s.History) == 0 {
+		hint = "If you did not edit it, run `tftrace fix --unedited`, or name the log of the last apply."
+	}
 	reached := s.project.FindHere(patches)
 	for _, c := range changes {
 		for _, d := range c.noise {
 			if reason := s.whyMayBeEdit(c, d, edited, reached); reason != "" {
 				c.attempts = nil
 				c.addReason("%s %s", s.describe(c, d.Path), reason)
-				c.hint = "If you did not edit it, run `tftrace fix --unedited`, or name the log of the last apply."
+				c.hint = hint
 				break
 			}
 		}

@@ -21,6 +21,8 @@ type Edit struct {
 	config.Source
 	Start, End int
 	Text       string
+	// MovesReferences is set where it reorders items whose values, and so whose right order, may differ elsewhere.
+	MovesReferences bool
 	// rank orders what is inserted at one offset, and adds names what it sets: two values for one name cannot both go in.
 	rank rank
 	adds string

@@ -165,7 +165,12 @@ func (a alignment) order() []int {
 }
 
 // reorder moves whole items, and carries along the edits since the mark that lie within them.
-func (w *rewriter) reorder(in file, items []hcl.Range, order []int, isTuple bool, mark int) {
+func (w *rewriter) reorder(in file, nodes []hclsyntax.Node, order []int, mark int) {
+	var items []hcl.Range
+	for _, node := range nodes {
+		items = append(items, node.Range())
+	}
+	_, isBlock := nodes[0].(*hclsyntax.Block)
 	var inside, elsewhere []Edit
 	for _, edit := range w.edits[mark:] {
 		if edit.File == in.Path && edit.Start >= items[0].Start.Byte && edit.End <= items[len(items)-1].End.Byte {
@@ -188,8 +193,21 @@ func (w *rewriter) reorder(in file, items []hcl.Range, order []int, isTuple bool
 			}
 		}
 	}
-	reordered := Apply(edited.Content, edited.reordering(shifted, order, isTuple))
-	w.edits = append(append(w.edits[:mark], elsewhere...), in.editTo(reordered))
+	reordered := Apply(edited.Content, edited.reordering(shifted, order, !isBlock))
+	moves := in.editTo(reordered)
+	moves.MovesReferences = slices.ContainsFunc(nodes, hasReference)
+	w.edits = append(append(w.edits[:mark], elsewhere...), moves)
+}
+
+func hasReference(node hclsyntax.Node) bool {
+	found := false
+	// The visitor reports nothing.
+	_ = hclsyntax.VisitAll(node, func(part hclsyntax.Node) hcl.Diagnostics {
+		_, isReference := part.(*hclsyntax.ScopeTraversalExpr)
+		found = found || isReference
+		return nil
+	})
+	return found
 }
 
 // editTo returns the one edit that gives the file another content.
@@ -259,15 +277,15 @@ func (w *rewriter) reshape(x config.ScopedExpr, to value.Value, order []int, dro
 		w.edits = w.edits[:mark]
 		return w.replace(x, to)
 	}
-	var items []hcl.Range
+	var items []hclsyntax.Node
 	for _, element := range tuple.Exprs {
-		items = append(items, element.Range())
+		items = append(items, element)
 	}
 	if order != nil {
 		if len(order) != len(items) {
 			return w.notEditable(isComputed, x)
 		}
-		w.reorder(in, items, order, true, mark)
+		w.reorder(in, items, order, mark)
 	}
 	for _, item := range dropped {
 		w.edits = append(w.edits, in.removal(item))
@@ -277,7 +295,7 @@ func (w *rewriter) reshape(x config.ScopedExpr, to value.Value, order []int, dro
 	}
 	var last hcl.Range
 	if len(items) > 0 {
-		last = items[len(items)-1]
+		last = items[len(items)-1].Range()
 	}
 	var texts []string
 	for _, element := range added {
@@ -335,11 +353,11 @@ func (w *rewriter) blocks(outer config.Block, path value.Path, schema *value.Sch
 		if isDynamic || len(instances) != len(order) || len(outer.Parts) > 1 {
 			return computed
 		}
-		var items []hcl.Range
+		var items []hclsyntax.Node
 		for _, written := range outer.Written(name) {
-			items = append(items, written.Range())
+			items = append(items, written)
 		}
-		w.reorder(in, items, order, false, mark)
+		w.reorder(in, items, order, mark)
 	}
 	var texts []string
 	for _, added := range aligned.added {
