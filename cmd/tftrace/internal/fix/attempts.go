@@ -210,7 +210,8 @@ func narrowest(detail *evidence.Detail, paths []value.Path) []value.Path {
 	var cut []value.Path
 	for _, path := range paths {
 		length := 1
-		for length < len(path) && path[length].Kind != value.SomeIndex && detail.Planned.At(path[:length]).Form != value.Set {
+		for length < len(path) && path[length].Kind != value.SomeIndex &&
+			detail.Planned.At(path[:length]).Form != value.Set {
 			length++
 		}
 		cut = append(cut, path[:length])
@@ -231,7 +232,8 @@ func (s *session) describeAt(c *change, path value.Path, source config.Source) s
 	return name + " at " + source.String()
 }
 
-// assemble returns the merged edits of each change's first attempt. The instances of one block share one ignore_changes.
+// assemble returns the merged edits of each change's first attempt. The instances of one block share one
+// ignore_changes.
 func assemble(changes []*change) ([]edit.Edit, error) {
 	var edits []edit.Edit
 	ignored := map[*hcl.Block][]value.Path{}

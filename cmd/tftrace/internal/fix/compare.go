@@ -88,7 +88,8 @@ func (s *session) sideEffect(on address.Instance, wasChanging bool) fault {
 	if wasChanging {
 		hint = "Apply that change first, and run `tftrace fix` again."
 	}
-	return fault{address: on, hint: hint, complaint: fmt.Sprintf("would also change the plan for %s", s.policy.Address(on))}
+	complaint := fmt.Sprintf("would also change the plan for %s", s.policy.Address(on))
+	return fault{address: on, complaint: complaint, hint: hint}
 }
 
 // whyNotEnded returns "" if a plan has lost the group's noise, and what took its value from it.

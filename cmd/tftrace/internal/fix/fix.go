@@ -7,6 +7,7 @@ package fix
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix/edit"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix/uses"
@@ -82,24 +83,27 @@ func Run(ctx context.Context, plans planner.Interface, options Options) (*Result
 	if err := evidence.CheckProvider([]*evidence.Run{run}, options.Provider); err != nil {
 		return nil, err
 	}
-	tree := config.Open(run.Dir, run, options.Env)
-	s := &session{
-		Options: options, planner: plans, run: run, policy: policy, tree: tree,
-		project: uses.Open(tree, run, options.Env),
-		patcher: newPatcher(options.Cwd, tree, edit.NewCensor(tree, run, secrecy{policy})),
-	}
-	var candidates []*change
-	for _, finding := range diagnose.Run(run, diagnose.Options{Unedited: options.Unedited}) {
-		c := s.newChange(finding)
-		s.changes = append(s.changes, c)
-		if s.isCandidate(c) {
-			s.listAttempts(c)
-			candidates = append(candidates, c)
-		}
+	s := newSession(plans, run, policy, options)
+	candidates := slices.DeleteFunc(slices.Clone(s.changes), func(c *change) bool { return !s.isCandidate(c) })
+	for _, c := range candidates {
+		s.listAttempts(c)
 	}
 	s.keepUserEdits(ctx, candidates)
 	if err := s.verify(ctx); err != nil {
 		return nil, err
 	}
 	return s.result()
+}
+
+func newSession(plans planner.Interface, run *evidence.Run, policy *redact.Policy, options Options) *session {
+	tree := config.Open(run.Dir, run, options.Env)
+	s := &session{
+		Options: options, planner: plans, run: run, policy: policy, tree: tree,
+		project: uses.Open(tree, run, options.Env),
+		patcher: newPatcher(options.Cwd, tree, edit.NewCensor(tree, run, secrecy{policy})),
+	}
+	for _, finding := range diagnose.Run(run, diagnose.Options{Unedited: options.Unedited}) {
+		s.changes = append(s.changes, s.newChange(finding))
+	}
+	return s
 }

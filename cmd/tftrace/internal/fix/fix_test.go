@@ -5,12 +5,16 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix/uses"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/redact"
+	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/parser"
 )
 
@@ -201,6 +205,62 @@ func TestAValueThatIsComputedIntoTheFixedAttributeIsAnotherUse(t *testing.T) {
 	r.expectNoPatch(noisy, "would also change `protocol` of quirk_setting.noisy")
 }
 
+func TestAChangingResourceThatSharesTheValueIsAnotherUse(t *testing.T) {
+	t.Parallel()
+	r := newRecorded(t, "one")
+	r.replace("hex # followed", "hex == var.protocol ? 1 : 2")
+	r.commit()
+	r.expect(noisy, "takes the place of a reference")
+}
+
+func TestAnInstanceKeyIsAnotherUse(t *testing.T) {
+	t.Parallel()
+	fixes := []uses.Attribute{{Path: []string{"protocol"}}}
+	key := uses.Use{Attribute: uses.Attribute{Path: []string{"for_each"}}, Direct: true, Meta: true}
+	if isBeingFixed(key, fixes) {
+		t.Error("an edit of for_each passes for a fix, because it stands in the fixed block")
+	}
+}
+
+func TestASecretValueIsNotWritten(t *testing.T) {
+	t.Parallel()
+	s, c := newRecorded(t, "one").noisyChange()
+	c.Detail.PlannedMarks = []value.Path{c.noise[0].Path}
+	s.policy = redact.New([]*evidence.Run{s.run}, true)
+	if reason := s.whyNotRewritten(c, c.noise[0]); !strings.Contains(reason, "is secret") {
+		t.Errorf("got %q", reason)
+	}
+}
+
+// noisyChange returns the first plan's noisy change, of which a test can alter the verdict.
+func (r *recorded) noisyChange() (*session, *change) {
+	r.Helper()
+	first, err := r.Plan(r.Context(), planner.Variant{})
+	r.must(err)
+	s := newSession(r, first.Run, redact.New([]*evidence.Run{first.Run}, true), r.options)
+	return s, s.changes[slices.IndexFunc(s.changes, func(c *change) bool { return c.Address == noisy })]
+}
+
+func TestACauseWithNoRemedyGetsNoPatch(t *testing.T) {
+	t.Parallel()
+	s, c := newRecorded(t, "one").noisyChange()
+	s.IgnoreChanges = true
+	c.noise[0].Cause = "a-new-cause"
+	if s.listAttempts(c); len(c.attempts) > 0 {
+		t.Errorf("got %v", c.attempts)
+	}
+}
+
+func TestADriftedAttributeGetsNoPatch(t *testing.T) {
+	t.Parallel()
+	s, c := newRecorded(t, "one").noisyChange()
+	before := s.isCandidate(c)
+	c.Differences[0].Drifted = true
+	if after := s.isCandidate(c); !before || after {
+		t.Errorf("a candidate without drift: %t; with it: %t", before, after)
+	}
+}
+
 func TestAProvisionerOfTheFixedResourceIsAnotherUse(t *testing.T) {
 	t.Parallel()
 	r := newRecorded(t, "one")
@@ -303,6 +363,17 @@ func TestNoPatchUndoesALineThatMayNotHaveBeenApplied(t *testing.T) {
 			r.options.Unedited = true
 			r.expect(noisy, "fixed and verified")
 		})
+	}
+}
+
+func TestNoPatchUndoesAnUncommittedLineThatFeedsNothing(t *testing.T) {
+	t.Parallel()
+	s, c := newRecorded(t, "one").noisyChange()
+	s.listAttempts(c)
+	at := c.attempts[0].edits[0]
+	lines := changedLines{at.File, "is uncommitted", []uses.Span{{Start: at.Start, End: at.End}}}
+	if s.whyMayBeEdit(c, c.noise[0], []changedLines{lines}, []uses.Found{{}}) == "" {
+		t.Error("an uncommitted line is patched, because no reference leads from it")
 	}
 }
 

@@ -163,7 +163,8 @@ func differing(ctx context.Context, dir, name, blob string, content []byte) []us
 	return spansOf(diff, content)
 }
 
-// deletedVarFiles returns the variables that were set in the var files which Terraform read unasked, and which are gone.
+// deletedVarFiles returns the variables that were set in the var files which Terraform read unasked, and
+// which are gone.
 func deletedVarFiles(ctx context.Context, dir string, unread map[string]string, in revision) []changedLines {
 	var found []changedLines
 	for _, name := range slices.Sorted(maps.Keys(unread)) {
@@ -201,7 +202,8 @@ func namesIn(line string) []string {
 	return nil
 }
 
-// spansOf returns a span for each line that a unified diff adds to the content, and an empty one for each that it removes.
+// spansOf returns a span for each line that a unified diff adds to the content, and an empty one for each
+// that it removes.
 func spansOf(diff string, content []byte) []uses.Span {
 	starts := []int{0}
 	for _, line := range linesOf(content) {

@@ -62,7 +62,8 @@ func (s *session) result() (*Result, error) {
 func (s *session) fixOf(c *change) (evidence.Fix, error) {
 	if !slices.Contains(s.accepted, c) {
 		if s.isGone(c) {
-			return evidence.Fix{Verified: true, Note: "fixed and verified: it ends with the change that it follows from."}, nil
+			const note = "fixed and verified: it ends with the change that it follows from."
+			return evidence.Fix{Verified: true, Note: note}, nil
 		}
 		return evidence.Fix{Note: s.whyNot(c)}, nil
 	}
@@ -81,8 +82,9 @@ func (s *session) whatItDoes(c *change, edits []edit.Edit) string {
 		ignored = append(ignored, "`"+path.String()+"`")
 	}
 	if len(ignored) > 0 {
-		sentences = append(sentences, fmt.Sprintf("`ignore_changes` will hide every later change to %s, yours or made outside, "+
-			"in every instance of the resource.", strings.Join(slices.Compact(ignored), " and ")))
+		sentences = append(sentences, fmt.Sprintf("`ignore_changes` will hide every later change to %s, "+
+			"yours or made outside, in every instance of the resource.",
+			strings.Join(slices.Compact(ignored), " and ")))
 	}
 	if c.attempts[0].inlines {
 		sentences = append(sentences, "The value takes the place of a reference, so that its other uses keep theirs.")
@@ -90,7 +92,8 @@ func (s *session) whatItDoes(c *change, edits []edit.Edit) string {
 	for _, d := range c.noise {
 		if d.Patch() == diagnose.WriteAPIValue && !slices.ContainsFunc(c.attempts[0].ignores, d.Path.Within) {
 			path := s.policy.Scope(c.Resource).Path(d.Path)
-			sentences = append(sentences, "This gives up your value of `"+path.String()+"` for the one that the API keeps.")
+			sentences = append(sentences,
+				"This gives up your value of `"+path.String()+"` for the one that the API keeps.")
 		}
 	}
 	if slices.ContainsFunc(c.noise, s.mayBeEdit) && !c.EditRuledOut() {

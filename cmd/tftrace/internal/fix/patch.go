@@ -21,7 +21,8 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// This file writes edits as a unified diff. No library does it here, since a hunk's context must stop short of a secret.
+// This file writes edits as a unified diff. No library does it here, since a hunk's context must stop short
+// of a secret.
 
 // contextLines is how many stand on each side of a change. `git apply` needs one after it, unless the file ends there.
 const contextLines = 3
@@ -141,7 +142,8 @@ func splices(content []byte, edits []edit.Edit) []splice {
 			within, edits = append(within, e), edits[1:]
 		}
 		first := bytes.Count(content[:start], []byte("\n"))
-		found = append(found, trimmed(first, linesOf(content[start:end]), linesOf(edit.Apply(content[start:end], within))))
+		old := content[start:end]
+		found = append(found, trimmed(first, linesOf(old), linesOf(edit.Apply(old, within))))
 	}
 	return found
 }
@@ -192,7 +194,8 @@ func (p *patcher) hunks(file string, edits []edit.Edit) (string, error) {
 	return out.String(), nil
 }
 
-// writeHunk writes the lines from start on, which earlier hunks have shifted by growth. It returns how many lines it adds.
+// writeHunk writes the lines from start on, which earlier hunks have shifted by growth. It returns how many
+// lines it adds.
 func writeHunk(out *strings.Builder, lines []string, start, growth int, changes []splice) int {
 	var body strings.Builder
 	write := func(sign string, texts []string) {

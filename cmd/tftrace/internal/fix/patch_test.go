@@ -112,3 +112,19 @@ func TestComesOrGoes(t *testing.T) {
 		}
 	}
 }
+
+func TestContextInJSONStopsShortOfASecret(t *testing.T) {
+	const text = `{
+"output": {"o": {"sensitive": true, "value": "${local.b}"}},
+"provider": {"p": {"anything": "the plan"}},
+"locals": {
+  "b": "the plan",
+  "a": "OLD",
+  "c": 1,
+  "password": "the plan"
+}}`
+	got, err := patchOf(t, "main.tf.json", map[string]string{"main.tf.json": text})
+	if err != nil || strings.Contains(got, "plan") || !strings.Contains(got, "NEW") {
+		t.Errorf("got %v\n%s", err, got)
+	}
+}

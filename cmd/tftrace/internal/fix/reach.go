@@ -25,7 +25,8 @@ type dependent struct {
 func (d dependent) remainsIn(changes map[evidence.Key]*evidence.Resource) bool {
 	isAttribute := func(found value.Difference) bool { return found.Path.Top() == d.attribute }
 	now := changes[d.key]
-	return now != nil && (d.attribute == "" || !now.Action.Compares() || slices.ContainsFunc(differencesOf(now), isAttribute))
+	return now != nil && (d.attribute == "" || !now.Action.Compares() ||
+		slices.ContainsFunc(differencesOf(now), isAttribute))
 }
 
 func (s *session) attributeOf(c *change, path value.Path) uses.Attribute {
@@ -107,7 +108,8 @@ func (s *session) changesByBlock() map[uses.BlockID][]*evidence.Resource {
 }
 
 // checkReach sets a group's dependents. Its complaint ends a sentence about an edit that may not be made.
-func (s *session) checkReach(g *group, patch uses.Patch, changing map[uses.BlockID][]*evidence.Resource) (complaint, hint string) {
+func (s *session) checkReach(g *group, patch uses.Patch,
+	changing map[uses.BlockID][]*evidence.Resource) (complaint, hint string) {
 	for _, use := range g.reach.Uses {
 		if isBeingFixed(use, patch.Fixes) {
 			continue

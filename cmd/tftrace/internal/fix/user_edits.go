@@ -59,7 +59,9 @@ func (s *session) whyMayBeEdit(c *change, d diagnose.Difference, edited []change
 	attribute := s.attributeOf(c, d.Path)
 	feedsIt := func(use uses.Use) bool { return !use.ViaResource && use.Overlaps(attribute) && isFor(use, c.Address) }
 	for i, lines := range edited {
-		isPatched := slices.ContainsFunc(c.attempts, func(a attempt) bool { return slices.ContainsFunc(a.edits, lines.hold) })
+		isPatched := slices.ContainsFunc(c.attempts, func(a attempt) bool {
+			return slices.ContainsFunc(a.edits, lines.hold)
+		})
 		if isPatched || slices.ContainsFunc(reached[i].Uses, feedsIt) {
 			return "may be your edit, since it draws on a line of " + lines.file + " that " + lines.reason
 		}
@@ -79,7 +81,8 @@ func comesOrGoes(prior, planned value.Value) bool {
 	after, afterIsJSON := planned.Content()
 	if beforeIsJSON && afterIsJSON {
 		isOneSided := func(d value.Difference) bool { return d.Before.Unset() || d.After.Unset() }
-		return len(before.Scalars()) != len(after.Scalars()) || slices.ContainsFunc(value.Diff(before, after), isOneSided)
+		return len(before.Scalars()) != len(after.Scalars()) ||
+			slices.ContainsFunc(value.Diff(before, after), isOneSided)
 	}
 	return !prior.Scalar() && !planned.Contains(value.Unknown) && edit.CountSet(prior) != edit.CountSet(planned)
 }

@@ -78,7 +78,9 @@ func (c *change) sharesPlaceWith(other *change) bool {
 	if len(ours.ignores) > 0 && len(theirs.ignores) > 0 && edit.Declaration(c.block) == edit.Declaration(other.block) {
 		return true
 	}
-	return slices.ContainsFunc(ours.edits, func(e edit.Edit) bool { return slices.ContainsFunc(theirs.edits, e.Touches) })
+	return slices.ContainsFunc(ours.edits, func(e edit.Edit) bool {
+		return slices.ContainsFunc(theirs.edits, e.Touches)
+	})
 }
 
 // rejectConflicting reports whether any group wanted another thing of a place than an accepted fix does.

@@ -14,7 +14,8 @@ import (
 	"github.com/tftrace/tftrace/internal/config"
 )
 
-// This file adds and removes text in native syntax. It touches no other byte, so comments, formatting and line ends stay.
+// This file adds and removes text in native syntax. It touches no other byte, so comments, formatting and
+// line ends stay.
 
 // Edit replaces a range of bytes in one file.
 type Edit struct {
@@ -23,7 +24,8 @@ type Edit struct {
 	Text       string
 	// MovesReferences is set where it reorders items whose values, and so whose right order, may differ elsewhere.
 	MovesReferences bool
-	// rank orders what is inserted at one offset, and adds names what it sets: two values for one name cannot both go in.
+	// rank orders what is inserted at one offset, and adds names what it sets: two values for one name cannot
+	// both go in.
 	rank rank
 	adds string
 	// names are the arguments or object keys that it inserts, with a line end after each.
@@ -105,10 +107,15 @@ const indentStep = "  "
 func (f file) edit(start, end int, text string) Edit {
 	lineBefore := f.Content[:f.lineStart(start)]
 	line := f.Content[:f.nextLine(start)]
-	if bytes.HasSuffix(line, []byte("\r\n")) || (!bytes.HasSuffix(line, []byte("\n")) && bytes.HasSuffix(lineBefore, []byte("\r\n"))) {
+	if !bytes.HasSuffix(line, []byte("\n")) {
+		// The last line has no ending of its own.
+		line = lineBefore
+	}
+	if bytes.HasSuffix(line, []byte("\r\n")) {
 		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", "\r\n")
 	}
-	return Edit{Source: config.Source{File: f.Path, Line: bytes.Count(lineBefore, []byte("\n")) + 1}, Start: start, End: end, Text: text}
+	source := config.Source{File: f.Path, Line: bytes.Count(lineBefore, []byte("\n")) + 1}
+	return Edit{Source: source, Start: start, End: end, Text: text}
 }
 
 func (f file) replacement(r hcl.Range, text string) Edit {
@@ -280,7 +287,8 @@ func (f file) reordering(items []hcl.Range, order []int, isTuple bool) []Edit {
 			if _, hasComma := f.commaAfter(at.End.Byte); hasComma && isTuple {
 				comma = ","
 			}
-			text := string(f.Content[f.commentsAbove(moved):moved.End.Byte]) + comma + string(f.Content[end:f.nextLine(end)])
+			text := string(f.Content[f.commentsAbove(moved):moved.End.Byte]) + comma +
+				string(f.Content[end:f.nextLine(end)])
 			edits = append(edits, f.edit(f.commentsAbove(at), f.nextLine(at.End.Byte), text))
 		}
 	}

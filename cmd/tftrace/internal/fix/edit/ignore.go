@@ -22,7 +22,8 @@ func Declaration(r config.Resource) *hcl.Block {
 	return r.Block.Parts[0]
 }
 
-// Ignore returns the edits that add the paths to ignore_changes. None of them may lead into a set. Its error is an *NotEditableError.
+// Ignore returns the edits that add the paths to ignore_changes. None of them may lead into a set. Its
+// error is a *NotEditableError.
 func Ignore(r config.Resource, paths []value.Path) ([]Edit, error) {
 	if r.Downloaded() {
 		return nil, &NotEditableError{isDownloaded, config.CallOf(r.Module)}

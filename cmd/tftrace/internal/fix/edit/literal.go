@@ -25,7 +25,9 @@ func worthWriting(object value.Value, schema *value.Schema) value.Value {
 		case field.Zero() || member.ReadOnly():
 			return value.Of(value.Null)
 		case member.Block != nil:
-			return member.MapObjects(field, func(inner value.Value) value.Value { return worthWriting(inner, member.Nested) })
+			return member.MapObjects(field, func(inner value.Value) value.Value {
+				return worthWriting(inner, member.Nested)
+			})
 		default:
 			return field
 		}
@@ -93,7 +95,9 @@ func heredoc(old, text string) (string, bool) {
 	opening, closing := oldLines[0], oldLines[len(oldLines)-1]
 	lines := strings.Split(escapeTemplate.Replace(text), "\n")
 	isFlush := strings.HasPrefix(opening, "<<-")
-	endsEarly := slices.ContainsFunc(lines, func(line string) bool { return strings.TrimSpace(line) == strings.TrimSpace(closing) })
+	endsEarly := slices.ContainsFunc(lines, func(line string) bool {
+		return strings.TrimSpace(line) == strings.TrimSpace(closing)
+	})
 	// The line ends of a heredoc are part of its value, and <<- would strip what all its lines begin with.
 	if endsEarly || strings.Contains(old+text, "\r") || (isFlush && marginOf(lines) != "") {
 		return "", false

@@ -95,11 +95,14 @@ func (w *rewriter) add(edits ...Edit) *NotEditableError {
 // isIncidental reports whether a difference within a causing attribute is none of the configuration's business:
 // in an element that changes, providers leave computed values open and mix null with zero.
 func (w *rewriter) isIncidental(path value.Path, from, to value.Value) bool {
-	isBelowCausing := slices.ContainsFunc(w.causing, func(outer value.Path) bool { return len(path) > len(outer) && path.Within(outer) })
+	isBelowCausing := slices.ContainsFunc(w.causing, func(outer value.Path) bool {
+		return len(path) > len(outer) && path.Within(outer)
+	})
 	return isBelowCausing && (from.Kind == value.Unknown || (from.Zero() && to.Zero()))
 }
 
-func (w *rewriter) block(b config.Block, path value.Path, schema *value.Schema, from, to value.Value) *NotEditableError {
+func (w *rewriter) block(b config.Block, path value.Path, schema *value.Schema,
+	from, to value.Value) *NotEditableError {
 	for _, name := range value.UnionKeys(from, to) {
 		at, planned, prior := path.Child(value.Step{Name: name}), from.Field(name), to.Field(name)
 		if value.Equal(planned, prior) || w.isIncidental(at, planned, prior) {
@@ -188,7 +191,9 @@ func (w *rewriter) isWrittenOut(x config.ScopedExpr) bool {
 	if members == nil {
 		return x.IsLiteral()
 	}
-	return !members.Partial && !slices.ContainsFunc(members.Items, func(item config.ScopedExpr) bool { return !w.isWrittenOut(item) })
+	return !members.Partial && !slices.ContainsFunc(members.Items, func(item config.ScopedExpr) bool {
+		return !w.isWrittenOut(item)
+	})
 }
 
 func (w *rewriter) notEditable(reason string, at config.ScopedExpr) *NotEditableError {

@@ -57,10 +57,12 @@ func (w *rewriter) editable(x config.ScopedExpr) (file, *NotEditableError) {
 	}
 }
 
-// constructors returns the objects that are written out for an expression: itself, or the arguments of merge(), the last first.
+// constructors returns the objects that are written out for an expression: itself, or the arguments of
+// merge(), the last first.
 func (w *rewriter) constructors(x config.ScopedExpr) []config.ScopedExpr {
 	x = w.Follow(x)
-	if _, isObject := x.Expr.(*hclsyntax.ObjectConsExpr); isObject && x.Stop == config.NotStopped && x.Members == nil && !x.Scope.Downloaded {
+	_, isObject := x.Expr.(*hclsyntax.ObjectConsExpr)
+	if isObject && x.Stop == config.NotStopped && x.Members == nil && !x.Scope.Downloaded {
 		return []config.ScopedExpr{x}
 	}
 	call, isCall := x.Expr.(*hclsyntax.FunctionCallExpr)
@@ -243,7 +245,9 @@ func (w *rewriter) list(x config.ScopedExpr, from, to value.Value) *NotEditableE
 		if partner >= 0 && value.Equal(from.Items[i], to.Items[partner]) {
 			continue
 		}
-		written := config.Pick(len(elements.Items), from, i, func(j int, sent value.Value) int { return w.Agreement(elements.Items[j], sent) })
+		written := config.Pick(len(elements.Items), from, i, func(j int, sent value.Value) int {
+			return w.Agreement(elements.Items[j], sent)
+		})
 		switch {
 		case written < 0:
 			return w.notEditable(isComputed, x)
@@ -268,7 +272,8 @@ func (w *rewriter) list(x config.ScopedExpr, from, to value.Value) *NotEditableE
 }
 
 // reshape changes the order or the number of a tuple's elements.
-func (w *rewriter) reshape(x config.ScopedExpr, to value.Value, order []int, dropped []hcl.Range, added []value.Value, mark int) *NotEditableError {
+func (w *rewriter) reshape(x config.ScopedExpr, to value.Value, order []int, dropped []hcl.Range,
+	added []value.Value, mark int) *NotEditableError {
 	in, failure := w.editable(x)
 	tuple, isTuple := x.Expr.(*hclsyntax.TupleConsExpr)
 	// What is added goes at the end, which will not do where the list has it elsewhere.
@@ -305,11 +310,13 @@ func (w *rewriter) reshape(x config.ScopedExpr, to value.Value, order []int, dro
 }
 
 // blocks rewrites the nested blocks of the type that the path ends in.
-func (w *rewriter) blocks(outer config.Block, path value.Path, schema *value.Schema, planned, prior value.Value) *NotEditableError {
+func (w *rewriter) blocks(outer config.Block, path value.Path, schema *value.Schema,
+	planned, prior value.Value) *NotEditableError {
 	name := path[len(path)-1].Name
 	from, to := blocksOf(planned), blocksOf(prior)
 	instances, isKnown := w.Nested(outer, name)
-	computed := &NotEditableError{isComputed, w.SourceInBlock(outer, value.Attr(name), config.Comparison{Written: planned, Prior: prior})}
+	sides := config.Comparison{Written: planned, Prior: prior}
+	computed := &NotEditableError{isComputed, w.SourceInBlock(outer, value.Attr(name), sides)}
 	if !isKnown {
 		return computed
 	}
@@ -321,7 +328,9 @@ func (w *rewriter) blocks(outer config.Block, path value.Path, schema *value.Sch
 		if partner >= 0 && value.Equal(from.Items[i], to.Items[partner]) {
 			continue
 		}
-		written := config.Pick(len(instances), from, i, func(j int, sent value.Value) int { return w.BlockAgreement(instances[j], sent) })
+		written := config.Pick(len(instances), from, i, func(j int, sent value.Value) int {
+			return w.BlockAgreement(instances[j], sent)
+		})
 		at := path
 		if planned.Kind == value.List {
 			at = path.Child(planned.Steps(path)(i))
@@ -394,5 +403,7 @@ func (w *rewriter) setsNothing(body *hclsyntax.Body, within *config.Scope) bool 
 			return false
 		}
 	}
-	return !slices.ContainsFunc(body.Blocks, func(nested *hclsyntax.Block) bool { return !w.setsNothing(nested.Body, within) })
+	return !slices.ContainsFunc(body.Blocks, func(nested *hclsyntax.Block) bool {
+		return !w.setsNothing(nested.Body, within)
+	})
 }

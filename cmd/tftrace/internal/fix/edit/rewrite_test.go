@@ -80,7 +80,7 @@ func resourceWith(body string) files {
 	return files{"main.tf": "resource \"t\" \"r\" {\n" + body + "}\n"}
 }
 
-// rewriting makes each differing path a root.
+// rewriting makes each differing path a causing attribute.
 func rewriting(t *testing.T, instance, planned, prior string, style Style) func(*config.Tree) ([]Edit, error) {
 	detail := &evidence.Detail{Schema: sampleSchema}
 	detail.Planned = value.Annotate(sampleSchema, stateOf(t, planned))
@@ -126,7 +126,7 @@ func TestRewrite(t *testing.T) {
 			files:   resourceWith("  items = [\n«    # first\n    \"b\", # bee\n    local.a\n→    local.a,\n    # first\n    \"b\" # bee\n»  ]\n"),
 			planned: `{"items": ["b", "a"]}`, prior: `{"items": ["a", "b"]}`,
 		},
-		"order and spelling": {files: resourceWith("  items = [«\"b\", \"A\", \"c\"→\"a\", \"c\", \"b\"»]\n"),
+		"order and case": {files: resourceWith("  items = [«\"b\", \"A\", \"c\"→\"a\", \"c\", \"b\"»]\n"),
 			planned: `{"items": ["b", "A", "c"]}`, prior: `{"items": ["a", "c", "b"]}`},
 		"order of blocks": {files: resourceWith("  rule { port = «2→1» }\n\n  rule { port = «1→2» }\n"),
 			planned: `{"rule": [{"port": 2}, {"port": 1}]}`, prior: `{"rule": [{"port": 1}, {"port": 2}]}`},

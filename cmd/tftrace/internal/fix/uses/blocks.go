@@ -204,7 +204,9 @@ func (t *tracer) namedIn(b *hcl.Block) changes {
 				return false
 			}
 		}
-		return !slices.ContainsFunc(native.Blocks, func(inner *hclsyntax.Block) bool { return span.overlaps(inner.Range()) })
+		return !slices.ContainsFunc(native.Blocks, func(inner *hclsyntax.Block) bool {
+			return span.overlaps(inner.Range())
+		})
 	})
 }
 

@@ -23,7 +23,8 @@ import (
 const maxScript = 1 << 20
 
 // scriptName matches the files in which pipelines, shells and Terragrunt set variables.
-var scriptName = regexp.MustCompile(`(?i)(\.(hcl|ya?ml|sh|bash|ps1|mk|toml|env|envrc)|(make|just|jenkins)file)$|^\.env\.`)
+var scriptName = regexp.MustCompile(
+	`(?i)(\.(hcl|ya?ml|sh|bash|ps1|mk|toml|env|envrc)|(make|just|jenkins)file)$|^\.env\.`)
 
 var usesWorkspace = regexp.MustCompile(`\b(terraform|tofu)\.workspace\b`)
 
@@ -105,8 +106,9 @@ func (c comparison) equal(x config.ScopedExpr, planned value.Value) bool {
 
 // varFilesFor returns the var files that a root module may be given: all but those within another module.
 func (p *Project) varFilesFor(in *root) []string {
+	isAboveRoot := func(dir string) bool { return planner.IsWithin(in.dir, dir) || dir == filepath.Dir(dir) }
 	files := slices.DeleteFunc(slices.Clone(p.varFiles), func(file string) bool {
-		for dir := filepath.Dir(file); !planner.IsWithin(in.dir, dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		for dir := filepath.Dir(file); !isAboveRoot(dir); dir = filepath.Dir(dir) {
 			if _, isModule := p.calls[dir]; isModule {
 				return true
 			}
@@ -160,7 +162,9 @@ func (p *Project) differsByVarFile(in *root, name string) bool {
 
 // isSetOutsideFiles reports whether this run, or any script, passes a variable by -var, TF_VAR_ or Terragrunt's inputs.
 func (p *Project) isSetOutsideFiles(name string) bool {
-	isInEnv := slices.ContainsFunc(p.env, func(entry string) bool { return strings.HasPrefix(entry, "TF_VAR_"+name+"=") })
+	isInEnv := slices.ContainsFunc(p.env, func(entry string) bool {
+		return strings.HasPrefix(entry, "TF_VAR_"+name+"=")
+	})
 	if isInEnv || slices.Contains(p.run.VariableOptions, evidence.VariableOption{Name: name}) {
 		return true
 	}

@@ -57,7 +57,10 @@ type root struct {
 }
 
 func newRoot(tree *config.Tree) *root {
-	return &root{dir: planner.RealPath(tree.Abs(".")), tree: tree, realPaths: map[string]string{}, varying: map[string]bool{}}
+	return &root{
+		dir: planner.RealPath(tree.Abs(".")), tree: tree,
+		realPaths: map[string]string{}, varying: map[string]bool{},
+	}
 }
 
 func (r *root) realPath(file string) string {
@@ -248,7 +251,9 @@ func (p *Project) findRoots() {
 		modules, varFiles := p.loadedBy(dir), p.sharedVarFiles(dir)
 		files := slices.Concat(p.linkedFrom(modules), varFiles)
 		sharesModule := slices.ContainsFunc(modules, func(module string) bool {
-			holdsLinked := slices.ContainsFunc(planned.files, func(file string) bool { return filepath.Dir(file) == module })
+			holdsLinked := slices.ContainsFunc(planned.files, func(file string) bool {
+				return filepath.Dir(file) == module
+			})
 			return holdsLinked || slices.Contains(planned.modules, module)
 		})
 		if sharesModule || len(varFiles) > 0 || slices.ContainsFunc(files, isPlanned) {

@@ -84,7 +84,8 @@ func (t *tracer) reference(traversal hcl.Traversal, s *scope) changes {
 	case first == "var":
 		return traverse(t.once(in, "var."+second, func() changes { return t.variable(in, second) }), rest)
 	case first == "local" && local != nil:
-		return traverse(t.once(in, "local."+second, func() changes { return t.expr(local, &scope{Instance: in}) }), rest)
+		found := t.once(in, "local."+second, func() changes { return t.expr(local, &scope{Instance: in}) })
+		return traverse(found, rest)
 	case first == "module":
 		return t.outputs(in, second, rest)
 	case t.findsVarying:

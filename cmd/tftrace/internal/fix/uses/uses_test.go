@@ -287,3 +287,38 @@ func TestOtherEnvironment(t *testing.T) {
 		}
 	}
 }
+
+func TestCollectionsAreTheSameOnlyInEveryMember(t *testing.T) {
+	planned, _ := value.FromJSON([]byte(`{"list": ["a", "b"], "none": null, "text": "{\"k\":1}"}`))
+	for other, want := range map[string]bool{
+		`{ list = ["a", "b"], none = null, text = jsonencode({ k = 1 }) }`:           true,
+		`{ list = ["b", "a"], none = null, text = jsonencode({ k = 1 }) }`:           false,
+		`{ list = ["a", "b"], none = "", text = jsonencode({ k = 1 }) }`:             false,
+		`{ list = ["a", "b"], none = null, text = jsonencode({ k = 2 }) }`:           false,
+		`{ list = ["a", "b"], none = null, text = jsonencode({ k = 1 }), more = 1 }`: false,
+	} {
+		project, tree := files{
+			"main.tf":   call("m", "./m", "x = "+other),
+			"m/main.tf": "variable \"x\" {}\nresource \"t\" \"r\" { a = var.x }",
+		}.open(t, evidence.Run{})
+		found, mayCopy := tree.Resource("module.m.t.r"), func(hcl.Range) bool { return true }
+		if got := project.SameEverywhere(found, found.Block.Argument("a").Expr, planned, mayCopy); got != want {
+			t.Errorf("%s: got %t", other, got)
+		}
+	}
+}
+
+func TestOtherRootModulesAreFoundOutsideGit(t *testing.T) {
+	f := files{
+		"main.tf": call("m", "../m", ""), "../m/main.tf": `output "o" { value = ` + edited + " }",
+		"../prod/main.tf": call("m", "../m", "") + `resource "t" "r" { a = module.m.o }`,
+	}
+	project, tree := f.open(t, evidence.Run{})
+	if err := os.RemoveAll(tree.Abs("../.git")); err != nil {
+		t.Fatal(err)
+	}
+	found, err := project.Find([]Patch{f.patch()})
+	if err != nil || len(found[0].Uses) != 1 || found[0].Uses[0].Source.File != "../prod/main.tf" {
+		t.Errorf("got %v, %v", found, err)
+	}
+}
