@@ -29,6 +29,7 @@ func (c change) byConsensus() Finding {
 		}
 		agreed.Result = sharedResult(agreed.Result, finding.Result)
 		agreed.Differences = sharedDifferences(agreed.Differences, finding.Differences)
+		agreed.Otherwise = sharedOtherwise(agreed.Otherwise, finding.Otherwise)
 		agreed.Recurring = agreed.Recurring && finding.Recurring
 	}
 	agreed.Candidates = listed

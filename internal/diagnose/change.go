@@ -117,6 +117,7 @@ func (c change) byAttributes(differences []Difference, hasReason bool) Finding {
 	}
 	slices.SortFunc(finding.CausedBy, address.Compare)
 	finding.CausedBy = slices.Compact(finding.CausedBy)
+	finding.Otherwise = c.otherwiseByAttributes(finding)
 	return finding
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/evidence"
 )
 
@@ -22,12 +23,17 @@ type plan struct {
 	deletesForNoReason bool
 	// additions counts the resource types in which an attribute goes from null to one constant.
 	additions map[addition]map[string]bool
+	// untouchedPlan is the same plan with Unedited and untouched set: nobody changed a remote object either.
+	untouchedPlan *plan
+	untouched     bool
 }
 
 // Options are what the user adds to the evidence.
 type Options struct {
 	// Unedited is set by --unedited: the user states that the configuration is as it was last applied.
 	Unedited bool
+	// Configuration returns the configuration that the run planned, or nil. It may be nil itself.
+	Configuration func() *config.Tree
 }
 
 // Run returns a finding for each change, ordered by unit and address.
@@ -37,6 +43,9 @@ func Run(run *evidence.Run, options Options) []Finding {
 		history: indexHistory(run), movedFrom: indexMoves(run), additions: countAdditions(run),
 		deletesForNoReason: deletesForNoReason(run),
 	}
+	untouched := *p
+	untouched.Unedited, untouched.untouched = true, true
+	p.untouchedPlan = &untouched
 	findings := make([]Finding, 0, run.CountChanges())
 	for _, resource := range run.Resources {
 		if resource.Action.Changes() {
@@ -64,6 +73,9 @@ func (p *plan) classify(resource *evidence.Resource) Finding {
 		finding = c.byStates()
 	}
 	if j := c.classifyFragment(finding.Result); j.Verdict != "" {
+		if finding.Verdict.Noise() {
+			finding.Otherwise = &Finding{Result: finding.assumed(), Differences: finding.Causing()}
+		}
 		finding.Result = j
 	}
 	finding.Resource, finding.TargetPath = resource, p.pathFromTargets(resource.Address)
@@ -72,5 +84,6 @@ func (p *plan) classify(resource *evidence.Resource) Finding {
 	if finding.Since == SinceUpgrade {
 		finding.CameWith = c.upgradeSince(c.objectInRun(c.Base.Plan))
 	}
+	finding.Otherwise = c.otherwise(finding)
 	return finding
 }

@@ -26,6 +26,9 @@ type Finding struct {
 	SideEffects SideEffects
 	// Since is set when a base revision was planned too.
 	Since Since
+	// Otherwise is what the change is if nobody edited the configuration or touched the object. It is set only for
+	// unknown and for an unproved real or drift, is never proved, and has only the causing attributes.
+	Otherwise *Finding
 }
 
 // Causing returns the differences that cause the change. The one that decides the verdict comes first.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/config"
 )
 
 // Result is a rule's answer for one attribute or for a whole change. The zero Result is no match.
@@ -18,9 +19,24 @@ type Result struct {
 	Why string
 	// CausedBy holds the nearest dependencies that change.
 	CausedBy []address.Instance
+	// Shared is set where the cause lies outside the resource's own attribute, so that other changes may have it too.
+	Shared *SharedCause
 
 	// recurs is set by a rule for a whole change that rests on its having come back after an apply.
 	recurs bool
+}
+
+// SharedCause is one cause behind several changes: an expression, a provider block, or two owners of one object.
+type SharedCause struct {
+	// Key is equal for the changes of one run that have the cause, whatever their attributes and providers. It is not for
+	// printing.
+	Key string
+	// At is where the cause is written, if that is known and is not where the attribute is.
+	At config.Source
+	// Function is the function that is called there, such as "timestamp".
+	Function string
+	// Others are the other owners, which may have no change. They fill {others} in Why and in the advice.
+	Others []address.Instance
 }
 
 // noMatch is the answer of a rule that does not apply.

@@ -44,7 +44,8 @@ var (
 	editRules = []Rule{dataValue, inherited, configEdit}
 	// refreshRules classify a causing attribute whose prior is not what the state held.
 	refreshRules = slices.Concat(shapeRules, []Rule{
-		expandedShorthand, notReadBack, twoOwners, recurringDrift, changedOutside, addedOrDropped, configEdit,
+		expandedShorthand, notReadBack, twoOwners, recurringDrift, readOtherwise, changedOutside,
+		addedOrDropped, configEdit,
 	})
 	// otherRules classify any other causing attribute. Where an edit is ruled out, none is left over after notHonoured.
 	otherRules = slices.Concat([]Rule{builtInInput}, shapeRules, []Rule{

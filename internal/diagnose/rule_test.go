@@ -23,6 +23,9 @@ func given(rule Rule, catches, leaves cases) bool {
 func TestEachRuleCatchesItsOwnAndLeavesItsFalsePositive(t *testing.T) {
 	for cause := range Rules {
 		t.Run(string(cause), func(t *testing.T) {
+			if cause == ReadOtherwise {
+				t.Skip("no verdict has this cause: otherwise_test.go tests it")
+			}
 			own := examples[cause]
 			if len(own.catches) == 0 || len(own.leaves) == 0 {
 				t.Fatal("the rule lacks one of its two tests")

@@ -59,6 +59,8 @@ func (c change) whyNoEdit(d *Difference) string {
 		return "The base revision's configuration plans it too"
 	case c.editedSinceReferenceRun(d) == evidence.No:
 		return "The configuration is the same here as in the earlier run"
+	case c.untouched:
+		return "Suppose that nothing was edited"
 	default:
 		return "By your word nothing was edited"
 	}

@@ -189,7 +189,7 @@ func markShift(shift *Shift, instances map[int]*Finding, sources map[int]int, un
 		if (!takes && !stays) || finding.Cause == Tainted || finding.Cause == Requested {
 			continue
 		}
-		finding.Shift = shift
+		finding.Shift, finding.Otherwise = shift, nil
 		finding.Result = indexShift.label(realChange(
 			"The elements of a list moved, so with `count` each instance is planned to take over its " +
 				"neighbour's values.").provedIf(finding.Proved))
