@@ -21,7 +21,7 @@ import (
 //	references           log > plan JSON
 //	reason               plan JSON > printed plan > log > calls
 //	prior, planned       plan JSON > whole calls > printed plan > damaged calls
-//	stored, config       calls > plan JSON
+//	stored, config       calls > plan JSON > state file and configuration
 //	marks, replace paths plan JSON > printed plan > calls
 //	provider             log > plan JSON > the one in the lock file that the type's name points to
 //	version that ran     recording > log
@@ -47,6 +47,8 @@ type merged struct {
 	// log and text are the readers' own records, and are only read.
 	log  *tracelog.Run
 	text *plantext.Plan
+	// state is the state file that the run read, where that was needed and found.
+	state *storedState
 	// failed is set when any source says that the plan ended in an error.
 	failed bool
 	// finished is set when the list of changes reaches its end.

@@ -82,6 +82,7 @@ func Parse(options Options, logs ...Log) ([]Run, error) {
 		chosen.Dir = findRootModule(chosen.merged, options)
 		chosen.addLocks(current, locks.previous)
 		states.addTo(chosen)
+		chosen.addState(options)
 		if chosen.contradicted != "" && options.Plan != "" {
 			mismatch := fmt.Sprintf("its values for %s are not those in the dump files", chosen.contradicted.Config())
 			return nil, errOtherPlan(options.Plan, mismatch)

@@ -132,7 +132,7 @@ func (r *Resource) StoredState() value.Value {
 	case r.SchemaUpgraded:
 		return r.Detail.Stored
 	default:
-		return r.Detail.Stored.Or(r.Detail.Upgraded)
+		return r.Detail.Stored.Or(r.Detail.Upgraded).Or(r.Detail.StoredBeside())
 	}
 }
 
@@ -178,6 +178,10 @@ type Detail struct {
 	MarksKnown               bool
 	PriorMarks, PlannedMarks []value.Path
 	ReplacePaths             []value.Path
+	// OtherMarks are sensitive paths from other sources than that of Prior and Planned. They serve only to redact.
+	OtherMarks []value.Path
+	// Directory is set where the files beside the log stand in for states that no source has whole.
+	Directory *Directory
 	// Printed holds the printed plan's states where a call's took their place. Its marks cover only what it shows.
 	Printed *States
 	// Fragment is set when the printed block is cut short or has a line that cannot be read, so the states may lack
@@ -206,12 +210,13 @@ type Candidate struct {
 // AllMarksKnown reports whether the marks cover every value of the states.
 func (d *Detail) AllMarksKnown() bool {
 	// A call that may be a sibling's is not covered by this resource's marks.
-	return d.MarksKnown && d.Printed == nil && len(d.Candidates) == 0
+	return d.MarksKnown && d.Printed == nil && d.Directory == nil && len(d.Candidates) == 0
 }
 
 // Marks returns every path that is sensitive before or after the change.
 func (d *Detail) Marks() []value.Path {
 	marks := append(append([]value.Path{}, d.PriorMarks...), d.PlannedMarks...)
+	marks = append(marks, d.OtherMarks...)
 	if d.Schema != nil {
 		for _, state := range d.Stages() {
 			marks = append(marks, value.SensitivePaths(d.Schema, *state)...)

@@ -16,19 +16,25 @@ type Source string
 
 // The kinds of evidence.
 const (
-	Log          Source = "log"
-	PlanText     Source = "plan-text"
-	ProtocolData Source = "protocol-data"
-	PlanJSON     Source = "plan-json"
-	PlanStream   Source = "plan-stream"
-	Recording    Source = "recording"
-	LockFile     Source = "lock-file"
-	PreviousLock Source = "previous-lock-file"
-	History      Source = "history"
+	Log           Source = "log"
+	PlanText      Source = "plan-text"
+	ProtocolData  Source = "protocol-data"
+	PlanJSON      Source = "plan-json"
+	PlanStream    Source = "plan-stream"
+	SavedPlan     Source = "saved-plan"
+	StateFile     Source = "state"
+	Configuration Source = "configuration"
+	Recording     Source = "recording"
+	LockFile      Source = "lock-file"
+	PreviousLock  Source = "previous-lock-file"
+	History       Source = "history"
 )
 
 // Sources lists the kinds of evidence in the order that reports show them.
-var Sources = []Source{Log, PlanText, ProtocolData, PlanJSON, PlanStream, Recording, LockFile, PreviousLock, History}
+var Sources = []Source{
+	Log, PlanText, ProtocolData, PlanJSON, PlanStream, SavedPlan, StateFile, Configuration, Recording, LockFile,
+	PreviousLock, History,
+}
 
 // Tool is the program that made a run.
 type Tool struct {
@@ -164,6 +170,8 @@ type Run struct {
 	// What the report says of the evidence.
 
 	Sources []Source
+	// Used names the files that were read because the log names them.
+	Used []UsedFile
 	// Secrets are values known to be sensitive that may stand in no resource's marks.
 	Secrets  []string
 	Warnings []string
@@ -193,6 +201,18 @@ func (r *Run) Add(source Source) {
 	if !r.Has(source) {
 		r.Sources = append(r.Sources, source)
 	}
+}
+
+// UsedFile is a file that served as evidence. Its Name starts at the root module.
+type UsedFile struct {
+	Source Source
+	Name   string
+}
+
+// Use notes a file, and the kind of evidence that it is.
+func (r *Run) Use(source Source, name string) {
+	r.Add(source)
+	r.Used = append(r.Used, UsedFile{source, name})
 }
 
 // Warn adds a warning for the report.

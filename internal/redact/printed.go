@@ -32,5 +32,5 @@ func (p *printedValues) has(path value.Path, v value.Value) bool {
 		return false
 	}
 	isJSON := len(path) == 1 && p.states.Planned.At(path).Kind == value.Document
-	return isJSON || p.texts[strings.TrimSpace(v.Text)]
+	return isJSON || v.Kind == value.Document || p.texts[strings.TrimSpace(v.Text)]
 }

@@ -35,8 +35,12 @@ func (p *Policy) scope(resource *evidence.Resource, isWriteOnly writeOnlyRule) S
 	if detail := resource.Detail; detail != nil {
 		s.marksKnown = detail.MarksKnown
 		if p.ShowUnmarked {
-			s.showStrings = s.showStrings || detail.AllMarksKnown() || detail.FromPlanText()
+			onlyPrinted := detail.FromPlanText() && detail.Directory == nil
+			s.showStrings = s.showStrings || detail.AllMarksKnown() || onlyPrinted
 			s.printed = newPrintedValues(detail.Printed)
+			if detail.FromPlanText() && !onlyPrinted {
+				s.printed = newPrintedValues(&detail.States)
+			}
 		}
 		for _, mark := range detail.Marks() {
 			s.marks.add(mark)
@@ -59,6 +63,9 @@ func (p *Policy) scope(resource *evidence.Resource, isWriteOnly writeOnlyRule) S
 // everyCall returns a resource's states, and those of each call that may be its own.
 func everyCall(detail *evidence.Detail) []evidence.States {
 	calls := []evidence.States{detail.States}
+	if beside := detail.Directory; beside != nil {
+		calls = append(calls, evidence.States{Stored: beside.Stored, Proposed: beside.Written})
+	}
 	for _, candidate := range detail.Candidates {
 		calls = append(calls, candidate.States)
 	}

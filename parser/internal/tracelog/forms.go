@@ -49,6 +49,8 @@ var lineForms = []lineForm{
 	{core, "eval: *terraform.", (*stream).evalError, `EvalSequence, err: the API refused`, "to 0.14"},
 	{core, "<root>: eval: *terraform.", (*stream).evalError, `EvalSequence, err: the API refused`, "0.12"},
 	{core, "statemgr.Filesystem: ", (*stream).stateFile, `read snapshot with lineage "35e4" serial 6`, "all, local state"},
+	{core, "PrepareFinalInputVariableValue: var.", (*stream).variableValue, `x has no defined value`, "later versions"},
+	{core, "prepareFinalInputVariableValue: var.", (*stream).variableValue, `x has no defined value`, "1.2+, OpenTofu"},
 
 	{core, "ProviderTransformer: ", (*stream).needs, `"a.b (expand)" (*terraform.nodeExpandPlannableResource) needs provider["h/n/a"].west`, "all"},
 	{core, "ReferenceTransformer: ", (*stream).references, `"local.x (expand)" references: [a.b (expand)]`, "all"},

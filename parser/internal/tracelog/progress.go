@@ -153,6 +153,8 @@ func (s *stream) operation(r record) {
 		s.run.Finished = true
 	case "apply calling Apply":
 		s.current().beginApply()
+	default:
+		s.backendFile(r)
 	}
 }
 
@@ -244,6 +246,7 @@ func (s *stream) fail(text string) {
 
 func (s *stream) stateFile(r record) {
 	rest := r.rest()
+	s.stateRead(rest)
 	if _, snapshot, found := strings.Cut(rest, "with lineage "); found && s.current().State.Lineage == "" {
 		// Later ones are of terraform_remote_state, or of the snapshot that an apply writes.
 		lineage, serial, _ := text.CutQuoted(snapshot)

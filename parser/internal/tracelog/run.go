@@ -38,6 +38,8 @@ type Run struct {
 	Chdir string
 	// StatePath is the state file that the run locked.
 	StatePath string
+	// Files says what the run read and wrote.
+	Files Files
 	// Walked is set once the plan walk began, Failed once it logged an error, and Finished when it ended.
 	Walked, Failed, Finished bool
 	// StartMissing is set when the log begins within the plan walk.
