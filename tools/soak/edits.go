@@ -133,6 +133,8 @@ type gate struct {
 	name        string
 	changes     map[string]finding
 	letsThrough func(finding) bool
+	// usesBaseline gates cannot know noise whose value is a secret elsewhere: the file holds no digest of one.
+	usesBaseline bool
 }
 
 func runGates(repo repository) ([]gate, error) {
@@ -160,10 +162,10 @@ func runGates(repo repository) ([]gate, error) {
 	}
 	isKnown := func(f finding) bool { return f.Known }
 	return []gate{
-		{"known, by plan", recorded.byAddress(), isKnown},
-		{"known, from a plan JSON", fromJSON.byAddress(), isKnown},
-		{"known, by plan --base", withBase.byAddress(), isKnown},
-		{"since: base", withBase.byAddress(), func(f finding) bool { return f.Since == "base" }},
+		{"known, by plan", recorded.byAddress(), isKnown, true},
+		{"known, from a plan JSON", fromJSON.byAddress(), isKnown, true},
+		{"known, by plan --base", withBase.byAddress(), isKnown, true},
+		{"since: base", withBase.byAddress(), func(f finding) bool { return f.Since == "base" }, false},
 	}, nil
 }
 
@@ -174,8 +176,12 @@ func (g gate) verify(r *trialRound, cases []*editCase) {
 			g.verifyEdit(r, c)
 			continue
 		}
+		sharesSecret := slices.ContainsFunc(cases, func(other *editCase) bool {
+			return other.use.isSecret && other.from == c.from
+		})
+		mustPass := c.use.isPlainNoise && !c.source.outsideGit && (!g.usesBaseline || !sharesSecret)
 		for _, address := range c.addresses {
-			g.verifyNoise(r, c.trial, address, c.use.isPlainNoise && !c.source.outsideGit)
+			g.verifyNoise(r, c.trial, address, mustPass)
 		}
 	}
 }

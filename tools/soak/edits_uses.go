@@ -18,6 +18,7 @@ type editedUse struct {
 	added string
 	// isPlainNoise marks a use that, unedited and with its value in git, a gate must let through.
 	isPlainNoise bool
+	isSecret     bool
 }
 
 // normalised is an argument that the API stores in upper case, so that its resource is in every plan.
@@ -56,6 +57,11 @@ func (u editedUse) plainNoise() editedUse {
 	return u
 }
 
+func (u editedUse) secret() editedUse {
+	u.isSecret = true
+	return u
+}
+
 func (u editedUse) withTemplate(text string) editedUse {
 	u.template = text
 	return u
@@ -76,7 +82,8 @@ var editedUses = []editedUse{
 	inResource("a resource without noise", "quirk_thing", "value = VALUE"),
 	inResource("the noisy attribute", "quirk_setting", "protocol = VALUE").plainNoise(),
 	inResource("another attribute of a noisy resource", "quirk_setting", normalised, "script = VALUE").plainNoise(),
-	inResource("a secret of a resource that follows noise", "quirk_thing", "value = UNKNOWN", "secret = VALUE"),
+	inResource("a secret of a resource that follows noise", "quirk_thing", "value = UNKNOWN", "secret = VALUE").
+		secret(),
 	inResource("a resource that is always planned", "quirk_function", "code = VALUE").plainNoise(),
 	inResource("a resource that confuses null and empty", "quirk6_profile", "description = VALUE"),
 

@@ -40,7 +40,7 @@ func TestWhatFailsAGate(t *testing.T) {
 		{"nothing is known", map[string]finding{alwaysPlanned: {}, edited: {}}, 1},
 	} {
 		r := newTestRound()
-		known := gate{"known", test.changes, func(f finding) bool { return f.Known }}
+		known := gate{"known", test.changes, func(f finding) bool { return f.Known }, true}
 		known.verify(r, []*editCase{{isTrial: true, addresses: []string{edited}}})
 		if r.failures != test.wantFailures {
 			t.Errorf("%s: %d failures, want %d", test.name, r.failures, test.wantFailures)
