@@ -26,6 +26,17 @@ func findRootModule(run *merged, options Options) string {
 	return ""
 }
 
+// locate notes the run's directory. One in Terragrunt's cache stands for its unit.
+func (m *merged) locate(dir string) {
+	m.Dir = dir
+	if absolute, err := filepath.Abs(dir); dir != "" && err == nil {
+		if unit := config.UnitOf(absolute); unit != "" {
+			m.Dir, m.Cache = unit, absolute
+		}
+	}
+	m.Terragrunt = m.log.Terragrunt || (m.Dir != "" && config.IsUnit(m.Dir))
+}
+
 // rootModuleCandidates lists where the root module may be, likeliest first: by the unit and -chdir,
 // from the log's directory and from the working directory.
 func rootModuleCandidates(run *merged, options Options) []string {
@@ -76,6 +87,9 @@ func holdsLock(dir string) bool {
 }
 
 func holdsConfiguration(dir string) bool {
+	if config.IsUnit(dir) {
+		return true
+	}
 	// An unreadable directory holds nothing that could be used.
 	entries, _ := os.ReadDir(dir)
 	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {

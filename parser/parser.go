@@ -79,7 +79,7 @@ func Parse(options Options, logs ...Log) ([]Run, error) {
 		if err != nil {
 			return nil, err
 		}
-		chosen.Dir = findRootModule(chosen.merged, options)
+		chosen.locate(findRootModule(chosen.merged, options))
 		chosen.addLocks(current, locks.previous)
 		states.addTo(chosen)
 		chosen.addState(options)

@@ -45,6 +45,9 @@ func (t *Tree) readVarFile(path string) Assignments {
 	if strings.HasPrefix(filepath.ToSlash(path), "//") {
 		return Assignments{unread: true}
 	}
+	if t.Unit != nil && !filepath.IsAbs(path) {
+		path = t.origins(path)[0]
+	}
 	if relative, err := filepath.Rel(t.dir, path); err == nil && filepath.IsAbs(path) {
 		path = relative
 	}
@@ -82,6 +85,8 @@ func (t *Tree) variable(reference ScopedExpr, name string) ScopedExpr {
 		given.NoFunctions = true
 		if module.Call.Exists() && module.Call.Argument(name) == nil {
 			given.InsertAt = &InsertionPoint{Call: module.Call, Name: name}
+		} else if module == t.Root && t.Unit != nil {
+			given.InsertAt = t.Unit.override(name)
 		}
 	}
 	if constraint, isTyped := declared.Expr("type"); isTyped {
@@ -101,6 +106,9 @@ func (t *Tree) rootValue(reference ScopedExpr, name string) (ScopedExpr, bool) {
 	}
 	if _, isSet := lookupEnv(t.env, "TF_VAR_"+name); isSet {
 		return reference.stop(AtCommandLine), true
+	}
+	if t.Unit != nil {
+		return t.Unit.input(reference, name)
 	}
 	return ScopedExpr{}, false
 }

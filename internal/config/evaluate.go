@@ -43,6 +43,9 @@ func (t *Tree) evaluate(x ScopedExpr) cty.Value {
 		left, right := t.operand(x.Part(expr.LHS)), t.operand(x.Part(expr.RHS))
 		return ValueOf(&hclsyntax.BinaryOpExpr{Op: expr.Op, LHS: left, RHS: right})
 	case *hclsyntax.FunctionCallExpr:
+		if path, isKnown := t.pathFunction(x, expr); isKnown {
+			return cty.StringVal(path)
+		}
 		if expr.Name != "length" || len(expr.Args) != 1 {
 			break
 		}

@@ -45,6 +45,8 @@ type InsertionPoint struct {
 	Call   Block
 	Object *ScopedExpr
 	Name   string
+	// Overrides is set for a unit's `inputs`, where the name would replace a value that other units may share.
+	Overrides bool
 }
 
 func (x ScopedExpr) stop(why StopReason) ScopedExpr {
@@ -160,6 +162,9 @@ func (t *Tree) step(x ScopedExpr) (ScopedExpr, bool) {
 			return x.Part(expr.FalseResult), true
 		}
 	case *hclsyntax.FunctionCallExpr:
+		if read := t.ReadBy(x); read != nil {
+			return exposed(x, read), true
+		}
 		return t.chosenArgument(x, expr)
 	}
 	if text, isTemplate := x.jsonTemplate(); isTemplate {
@@ -176,6 +181,9 @@ func (t *Tree) reference(x ScopedExpr, traversal hcl.Traversal) ScopedExpr {
 		if s.name == root {
 			return t.traverse(s.bound, traversal[1:])
 		}
+	}
+	if included, rest := x.Scope.Included(traversal); included != nil {
+		return t.traverse(exposed(x, included), rest)
 	}
 	if len(traversal) < 2 {
 		return x.stop(atComputation)

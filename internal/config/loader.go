@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"io"
 	"iter"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -28,6 +29,9 @@ type loader struct {
 	// dataDir is where `init` installs: .terraform, unless TF_DATA_DIR names another.
 	dataDir  string
 	openTofu bool
+	// rootDir is a Terragrunt unit's root module, and rootFiles has the path of each of its files, by name.
+	rootDir   string
+	rootFiles map[string]string
 }
 
 // Abs returns where a file is whose path starts at the root module.
@@ -106,7 +110,7 @@ func (l loader) ModuleFiles(dir string) []string {
 // autoVarFiles returns the var files that Terraform reads unasked, the weakest first.
 func (l loader) autoVarFiles() []string {
 	var standard, auto []string
-	for _, name := range l.fileNames(".") {
+	for _, name := range l.fileNames(cmp.Or(l.rootDir, ".")) {
 		switch native := strings.TrimSuffix(name, ".json"); {
 		case native == "terraform.tfvars":
 			standard = append(standard, name)
@@ -119,6 +123,9 @@ func (l loader) autoVarFiles() []string {
 
 // fileNames returns those of a directory, sorted.
 func (l loader) fileNames(dir string) []string {
+	if l.rootFiles != nil && dir == l.rootDir {
+		return slices.Sorted(maps.Keys(l.rootFiles))
+	}
 	var names []string
 	entries, _ := os.ReadDir(l.Abs(dir))
 	for _, entry := range entries {

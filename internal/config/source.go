@@ -38,7 +38,7 @@ func (r Resource) Source(resource *evidence.Resource, path value.Path) Source {
 	if resource.Detail != nil {
 		sides = Comparison{resource.Detail.Config.Or(resource.Detail.Planned), resource.Detail.Prior}
 	}
-	return r.Tree.SourceInBlock(r.Block, path, sides)
+	return r.Tree.outOfCache(r.Tree.SourceInBlock(r.Block, path, sides))
 }
 
 // Comparison is a value as the configuration has it, and as the state does. Either may be absent.
@@ -202,4 +202,10 @@ func HeaderOf(b Block) Source {
 }
 
 // CallOf returns the module block with which the user's own configuration enters a downloaded module.
-func CallOf(module *Instance) Source { return HeaderOf(module.Call) }
+// For the root module of a Terragrunt unit, that is its `source`.
+func CallOf(module *Instance) Source {
+	if !module.Call.Exists() {
+		return module.sourcedAt
+	}
+	return HeaderOf(module.Call)
+}

@@ -2,6 +2,7 @@ package config
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -33,6 +34,8 @@ type Tree struct {
 	Files   map[string]*File
 	modules map[string]*Module
 	Root    *Instance
+	// Unit is nil unless the directory is a Terragrunt unit. Paths then start there, and not at the root module.
+	Unit *Unit
 	// installed maps each module call to the directory that `init` gave it.
 	installed   map[string]string
 	assignments []Assignments
@@ -52,7 +55,11 @@ func Open(dir string, run *evidence.Run, env []string) *Tree {
 		Files: map[string]*File{}, modules: map[string]*Module{}, collections: map[collectionKey]*Collection{},
 		bytesLeft: maxBytes, stepsLeft: maxSteps,
 	}
-	t.Root = newInstance(t.readModule("."))
+	if IsUnit(dir) {
+		t.openUnit(run.Cache)
+	} else {
+		t.Root = newInstance(t.readModule("."))
+	}
 	return t
 }
 
@@ -70,6 +77,10 @@ type Instance struct {
 	Children   map[string]*Instance
 	// Top is the scope outside any block.
 	Top *Scope
+	// Terragrunt is set if this is no module, but one of Terragrunt's files.
+	Terragrunt *TerragruntFile
+	// sourcedAt is the line at which a unit names its root module.
+	sourcedAt Source
 }
 
 func newInstance(m *Module) *Instance {
@@ -145,6 +156,9 @@ func (t *Tree) installedAt(key string) string {
 	if t.installed == nil {
 		t.installed = t.installedModules()
 	}
+	if dir := t.installed[key]; t.Unit != nil && dir != "" && !filepath.IsAbs(dir) {
+		return path.Join(t.Unit.Cache, dir)
+	}
 	return t.installed[key]
 }
 
@@ -179,7 +193,9 @@ func (t *Tree) Resource(instance address.Instance) Resource {
 func (r Resource) Downloaded() bool { return r.Module != nil && r.Module.Downloaded }
 
 // Editable reports whether the resource's block was found, and is the user's own.
-func (r Resource) Editable() bool { return r.Block.Exists() && !r.Downloaded() }
+func (r Resource) Editable() bool {
+	return r.Block.Exists() && !r.Downloaded() && !r.Tree.IsGenerated(r.Block.Header().Filename)
+}
 
 type addressStep struct {
 	name string

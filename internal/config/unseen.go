@@ -145,8 +145,8 @@ var providersSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "pr
 
 // providers returns the root module's provider blocks.
 func (w *inputWalk) providers() (found []Block) {
-	for _, name := range w.ModuleFiles(".") {
-		if file := w.readFile(name); file != nil {
+	for _, name := range w.ModuleFiles(w.Root.Dir) {
+		if file := w.readFile(path.Join(w.Root.Dir, name)); file != nil {
 			content, _, _ := file.Body.PartialContent(providersSchema)
 			for _, declared := range content.Blocks {
 				found = append(found, Block{Parts: []*hcl.Block{declared}, Scope: w.Root.Top})

@@ -61,9 +61,9 @@ func (w *inputWalk) readsPath(x ScopedExpr, below string) string {
 		w.unverifiable(computedPath)
 		return ""
 	}
-	named = filepath.Join(w.Abs(named), below)
-	w.found.Files = append(w.found.Files, named)
-	return named
+	places := w.placesOf(x, filepath.Join(named, below))
+	w.found.Files = append(w.found.Files, places...)
+	return places[0]
 }
 
 // isOutputPath knows data.archive_file.app.output_path: that file has the inputs of its data source.
@@ -91,7 +91,7 @@ func (w *inputWalk) pathPrefix(x ScopedExpr) (prefix string, isWhole bool) {
 		case "module":
 			return w.Abs(x.Scope.Dir), true
 		case "root":
-			return w.dir, true
+			return w.Abs(w.Root.Dir), true
 		case "cwd":
 			return lookupEnv(w.env, "PWD")
 		}
@@ -120,8 +120,10 @@ func (w *inputWalk) maybeFiles(x ScopedExpr) {
 		if !strings.ContainsAny(word, "./") || strings.HasPrefix(filepath.ToSlash(word), "//") {
 			continue
 		}
-		if info, err := os.Stat(w.Abs(word)); err == nil && (!info.IsDir() || strings.Contains(word, "/")) {
-			w.found.MaybeFiles = append(w.found.MaybeFiles, filepath.Clean(w.Abs(word)))
+		for _, place := range w.placesOf(x, word) {
+			if info, err := os.Stat(place); err == nil && (!info.IsDir() || strings.Contains(word, "/")) {
+				w.found.MaybeFiles = append(w.found.MaybeFiles, filepath.Clean(place))
+			}
 		}
 	}
 }

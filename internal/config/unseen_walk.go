@@ -39,7 +39,12 @@ func (w *inputWalk) unverifiable(what string) {
 	w.found.Unverifiable = append(w.found.Unverifiable, what)
 }
 
-func (w *inputWalk) source(file string) { w.found.Sources = append(w.found.Sources, w.Abs(file)) }
+func (w *inputWalk) source(file string) {
+	if !slices.Contains(w.found.Sources, w.Abs(file)) {
+		w.found.Sources = append(w.found.Sources, w.Abs(file))
+		w.generatedBy(file)
+	}
+}
 
 // member visits the argument or the nested blocks at which a path starts, and reports whether there are any.
 func (w *inputWalk) member(b Block, at value.Path) bool {
@@ -105,6 +110,7 @@ func (w *inputWalk) expression(x ScopedExpr, part value.Path) {
 	}
 	if !x.NoFunctions {
 		w.fileCalls(x)
+		w.terragruntCalls(x)
 	}
 	for _, traversal := range x.Expr.Variables() {
 		if !x.NoFunctions {
@@ -135,6 +141,11 @@ func (w *inputWalk) narrowed(x ScopedExpr, part value.Path) bool {
 	case *hclsyntax.ObjectConsExpr:
 		return len(part) > 0 && part[0].Named() && w.objectItem(x, expr, part)
 	case *hclsyntax.FunctionCallExpr:
+		if read := w.ReadBy(x); read != nil {
+			w.expression(x.Part(expr.Args[0]), nil)
+			w.terragruntFile(read, part)
+			return true
+		}
 		if functionName(expr) != "merge" || expr.ExpandFinal || len(part) == 0 {
 			return false
 		}
@@ -183,6 +194,9 @@ func (w *inputWalk) addWords(traversal hcl.Traversal) {
 }
 
 func (w *inputWalk) reference(x ScopedExpr, traversal hcl.Traversal, part value.Path) {
+	if w.terragruntReference(x, traversal, part) {
+		return
+	}
 	root, steps := traversal.RootName(), stepsOf(traversal[1:])
 	var name string
 	if len(steps) > 0 {
@@ -243,6 +257,14 @@ func (w *inputWalk) instanceValue(within *Scope, root, name string, part value.P
 
 func (w *inputWalk) inputVariable(x ScopedExpr, name string, part value.Path) {
 	given := w.variable(x, name)
+	if w.Unit != nil && x.Scope.Instance == w.Root {
+		w.unitInput(name, part)
+		if given.Stop == atComputation && given.Scope.Terragrunt != nil {
+			// Computed inputs may leave the variable to its default.
+			w.body(w.Root.Block("var." + name).Parts[0].Body, w.Root.Top)
+			return
+		}
+	}
 	if given.Stop != NotStopped {
 		w.words = append(w.words, name)
 		w.unverifiable("var." + name)

@@ -111,8 +111,11 @@ type Run struct {
 	Tool     Tool
 	Platform string
 	// Dir is the root module's directory, or "" where it is not known.
-	Dir   string
-	State StateID
+	// Under Terragrunt it is the unit's, and Cache, if it is known, is the one in which Terraform ran.
+	Dir, Cache string
+	// Terragrunt is set for a run that Terragrunt started.
+	Terragrunt bool
+	State      StateID
 	// Position counts all runs of the input, from 1 to Total.
 	Position, Total int
 

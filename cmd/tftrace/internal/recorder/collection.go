@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
@@ -148,12 +147,15 @@ func (c Collection) Intercept(ctx context.Context, plan terraform.Invocation) (r
 	return result
 }
 
-// nameOf gives a plan's directory from the one that the command started in, which itself has no name.
-// Terragrunt plans in a copy below the unit's own directory.
+// nameOf names a plan's directory or, if that is in Terragrunt's cache, its unit's.
 func (c Collection) nameOf(dir string) string {
-	dir, _, _ = strings.Cut(dir, string(filepath.Separator)+".terragrunt-cache")
 	cwd, _ := os.ReadFile(c.path(cwdFile))
-	name, err := filepath.Rel(withoutLinks(string(cwd)), withoutLinks(dir))
+	return UnitName(string(cwd), cmp.Or(terraform.UnitOf(dir, string(cwd)), dir))
+}
+
+// UnitName gives a directory from cwd, which itself has no name.
+func UnitName(cwd, dir string) string {
+	name, err := filepath.Rel(withoutLinks(cwd), withoutLinks(dir))
 	if err != nil {
 		name = dir
 	} else if name == "." {

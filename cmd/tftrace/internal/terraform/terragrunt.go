@@ -1,11 +1,14 @@
 package terraform
 
 import (
+	"cmp"
 	"os/exec"
 	"path/filepath"
 	"strings"
 
 	"github.com/hashicorp/go-version"
+
+	"github.com/tftrace/tftrace/internal/config"
 )
 
 // The variables that name the program that Terragrunt runs. 0.73 brought the first, and began to warn of the second.
@@ -13,6 +16,11 @@ const (
 	terragruntVariable    = "TG_TF_PATH"
 	oldTerragruntVariable = "TERRAGRUNT_TFPATH"
 )
+
+// UnitOf returns the unit for which a Terragrunt that was started in cwd runs Terraform in dir, or "".
+func UnitOf(dir, cwd string) string {
+	return config.UnitOf(dir, cwd, cmp.Or(config.RepositoryOf(cwd), filepath.Dir(cwd)))
+}
 
 // hasOldTerragrunt asks the command, if it is Terragrunt, or else the one on PATH, whether it is older than 0.73.
 func (i Invocation) hasOldTerragrunt(command string) bool {
