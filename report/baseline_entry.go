@@ -34,7 +34,7 @@ const (
 // One with lacksMarks has them: it may be matched, but not written.
 func entryOf(f diagnose.Finding, unit string, policy *redact.Policy) (document.BaselineEntry, skipReason) {
 	entry := document.BaselineEntry{Unit: unit, Address: f.Address, Action: f.Action, Provider: f.Provider}
-	if policy.Address(f.Address) != f.Address || policy.Name(unit) != unit {
+	if hasSecretName(entry, policy) {
 		return entry, holdsASecret
 	}
 	if !hasOwnStates(f) {
@@ -62,6 +62,10 @@ func entryOf(f diagnose.Finding, unit string, policy *redact.Policy) (document.B
 	}
 	slices.SortFunc(entry.Attributes, compareAttributes)
 	return entry, reason
+}
+
+func hasSecretName(entry document.BaselineEntry, policy *redact.Policy) bool {
+	return policy.Address(entry.Address) != entry.Address || policy.Name(entry.Unit) != entry.Unit
 }
 
 // lifecycleAttributes stand for what triggers a replacement, and for the actions that the change invokes.

@@ -131,13 +131,15 @@ func TestAnEditBehindAnUnknownValueIsNotKnown(t *testing.T) {
 		before, after [2]string
 		known         bool
 	}{
-		"no edit":            {[2]string{readsFile, "a"}, [2]string{readsFile, "a"}, true},
-		"an edited string":   {[2]string{"-1"}, [2]string{"-2"}, false},
-		"an edited file":     {[2]string{readsFile, "a"}, [2]string{readsFile, "b"}, false},
-		"an unseen variable": {[2]string{"${var.v}"}, [2]string{"${var.v}"}, false},
-		"a secret":           {[2]string{"swordfish"}, [2]string{"swordfish"}, false},
-		"a literal password": {[2]string{literalPassword}, [2]string{literalPassword}, false},
-		"a secret in a file": {[2]string{readsFile, "swordfish"}, [2]string{readsFile, "swordfish"}, false},
+		"no edit":             {[2]string{readsFile, "a"}, [2]string{readsFile, "a"}, true},
+		"an edited string":    {[2]string{"-1"}, [2]string{"-2"}, false},
+		"an edited file":      {[2]string{readsFile, "a"}, [2]string{readsFile, "b"}, false},
+		"an unseen variable":  {[2]string{"${var.v}"}, [2]string{"${var.v}"}, false},
+		"a secret":            {[2]string{"swordfish"}, [2]string{"swordfish"}, false},
+		"a literal password":  {[2]string{literalPassword}, [2]string{literalPassword}, false},
+		"a replaced secret":   {[2]string{"swordfish"}, [2]string{"-2"}, false},
+		"a replaced variable": {[2]string{"${var.v}"}, [2]string{"-2"}, false},
+		"a secret in a file":  {[2]string{readsFile, "swordfish"}, [2]string{readsFile, "swordfish"}, false},
 	} {
 		file := underBaseline(t, with(c.before[0], c.before[1]), "", updating).file
 		got := underBaseline(t, with(c.after[0], c.after[1]), file, report.Options{})
@@ -152,7 +154,7 @@ func TestAnEditBehindAnUnknownValueIsNotKnown(t *testing.T) {
 		return runs
 	}
 	enters := func(runs []parser.Run) bool {
-		return strings.Contains(underBaseline(t, runs, "", updating).file, follower)
+		return slices.Contains(underBaseline(t, runs, "", updating).known, follower)
 	}
 	variable, pipe := evidence.VariableOption{Name: "v"}, evidence.VariableOption{File: "/dev/fd/63"}
 	if !enters(given(variable)) || enters(given(variable, pipe)) {
@@ -162,6 +164,11 @@ func TestAnEditBehindAnUnknownValueIsNotKnown(t *testing.T) {
 	resourceIn(marked, follower).Detail.PriorMarks = []value.Path{value.Attr("tags")}
 	if enters(marked) {
 		t.Error("the literal part of a sensitive value is digested")
+	}
+
+	refused := underBaseline(t, with("swordfish", ""), "", updating).file
+	if got := underBaseline(t, with("swordfish", ""), refused, updating); got.file != refused || len(got.gone) > 0 {
+		t.Errorf("the entry of a follower that is left out changes, or %v are gone", got.gone)
 	}
 
 	file := underBaseline(t, with("-1", ""), "", updating).file

@@ -27,6 +27,9 @@ const inputsPath = "(inputs)"
 // noInputs is the digest of a replacement that has no provisioner yet. It is no reason to ask for the configuration.
 var noInputs = fmt.Sprintf("%x", sha256.Sum256(nil))
 
+// refusedInputs is a digest that no inputs have. It marks a follower that an update had to leave out.
+var refusedInputs = strings.Repeat("0", 2*sha256.Size)
+
 // maxInputFiles bounds the bytes that are read below one path that the configuration names.
 const maxInputFiles = 256 << 20
 
@@ -43,6 +46,10 @@ type inputDigester struct {
 type inputsDigest struct {
 	digest string
 	reason skipReason
+}
+
+func (d inputsDigest) cannotBeDigested() bool {
+	return d.reason == holdsASecret || d.reason == unverifiableInput
 }
 
 // literalSecret matches a string that is given to a write-only argument, or to one whose name says secret.

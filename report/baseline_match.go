@@ -123,15 +123,37 @@ type follower struct {
 
 // acceptFollower decides on a follower whose causes are all known. Without an entry it goes by the state.
 func (m *baselineMatch) acceptFollower(f follower, causes []*evidence.Resource) bool {
-	if reason := f.lookup.inputs.reason; reason == holdsASecret || reason == unverifiableInput {
+	if f.lookup.inputs.cannotBeDigested() {
+		reason := f.lookup.inputs.reason
 		m.leftOut[reason] = append(m.leftOut[reason], m.policy.Address(f.Address))
+		m.addRefusal(f)
 		return false
 	}
 	gainsEntry := m.options.UpdateBaseline && f.lookup.inputs.digest != ""
-	if f.lookup.hadEntry || gainsEntry || needsOwnEntry(f.Finding) || !tookValuesFrom(f.Finding, causes) {
-		return m.accept(f.Finding, f.lookup)
+	goesByState := !f.lookup.hadEntry && !gainsEntry && !hasSecretName(f.lookup.entry, m.policy)
+	if goesByState && !needsOwnEntry(f.Finding) && tookValuesFrom(f.Finding, causes) {
+		return true
 	}
-	return true
+	accepted := m.accept(f.Finding, f.lookup)
+	if !accepted {
+		m.addRefusal(f)
+	}
+	return accepted
+}
+
+// addRefusal has an update record that it left a follower out. With no entry at all, the follower would go by the
+// state, and so be known as soon as somebody replaced the secret in its expression with another value.
+func (m *baselineMatch) addRefusal(f follower) {
+	mayBeAdded := !f.lookup.hadRefusal && !hasSecretName(f.lookup.entry, m.policy)
+	if m.options.UpdateBaseline && m.reports(f.Provider) && mayBeAdded && f.lookup.reason != lacksConfiguration {
+		m.added = append(m.added, refusalOf(f.lookup.entry))
+	}
+}
+
+// refusalOf returns an entry for the same change that nothing matches.
+func refusalOf(entry document.BaselineEntry) document.BaselineEntry {
+	entry.Attributes = []document.BaselineAttribute{{Path: inputsPath, Digest: refusedInputs}}
+	return entry
 }
 
 // presumeGone marks the entries whose change the run would show, until it does show it.
@@ -168,6 +190,8 @@ type lookup struct {
 	inputs inputsDigest
 	// matched is set when the baseline has this entry, and hadEntry when it has any for the address.
 	matched, hadEntry bool
+	// hadRefusal is set when the baseline records that it left the change out, and the reason still holds.
+	hadRefusal bool
 }
 
 // lookUp compares a change with the entries for its address, and notes the outcome of each.
@@ -182,11 +206,14 @@ func (m *baselineMatch) lookUp(f diagnose.Finding, unit string, digester inputDi
 	found.entry = withInputs(withoutInputs, found.inputs.digest)
 	hasNoConfiguration := found.inputs.reason == lacksConfiguration
 	cannotCompare := found.reason == lacksValues || (f.Verdict == diagnose.Unknown && !hasOwnStates(f))
+	isStillRefused := found.inputs.cannotBeDigested() || found.reason != ""
 	for _, old := range entries {
 		hasInputs := slices.ContainsFunc(old.Attributes, func(attribute document.BaselineAttribute) bool {
 			return attribute.Path == inputsPath
 		})
 		switch {
+		case isStillRefused && sameEntry(old.BaselineEntry, refusalOf(found.entry)):
+			old.outcome, found.hadRefusal = matched, true
 		case sameEntry(old.BaselineEntry, found.entry), sameEntry(old.BaselineEntry, withoutInputs):
 			// An update gives the inputs to an entry that was written without the configuration.
 			old.BaselineEntry, old.outcome = found.entry, matched
