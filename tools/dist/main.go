@@ -10,14 +10,28 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 )
 
-const outputDir = "dist"
+const (
+	outputDir   = "dist"
+	mainPackage = "./cmd/tftrace"
+)
+
+// target is the platform of one archive.
+type target struct{ system, arch string }
+
+func (t target) goCommand(args ...string) *exec.Cmd {
+	command := exec.Command("go", args...)
+	command.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+t.system, "GOARCH="+t.arch)
+	command.Stderr = os.Stderr
+	return command
+}
 
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) != 2 {
-		log.Fatal("usage: go run ./scripts/dist VERSION")
+		log.Fatal("usage: go run ./tools/dist VERSION")
 	}
 	if err := release(os.Args[1]); err != nil {
 		log.Fatal("dist: ", err)
@@ -38,7 +52,7 @@ func release(version string) error {
 	var checksums bytes.Buffer
 	for _, system := range []string{"linux", "darwin", "windows"} {
 		for _, arch := range []string{"amd64", "arm64"} {
-			name, archive, err := buildArchive(version, system, arch, manual)
+			name, archive, err := buildArchive(version, target{system, arch}, manual)
 			if err != nil {
 				return fmt.Errorf("%s/%s: %w", system, arch, err)
 			}
@@ -51,14 +65,14 @@ func release(version string) error {
 	return publish("tftrace_"+version+"_checksums.txt", checksums.Bytes())
 }
 
-// readManual returns the README with the pages that it links to.
+// readManual returns the README and the changelog, with the pages that they link to.
 func readManual() ([]file, error) {
 	pages, err := filepath.Glob("docs/*.*")
 	if err != nil {
 		return nil, err
 	}
 	var manual []file
-	for _, path := range append([]string{"README.md"}, pages...) {
+	for _, path := range append([]string{"README.md", "CHANGELOG.md"}, pages...) {
 		content, err := os.ReadFile(path)
 		if err != nil {
 			return nil, err
@@ -68,24 +82,26 @@ func readManual() ([]file, error) {
 	return manual, nil
 }
 
-func buildArchive(version, system, arch string, manual []file) (name string, archive []byte, err error) {
+func buildArchive(version string, target target, manual []file) (name string, archive []byte, err error) {
 	program, suffix, pack := "tftrace", ".tar.gz", packTarGz
-	if system == "windows" {
+	if target.system == "windows" {
 		program, suffix, pack = "tftrace.exe", ".zip", packZip
 	}
-	binary, err := compile(version, system, arch)
+	binary, err := compile(version, target)
 	if err != nil {
 		return "", nil, err
 	}
-	archive, err = pack(append([]file{{program, 0o755, binary}}, manual...))
-	return fmt.Sprintf("tftrace_%s_%s_%s%s", version, system, arch, suffix), archive, err
+	licenses, err := readLicenses(target)
+	if err != nil {
+		return "", nil, err
+	}
+	archive, err = pack(slices.Concat([]file{{program, 0o755, binary}}, manual, licenses))
+	return fmt.Sprintf("tftrace_%s_%s_%s%s", version, target.system, target.arch, suffix), archive, err
 }
 
-func compile(version, system, arch string) ([]byte, error) {
+func compile(version string, target target) ([]byte, error) {
 	path := filepath.Join(outputDir, "binary")
-	build := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X main.version="+version, "-o", path, "./cmd/tftrace")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch)
-	build.Stderr = os.Stderr
+	build := target.goCommand("build", "-trimpath", "-ldflags", "-s -w -X main.version="+version, "-o", path, mainPackage)
 	if err := build.Run(); err != nil {
 		return nil, err
 	}
