@@ -59,6 +59,8 @@ type merged struct {
 	unreadable error
 	// contradicted is an object to which the plan JSON gives other values than its provider's call did.
 	contradicted address.Instance
+	// lacksAppliedState is set for a recorded plan that was applied, without the objects that its apply left.
+	lacksAppliedState bool
 	// otherState is set when a later plan of the unit is of another state.
 	otherState      bool
 	cachedInventory inventory
@@ -82,6 +84,7 @@ func mergeLogs(logs []*tracelog.Run) []*merged {
 		run.addText()
 		run.addMessages()
 		run.addRecording()
+		run.addRecordedApply()
 	}
 	runs = attachPlanJSON(runs)
 	for _, run := range runs {

@@ -80,6 +80,7 @@ func (p *plan) classify(resource *evidence.Resource) Finding {
 	}
 	finding.Resource, finding.TargetPath = resource, p.pathFromTargets(resource.Address)
 	finding.Recurring = finding.Recurring || finding.recurs
+	finding.FailedApply = c.failedApply()
 	finding.CameWith, finding.Since = c.cameWith(finding.Result), c.since()
 	if finding.Since == SinceUpgrade {
 		finding.CameWith = c.upgradeSince(c.objectInRun(c.Base.Plan))

@@ -12,6 +12,8 @@ type Finding struct {
 	*evidence.Resource
 	Result
 	Recurring bool
+	// FailedApply is a sentence that says so, if the last apply that was to change the object failed.
+	FailedApply string
 	// Unmarks is set when applying removes a sensitivity mark.
 	Unmarks bool
 	// CameWith is the change of version since which the change is planned.

@@ -124,6 +124,7 @@ func TestEachConditionOfTheApplyProofIsNeeded(t *testing.T) {
 	proved := func() testPlan { return edit(seconds, hours).afterApply(hours, seconds, true) }
 	guessing := proved().with(besideAGuess)
 	guessing.Earlier[0].ApplyCalls[0].Answered = guessing.Resources[0].Detail.Prior
+	recorded := func() testPlan { return edit(seconds, hours).afterApplyOf(edit(one, hours), seconds) }
 	const mixed, sorted, drifted = `"a":["x","X","x"]`, `"a":["X","x","x"]`, `"a":["x","x","x"]`
 	const padded, sent, swapped = `"a":["x","x"]`, `"a":["X","x "]`, `"a":["x ","X"]`
 	sharedGuards(proved).and(guard{
@@ -135,6 +136,12 @@ func TestEachConditionOfTheApplyProofIsNeeded(t *testing.T) {
 		"the other differences only follow":        guessing,
 		"no earlier run has another Config": proved().earlier(func(then *evidence.Run) {
 			then.ApplyCalls[0].Config = state(`"a":"1d"`)
+		}),
+		"that apply is known to have carried out the recorded plan": recorded().earlier(func(then *evidence.Run) {
+			then.ApplyUnconfirmed = true
+		}),
+		"the applied plan's own states and Config are known": recorded().then(func(r *evidence.Resource) {
+			r.Detail.Config = value.Value{}
 		}),
 		"the elements around the attribute stand in the order that was sent": update(padded, padded, "", swapped).afterApply(sent, padded, true),
 		"the elements around the attribute are those that were answered":     update(sorted, drifted, mixed, mixed).afterApplying(mixed, sorted),

@@ -98,10 +98,13 @@ func (p earlierObject) wasClean() bool {
 	return p.Action == evidence.NoOp && p.run.PlanFinished && !p.run.RefreshOnly && !p.run.Destroy
 }
 
-// lastApply returns the object as the last error-free apply that changed it saw it.
+// lastApply returns the object as the last error-free apply that changed it saw it. It returns none if the state shows
+// a later apply.
 func (c change) lastApply() earlierObject {
 	for _, earlier := range c.earlierObjects() {
-		if earlier.WasApplied {
+		if earlier.WasApplied && c.storedAnewSince(earlier) {
+			break
+		} else if earlier.WasApplied {
 			return earlier
 		}
 	}
@@ -164,6 +167,9 @@ func (c change) appliedIn(earlier earlierRun) *evidence.Applied {
 	resourceType := c.resource.Address.Config().Type()
 	// An id is unique only within one account or region, so the call may be a namesake's.
 	then := c.objectIn(earlier)
+	if call := recordedCall(then); call != nil {
+		return call
+	}
 	changed := then != nil && (then.WasApplied || then.Action.Changes())
 	if earlier.appliedTypes[resourceType] && !changed {
 		return nil
@@ -200,6 +206,9 @@ func (c change) appliedAsSent(d *Difference) bool {
 	answeredOtherwise := slices.ContainsFunc(applied.ApplyNotes, func(note evidence.Note) bool {
 		return note.Path.Overlaps(d.Path) && !isEmptinessSwap(note.Was, note.Now)
 	})
+	if call := recordedCall(applied.Resource); call != nil {
+		answeredOtherwise = !value.Roughly(call.Sent.At(d.Path[:1]), call.Answered.At(d.Path[:1]))
+	}
 	return sameVersion && !answeredOtherwise && d.refreshed == evidence.No && !d.computed
 }
 
@@ -215,7 +224,7 @@ func (c change) wasCleanWithOtherValue(d *Difference) bool {
 
 // recurs reports whether the same difference came back after an apply.
 func (c change) recurs(d *Difference) bool {
-	if c.referenceRun().run.CleanApply && c.applySent(d) && c.applyAnswered(d) {
+	if w := c.referenceRun(); w.run.CleanApply && !w.outdated && c.applySent(d) && c.applyAnswered(d) {
 		return true
 	}
 	applied := c.lastApply()

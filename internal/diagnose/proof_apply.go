@@ -53,7 +53,7 @@ var applyProof = proof{
 			holds: change.readAsAnswered,
 		},
 		noEarlierEdit,
-	}, wholeDifference),
+	}, recordedApplyConditions, wholeDifference),
 	claim: func(_ change, d *Difference) Result {
 		return Result{Cause: causeOf(d.Equivalence.Kind), Origin: ByProvider, Stage: AtApply,
 			Why: "An earlier apply sent this very value, " +

@@ -25,6 +25,10 @@ type referenceRun struct {
 	// call and applyNotes are what is known of the apply, if the run applied the object.
 	call       *evidence.Applied
 	applyNotes []evidence.Note
+	// appliedPlan is set where call is made up from a recorded plan, and outdated if the object has been stored anew
+	// since that plan's apply.
+	appliedPlan *evidence.Detail
+	outdated    bool
 	// pending is the latest plan since this run in which the object was to change, if its Config is known.
 	pending *referenceRun
 }
@@ -60,6 +64,9 @@ func (c change) findReferenceRun() referenceRun {
 		if w.call = c.appliedIn(earlier); w.call != nil {
 			w.config, w.left = w.call.Config.Or(w.config), []value.Value{w.call.Answered}
 			w.converged = earlier.CleanApply || then.ApplyRejected
+			if then.Detail != nil && then.Detail.Left.Present() {
+				w.appliedPlan, w.outdated = then.Detail, c.storedAnewSince(then)
+			}
 			return w
 		}
 		switch {
@@ -119,7 +126,7 @@ func (c change) editedSince(w referenceRun, d *Difference) evidence.Tristate {
 	switch unchanged, same := c.stateUnchangedSince(w, d), c.sameConfigAs(w, d); {
 	case unchanged == evidence.No:
 		return evidence.Unknown
-	case same == evidence.Yes && w.converged:
+	case same == evidence.Yes && w.converged && !w.outdated:
 		return evidence.No
 	case same != evidence.No:
 		return evidence.Unknown

@@ -90,6 +90,8 @@ type Resource struct {
 	WasApplied     bool
 	// ApplyRejected is set when core refused the provider's answer to the apply as inconsistent or invalid.
 	ApplyRejected bool
+	// FailedToApply is set when the apply logged an error for the object.
+	FailedToApply bool
 	// HiddenReferences is set when it may refer to resources that Run.References does not lead to: the plan JSON has no
 	// locals.
 	HiddenReferences bool
@@ -171,6 +173,8 @@ func (s *States) Stages() []*value.Value {
 // Detail is what is known of a resource's values.
 type Detail struct {
 	States
+	// Left is the object as the state file held it after this plan's apply. Only a recording has it, from format 3 on.
+	Left value.Value
 	// Candidates are the calls that may be this resource's, when more than one is left.
 	Candidates []Candidate
 

@@ -153,6 +153,9 @@ type Run struct {
 	PlanFinished bool
 	// BeganApply is set when the run began to apply, and CleanApply when it also logged no error.
 	BeganApply, CleanApply bool
+	// ApplyFailed is set for a recorded plan whose apply failed, perhaps before it began. ApplyUnconfirmed is set for
+	// one that was only presumably applied: by an apply that planned anew, or through an unknown wrapper.
+	ApplyFailed, ApplyUnconfirmed bool
 	// ApplyCalls are those for the resource types that the reported plan changes.
 	ApplyCalls []Applied
 

@@ -2,8 +2,10 @@
 // The recorder writes them and the parser reads them; docs/recording.md describes them.
 package recording
 
+import "encoding/json"
+
 // Version is the format that this release writes. It reads every version up to this one.
-const Version = 2
+const Version = 3
 
 // Logger is the go-hclog name under which the records are written.
 const Logger = "tftrace"
@@ -18,6 +20,8 @@ const (
 	Value          = "recorded value"
 	Tag            = "recorded address"
 	Plan           = "recorded plan"
+	Apply          = "recorded apply"
+	Object         = "recorded object"
 	Notice         = "recorded notice"
 	Failure        = "recorded error"
 	End            = "recording ends"
@@ -38,8 +42,16 @@ const (
 	FieldBegan         = "began"
 	FieldEnded         = "ended"
 	FieldName          = "name"
+	FieldStatus        = "status"
+	FieldConfirmed     = "confirmed"
 	FieldData          = "data"
 )
+
+// AppliedObject is the data of an Object record: one object as the state held it after an apply.
+type AppliedObject struct {
+	Address    string          `json:"address"`
+	Attributes json.RawMessage `json:"attributes"`
+}
 
 // RPC is a provider call, named as in the names of dump files.
 type RPC string

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -113,6 +114,32 @@ func TestFormat2HoldsWhatAStateNeeds(t *testing.T) {
 			if has != holds {
 				t.Errorf("format %d has %s: %v", version, name, has)
 			}
+		}
+	}
+}
+
+func TestFormat3HoldsAnApply(t *testing.T) {
+	whole := read(t, caseOf(t, 3), "applied.log")
+	verdicts := func(recording []byte) map[string]string {
+		byAddress := map[string]string{}
+		for _, change := range diagnose(t, recording).Changes {
+			byAddress[change.Address] = change.Verdict
+		}
+		return byAddress
+	}
+	want := map[string]string{
+		`quirk_setting.each["a.b"]`: "spurious", "quirk_setting.counted[0]": "spurious",
+		"quirk_service.off": "suspect", "quirk_account.gold": "suspect",
+	}
+	if got := verdicts(whole); !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	for old, damaged := range map[string]string{
+		"status=0": "status=1", "confirmed=true": "confirmed=false", recording.Object: "lost record",
+	} {
+		got := verdicts(bytes.Replace(whole, []byte(old), []byte(damaged), 1))
+		if slices.Contains(slices.Collect(maps.Values(got)), "spurious") {
+			t.Errorf("with %q, got %v", damaged, got)
 		}
 	}
 }

@@ -98,6 +98,8 @@ var lineForms = []lineForm{
 	{core, ours + recording.Value, recorded((*stream).recordedValue), `: call=1 name=NewState data=wA==`, "format 1"},
 	{core, ours + recording.Tag, recorded((*stream).recordedTag), `: call=1 data=YS5i`, "format 1"},
 	{core, ours + recording.Plan, recorded((*stream).recordedPlan), `: data=e30=`, "format 1"},
+	{core, ours + recording.Apply, recorded((*stream).recordedApply), `: status=0 confirmed=true`, "format 3"},
+	{core, ours + recording.Object, recorded((*stream).recordedObject), `: data=e30=`, "format 3"},
 	{core, ours + recording.Notice, recorded((*stream).recordedNotice), `: data=SGku`, "format 1"},
 	{core, ours + recording.Failure, recorded((*stream).recordedFailure), `: data=Tm8u`, "format 1"},
 	{core, ours + recording.End, recorded((*stream).recordingEnds), ``, "format 1"},

@@ -213,9 +213,17 @@ func (s *stream) vertexError(r record) {
 	addr, _ := address.Cut(vertex)
 	if summary, isError := strings.CutPrefix(rest, " error: "); isError {
 		s.fail(string(addr.Config()) + ": " + summary)
+		s.noteFailedApply(addr)
 		if s.run.phase == applying && rejectsAnswer(summary) {
 			s.run.object(addr, "").ApplyRejected = true
 		}
+	}
+}
+
+// noteFailedApply takes the vertex of an error, which may be no resource.
+func (s *stream) noteFailedApply(addr address.Instance) {
+	if object := s.run.byKey[evidence.Key{Address: addr}]; object != nil && s.run.phase == applying {
+		object.FailedToApply = true
 	}
 }
 

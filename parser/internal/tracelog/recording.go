@@ -27,6 +27,8 @@ type Recording struct {
 	ProviderSchemas   map[address.Provider]*value.Schema
 	Plan              []byte
 	Notices, Failures []string
+	// Apply is set, from format 3 on, if the plan was applied under `tftrace run`.
+	Apply *RecordedApply
 	// Ended is set by the last record, and Damaged by one that cannot be decoded.
 	Ended, Damaged bool
 }

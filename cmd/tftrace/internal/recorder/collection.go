@@ -41,8 +41,10 @@ type Entry struct {
 	Status int
 	// Problem says why it has no recording.
 	Problem string
+	appliable
 
 	unit, recording string
+	applied         *applyResult
 }
 
 // NewCollection makes an empty collection, whose units are named from cwd. The caller must Remove it, even on an error.
@@ -118,9 +120,7 @@ func (c Collection) Intercept(ctx context.Context, plan terraform.Invocation) (r
 		if err != nil {
 			return err
 		}
-		if workspace := workingDir.Workspace(); workspace != "" {
-			entry.Location = cmp.Or(entry.Location, ".") + "@" + workspace
-		}
+		entry.Location, entry.Modules = c.locationOf(workingDir), workingDir.ModulesDigest()
 		entry.State, entry.Inputs, entry.Out = workingDir.StateDigest(), workingDir.InputDigest(), plan.Args.Out
 		save()
 		log, err := os.OpenFile(filepath.Join(dir, recordingFile), os.O_WRONLY|os.O_CREATE, 0o600)
@@ -132,7 +132,9 @@ func (c Collection) Intercept(ctx context.Context, plan terraform.Invocation) (r
 		defer s.callerLog.close()
 		entry.Secrets = s.secrets
 		err = s.record(ctx, func(ctx context.Context) error { return s.intercept(ctx, &result) })
-		entry.Clean = s.clean
+		if s.planJSON != nil {
+			entry.Clean, entry.SavedPlan, entry.Changed = isClean(s.planJSON), s.savedPlan, changedObjects(s.planJSON)
+		}
 		return cmp.Or(err, log.Close())
 	}
 	if err := record(); ctx.Err() != nil {
@@ -145,6 +147,15 @@ func (c Collection) Intercept(ctx context.Context, plan terraform.Invocation) (r
 	entry.Status = result.Status
 	save()
 	return result
+}
+
+// locationOf names a directory with its workspace.
+func (c Collection) locationOf(dir *terraform.WorkingDir) string {
+	name := c.nameOf(dir.Dir)
+	if workspace := dir.Workspace(); workspace != "" {
+		return cmp.Or(name, ".") + "@" + workspace
+	}
+	return name
 }
 
 // nameOf names a plan's directory or, if that is in Terragrunt's cache, its unit's.
@@ -182,6 +193,7 @@ func (c Collection) entries() ([]Entry, error) {
 			entry.Problem = "it did not finish"
 		}
 		entry.recording = c.path(plansDir, plan.Name(), recordingFile)
+		entry.applied = readApplyResult(c.path(plansDir, plan.Name()))
 		entries = append(entries, entry)
 	}
 	return entries, err
@@ -198,6 +210,7 @@ func Join(entries []Entry, log io.Writer) error {
 }
 
 // copyRecording writes the first record anew, with the unit, which no shim can know before the later plans.
+// The records of the plan's apply follow it.
 func (e Entry) copyRecording(log io.Writer) error {
 	file, err := os.Open(e.recording)
 	if err != nil {
@@ -210,6 +223,9 @@ func (e Entry) copyRecording(log io.Writer) error {
 		return err
 	}
 	if _, err := io.WriteString(log, withUnit(first, e.unit)); err != nil {
+		return err
+	}
+	if err := e.applied.writeTo(log); err != nil {
 		return err
 	}
 	_, err = recording.WriteTo(log)

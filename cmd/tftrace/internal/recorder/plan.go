@@ -221,6 +221,7 @@ func (s *session) recordPlanJSON(ctx context.Context, ran terraform.Invocation, 
 	if !showTakesVariables(tool) {
 		ran.Args.Vars = nil
 	}
+	s.savedPlan = ran.SavedPlanDigest()
 	document, err := ran.ShowPlan(ctx, ran.Args.Out)
 	if err == nil {
 		document, err = trimPlan(string(document))
@@ -230,7 +231,9 @@ func (s *session) recordPlanJSON(ctx context.Context, ran terraform.Invocation, 
 			"because `%s show -json` failed: %s",
 			s.dir.Command(), strings.Join(strings.Fields(s.policy.Error(err.Error())), " ")))
 	}
-	s.clean = err == nil && isClean(document)
+	if err == nil {
+		s.planJSON = document
+	}
 	s.journal.plan(document)
 }
 

@@ -63,8 +63,9 @@ type session struct {
 	// reattach is the value of TF_REATTACH_PROVIDERS.
 	reattach  string
 	callerLog *callerLog
-	// clean is set once the saved plan has shown no change and no drift.
-	clean bool
+	// planJSON is the trimmed JSON of the saved plan, and savedPlan the digest of its file.
+	planJSON  []byte
+	savedPlan string
 }
 
 // Record runs the plan and writes its recording to log. A plan that fails is part of the recording;

@@ -14,10 +14,11 @@ import (
 
 // supersedes reports whether a plan leaves nothing to report of an earlier one of its directory and workspace.
 // It does if it asks the same of the same state, as after an apply or an upgrade. With another -target, other
-// variables or another plan file, the earlier plan's changes may yet be applied.
+// variables or another plan file, the earlier plan's changes may yet be applied, unless they have been.
 func (e Entry) supersedes(earlier Entry) bool {
 	savedApart := e.Out != "" && earlier.Out != "" && e.Out != earlier.Out
-	return e.State == earlier.State && (earlier.Clean || e.Inputs == earlier.Inputs && !savedApart)
+	isSettled := earlier.Clean || earlier.applied.succeeded()
+	return e.State == earlier.State && (isSettled || e.Inputs == earlier.Inputs && !savedApart)
 }
 
 // groupByUnit takes the plans in the order of their starts, and returns those of each unit, the reported one last.

@@ -224,16 +224,21 @@ func (s *Shim) restoreVariables() (err error) {
 
 // PlanArguments returns the arguments, as ParseArgs takes them, of a command line that makes a plan.
 func PlanArguments(commandLine []string) (args []string, plans bool) {
+	return subcommandArguments("plan", commandLine)
+}
+
+func subcommandArguments(subcommand string, commandLine []string) (args []string, runs bool) {
 	if len(commandLine) > 0 && strings.HasPrefix(commandLine[0], "-chdir=") {
 		args, commandLine = commandLine[:1], commandLine[1:]
 	}
-	if len(commandLine) == 0 || commandLine[0] != "plan" {
+	if len(commandLine) == 0 || commandLine[0] != subcommand {
 		return nil, false
 	}
-	// Terraform answers these wherever they stand, or refuses them, and plans nothing.
-	plansNothing := slices.ContainsFunc(commandLine, func(arg string) bool {
-		name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-		return strings.HasPrefix(arg, "-") && slices.Contains([]string{"h", "help", "v", "version", "chdir"}, name)
-	})
-	return slices.Concat(args, commandLine[1:]), !plansNothing
+	return slices.Concat(args, commandLine[1:]), !slices.ContainsFunc(commandLine, doesNothing)
+}
+
+// doesNothing knows the options that Terraform answers wherever they stand, or refuses, without running the subcommand.
+func doesNothing(arg string) bool {
+	name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+	return strings.HasPrefix(arg, "-") && slices.Contains([]string{"h", "help", "v", "version", "chdir"}, name)
 }
