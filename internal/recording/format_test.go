@@ -129,7 +129,9 @@ func TestFormat3HoldsAnApply(t *testing.T) {
 	}
 	want := map[string]string{
 		`quirk_setting.each["a.b"]`: "spurious", "quirk_setting.counted[0]": "spurious",
-		"quirk_service.off": "suspect", "quirk_account.gold": "suspect",
+		"quirk_service.off": "spurious",
+		// The apply stored what it sent, and only the refresh brought another value.
+		"quirk_account.gold": "drift",
 	}
 	if got := verdicts(whole); !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)

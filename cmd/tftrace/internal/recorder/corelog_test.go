@@ -32,7 +32,7 @@ func TestRecordsWaitForTheGapBetweenCoreRecords(t *testing.T) {
 	}
 	got := strings.Split(timestamp.ReplaceAllString(log.String(), ""), "\n")
 	want := []string{
-		"[INFO]  tftrace: recording starts: format_version=2 platform=" + terraform.Platform,
+		"[INFO]  tftrace: recording starts: format_version=3 platform=" + terraform.Platform,
 		"[INFO]  OpenTofu version: 1.11.5",
 		`[INFO]  CLI args: []string{"tofu", "plan"}`,
 		`[INFO]  CLI command args: []string{"plan"}`,
