@@ -15,38 +15,72 @@ import (
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
-// advice draws only on the redacted change for its values.
-func (c composer) advice(f diagnose.Finding, change document.Change) document.Advice {
+// advise gives a change its fix and its steps. It draws only on the redacted change for its values.
+func (c composer) advise(change *document.Change, f diagnose.Finding) {
 	chosen := f.Advice()
+	change.Next, change.LastResort = c.fix(f, chosen, change.Attributes)
+	change.AdviceKey = chosen.Text
 	if f.Shift != nil {
-		return c.shiftAdvice(chosen.Text, f.Shift)
+		change.AdviceKey = string(f.Shift.List)
+	}
+	if other := f.Otherwise; other != nil {
+		otherAdvice := other.Advice()
+		next, _ := c.fix(*other, otherAdvice, change.Attributes)
+		change.Otherwise = &document.Explanation{Cause: other.Cause, Origin: other.Origin, Title: other.Title(), Next: next}
+		change.AdviceKey += other.Title() + otherAdvice.Text
+	}
+	addStep := func(purpose document.Purpose, advice document.Advice) {
+		if advice.Text != "" {
+			change.Steps = append(change.Steps, document.Step{Purpose: purpose, Advice: advice})
+		}
+	}
+	if f.Patchable() && c.run.Fixes == nil {
+		addStep(document.ToPatch, document.Advice{Text: "run:", Command: c.commands.tftrace("fix")})
+	}
+	if f.Verdict == diagnose.Suspect || f.Verdict == diagnose.Unknown || change.Next.Text == "" {
+		addStep(document.ToConfirm, c.confirmation(f))
+	}
+	if chosen.Report && f.Origin == diagnose.ByProvider {
+		addStep(document.ToReport, document.Advice{Text: "have `--format markdown` write the issue."})
+	}
+}
+
+// fix returns the one thing that ends a finding. That is ignore_changes only where no edit of the value can.
+func (c composer) fix(
+	f diagnose.Finding, chosen diagnose.Advice, attributes []document.Attribute,
+) (next, lastResort document.Advice) {
+	if f.Shift != nil {
+		return c.shiftAdvice(chosen.Text, f.Shift), lastResort
 	}
 	var first document.Attribute
-	if len(change.Attributes) > 0 && change.Attributes[0].Causing {
-		first = change.Attributes[0]
+	if len(attributes) > 0 && attributes[0].Causing {
+		first = attributes[0]
 	}
-	sentences := []string{chosen.Text}
-	if f.Patchable() && c.run.Fixes == nil {
-		sentences = append(sentences, "`"+tftraceCommand(c.run, "fix")+"` looks for the patch, and verifies it.")
+	next.Text = c.fillIn(chosen.Text, f, first)
+	if !chosen.Ignore || len(first.Path) == 0 || !c.userWrites(f.Address.Config()) {
+		return next, lastResort
 	}
-	var advice document.Advice
-	if chosen.Ignore && len(first.Path) > 0 && c.userWrites(f.Address.Config()) {
-		sentences = append(sentences, "As a last resort, the `lifecycle` block below hides it, "+
-			"and every real change to it too.")
-		advice.HCL = ignoreChanges(f, c.policy.Scope(f.Resource))
+	block := ignoreChanges(f, c.policy.Scope(f.Resource))
+	if f.Patchable() || !f.Verdict.Noise() {
+		return next, document.Advice{Text: "this block hides it, and every real change to it too:", HCL: block}
 	}
-	advice.Text = c.fillIn(text.Join(" ", sentences...), f, first)
-	if chosen.Report && f.Origin == diagnose.ByProvider {
-		advice.Text += document.AskForBugReport
+	return document.Advice{Text: next.Text + " This block hides it, and every real change to it too:", HCL: block}, lastResort
+}
+
+// withOthers names the other owners of a finding's object in a sentence.
+func (c composer) withOthers(sentences string, f diagnose.Finding) string {
+	if f.Shared == nil || !strings.Contains(sentences, "{others}") {
+		return sentences
 	}
-	if f.Verdict == diagnose.Real && !f.Proved && f.Since == "" && f.Cause != diagnose.UnstableInput {
-		advice.Text += " If you changed nothing, `--unedited` explains it as noise."
+	const mostOthers = 3
+	var names []string
+	for _, other := range f.Shared.Others[:min(len(f.Shared.Others), mostOthers)] {
+		names = append(names, "`"+strings.ReplaceAll(string(c.policy.Address(other)), "`", "'")+"`")
 	}
-	if f.Verdict == diagnose.Suspect || f.Verdict == diagnose.Unknown || advice.Text == "" {
-		confirm := c.confirmation(f)
-		advice.Text, advice.Command = text.Join(" ", advice.Text, confirm.Text), confirm.Command
+	if rest := len(f.Shared.Others) - len(names); rest > 0 {
+		names = append(names, fmt.Sprintf("%d more", rest))
 	}
-	return advice
+	return strings.ReplaceAll(sentences, "{others}", text.Series(names))
 }
 
 // userWrites reports whether a resource's block is known to be the user's to edit, and not a downloaded module's.
@@ -77,7 +111,7 @@ func (c composer) fillIn(sentences string, f diagnose.Finding, first document.At
 		}
 		filled.WriteString(part)
 	}
-	return filled.String()
+	return c.withOthers(filled.String(), f)
 }
 
 // maxQuoted is the longest string that a sentence of advice quotes.

@@ -35,13 +35,13 @@ func TestWhatEveryReportForPeopleSays(t *testing.T) {
 				edit("lab_thing.gone", evidence.Delete)),
 			[]string{
 				"3 changes: 1 spurious, 1 knock-on, 1 real.",
-				"acme/lab 1.0.0 → 2.0.0 causes 1 spurious change, with 1 knock-on change.",
+				"acme/lab 1.0.0 → 2.0.0",
 				"Applying destroys 2 objects, 1 of them because of noise.",
 			}, nil,
 		},
 		"knock-on of noise and of an edit": {
 			documentOf(spurious, edited, knockOn("lab_thing.next", evidence.Replace, spurious.Address, edited.Address)),
-			[]string{"causes 1 spurious change.", "Applying destroys 1 object."}, []string{"because of noise"},
+			[]string{"Applying destroys 1 object."}, []string{"because of noise"},
 		},
 		"knock-on changes in a cycle": {
 			documentOf(knockOn("lab_thing.a", evidence.Update, "lab_thing.b"),
@@ -50,7 +50,7 @@ func TestWhatEveryReportForPeopleSays(t *testing.T) {
 		},
 		"unjudged": {
 			with(documentOf(edited), func(r *document.Report) { r.Changes[0].Verdict, r.Changes[0].Origin = diagnose.Unknown, "" }),
-			[]string{"too thin to judge 1 change"}, []string{"Nothing here is noise", "is not at fault"},
+			[]string{"1 change: 1 unknown."}, []string{"Nothing here is noise", "is not at fault"},
 		},
 		"several runs": {
 			with(documentOf(), func(r *document.Report) { r.Plans[0].Position, r.Plans[0].Total = 4, 5 }),
@@ -66,7 +66,7 @@ func TestWhatEveryReportForPeopleSays(t *testing.T) {
 		},
 		"one address in two units": {
 			with(documentOf(spurious, spurious), func(r *document.Report) { r.Changes[0].Unit, r.Changes[1].Unit = "app", "db" }),
-			[]string{"in unit app causes 1 spurious change", "in unit db causes 1 spurious change"}, nil,
+			[]string{"lab_thing.noise in units app and db"}, []string{"2. Same"},
 		},
 		"search in which nothing could plan": {
 			&document.Report{Plans: []document.Plan{{}}, Incomplete: true, Bisection: &document.Bisection{Provider: acme}},
@@ -110,7 +110,7 @@ func TestASearchGivesEachVersionAndThePin(t *testing.T) {
 	}
 	for _, layout := range forPeople {
 		expect(t, written(t, layout, report), "acme/lab 2.0.0 is the first bad version, and 2.2.0 is clean again.",
-			"update lab_thing.a: name", "It would not start.", "Not tried: 2.1.1.", `version = ">= 2.2.0"`, "same value, respelled")
+			"update lab_thing.a: name", "It would not start.", "Not tried: 2.1.1.", `version = ">= 2.2.0"`, "Same value, respelled")
 	}
 	expect(t, written(t, asJSON, report), `"first_bad": "2.0.0"`, `"version": "2.1.0", "result": "error"`)
 	checkSchema(t, written(t, asJSON, report))

@@ -57,7 +57,7 @@ func TestEachBugIsAnIssueOfItsOwn(t *testing.T) {
 	if diff := cmp.Diff(want, titles); diff != "" {
 		t.Error(diff)
 	}
-	expect(t, got, "5 bug reports follow", "`lab_thing.a` in unit `db`", "answer to `ReadResource`",
+	expect(t, got, "5 bug reports follow", "`lab_thing.a in unit", "answer to `ReadResource`",
 		"answer to `ApplyResourceChange`")
 }
 

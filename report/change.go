@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/diagnose/alike"
 	"github.com/tftrace/tftrace/internal/evidence"
@@ -18,12 +19,13 @@ type composer struct {
 	run    *evidence.Run
 	policy *redact.Policy
 	// shifts keeps the advice that all instances of a list share.
-	shifts  map[*diagnose.Shift]document.Advice
-	sources sources
+	shifts   map[*diagnose.Shift]document.Advice
+	sources  sources
+	commands commands
 }
 
 func newComposer(run *evidence.Run, policy *redact.Policy) composer {
-	return composer{run, policy, map[*diagnose.Shift]document.Advice{}, sourcesOf(run)}
+	return composer{run, policy, map[*diagnose.Shift]document.Advice{}, sourcesOf(run), commandsOf(run, policy)}
 }
 
 func (c composer) change(f diagnose.Finding) document.Change {
@@ -46,7 +48,7 @@ func (c composer) change(f diagnose.Finding) document.Change {
 		Since:           f.Since,
 		CameWith:        f.CameWith,
 		Title:           f.Title(),
-		Why:             f.Why,
+		Why:             c.withOthers(f.Why, f),
 		ProviderFix:     f.ProviderFix(),
 		SDK:             sdkOf(f.Resource),
 		Drifted:         driftedPaths(scope, f),
@@ -70,9 +72,21 @@ func (c composer) change(f diagnose.Finding) document.Change {
 	if made, isMade := c.run.Fixes[f.Key()]; isMade {
 		change.Fix = &made
 	}
-	change.Effect = effect(f)
-	change.Next = c.advice(f, change)
+	change.Effect, change.Caution = effect(f), caution(f)
+	c.share(&change, f)
+	c.advise(&change, f)
 	return change
+}
+
+// share notes the cause that a change has in common with others.
+func (c composer) share(change *document.Change, f diagnose.Finding) {
+	if f.Shared == nil {
+		return
+	}
+	change.SharedKey = f.Shared.Key
+	if at := f.Shared.At; at.File != "" {
+		change.At = &document.Place{Source: config.Source{File: c.policy.Name(at.File), Line: at.Line}}
+	}
 }
 
 func driftedPaths(scope redact.Scope, f diagnose.Finding) []string {
@@ -115,7 +129,8 @@ func attributes(scope redact.Scope, differences []diagnose.Difference) []documen
 		attribute := document.Attribute{
 			Path: scope.Path(d.Path), Causing: d.Causing, Forces: d.Forces, Fault: faultOf(d),
 			Verdict: d.Verdict, Cause: d.Cause, Description: d.Equivalence.Description,
-			Stored: side(d.InStateFile), Prior: side(d.Prior), Config: side(d.Config), Planned: side(d.Planned),
+			Equivalent: d.Equivalence.Kind != "",
+			Stored:     side(d.InStateFile), Prior: side(d.Prior), Config: side(d.Config), Planned: side(d.Planned),
 		}
 		if d.Unanswered {
 			attribute.Planned = redact.Value{}

@@ -37,7 +37,7 @@ func reportOf(runs []*evidence.Run, options Options, policy *redact.Policy) *doc
 		report.StateChanges = append(report.StateChanges, stateChanges(run, options.Provider, policy)...)
 		report.Changes = slices.Grow(report.Changes, run.CountChanges())
 		composer := newComposer(run, policy)
-		findings := diagnose.Run(run, diagnose.Options{Unedited: options.Unedited})
+		findings := diagnose.Run(run, diagnose.Options{Unedited: options.Unedited, Configuration: composer.sources})
 		known := baseline.known(run, findings)
 		for _, finding := range findings {
 			if options.Provider != "" && !finding.Provider.Named(options.Provider) {
@@ -49,7 +49,7 @@ func reportOf(runs []*evidence.Run, options Options, policy *redact.Policy) *doc
 			change.Known = known[finding.Resource] && !change.AlsoDrifted()
 			report.Changes = append(report.Changes, change)
 			if report.Recipes == nil && lacksStates(run, finding) {
-				report.Recipes = recipes(run, finding.Resource)
+				report.Recipes = composer.commands.recipes(finding.Resource)
 			}
 		}
 	}
@@ -75,6 +75,9 @@ func addRun(report *document.Report, run *evidence.Run, policy *redact.Policy) {
 		}
 	}
 	report.Plans = append(report.Plans, plan)
+	for _, file := range run.Used {
+		report.Files = append(report.Files, evidence.UsedFile{Source: file.Source, Name: policy.Name(file.Name)})
+	}
 	report.Incomplete = report.Incomplete || run.Incomplete
 	report.Excerpt = report.Excerpt || run.Excerpt
 	for _, source := range slices.Sorted(maps.Keys(run.Providers)) {

@@ -1,10 +1,7 @@
 package report
 
 import (
-	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/diagnose"
@@ -13,24 +10,6 @@ import (
 )
 
 // This file names the commands that get the evidence which a report lacks.
-
-// tftraceCommand names the binary for OpenTofu, since terraform is tried first.
-func tftraceCommand(run *evidence.Run, subcommand string) string {
-	if run.Tool.Name == "opentofu" {
-		return "tftrace " + subcommand + " --binary tofu"
-	}
-	return "tftrace " + subcommand
-}
-
-// logging returns a command that writes a trace log.
-func logging(run *evidence.Run, withDumps bool, subcommand, log string) string {
-	if !withDumps {
-		return fmt.Sprintf("TF_LOG=trace TF_LOG_PATH=%s %s %s", log, run.Tool.Command(), subcommand)
-	}
-	const dumps = `TF_LOG_SDK_PROTO_DATA_DIR="$PWD/protocol"`
-	return fmt.Sprintf("mkdir -p protocol && TF_LOG=trace TF_LOG_PATH=%s %s %s %s",
-		log, dumps, run.Tool.Command(), subcommand)
-}
 
 func writesDumps(run *evidence.Run, resource *evidence.Resource) evidence.Tristate {
 	switch provider := run.Providers[resource.Provider]; {
@@ -61,92 +40,61 @@ func lacksStates(run *evidence.Run, f diagnose.Finding) bool {
 	}
 }
 
-// recipes end a report whose evidence is too thin for a resource.
-func recipes(run *evidence.Run, resource *evidence.Resource) []document.Advice {
-	recording := tftraceCommand(run, "plan")
+// recipes end a report whose evidence is too thin for a resource. The last loses nothing.
+func (c commands) recipes(resource *evidence.Resource) []document.Advice {
+	recording := document.Advice{Text: "To get every value, let tftrace record the plan:", Command: c.tftrace("plan")}
 	// Whoever has asked for dump files and still lacks the states gains nothing by asking again.
-	if writesDumps(run, resource) == evidence.No || run.Has(evidence.ProtocolData) {
-		return []document.Advice{{Text: "To get the states, let tftrace record the plan:", Command: recording}}
+	if writesDumps(c.run, resource) == evidence.No || c.run.Has(evidence.ProtocolData) {
+		return []document.Advice{recording}
 	}
-	withPlan := fmt.Sprintf("%s && %s show -json tfplan > plan.json && tftrace --plan plan.json trace.log",
-		logging(run, true, "plan -out=tfplan", "trace.log"), run.Tool.Command())
+	withPlan := c.logging("trace.log", true, "plan -out=tfplan") + " && " + c.toolAlone("show -json tfplan") +
+		" > plan.json && tftrace --plan plan.json trace.log"
 	return []document.Advice{
-		{Text: "To get the states, have Terraform write them beside the log:", Command: withPlan},
-		{Text: "Or let tftrace record the plan, which loses nothing:", Command: recording},
+		{Text: "To get the states, have " + c.run.Tool.Title() + " write them beside the log:", Command: withPlan},
+		recording,
 	}
 }
 
-// confirmation returns the one step that would turn a suspicion or an unknown into a verdict.
+// confirmation returns the one step that would turn a suspicion or an unknown into a verdict, or nothing if none can.
+// Its text follows "To confirm it, ".
 func (c composer) confirmation(f diagnose.Finding) document.Advice {
 	versionsTried := slices.ContainsFunc(c.run.Earlier, func(earlier *evidence.Run) bool {
 		return earlier.SameEnvironment
 	})
 	best := f.Rule().Remedy.Confirm
 	canBisect := !versionsTried && c.run.VersionOf(f.Resource) != ""
+	provider := shellQuoted(f.Provider.Short())
 	switch {
 	case lacksStates(c.run, f):
-		return document.Advice{Text: "To settle it, get the exact states:", Command: tftraceCommand(c.run, "plan")}
+		return document.Advice{Text: "get the exact states:", Command: c.commands.tftrace("plan")}
 	case best == diagnose.ByAdvice:
 		return document.Advice{}
 	case canBisect && f.CameWith != nil && f.CameWith.Of == diagnose.ByProvider:
-		return bisecting(c.run, f, f.CameWith.From)
-	case canBisect && best == diagnose.ByBisecting:
-		return bisecting(c.run, f, "OLD")
-	case f.Stage == diagnose.AtRead || best == diagnose.ByRefreshing:
+		versions := shellQuoted(f.CameWith.From + "," + c.run.VersionOf(f.Resource))
 		return document.Advice{
-			Text:    "To settle it, compare the remote object with what the refresh reads:",
-			Command: c.run.Tool.Command() + " plan -refresh-only",
+			Text: "plan with both versions:", Command: c.commands.tftrace("bisect", provider, "--versions", versions),
 		}
+	case canBisect && best == diagnose.ByBisecting:
+		return document.Advice{Text: "plan with earlier versions:", Command: c.commands.tftrace("bisect", provider)}
+	case best == diagnose.ByRefreshing:
+		return document.Advice{Text: "see what the refresh changes:", Command: c.commands.tool("plan -refresh-only")}
 	case best == diagnose.ByPlanningBase && !versionsTried:
 		return document.Advice{
-			Text: "If nobody edited it since the last apply, add `--unedited`. " +
-				"Else plan the revision that was last applied too, in place of REF:",
-			Command: tftraceCommand(c.run, "plan") + " --base REF",
+			Text:    "plan the last commit too, or the one that was last applied:",
+			Command: c.commands.tftrace("plan --base HEAD"),
 		}
-	case f.Recurring || (f.EditRuledOut() && !f.ApplyIsContained()):
-		// Only an apply could prove more, and it has been tried or would destroy.
-		return document.Advice{Text: "To settle it, see what the remote object itself holds."}
+	case f.Stage == diagnose.AtRead || f.Recurring:
+		// Another refresh would read the same, and an apply has been tried or cannot show who is right.
+		return document.Advice{Text: "see what the remote object itself holds."}
 	case f.Action != evidence.Update || !f.ApplyIsContained() || !f.Verdict.Noise():
-		return document.Advice{
-			Text:    "To settle it, see whether anyone edited it:",
-			Command: "git log -p -G" + editedName(f) + " -- '*.tf' '*.tfvars'",
-		}
+		// Only an apply could prove more, and it would destroy.
+		return document.Advice{}
 	default:
 		// Core's own warnings say how an old SDK answered, and only an old SDK may answer otherwise than it planned.
-		applying := logging(c.run, writesDumps(c.run, f.Resource) == evidence.Yes, "apply", "apply.log")
+		applying := c.commands.logging("apply.log", writesDumps(c.run, f.Resource) == evidence.Yes, "apply")
 		return document.Advice{
-			Text: "If you would apply all of this plan anyway, that apply's log and another plan settle it:",
-			Command: applying + " && " + tftraceCommand(c.run, "plan") +
-				" --save plan.log && tftrace apply.log plan.log",
+			Text:    "log an apply, but only if you want this whole plan applied:",
+			Command: applying + " && " + c.commands.tftrace("plan --save plan.log") + " && tftrace apply.log plan.log",
 		}
 	}
-}
-
-func bisecting(run *evidence.Run, f diagnose.Finding, from string) document.Advice {
-	advice := document.Advice{Text: "To settle it, plan with both versions:"}
-	if from == "OLD" {
-		advice.Text = "To settle it, plan with the version that last gave a clean plan, in place of OLD:"
-	}
-	advice.Command = fmt.Sprintf("%s %s --versions %s,%s", tftraceCommand(run, "bisect"),
-		shellSafe(f.Provider.Short()), shellSafe(from), shellSafe(run.VersionOf(f.Resource)))
-	return advice
-}
-
-// editedName returns the name that an edit would have touched.
-func editedName(f diagnose.Finding) string {
-	if len(f.Differences) > 0 && f.Differences[0].Causing {
-		return " " + shellSafe(f.Differences[0].Path.Top())
-	}
-	return " " + shellSafe(f.Address.Config().Name())
-}
-
-// shellSafe keeps a word from a log from meaning anything to the shell that a command is pasted into.
-func shellSafe(word string) string {
-	return strings.Map(func(r rune) rune {
-		isAlphanumeric := r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
-		if isAlphanumeric || strings.ContainsRune("._-/:+", r) {
-			return r
-		}
-		return -1
-	}, word)
 }

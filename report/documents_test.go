@@ -40,6 +40,7 @@ func shown(t tester, layout Layout, objects ...document.States) string {
 
 var (
 	asTable    = Layout{Format: Table}
+	verbose    = Layout{Format: Table, Verbose: true}
 	asMarkdown = Layout{Format: Markdown}
 	asComment  = Layout{Format: Comment}
 	asJSON     = Layout{Format: JSON}
@@ -100,7 +101,7 @@ func noise(name string, attributes ...document.Attribute) document.Change {
 func edit(name string, action evidence.Action, attributes ...document.Attribute) document.Change {
 	return document.Change{
 		Address: address.Instance(name), Action: action, Provider: acme, ProviderVersion: "2.0.0",
-		Verdict: diagnose.Real, Proved: true, Cause: "edit", Origin: diagnose.ByConfig, Title: "edited", Attributes: attributes,
+		Verdict: diagnose.Real, Proved: true, Cause: diagnose.ConfigEdit, Origin: diagnose.ByConfig, Title: "edited", Attributes: attributes,
 	}
 }
 

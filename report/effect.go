@@ -11,13 +11,26 @@ import (
 
 // effect says what applying will do, since spurious is not the same as safe.
 func effect(f diagnose.Finding) string {
-	sentences := []string{ownEffect(f)}
+	if f.SideEffects.DestroysOthers && f.SideEffects.Triggers != evidence.Yes {
+		return text.Join(" ", ownEffect(f), "A change that follows from it destroys another object.", sideEffects(f))
+	}
+	return text.Join(" ", ownEffect(f), sideEffects(f))
+}
+
+// caution is the part of the effect that neither the action nor the list of knock-on changes tells.
+func caution(f diagnose.Finding) string {
+	if f.MarksOnly() || f.Forgets {
+		return effect(f)
+	}
+	return sideEffects(f)
+}
+
+func sideEffects(f diagnose.Finding) string {
+	var sentences []string
 	switch {
 	case f.SideEffects.Triggers == evidence.Yes:
 		sentences = append(sentences, "It sets off a `replace_triggered_by`, which destroys another object.")
-	case f.SideEffects.DestroysOthers:
-		sentences = append(sentences, "A change that follows from it destroys another object.")
-	case f.SideEffects.Triggers == evidence.Unknown:
+	case f.SideEffects.Triggers == evidence.Unknown && !f.SideEffects.DestroysOthers:
 		sentences = append(sentences, "It may set off a `replace_triggered_by`, which would destroy another object.")
 	}
 	var actions []string

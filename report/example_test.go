@@ -30,12 +30,12 @@ func Example() {
 	if err := built.WriteTable(&table); err != nil {
 		log.Fatal(err)
 	}
-	answer, _, _ := strings.Cut(table.String(), "\n\n")
-	fmt.Println(answer)
+	lines := strings.Split(table.String(), "\n")
+	fmt.Println(lines[0])
+	fmt.Println(lines[2])
 	// Output:
 	// 3 changes: 2 spurious, 1 real.
-	// hashicorp/random 3.1.0 → 3.4.2 causes 2 spurious changes.
-	// 1 change looks like an edit (not proved). If you made none, add `--unedited`.
+	// 1. Null against empty                   spurious  hashicorp/random 3.1.0 → 3.4.2
 }
 
 // demo parses a log of two plans, before and after an upgrade of a provider.
@@ -89,10 +89,6 @@ func ExampleReport_Write() {
 	fmt.Println(answer)
 	// Output:
 	// 3 changes: 2 spurious, 1 real.
-	// hashicorp/random 3.1.0 → 3.4.2 causes 2 spurious
-	// changes.
-	// 1 change looks like an edit (not proved). If you
-	// made none, add `--unedited`.
 }
 
 func ExampleShow() {

@@ -110,7 +110,7 @@ func findingOf(change document.Change) Finding {
 		Known:           change.Known,
 		Why:             change.Why,
 		Effect:          change.Effect,
-		NextStep:        adviceText(change.Next),
+		NextStep:        nextStep(&change),
 	}
 	for _, dependency := range change.CausedBy {
 		finding.CausedBy = append(finding.CausedBy, string(dependency))

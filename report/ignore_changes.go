@@ -28,7 +28,7 @@ func ignoreChanges(f diagnose.Finding, scope redact.Scope) string {
 	for i, path := range paths {
 		names[i] = templateEscapes.Replace(path.String())
 	}
-	return "lifecycle {\n  ignore_changes = [" + strings.Join(names, ", ") + "]\n}"
+	return "lifecycle { ignore_changes = [" + strings.Join(names, ", ") + "] }"
 }
 
 // ignorable cuts a path before the first step that ignore_changes cannot name: a key that is redacted in the shown

@@ -23,7 +23,7 @@ func TestIgnoreChangesCoversEveryCausingAttribute(t *testing.T) {
 		"very many keys":              {`{"tags":{"k":"v"}}`, `{"tags":{"k":"v",` + strings.Join(manyTags, ",") + `}}`, "tags"},
 	} {
 		got := updateOf(t, Options{Unedited: true}, c.prior, c.prior, c.planned).Findings()[0].NextStep
-		if !strings.Contains(got, "ignore_changes = ["+c.want+"]\n") {
+		if !strings.Contains(got, "ignore_changes = ["+c.want+"] }") {
 			t.Errorf("%s: want [%s] in %s", name, c.want, got)
 		}
 	}

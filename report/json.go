@@ -17,8 +17,10 @@ type jsonReport struct {
 	Base          *jsonBase         `json:"base"`
 	Plans         []jsonPlan        `json:"plans"`
 	Evidence      []evidence.Source `json:"evidence"`
+	Files         []jsonFile        `json:"files"`
 	Providers     []jsonProvider    `json:"providers"`
 	*jsonSearch
+	Causes       []jsonCause       `json:"causes"`
 	Changes      []jsonChange      `json:"changes"`
 	StateChanges []jsonStateChange `json:"state_changes"`
 	Gone         []string          `json:"gone_from_baseline"`
@@ -34,6 +36,11 @@ type jsonTool struct {
 	Name            *string `json:"name"`
 	Version         *string `json:"version"`
 	PreviousVersion *string `json:"previous_version"`
+}
+
+type jsonFile struct {
+	Source evidence.Source `json:"evidence"`
+	Name   string          `json:"path"`
 }
 
 type jsonBase struct {
@@ -96,8 +103,10 @@ func writeJSONReport(w io.Writer, r *document.Report) error {
 		Base:          (*jsonBase)(r.Base),
 		Plans:         plans,
 		Evidence:      orEmpty(r.Evidence),
+		Files:         each(r.Files, func(file evidence.UsedFile) jsonFile { return jsonFile(file) }),
 		Providers:     each(r.Providers, jsonProviderOf),
 		jsonSearch:    jsonSearchOf(r.Bisection),
+		Causes:        jsonCausesOf(r),
 		Changes:       each(r.Changes, jsonChangeOf),
 		StateChanges:  each(r.StateChanges, jsonStateChangeOf),
 		Gone:          orEmpty(r.Gone),

@@ -36,6 +36,7 @@ type jsonChange struct {
 	Why         string             `json:"why"`
 	Effect      string             `json:"effect"`
 	NextStep    string             `json:"next_step"`
+	Otherwise   *jsonOtherwise     `json:"otherwise"`
 	Fix         *jsonFix           `json:"fix"`
 	Attributes  []jsonAttribute    `json:"attributes"`
 	Drifted     []string           `json:"drifted"`
@@ -100,7 +101,8 @@ func jsonChangeOf(c document.Change) jsonChange {
 		Title:       c.Title,
 		Why:         c.Why,
 		Effect:      c.Effect,
-		NextStep:    adviceText(c.Next),
+		NextStep:    nextStep(&c),
+		Otherwise:   jsonOtherwiseOf(c.Otherwise),
 		Fix:         jsonFixOf(c.Fix),
 		Attributes:  each(c.Attributes, jsonAttributeOf),
 		Drifted:     orEmpty(c.Drifted),
@@ -114,6 +116,9 @@ func jsonFixOf(fix *evidence.Fix) *jsonFix {
 	}
 	return &jsonFix{Verified: fix.Verified, Patch: orNull(fix.Patch), Note: fix.Note}
 }
+
+// nextStep joins all the advice for a change.
+func nextStep(c *document.Change) string { return text.Join("\n", each(c.AllAdvice(), adviceText)...) }
 
 // adviceText joins the sentence and what there is to copy.
 func adviceText(advice document.Advice) string {

@@ -28,6 +28,8 @@ type Layout struct {
 	Width int
 	// Colour lets a table use ANSI colours.
 	Colour bool
+	// Verbose gives a table every address, all states of each causing attribute, and the reasoning.
+	Verbose bool
 }
 
 // writeReport writes the report of a plan or of a search.
@@ -62,7 +64,9 @@ func (l Layout) writeStates(w io.Writer, objects []document.States) error {
 	}
 }
 
-func (l Layout) screen() table.Screen { return table.Screen{Width: l.Width, Colour: l.Colour} }
+func (l Layout) screen() table.Screen {
+	return table.Screen{Width: l.Width, Colour: l.Colour, Verbose: l.Verbose}
+}
 
 func (l Layout) unknownFormat() error {
 	return fmt.Errorf("there is no format %q: choose from %s, %s, %s, %s", l.Format, Table, Markdown, Comment, JSON)

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -34,7 +35,7 @@ func TestOnlyProofClearsAnyone(t *testing.T) {
 
 		report := documentOf(proved, guessed, drifted)
 		unsure := written(t, layout, report)
-		expect(t, unsure, "1 change looks like an edit and 1 like drift", "edited (not proved)")
+		expect(t, unsure, "real, not proved", "drift, not proved")
 		refuse(t, unsure, "Nothing here is noise", "not at fault", "Do not file")
 		if offers := strings.Count(unsure, "--unedited"); offers != 1 {
 			t.Errorf("%d offers in:\n%s", offers, unsure)
@@ -53,7 +54,7 @@ func TestASuspectWithNoOriginClearsNeitherSide(t *testing.T) {
 	c.Verdict, c.Proved, c.Origin, c.Stage = diagnose.Suspect, false, "", ""
 	for _, layout := range forPeople {
 		got := written(t, layout, documentOf(c))
-		expect(t, got, "The provider or the configuration is suspected of 1 needless change.")
+		expect(t, got, "your configuration or acme/lab")
 		refuse(t, got, "other than the provider")
 	}
 }
@@ -102,7 +103,7 @@ func TestBesideABaseEachChangeSaysWhatItCameWith(t *testing.T) {
 	report.Base = &document.Base{Ref: "main"}
 	for _, layout := range forPeople {
 		expect(t, written(t, layout, report), "5 changes: 2 from your edit, 2 from lab 1.0.0 → 2.0.0, 1 already in main.",
-			"causes 1 spurious change,", "respelled; already in main", "respelled; from lab 1.0.0 → 2.0.0",
+			"respelled; already in main", "respelled; from lab 1.0.0 → 2.0.0",
 			"knock-on; from your edit")
 	}
 }
@@ -132,7 +133,7 @@ func TestEachCausingAttributeHasItsSourceBesideIt(t *testing.T) {
 		expect(t, written(t, layout, documentOf(noise("lab_thing.a", at(3)), edit("lab_thing.b", evidence.Update, at(9)))),
 			"main.tf:3", "main.tf:9")
 		expect(t, written(t, layout, documentOf(noise("lab_thing.a", at(3)), noise("lab_thing.b", at(7)))),
-			"name (main.tf:3)", "name (main.tf:7)")
+			"main.tf:3", "main.tf:7")
 	}
 }
 
@@ -165,7 +166,7 @@ func TestACommentIsShortAndLeadsWithWhatItDestroys(t *testing.T) {
 		t.Errorf("%d lines, or no marker:\n%s", lines, open)
 	}
 	_, rows, _ := strings.Cut(open, "---|\n")
-	if !strings.HasPrefix(rows, "| **replace** |") || !strings.Contains(strings.Split(rows, "\n")[1], "zoo_thing.last") {
+	if !regexp.MustCompile(`^\| 1.*\n.*\*\*replace\*\*.*\n.*zoo_thing.last`).MatchString(rows) {
 		t.Errorf("what destroys is not first:\n%s", open)
 	}
 	if len(got) > 65536 || !strings.HasSuffix(got, "\n</details>\n") {
@@ -173,8 +174,9 @@ func TestACommentIsShortAndLeadsWithWhatItDestroys(t *testing.T) {
 	}
 
 	destroying := documentOf(many(40, func(i int) document.Change {
-		return edit(fmt.Sprintf("lab_thing.n%d", i),
-			evidence.Delete)
+		c := edit(fmt.Sprintf("lab_thing.n%d", i), evidence.Delete)
+		c.Title = fmt.Sprint("cause ", i)
+		return c
 	})...)
 	expect(t, written(t, asComment, destroying), "And 26 more, which would **destroy 26 objects**.")
 }

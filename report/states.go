@@ -94,7 +94,7 @@ func statesOf(run *evidence.Run, resource *evidence.Resource, policy *redact.Pol
 		}
 	}
 	if !detail.Config.Present() && !run.Has(evidence.Recording) {
-		states.Recipes = recipes(run, resource)
+		states.Recipes = commandsOf(run, policy).recipes(resource)
 	}
 	return states
 }

@@ -55,7 +55,7 @@ func TestTheDifferingPartIsMarked(t *testing.T) {
 		"deep in a long value":  {padding + "A" + padding, padding + "B" + padding, "xxBxx"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := written(t, asTable, documentOf(noise("lab_thing.a", causing("name", test.prior, test.planned))))
+			got := written(t, verbose, documentOf(noise("lab_thing.a", causing("name", test.prior, test.planned))))
 			if !strings.Contains(got, test.want) {
 				t.Errorf("no %q in:\n%s", test.want, got)
 			}
@@ -78,16 +78,15 @@ func TestABlockThatComesOrGoesIsNotCutOff(t *testing.T) {
 	}
 
 	goes := tableOf(list(ssh, web), list(configuredSSH), list(ssh))
-	expect(t, goes, "prior [{port = 443, self = false, …}, …]", "planned […]")
+	expect(t, goes, "[{port = 443, self = false, …}, …] → […]")
 	refuse(t, goes, "22")
-	expect(t, tableOf(list(ssh), list(web, ssh), list(web, ssh)), "prior […]", "config, planned [{port = 443, self = false, …}, …]")
-	// With nothing to leave out, the empty fields may be the whole point.
-	expect(t, tableOf(list(), list(ssh), list(ssh)), "prior []", `[{description = ""`)
+	expect(t, tableOf(list(ssh), list(web, ssh), list(web, ssh)), "[…] → [{port = 443, self = false, …}, …]")
+	expect(t, tableOf(list(), list(ssh), list(ssh)), "[] → [{port = 22, self = false, …}]")
 }
 
 func TestColourMarksInsteadOfCarets(t *testing.T) {
 	report := documentOf(noise("lab_thing.a", causing("name", "Alpha", "alpha")))
-	got := written(t, Layout{Colour: true}, report)
+	got := written(t, Layout{Colour: true, Verbose: true}, report)
 	expect(t, got, "\"\x1b[7mA\x1b[0mlpha\"")
 	refuse(t, got, "^")
 	refuse(t, written(t, asTable, report), "\x1b")
@@ -113,29 +112,23 @@ func TestThousandsOfInstancesAreOneEntry(t *testing.T) {
 		return knockOn(fmt.Sprintf("lab_thing.b[%d]", i), evidence.Replace, address.Instance(fmt.Sprintf("lab_thing.a[%d]", i)))
 	})
 	got := written(t, asTable, documentOf(append(changes, followers...)...))
-	expect(t, got, "update lab_thing.a[0] and 2999 more instances", "replace └─ lab_thing.b[0] and 2999 more instances destroys",
-		"in lab_thing.a[0] (the others have other values)")
+	expect(t, got, "update lab_thing.a[0], lab_thing.a[1], lab_thing.a[2] and 2997 more in the first:",
+		"replace └─ lab_thing.b[0], lab_thing.b[1], lab_thing.b[2] and 2997 more destroys")
 	if lines := strings.Count(got, "\n"); lines >= 40 {
 		t.Errorf("%d lines:\n%s", lines, got)
 	}
 }
 
-func TestARealChangeTakesOneLine(t *testing.T) {
+func TestEditsAreOneEntryWithoutAdvice(t *testing.T) {
 	long := strings.Repeat("long", 30)
 	got := written(t, asTable, documentOf(
 		edit("lab_thing.a", evidence.Update, causing("size", "s", "m")),
 		edit("lab_thing.b", evidence.Replace, causing("zone", long, long+"er")),
 		edit("lab_thing.c", evidence.Create),
 	))
-	want := `real: edited
-  update   lab_thing.a  size "s" → "m"
-  replace  lab_thing.b  destroys  zone
-  create   lab_thing.c
-
-`
-	if !strings.Contains(got, want) {
-		t.Errorf("got:\n%s", got)
-	}
+	expect(t, got, "1. Edited real acme/lab 1.0.0 → 2.0.0 replace lab_thing.b destroys zone",
+		`update lab_thing.a size "s" → "m" create lab_thing.c`)
+	refuse(t, got, "2. ", "Fix:", "Why:")
 }
 
 func TestALongCommandCanStillBePasted(t *testing.T) {

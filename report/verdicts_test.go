@@ -210,7 +210,7 @@ func TestUneditedLeavesNoGuessAtAnEdit(t *testing.T) {
 		after := unedited.Findings()[i]
 		if before.Verdict == report.Real && !before.Proved {
 			guesses++
-			if after.Verdict != report.Suspect || after.Proved || !strings.Contains(before.NextStep, "--unedited") {
+			if after.Verdict != report.Suspect || after.Proved || after.NextStep == "" {
 				t.Errorf("%s: got %+v, then %+v", before.Address, before, after)
 			}
 		}

@@ -22,6 +22,7 @@ type options struct {
 	baseline      string
 	binary        string
 	pluginDir     string
+	verbose       bool
 	help, version bool
 }
 
@@ -29,7 +30,7 @@ type options struct {
 var (
 	evidenceFlags = []string{"plan", "lock", "previous-lock", "protocol-dir"}
 	outputFlags   = []string{"format", "output", "show-values"}
-	reportFlags   = slices.Concat(outputFlags, []string{"unedited", "fail-on", "baseline", "update-baseline"})
+	reportFlags   = slices.Concat(outputFlags, []string{"verbose", "unedited", "fail-on", "baseline", "update-baseline"})
 )
 
 // The words that --format and --fail-on take.
@@ -59,6 +60,7 @@ func (o *options) declare() *pflag.FlagSet {
 	})
 	flags.StringVar(&o.output, "output", "", "write the report to `FILE`")
 	flags.BoolVar(&o.report.ShowValues, "show-values", false, "print strings too, except those known to be secret")
+	flags.BoolVar(&o.verbose, "verbose", false, "list every address and state, and the reasoning")
 	flags.BoolVar(&o.report.Unedited, "unedited", false, "assume that nothing was edited since the last apply")
 	flags.Func("fail-on", "exit 2 when a change has one of these `VERDICTS`: "+choices(verdicts), o.addFailOn)
 	flags.StringVar(&o.baseline, "baseline", "", "skip the known noise that `FILE` lists")

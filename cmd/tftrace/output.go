@@ -73,10 +73,12 @@ func absolute(path string) string {
 // write sends a document to standard output, or to --output once it is whole.
 func (call *invocation) write(layOut func(io.Writer, report.Layout) error) error {
 	if call.output == "" {
-		return layOut(os.Stdout, layoutFor(os.Stdout, call.format))
+		layout := layoutFor(os.Stdout, call.format)
+		layout.Verbose = call.verbose
+		return layOut(os.Stdout, layout)
 	}
 	var whole bytes.Buffer
-	if err := layOut(&whole, report.Layout{Format: call.format}); err != nil {
+	if err := layOut(&whole, report.Layout{Format: call.format, Verbose: call.verbose}); err != nil {
 		return err
 	}
 	if err := replaceFile(call.output, whole.Bytes()); err != nil {

@@ -145,10 +145,18 @@ func (c change) classifyChange(rules []Rule) Result {
 func (r Rule) label(j Result) Result {
 	j.Cause = cmp.Or(j.Cause, r.Cause)
 	isGuess := !j.Proved && j.Verdict != Unknown && j.Verdict != KnockOn
-	if isGuess && r.FalsePositive != "" {
-		j.Why += " But " + r.FalsePositive + " would look the same."
+	if isGuess {
+		j.Why += r.Caveat()
 	}
 	return j
+}
+
+// Caveat is the sentence that ends the Why of an unproved verdict, with the blank before it. It may be empty.
+func (r Rule) Caveat() string {
+	if r.FalsePositive == "" {
+		return ""
+	}
+	return " But " + r.FalsePositive + " would look the same."
 }
 
 // everyCharacterCounts reports whether the value is sensitive and differs in a way that makes it another secret, as

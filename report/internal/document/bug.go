@@ -68,16 +68,9 @@ func schemaPath(path value.Path) string {
 // Bugs returns a list for each provider at fault. Units that share a bug share its report.
 func (o *Outline) Bugs() [][]Bug {
 	var parts []*Change
-	for _, section := range o.Sections {
-		for _, finding := range section.Findings {
-			if finding.Origin != diagnose.ByProvider {
-				continue
-			}
-			for _, alike := range finding.Cases {
-				for _, c := range alike.Changes {
-					parts = append(parts, o.split(c)...)
-				}
-			}
+	for _, c := range o.causes.sources {
+		if c.Origin == diagnose.ByProvider && !c.Known {
+			parts = append(parts, o.split(c)...)
 		}
 	}
 	return groups(o.bugsIn(parts), func(b Bug) address.Provider { return b.Provider.Address })
@@ -153,6 +146,3 @@ func StoredEarlier(c *Change) bool {
 	}
 	return len(c.Attributes) > 0 && passedOn(c.Attributes[0])
 }
-
-// AskForBugReport is the sentence of advice that asks for a bug report. The bug report itself leaves it out.
-const AskForBugReport = " Report it upstream: `--format markdown` writes the issue."

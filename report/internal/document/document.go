@@ -16,8 +16,10 @@ import (
 // Report is the answer for one plan, or for one plan of each Terragrunt unit.
 type Report struct {
 	// Plans is never empty.
-	Plans     []Plan
-	Evidence  []evidence.Source
+	Plans    []Plan
+	Evidence []evidence.Source
+	// Files are those that were read because a log names them.
+	Files     []evidence.UsedFile
 	Providers []Provider
 	// Changes are ordered by unit, then address.
 	Changes []Change
@@ -89,6 +91,31 @@ type Advice struct {
 	Command, HCL string
 }
 
+// Step is advice that often serves several causes, so that a report gives it once, after them all.
+type Step struct {
+	Purpose Purpose
+	// Advice completes the sentence: "To confirm it, " and then its Text.
+	Advice
+}
+
+// Purpose opens the sentence of a Step.
+type Purpose string
+
+// The purposes. A change has at most one step for each.
+const (
+	ToPatch   Purpose = "To get a verified patch for"
+	ToConfirm Purpose = "To confirm"
+	ToReport  Purpose = "To report"
+)
+
+// Explanation is what a change is if nobody edited the configuration or touched the object.
+type Explanation struct {
+	Cause  diagnose.Cause
+	Origin diagnose.Origin
+	Title  string
+	Next   Advice
+}
+
 // Change is one object's planned change.
 type Change struct {
 	Address       address.Instance
@@ -120,7 +147,19 @@ type Change struct {
 	// Title is the cause in a few words, Why the evidence for the verdict, and Effect what applying will do.
 	// They name no address of this change, so equal findings have equal sentences. Backticks mark inline code.
 	Title, Why, Effect string
-	Next               Advice
+	// Caution is the part of Effect that the action does not tell, such as a trigger that fires.
+	Caution string
+	// Notes are facts that every layout shows beside the cause, however short it is.
+	Notes []string
+	// Next is the one fix. LastResort hides the change, and is set only where Next is a better way.
+	Next, LastResort Advice
+	Steps            []Step
+	// Otherwise is set for unknown, and for an unproved real or drift, where noise would look the same.
+	Otherwise *Explanation
+	// SharedKey is equal for changes that have one cause outside their own attributes, which is written At a place.
+	// AdviceKey is equal for changes whose advice differs only in paths and values. Neither is for printing.
+	SharedKey, AdviceKey string
+	At                   *Place
 	// ProviderFix is set for a change that is attributed to the provider, and SDK where the evidence shows it.
 	ProviderFix diagnose.ProviderFix
 	SDK         SDK
@@ -146,6 +185,13 @@ func (c Change) Destroys() bool {
 	return c.Action == evidence.Delete || (c.Action == evidence.Replace && !c.Forgets)
 }
 
+// Place is a line of the configuration.
+type Place struct {
+	config.Source
+	// History is what git knows of the line, such as "uncommitted". It proves nothing: people apply before they commit.
+	History string
+}
+
 // Candidate is a provider call that could not be matched to one address.
 type Candidate struct {
 	Call       string
@@ -164,8 +210,12 @@ type Attribute struct {
 	Fault *Fault
 	// Source is set for a causing attribute whose configuration is available.
 	Source *config.Source
+	// History is that of the Source, as in a Place.
+	History string
 	// Description says how the values differ without showing them: "differs in letter case".
-	Description                    string
+	Description string
+	// Equivalent is set where prior and planned look like one value in two formats.
+	Equivalent                     bool
 	Stored, Prior, Config, Planned redact.Value
 	// Within holds the differences inside a JSON string, with paths that start at the document.
 	Within []Attribute

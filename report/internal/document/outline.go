@@ -7,94 +7,108 @@ import (
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/diagnose"
-	"github.com/tftrace/tftrace/internal/evidence"
 )
 
 // This file decides what a report for people says and in which order. The table and the Markdown lay it out.
 //
 // Its sentences are not escaped, and mark inline code with backticks.
 
-// Outline is a report with its equal changes merged and its knock-on changes folded.
+// Outline is a report arranged by cause.
 type Outline struct {
 	*Report
-	Sections []Section
-	// Known are the changes that the baseline holds. They are in no section.
+	// Findings are the report's entries, with what destroys first.
+	Findings []Finding
+	// Known are the changes that the baseline holds. They are in no finding.
 	Known  []*Change
 	causes *causes
 }
 
-// Section holds the findings of one provider in one unit, the most harmless first.
-type Section struct {
-	Provider Provider
-	Findings []Finding
-}
-
-// Finding is one explanation, with all the changes that it fits.
+// Finding is one cause, with all the changes that have it.
 type Finding struct {
 	// Change is the first of them, and stands for the rest.
 	*Change
-	Cases []Case
+	// Number counts the findings of a report from 1. It is 0 for one that is not among them.
+	Number int
+	// Cases hold the changes that have the cause, and Followers their knock-on changes. What destroys comes first.
+	Cases, Followers []Case
+	// Providers are those that planned the Cases.
+	Providers []Provider
 }
 
-// Case is those changes of a finding that differ at the same paths, and to the same effect.
-type Case struct {
-	*Change
-	Changes []*Change
-	Entries []Entry
-}
-
-// Entry is one line of a list of changes: an object, or many instances of a resource.
-type Entry struct {
-	*Change
-	// More counts the instances besides Change.
-	More int
-	// Followers are the knock-on changes.
-	Followers []Entry
-}
-
-// mostInstances is how many instances of a resource are listed before they are merged into one entry.
-const mostInstances = 5
-
-// OutlineOf arranges a report. Each of its changes is known, or in exactly one entry.
+// OutlineOf arranges a report. Each of its changes is known, or in exactly one case.
 func OutlineOf(report *Report) *Outline {
 	o := &Outline{Report: report, causes: traceCauses(report.Changes)}
-	for i := range report.Changes {
-		if c := &report.Changes[i]; c.Known {
-			o.Known = append(o.Known, c)
-		}
+	o.Known = slices.DeleteFunc(pointers(report.Changes), func(c *Change) bool { return !c.Known })
+	o.Findings = o.findings(slices.DeleteFunc(slices.Clone(o.causes.sources), func(c *Change) bool { return c.Known }))
+	for i := range o.Findings {
+		o.Findings[i].Number = i + 1
 	}
-	open := slices.DeleteFunc(slices.Clone(o.causes.sources), func(c *Change) bool { return c.Known })
-	for _, changes := range groups(open, sectionKeyOf) {
-		o.Sections = append(o.Sections, Section{Provider: o.providerOf(changes[0]), Findings: o.findings(changes)})
-	}
-	slices.SortStableFunc(o.Sections, func(a, b Section) int {
-		return cmp.Or(cmp.Compare(a.Provider.Unit, b.Provider.Unit), compareFindings(a.Findings[0], b.Findings[0]))
-	})
 	return o
 }
 
 func (o *Outline) findings(changes []*Change) []Finding {
 	var findings []Finding
 	for _, equal := range groups(changes, o.findingKeyOf) {
-		finding := Finding{Change: equal[0]}
-		for _, alike := range groups(equal, caseKeyOf) {
-			finding.Cases = append(finding.Cases, Case{Change: alike[0], Changes: alike, Entries: o.entries(alike)})
-		}
-		findings = append(findings, finding)
+		cases := casesOf(equal)
+		findings = append(findings, Finding{
+			Change: cases[0].Change, Cases: cases, Followers: casesOf(o.causes.below(nil, equal)),
+			Providers: o.providersOf(equal),
+		})
 	}
 	slices.SortStableFunc(findings, compareFindings)
 	return findings
 }
 
-// compareFindings puts what is new before what the base plans too, and what needs reading before what needs none.
-func compareFindings(a, b Finding) int {
-	rank := func(f Finding) int {
-		if f.Brief() {
-			return len(diagnose.Verdicts)
-		}
-		return harm(f.Verdict)
+// findingKey has no unit, version, path or value, since one cause may span several of each.
+type findingKey struct {
+	verdict                diagnose.Verdict
+	since, shared          string
+	provider               address.Provider
+	title, reasons, advice string
+}
+
+func (o *Outline) findingKeyOf(c *Change) findingKey {
+	key := findingKey{verdict: c.Verdict, since: o.SinceLabel(c), shared: c.SharedKey}
+	if key.shared != "" {
+		return key
 	}
-	return cmp.Or(trueFirst(a.Since != diagnose.SinceBase, b.Since != diagnose.SinceBase), cmp.Compare(rank(a), rank(b)))
+	key.title, key.advice = VerdictLabel(c)+c.Title, c.AdviceKey
+	if c.Origin == diagnose.ByProvider {
+		key.provider = c.Provider
+	}
+	key.reasons = c.Caution + strings.Join(c.Notes, " ")
+	if !c.Brief() {
+		key.reasons += c.Why + OriginSentence(c) + dependencySentence(c) + targetSentence(c)
+	}
+	return key
+}
+
+// compareFindings puts first what destroys, then what is new before what the base plans too, and then what needs reading
+// before what needs none.
+func compareFindings(a, b Finding) int {
+	return cmp.Or(
+		trueFirst(a.Destructive(), b.Destructive()),
+		trueFirst(a.Since != diagnose.SinceBase, b.Since != diagnose.SinceBase),
+		trueFirst(!a.Brief(), !b.Brief()),
+		cmp.Compare(harm(a.Verdict), harm(b.Verdict)),
+	)
+}
+
+// Destructive reports whether applying any of the finding's changes, knock-on changes included, destroys an object.
+func (f Finding) Destructive() bool {
+	return f.Destroys() || (len(f.Followers) > 0 && f.Followers[0].Destroys())
+}
+
+// Digest returns the findings that a reviewer must see. One that is known, or that the base plans too, is among them
+// only if it destroys.
+func (o *Outline) Digest() []Finding {
+	known := o.findings(slices.DeleteFunc(slices.Clone(o.causes.sources), func(c *Change) bool { return !c.Known }))
+	listed := slices.DeleteFunc(slices.Concat(o.Findings, known), func(f Finding) bool {
+		isNew := func(c Case) bool { return !c.Known && c.Since != diagnose.SinceBase }
+		return !f.Destructive() && !isNew(f.Cases[0]) && !slices.ContainsFunc(f.Followers, isNew)
+	})
+	slices.SortStableFunc(listed, func(a, b Finding) int { return trueFirst(a.Destructive(), b.Destructive()) })
+	return listed
 }
 
 func trueFirst(a, b bool) int {
@@ -110,22 +124,15 @@ func trueFirst(a, b bool) int {
 
 func harm(v diagnose.Verdict) int { return slices.Index(diagnose.Verdicts, v) }
 
-func (o *Outline) entries(changes []*Change) []Entry {
-	var entries []Entry
-	for _, instances := range groups(changes, entryKeyOf) {
-		perEntry := 1
-		if len(instances) > mostInstances {
-			perEntry = len(instances)
-		}
-		for merged := range slices.Chunk(instances, perEntry) {
-			var followers []*Change
-			for _, change := range merged {
-				followers = append(followers, o.causes.followers[change]...)
-			}
-			entries = append(entries, Entry{Change: merged[0], More: len(merged) - 1, Followers: o.entries(followers)})
-		}
+func (o *Outline) providersOf(changes []*Change) []Provider {
+	planner := func(c *Change) Provider {
+		return Provider{Address: c.Provider, Unit: c.Unit, Version: c.ProviderVersion}
 	}
-	return entries
+	var providers []Provider
+	for _, its := range groups(changes, planner) {
+		providers = append(providers, o.providerOf(its[0]))
+	}
+	return providers
 }
 
 // providerOf returns a change's provider, at the version that planned it.
@@ -154,52 +161,6 @@ func (o *Outline) PlanOf(unit string) Plan {
 	return o.Plans[0]
 }
 
-type sectionKey struct {
-	unit, version string
-	provider      address.Provider
-}
-
-func sectionKeyOf(c *Change) sectionKey {
-	return sectionKey{c.Unit, c.ProviderVersion, c.Provider}
-}
-
-type findingKey struct {
-	heading, since, why, origin, dependencies string
-	next                                      Advice
-}
-
-func (o *Outline) findingKeyOf(c *Change) findingKey {
-	key := findingKey{heading: string(c.Verdict) + Heading(c), since: o.SinceLabel(c)}
-	if !brief(c) {
-		key.why = c.Why
-		key.origin = OriginSentence(c)
-		key.dependencies = DependencySentence(c) + TargetSentence(c)
-		key.next = c.Next
-	}
-	return key
-}
-
-// caseKey leaves the values out, since instances with one cause seldom share them.
-type caseKey struct{ effect, paths string }
-
-func caseKeyOf(c *Change) caseKey {
-	if !showsValues(c) {
-		return caseKey{effect: effect(c)}
-	}
-	return caseKey{effect(c), strings.Join(CausingPaths(c), " ")}
-}
-
-type entryKey struct {
-	resource    address.Config
-	action      evidence.Action
-	since       diagnose.Since
-	unit, paths string
-}
-
-func entryKeyOf(c *Change) entryKey {
-	return entryKey{c.Address.Config(), c.Action, c.Since, c.Unit, strings.Join(CausingPaths(c), " ")}
-}
-
 // groups gathers the items with equal keys, in the order of each key's first item.
 func groups[Item any, Key comparable](items []Item, keyOf func(Item) Key) [][]Item {
 	var grouped [][]Item
@@ -222,3 +183,6 @@ func pointers(changes []Change) []*Change {
 	}
 	return all
 }
+
+// ByProviders gathers the findings whose changes the same providers planned.
+func ByProviders(findings []Finding) [][]Finding { return groups(findings, Finding.ProviderLabels) }

@@ -42,13 +42,12 @@ func PinAdvice(b *Bisection) Advice {
 	}
 }
 
-// TrialChanges describes what a version changes, one resource a line.
+// TrialChanges describes what a version changes, with a line for each action and set of paths.
 func TrialChanges(trial Trial) []string {
 	var lines []string
-	for _, instances := range groups(pointers(trial.Changes), entryKeyOf) {
-		entry := Entry{Change: instances[0], More: len(instances) - 1}
-		subject := text.Join(" ", string(entry.Action), ObjectName(entry.Change), entry.Others())
-		lines = append(lines, text.Join(": ", subject, entry.Paths()))
+	for _, changes := range groups(pointers(trial.Changes), caseKeyOf) {
+		c := Case{Change: changes[0], Changes: changes}
+		lines = append(lines, text.Join(": ", string(c.Action)+" "+c.Subject(false), c.Paths()))
 	}
 	return lines
 }

@@ -68,3 +68,11 @@ func (f *causes) place(c *Change) *Change {
 	f.sourceOf[c] = source
 	return source
 }
+
+// below appends the knock-on changes of some changes, direct or not.
+func (f *causes) below(found, changes []*Change) []*Change {
+	for _, c := range changes {
+		found = f.below(append(found, f.followers[c]...), f.followers[c])
+	}
+	return found
+}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/text"
+	"github.com/tftrace/tftrace/internal/value"
 )
 
 // Difference is one place worth showing: an attribute, or a path inside its JSON.
@@ -19,7 +20,7 @@ type Side struct {
 	redact.Value
 }
 
-// sources returns the attributes that cause a change, or all when the evidence singles none out.
+// causingAttributes returns the attributes that cause a change, or all when the evidence singles none out.
 func causingAttributes(attributes []Attribute) []Attribute {
 	end := slices.IndexFunc(attributes, func(a Attribute) bool { return !a.Causing })
 	if end <= 0 {
@@ -28,8 +29,18 @@ func causingAttributes(attributes []Attribute) []Attribute {
 	return attributes[:end]
 }
 
-// CausingPaths names the attributes that cause a change.
-func CausingPaths(c *Change) []string {
+// shownAttributes adds to the causing attributes any other that forces the replacement.
+func shownAttributes(attributes []Attribute) []Attribute {
+	shown := slices.Clip(causingAttributes(attributes))
+	for _, attribute := range attributes[len(shown):] {
+		if attribute.Forces {
+			shown = append(shown, attribute)
+		}
+	}
+	return shown
+}
+
+func causingPaths(c *Change) []string {
 	var paths []string
 	for _, attribute := range causingAttributes(c.Attributes) {
 		paths = append(paths, attribute.Path.String())
@@ -40,15 +51,26 @@ func CausingPaths(c *Change) []string {
 // Differences returns the causing attributes. A JSON string gives way to the differences inside it.
 func Differences(attributes []Attribute) []Difference {
 	differences := make([]Difference, 0, len(attributes))
-	for _, attribute := range causingAttributes(attributes) {
+	for _, attribute := range shownAttributes(attributes) {
 		if len(attribute.Within) == 0 {
 			differences = append(differences, Difference{attribute, attribute.Path.String()})
 		}
 		for _, inner := range attribute.Within {
 			inner.Forces = attribute.Forces
-			inner.Source = attribute.Source
+			inner.Source, inner.History = attribute.Source, attribute.History
 			inner.Description = text.Join("; ", inner.Description, attribute.Description)
 			differences = append(differences, Difference{inner, text.Join(" › ", attribute.Path.String(), inner.Path.String())})
+		}
+	}
+	return differences
+}
+
+// Differences returns those of a change. Where its cause is written elsewhere, that place stands for their sources.
+func (c *Change) Differences() []Difference {
+	differences := Differences(c.Attributes)
+	if c.At != nil {
+		for i := range differences {
+			differences[i].Source = nil
 		}
 	}
 	return differences
@@ -59,7 +81,61 @@ func (a Attribute) Location() string {
 	if a.Source == nil {
 		return ""
 	}
-	return a.Source.String()
+	return Place{*a.Source, a.History}.String()
+}
+
+// String returns the file and line, and what git knows of them.
+func (p Place) String() string { return text.Join(", ", p.Source.String(), p.History) }
+
+// Decides reports whether even the shortest report must show the difference.
+func (d Difference) Decides() bool {
+	return d.Forces || d.overridden() || d.Prior.Kind == value.Number || d.Planned.Kind == value.Number
+}
+
+// overridden reports whether the provider plans another value than the configuration sets. A block differs from its
+// configuration by every default, so it counts only where the plan keeps it as it was.
+func (d Difference) overridden() bool {
+	isSet := d.Config.Present() && !d.Config.Unset() && !d.Config.Contains(value.Unknown)
+	comparable := d.Config.Scalar() || d.Alike()
+	return isSet && comparable && d.Planned.Present() && Literal(d.Config) != Literal(d.Planned)
+}
+
+// widestWithNumbers bounds a value that holds a number, whatever the width of the screen.
+const widestWithNumbers = 240
+
+// Transition gives the values that matter, with each that holds no number cut to a width around what differs.
+func (d Difference) Transition(width int) string {
+	if !d.Planned.Present() && d.Prior.Present() {
+		// Without the provider's answer, the configuration says what is asked for.
+		d.Planned = d.Config
+	}
+	d = d.abridged(width)
+	side := func(v, other redact.Value) string {
+		if v.Contains(value.Number) {
+			return text.Clip(Literal(v), widestWithNumbers)
+		}
+		return Contrast(v, other, width).String()
+	}
+	var transition string
+	switch prior, planned := side(d.Prior, d.Planned), side(d.Planned, d.Prior); {
+	case !d.Prior.Present() && !d.Planned.Present():
+		return ""
+	case !d.Prior.Present():
+		transition = "becomes " + planned
+	case !d.Planned.Present():
+		transition = "was " + prior
+	case !d.Alike():
+		transition = prior + " → " + planned
+	case d.Prior.Contains(value.Masked) || d.Prior.Partial || len(d.Prior.Items) > 0:
+		// Values that read alike may differ in what is redacted or left out.
+		transition = prior
+	default:
+		transition = "stays " + prior
+	}
+	if d.overridden() {
+		transition += ", configured as " + side(d.Config, d.Planned)
+	}
+	return transition
 }
 
 // Note says what the values alone do not.

@@ -3,20 +3,23 @@ package document
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
-	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/diagnose"
-	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/text"
 )
+
+// This file has the words of a finding.
 
 var origins = map[diagnose.Origin]string{
 	diagnose.ByProvider:   "the provider",
 	diagnose.ByCore:       "core, not the provider",
 	diagnose.ByConfig:     "the configuration",
 	diagnose.ByRemote:     "the remote object",
-	diagnose.ByDependency: "a change upstream",
+	diagnose.ByDependency: "a change of a dependency",
 }
 
 // callNames are the names of the stages in the plugin protocol.
@@ -27,20 +30,75 @@ var callNames = map[diagnose.Stage]string{
 	diagnose.AtApply:   "ApplyResourceChange",
 }
 
-// eitherSide is who is suspected where the evidence cannot tell the provider's doing from the configuration's.
-const eitherSide = "provider or the configuration"
-
-// Heading follows a change's verdict: its cause in a few words, with a caveat if it may be noise after all.
-func Heading(c *Change) string {
+// VerdictLabel gives a change's verdict, with a caveat if it may be noise after all.
+func VerdictLabel(c *Change) string {
+	label := string(c.Verdict)
 	if isGuess(c) {
-		return text.Join(" ", c.Title, "(not proved)")
+		label += ", not proved"
 	}
-	return c.Title
+	if c.Recurring {
+		label += ", came back after an apply"
+	}
+	return label
 }
 
 // isGuess reports whether a change is called meaningful without proof.
 func isGuess(c *Change) bool {
 	return !c.Proved && (c.Verdict == diagnose.Real || c.Verdict == diagnose.Drift)
+}
+
+// selfEvident are the causes that someone asked for, so that there is nothing to fix.
+var selfEvident = []diagnose.Cause{
+	diagnose.ConfigEdit, diagnose.BuiltInInput, diagnose.Added, diagnose.Removed, diagnose.Requested,
+	diagnose.Destroying, diagnose.CheckBlock,
+}
+
+// Brief reports whether a change needs neither reasons nor a fix.
+func (c *Change) Brief() bool {
+	return c.Verdict == diagnose.Real && !c.Recurring && len(c.TargetPath) == 0 && slices.Contains(selfEvident, c.Cause)
+}
+
+// Heading names a finding's cause, and beside a base revision what it came with.
+func (o *Outline) Heading(f Finding) string {
+	return text.Join("; ", capitalised(f.Title), o.SinceLabel(f.Change))
+}
+
+func capitalised(words string) string {
+	// A name from the configuration or the command line keeps its case.
+	first, _, _ := strings.Cut(words, " ")
+	if first == "" || strings.ContainsAny(first, "_.(") {
+		return words
+	}
+	initial, size := utf8.DecodeRuneInString(words)
+	return string(unicode.ToUpper(initial)) + words[size:]
+}
+
+// ProviderLabels names the providers that planned a finding's changes, each version once.
+func (f Finding) ProviderLabels() string {
+	var labels []string
+	for _, same := range groups(f.Providers, ProviderLabel) {
+		label := ProviderLabel(same[0])
+		isOtherVersion := func(p Provider) bool { return p.Address == same[0].Address && p.Version != same[0].Version }
+		if len(same) == 1 && slices.ContainsFunc(f.Providers, isOtherVersion) {
+			label = InUnit(label, same[0].Unit)
+		}
+		labels = append(labels, label)
+	}
+	return strings.Join(aFew(labels), ", ")
+}
+
+// Culprit names whose doing a finding is. A provider that is not at fault is only named in passing.
+func (o *Outline) Culprit(f Finding) string {
+	switch {
+	case f.Origin == diagnose.ByCore:
+		return ToolLabel(o.PlanOf(f.Unit)) + " itself, not " + f.ProviderLabels()
+	case f.Origin == diagnose.ByConfig && !f.Brief():
+		return "your configuration, not " + f.ProviderLabels()
+	case f.Origin == "" && f.Verdict == diagnose.Suspect:
+		return "your configuration or " + f.ProviderLabels()
+	default:
+		return f.ProviderLabels()
+	}
 }
 
 // OriginSentence says whose doing a change is, since when, and whether it comes back. It is empty when none of that is
@@ -55,185 +113,184 @@ func OriginSentence(c *Change) string {
 	}
 	who := origins[c.Origin]
 	if c.Origin == "" && c.Verdict == diagnose.Suspect {
-		who = "the " + eitherSide
+		who = "the provider or the configuration"
 	}
 	return text.Join("; ", text.Join(", in ", who, callNames[c.Stage]), since, recurs)
 }
 
-// TargetSentence says how -target drew a change in, or is empty.
-func TargetSentence(c *Change) string {
-	steps := make([]string, len(c.TargetPath))
-	for i, step := range c.TargetPath {
-		steps[i] = "`" + string(step) + "`"
+// targetSentence says how -target drew a change in, or is empty.
+func targetSentence(c *Change) string { return text.Join(" needs ", asCode(c.TargetPath)...) }
+
+// dependencySentence names the changes that a change follows from, or is empty.
+func dependencySentence(c *Change) string { return text.Series(aFew(asCode(c.CausedBy))) }
+
+func asCode[Name ~string](names []Name) []string {
+	marked := make([]string, len(names))
+	for i, name := range names {
+		marked[i] = "`" + string(name) + "`"
 	}
-	return text.Join(" needs ", steps...)
+	return marked
 }
 
-// ObjectName tells an object from the others of its unit.
-func ObjectName(c *Change) string {
-	if c.Deposed != "" {
-		return fmt.Sprintf("%s (deposed %s)", c.Address, c.Deposed)
+// Paragraph is a labelled part of a finding.
+type Paragraph struct {
+	Label string
+	Advice
+}
+
+// Writer gives out the paragraphs of findings, and refers back to one that it has given before.
+type Writer struct {
+	// Verbose asks for all the reasoning, and every way to end a change.
+	Verbose bool
+	// given holds the number of the finding under which each paragraph stands.
+	given map[Paragraph]int
+}
+
+// Reasons returns what a finding's verdict rests on, and what applying it does.
+func (w *Writer) Reasons(f Finding) []Paragraph {
+	why, origin, effect := f.Why, OriginSentence(f.Change), f.Effect
+	switch {
+	case w.Verbose && !f.Brief():
+		if slices.ContainsFunc(f.Cases, func(c Case) bool { return c.Effect != effect }) {
+			effect = "For `" + ObjectName(f.Change) + "`: " + effect
+		}
+	case f.Brief() || valuesShowCause(f.Change):
+		why, origin, effect = "", "", f.Caution
+	default:
+		why, origin, effect = strings.Replace(why, diagnose.Rules[f.Cause].Caveat(), "", 1), "", f.Caution
 	}
-	return string(c.Address)
+	return w.once(f,
+		Paragraph{"Why", Advice{Text: why}},
+		Paragraph{"Note", Advice{Text: strings.Join(f.Notes, " ")}},
+		Paragraph{"Origin", Advice{Text: origin}},
+		Paragraph{"Follows", Advice{Text: dependencySentence(f.Change)}},
+		Paragraph{"Drawn in by `-target`", Advice{Text: targetSentence(f.Change)}},
+		Paragraph{"Effect", Advice{Text: effect}},
+	)
 }
 
-// Others counts the instances that an entry stands for besides its own, or is empty.
-func (e Entry) Others() string {
-	if e.More == 0 {
-		return ""
+// plainCauses have titles that say all that their reasons would.
+var plainCauses = []diagnose.Cause{diagnose.EmptyBlock, diagnose.NotReadBack, diagnose.ChangedOutside}
+
+// valuesShowCause reports whether the title and the two values are all the evidence that there is.
+func valuesShowCause(c *Change) bool {
+	isPlainGuess := !c.Proved && c.SharedKey == "" && c.CameWith == nil && !c.Recurring && len(c.Attributes) > 0
+	return isPlainGuess && (slices.Contains(plainCauses, c.Cause) || (c.Verdict.Noise() && c.Attributes[0].Equivalent))
+}
+
+// Fixes returns the one thing that ends a finding, and what it is if its verdict is wrong.
+func (w *Writer) Fixes(f Finding) []Paragraph {
+	var fix, lastResort, otherwise Advice
+	if !f.Brief() {
+		fix = f.forAll(func(c *Change) Advice { return c.Next })
 	}
-	return "and " + text.Count(e.More, "more instance")
-}
-
-// Brief reports whether the finding needs no explanation: someone asked for it, and there is nothing to fix.
-func (f Finding) Brief() bool { return brief(f.Change) }
-
-func brief(c *Change) bool {
-	return c.Verdict == diagnose.Real && !c.Recurring && c.Next.HCL == "" && c.Next.Command == "" && len(c.TargetPath) == 0
-}
-
-// ShowsValues reports whether the case gets its values spelled out. Otherwise each entry names its own paths.
-func (c Case) ShowsValues() bool { return showsValues(c.Change) }
-
-func showsValues(c *Change) bool {
-	return !brief(c) && slices.ContainsFunc(causingAttributes(c.Attributes), func(attribute Attribute) bool {
-		return slices.ContainsFunc(Differences([]Attribute{attribute}), Difference.HasValues)
-	})
-}
-
-// effect is empty where it would only repeat the action.
-func effect(c *Change) string {
-	plainEdit := c.Verdict == diagnose.Real && !c.Recurring
-	if plainEdit || c.Verdict == diagnose.Unknown {
-		return ""
+	if w.Verbose {
+		lastResort = f.forAll(func(c *Change) Advice { return c.LastResort })
 	}
-	return c.Effect
+	if f.Otherwise != nil {
+		otherwise = f.forAll(otherwiseAdvice)
+	}
+	return w.once(f,
+		Paragraph{"Fix", fix}, Paragraph{"Last resort", lastResort}, Paragraph{assumption(f.Change), otherwise})
 }
 
-// Effects returns what applying does: for each case where they differ, else once for all.
-func (f Finding) Effects() (each []string, shared string) {
-	each = make([]string, len(f.Cases))
-	if !slices.ContainsFunc(f.Cases, func(c Case) bool { return effect(c.Change) != effect(f.Change) }) {
-		return each, effect(f.Change)
+func assumption(c *Change) string {
+	if c.Verdict == diagnose.Drift {
+		return "If nobody changed it"
 	}
-	for i, c := range f.Cases {
-		each[i] = effect(c.Change)
-	}
-	return each, ""
+	return "If you did not edit it"
 }
 
-// NextStep is empty for a finding that only waits for the evidence that the report's recipes get.
-func (o *Outline) NextStep(f Finding) Advice {
-	isRecipe := func(recipe Advice) bool { return recipe.Command == f.Next.Command }
-	waitsForRecipe := f.Verdict == diagnose.Unknown && slices.ContainsFunc(o.Recipes, isRecipe)
-	if f.Brief() || waitsForRecipe {
+func otherwiseAdvice(c *Change) Advice {
+	if c.Otherwise == nil {
 		return Advice{}
 	}
-	return f.Next
+	advice := c.Otherwise.Next
+	advice.Text = text.Join(". ", c.Otherwise.Title, advice.Text)
+	return advice
 }
 
-// Uniform reports whether all of the case's changes show the same values.
-func (c Case) Uniform() bool {
-	if len(c.Changes) == 1 {
-		return true
+// forAll returns the advice of a finding's first change, which names that change's path and value.
+func (f Finding) forAll(adviceOf func(*Change) Advice) Advice {
+	advice := adviceOf(f.Change)
+	differs := func(c Case) bool { return adviceOf(c.Change) != advice }
+	if advice.Text != "" && f.SharedKey == "" && slices.ContainsFunc(f.Cases, differs) {
+		advice.Text += " Likewise for the others."
 	}
-	first := Differences(c.Attributes)
-	return !slices.ContainsFunc(c.Changes[1:], func(other *Change) bool {
-		return !slices.EqualFunc(first, Differences(other.Attributes), func(a, b Difference) bool {
-			return Literal(a.Prior) == Literal(b.Prior) && Literal(a.Planned) == Literal(b.Planned)
-		})
-	})
+	return advice
 }
 
-// Calls returns the provider calls that belong to the case's changes, but to no one of them for certain.
-func (c Case) Calls() []Candidate {
-	var calls []Candidate
-	seen := map[string]bool{}
-	for _, change := range c.Changes {
-		for _, candidate := range change.Candidates {
-			if !seen[candidate.Call] && len(candidate.Attributes) > 0 {
-				seen[candidate.Call] = true
-				calls = append(calls, candidate)
+// leastRepeated is the length from which a reference to a paragraph is easier to read than the paragraph again.
+const leastRepeated = 40
+
+func (w *Writer) once(f Finding, paragraphs ...Paragraph) []Paragraph {
+	if w.given == nil {
+		w.given = map[Paragraph]int{}
+	}
+	paragraphs = slices.DeleteFunc(paragraphs, func(p Paragraph) bool { return p.Advice == Advice{} })
+	for i, paragraph := range paragraphs {
+		switch earlier, isGiven := w.given[paragraph]; {
+		case !isGiven || len(paragraph.Text) < leastRepeated:
+			w.given[paragraph] = f.Number
+		case earlier == 0:
+			paragraphs[i].Advice = Advice{Text: "as above."}
+		default:
+			paragraphs[i].Advice = Advice{Text: "as for " + strconv.Itoa(earlier) + "."}
+		}
+	}
+	return paragraphs
+}
+
+// For completes a step's sentence, with the words for what it serves.
+func (s Step) For(subject string) Advice {
+	s.Text = string(s.Purpose) + " " + subject + ", " + s.Text
+	return s.Advice
+}
+
+var purposes = []Purpose{ToPatch, ToConfirm, ToReport}
+
+// Steps returns each step of the findings once, with the numbers of those that it serves.
+// It leaves out one that the report's recipes give and, unless all are wanted, a bug report that is yet to be confirmed.
+func (o *Outline) Steps(findings []Finding, all bool) []Advice {
+	type use struct {
+		Step
+		number int
+	}
+	var uses []use
+	for _, f := range findings {
+		for _, step := range f.Steps {
+			isRecipe := slices.ContainsFunc(o.Recipes, func(recipe Advice) bool { return recipe.Command == step.Command })
+			isEarly := step.Purpose == ToReport && !f.Proved && !f.Recurring && f.CameWith == nil
+			if !isRecipe && (all || !isEarly) {
+				uses = append(uses, use{step, f.Number})
 			}
 		}
 	}
-	return calls
-}
-
-// UnmatchedSentence introduces a case's Calls.
-func UnmatchedSentence(calls int) string {
-	return text.Count(calls, "provider call") + " that the evidence cannot tie to one address:"
-}
-
-// DependencySentence names the changes that a change follows from, or is empty.
-func DependencySentence(c *Change) string {
-	names := make([]string, len(c.CausedBy))
-	for i, cause := range c.CausedBy {
-		names[i] = "`" + string(cause) + "`"
-	}
-	return text.Series(atMost(names, mostInstances))
-}
-
-// atMost counts the names past a bound in place of listing them.
-func atMost(names []string, bound int) []string {
-	if len(names) <= bound {
-		return names
-	}
-	return append(names[:bound:bound], fmt.Sprintf("%d more", len(names)-bound))
-}
-
-// SharesSources reports whether all of the case's changes have their values written in the same places.
-func (c Case) SharesSources() bool {
-	sameSource := func(a, b Attribute) bool { return a.Location() == b.Location() }
-	return !slices.ContainsFunc(c.Changes[1:], func(other *Change) bool {
-		return !slices.EqualFunc(causingAttributes(c.Attributes), causingAttributes(other.Attributes), sameSource)
+	slices.SortStableFunc(uses, func(a, b use) int {
+		return slices.Index(purposes, a.Purpose) - slices.Index(purposes, b.Purpose)
 	})
-}
-
-// Differences returns the values that stand for the case. They have a source only if it holds for every change.
-func (c Case) Differences() []Difference {
-	differences := Differences(c.Attributes)
-	if !c.SharesSources() {
-		for i := range differences {
-			differences[i].Source = nil
+	var steps []Advice
+	for _, same := range groups(uses, func(u use) Step { return u.Step }) {
+		numbers := make([]string, len(same))
+		for i, u := range same {
+			numbers[i] = strconv.Itoa(u.number)
 		}
+		if len(o.Findings) == 1 {
+			numbers = []string{"it"}
+		}
+		steps = append(steps, same[0].For(text.Series(atMost(numbers, mostGone))))
 	}
-	return differences
+	return steps
 }
 
-// Edit spells out an entry that changes one shown scalar of one object, and is otherwise empty.
-func (e Entry) Edit() string {
-	changed := causingAttributes(e.Attributes)
-	if len(changed) != 1 || e.More > 0 || transition(changed[0]) == "" {
-		return ""
+// AllAdvice returns all that a change's reader may do, for a report of that change alone.
+func (c *Change) AllAdvice() []Advice {
+	all := []Advice{c.Next, c.LastResort}
+	if c.LastResort.Text != "" {
+		all[1].Text = "As a last resort, " + c.LastResort.Text
 	}
-	return withSource(changed[0].Path.String()+" "+transition(changed[0]), changed[0].Source)
-}
-
-// transition gives an attribute's two values, if both are scalars that may be shown.
-func transition(a Attribute) string {
-	isShort := func(v redact.Value) bool { return v.Scalar() || v.Unset() }
-	if !isShort(a.Prior) || !isShort(a.Planned) {
-		return ""
+	for _, step := range c.Steps {
+		all = append(all, step.For("it"))
 	}
-	return Literal(a.Prior) + " → " + Literal(a.Planned)
-}
-
-func withSource(name string, source *config.Source) string {
-	if source == nil {
-		return name
-	}
-	return name + " (" + source.String() + ")"
-}
-
-// mostPaths is how many paths an entry names.
-const mostPaths = 6
-
-// Paths lists the attributes that cause the entry's change, each with its source.
-func (e Entry) Paths() string {
-	var paths []string
-	for _, attribute := range causingAttributes(e.Attributes) {
-		paths = append(paths, withSource(attribute.Path.String(), attribute.Source))
-	}
-	return strings.Join(atMost(paths, mostPaths), ", ")
+	return all
 }

@@ -76,15 +76,11 @@ func (o *Outline) verdicts() map[diagnose.Verdict]int {
 	return counts
 }
 
-// Answers follow the tally: who made the noise, and what is left open.
+// Answers follow the tally: what else applying does, and what is left open.
 func (o *Outline) Answers() []string {
 	answers := o.otherDrift()
 	if o.Base != nil && len(o.Changes) > 0 {
 		answers = append(answers, "Verdicts: "+o.verdictShares()+".")
-	}
-	answers = append(answers, o.charges()...)
-	if unclassified := o.verdicts()[diagnose.Unknown]; unclassified > 0 {
-		answers = append(answers, "The evidence is too thin to judge "+text.Count(unclassified, "change")+".")
 	}
 	if o.rulesOutNoise() {
 		answers = append(answers, "Nothing here is noise.")
@@ -107,31 +103,7 @@ func (o *Outline) otherDrift() []string {
 	if len(names) == 0 {
 		return nil
 	}
-	return []string{"Applying also overwrites drift in " + text.Series(atMost(names, mostInstances)) + "."}
-}
-
-// charges name who made the noise, providers first. Noise that is known, or that the base plans too, is no news,
-// and a version that came after it must not get the blame.
-func (o *Outline) charges() []string {
-	var noise []*Change
-	for i := range o.Changes {
-		c := &o.Changes[i]
-		isNews := !c.Known && c.Since != diagnose.SinceBase
-		if isNews && o.causes.sourceOf[c].Verdict.Noise() {
-			noise = append(noise, c)
-		}
-	}
-	culpritOf := func(c *Change) string { return o.culprit(o.causes.sourceOf[c]) }
-	var ofProviders, ofOthers []string
-	for _, changes := range groups(noise, culpritOf) {
-		sentence := culpritOf(changes[0]) + " " + charge(changes) + "."
-		if o.causes.sourceOf[changes[0]].Origin == diagnose.ByProvider {
-			ofProviders = append(ofProviders, sentence)
-		} else {
-			ofOthers = append(ofOthers, sentence)
-		}
-	}
-	return append(ofProviders, ofOthers...)
+	return []string{"Applying also overwrites drift in " + text.Series(aFew(names)) + "."}
 }
 
 // AllProved reports whether every verdict rests on proof. Only then may a report clear anyone.
@@ -140,83 +112,27 @@ func (o *Outline) AllProved() bool {
 }
 
 func (o *Outline) rulesOutNoise() bool {
-	// A knock-on change that is a causing attribute follows from one that is not in the report, which may be noise.
-	mayBeNoise := func(attribute *Change) bool {
-		return attribute.Verdict != diagnose.Real && attribute.Verdict != diagnose.Drift
+	// A knock-on change at the top of a tree follows from one that is not in the report, which may be noise.
+	// A shared cause, such as timestamp(), is real and comes back in every plan all the same.
+	mayBeNoise := func(c *Change) bool {
+		return (c.Verdict != diagnose.Real && c.Verdict != diagnose.Drift) || c.SharedKey != ""
 	}
 	whole := len(o.Changes) > 0 && !o.Incomplete
 	return whole && o.AllProved() && !slices.ContainsFunc(o.causes.sources, mayBeNoise)
 }
 
-// Caveat says which verdicts of real and drift are guesses, and offers the flag that rules an edit out. It may be
-// empty.
-func (o *Outline) Caveat() string {
-	guesses := map[diagnose.Verdict]int{}
-	for i := range o.Changes {
+// UneditedOffer names the flag that rules an edit out, where that may change a verdict. Nothing else names it.
+func (o *Outline) UneditedOffer() string {
+	mayBeNoEdit := func(f Finding) bool {
+		hasValues := f.Verdict == diagnose.Unknown && (f.Otherwise != nil || f.Cases[0].HasValues())
+		looksEdited := f.Verdict == diagnose.Real && !f.Proved && f.SharedKey == "" && f.Cause != diagnose.UnstableInput
 		// What the base plans too is not attributed to this reader's edit.
-		if c := &o.Changes[i]; isGuess(c) && c.Since != diagnose.SinceBase {
-			guesses[c.Verdict]++
-		}
+		return (hasValues || looksEdited) && f.Since != diagnose.SinceBase
 	}
-	var edits, drift, offer string
-	switch n := guesses[diagnose.Real]; {
-	case n == 1:
-		edits = "1 change looks like an edit"
-	case n > 1:
-		edits = fmt.Sprintf("%d changes look like edits", n)
-	}
-	switch n := guesses[diagnose.Drift]; {
-	case n > 0 && edits != "":
-		drift = fmt.Sprintf("%d like drift", n)
-	case n == 1:
-		drift = "1 change looks like drift"
-	case n > 1:
-		drift = fmt.Sprintf("%d changes look like drift", n)
-	}
-	if edits == "" && drift == "" {
+	if o.Unedited || !slices.ContainsFunc(o.Findings, mayBeNoEdit) {
 		return ""
 	}
-	if edits != "" && !o.Unedited {
-		offer = " If you made none, add `--unedited`."
-	}
-	return text.Join(" and ", edits, drift) + " (not proved)." + offer
-}
-
-func (o *Outline) culprit(c *Change) string {
-	switch c.Origin {
-	case diagnose.ByProvider:
-		return InUnit(ProviderLabel(o.providerOf(c)), c.Unit)
-	case diagnose.ByCore:
-		return InUnit(ToolLabel(o.PlanOf(c.Unit))+" itself", c.Unit)
-	case diagnose.ByConfig:
-		return InUnit("The configuration", c.Unit)
-	case "":
-		return InUnit("The "+eitherSide, c.Unit)
-	default:
-		return InUnit("Something other than the provider", c.Unit)
-	}
-}
-
-// charge says what a culprit did, or is suspected of.
-func charge(changes []*Change) string {
-	counts := map[diagnose.Verdict]int{}
-	for _, c := range changes {
-		counts[c.Verdict]++
-	}
-	var proved, suspected, following string
-	if n := counts[diagnose.Spurious]; n > 0 {
-		proved = "causes " + text.Count(n, "spurious change")
-	}
-	switch n := counts[diagnose.Suspect]; {
-	case n > 0 && proved != "":
-		suspected = fmt.Sprintf("is suspected of %d more", n)
-	case n > 0:
-		suspected = "is suspected of " + text.Count(n, "needless change")
-	}
-	if n := counts[diagnose.KnockOn]; n > 0 {
-		following = "with " + text.Count(n, "knock-on change")
-	}
-	return text.Join(", ", text.Join(" and ", proved, suspected), following)
+	return "If nothing was edited since the last apply, add `--unedited`."
 }
 
 // Danger says how much applying would destroy, or is empty.

@@ -37,29 +37,40 @@ func ToolLabel(plan Plan) string {
 // InUnit adds the Terragrunt unit, if there is one, to a name.
 func InUnit(name, unit string) string { return text.Join(" in unit ", name, unit) }
 
-// Runs says, for each plan, what made it and which run of the input it is.
+// Runs says what made the plans, and which run of the input each is. Units that agree in both share a sentence.
 func (o *Outline) Runs() []string {
+	plans := slices.DeleteFunc(slices.Clone(o.Plans), func(plan Plan) bool { return plan == Plan{} })
+	maker := func(plan Plan) string { return text.Join(" ", ToolLabel(plan), plan.Command) }
 	var runs []string
-	for _, plan := range o.Plans {
-		if plan == (Plan{}) {
+	for _, same := range groups(plans, maker) {
+		if len(same) > mostNames {
+			runs = append(runs, maker(same[0])+" in "+text.Count(len(same), "unit"))
 			continue
 		}
-		run := InUnit(text.Join(" ", ToolLabel(plan), plan.Command), plan.Unit)
-		if plan.Total > 1 {
-			run += fmt.Sprintf(", run %d of %d in the input", plan.Position, plan.Total)
+		for _, plan := range same {
+			run := InUnit(maker(plan), plan.Unit)
+			if plan.Total > 1 {
+				run += fmt.Sprintf(", run %d of %d in the input", plan.Position, plan.Total)
+			}
+			runs = append(runs, run)
 		}
-		runs = append(runs, run)
 	}
 	return runs
 }
 
-// OtherProviders names the providers that head no section.
+// OtherProviders names the providers, each version once, that no finding names.
 func (o *Outline) OtherProviders() []string {
+	named := map[string]bool{}
+	for _, f := range o.Findings {
+		for _, provider := range f.Providers {
+			named[string(provider.Address)+provider.Version] = true
+		}
+	}
 	var names []string
 	for _, p := range o.Providers {
-		heads := func(s Section) bool { return s.Provider.Address == p.Address && s.Provider.Unit == p.Unit }
-		if p.Address != address.BuiltIn && !slices.ContainsFunc(o.Sections, heads) {
-			names = append(names, InUnit(ProviderLabel(p), p.Unit))
+		if key := string(p.Address) + p.Version; p.Address != address.BuiltIn && !named[key] {
+			named[key] = true
+			names = append(names, ProviderLabel(p))
 		}
 	}
 	return names
@@ -72,6 +83,15 @@ func (o *Outline) Sources() string {
 		words[i] = strings.ReplaceAll(string(source), "-", " ")
 		if source == evidence.PlanJSON {
 			words[i] = "plan JSON"
+		}
+		var names []string
+		for _, file := range o.Files {
+			if file.Source == source && file.Name != "" && !slices.Contains(names, file.Name) {
+				names = append(names, file.Name)
+			}
+		}
+		if len(names) > 0 {
+			words[i] += " (" + strings.Join(aFew(names), ", ") + ")"
 		}
 	}
 	return strings.Join(words, ", ")

@@ -31,8 +31,8 @@ func (o *Outline) SinceLabel(c *Change) string {
 // upgradeLabel names the upgrade that brought a change. A knock-on change comes with its source's, which may be another
 // provider's.
 func (o *Outline) upgradeLabel(c *Change) string {
-	if attribute := o.causes.sourceOf[c]; attribute != nil && attribute.CameWith != nil {
-		c = attribute
+	if source := o.causes.sourceOf[c]; source != nil && source.CameWith != nil {
+		c = source
 	}
 	came := c.CameWith
 	if came == nil {

@@ -66,9 +66,9 @@ func (c StateChange) Detail() string {
 		if c.Kind == evidence.Drifted && len(a.Path) == 0 && a.Planned.Unset() {
 			return "deleted"
 		}
-		values := transition(a)
-		if text.Wider(values, widestTransition) {
-			values = ""
+		values := ""
+		if (a.Prior.Scalar() || a.Prior.Unset()) && (a.Planned.Scalar() || a.Planned.Unset()) {
+			values = Difference{Attribute: a}.Transition(shortValue)
 		}
 		if part := text.Join(" ", a.Path.String(), values); part != "" {
 			parts = append(parts, part)
@@ -76,6 +76,3 @@ func (c StateChange) Detail() string {
 	}
 	return strings.Join(atMost(parts, mostPaths), ", ")
 }
-
-// widestTransition is how many columns two values may take in a list of paths.
-const widestTransition = 60

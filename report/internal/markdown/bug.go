@@ -17,6 +17,8 @@ import (
 func (p *page) bugReport(o *document.Outline, bug document.Bug) {
 	findings, sayRest := first(p, bug.Findings, "more finding")
 
+	// Each is filed by itself, so it cannot refer to another.
+	p.writer = document.Writer{Verbose: true}
 	p.heading(2, p.words(bugTitle(bug)))
 	if bug.Findings[0].Verdict != diagnose.Spurious {
 		p.paragraph("The provider is suspected, and the evidence does not prove it. " +
@@ -41,7 +43,7 @@ func (p *page) bugReport(o *document.Outline, bug document.Bug) {
 		if len(findings) > 1 {
 			p.paragraph(strong("For " + p.name(document.ObjectName(finding.Change)) + ":"))
 		}
-		p.advise(finding.Next)
+		p.workaround(*finding.Change)
 	}
 	p.heading(3, "Debug output")
 	p.paragraph("The trace log is not attached, because it can hold secrets. The values above come from that run.")
@@ -111,7 +113,7 @@ func (p *page) providerFix(bug document.Bug) {
 		p.say(where)
 		return
 	}
-	p.say(where + " The usual mend:")
+	p.say(where + " Usual fix:")
 	switch sdk {
 	case document.SDKv2:
 		providerFix.Framework = ""

@@ -3,8 +3,10 @@ package markdown
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
@@ -23,11 +25,11 @@ const (
 	mostOpenWarnings = 2
 )
 
-// Comment writes the short form for a pull request: the answer and the changes to look at, then the findings folded
+// Comment writes the short form for a pull request: the answer and the causes to look at, then the findings folded
 // away.
 func Comment(w io.Writer, report *document.Report) error {
 	o := document.OutlineOf(report)
-	var digest []document.Entry
+	var digest []document.Finding
 	if hasPlan(o) {
 		digest = o.Digest()
 	}
@@ -55,7 +57,7 @@ func (p *page) lead(o *document.Outline) {
 		for _, answer := range answers[:min(len(answers), mostOpenAnswers)] {
 			notes = append(notes, p.words(answer))
 		}
-		notes = append(notes, p.words(o.Caveat()), p.words(text.Join(" ", o.KnownSentence(), o.GoneSentence())))
+		notes = append(notes, p.words(o.UneditedOffer()), p.words(text.Join(" ", o.KnownSentence(), o.GoneSentence())))
 	}
 	if len(o.Errors) > 0 {
 		notes = append(notes, p.name(text.Lines(o.Errors[0])[0]))
@@ -67,31 +69,34 @@ func (p *page) lead(o *document.Outline) {
 	p.list(notes...)
 }
 
-// digest fills the open lines that are left with a row for each change, and then for each state change.
-func (p *page) digest(o *document.Outline, entries []document.Entry) {
+// digest fills the open lines that are left: with the causes, which share them evenly, and then with the state changes.
+func (p *page) digest(o *document.Outline, findings []document.Finding) {
 	room := min(mostOpenLines-strings.Count(p.String(), "\n")-digestFrame, p.most)
 	var rows [][]inline
 	left, leftToDestroy := 0, 0
-	for _, entry := range entries {
-		if len(rows) < room {
-			rows = append(rows, p.digestRow(o, entry))
-			continue
+	for i, f := range findings {
+		cases := slices.Concat(f.Cases, f.Followers)
+		// The first row names the cause. Of the rest, those that destroy matter most.
+		rest := cases[1:]
+		slices.SortStableFunc(rest, document.DestroyingFirst)
+		free := room - len(rows)
+		share := max(0, min(len(cases), free, max(1, free/(len(findings)-i))))
+		for j, c := range cases[:share] {
+			rows = append(rows, p.digestRow(o, f, c, j == 0))
 		}
-		left += 1 + entry.More
-		if entry.Destroys() {
-			leftToDestroy += 1 + entry.More
-		}
+		all, destroying := document.CountChanges(cases[share:])
+		left, leftToDestroy = left+all, leftToDestroy+destroying
 	}
 	for _, changes := range o.StateChangesByKind() {
 		for _, c := range changes {
 			if len(rows) < room {
-				rows = append(rows, []inline{inline(c.Kind), p.name(c.Name()), p.name(c.Detail()), "", ""})
+				rows = append(rows, []inline{"", inline(c.Kind), p.name(c.Name()), p.name(c.Detail()), ""})
 			} else {
 				left++
 			}
 		}
 	}
-	p.table([]inline{"Action", "Address", "Differs", "Verdict", "Since"}, rows)
+	p.table([]inline{"Cause", "Action", "Address", "Differs", "Verdict"}, rows)
 	switch {
 	case leftToDestroy > 0:
 		p.paragraph(inline(fmt.Sprintf("And %d more, which would **destroy %s**.", left, text.Count(leftToDestroy, "object"))))
@@ -100,16 +105,30 @@ func (p *page) digest(o *document.Outline, entries []document.Entry) {
 	}
 }
 
-func (p *page) digestRow(o *document.Outline, e document.Entry) []inline {
-	action := p.words(string(e.Action))
-	if e.Destroys() {
+func (p *page) digestRow(o *document.Outline, f document.Finding, c document.Case, isFirst bool) []inline {
+	action := p.words(string(c.Action))
+	if c.Destroys() {
 		action = strong(action)
 	}
-	verdict := text.Join(": ", string(e.Verdict), document.Heading(e.Change))
-	if e.Known {
-		verdict += "; known"
+	differs := p.name(c.Paths())
+	if differences := c.Differences(); len(differences) == 1 && !c.Mixed && c.Verdict != diagnose.KnockOn {
+		d := differences[0]
+		d.Attribute = p.names.hideAttribute(d.Attribute)
+		differs = joined(" ", p.name(text.Join(" ", d.Name, d.Transition(valueWidth/2))), p.words(d.Note()), p.name(d.Location()))
 	}
-	return []inline{action, p.object(e), p.name(e.Paths()), p.words(verdict), p.words(o.SinceLabel(e.Change))}
+	var cause, verdict string
+	switch {
+	case isFirst:
+		cause, verdict = numberedHeading(o, f), document.VerdictLabel(c.Change)+": "+o.Culprit(f)
+	case c.Since != f.Since:
+		verdict = text.Join("; ", string(c.Verdict), o.SinceLabel(c.Change))
+	case c.Verdict != f.Verdict:
+		verdict = string(c.Verdict)
+	}
+	if c.Known {
+		verdict = text.Join("; ", verdict, "known")
+	}
+	return []inline{p.words(cause), action, p.objects(c), differs, p.words(verdict)}
 }
 
 func (p *page) folded(o *document.Outline) {
@@ -120,12 +139,8 @@ func (p *page) folded(o *document.Outline) {
 	if hasPlan(o) {
 		answers := o.Answers()
 		p.sentences(answers[min(len(answers), mostOpenAnswers):], "more answer")
-		sections, sayRest := first(p, o.Sections, "more provider")
-		for _, section := range sections {
-			p.heading(3, p.words(document.InUnit(document.ProviderLabel(section.Provider), section.Provider.Unit)))
-			p.advised(4, o, section)
-		}
-		sayRest()
+		p.advised(3, o, o.Findings)
+		p.nextSteps(o, o.Findings)
 		p.stateChanges(3, o)
 	}
 	p.provenance(3, o)

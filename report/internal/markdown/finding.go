@@ -1,9 +1,9 @@
 package markdown
 
 import (
-	"strings"
+	"fmt"
+	"slices"
 
-	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
@@ -11,39 +11,73 @@ import (
 const (
 	// valueWidth is how much of a value a cell shows, around the part that differs.
 	valueWidth = 72
-	// mostDepth bounds the nesting of the list of knock-on changes.
-	mostDepth = 8
-	mostCalls = 5
+	mostCalls  = 5
 )
 
+// finding adds a cause with its changes, their values and the reasoning.
 func (p *page) finding(level int, o *document.Outline, f document.Finding) {
-	verdict := strings.ToUpper(string(f.Verdict[:1])) + string(f.Verdict[1:])
-	p.heading(level, p.words(text.Join("; ", text.Join(": ", verdict, document.Heading(f.Change)), o.SinceLabel(f.Change))))
-	if f.Brief() {
-		p.entries(o, f.Cases[0])
-		return
+	p.heading(level, p.words(numberedHeading(o, f)))
+	p.paragraph(joined(": ", strong(p.words(document.VerdictLabel(f.Change))), p.words(o.Culprit(f))))
+	if f.At != nil {
+		p.paragraph("Written at " + p.name(f.At.String()) + ".")
 	}
-	p.say(f.Why)
-	effects, sharedEffect := f.Effects()
 	cases, sayRest := first(p, f.Cases, "more group")
-	for i, c := range cases {
-		p.entries(o, c)
+	for _, c := range cases {
+		p.paragraph(p.subject(c))
 		p.values(c)
-		p.say(effects[i])
 	}
 	sayRest()
-	recurs := ""
-	if f.Origin == diagnose.ByProvider && !f.Recurring {
-		recurs = "the evidence does not show it coming back after an apply."
+	followers, sayRest := first(p, f.Followers, "more group")
+	lines := make([]inline, len(followers))
+	for i, c := range followers {
+		lines[i] = joined(": ", p.subject(c), joined(" ", "knock-on", p.name(c.Paths())))
+		if c.Since != f.Since {
+			lines[i] = joined("; ", lines[i], p.words(o.SinceLabel(c.Change)))
+		}
 	}
-	// Two lists that touched would render as one.
-	p.paragraph(joined("\\\n",
-		p.fact("Origin", document.OriginSentence(f.Change)),
-		p.fact("Recurs", recurs),
-		p.fact("Follows", document.DependencySentence(f.Change)),
-		p.fact("Drawn in by `-target`", document.TargetSentence(f.Change)),
-		p.fact("Effect", sharedEffect),
-	))
+	p.list(lines...)
+	sayRest()
+	p.labelled(p.writer.Reasons(f))
+}
+
+func numberedHeading(o *document.Outline, f document.Finding) string {
+	if f.Number == 0 {
+		return o.Heading(f)
+	}
+	return fmt.Sprintf("%d. %s", f.Number, o.Heading(f))
+}
+
+// advised adds findings, each with its fix.
+func (p *page) advised(level int, o *document.Outline, findings []document.Finding) {
+	findings, sayRest := first(p, findings, "more finding")
+	for _, finding := range findings {
+		p.finding(level, o, finding)
+		p.labelled(p.writer.Fixes(finding))
+	}
+	sayRest()
+}
+
+func (p *page) nextSteps(o *document.Outline, findings []document.Finding) {
+	steps, sayRest := first(p, o.Steps(findings, true), "more step")
+	for _, step := range steps {
+		p.advise(step)
+	}
+	sayRest()
+}
+
+// workaround adds all advice for a change, except that to write the report in which it stands.
+func (p *page) workaround(c document.Change) {
+	c.Steps = slices.DeleteFunc(slices.Clone(c.Steps), func(s document.Step) bool { return s.Purpose == document.ToReport })
+	for _, advice := range c.AllAdvice() {
+		p.advise(advice)
+	}
+}
+
+func (p *page) labelled(paragraphs []document.Paragraph) {
+	for _, paragraph := range paragraphs {
+		p.paragraph(p.fact(inline(paragraph.Label), paragraph.Text))
+		p.copyable(paragraph.Advice)
+	}
 }
 
 func (p *page) fact(label inline, sentence string) inline {
@@ -53,59 +87,32 @@ func (p *page) fact(label inline, sentence string) inline {
 	return strong(label+":") + " " + p.words(sentence)
 }
 
-// branch is an entry with its depth in the tree of knock-on changes.
-type branch struct {
-	document.Entry
-	depth int
-	// sinceAbove is what the change above it came with.
-	sinceAbove diagnose.Since
-}
-
-func flatten(branches []branch, entries []document.Entry, depth int, sinceAbove diagnose.Since) []branch {
-	for _, entry := range entries {
-		branches = append(branches, branch{entry, depth, sinceAbove})
-		branches = flatten(branches, entry.Followers, min(depth+1, mostDepth), entry.Since)
+// subject has a case's action and its addresses.
+func (p *page) subject(c document.Case) inline {
+	var flag inline
+	if c.Destroys() {
+		flag = "(**destroys**)"
 	}
-	return branches
+	return joined(" ", p.words(string(c.Action)), p.objects(c), flag)
 }
 
-func (p *page) entries(o *document.Outline, c document.Case) {
-	branches, sayRest := first(p, flatten(nil, c.Entries, 0, c.Since), "more line")
-	namesPaths := !c.ShowsValues() || !c.SharesSources()
-	lines := make([]inline, len(branches))
-	for i, b := range branches {
-		var flag, detail inline
-		if b.Destroys() {
-			flag = "(**destroys**)"
-		}
-		if b.depth > 0 {
-			detail = joined(" ", "knock-on", p.name(b.Paths()))
-		} else if namesPaths {
-			detail = p.name(b.Paths())
-		}
-		if b.Since != b.sinceAbove {
-			detail = joined("; ", detail, p.words(o.SinceLabel(b.Change)))
-		}
-		line := joined(" ", p.words(string(b.Action)), p.object(b.Entry), flag)
-		lines[i] = inline(strings.Repeat("  ", b.depth)) + "- " + joined(": ", line, detail)
+func (p *page) objects(c document.Case) inline {
+	names, more := c.Names(false)
+	var listed inline
+	for _, name := range names {
+		listed = joined(", ", listed, p.name(name))
 	}
-	p.paragraph(joined("\n", lines...))
-	sayRest()
-}
-
-// object names an entry's instances.
-func (p *page) object(e document.Entry) inline {
-	name := joined(" ", p.name(document.ObjectName(e.Change)), inline(e.Others()))
-	return joined(" in unit ", name, p.name(e.Unit))
+	if more > 0 {
+		listed += inline(fmt.Sprintf(" and %d more", more))
+	}
+	return listed
 }
 
 func (p *page) values(c document.Case) {
-	if c.ShowsValues() {
-		if !c.Uniform() {
-			p.paragraph("The values of " + p.name(document.ObjectName(c.Change)) + "; the others have other values:")
-		}
-		p.differences(c.Differences())
+	if c.Mixed && c.HasValues() {
+		p.paragraph("The values of the first:")
 	}
+	p.differences(c.Differences())
 	calls := c.Calls()
 	if len(calls) > 0 {
 		p.say(document.UnmatchedSentence(len(calls)))

@@ -30,8 +30,9 @@ type page struct {
 	// rebuilt keeps the HCL of each change from one attempt to the next.
 	rebuilt map[*document.Change]string
 	// most is how many items of any list are written.
-	most int
-	cut  bool
+	most   int
+	cut    bool
+	writer document.Writer
 }
 
 // fit writes the fullest page that is within the Limit, shortening every list alike so that no section starves another.
@@ -39,7 +40,7 @@ func fit(w io.Writer, fill func(*page)) error {
 	names := newPlaceholders()
 	rebuilt := map[*document.Change]string{}
 	for most := 1000; ; most = most * 2 / 3 {
-		p := &page{names: names, rebuilt: rebuilt, most: most}
+		p := &page{names: names, rebuilt: rebuilt, most: most, writer: document.Writer{Verbose: true}}
 		fill(p)
 		if p.Len() <= Limit || most == 1 {
 			_, err := io.WriteString(w, strings.TrimRight(p.String(), "\n")+"\n")
@@ -172,7 +173,11 @@ func (p *page) fenced(language inline, content string) {
 }
 
 func (p *page) advise(advice document.Advice) {
-	p.say(strings.Replace(advice.Text, document.AskForBugReport, "", 1))
+	p.say(advice.Text)
+	p.copyable(advice)
+}
+
+func (p *page) copyable(advice document.Advice) {
 	p.fenced("sh", p.names.hide(advice.Command))
 	p.fenced("hcl", p.names.hide(advice.HCL))
 }

@@ -14,14 +14,17 @@ import (
 // Report writes the answer, then an issue for each bug, then the changes that are attributed to no provider.
 func Report(w io.Writer, report *document.Report) error {
 	o := document.OutlineOf(report)
-	if !hasPlan(o) {
-		o.Sections = nil
+	var bugs [][]document.Bug
+	var others []document.Finding
+	if hasPlan(o) {
+		bugs = o.Bugs()
+		others = slices.DeleteFunc(slices.Clone(o.Findings), func(f document.Finding) bool {
+			return f.Origin == diagnose.ByProvider
+		})
 	}
-	bugs := o.Bugs()
 	isAtFault := func(provider address.Provider) bool {
 		return slices.ContainsFunc(bugs, func(its []document.Bug) bool { return its[0].Provider.Address == provider })
 	}
-	others := withoutBugs(o.Sections)
 
 	return fit(w, func(p *page) {
 		p.summary(o)
@@ -30,27 +33,16 @@ func Report(w io.Writer, report *document.Report) error {
 			p.bisection(2, o.Bisection)
 		}
 		p.bugReports(o, bugs)
-		kept, sayRest := first(p, others, "more provider")
-		for _, section := range kept {
-			p.otherChanges(o, section, isAtFault(section.Provider.Address))
+		kept, sayRest := first(p, document.ByProviders(others), "more provider")
+		for _, findings := range kept {
+			p.otherChanges(o, findings, isAtFault(findings[0].Provider))
 		}
 		sayRest()
+		p.nextSteps(o, others)
 		p.stateChanges(2, o)
 		p.provenance(2, o)
 		p.end(report.Recipes)
 	})
-}
-
-func withoutBugs(sections []document.Section) []document.Section {
-	isBug := func(f document.Finding) bool { return f.Origin == diagnose.ByProvider }
-	var rest []document.Section
-	for _, section := range sections {
-		section.Findings = slices.DeleteFunc(slices.Clone(section.Findings), isBug)
-		if len(section.Findings) > 0 {
-			rest = append(rest, section)
-		}
-	}
-	return rest
 }
 
 // bugReports shortens each provider's list by itself, so that one with many bugs does not crowd out another.
@@ -83,7 +75,7 @@ func (p *page) summary(o *document.Outline) {
 	if hasPlan(o) {
 		p.paragraph(strong(p.words(o.Tally())))
 		p.sentences(o.Answers(), "more answer")
-		p.say(o.Caveat())
+		p.say(o.UneditedOffer())
 		p.paragraph(strong(p.words(o.Danger())))
 		p.say(text.Join(" ", o.KnownSentence(), o.GoneSentence()))
 	}
@@ -133,12 +125,11 @@ func (p *page) provenance(level int, o *document.Outline) {
 }
 
 // otherChanges says whether there is anything to file, since people blame the provider for every surprise.
-func (p *page) otherChanges(o *document.Outline, section document.Section, hasBugs bool) {
-	provider := section.Provider
-	name := p.words(document.InUnit(document.ProviderLabel(provider), provider.Unit))
+func (p *page) otherChanges(o *document.Outline, findings []document.Finding, hasBugs bool) {
+	provider, name := findings[0].Providers[0], p.words(findings[0].ProviderLabels())
 	open := func(f document.Finding) bool { return f.Origin == "" }
 	switch {
-	case slices.ContainsFunc(section.Findings, open):
+	case slices.ContainsFunc(findings, open):
 		p.heading(2, name+": not enough evidence")
 		p.paragraph("The evidence does not show whether the provider is at fault for all of these changes. " +
 			"Get more before you file a bug.")
@@ -146,32 +137,22 @@ func (p *page) otherChanges(o *document.Outline, section document.Section, hasBu
 		p.heading(2, name+": changes in the plan")
 	case hasBugs:
 		p.heading(2, name+": other changes")
-		p.paragraph("Nothing ties these to the provider. Leave them out of the bug report.")
+		p.paragraph("Nothing points at the provider for these. Leave them out of the bug report.")
 	case o.AllProved():
 		p.heading(2, name+" is not at fault")
 		p.paragraph("**Do not file a bug against this provider** for these changes.")
 	default:
 		p.heading(2, name+": no sign of a bug")
-		p.paragraph(equivalence(section) + " The evidence does not point at the provider, but it does not clear it.")
+		p.paragraph(appearance(findings) + " The evidence does not point at the provider, but it does not clear it.")
 	}
-	p.advised(3, o, section)
+	p.advised(3, o, findings)
 }
 
-// equivalence says what changes look like that nothing ties to their provider.
-func equivalence(section document.Section) inline {
+// appearance says what changes look like that are not put down to their provider.
+func appearance(findings []document.Finding) inline {
 	isOther := func(f document.Finding) bool { return f.Verdict != diagnose.Real && f.Verdict != diagnose.Drift }
-	if slices.ContainsFunc(section.Findings, isOther) {
+	if slices.ContainsFunc(findings, isOther) {
 		return "These look like the doing of something else."
 	}
 	return "These look like edits or drift."
-}
-
-// advised adds a section's findings, each with its next step.
-func (p *page) advised(level int, o *document.Outline, section document.Section) {
-	findings, sayRest := first(p, section.Findings, "more finding")
-	for _, finding := range findings {
-		p.finding(level, o, finding)
-		p.advise(o.NextStep(finding))
-	}
-	sayRest()
 }

@@ -11,8 +11,16 @@ import (
 // advise adds a sentence, and below it what there is to copy.
 func (p *page) advise(m margin, advice document.Advice) {
 	p.say(m, plain, advice.Text)
-	p.command(m.width()+2, advice.Command)
-	p.block(m.width()+2, advice.HCL)
+	p.copyable(m.width()+2, advice)
+}
+
+// copyable keeps shell and HCL in blocks of their own.
+func (p *page) copyable(left int, advice document.Advice) {
+	p.command(left, advice.Command)
+	if advice.Command != "" && advice.HCL != "" {
+		p.gap()
+	}
+	p.block(left, advice.HCL)
 }
 
 var shellWord = regexp.MustCompile(`(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|\S)+`)

@@ -1,137 +1,118 @@
 package table
 
 import (
+	"slices"
+	"strconv"
+	"strings"
+
 	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
-// gutter holds a change's action, or the label of a paragraph.
-const gutter = 11
+const (
+	// inset sets a finding off from its number.
+	inset = 3
+	// gutter holds a change's action, or the label of a closing line.
+	gutter = 11
+	// How many cases of a finding are listed without --verbose.
+	mostCases      = 8
+	mostFollowers  = 4
+	mostDestroying = 20
+)
 
 var verdictStyles = map[diagnose.Verdict]style{
 	diagnose.Spurious: green, diagnose.Suspect: yellow, diagnose.KnockOn: blue,
 	diagnose.Unknown: bold, diagnose.Drift: magenta, diagnose.Real: bold,
 }
 
-func label(name string) margin { return hanging(span{faint, "  " + name}, gutter) }
-
-func (p *page) finding(o *document.Outline, f document.Finding) {
-	heading := []span{{verdictStyles[f.Verdict], string(f.Verdict)}}
-	if title := document.Heading(f.Change); title != "" {
-		heading = append(heading, span{bold, ": " + title})
-	}
-	if since := o.SinceLabel(f.Change); since != "" {
-		heading = append(heading, span{text: "; " + since})
-	}
-	p.wrap(margin{}, p.Width, heading...)
-	effects, sharedEffect := f.Effects()
-	for i, c := range f.Cases {
-		if i > 0 {
-			p.gap()
-		}
-		p.entries(o, c)
-		if c.ShowsValues() {
-			p.values(c)
-		}
-		if !f.Brief() {
-			p.calls(c.Calls())
-		}
-		p.say(label("effect"), plain, effects[i])
-	}
-	if f.Brief() {
-		return
-	}
-	if len(f.Cases) > 1 {
+func (p *page) findings(o *document.Outline) {
+	writer := document.Writer{Verbose: p.Verbose}
+	for _, f := range o.Findings {
 		p.gap()
+		p.heading(o, f)
+		if f.At != nil {
+			p.wrap(indent(inset), p.Width, span{text: f.At.String()})
+		}
+		p.cases(f.Cases, mostCases, p.caseWithValues)
+		p.cases(f.Followers, mostFollowers, func(c document.Case) { p.follower(o, f, c) })
+		for _, paragraph := range slices.Concat(writer.Reasons(f), writer.Fixes(f)) {
+			p.wrap(margin{indent(inset).first, indent(inset + 2).rest}, min(p.Width, proseWidth), span{bold, paragraph.Label + ": "}, span{text: paragraph.Text})
+			p.copyable(inset+4, paragraph.Advice)
+		}
 	}
-	c := f.Change
-	p.explain(document.InUnit(document.ObjectName(c), c.Unit), explanation{
-		why:          c.Why,
-		origin:       document.OriginSentence(c),
-		dependencies: document.DependencySentence(c),
-		targetPath:   document.TargetSentence(c),
-		effect:       sharedEffect,
-		next:         o.NextStep(f),
-	})
 }
 
-type explanation struct {
-	why, origin, dependencies, targetPath, effect string
-	next                                          document.Advice
-}
-
-// explain refers back to an explanation that it has given under another provider or unit.
-func (p *page) explain(name string, e explanation) {
-	if earlier, given := p.explained[e]; given {
-		p.say(label("why"), plain, "As for "+earlier+", above.")
+// heading has the cause on the left, and the verdict and the culprit on the right or, where they do not fit, below.
+func (p *page) heading(o *document.Outline, f document.Finding) {
+	number, title := strconv.Itoa(f.Number)+". ", o.Heading(f)
+	verdict := span{verdictStyles[f.Verdict], document.VerdictLabel(f.Change)}
+	culprit := span{text: "  " + o.Culprit(f)}
+	room := min(p.Width, proseWidth) - text.Width(text.Escape(number+title+verdict.text+culprit.text))
+	if room >= 2 {
+		p.line(span{bold, number + title}, span{text: strings.Repeat(" ", room)}, verdict, culprit)
 		return
 	}
-	p.explained[e] = name
-	p.say(label("why"), plain, e.why)
-	p.say(label("origin"), plain, e.origin)
-	p.say(label("after"), plain, e.dependencies)
-	p.say(label("-target"), plain, e.targetPath)
-	p.say(label("effect"), plain, e.effect)
-	p.advise(label("next"), e.next)
+	p.wrap(hanging(span{bold, number}, len(number)), p.Width, span{bold, title})
+	p.wrap(indent(inset), p.Width, verdict, culprit)
 }
 
-func (p *page) entries(o *document.Outline, c document.Case) {
-	showsValues := c.ShowsValues()
-	sharesSources := c.SharesSources()
-	for _, entry := range c.Entries {
+// cases adds the first few, and more of those that destroy. Under --verbose it adds them all.
+func (p *page) cases(cases []document.Case, most int, add func(document.Case)) {
+	for i, c := range cases {
 		switch {
-		case !showsValues:
-			p.entry(o, entry, "", "", entry.Edit(), entry.Paths())
-		case !sharesSources:
-			p.entry(o, entry, "", "", entry.Paths())
+		case p.Verbose:
+			for _, part := range c.ByValues() {
+				add(part)
+			}
+		case i < most || (c.Destroys() && i < mostDestroying) || i == len(cases)-1:
+			add(c)
 		default:
-			p.entry(o, entry, "", "")
-		}
-	}
-}
-
-// entry adds a change's line and the tree of its followers. Branch leads to it, and stem passes by what is below it.
-func (p *page) entry(o *document.Outline, e document.Entry, branch, stem string, details ...string) {
-	spans := []span{{text: text.Join(" ", document.ObjectName(e.Change), e.Others())}}
-	if e.Destroys() {
-		spans = append(spans, span{text: "  "}, span{red, "destroys"})
-	}
-	m := margin{span{text: text.Pad("  "+string(e.Action), gutter) + branch}, span{text: text.Pad("", gutter) + stem}}
-	p.detailed(m, spans, details...)
-
-	if text.Width(stem) > p.Width/3 {
-		stem = text.Clip(stem, p.Width/3)
-	}
-	for i, follower := range e.Followers {
-		branch, below := "├─ ", "│  "
-		if i == len(e.Followers)-1 {
-			branch, below = "└─ ", "   "
-		}
-		detail := text.Join(": ", string(follower.Verdict), follower.Paths())
-		if follower.Since != e.Since {
-			detail = text.Join("; ", detail, o.SinceLabel(follower.Change))
-		}
-		p.entry(o, follower, stem+branch, stem+below, detail)
-	}
-}
-
-// detailed adds a name with the first of the details that fits beside it. If none does, the last stands whole below it.
-func (p *page) detailed(m margin, name []span, details ...string) {
-	const gap = "  "
-	room := p.Width - m.width() - len(gap)
-	for _, s := range name {
-		room -= text.Width(text.Escape(s.text))
-	}
-	for _, detail := range details {
-		if detail != "" && !text.Wider(text.Escape(detail), room) {
-			p.wrap(m, p.Width, append(name, span{faint, gap + detail})...)
+			all, destroying := document.CountChanges(cases[i:])
+			rest := "and " + text.Count(all, "more change")
+			if destroying > 0 {
+				rest += " that would destroy " + text.Count(destroying, "object")
+			}
+			p.say(indent(gutter), faint, rest+" (see --verbose)")
 			return
 		}
 	}
-	p.wrap(m, p.Width, name...)
-	if len(details) > 0 && details[len(details)-1] != "" {
-		below := span{text: m.rest.text + gap}
-		p.wrap(margin{below, below}, p.Width, span{faint, details[len(details)-1]})
+}
+
+// subject returns a case's action as a margin, and its addresses.
+func (p *page) subject(c document.Case, branch string) (margin, []span) {
+	action := text.Pad(text.Pad("", inset)+string(c.Action), gutter)
+	spans := []span{{text: c.Subject(p.Verbose)}}
+	if c.Destroys() {
+		spans = append(spans, span{text: "  "}, span{red, "destroys"})
 	}
+	return hanging(span{text: action + branch}, gutter+text.Width(branch)), spans
+}
+
+func (p *page) follower(o *document.Outline, f document.Finding, c document.Case) {
+	detail := text.Join(": ", string(c.Verdict), c.Paths())
+	if c.Since != f.Since {
+		detail = text.Join("; ", detail, o.SinceLabel(c.Change))
+	}
+	m, name := p.subject(c, "└─ ")
+	p.detailed(m, name, detail)
+}
+
+// detailed adds a name with a detail beside it or, if that does not fit, below it.
+func (p *page) detailed(m margin, name []span, detail string) {
+	if detail == "" || p.fits(m, append(name, span{text: "  " + detail})) {
+		p.wrap(m, p.Width, append(name, span{faint, "  " + detail})...)
+		return
+	}
+	p.wrap(m, p.Width, name...)
+	p.wrap(indent(m.width()+2), p.Width, span{faint, detail})
+}
+
+// fits reports whether spans take one line.
+func (p *page) fits(m margin, spans []span) bool {
+	room := p.Width - m.width()
+	for _, s := range spans {
+		room -= text.Width(text.Clip(text.Escape(s.text), p.Width+1))
+	}
+	return room >= 0
 }

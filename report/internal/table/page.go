@@ -12,6 +12,8 @@ import (
 type Screen struct {
 	Width  int
 	Colour bool
+	// Verbose asks for every address, all states of each causing attribute, and the reasoning.
+	Verbose bool
 }
 
 const (
@@ -58,8 +60,6 @@ func (m margin) width() int { return text.Width(m.rest.text) }
 type page struct {
 	Screen
 	lines []string
-	// explained holds the change under which each explanation stands.
-	explained map[explanation]string
 }
 
 func newPage(screen Screen) *page {
@@ -67,7 +67,7 @@ func newPage(screen Screen) *page {
 		screen.Width = usualWidth
 	}
 	screen.Width = max(screen.Width, leastWidth)
-	return &page{Screen: screen, explained: map[explanation]string{}}
+	return &page{Screen: screen}
 }
 
 func (p *page) writeTo(w io.Writer) error {

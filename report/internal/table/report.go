@@ -2,13 +2,14 @@ package table
 
 import (
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
-// Report writes the answer first, then the findings by provider, then what they rest on.
+// Report writes the answer first, then each cause, then what they rest on and the next steps.
 func Report(w io.Writer, report *document.Report, screen Screen) error {
 	p := newPage(screen)
 	o := document.OutlineOf(report)
@@ -24,30 +25,23 @@ func Report(w io.Writer, report *document.Report, screen Screen) error {
 	}
 	p.headline(o)
 	p.errors(report.Errors)
-	for _, section := range o.Sections {
-		p.rule(document.InUnit(document.ProviderLabel(section.Provider), section.Provider.Unit))
-		for _, finding := range section.Findings {
-			p.gap()
-			p.finding(o, finding)
-		}
-	}
+	p.findings(o)
 	p.stateChanges(o)
 	p.gap()
 	p.say(hanging(span{faint, "known"}, gutter), plain, o.KnownSentence())
 	p.say(hanging(span{faint, "gone"}, gutter), plain, o.GoneSentence())
 	p.warnings(report)
 	p.provenance(o)
-	p.recipes(report.Recipes)
+	p.steps(o)
 	return p.writeTo(w)
 }
 
 func (p *page) headline(o *document.Outline) {
 	p.say(margin{}, bold, o.Tally())
+	p.say(margin{}, red, o.Danger())
 	for _, answer := range o.Answers() {
 		p.say(margin{}, plain, answer)
 	}
-	p.say(margin{}, plain, o.Caveat())
-	p.say(margin{}, red, o.Danger())
 }
 
 // mostStateChanges is how many of each kind a terminal gets.
@@ -103,9 +97,23 @@ func (p *page) warnings(report *document.Report) {
 
 func (p *page) provenance(o *document.Outline) {
 	label := func(name string) margin { return hanging(span{faint, name}, gutter) }
-	for _, run := range o.Runs() {
-		p.say(label("run"), faint, run)
-	}
+	p.say(label("evidence"), faint, text.Join(": ", strings.Join(o.Runs(), "; "), o.Sources()))
 	p.say(label("others"), faint, strings.Join(o.OtherProviders(), ", "))
-	p.say(label("evidence"), faint, o.Sources())
+}
+
+// steps end the report. Of the ways to get more evidence, the last loses nothing.
+func (p *page) steps(o *document.Outline) {
+	recipes := o.Recipes
+	if !p.Verbose {
+		recipes = recipes[max(0, len(recipes)-1):]
+	}
+	for _, step := range slices.Concat(o.Steps(o.Findings, p.Verbose), []document.Advice{{Text: o.UneditedOffer()}}, recipes) {
+		// A short command stands beside its sentence.
+		line := []span{{text: step.Text + " "}, {cyan, step.Command}}
+		if step.Command != "" && step.HCL == "" && p.fits(margin{}, line) {
+			p.line(line...)
+		} else {
+			p.advise(margin{}, step)
+		}
+	}
 }

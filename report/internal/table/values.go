@@ -4,29 +4,42 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
-// How much of a finding's values a terminal gets. `tftrace show` and the JSON have the rest.
+// How much of a case's values is shown without --verbose. What decides is shown beyond fewDifferences.
 const (
-	mostDifferences = 8
+	fewDifferences  = 4
+	mostDifferences = 20
 	mostCalls       = 3
 )
 
-func (p *page) values(c document.Case) {
-	m := label("differs")
-	if !c.Uniform() {
-		p.say(m, faint, "in "+document.ObjectName(c.Change)+" (the others have other values)")
-		m = indent(gutter)
+// caseWithValues adds a case's addresses, and what differs: beside them if that is one short line.
+func (p *page) caseWithValues(c document.Case) {
+	m, name := p.subject(c, "")
+	differences := c.Differences()
+	if len(differences) == 1 && !p.Verbose && !c.Mixed {
+		if line := slices.Concat(name, []span{{text: "  "}}, p.summary(differences[0])); p.fits(m, line) {
+			p.wrap(m, p.Width, line...)
+			return
+		}
 	}
-	p.differences(m, c.Differences())
+	p.wrap(m, p.Width, name...)
+	if c.Mixed && len(differences) > 0 {
+		p.say(indent(gutter), faint, "in the first:")
+	}
+	p.differences(indent(gutter), differences)
+	if p.Verbose || !c.HasValues() {
+		p.calls(c.Calls())
+	}
 }
 
 func (p *page) calls(calls []document.Candidate) {
 	if len(calls) > 0 {
-		p.say(label("calls"), faint, document.UnmatchedSentence(len(calls)))
+		p.say(indent(gutter), faint, document.UnmatchedSentence(len(calls)))
 	}
 	for _, call := range calls[:min(len(calls), mostCalls)] {
 		p.differences(hanging(span{faint, text.Pad("", gutter) + "-"}, gutter+2), document.Differences(call.Attributes))
@@ -35,11 +48,56 @@ func (p *page) calls(calls []document.Candidate) {
 }
 
 func (p *page) differences(m margin, differences []document.Difference) {
-	for _, d := range differences[:min(len(differences), mostDifferences)] {
-		p.difference(m, d)
+	shown := 0
+	for i, d := range differences {
+		switch {
+		case p.Verbose:
+			p.states(m, d)
+		case shown >= mostDifferences || (i >= fewDifferences && !d.Decides() && len(differences) > fewDifferences+1):
+			continue
+		case p.needsMarks(d):
+			d.Stored = redact.Value{}
+			if !d.Decides() {
+				d.Config = redact.Value{}
+			}
+			p.states(m, d)
+		default:
+			p.wrap(margin{m.first, indent(m.width() + 2).rest}, p.Width, p.summary(d)...)
+		}
 		m.first = m.rest
+		shown++
 	}
-	p.more(len(differences)-mostDifferences, "path")
+	if rest := len(differences) - shown; rest > 0 {
+		p.say(m, faint, "and "+text.Count(rest, "more path")+" (see --verbose)")
+	}
+}
+
+// needsMarks reports whether two strings are too long to be compared side by side.
+func (p *page) needsMarks(d document.Difference) bool {
+	areStrings := d.Prior.Kind == value.String && d.Planned.Kind == value.String
+	return areStrings && !d.Alike() && text.Wider(document.Literal(d.Prior)+document.Literal(d.Planned), p.Width-2*gutter)
+}
+
+// summary has a path, the values that matter, and where they are written.
+func (p *page) summary(d document.Difference) []span {
+	return heading(d, d.Transition(p.Width-2*gutter))
+}
+
+func heading(d document.Difference, values string) []span {
+	const atAGlance = 12
+	isShort := func(v redact.Value) bool {
+		return v.Present() && !v.Contains(value.Masked) && v.Excerpt == "" && !text.Wider(document.Literal(v), atAGlance)
+	}
+	if isShort(d.Prior) && isShort(d.Planned) && !d.Alike() {
+		d.Description = ""
+	}
+	spans := []span{{bold, d.Name}}
+	for _, s := range []span{{text: values}, {faint, d.Note()}, {text: d.Location()}} {
+		if s.text != "" {
+			spans = append(spans, span{s.style, "  " + s.text})
+		}
+	}
+	return spans
 }
 
 // row is a value with the names of all the states that have it.
@@ -65,36 +123,18 @@ func rowsOf(d document.Difference) []row {
 	return rows
 }
 
-func (p *page) difference(m margin, d document.Difference) {
-	heading := []span{{bold, d.Name}}
-	if d.Source != nil {
-		heading = append(heading, span{text: " (" + d.Source.String() + ")"})
-	}
-	redacted := d.Prior.Contains(value.Masked) || d.Planned.Contains(value.Masked)
-	short := d.Prior.Present() && d.Planned.Present() && !text.Wider(document.Literal(d.Prior), p.Width/2-1)
-	switch {
-	case d.Alike() && redacted:
-		heading = append(heading, span{text: "  " + text.Clip(document.Literal(d.Prior), p.Width/2)})
-	case d.Alike():
-		heading = append(heading, span{text: "  stays " + text.Clip(document.Literal(d.Prior), p.Width/2)})
-	case short && !redacted:
-		// Short values need no marks.
-		d.Description = ""
-	}
-	if note := d.Note(); note != "" {
-		heading = append(heading, span{faint, "  " + note})
-	}
-	p.wrap(m, p.Width, heading...)
+// states adds a path with each of its values on a line.
+func (p *page) states(m margin, d document.Difference) {
 	// Rows would say that redacted values are equal.
-	if !d.Alike() {
-		p.rows(m.width()+2, d)
+	if d.Alike() {
+		p.wrap(m, p.Width, p.summary(d)...)
+		return
 	}
+	p.wrap(m, p.Width, heading(d, "")...)
+	p.rows(m.width()+2, d.Narrowed())
 }
 
 func (p *page) rows(left int, d document.Difference) {
-	if text.Wider(document.Literal(d.Prior), p.Width/2) || text.Wider(document.Literal(d.Planned), p.Width/2) {
-		d = narrowed(d)
-	}
 	rows := rowsOf(d)
 	column := 0
 	for _, r := range rows {
