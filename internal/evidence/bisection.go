@@ -1,6 +1,9 @@
 package evidence
 
-import "github.com/tftrace/tftrace/internal/address"
+import (
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/value"
+)
 
 // TrialResult is how a version's plan compares with the oldest version's.
 type TrialResult string
@@ -22,6 +25,8 @@ type Trial struct {
 	Run *Run
 	// New are the changes beyond the oldest version's.
 	New []Key
+	// Ended are the oldest version's changes that this one lacks. One that remains in part has the paths that went.
+	Ended map[Key][]value.Path
 }
 
 // Tried is false for the zero Trial, which stands for a version that was left out.
@@ -38,7 +43,7 @@ type Bisection struct {
 	Untried []string
 	// FirstBad is the first version with new changes, and CleanAgain the first after it with none.
 	FirstBad, CleanAgain string
-	// Constraint is a version constraint that keeps the bad versions out.
+	// Constraint is a version constraint that keeps out the bad versions, and those that lack the end of a change.
 	Constraint string
 	Notes      []string
 	// Secrets are the values of the sensitive variables, which a report must redact.

@@ -28,14 +28,18 @@ func (s *search) outcome(provider address.Provider) *evidence.Bisection {
 			outcome.Constraint = s.constraintFrom(fixed)
 		}
 	}
+	if best := s.bestEnding(); best != none {
+		outcome.Constraint = s.constraintFrom(best)
+	}
 	outcome.Notes = s.notes(firstBad)
 	return outcome
 }
 
-// constraintFrom allows a clean version and what follows it, up to the next that changes something or cannot plan.
+// constraintFrom allows a clean version and what follows it, up to the next that changes more or cannot plan.
 func (s *search) constraintFrom(clean int) string {
 	for i := clean + 1; i < len(s.trials); i++ {
-		if !s.trials[i].Tried() || s.trials[i].Result == evidence.TrialClean {
+		asGood := s.trials[i].Result == evidence.TrialClean && len(s.trials[i].Ended) >= len(s.trials[clean].Ended)
+		if !s.trials[i].Tried() || asGood {
 			continue
 		}
 		if last := s.before(i, evidence.TrialClean); last != clean {
@@ -70,6 +74,14 @@ func (s *search) notes(firstBad int) []string {
 	if followsFailure {
 		notes = append(notes, fmt.Sprintf("The change may have come with a version just before %s that could not plan.",
 			s.versions[firstBad]))
+	}
+	if slices.ContainsFunc(s.trials, func(trial evidence.Trial) bool { return len(trial.Ended) > 0 }) {
+		notes = append(notes, "A change that goes is not thereby noise. If you asked for it, that version ignores your edit.")
+	}
+	if !s.byHalves && firstBad != none && !followsFailure && !areConsecutive(s.versions[firstBad-1], s.versions[firstBad]) {
+		notes = append(notes, fmt.Sprintf("The change came between %[1]s and %[2]s. "+
+			"If the list left out a version there, `--versions %[1]s..%[2]s` tries it.",
+			s.versions[firstBad-1], s.versions[firstBad]))
 	}
 	if slices.ContainsFunc(s.trials, untried) {
 		notes = append(notes, "A range is searched by halves, so a fault that came and went "+

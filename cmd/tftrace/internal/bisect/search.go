@@ -60,6 +60,7 @@ func (s *search) classify() {
 			continue
 		}
 		trial.New = newChanges(s.trials[oldest].Run, trial.Run)
+		trial.Ended = endedChanges(s.trials[oldest].Run, trial.Run)
 		trial.Result = evidence.TrialClean
 		if len(trial.New) > 0 {
 			trial.Result = evidence.TrialChanges
@@ -93,7 +94,7 @@ func (s *search) before(from int, result evidence.TrialResult) int {
 }
 
 // next takes a list in order. Of a range it takes both ends, and then looks for the oldest version that can plan,
-// the first that brings a change, and the first that is clean again.
+// those that end a change, the first that brings one, and the first that is clean again.
 func (s *search) next() int {
 	last := len(s.trials) - 1
 	switch {
@@ -103,6 +104,9 @@ func (s *search) next() int {
 		return last
 	}
 	if middle := s.halve(evidence.TrialFailed, s.oldest()); middle != none {
+		return middle
+	}
+	if middle := s.narrowEnding(); middle != none {
 		return middle
 	}
 	firstBad := s.after(none, evidence.TrialChanges)
@@ -118,8 +122,13 @@ func (s *search) next() int {
 // halve returns the middle of the untried versions between high and the last one before it with the result.
 // That steps around versions that cannot plan.
 func (s *search) halve(low evidence.TrialResult, high int) int {
+	return s.middle(s.before(high, low), high)
+}
+
+// middle returns the middle of the untried versions between two positions.
+func (s *search) middle(low, high int) int {
 	var open []int
-	for i := s.before(high, low) + 1; i < high; i++ {
+	for i := low + 1; i < high; i++ {
 		if !s.trials[i].Tried() {
 			open = append(open, i)
 		}

@@ -76,3 +76,15 @@ func (r versionRequest) within(available []string) []*version.Version {
 	}
 	return ordered(found)
 }
+
+// areConsecutive reports whether no release can lie between two versions, as between 3.4.1 and 3.4.2.
+func areConsecutive(earlier, later string) bool {
+	a, errA := version.NewSemver(earlier)
+	b, errB := version.NewSemver(later)
+	if errA != nil || errB != nil {
+		return false
+	}
+	next := a.Segments()
+	next[2]++
+	return slices.Equal(next, b.Segments())
+}
