@@ -31,8 +31,13 @@ func choose(scanner *tracelog.Scanner) ([]plan, error) {
 	var plans []plan
 	var refusal error
 	var unread []string
+	revisions := basePlans{}
 	for _, unit := range slices.Sorted(maps.Keys(scanner.Units)) {
-		for _, runs := range groupByState(mergeLogs(scanner.Units[unit]), scanner.VersionChecked) {
+		all, err := revisions.setAside(mergeLogs(scanner.Units[unit]))
+		if err != nil {
+			return nil, err
+		}
+		for _, runs := range groupByState(all, scanner.VersionChecked) {
 			chosen, err := plansToReport(runs)
 			if len(chosen) > maxPlans {
 				return nil, fmt.Errorf("the input has more than the limit of %d separate plans: give fewer at once",
@@ -50,6 +55,9 @@ func choose(scanner *tracelog.Scanner) ([]plan, error) {
 		}
 	}
 	plans = withoutReplanned(plans)
+	for i := range plans {
+		revisions.addTo(&plans[i])
+	}
 	if len(plans) == 0 {
 		return nil, cmp.Or(refusal, noPlan(scanner))
 	}
@@ -198,5 +206,6 @@ func (p plan) withHistory() *evidence.Run {
 		run.Earlier = append(run.Earlier, earlier.evidence())
 		run.Add(evidence.History)
 	}
+	p.addBase(run)
 	return run
 }

@@ -248,7 +248,7 @@ func (m *merged) addRecording() {
 		return
 	}
 	m.Add(evidence.Recording)
-	m.Platform = stored.Platform
+	m.Platform, m.Deprecations = stored.Platform, stored.Deprecations
 	for _, recorded := range stored.Providers {
 		if provider := m.Providers[recorded.Address]; provider != nil {
 			provider.Ran = cmp.Or(recorded.Ran, provider.Ran)

@@ -2,10 +2,10 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/base"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
@@ -38,7 +38,7 @@ func (call *invocation) recordPlan() ([]parser.Run, error) {
 	}
 }
 
-// recordWithBase is record for `plan --base`. --save keeps the work tree's plan alone.
+// recordWithBase is record for `plan --base`. --save keeps all of its plans.
 func (call *invocation) recordWithBase(ref string) ([]parser.Run, error) {
 	ctx, stop := interruptible()
 	defer stop()
@@ -67,8 +67,16 @@ func (call *invocation) recordWithBase(ref string) ([]parser.Run, error) {
 	if err := variants.CheckRevision(ctx, ref); err != nil {
 		return nil, err
 	}
+	save := func(plans recorder.Comparison) error {
+		endStep()
+		endStep = func() {}
+		if err := plans.Write(saved); err != nil {
+			return fmt.Errorf("cannot save the recording: %w", err)
+		}
+		return keepRecording(saved)
+	}
 	run, err := base.Run(ctx, base.Options{
-		Ref: ref, Planner: variants, Work: variants.WorkingDir(), Progress: progress,
+		Ref: ref, Planner: variants, Work: variants.WorkingDir(), Progress: progress, Save: save,
 		PlanWorkTree: func(ctx context.Context, shareReads bool) (*planner.Plan, error) {
 			endStep()
 			endStep = func() {}
@@ -77,13 +85,15 @@ func (call *invocation) recordWithBase(ref string) ([]parser.Run, error) {
 				options.Answers = variants.Answers()
 			}
 			var recording bytes.Buffer
-			if err := call.recordTo(ctx, options, io.MultiWriter(saved, &recording)); err != nil {
+			if err := call.recordTo(ctx, options, &recording); err != nil {
 				return nil, err
 			}
-			if err := keepRecording(saved); err != nil {
-				return nil, err
+			plan, err := planner.Read(reading, recording.Bytes())
+			if err != nil {
+				// A recording that cannot be parsed is still kept.
+				return nil, cmp.Or(save(recorder.Comparison{WorkTree: recording.Bytes()}), err)
 			}
-			return planner.Read(reading, recording.Bytes())
+			return plan, nil
 		},
 	})
 	if err != nil {

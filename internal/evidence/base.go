@@ -14,3 +14,14 @@ type Base struct {
 	// Both revisions were planned with the work tree's, so that they plan the same shows nothing.
 	Unverified map[Key]bool
 }
+
+// SetBase takes the one or two of the run's Earlier runs that are the revision's.
+func (r *Run) SetBase(ref string, plans []*Run) {
+	r.Base = &Base{Ref: ref, Plan: plans[0]}
+	if len(plans) > 1 {
+		r.Base.Upgraded = plans[1]
+	}
+	for _, plan := range plans {
+		plan.SameEnvironment = true
+	}
+}

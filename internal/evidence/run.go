@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/recording"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -183,6 +184,8 @@ type Run struct {
 	Warnings []string
 	// Errors are Terraform's own words.
 	Errors []string
+	// Deprecations are its warnings of what is deprecated. Only a recording has them.
+	Deprecations []recording.Deprecation
 	// Incomplete is set when the report cannot be taken for the whole of the last plan.
 	Incomplete bool
 	// Excerpt is set when the input was only a part of a plan, as pasted into an issue.

@@ -102,6 +102,9 @@ var lineForms = []lineForm{
 	{core, ours + recording.Object, recorded((*stream).recordedObject), `: data=e30=`, "format 3"},
 	{core, ours + recording.Notice, recorded((*stream).recordedNotice), `: data=SGku`, "format 1"},
 	{core, ours + recording.Failure, recorded((*stream).recordedFailure), `: data=Tm8u`, "format 1"},
+	{core, ours + recording.Deprecated, recorded((*stream).recordedDeprecation), `: data=e30=`, "format 3"},
+	{core, ours + recording.BasePlan, recorded((*stream).recordedBasePlan), `: data=QQ==`, "format 3"},
+	{core, ours + recording.Base, recorded((*stream).recordedComparison), `: data=e30=`, "format 3"},
 	{core, ours + recording.End, recorded((*stream).recordingEnds), ``, "format 1"},
 }
 

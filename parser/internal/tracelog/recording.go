@@ -28,7 +28,12 @@ type Recording struct {
 	Plan              []byte
 	Notices, Failures []string
 	// Apply is set, from format 3 on, if the plan was applied under `tftrace run`.
-	Apply *RecordedApply
+	Apply        *RecordedApply
+	Deprecations []recording.Deprecation
+	// Comparison is set for the work tree's plan under --base. OfBase is set for the revision's, which have its ID.
+	Comparison   *recording.Comparison
+	OfBase       bool
+	ComparisonID string
 	// Ended is set by the last record, and Damaged by one that cannot be decoded.
 	Ended, Damaged bool
 }

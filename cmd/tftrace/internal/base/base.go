@@ -7,9 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/recorder"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
@@ -32,6 +34,8 @@ type Options struct {
 	PlanWorkTree func(ctx context.Context, shareReads bool) (*planner.Plan, error)
 	// Progress is told of each plan of the revision.
 	Progress func(step string)
+	// Save is given the recordings once the work tree's plan has been read. It may be nil.
+	Save func(recorder.Comparison) error
 }
 
 // Run returns the work tree's plan, which carries the revision's plans to report.Build or, where those fail, a warning.
@@ -48,7 +52,7 @@ func Run(ctx context.Context, options Options) (*evidence.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	run := head.Run
+	run, ownWarnings := head.Run, slices.Clone(head.Run.Warnings)
 	if !goesLast && failure == nil && planner.Failure(run) == nil {
 		revision, failure = options.planRevision(ctx, checkout)
 	}
@@ -62,7 +66,15 @@ func Run(ctx context.Context, options Options) (*evidence.Run, error) {
 			options.Ref, explain(failure, revision.secrets))
 	}
 	run.Secrets = append(run.Secrets, revision.secrets...)
-	return run, ctx.Err()
+	if options.Save != nil {
+		added := slices.DeleteFunc(slices.Clone(run.Warnings), func(warning string) bool {
+			return slices.Contains(ownWarnings, warning)
+		})
+		err = options.Save(recorder.Comparison{
+			WorkTree: head.Recording, Warnings: added, Base: run.Base, Revision: revision.recordings(),
+		})
+	}
+	return run, cmp.Or(err, ctx.Err())
 }
 
 // revisionPlans are the revision's under its own providers and, if those differ and it can, under the work tree's.
@@ -71,6 +83,15 @@ type revisionPlans struct {
 	// secrets are the values of the revision's sensitive variables.
 	secrets  []string
 	warnings []string
+}
+
+func (r revisionPlans) recordings() (all [][]byte) {
+	for _, plan := range []*planner.Plan{r.own, r.upgraded} {
+		if plan != nil {
+			all = append(all, plan.Recording)
+		}
+	}
+	return all
 }
 
 func (o Options) planRevision(ctx context.Context, checkout *planner.Checkout) (made revisionPlans, err error) {
@@ -123,13 +144,7 @@ func (o Options) compare(
 	if len(run.Earlier) != len(history) {
 		return nil, errors.New("its plan is not of the same state")
 	}
-	run.Base = &evidence.Base{Ref: o.Ref, Plan: run.Earlier[0]}
-	if revision.upgraded != nil {
-		run.Base.Upgraded = run.Earlier[1]
-	}
-	for _, earlier := range run.Earlier {
-		earlier.SameEnvironment = true
-	}
+	run.SetBase(o.Ref, run.Earlier)
 	// The user gave no logs to count runs in.
 	run.Position, run.Total = 1, 1
 	run.Warnings = append(run.Warnings, revision.warnings...)

@@ -1,6 +1,7 @@
 package base
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/recorder"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/internal/config"
@@ -29,6 +31,7 @@ type recorded struct {
 	logs        map[string]string
 	asked       []string
 	checkoutErr error
+	saved       bytes.Buffer
 }
 
 func pullRequest(t *testing.T) *recorded {
@@ -86,6 +89,7 @@ func (r *recorded) read(plan string) (*planner.Plan, error) {
 func (r *recorded) run() *evidence.Run {
 	run, err := Run(r.Context(), Options{
 		Ref: "main", Planner: r, Work: r.work, Progress: func(string) {},
+		Save: func(plans recorder.Comparison) error { return plans.Write(&r.saved) },
 		PlanWorkTree: func(_ context.Context, shareReads bool) (*planner.Plan, error) {
 			if shareReads {
 				r.asked = append(r.asked, "sharing")

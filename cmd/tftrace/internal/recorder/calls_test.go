@@ -1,6 +1,7 @@
 package recorder
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -81,6 +82,7 @@ func TestTagsAreRecordedAndHiddenFromTheUser(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := diagnostics{errors: []string{"Bad, with a.c, on main.tf line 3: Why."}, warnings: []string{"Deprecated"}}
+	want.deprecations = slices.Repeat([]diagnostic{{Severity: "warning", Summary: "Deprecated"}}, 2)
 	if diff := cmp.Diff(want, said, cmp.AllowUnexported(diagnostics{})); diff != "" {
 		t.Error(diff)
 	}

@@ -36,6 +36,7 @@ func (d diagnostic) String() string {
 // diagnostics are what a plan had to say to the user.
 type diagnostics struct {
 	errors, warnings []string
+	deprecations     []diagnostic
 }
 
 // read takes the output of `plan -json`, and records the address of each tagged call.
@@ -56,6 +57,9 @@ func (d *diagnostics) read(output io.Reader, j *journal) {
 
 func (d *diagnostics) add(found diagnostic, j *journal) {
 	id, tagged := parseTag(found.Summary)
+	if found.isDeprecation() {
+		d.deprecations = append(d.deprecations, found)
+	}
 	switch {
 	case tagged && found.Address != "":
 		j.tag(id, found.Address)

@@ -62,6 +62,7 @@ func (s *session) recordPlan(ctx context.Context) error {
 	for _, warning := range result.warnings {
 		fmt.Fprintf(s.Stderr, "%s warns: %q\n", s.dir.Command(), s.policy.Error(warning))
 	}
+	s.recordDeprecations(result.deprecations)
 	var failures []string
 	for _, text := range result.errors {
 		failures = append(failures, s.policy.Error(text))
