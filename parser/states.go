@@ -117,7 +117,7 @@ func matchCalls(run *merged, loader *calls.Loader, needed wanted) {
 	}
 	matches := calls.Match(run.log, loader, asked)
 	if matches.Incomplete {
-		run.Warn("Some provider calls could not be tied to their resources, so their values are left out.")
+		run.Warn("Some provider calls could not be matched to their resources, so their values are left out.")
 	}
 	for i, object := range run.objects {
 		if found := matches.Found[asked[i]]; found != nil {
@@ -177,10 +177,10 @@ func (r *stateReader) open(run *merged) *calls.Loader {
 	switch {
 	case run.log.DumpsFailed:
 		run.Warn("The providers could not write their dump files: " +
-			"create the folder that TF_LOG_SDK_PROTO_DATA_DIR names, and plan again.")
+			"create the directory that TF_LOG_SDK_PROTO_DATA_DIR names, and plan again.")
 	case len(samples) > 0:
 		run.Warn("The dump files that the log names were not found, so their states are missing. " +
-			"Name their folder with --protocol-dir.")
+			"Name their directory with --protocol-dir.")
 	case r.ProtocolDir != "":
 		run.Warn("The log names no dump file, so --protocol-dir was not used. " +
 			"It takes TF_LOG=trace and TF_LOG_SDK_PROTO_DATA_DIR in the same run.")

@@ -20,13 +20,17 @@ func (c composer) advise(change *document.Change, f diagnose.Finding) {
 	chosen := f.Advice()
 	change.Next, change.LastResort = c.fix(f, chosen, change.Attributes)
 	change.AdviceKey = chosen.Text
-	if f.Shift != nil {
-		change.AdviceKey = string(f.Shift.List)
+	if f.Shift != nil && len(f.Shift.Destroyed) > 0 {
+		change.Notes = append(change.Notes, fmt.Sprintf("The shift destroys %d of the objects for nothing: "+
+			"their elements are still in the list.", len(f.Shift.Destroyed)))
 	}
 	if other := f.Otherwise; other != nil {
 		otherAdvice := other.Advice()
 		next, _ := c.fix(*other, otherAdvice, change.Attributes)
 		change.Otherwise = &document.Explanation{Cause: other.Cause, Origin: other.Origin, Title: other.Title(), Next: next}
+		if other.Patchable() && other.Shared == nil && len(change.Attributes) > 0 {
+			change.Otherwise.Short = "If the state's value will do, write that" + quotedValue(change.Attributes[0].Prior.Value) + "."
+		}
 		change.AdviceKey += other.Title() + otherAdvice.Text
 	}
 	addStep := func(purpose document.Purpose, advice document.Advice) {
@@ -57,6 +61,9 @@ func (c composer) fix(
 		first = attributes[0]
 	}
 	next.Text = c.fillIn(chosen.Text, f, first)
+	if f.Cause == diagnose.Tainted || f.Cause == diagnose.TaintedAgain {
+		next.Command = c.commands.toolAlone("untaint", shellQuoted(string(c.policy.Address(f.Address))))
+	}
 	if !chosen.Ignore || len(first.Path) == 0 || !c.userWrites(f.Address.Config()) {
 		return next, lastResort
 	}
@@ -142,12 +149,7 @@ func (c composer) shiftAdvice(steps string, shift *diagnose.Shift) document.Advi
 		return advice
 	}
 	list := c.policy.Address(address.Instance(shift.List))
-	var words, blocks strings.Builder
-	if len(shift.Destroyed) > 0 {
-		fmt.Fprintf(&words, "The shift destroys %d of the objects for nothing: "+
-			"their elements are still in the list. ", len(shift.Destroyed))
-	}
-	words.WriteString(steps)
+	var blocks strings.Builder
 	moved := slices.Sorted(maps.Keys(shift.Moves))
 	for _, from := range moved[:min(len(moved), maxMoves)] {
 		fmt.Fprintf(&blocks, "moved {\n  from = %s[%d]\n  to   = %s[\"KEY_%d\"]\n}\n", list, from, list,
@@ -156,6 +158,6 @@ func (c composer) shiftAdvice(steps string, shift *diagnose.Shift) document.Advi
 	if len(moved) > maxMoves {
 		fmt.Fprintf(&blocks, "# and %d more in the same way\n", len(moved)-maxMoves)
 	}
-	c.shifts[shift] = document.Advice{Text: words.String(), HCL: strings.TrimSuffix(blocks.String(), "\n")}
+	c.shifts[shift] = document.Advice{Text: steps, HCL: strings.TrimSuffix(blocks.String(), "\n")}
 	return c.shifts[shift]
 }

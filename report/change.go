@@ -22,10 +22,12 @@ type composer struct {
 	shifts   map[*diagnose.Shift]document.Advice
 	sources  sources
 	commands commands
+	// lineHistory is that of the Options.
+	lineHistory func(path string, line int) string
 }
 
 func newComposer(run *evidence.Run, policy *redact.Policy) composer {
-	return composer{run, policy, map[*diagnose.Shift]document.Advice{}, sourcesOf(run), commandsOf(run, policy)}
+	return composer{run, policy, map[*diagnose.Shift]document.Advice{}, sourcesOf(run), commandsOf(run, policy), nil}
 }
 
 func (c composer) change(f diagnose.Finding) document.Change {
@@ -73,7 +75,11 @@ func (c composer) change(f diagnose.Finding) document.Change {
 		change.Fix = &made
 	}
 	change.Effect, change.Caution = effect(f), caution(f)
+	if f.FailedApply != "" {
+		change.Notes = append(change.Notes, f.FailedApply)
+	}
 	c.share(&change, f)
+	c.addLineHistory(&change)
 	c.advise(&change, f)
 	return change
 }
@@ -86,6 +92,25 @@ func (c composer) share(change *document.Change, f diagnose.Finding) {
 	change.SharedKey = f.Shared.Key
 	if at := f.Shared.At; at.File != "" {
 		change.At = &document.Place{Source: config.Source{File: c.policy.Name(at.File), Line: at.Line}}
+	}
+}
+
+// addLineHistory says what version control knows of each line that a change names.
+func (c composer) addLineHistory(change *document.Change) {
+	historyOf := func(source config.Source) string {
+		if c.lineHistory == nil || c.sources() == nil {
+			return ""
+		}
+		return c.lineHistory(c.sources().Abs(source.File), source.Line)
+	}
+	if change.At != nil {
+		change.At.History = historyOf(change.At.Source)
+		return
+	}
+	for i, attribute := range change.Attributes {
+		if attribute.Source != nil {
+			change.Attributes[i].History = historyOf(*attribute.Source)
+		}
 	}
 }
 

@@ -37,6 +37,7 @@ func reportOf(runs []*evidence.Run, options Options, policy *redact.Policy) *doc
 		report.StateChanges = append(report.StateChanges, stateChanges(run, options.Provider, policy)...)
 		report.Changes = slices.Grow(report.Changes, run.CountChanges())
 		composer := newComposer(run, policy)
+		composer.lineHistory = options.LineHistory
 		findings := diagnose.Run(run, diagnose.Options{Unedited: options.Unedited, Configuration: composer.sources})
 		known := baseline.known(run, findings)
 		for _, finding := range findings {

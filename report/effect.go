@@ -22,6 +22,10 @@ func caution(f diagnose.Finding) string {
 	if f.MarksOnly() || f.Forgets {
 		return effect(f)
 	}
+	// Only a change that is called harmless needs a warning of what an incomplete plan may lack.
+	if f.SideEffects.Triggers == evidence.Unknown {
+		f.SideEffects.Triggers = evidence.No
+	}
 	return sideEffects(f)
 }
 

@@ -30,6 +30,9 @@ type Options struct {
 	// UpdateBaseline takes each spurious or suspect change that may enter a baseline for known, for
 	// Report.WriteBaseline. Where the evidence has no sensitivity marks, a string enters only under ShowValues.
 	UpdateBaseline bool
+	// LineHistory, unless it is nil, gives a few words on a line of the configuration, such as "uncommitted", or "".
+	// They stand beside the line's number, and change no verdict. The path is absolute.
+	LineHistory func(path string, line int) string
 }
 
 // Report is a diagnosed plan, with its secrets removed. Only Build makes one.

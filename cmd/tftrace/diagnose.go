@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +10,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/blame"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/parser"
 	"github.com/tftrace/tftrace/report"
@@ -62,6 +64,10 @@ var errIncomplete = errors.New("the plan failed or its log is cut off, so the re
 func (call *invocation) diagnose(runs []parser.Run, ifIncomplete error) error {
 	options := call.report
 	options.ShowUnmarked = call.isReadOnScreen(term.IsTerminal(int(os.Stdout.Fd())))
+	// A bug report and the JSON have no use for it.
+	if call.format != report.JSON && call.format != report.Markdown {
+		options.LineHistory = blame.Lines(context.Background())
+	}
 	built, err := report.Build(call.withSecrets(runs), options)
 	if err != nil {
 		return err

@@ -46,7 +46,7 @@ func checkOutput(flag, path string, inputs []string) error {
 	existing, err := os.Stat(path)
 	switch {
 	case err == nil && existing.IsDir():
-		return fmt.Errorf("cannot use %s: %s is a folder", flag, path)
+		return fmt.Errorf("cannot use %s: %s is a directory", flag, path)
 	case err == nil && !existing.Mode().IsRegular():
 		// A pipe or a device holds nothing that could be lost.
 		return nil

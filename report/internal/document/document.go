@@ -114,6 +114,8 @@ type Explanation struct {
 	Origin diagnose.Origin
 	Title  string
 	Next   Advice
+	// Short replaces Next in a short report, unless it is empty.
+	Short string
 }
 
 // Change is one object's planned change.

@@ -25,7 +25,7 @@ type Outline struct {
 
 // Finding is one cause, with all the changes that have it.
 type Finding struct {
-	// Change is the first of them, and stands for the rest.
+	// Change is one of them, and stands for the rest.
 	*Change
 	// Number counts the findings of a report from 1. It is 0 for one that is not among them.
 	Number int
@@ -51,7 +51,7 @@ func (o *Outline) findings(changes []*Change) []Finding {
 	for _, equal := range groups(changes, o.findingKeyOf) {
 		cases := casesOf(equal)
 		findings = append(findings, Finding{
-			Change: cases[0].Change, Cases: cases, Followers: casesOf(o.causes.below(nil, equal)),
+			Change: leadOf(cases), Cases: cases, Followers: casesOf(o.causes.below(nil, equal)),
 			Providers: o.providersOf(equal),
 		})
 	}
@@ -59,24 +59,41 @@ func (o *Outline) findings(changes []*Change) []Finding {
 	return findings
 }
 
+// leadOf returns the change that stands for a finding. Where the verdicts of one cause differ, it has the least harmless,
+// and no proof that another lacks.
+func leadOf(cases []Case) *Change {
+	lead := cases[0].Change
+	for _, c := range cases {
+		for _, change := range c.Changes {
+			if cmp.Or(cmp.Compare(harm(lead.Verdict), harm(change.Verdict)), trueFirst(lead.Proved, change.Proved)) < 0 {
+				lead = change
+			}
+		}
+	}
+	return lead
+}
+
 // findingKey has no unit, version, path or value, since one cause may span several of each.
 type findingKey struct {
-	verdict                diagnose.Verdict
-	since, shared          string
-	provider               address.Provider
-	title, reasons, advice string
+	since, shared                   string
+	provider                        address.Provider
+	verdict, title, reasons, advice string
 }
 
 func (o *Outline) findingKeyOf(c *Change) findingKey {
-	key := findingKey{verdict: c.Verdict, since: o.SinceLabel(c), shared: c.SharedKey}
+	key := findingKey{since: o.SinceLabel(c), shared: c.SharedKey}
+	if c.Cause == diagnose.IndexShift {
+		// The moved blocks name the list, and serve all of its instances.
+		key.shared = c.Next.HCL
+	}
 	if key.shared != "" {
 		return key
 	}
-	key.title, key.advice = VerdictLabel(c)+c.Title, c.AdviceKey
+	key.verdict, key.title, key.advice = VerdictLabel(c), c.Title, c.AdviceKey
 	if c.Origin == diagnose.ByProvider {
 		key.provider = c.Provider
 	}
-	key.reasons = c.Caution + strings.Join(c.Notes, " ")
+	key.reasons = strings.Join(c.Notes, " ")
 	if !c.Brief() {
 		key.reasons += c.Why + OriginSentence(c) + dependencySentence(c) + targetSentence(c)
 	}
@@ -96,7 +113,7 @@ func compareFindings(a, b Finding) int {
 
 // Destructive reports whether applying any of the finding's changes, knock-on changes included, destroys an object.
 func (f Finding) Destructive() bool {
-	return f.Destroys() || (len(f.Followers) > 0 && f.Followers[0].Destroys())
+	return f.Cases[0].Destroys() || (len(f.Followers) > 0 && f.Followers[0].Destroys())
 }
 
 // Digest returns the findings that a reviewer must see. One that is known, or that the base plans too, is among them

@@ -28,14 +28,14 @@ const (
 )
 
 type caseKey struct {
-	action   evidence.Action
-	destroys bool
-	since    diagnose.Since
-	paths    string
+	action         evidence.Action
+	destroys       bool
+	since          diagnose.Since
+	paths, caution string
 }
 
 func caseKeyOf(c *Change) caseKey {
-	return caseKey{c.Action, c.Destroys(), c.Since, strings.Join(causingPaths(c), " ")}
+	return caseKey{c.Action, c.Destroys(), c.Since, strings.Join(causingPaths(c), " "), c.Caution}
 }
 
 func casesOf(changes []*Change) []Case {
@@ -120,7 +120,7 @@ func ObjectName(c *Change) string {
 // Paths lists the attributes that cause the change, and says which force its replacement.
 func (c Case) Paths() string {
 	var forcing, others []string
-	for _, attribute := range shownAttributes(c.Attributes) {
+	for _, attribute := range shownAttributes(c.telling()) {
 		if attribute.Forces {
 			forcing = append(forcing, attribute.Path.String()+" (forces replacement)")
 		} else {

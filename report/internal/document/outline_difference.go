@@ -3,6 +3,7 @@ package document
 import (
 	"slices"
 
+	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
@@ -40,9 +41,20 @@ func shownAttributes(attributes []Attribute) []Attribute {
 	return shown
 }
 
+// telling returns a change's attributes, unless they are only what a replacement resets that no value asks for, as after
+// a taint.
+func (c *Change) telling() []Attribute {
+	isReset := c.Action == evidence.Replace && c.Proved &&
+		!slices.ContainsFunc(c.Attributes, func(a Attribute) bool { return a.Causing || a.Forces })
+	if isReset {
+		return nil
+	}
+	return c.Attributes
+}
+
 func causingPaths(c *Change) []string {
 	var paths []string
-	for _, attribute := range causingAttributes(c.Attributes) {
+	for _, attribute := range causingAttributes(c.telling()) {
 		paths = append(paths, attribute.Path.String())
 	}
 	return paths
@@ -67,7 +79,7 @@ func Differences(attributes []Attribute) []Difference {
 
 // Differences returns those of a change. Where its cause is written elsewhere, that place stands for their sources.
 func (c *Change) Differences() []Difference {
-	differences := Differences(c.Attributes)
+	differences := Differences(c.telling())
 	if c.At != nil {
 		for i := range differences {
 			differences[i].Source = nil

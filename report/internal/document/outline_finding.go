@@ -92,7 +92,7 @@ func (o *Outline) Culprit(f Finding) string {
 	switch {
 	case f.Origin == diagnose.ByCore:
 		return ToolLabel(o.PlanOf(f.Unit)) + " itself, not " + f.ProviderLabels()
-	case f.Origin == diagnose.ByConfig && !f.Brief():
+	case f.Origin == diagnose.ByConfig && (f.Verdict.Noise() || (f.Proved && f.SharedKey != "")):
 		return "your configuration, not " + f.ProviderLabels()
 	case f.Origin == "" && f.Verdict == diagnose.Suspect:
 		return "your configuration or " + f.ProviderLabels()
@@ -142,31 +142,46 @@ type Paragraph struct {
 type Writer struct {
 	// Verbose asks for all the reasoning, and every way to end a change.
 	Verbose bool
-	// given holds the number of the finding under which each paragraph stands.
-	given map[Paragraph]int
+	// given holds where each label and text first stood.
+	given map[[2]string]givenParagraph
+}
+
+type givenParagraph struct {
+	Advice
+	number int
 }
 
 // Reasons returns what a finding's verdict rests on, and what applying it does.
 func (w *Writer) Reasons(f Finding) []Paragraph {
-	why, origin, effect := f.Why, OriginSentence(f.Change), f.Effect
+	why, origin := f.Why, OriginSentence(f.Change)
+	effectOf := func(c Case) string { return c.Caution }
 	switch {
 	case w.Verbose && !f.Brief():
-		if slices.ContainsFunc(f.Cases, func(c Case) bool { return c.Effect != effect }) {
-			effect = "For `" + ObjectName(f.Change) + "`: " + effect
-		}
+		effectOf = func(c Case) string { return c.Effect }
 	case f.Brief() || valuesShowCause(f.Change):
-		why, origin, effect = "", "", f.Caution
+		why, origin = "", ""
 	default:
-		why, origin, effect = strings.Replace(why, diagnose.Rules[f.Cause].Caveat(), "", 1), "", f.Caution
+		why, origin = strings.Replace(why, diagnose.Rules[f.Cause].Caveat(), "", 1), ""
 	}
-	return w.once(f,
-		Paragraph{"Why", Advice{Text: why}},
-		Paragraph{"Note", Advice{Text: strings.Join(f.Notes, " ")}},
-		Paragraph{"Origin", Advice{Text: origin}},
-		Paragraph{"Follows", Advice{Text: dependencySentence(f.Change)}},
-		Paragraph{"Drawn in by `-target`", Advice{Text: targetSentence(f.Change)}},
-		Paragraph{"Effect", Advice{Text: effect}},
-	)
+	paragraphs := []Paragraph{
+		{"Why", Advice{Text: why}},
+		{"Note", Advice{Text: strings.Join(f.Notes, " ")}},
+		{"Origin", Advice{Text: origin}},
+		{"Follows", Advice{Text: dependencySentence(f.Change)}},
+		{"Drawn in by `-target`", Advice{Text: targetSentence(f.Change)}},
+	}
+	for _, cases := range groups(f.Cases, effectOf) {
+		effect := effectOf(cases[0])
+		if effect != "" && len(cases) < len(f.Cases) {
+			names := asCode([]string{ObjectName(cases[0].Change)})
+			if count, _ := CountChanges(cases); count > 1 {
+				names = append(names, fmt.Sprintf("%d more", count-1))
+			}
+			effect = "(" + text.Series(names) + ") " + effect
+		}
+		paragraphs = append(paragraphs, Paragraph{"Effect", Advice{Text: effect}})
+	}
+	return w.once(f, paragraphs...)
 }
 
 // plainCauses have titles that say all that their reasons would.
@@ -188,7 +203,7 @@ func (w *Writer) Fixes(f Finding) []Paragraph {
 		lastResort = f.forAll(func(c *Change) Advice { return c.LastResort })
 	}
 	if f.Otherwise != nil {
-		otherwise = f.forAll(otherwiseAdvice)
+		otherwise = f.forAll(w.otherwise)
 	}
 	return w.once(f,
 		Paragraph{"Fix", fix}, Paragraph{"Last resort", lastResort}, Paragraph{assumption(f.Change), otherwise})
@@ -201,11 +216,14 @@ func assumption(c *Change) string {
 	return "If you did not edit it"
 }
 
-func otherwiseAdvice(c *Change) Advice {
+func (w *Writer) otherwise(c *Change) Advice {
 	if c.Otherwise == nil {
 		return Advice{}
 	}
 	advice := c.Otherwise.Next
+	if !w.Verbose && c.Otherwise.Short != "" {
+		advice = Advice{Text: c.Otherwise.Short}
+	}
 	advice.Text = text.Join(". ", c.Otherwise.Title, advice.Text)
 	return advice
 }
@@ -225,17 +243,24 @@ const leastRepeated = 40
 
 func (w *Writer) once(f Finding, paragraphs ...Paragraph) []Paragraph {
 	if w.given == nil {
-		w.given = map[Paragraph]int{}
+		w.given = map[[2]string]givenParagraph{}
 	}
 	paragraphs = slices.DeleteFunc(paragraphs, func(p Paragraph) bool { return p.Advice == Advice{} })
 	for i, paragraph := range paragraphs {
-		switch earlier, isGiven := w.given[paragraph]; {
-		case !isGiven || len(paragraph.Text) < leastRepeated:
-			w.given[paragraph] = f.Number
-		case earlier == 0:
-			paragraphs[i].Advice = Advice{Text: "as above."}
-		default:
-			paragraphs[i].Advice = Advice{Text: "as for " + strconv.Itoa(earlier) + "."}
+		key := [2]string{paragraph.Label, paragraph.Text}
+		earlier, isGiven := w.given[key]
+		if !isGiven || len(paragraph.Text) < leastRepeated {
+			w.given[key] = givenParagraph{paragraph.Advice, f.Number}
+			continue
+		}
+		reference := "as above"
+		if earlier.number > 0 {
+			reference = "as for " + strconv.Itoa(earlier.number)
+		}
+		if earlier.Advice == paragraph.Advice {
+			paragraphs[i].Advice = Advice{Text: reference + "."}
+		} else {
+			paragraphs[i].Text = reference + ", with:"
 		}
 	}
 	return paragraphs

@@ -15,7 +15,7 @@ func ProviderLabel(p Provider) string {
 	name := p.Address.Short()
 	switch {
 	case p.Address == "":
-		return "An unnamed provider"
+		return "provider unknown"
 	case p.Address == address.BuiltIn:
 		return "terraform (built in)"
 	case p.Overridden:

@@ -53,7 +53,7 @@ func fit(w io.Writer, fill func(*page)) error {
 func (p *page) end(recipes []document.Advice) {
 	if p.names.used() {
 		p.paragraph("Account ids, UUIDs, e-mail and IP addresses are replaced by placeholders such as `<ip-1>`. " +
-			"One number is one identity, and the placeholder's letter case changes where its spelling does.")
+			"One number is one identity, and the placeholder's letter case changes where the original's does.")
 	}
 	if p.cut {
 		p.paragraph("Parts of this report are left out, where it says so, to fit a GitHub comment. " +

@@ -45,7 +45,7 @@ func asLines(before, after value.Value) (older, newer, note string) {
 		}
 		older, newer = indented([]byte(before.Text)), indented([]byte(after.Text))
 		if older != newer && older != "" && newer != "" {
-			return older, newer, "the same JSON, in another order or spelling"
+			return older, newer, "the same JSON, in another order or format"
 		}
 	}
 	areStrings := before.Kind == value.String && after.Kind == value.String

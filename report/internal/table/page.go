@@ -110,7 +110,7 @@ func (p *page) say(m margin, s style, sentence string) {
 func (p *page) wrap(m margin, width int, spans ...span) {
 	room := max(width-m.width(), 2)
 	line := []span{m.first}
-	used := 0
+	used := min(0, text.Width(m.first.text)-m.width())
 	add := func(s style, piece string) {
 		line = extend(line, s, piece)
 		used += text.Width(piece)
