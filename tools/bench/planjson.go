@@ -24,7 +24,7 @@ func init() {
 }
 
 func againstJQ(space workspace) (pairing, error) {
-	dir, err := space.cached(fmt.Sprintf("plan-json-%d", planChanges), space.recordPlanJSON)
+	dir, err := space.planJSON(planChanges)
 	if err != nil {
 		return pairing{}, err
 	}
@@ -41,9 +41,14 @@ func againstJQ(space workspace) (pairing, error) {
 	}, nil
 }
 
+// planJSON returns the directory of a plan with that many changes.
+func (w workspace) planJSON(changes int) (string, error) {
+	return w.cached(fmt.Sprintf("plan-json-%d", changes), func(dir string) error { return w.recordPlanJSON(dir, changes) })
+}
+
 // recordPlanJSON plans an update and a replacement, and copies them. Terraform would take the better part of an hour to plan them all.
-func (w workspace) recordPlanJSON(dir string) error {
-	log.Printf("recording a plan JSON of %d changes", planChanges)
+func (w workspace) recordPlanJSON(dir string, changes int) error {
+	log.Printf("recording a plan JSON of %d changes", changes)
 	const resources = 2
 	project, err := w.project(resources)
 	if err != nil {
@@ -56,7 +61,7 @@ func (w workspace) recordPlanJSON(dir string) error {
 	if _, err := w.terraform(project, "show", "-json", "tfplan").run(&small); err != nil {
 		return err
 	}
-	if err := scalePlan(filepath.Join(dir, planFile), small.String(), planChanges/resources); err != nil {
+	if err := scalePlan(filepath.Join(dir, planFile), small.String(), changes/resources); err != nil {
 		return err
 	}
 	return os.Link(filepath.Join(project, lockFile), filepath.Join(dir, lockFile))
