@@ -83,6 +83,7 @@ func Parse(options Options, logs ...Log) ([]Run, error) {
 		chosen.addLocks(current, locks.previous)
 		states.addTo(chosen)
 		chosen.addState(options)
+		chosen.addAPI()
 		if chosen.contradicted != "" && options.Plan != "" {
 			mismatch := fmt.Sprintf("its values for %s are not those in the dump files", chosen.contradicted.Config())
 			return nil, errOtherPlan(options.Plan, mismatch)

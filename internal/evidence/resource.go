@@ -146,6 +146,8 @@ type Note struct {
 	Sensitive bool
 	// Resized is set where core gives only the lengths of a list or a set.
 	Resized Lengths
+	// OtherElements is set where core says only that a list gained or lost an element.
+	OtherElements bool
 }
 
 // Lengths are those of a list before and after a provider's call.
@@ -203,6 +205,8 @@ type Detail struct {
 	// SchemaVersion and Private are what a state file holds beside Prior. Only a recording has them, from format 2 on.
 	SchemaVersion *int64
 	Private       []byte
+	// API is nil unless a logged request or response holds any of the attributes.
+	API *API
 }
 
 // Candidate is one provider call that could not be matched to a single address.

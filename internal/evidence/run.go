@@ -25,6 +25,7 @@ const (
 	SavedPlan     Source = "saved-plan"
 	StateFile     Source = "state"
 	Configuration Source = "configuration"
+	APIResponses  Source = "api-responses"
 	Recording     Source = "recording"
 	LockFile      Source = "lock-file"
 	PreviousLock  Source = "previous-lock-file"
@@ -33,8 +34,8 @@ const (
 
 // Sources lists the kinds of evidence in the order that reports show them.
 var Sources = []Source{
-	Log, PlanText, ProtocolData, PlanJSON, PlanStream, SavedPlan, StateFile, Configuration, Recording, LockFile,
-	PreviousLock, History,
+	Log, PlanText, ProtocolData, PlanJSON, PlanStream, SavedPlan, StateFile, Configuration, APIResponses, Recording,
+	LockFile, PreviousLock, History,
 }
 
 // Tool is the program that made a run.

@@ -66,6 +66,9 @@ func everyCall(detail *evidence.Detail) []evidence.States {
 	if beside := detail.Directory; beside != nil {
 		calls = append(calls, evidence.States{Stored: beside.Stored, Proposed: beside.Written})
 	}
+	if api := detail.API; api != nil {
+		calls = append(calls, evidence.States{Stored: api.Sent, Upgraded: api.Answered, Proposed: api.Read})
+	}
 	for _, candidate := range detail.Candidates {
 		calls = append(calls, candidate.States)
 	}

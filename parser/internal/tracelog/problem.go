@@ -31,10 +31,14 @@ func parseProblem(problem string) evidence.Note {
 	case s.take("new element "):
 		if key, isKey := s.quoted(); isKey {
 			note.Path, note.Was = note.Path.Child(value.Step{Kind: value.Key, Name: key}), value.Of(value.Missing)
+		} else {
+			note.OtherElements = true
 		}
 	case s.take("element "):
 		if key, isKey := s.quoted(); isKey {
 			note.Path, note.Now = note.Path.Child(value.Step{Kind: value.Key, Name: key}), value.Of(value.Missing)
+		} else {
+			note.OtherElements = true
 		}
 	case s.take("inconsistent values for sensitive attribute"):
 		note.Sensitive = true

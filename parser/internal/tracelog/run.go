@@ -6,6 +6,7 @@ import (
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/recording"
+	"github.com/tftrace/tftrace/parser/internal/apilog"
 	"github.com/tftrace/tftrace/parser/internal/framing"
 	"github.com/tftrace/tftrace/parser/internal/planjson"
 	"github.com/tftrace/tftrace/parser/internal/plantext"
@@ -16,6 +17,8 @@ type Run struct {
 	evidence.Run
 	Objects []*Object
 	Calls   []*Call
+	// API holds the requests and responses that providers logged, or is nil.
+	API *apilog.Log
 	// Text is the plan as printed, where the stream holds it.
 	Text *plantext.Plan
 	// Messages is what `plan -json` printed in its place.

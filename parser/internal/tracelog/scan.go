@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/tftrace/tftrace/parser/internal/apilog"
 	"github.com/tftrace/tftrace/parser/internal/framing"
 	"github.com/tftrace/tftrace/parser/internal/planjson"
 	"github.com/tftrace/tftrace/parser/internal/plantext"
@@ -38,6 +39,7 @@ type Scanner struct {
 
 	writers  map[DumpName]*Call
 	budget   budget
+	apiStore apilog.Store
 	files    int
 	recorded int
 	refusal  error
@@ -60,6 +62,7 @@ type stream struct {
 	// run takes the lines. pending has shown its banner, but not yet its command.
 	run, pending *Run
 	text         plantext.Reader
+	api          apilog.Reader
 	recording    *Recording
 	locks        []string
 	messages     *planjson.Messages
@@ -120,6 +123,7 @@ func (sc *Scanner) newStream(path, unit string) *stream {
 	s := &stream{Scanner: sc, path: path, unit: unit}
 	s.text.Begin = s.beginText
 	s.text.Spend = sc.budget.spend
+	s.api = apilog.Reader{Store: &sc.apiStore, Target: s.apiLog}
 	return s
 }
 
@@ -140,6 +144,9 @@ func (sc *Scanner) Finish() {
 }
 
 func (s *stream) read(line *framing.Line) {
+	if line.Level != framing.Trace {
+		s.api.Line(line)
+	}
 	switch {
 	case line.Level > framing.Info:
 		// Nearly every line is such a record.

@@ -1,0 +1,24 @@
+package evidence
+
+import "github.com/tftrace/tftrace/internal/value"
+
+// API is what the provider's logged requests and responses hold of an object. Each value is a partial state, or absent:
+// it has only the attributes whose names were found in the API's own. None of it is proof.
+type API struct {
+	// Read is what the API answered to this plan's refresh.
+	Read value.Value
+	// Sent is what the object's last apply sent, and Answered what the API returned after that. A field that the
+	// request held and the response lacks is Missing in it.
+	Sent, Answered value.Value
+}
+
+// API returns what the API's messages hold of the object, if anything.
+func (r *Resource) API() API {
+	if r.Detail == nil || r.Detail.API == nil {
+		return API{}
+	}
+	return *r.Detail.API
+}
+
+// LastAnswer returns the refresh's response, or else the last apply's.
+func (a API) LastAnswer() value.Value { return a.Read.Or(a.Answered) }

@@ -1,0 +1,166 @@
+package apilog
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// This file finds an object's messages where they name their provider call. All of one call are about one object, which
+// its requests name. Its responses may list others too.
+
+// maxNamesakes bounds the objects that one name or id may lead to, which keeps the work linear.
+const maxNamesakes = 64
+
+// namesOf returns the values by which a request may ask for an object.
+func namesOf(state value.Value) []string {
+	names := []string{state.ID(), textOf(state.Field("arn")), textOf(state.Field("name"))}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
+}
+
+type typedName struct{ resourceType, name string }
+
+// best is the highest score so far, and whose it is. A tie makes it nobody's.
+type best struct {
+	score, owner int
+	tied         bool
+}
+
+func (b *best) offer(score, owner int) {
+	if score > b.score {
+		*b = best{score: score, owner: owner}
+	} else if score == b.score {
+		b.tied = true
+	}
+}
+
+// matchByCall returns the messages of each object's call.
+func matchByCall(messages []*message, objects []Object) [][]*message {
+	byName, types := map[typedName][]int{}, map[string]bool{}
+	for i, object := range objects {
+		types[object.Type] = true
+		for _, name := range namesOf(object.State) {
+			byName[typedName{object.Type, name}] = append(byName[typedName{object.Type, name}], i)
+		}
+	}
+	calls := groupByCall(messages, types)
+	bestCall, bestObject := make([]best, len(objects)), make([]best, len(calls))
+	var asked []string
+	var named []int
+	for c, call := range calls {
+		asked, named = asked[:0], named[:0]
+		for _, m := range call {
+			asked = m.appendAsked(asked)
+		}
+		for _, text := range asked {
+			if namesakes := byName[typedName{call[0].resourceType, text}]; len(namesakes) <= maxNamesakes {
+				named = append(named, namesakes...)
+			}
+		}
+		slices.Sort(named)
+		for _, i := range slices.Compact(named) {
+			score := likeness(objects[i].State, asked, call)
+			bestCall[i].offer(score, c)
+			bestObject[c].offer(score, i)
+		}
+	}
+	found := make([][]*message, len(objects))
+	for i, b := range bestCall {
+		if b.score > 0 && !b.tied && bestObject[b.owner] == (best{score: b.score, owner: i}) {
+			found[i] = calls[b.owner]
+		}
+	}
+	return found
+}
+
+func groupByCall(messages []*message, types map[string]bool) [][]*message {
+	var calls [][]*message
+	positions := map[string]int{}
+	for _, m := range messages {
+		if !types[m.resourceType] {
+			continue
+		}
+		at, isKnown := positions[m.call]
+		if !isKnown {
+			at, positions[m.call] = len(calls), len(calls)
+			calls = append(calls, nil)
+		}
+		calls[at] = append(calls[at], m)
+	}
+	return calls
+}
+
+// likeness counts what of an object a call holds. Two roles may each have a policy named "inline", and two regions a
+// queue named "jobs": the rest of the id tells the former apart, and the ARN the latter.
+func likeness(state value.Value, asked []string, call []*message) int {
+	own := strings.FieldsFunc(state.ID(), func(c rune) bool { return strings.ContainsRune(":,|/", c) })
+	own = append(own, namesOf(state)...)
+	slices.Sort(own)
+	score := 0
+	for _, text := range slices.Compact(own) {
+		if slices.Contains(asked, text) {
+			score++
+		}
+	}
+	arn := textOf(state.Field("arn"))
+	if arn != "" && slices.ContainsFunc(call, func(m *message) bool { return strings.Contains(m.body, arn) }) {
+		score++
+	}
+	return score
+}
+
+// appendAsked adds the values in a request's URL and body.
+func (m *message) appendAsked(asked []string) []string {
+	if m.isResponse {
+		return asked
+	}
+	location, query, _ := strings.Cut(m.url, "?")
+	if _, afterScheme, isAbsolute := strings.Cut(location, "://"); isAbsolute {
+		var host string
+		host, location, _ = strings.Cut(afterScheme, "/")
+		if bucket, _, isS3 := strings.Cut(host, ".s3."); isS3 {
+			asked = append(asked, bucket)
+		}
+	}
+	for step := range strings.SplitSeq(location, "/") {
+		if text, err := url.PathUnescape(step); err == nil && text != "" {
+			asked = append(asked, text)
+		}
+	}
+	asked = appendFormValues(asked, query)
+	if strings.HasPrefix(m.body, "{") {
+		return appendStrings(asked, gjson.Parse(m.body), 0)
+	}
+	return appendFormValues(asked, m.body)
+}
+
+func appendFormValues(texts []string, form string) []string {
+	for pair := range strings.SplitSeq(form, "&") {
+		_, escaped, _ := strings.Cut(pair, "=")
+		if text, err := url.QueryUnescape(strings.TrimSpace(escaped)); err == nil && text != "" {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+// maxNameDepth is how deep in a request an object's name may stand.
+const maxNameDepth = 4
+
+func appendStrings(texts []string, node gjson.Result, depth int) []string {
+	if node.Type == gjson.String {
+		return append(texts, node.Str)
+	}
+	if node.Type == gjson.JSON && depth < maxNameDepth {
+		node.ForEach(func(_, item gjson.Result) bool {
+			texts = appendStrings(texts, item, depth+1)
+			return true
+		})
+	}
+	return texts
+}
