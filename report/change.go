@@ -157,13 +157,14 @@ func attributes(scope redact.Scope, differences []diagnose.Difference) []documen
 			Equivalent: d.Equivalence.Kind != "",
 			Stored:     side(d.InStateFile), Prior: side(d.Prior), Config: side(d.Config), Planned: side(d.Planned),
 		}
+		attribute.API = apiValues(scope, d)
 		if d.Unanswered {
 			attribute.Planned = redact.Value{}
 		}
 		// The paths within one secret are one path, which tells nothing of its keys.
 		if len(attribute.Path) < len(d.Path) {
 			secret := redact.Value{Value: scope.Value(attribute.Path, value.Of(value.Masked))}
-			attribute.Stored, attribute.Config = redact.Value{}, redact.Value{}
+			attribute.Stored, attribute.Config, attribute.API = redact.Value{}, redact.Value{}, nil
 			attribute.Prior, attribute.Planned = secret, secret
 			if listed[attribute.Path.String()] {
 				continue

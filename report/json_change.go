@@ -77,6 +77,8 @@ type jsonAttribute struct {
 	Prior       jsonSide          `json:"prior"`
 	Config      jsonSide          `json:"config"`
 	Planned     jsonSide          `json:"planned"`
+	Sent        jsonSide          `json:"sent"`
+	Answered    jsonSide          `json:"answered"`
 	Within      []jsonAttribute   `json:"within"`
 }
 
@@ -138,6 +140,8 @@ func jsonAttributeOf(a document.Attribute) jsonAttribute {
 		Prior:       jsonSideOf(a.Prior),
 		Config:      jsonSideOf(a.Config),
 		Planned:     jsonSideOf(a.Planned),
+		Sent:        jsonSideOf(a.APIValues().Sent),
+		Answered:    jsonSideOf(a.APIValues().Answered),
 		Within:      each(a.Within, jsonAttributeOf),
 	}
 }

@@ -27,6 +27,8 @@ type jsonStateRow struct {
 	Config   jsonSide `json:"config"`
 	Proposed jsonSide `json:"proposed"`
 	Planned  jsonSide `json:"planned"`
+	Sent     jsonSide `json:"sent"`
+	Answered jsonSide `json:"answered"`
 }
 
 // writeJSONStates writes each object path by path, so that one redacted attribute does not hide a whole state.
@@ -47,5 +49,5 @@ func jsonStatesOf(s document.States) jsonStates {
 
 func jsonStateRowOf(row document.StateRow) jsonStateRow {
 	at := func(stage int) jsonSide { return jsonSideOf(redact.Value{Value: row.Values[stage]}) }
-	return jsonStateRow{row.Path.String(), row.Changed, at(0), at(1), at(2), at(3), at(4)}
+	return jsonStateRow{row.Path.String(), row.Changed, at(0), at(1), at(2), at(3), at(4), at(5), at(6)}
 }

@@ -83,6 +83,7 @@ func statesOf(run *evidence.Run, resource *evidence.Resource, policy *redact.Pol
 		Planned:         scope.Value(nil, detail.Planned),
 		Notes:           stateNotes(detail, policy.ShowsValues()),
 	}
+	states.Sent, states.Answered = apiStates(scope, resource)
 	for _, d := range value.Diff(detail.Prior, detail.Planned) {
 		states.Changed = append(states.Changed, scope.Path(d.Path))
 	}

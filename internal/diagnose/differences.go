@@ -35,6 +35,8 @@ type Difference struct {
 	blanked bool
 	// InStateFile is what was really stored. Stored is that after the provider's state upgrade, which the rules go by.
 	InStateFile value.Value
+	// API is nil unless a logged request or response holds the path.
+	API *evidence.API
 }
 
 // differences lists where prior and planned differ, each with its value at the other stages.
@@ -82,7 +84,7 @@ func (c change) difference(path value.Path, prior, planned value.Value, equivale
 	d.Config = c.counterpart(c.Config, c.Planned, path)
 	d.configured = c.configured(d)
 	d.Stored, d.refreshed = c.stored(d)
-	d.InStateFile = c.inStateFile(d)
+	d.InStateFile, d.API = c.inStateFile(d), c.resource.API().At(path)
 	return d
 }
 

@@ -72,5 +72,8 @@ func (c change) withoutValues() Finding {
 			Path: note.Path, Causing: true, Result: finding.Result, InStateFile: note.Now, Equivalence: equivalence,
 		})
 	}
+	if finding.Verdict == Unknown {
+		return c.byApplyWarnings(finding)
+	}
 	return finding
 }

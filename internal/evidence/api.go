@@ -22,3 +22,15 @@ func (r *Resource) API() API {
 
 // LastAnswer returns the refresh's response, or else the last apply's.
 func (a API) LastAnswer() value.Value { return a.Read.Or(a.Answered) }
+
+// At narrows all three values to a path. It returns nil where none is in the evidence.
+func (a API) At(path value.Path) *API {
+	if !a.Read.Present() && !a.Sent.Present() && !a.Answered.Present() {
+		return nil
+	}
+	at := API{Read: a.Read.At(path), Sent: a.Sent.At(path), Answered: a.Answered.At(path)}
+	if !at.Sent.Present() && !at.LastAnswer().Present() {
+		return nil
+	}
+	return &at
+}

@@ -47,6 +47,8 @@ func (d Difference) Narrowed() Difference {
 			side.Value = without(side.Value, staying)
 		}
 	}
+	// The API's elements have only some of their fields, so those that stay cannot be told.
+	d.API = nil
 	// The configuration lacks the provider's defaults, so an element of it that stays can look like one that comes.
 	if plannedAsConfigured && len(d.Config.Items) != len(d.Planned.Items) {
 		d.Config = redact.Value{}

@@ -219,6 +219,8 @@ type Attribute struct {
 	// Equivalent is set where prior and planned look like one value in two formats.
 	Equivalent                     bool
 	Stored, Prior, Config, Planned redact.Value
+	// API is nil unless a logged request or response holds the attribute.
+	API *APIValues
 	// Within holds the differences inside a JSON string, with paths that start at the document.
 	Within []Attribute
 }
@@ -252,6 +254,8 @@ type States struct {
 	ProviderVersion string
 	// A state that the evidence does not hold is absent.
 	Stored, Prior, Config, Proposed, Planned value.Value
+	// Sent and Answered are as in APIValues, and have only some of the attributes.
+	Sent, Answered value.Value
 	// Changed are the paths at which prior and planned differ, redacted ones too.
 	Changed []value.Path
 	// Notes say what is missing, and Recipes how to get it.

@@ -158,9 +158,14 @@ func (d Difference) Note() string {
 	return d.Description
 }
 
-// Sides returns the four states in the order that a plan makes them, absent ones included.
+// Sides returns the four states in the order that a plan makes them, and then the API's two values, absent ones
+// included.
 func (d Difference) Sides() []Side {
-	return []Side{{"stored", d.Stored}, {"prior", d.Prior}, {"config", d.Config}, {"planned", d.Planned}}
+	api := d.APIValues()
+	return []Side{
+		{"stored", d.Stored}, {"prior", d.Prior}, {"config", d.Config}, {"planned", d.Planned},
+		{"sent", api.Sent}, {"answered", api.Answered},
+	}
 }
 
 // HasValues reports whether the evidence holds any of the states.

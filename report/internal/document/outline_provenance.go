@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
-	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
 )
 
@@ -81,9 +80,7 @@ func (o *Outline) Sources() string {
 	words := make([]string, len(o.Evidence))
 	for i, source := range o.Evidence {
 		words[i] = strings.ReplaceAll(string(source), "-", " ")
-		if source == evidence.PlanJSON {
-			words[i] = "plan JSON"
-		}
+		words[i] = strings.NewReplacer("json", "JSON", "api ", "API ").Replace(words[i])
 		var names []string
 		for _, file := range o.Files {
 			if file.Source == source && file.Name != "" && !slices.Contains(names, file.Name) {

@@ -23,7 +23,7 @@ type Sheet struct {
 	Legend string
 }
 
-// SheetRow is one path, with a literal or the SameSign for each state.
+// SheetRow is one path, with a literal or the SameSign for each state, and nothing where the API has no value.
 type SheetRow struct {
 	Path     string
 	Changed  bool
@@ -57,7 +57,11 @@ func SheetOf(object States) Sheet {
 	for _, row := range StateRows(object) {
 		line := SheetRow{Path: row.Path.String(), Changed: row.Changed}
 		for _, i := range held {
-			line.Literals = append(line.Literals, sheetCell(row.Values[i], row.Values[base], i == base))
+			var cell string
+			if i < firstOfAPI || row.Values[i].Present() {
+				cell = sheetCell(row.Values[i], row.Values[base], i == base)
+			}
+			line.Literals = append(line.Literals, cell)
 			line.Values = append(line.Values, row.Values[i])
 		}
 		sheet.Rows = append(sheet.Rows, line)

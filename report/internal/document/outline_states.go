@@ -5,8 +5,11 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// StateNames are the states of `tftrace show`, in the order that a plan makes them.
-var StateNames = [...]string{"stored", "prior", "config", "proposed", "planned"}
+// StateNames are the states of `tftrace show`, in the order that a plan makes them, and then the API's values.
+var StateNames = [...]string{"stored", "prior", "config", "proposed", "planned", "sent", "answered"}
+
+// firstOfAPI is the position of "sent".
+const firstOfAPI = 5
 
 // Stages holds a value for each of StateNames.
 type Stages [len(StateNames)]value.Value
@@ -32,7 +35,7 @@ type StateRow struct {
 
 // StagesOf returns an object's whole states.
 func StagesOf(s States) Stages {
-	return Stages{s.Stored, s.Prior, s.Config, s.Proposed, s.Planned}
+	return Stages{s.Stored, s.Prior, s.Config, s.Proposed, s.Planned, s.Sent, s.Answered}
 }
 
 // StateRows takes the states apart, as deep as they have one shape.

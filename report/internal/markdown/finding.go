@@ -142,6 +142,6 @@ func (p *page) differences(differences []document.Difference) {
 		}
 		rows = append(rows, append(row, p.words(d.Note()), p.name(d.Location())))
 	}
-	p.table([]inline{"Attribute", "Stored", "Prior", "Config", "Planned", "Note", "Source"}, rows)
+	p.table([]inline{"Attribute", "Stored", "Prior", "Config", "Planned", "Sent", "Answered", "Note", "Source"}, rows)
 	sayRest()
 }

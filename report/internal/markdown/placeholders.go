@@ -165,7 +165,9 @@ func (p *placeholders) hideIn(v value.Value) value.Value {
 }
 
 func (p *placeholders) hideAttribute(a document.Attribute) document.Attribute {
-	for _, side := range []*redact.Value{&a.Stored, &a.Prior, &a.Config, &a.Planned} {
+	api := a.APIValues()
+	a.API = &api
+	for _, side := range []*redact.Value{&a.Stored, &a.Prior, &a.Config, &a.Planned, &api.Sent, &api.Answered} {
 		*side = redact.Value{Value: p.hideIn(side.Value), Excerpt: p.hide(side.Excerpt)}
 	}
 	return a

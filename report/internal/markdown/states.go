@@ -36,7 +36,9 @@ func States(w io.Writer, objects []document.States) error {
 }
 
 func (p *page) sheetOf(object document.States) document.Sheet {
-	for _, state := range []*value.Value{&object.Stored, &object.Prior, &object.Config, &object.Proposed, &object.Planned} {
+	for _, state := range []*value.Value{
+		&object.Stored, &object.Prior, &object.Config, &object.Proposed, &object.Planned, &object.Sent, &object.Answered,
+	} {
 		*state = p.names.hideIn(*state)
 	}
 	// The keys have become placeholders, so the changed paths must too.
@@ -60,7 +62,11 @@ func (p *page) sheet(sheet document.Sheet) {
 			rows[i][0] = code(document.ChangedSign)
 		}
 		for _, literal := range row.Literals {
-			rows[i] = append(rows[i], code(bounded(literal, mostCode)))
+			var cell inline
+			if literal != "" {
+				cell = code(bounded(literal, mostCode))
+			}
+			rows[i] = append(rows[i], cell)
 		}
 	}
 	p.table(header, rows)

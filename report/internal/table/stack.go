@@ -26,6 +26,9 @@ func distinct(states []string, row document.SheetRow, base int) []shared {
 	var values []shared
 	var literals []string
 	for column, literal := range row.Literals {
+		if literal == "" {
+			continue
+		}
 		if literal == document.SameSign {
 			literal = row.Literals[base]
 		}

@@ -56,7 +56,7 @@ func (p *page) differences(m margin, differences []document.Difference) {
 		case shown >= mostDifferences || (i >= fewDifferences && !d.Decides() && len(differences) > fewDifferences+1):
 			continue
 		case p.needsMarks(d):
-			d.Stored = redact.Value{}
+			d.Stored, d.API = redact.Value{}, nil
 			if !d.Decides() {
 				d.Config = redact.Value{}
 			}
