@@ -14,11 +14,14 @@ func checkCompleteness(run *merged) error {
 	if log.BadJSON != nil {
 		return fmt.Errorf("the plan JSON cannot be read: %w", log.BadJSON)
 	}
+	if text := run.text; text != nil && text.OldLayout && len(text.Changes) == 0 && !run.hasActions() {
+		return errOldLayout
+	}
 	if !run.listsChanges() && run.shouldListChanges() {
 		return whyUnreadable(log)
 	}
 	if log.ActionsFromGraph && !run.Has(evidence.PlanText) && !run.Has(evidence.PlanStream) &&
-		!run.Has(evidence.PlanJSON) {
+		!run.HasWholePlan() {
 		warnOfRecovery(run)
 	}
 	if log.Level == framing.Console {
@@ -58,6 +61,8 @@ func checkCompleteness(run *merged) error {
 // warnOfNoLog says what a plan lacks that came without its log.
 func warnOfNoLog(run *merged) {
 	switch {
+	case run.Has(evidence.SavedPlan):
+		run.Warn("The input is only a saved plan, which does not say which of a provider's calls made a value.")
 	case run.Has(evidence.PlanJSON):
 		run.Warn("The input is only a plan JSON, which does not say which provider version ran, or which of its " +
 			"calls made a value.")
@@ -76,7 +81,7 @@ func warnOfRefreshOnly(run *merged) {
 		return
 	}
 	run.Warn("This is a refresh-only plan, which never changes a resource. Run a normal plan to see what is proposed.")
-	if !run.Has(evidence.PlanText) && !run.Has(evidence.PlanJSON) && !run.Has(evidence.PlanStream) {
+	if !run.Has(evidence.PlanText) && !run.HasWholePlan() && !run.Has(evidence.PlanStream) {
 		run.Warn("A log alone does not name every object that drifted. Add the printed plan, with `2>&1`.")
 	}
 }
@@ -84,7 +89,7 @@ func warnOfRefreshOnly(run *merged) {
 // listsChanges reports whether something names the plan's changes, or proves that there are none.
 func (m *merged) listsChanges() bool {
 	log := m.log
-	if m.hasActions() || log.Empty || m.text != nil || m.Has(evidence.PlanJSON) || m.Has(evidence.PlanStream) {
+	if m.hasActions() || log.Empty || m.text != nil || m.HasWholePlan() || m.Has(evidence.PlanStream) {
 		return true
 	}
 	// Before 1.2 core does not say that it plans nothing.

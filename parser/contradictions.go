@@ -62,7 +62,7 @@ func countMismatch(run *merged, text *plantext.Plan) bool {
 func samePlan(run *merged, parsed *planjson.Plan) bool {
 	showsPlan := run.log.Walked || run.text != nil || run.Has(evidence.PlanStream)
 	otherVersion := run.Tool.Version != "" && run.Tool.Version != parsed.Tool.Version
-	awaitsJSON := run.finished && !run.BeganApply && !run.Has(evidence.PlanJSON)
+	awaitsJSON := run.finished && !run.BeganApply && !run.HasWholePlan()
 	if !showsPlan || !awaitsJSON || otherVersion || madeOutsideRun(run, parsed.Began) {
 		return false
 	}

@@ -14,14 +14,16 @@ const capture = "`TF_LOG=trace terraform plan > trace.log 2>&1`"
 
 var errNeverWalked = errors.New("it failed or is cut off before it planned anything")
 
+var errOldLayout = errors.New("the input has a plan as Terraform 0.11 and earlier print it " +
+	"(`name: \"old\" => \"new\"`), and tftrace needs 0.12 or later")
+
 // noPlan says what the input is instead of a plan's log.
 func noPlan(scanner *tracelog.Scanner) error {
 	switch {
 	case scanner.BareReturns:
 		return errors.New("the input's lines end in a carriage return alone: convert it with `tr '\\r' '\\n'`")
 	case scanner.OldLayout:
-		return errors.New("the input has a plan as Terraform 0.11 and earlier print it (`name: \"old\" => \"new\"`), " +
-			"and tftrace needs 0.12 or later")
+		return errOldLayout
 	case !scanner.Records && !scanner.Text:
 		return errors.New("the input is empty: Terraform logs to standard error, so save it with " + capture)
 	case !scanner.Records:

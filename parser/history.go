@@ -123,7 +123,7 @@ func shareNoObject(earlier, last *merged) bool {
 func (m *merged) listsAllObjects() bool {
 	traced := m.log.Level == framing.Trace && !m.log.StartMissing
 	refreshed := m.text != nil && len(m.text.Refreshed) > 0
-	return m.PlanFinished && (traced || refreshed || m.Has(evidence.PlanJSON))
+	return m.PlanFinished && (traced || refreshed || m.HasWholePlan())
 }
 
 // hasChangeOutsideScope reports whether the earlier plan changes something that the last was told not to look at.

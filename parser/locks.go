@@ -39,6 +39,9 @@ func (l locks) currentFor(run *merged) (config.LockFile, error) {
 	if l.current != nil || run.log.Recording != nil || run.log.Interleaved {
 		return l.current, nil
 	}
+	if run.lock != nil {
+		return run.lock, nil
+	}
 	found, err := findLock(run, l.options)
 	mayHaveLock := run.Tool.Version == "" || run.Tool.Since("0.14")
 	if found == nil && err == nil && mayHaveLock && !run.log.Numbered {

@@ -14,7 +14,8 @@ import (
 	"github.com/tftrace/tftrace/parser/internal/tracelog"
 )
 
-// Each reader returns its own facts, and the merge alone joins them. The source further left wins:
+// Each reader returns its own facts, and the merge alone joins them. A saved plan counts as a plan JSON.
+// The source further left wins:
 //
 //	action               plan JSON > log's action lines > printed plan or `plan -json` > log's apply graph
 //	state changes        plan JSON > printed plan or `plan -json` > log
@@ -25,7 +26,7 @@ import (
 //	marks, replace paths plan JSON > printed plan > calls
 //	provider             log > plan JSON > the one in the lock file that the type's name points to
 //	version that ran     recording > log
-//	locked version       lock file > recording
+//	locked version       --lock > saved plan > lock file > recording
 //
 // Where two disagree, by the tests in contradictions.go:
 //
@@ -49,6 +50,8 @@ type merged struct {
 	text *plantext.Plan
 	// state is the state file that the run read, where that was needed and found.
 	state *storedState
+	// lock is the lock file within the run's saved plan, or nil.
+	lock config.LockFile
 	// failed is set when any source says that the plan ended in an error.
 	failed bool
 	// finished is set when the list of changes reaches its end.

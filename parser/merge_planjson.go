@@ -55,11 +55,11 @@ func (m *merged) addNamedPlanJSON(parsed *planjson.Plan) (mismatch string) {
 }
 
 func (m *merged) addPlanJSON(parsed *planjson.Plan, stale map[evidence.Key]bool) {
-	m.Add(evidence.PlanJSON)
+	m.Add(parsed.Source)
 	m.Secrets = slices.Concat(m.Secrets, parsed.Secrets)
 	m.LocalModules = parsed.LocalModules
-	// Since 0.15.4 the JSON lists every object that the refresh changed, so the others were stored as they are.
-	listsDrift := m.log.Since("0.15.4") || parsed.Tool.Since("0.15.4")
+	m.lock = parsed.Lock
+	listsDrift := parsed.ListsDrift(m.log.Tool)
 	var graph planjson.Graph
 	if m.References == nil {
 		graph = parsed.Graph()
@@ -160,8 +160,14 @@ func (o *object) adopt(listed *evidence.Resource) {
 	if len(listed.Invokes) > 0 {
 		o.Invokes = listed.Invokes
 	}
+	replaced := o.Detail
 	o.Detail = nil
-	if listed.Detail != nil {
-		*o.Details() = *listed.Detail
+	if listed.Detail == nil {
+		return
+	}
+	*o.Details() = *listed.Detail
+	// The printed plan has the schema's marks, which a saved plan may lack.
+	if replaced != nil && replaced.FromPlanText() && !o.Detail.MarksKnown {
+		o.Detail.OtherMarks, o.Detail.Printed = replaced.Marks(), &replaced.States
 	}
 }

@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -48,7 +49,7 @@ func (m *merged) addState(options Options) {
 
 func (m *merged) addStored(object *object) {
 	detail, stored := object.Details(), m.stored(object.Key())
-	detail.Directory = &evidence.Directory{}
+	detail.Directory = &evidence.Directory{Tainted: stored.Tainted}
 	detail.OtherMarks = slices.Concat(detail.OtherMarks, stored.Marks)
 	// The provider's upgrade may have changed any value.
 	if !object.SchemaUpgraded {
@@ -130,7 +131,7 @@ type loggedFile struct {
 
 // loggedFiles returns the regular files that a path in the log may mean. A pipe or a device is never opened.
 func (m *merged) loggedFiles(logged string, options Options) []loggedFile {
-	dirs := []string{m.Dir}
+	dirs := []string{cmp.Or(m.Cache, m.Dir)}
 	if m.Dir == "" {
 		dirs = rootModuleCandidates(m, options)
 	}

@@ -29,6 +29,8 @@ type loader struct {
 	// dataDir is where `init` installs: .terraform, unless TF_DATA_DIR names another.
 	dataDir  string
 	openTofu bool
+	// snapshot is set where the files are those within a saved plan.
+	snapshot *snapshot
 	// rootDir is a Terragrunt unit's root module, and rootFiles has the path of each of its files, by name.
 	rootDir   string
 	rootFiles map[string]string
@@ -44,6 +46,9 @@ func (l loader) Abs(file string) string {
 
 // read fails for a file of more than limit bytes, and for a pipe: that can be read once, and Terraform needs it.
 func (l loader) read(file string, limit int64) ([]byte, bool) {
+	if l.snapshot != nil {
+		return l.snapshot.read(file, limit)
+	}
 	info, err := os.Stat(l.Abs(file))
 	if err != nil || !info.Mode().IsRegular() || info.Size() > limit {
 		return nil, false
@@ -123,6 +128,9 @@ func (l loader) autoVarFiles() []string {
 
 // fileNames returns those of a directory, sorted.
 func (l loader) fileNames(dir string) []string {
+	if l.snapshot != nil {
+		return l.snapshot.fileNames(dir)
+	}
 	if l.rootFiles != nil && dir == l.rootDir {
 		return slices.Sorted(maps.Keys(l.rootFiles))
 	}

@@ -47,7 +47,7 @@ func ReadLockFile(path string) (LockFile, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the lock file: %w", err)
 	}
-	file, err := parseLockFile(content)
+	file, err := ParseLockFile(content)
 	if err != nil {
 		return nil, fmt.Errorf("%s is no valid lock file: %w; "+
 			"restore it from version control, or write it again with `terraform init`", path, err)
@@ -55,7 +55,8 @@ func ReadLockFile(path string) (LockFile, error) {
 	return file, nil
 }
 
-func parseLockFile(text []byte) (LockFile, error) {
+// ParseLockFile parses the text of a lock file.
+func ParseLockFile(text []byte) (LockFile, error) {
 	if bytes.HasPrefix(text, []byte("<<<<<<<")) || bytes.Contains(text, []byte("\n<<<<<<<")) {
 		return nil, fmt.Errorf("it holds a merge conflict")
 	}

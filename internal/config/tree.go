@@ -49,18 +49,21 @@ type Tree struct {
 // env is the plan's environment, of which TF_DATA_DIR and TF_VAR_ count.
 func Open(dir string, run *evidence.Run, env []string) *Tree {
 	dataDir, _ := lookupEnv(env, "TF_DATA_DIR")
-	t := &Tree{
-		loader: loader{dir: dir, dataDir: dataDir, openTofu: run.Tool.Name == "opentofu"},
-		env:    env, options: run.VariableOptions,
-		Files: map[string]*File{}, modules: map[string]*Module{}, collections: map[collectionKey]*Collection{},
-		bytesLeft: maxBytes, stepsLeft: maxSteps,
-	}
+	t := newTree(loader{dir: dir, dataDir: dataDir, openTofu: run.Tool.Name == "opentofu"})
+	t.env, t.options = env, run.VariableOptions
 	if IsUnit(dir) {
 		t.openUnit(run.Cache)
 	} else {
 		t.Root = newInstance(t.readModule("."))
 	}
 	return t
+}
+
+func newTree(files loader) *Tree {
+	return &Tree{
+		loader: files, Files: map[string]*File{}, modules: map[string]*Module{},
+		collections: map[collectionKey]*Collection{}, bytesLeft: maxBytes, stepsLeft: maxSteps,
+	}
 }
 
 // Content returns a file that a Source or an Edit names, as it was read.

@@ -150,6 +150,10 @@ func (g graph) plannedChangesOf(resource *evidence.Resource) changedValues {
 	changed.allKnown = resource.Action == evidence.Update && planned.Present() && !planned.Contains(value.Unknown) &&
 		!planned.Contains(value.Masked)
 	changed.add(resource.Detail.Prior, planned)
+	if !planned.Present() {
+		suggested := g.statesFromDirectory(resource)
+		changed.add(suggested.Prior, suggested.Planned)
+	}
 	g.plannedChanges[resource] = changed
 	return changed
 }

@@ -27,6 +27,8 @@ type graph struct {
 	// of them.
 	refreshed      map[address.Config][]*evidence.Resource
 	refreshChanges map[address.Config]changedValues
+	// tolerated holds the differences between the state and the configuration that unchanged objects have too.
+	tolerated map[tolerance]bool
 }
 
 func newGraph(run *evidence.Run) graph {
@@ -36,6 +38,7 @@ func newGraph(run *evidence.Run) graph {
 		dependants: map[address.Config][]*evidence.Resource{}, sourceCache: map[address.Config][]address.Config{},
 		plannedChanges: map[*evidence.Resource]changedValues{}, scalars: map[*evidence.Resource]map[string]bool{},
 		refreshed: map[address.Config][]*evidence.Resource{}, refreshChanges: map[address.Config]changedValues{},
+		tolerated: findTolerances(run),
 	}
 	for _, resource := range run.Resources {
 		config := resource.Address.Config()

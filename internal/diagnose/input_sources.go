@@ -25,7 +25,10 @@ func (s InputSources) Of(f Finding) ([]address.Instance, bool) {
 		blocks = slices.Clone(c.sourcesOf(nil))
 	}
 	for _, d := range f.Causing() {
-		if d.Planned.Contains(value.Unknown) {
+		if d.Planned.Contains(value.Unknown) && c.detail.Directory != nil {
+			// The files beside a log may have been edited since, so they rule no source out.
+			blocks = append(blocks, c.sourcesOf(nil)...)
+		} else if d.Planned.Contains(value.Unknown) {
 			blocks = append(blocks, c.sourcesOf(&d)...)
 		}
 	}

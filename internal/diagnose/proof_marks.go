@@ -24,7 +24,7 @@ var marksProof = proof{
 			// The plan JSON drops a dynamic value's type, which may be the difference.
 			name: "where the marks are in the evidence, they differ",
 			holds: func(c change, _ *Difference) evidence.Tristate {
-				return evidence.TristateOf(!c.Has(evidence.PlanJSON) || len(c.changedMarks()) > 0)
+				return evidence.TristateOf(!c.HasWholePlan() || len(c.changedMarks()) > 0)
 			},
 		},
 		{

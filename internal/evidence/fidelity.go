@@ -24,3 +24,6 @@ func (s *States) FromPlanText() bool { return s.Fidelity == Printed }
 
 // IsExact reports whether Prior and Planned can be proof.
 func (s *States) IsExact() bool { return s.Fidelity == Exact }
+
+// HasWholePlan reports whether the run had its plan JSON or its saved plan.
+func (r *Run) HasWholePlan() bool { return r.Has(PlanJSON) || r.Has(SavedPlan) }

@@ -14,6 +14,8 @@ var documentKeys = []string{
 	"format_version", "terraform_version", "variables", "planned_values", "resource_drift", "resource_changes",
 	"output_changes",
 	"prior_state", "configuration", "action_invocations", "applyable", "checks", "complete", "errored", "version",
+	// HCP Terraform's redacted plan, and what OpenTofu has encrypted.
+	"plan_format_version", "provider_format_version", "provider_schemas", "meta", "encrypted_data",
 }
 
 // maxIndent is how far an object may be indented: as in a JSON list or a Markdown code block, but not as a value in a

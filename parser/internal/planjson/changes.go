@@ -66,7 +66,7 @@ func readEntry(node gjson.Result) (e entry) {
 		case "deposed":
 			e.Deposed = member.Str
 		case "provider_name":
-			e.provider = providerNamed(member.Str)
+			e.provider = ProviderNamed(member.Str)
 		case "action_reason":
 			e.reason = member.Str
 		case "change":
@@ -108,9 +108,9 @@ func keepWords(c rune) rune {
 	return c
 }
 
-// providerNamed gives a provider of 0.12, which has only a name and perhaps an alias, the address that Terraform later
+// ProviderNamed gives a provider of 0.12, which has only a name and perhaps an alias, the address that Terraform later
 // gave it.
-func providerNamed(name string) address.Provider {
+func ProviderNamed(name string) address.Provider {
 	if name == "" || strings.Contains(name, "/") {
 		return address.Provider(name)
 	}
@@ -140,73 +140,99 @@ func eachEntry(list gjson.Result, visit func(entry)) error {
 	return nil
 }
 
-// readDrift returns the stored value of each object that the refresh changed.
-func (p *Plan) readDrift(list gjson.Result) (map[evidence.Key]value.Value, error) {
-	stored := map[evidence.Key]value.Value{}
-	err := eachEntry(list, func(e entry) {
-		detail := p.decoder.detail(e.change)
-		stored[e.Key] = detail.Prior
-		// A refresh-only plan lists its moves here, having no other list.
-		if e.actions == "no-op" {
-			p.addMove(e)
-			return
-		}
-		drifted := evidence.Resource{Address: e.Address, Deposed: e.Deposed, Provider: e.provider, Detail: detail}
-		p.StateChanges = append(p.StateChanges, evidence.StateChange{Kind: evidence.Drifted, Resource: drifted})
-	})
-	return stored, err
+// Entry is what a plan says of one object, among its changes or its drift.
+type Entry struct {
+	evidence.Key
+	// Previous is the address before a move.
+	Previous address.Instance
+	Provider address.Provider
+	// Actions are the plan JSON's, joined by commas.
+	Actions   string
+	Reason    evidence.Reason
+	Importing bool
+	Detail    *evidence.Detail
 }
 
-func (p *Plan) addMove(e entry) {
-	if e.previous != "" && e.previous != e.Address && e.Deposed == "" {
-		moved := evidence.Resource{Address: e.Address, Provider: e.provider}
-		p.StateChanges = append(p.StateChanges, evidence.StateChange{Kind: evidence.Moved, From: e.previous,
+func (p *Plan) decodeEntry(e entry) Entry {
+	return Entry{
+		Key: e.Key, Previous: e.previous, Provider: e.provider, Actions: e.actions, Reason: reasonNamed(e.reason),
+		Importing: e.importing, Detail: p.decoder.detail(e.change),
+	}
+}
+
+// AddDrift takes an object that the refresh changed. All drift comes before the first change.
+func (p *Plan) AddDrift(e Entry) {
+	if p.stored == nil {
+		p.stored = map[evidence.Key]value.Value{}
+	}
+	p.stored[e.Key] = e.Detail.Prior
+	// A refresh-only plan lists its moves here, having no other list.
+	if e.Actions == "no-op" {
+		p.addMove(e)
+		return
+	}
+	drifted := evidence.Resource{Address: e.Address, Deposed: e.Deposed, Provider: e.Provider, Detail: e.Detail}
+	p.StateChanges = append(p.StateChanges, evidence.StateChange{Kind: evidence.Drifted, Resource: drifted})
+}
+
+func (p *Plan) addMove(e Entry) {
+	if e.Previous != "" && e.Previous != e.Address && e.Deposed == "" {
+		moved := evidence.Resource{Address: e.Address, Provider: e.Provider}
+		p.StateChanges = append(p.StateChanges, evidence.StateChange{Kind: evidence.Moved, From: e.Previous,
 			Resource: moved})
 	}
 }
 
-// readInvocations returns the actions that each change triggers. One that -invoke names is all that its plan does.
-func (p *Plan) readInvocations(list gjson.Result) map[address.Instance][]address.Config {
-	triggered := map[address.Instance][]address.Config{}
-	for _, invocation := range list.ForEach {
-		action := address.Instance(invocation.Get("address").Str)
-		trigger := address.Instance(invocation.Get("lifecycle_action_trigger.triggering_resource_address").Str)
-		if trigger != "" {
-			triggered[trigger] = append(triggered[trigger], action.Config())
-		} else if action != "" {
-			p.StateChanges = append(p.StateChanges,
-				evidence.StateChange{Kind: evidence.Invoked, Resource: evidence.Resource{Address: action}})
-		}
+// AddInvocation takes an action that a change triggers, before that change. One without a trigger is named by -invoke,
+// and is all that its plan does.
+func (p *Plan) AddInvocation(action, trigger address.Instance) {
+	if p.invokes == nil {
+		p.invokes = map[address.Instance][]address.Config{}
 	}
-	return triggered
+	if trigger != "" {
+		p.invokes[trigger] = append(p.invokes[trigger], action.Config())
+	} else if action != "" {
+		p.StateChanges = append(p.StateChanges,
+			evidence.StateChange{Kind: evidence.Invoked, Resource: evidence.Resource{Address: action}})
+	}
 }
 
-func (p *Plan) readChanges(list gjson.Result, stored map[evidence.Key]value.Value,
-	invokes map[address.Instance][]address.Config) error {
-	return eachEntry(list, func(e entry) {
-		resource := &evidence.Resource{
-			Address: e.Address, Deposed: e.Deposed, Provider: e.provider,
-			Reason: reasonNamed(e.reason), Imported: e.importing, Invokes: invokes[e.Address],
-			Detail: p.decoder.detail(e.change),
-		}
-		action, known := evidence.ActionNamed(e.actions)
-		if !known && !slices.Contains(p.Warnings, evidence.UnknownAction) {
-			p.Warnings = append(p.Warnings, evidence.UnknownAction)
-		}
-		resource.Take(action)
+// AddChange takes what is planned for an object.
+func (p *Plan) AddChange(e Entry) {
+	resource := &evidence.Resource{
+		Address: e.Address, Deposed: e.Deposed, Provider: e.Provider,
+		Reason: e.Reason, Imported: e.Importing, Invokes: p.invokes[e.Address], Detail: e.Detail,
+	}
+	action, known := evidence.ActionNamed(e.Actions)
+	if !known && !slices.Contains(p.Warnings, evidence.UnknownAction) {
+		p.Warnings = append(p.Warnings, evidence.UnknownAction)
+	}
+	resource.Take(action)
+	resource.Detail.Arguments = p.configuration.arguments[e.Address.Config()]
+	if before, drifted := p.stored[e.Key]; drifted {
+		resource.InState = evidence.Yes
+		resource.Detail.Upgraded = before
+	}
+	p.Resources = append(p.Resources, resource)
+	p.addMove(e)
+	if e.Importing {
+		imported := evidence.Resource{Address: e.Address, Provider: e.Provider}
+		p.StateChanges = append(p.StateChanges, evidence.StateChange{Kind: evidence.Imported, Resource: imported})
+	}
+}
+
+func (p *Plan) readChanges(top object) error {
+	if err := eachEntry(top["resource_drift"], func(e entry) { p.AddDrift(p.decodeEntry(e)) }); err != nil {
+		return err
+	}
+	for _, invocation := range top["action_invocations"].ForEach {
+		trigger := invocation.Get("lifecycle_action_trigger.triggering_resource_address").Str
+		p.AddInvocation(address.Instance(invocation.Get("address").Str), address.Instance(trigger))
+	}
+	return eachEntry(top["resource_changes"], func(e entry) {
+		p.AddChange(p.decodeEntry(e))
 		if e.Deposed == "" {
-			p.deletions.count(resource.Action, e.reason)
-		}
-		resource.Detail.Arguments = p.configuration.arguments[e.Address.Config()]
-		if before, drifted := stored[e.Key]; drifted {
-			resource.InState = evidence.Yes
-			resource.Detail.Upgraded = before
-		}
-		p.Resources = append(p.Resources, resource)
-		p.addMove(e)
-		if e.importing {
-			imported := evidence.Resource{Address: e.Address, Provider: e.provider}
-			p.StateChanges = append(p.StateChanges, evidence.StateChange{Kind: evidence.Imported, Resource: imported})
+			p.deletions.count(p.Resources[len(p.Resources)-1].Action, e.reason)
 		}
 	})
 }

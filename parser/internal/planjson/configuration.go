@@ -128,7 +128,7 @@ func repetition(prefix string, block object) []address.Config {
 func dependsOn(prefix string, block object) []address.Config {
 	var targets []address.Config
 	for _, named := range block["depends_on"].ForEach {
-		target := vertexOf(prefix, named.Str)
+		target := address.Vertex(prefix, named.Str)
 		if target.Local() == "" {
 			target = everythingIn(string(target) + ".")
 		}
@@ -152,24 +152,10 @@ func references(prefix string, expression gjson.Result) []address.Config {
 			return name != "constant_value"
 		}
 		for _, reference := range v.Scalars() {
-			found = append(found, vertexOf(prefix, reference))
+			found = append(found, address.Vertex(prefix, reference))
 		}
 		return false
 	})
 	slices.Sort(found)
 	return slices.Compact(found)
-}
-
-// vertexOf cuts a reference down to the thing that it is about: data.a.b[0].id to data.a.b, module.m.x.y to
-// module.m.output.x.
-func vertexOf(prefix, reference string) address.Config {
-	parts := strings.Split(string(address.Instance(reference).Config()), ".")
-	length := 2
-	if parts[0] == "data" || parts[0] == "ephemeral" {
-		length = 3
-	} else if parts[0] == "module" && len(parts) > 2 {
-		parts = slices.Insert(parts, 2, "output")
-		length = 4
-	}
-	return address.Config(prefix + strings.Join(parts[:min(length, len(parts))], "."))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/evidence"
 )
 
 // This file rebuilds core's graph where no log has it.
@@ -42,8 +43,8 @@ type reach struct{ resources, locals []address.Config }
 
 // Graph works out the references.
 func (p *Plan) Graph() Graph {
-	if len(p.configuration.arguments) == 0 {
-		return Graph{}
+	if p.Source == evidence.SavedPlan || len(p.configuration.arguments) == 0 {
+		return Graph{References: p.references}
 	}
 	b := graphBuilder{configuration: p.configuration, dependencies: map[address.Config]vertices{},
 		reached: map[address.Config]reach{}}

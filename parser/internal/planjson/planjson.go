@@ -7,6 +7,7 @@ package planjson
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -27,8 +29,12 @@ const (
 	maxResources = 200_000
 )
 
-// Plan is what the JSON of one plan says.
+// Plan is what the JSON of one plan says. Package planfile fills one from a saved plan.
 type Plan struct {
+	// Source is evidence.PlanJSON or evidence.SavedPlan.
+	Source evidence.Source
+	// Lock is the lock file within a saved plan, or nil.
+	Lock config.LockFile
 	// Tool has no version where the JSON names none.
 	Tool evidence.Tool
 	// Resources holds the no-ops too.
@@ -58,6 +64,12 @@ type Plan struct {
 	configuration configuration
 	priorState    gjson.Result
 	deletions     deletions
+	isRedacted    bool
+	// stored holds the value of each object before the refresh changed it, and invokes the actions of each change.
+	stored  map[evidence.Key]value.Value
+	invokes map[address.Instance][]address.Config
+	// references are those of a saved plan, whose configuration hides none.
+	references map[address.Config][]address.Config
 }
 
 // object holds the members of a JSON object, so that a long one is passed through only once.
@@ -77,6 +89,7 @@ func Parse(text []byte) (*Plan, error) {
 		return nil, err
 	}
 	plan := &Plan{
+		Source:        evidence.PlanJSON,
 		decoder:       decoder{marks: map[string][]value.Path{}},
 		Errored:       top["errored"].Bool(),
 		configuration: readConfiguration(top["configuration"].Get("root_module")),
@@ -85,12 +98,7 @@ func Parse(text []byte) (*Plan, error) {
 	plan.LocalModules = plan.configuration.localModules
 	// A time that cannot be read is not known.
 	plan.Began, _ = time.Parse(time.RFC3339, top["timestamp"].Str)
-	drift, err := plan.readDrift(top["resource_drift"])
-	if err != nil {
-		return nil, err
-	}
-	if err := plan.readChanges(top["resource_changes"], drift,
-		plan.readInvocations(top["action_invocations"])); err != nil {
+	if err := plan.readChanges(top); err != nil {
 		return nil, err
 	}
 	plan.RefreshOnly = len(plan.Resources) == 0 && len(plan.StateChanges) > 0 && top["resource_drift"].Get("0").Exists()
@@ -100,11 +108,53 @@ func Parse(text []byte) (*Plan, error) {
 	plan.readUnlistedSecrets()
 	plan.Tool = plan.toolOf(top)
 	plan.Destroy = plan.deletions.destroyAll(plan.Tool)
-	if deferred := top["deferred_changes"].Get("#").Int(); deferred > 0 {
-		plan.Warnings = append(plan.Warnings, fmt.Sprintf("The plan defers %d changes to a later plan, and they are "+
-			"not in this report.", deferred))
+	plan.WarnOfDeferred(int(top["deferred_changes"].Get("#").Int()))
+	if top["plan_format_version"].Exists() {
+		plan.distrustRedacted()
 	}
 	return plan, nil
+}
+
+// distrustRedacted is for the form that HCP Terraform serves. It has put something else in place of each sensitive
+// value, so two that look equal may differ.
+func (p *Plan) distrustRedacted() {
+	p.isRedacted = true
+	for _, resource := range p.Resources {
+		if detail := resource.Detail; len(detail.PriorMarks)+len(detail.PlannedMarks) > 0 {
+			detail.Fidelity = evidence.Unverified
+		}
+	}
+}
+
+// ListsDrift reports whether every object that the refresh changed is listed, so that the others were stored as they
+// are. ran is the tool of the log, which a JSON may not name.
+func (p *Plan) ListsDrift(ran evidence.Tool) bool {
+	if p.Source == evidence.SavedPlan {
+		return p.Tool.Since("1.1")
+	}
+	return p.isRedacted || ran.Since("0.15.4") || p.Tool.Since("0.15.4")
+}
+
+// WarnOfDeferred notes the changes that the plan leaves to a later one.
+func (p *Plan) WarnOfDeferred(count int) {
+	if count > 0 {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("The plan defers %d changes to a later plan, and they are "+
+			"not in this report.", count))
+	}
+}
+
+// TakeConfiguration takes, for a saved plan, what the JSON would have under "configuration".
+func (p *Plan) TakeConfiguration(outline config.Outline) {
+	p.configuration.arguments, p.references = outline.Arguments, outline.References
+	p.LocalModules, p.Secrets = outline.LocalModules, append(p.Secrets, outline.Secrets...)
+}
+
+// ErrEncrypted is the error for a file under OpenTofu's encryption.
+var ErrEncrypted = errors.New("it is encrypted, so give the output of `tofu show -json PLANFILE`")
+
+// IsEncrypted reports whether a file is a plan or a state under OpenTofu's encryption.
+func IsEncrypted(content []byte) bool {
+	return bytes.HasPrefix(content, []byte("{")) && gjson.GetBytes(content, "encrypted_data").Exists()
 }
 
 // leavesObjectsOut goes by "complete", which Terraform writes since 1.8. Elsewhere it looks for a stored object
@@ -153,11 +203,14 @@ func decode(text []byte) (object, error) {
 		return nil, err
 	}
 	top := object(gjson.ParseBytes(whole).Map())
-	format := top["format_version"].String()
+	format := cmp.Or(top["format_version"].String(), top["plan_format_version"].String())
 	switch {
 	case strings.HasSuffix(top["@module"].Str, ".ui"):
 		return nil, errors.New("it is the output of `plan -json`, which holds no values")
 	case top["planned_values"].IsObject() || top["resource_changes"].IsArray():
+	case top["plan_format_version"].Exists():
+	case top["encrypted_data"].Exists():
+		return nil, ErrEncrypted
 	case top["values"].IsObject() || top["lineage"].Exists():
 		return nil, errors.New("it is a state, and no plan: " +
 			"`show -json` prints the state when it is given no plan file")

@@ -28,6 +28,8 @@ type Plan struct {
 	Whole bool
 	// Failed is set when the text says that planning stopped at an error.
 	Failed bool
+	// OldLayout is set when it lists a resource as Terraform did before 0.12, which is not read.
+	OldLayout bool
 	// Summarised is set when it has a `Plan:` line, and Miscounted when that line's figures, Counted, are not those
 	// Listed.
 	Summarised, Miscounted bool

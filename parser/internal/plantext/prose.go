@@ -15,6 +15,8 @@ var (
 	project = regexp.MustCompile("^(#+ )?\\d+\\. (?:project: `([^`]*)` )?dir: `([^`]*)` workspace: `([^`]*)`")
 	// oldAttribute matches a change as Terraform printed it before 0.12.
 	oldAttribute = regexp.MustCompile(`[\w%#]: +(".*"|<\w+>) => ["<]`)
+	// oldResource matches the line that opens a resource there, as in `-/+ a.b[0] (new resource required)`.
+	oldResource = regexp.MustCompile(`(^|\s)([-+~]|-/\+|<=) [a-z][\w-]*(\.[\w-]+)+(\[\d+\])?( \([a-z ]+\))*\s*$`)
 )
 
 // maxTitle bounds the length of a line that may be the title of a section.
@@ -27,6 +29,9 @@ func (r *Reader) prose(raw, line string) {
 	}
 	if strings.Contains(line, " => ") && oldAttribute.MatchString(line) {
 		r.OldLayout = true
+	}
+	if r.plan != nil && oldResource.MatchString(line) {
+		r.plan.OldLayout = true
 	}
 	if strings.Contains(line, " workspace: `") {
 		r.title(line)

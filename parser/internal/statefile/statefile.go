@@ -33,13 +33,17 @@ type State struct {
 }
 
 // instance holds the JSON of one object.
-type instance struct{ attributes, sensitive string }
+type instance struct {
+	attributes, sensitive string
+	tainted bool
+}
 
 // Object is one resource instance as it is stored.
 type Object struct {
 	Attributes value.Value
 	// Marks are the paths that the file calls sensitive. An older state lacks those that the schema marks.
 	Marks []value.Path
+	Tainted bool
 }
 
 // IDOf returns the lineage and the serial, which stand in clear in an encrypted state too.
@@ -91,6 +95,8 @@ func (s *State) add(block address.Instance, stored gjson.Result) {
 			key.Address = block.WithKey(member.Str)
 		case name.Str == "index_key" && member.Type == gjson.Number:
 			key.Address = block.WithIndex(int(member.Int()))
+		case name.Str == "status":
+			found.tainted = member.Str == "tainted"
 		case name.Str == "deposed":
 			key.Deposed = member.Str
 		case name.Str == "attributes" && member.IsObject():
@@ -115,7 +121,7 @@ func (s *State) Object(key evidence.Key) Object {
 	if strings.Contains(stored.attributes, `"type"`) {
 		attributes = unwrapFields(attributes)
 	}
-	return Object{Attributes: attributes, Marks: markedPaths(gjson.Parse(stored.sensitive))}
+	return Object{Attributes: attributes, Marks: markedPaths(gjson.Parse(stored.sensitive)), Tainted: stored.tainted}
 }
 
 // unwrapFields takes the wrapping off each attribute of a dynamic type: {"value": 1, "type": "number"} becomes 1.
@@ -141,11 +147,12 @@ func markedPaths(list gjson.Result) []value.Path {
 		var path value.Path
 		for _, step := range steps.ForEach {
 			selector := step.Get("value")
+			kind := value.Attribute
 			if selector.IsObject() {
-				selector = selector.Get("value")
+				selector, kind = selector.Get("value"), value.Key
 			}
 			if selector.Type == gjson.String {
-				path = append(path, value.Step{Name: selector.Str})
+				path = append(path, value.Step{Kind: kind, Name: selector.Str})
 			} else if index := int(selector.Int()); selector.Type == gjson.Number && index >= 0 {
 				path = append(path, value.Step{Kind: value.Index, Index: index})
 			} else {

@@ -30,6 +30,18 @@ func (s *stream) document(text []byte) {
 		return
 	}
 	s.budget.spend(len(text))
+	s.addPlan(plan, err)
+}
+
+// AddPlan takes a saved plan in place of the next log.
+func (sc *Scanner) AddPlan(plan *planjson.Plan, path string) {
+	sc.Text = true
+	sc.newStream(path, "").addPlan(plan, nil)
+	sc.files++
+}
+
+// addPlan takes a whole plan, or the reason why it cannot be read.
+func (s *stream) addPlan(plan *planjson.Plan, err error) {
 	working := s.run
 	s.begin(s.newRun(framing.Console))
 	s.run.JSON, s.run.BadJSON = plan, err
