@@ -42,6 +42,17 @@ func TestOneCauseInTwentyUnitsIsOneEntry(t *testing.T) {
 	expect(t, written(t, verbose, report), "u18 and u19")
 }
 
+func TestAWarningOfManyUnitsStandsOnce(t *testing.T) {
+	report := documentOf()
+	report.Warnings = []string{"[app] No app/lock was found.", "[db] No db/lock was found.", "[db] Only db/x is cut off."}
+	for _, layout := range []Layout{asTable} {
+		got := strings.ReplaceAll(written(t, layout, report), "`", "")
+		expect(t, got, "[app and db] No UNIT/lock was found.", "[db] Only db/x is cut off.")
+		refuse(t, got, "app/lock")
+	}
+	expect(t, written(t, asJSON, report), "[app] No app/lock")
+}
+
 func TestCausesAreInTheTablesOrderAndHoldTheirKnockOnChanges(t *testing.T) {
 	harmless := noise("lab_thing.a")
 	destructive := edit("lab_thing.b", evidence.Update)

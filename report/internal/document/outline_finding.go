@@ -89,10 +89,11 @@ func (f Finding) ProviderLabels() string {
 
 // Culprit names whose doing a finding is. A provider that is not at fault is only named in passing.
 func (o *Outline) Culprit(f Finding) string {
+	isExpression := f.Proved && (f.SharedKey != "" || f.Cause == diagnose.UnstableInput)
 	switch {
 	case f.Origin == diagnose.ByCore:
 		return ToolLabel(o.PlanOf(f.Unit)) + " itself, not " + f.ProviderLabels()
-	case f.Origin == diagnose.ByConfig && (f.Verdict.Noise() || (f.Proved && f.SharedKey != "")):
+	case f.Origin == diagnose.ByConfig && (f.Verdict.Noise() || isExpression):
 		return "your configuration, not " + f.ProviderLabels()
 	case f.Origin == "" && f.Verdict == diagnose.Suspect:
 		return "your configuration or " + f.ProviderLabels()

@@ -75,6 +75,35 @@ func (o *Outline) OtherProviders() []string {
 	return names
 }
 
+// MergedWarnings gives a warning that several Terragrunt units have once, with UNIT where it names each of them.
+func (r *Report) MergedWarnings() []string {
+	type warning struct{ whole, unit, general string }
+	var warnings []warning
+	for _, whole := range r.Warnings {
+		w := warning{whole: whole, general: whole}
+		if label, rest, _ := strings.Cut(whole, "] "); strings.HasPrefix(label, "[") && rest != "" {
+			w.unit = label[1:]
+			w.general = strings.ReplaceAll(rest, " "+w.unit+"/", " UNIT/")
+		}
+		warnings = append(warnings, w)
+	}
+	var merged []string
+	for _, same := range groups(warnings, func(w warning) string { return w.general }) {
+		var units []string
+		for _, w := range same {
+			if w.unit != "" {
+				units = append(units, w.unit)
+			}
+		}
+		if len(units) < 2 {
+			merged = append(merged, same[0].whole)
+		} else {
+			merged = append(merged, "["+text.Series(aFew(units))+"] "+same[0].general)
+		}
+	}
+	return merged
+}
+
 // Sources lists the evidence in words.
 func (o *Outline) Sources() string {
 	words := make([]string, len(o.Evidence))

@@ -90,7 +90,7 @@ func (p *page) more(count int, noun string) {
 
 func (p *page) warnings(report *document.Report) {
 	p.gap()
-	for _, warning := range report.Warnings {
+	for _, warning := range report.MergedWarnings() {
 		p.say(hanging(span{yellow, "warning"}, gutter), plain, warning)
 	}
 }

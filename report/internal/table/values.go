@@ -62,7 +62,7 @@ func (p *page) differences(m margin, differences []document.Difference) {
 			}
 			p.states(m, d)
 		default:
-			p.wrap(margin{m.first, indent(m.width() + 2).rest}, p.Width, p.summary(d)...)
+			p.parts(m, p.summary(d))
 		}
 		m.first = m.rest
 		shown++
@@ -100,6 +100,18 @@ func heading(d document.Difference, values string) []span {
 	return spans
 }
 
+// parts breaks lines between spans rather than within one. The blanks that start a span indent its line.
+func (p *page) parts(m margin, spans []span) {
+	for len(spans) > 0 {
+		count := 1
+		for count < len(spans) && p.fits(m, spans[:count+1]) {
+			count++
+		}
+		p.wrap(margin{m.first, indent(m.width() + 2).rest}, p.Width, spans[:count]...)
+		m.first, spans = m.rest, spans[count:]
+	}
+}
+
 // row is a value with the names of all the states that have it.
 type row struct {
 	states, literal string
@@ -127,10 +139,10 @@ func rowsOf(d document.Difference) []row {
 func (p *page) states(m margin, d document.Difference) {
 	// Rows would say that redacted values are equal.
 	if d.Alike() {
-		p.wrap(m, p.Width, p.summary(d)...)
+		p.parts(m, p.summary(d))
 		return
 	}
-	p.wrap(m, p.Width, heading(d, "")...)
+	p.parts(m, heading(d, ""))
 	p.rows(m.width()+2, d.Narrowed())
 }
 
