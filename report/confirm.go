@@ -2,6 +2,8 @@ package report
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/diagnose"
@@ -75,7 +77,10 @@ func (c composer) confirmation(f diagnose.Finding) document.Advice {
 			Text: "plan with both versions:", Command: c.commands.tftrace("bisect", provider, "--versions", versions),
 		}
 	case canBisect && best == diagnose.ByBisecting:
-		return document.Advice{Text: "plan with earlier versions:", Command: c.commands.tftrace("bisect", provider)}
+		versions := shellQuoted(earlierVersions(c.run.VersionOf(f.Resource)))
+		return document.Advice{
+			Text: "plan with earlier versions:", Command: c.commands.tftrace("bisect", provider, "--versions", versions),
+		}
 	case best == diagnose.ByRefreshing:
 		return document.Advice{Text: "see what the refresh changes:", Command: c.commands.tool("plan -refresh-only")}
 	case best == diagnose.ByPlanningBase && !versionsTried:
@@ -97,4 +102,11 @@ func (c composer) confirmation(f diagnose.Finding) document.Advice {
 			Command: applying + " && " + c.commands.tftrace("plan --save plan.log") + " && tftrace apply.log plan.log",
 		}
 	}
+}
+
+// earlierVersions returns the range that ends with a version, and starts with the major version before it.
+func earlierVersions(version string) string {
+	first, _, _ := strings.Cut(version, ".")
+	major, _ := strconv.Atoi(first)
+	return strconv.Itoa(max(major-1, 0)) + ".0.0.." + version
 }
