@@ -1,0 +1,52 @@
+//go:build e2e && unix
+
+package e2e
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+const needsItsArguments = `
+variable "ttl" {}
+variable "name" {}
+
+resource "quirk_setting" "cache" {
+  name = var.name
+  ttl  = var.ttl
+}
+`
+
+func TestEachPrintedCommandRunsFromWhereTheUserStands(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, latest, "").withShell()
+	p.write("envs/the prod/main.tf", quirks("1.0.0", "")+needsItsArguments)
+	p.write("envs/the prod/it's.tfvars", "ttl = \"24h\"\n")
+	const chdir, arguments = `-chdir='envs/the prod'`, ` -var-file="it's.tfvars" -var name=cache`
+	tool := filepath.Base(p.binary) + " " + chdir
+	p.succeeded(p.shell(tool + " init -plugin-dir=" + mirror + " && " + tool + " apply -auto-approve" + arguments))
+	p.succeeded(p.shell("git init -b main && git add '*.tf' '*.tfvars' && " +
+		"git -c user.name=test -c user.email=test@example.com commit -m applied"))
+
+	var planned struct {
+		Causes []struct {
+			NextStep string `json:"next_step"`
+		}
+	}
+	p.must(json.Unmarshal([]byte(p.succeeded(p.shell("tftrace plan --format json -- "+chdir+arguments))), &planned))
+	equal(t, 1, len(planned.Causes))
+	commands := regexp.MustCompile(`(?m)^(tftrace|mkdir|TF_LOG)\b.*$`).FindAllString(planned.Causes[0].NextStep, -1)
+	if len(commands) != 2 {
+		t.Fatalf("want a fix and a confirmation in:\n%s", planned.Causes[0].NextStep)
+	}
+	const asTheUser = "export TF_VAR_name=cache TF_CLI_ARGS_apply=-auto-approve; "
+	if patch := p.succeeded(p.shell(asTheUser + commands[0])); !strings.Contains(patch, "+ttl") {
+		t.Errorf("%s gave no patch:\n%s", commands[0], patch)
+	}
+	if confirmed := p.succeeded(p.shell(asTheUser + commands[1])); !strings.Contains(confirmed, "1 spurious") {
+		t.Errorf("%s proved nothing:\n%s", commands[1], confirmed)
+	}
+}
