@@ -61,7 +61,7 @@ func (r Resource) Inputs(resource *evidence.Resource, paths []value.Path) Inputs
 	w := r.newWalk()
 	for _, at := range paths {
 		w.argument(r, at)
-		if resource.Detail != nil && resource.Detail.Config.At(at).Unset() && isMergedWithDefaults(at.Top()) {
+		if resource.Detail != nil && resource.Detail.Config.At(at).Unset() && IsMergedWithDefaults(at.Top()) {
 			for _, provider := range w.providers() {
 				w.member(provider, value.Attr("default_tags"))
 				w.member(provider, value.Attr("default_labels"))
@@ -80,8 +80,8 @@ func (r Resource) Inputs(resource *evidence.Resource, paths []value.Path) Inputs
 	return w.result()
 }
 
-// isMergedWithDefaults knows tags_all, and Google's terraform_labels and effective_labels.
-func isMergedWithDefaults(name string) bool {
+// IsMergedWithDefaults knows tags_all, and Google's terraform_labels and effective_labels.
+func IsMergedWithDefaults(name string) bool {
 	return strings.HasSuffix(name, "_all") || strings.HasSuffix(name, "_labels")
 }
 

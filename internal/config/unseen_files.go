@@ -114,6 +114,9 @@ func (w *inputWalk) pathPrefix(x ScopedExpr) (prefix string, isWhole bool) {
 // maybeFiles adds each word of a string that is the path of a file, as in "bash ./deploy.sh".
 // A directory needs a slash.
 func (w *inputWalk) maybeFiles(x ScopedExpr) {
+	if w.derivation != nil {
+		return
+	}
 	text, _ := w.pathPrefix(x)
 	for _, word := range slices.Compact(append(strings.Fields(text), text)) {
 		// A network path would contact its host.

@@ -25,6 +25,8 @@ type inputWalk struct {
 	keepsText bool
 	words     []string
 	visited   map[visit]bool
+	// derivation is set when the calls on the way are wanted.
+	derivation *Derivation
 }
 
 type visit struct {
@@ -110,6 +112,7 @@ func (w *inputWalk) expression(x ScopedExpr, part value.Path) {
 	}
 	if !x.NoFunctions {
 		w.fileCalls(x)
+		w.noteCalls(x)
 		w.terragruntCalls(x)
 	}
 	for _, traversal := range x.Expr.Variables() {
@@ -138,6 +141,8 @@ func (w *inputWalk) narrowed(x ScopedExpr, part value.Path) bool {
 			w.expression(x.Part(expr.Collection), slices.Concat(value.Attr(key), part))
 		}
 		return isKnown
+	case *hclsyntax.ConditionalExpr:
+		return w.chosenBranch(x, part)
 	case *hclsyntax.ObjectConsExpr:
 		return len(part) > 0 && part[0].Named() && w.objectItem(x, expr, part)
 	case *hclsyntax.FunctionCallExpr:
@@ -310,6 +315,10 @@ func (w *inputWalk) moduleOutputs(parent *Instance, name string, part value.Path
 }
 
 func (w *inputWalk) dataSource(typeName string, b Block) {
+	if w.derivation != nil {
+		w.derivation.FromResources = true
+		return
+	}
 	if !b.Exists() || PathUseOf(typeName, "") == ProgramInput {
 		w.unverifiable("the result of data source " + strconv.Quote(typeName))
 	}

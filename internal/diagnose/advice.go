@@ -25,7 +25,7 @@ type Advice struct {
 	NoEdit bool
 }
 
-const keepConfigured = "Leave `{path}` as it is configured: the provider may not have read back its true value."
+const keepConfigured = "If the remote object has the configured `{path}`, add it to `ignore_changes`."
 
 // Advice returns what to do about this very finding. All of it is in Text.
 func (f Finding) Advice() Advice {
@@ -34,8 +34,11 @@ func (f Finding) Advice() Advice {
 		first = f.Differences[0]
 	}
 	advice := f.Rule().Advice
-	if f.Cause == causeOf(first.Equivalence.Kind) {
+	if f.Cause == causeOf(first.Equivalence.Kind) && f.variant == nil {
 		advice.Text = cmp.Or(first.Equivalence.Advice, advice.Text)
+		if differ, plansCRLF := differInLineEnds(&first); differ && plansCRLF {
+			advice.Text, advice.Report = convertToLF, false
+		}
 	}
 	if first.blanked && strings.Contains(advice.Text, "{value}") {
 		advice.Text = keepConfigured
@@ -44,7 +47,7 @@ func (f Finding) Advice() Advice {
 	}
 	advice.Ignore = advice.Ignore && !slices.ContainsFunc(f.Differences, mustNotBeIgnored)
 	if first.computed && !advice.NoEdit {
-		advice.Text = "The provider computes `{path}`, so no edit of it can help."
+		advice.Text = "The provider computes `{path}`, so no edit can help: try another version of the provider."
 		advice.NoEdit = true
 	}
 	writtenAsStored := first.configured == evidence.Yes && value.Equal(first.Config, first.Prior)

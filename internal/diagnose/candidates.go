@@ -46,6 +46,7 @@ func sharedResult(a, b Result) Result {
 	}
 	if a.Cause != b.Cause || a.Origin != b.Origin {
 		a.Cause, a.Why = Ambiguous, several+". All lead to this verdict, for different reasons."
+		a.variant, a.Shared = nil, nil
 	}
 	if a.Origin != b.Origin {
 		a.Origin = ""

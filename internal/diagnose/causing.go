@@ -170,7 +170,8 @@ func (c change) demoteFollowers(differences []Difference) {
 	for _, follows := range []func(Difference) bool{isStrayEmptiness, derived} {
 		strongest := rank(noMatch)
 		for _, d := range differences {
-			if d.Causing && !follows(d) {
+			// An entry that a map inherits is no argument from which the provider works another value out.
+			if d.Causing && !follows(d) && d.Cause != Inherited {
 				strongest = max(strongest, rank(d.Result))
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/diagnose/alike"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
@@ -26,6 +27,10 @@ type cache struct {
 	paired value.Value
 	// reordered is set when that moved an element of a list whose order may have a meaning.
 	reordered bool
+	// traded are the lists whose blocks trade values. They are left unpaired.
+	traded []value.Path
+	// written is the resource's block, once it has been looked up.
+	written *config.Resource
 
 	marks        func() *value.PathSet
 	referenceRun func() referenceRun
@@ -56,7 +61,19 @@ func (c change) withStates(states *evidence.States) change {
 	c.reordered = p.hidOrder
 	c.marks = sync.OnceValue(func() *value.PathSet { return value.NewPathSet(c.detail.Marks()) })
 	c.referenceRun, c.clean = sync.OnceValue(c.findReferenceRun), sync.OnceValue(c.findCleanPlan)
+	if c.reordered {
+		c.unpairTraded(nil)
+	}
 	return c
+}
+
+// block returns the resource's block. The configuration must be available.
+func (c change) block() config.Resource {
+	if c.written == nil {
+		found := c.configuration().Resource(c.resource.Address)
+		c.written = &found
+	}
+	return *c.written
 }
 
 // once answers a question about a path the first time that it is asked, and remembers the answer.
@@ -94,7 +111,11 @@ func (c change) byStates() Finding {
 
 // byAttributes classifies each causing attribute, and gives the change the least harmless of their results.
 func (c change) byAttributes(differences []Difference, hasReason bool) Finding {
-	c.markCausing(differences, hasReason)
+	var forcing []Difference
+	if !hasReason {
+		forcing = c.equalButForcing(differences)
+	}
+	c.markCausing(differences, hasReason || len(forcing) > 0)
 	for i := range differences {
 		if d := &differences[i]; d.Causing {
 			d.Result = c.classifyAttribute(d)
@@ -102,7 +123,13 @@ func (c change) byAttributes(differences []Difference, hasReason bool) Finding {
 		}
 	}
 	c.demoteFollowers(differences)
+	differences = append(differences, forcing...)
 	slices.SortStableFunc(differences, func(a, b Difference) int { return weight(b) - weight(a) })
+	if len(differences) > 0 && differences[0].Cause == PlansUnknown {
+		if argument, found := c.overriddenArgument(); found {
+			differences = slices.Insert(differences, 0, argument)
+		}
+	}
 
 	finding := Finding{Differences: differences}
 	if len(differences) == 0 || !differences[0].Causing {

@@ -1,4 +1,5 @@
-// Package diagnose gives each change of a run a verdict and a cause. It does no I/O, and its findings are not redacted.
+// Package diagnose gives each change of a run a verdict and a cause. Its findings are not redacted, and it reads no
+// file but through the configuration that it is given.
 //
 // Rules go by the shape of the values and the stage that made them, never by resource type.
 // Each stands in a rules_*.go file; rule.go gives their order. Only gate.go can call a change spurious.
@@ -7,6 +8,7 @@ package diagnose
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/config"
@@ -26,6 +28,10 @@ type plan struct {
 	// untouchedPlan is the same plan with Unedited and untouched set: nobody changed a remote object either.
 	untouchedPlan *plan
 	untouched     bool
+
+	objects        *objectIndex
+	providerBlocks func() config.Providers
+	otherCheckouts map[string]otherCheckout
 }
 
 // Options are what the user adds to the evidence.
@@ -42,7 +48,9 @@ func Run(run *evidence.Run, options Options) []Finding {
 		Run: run, Options: options, graph: newGraph(run),
 		history: indexHistory(run), movedFrom: indexMoves(run), additions: countAdditions(run),
 		deletesForNoReason: deletesForNoReason(run),
+		objects:            &objectIndex{resources: run.Resources}, otherCheckouts: map[string]otherCheckout{},
 	}
+	p.providerBlocks = sync.OnceValue(func() config.Providers { return p.configuration().Providers() })
 	untouched := *p
 	untouched.Unedited, untouched.untouched = true, true
 	p.untouchedPlan = &untouched

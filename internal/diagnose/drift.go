@@ -14,7 +14,7 @@ func (c change) drifted(d Difference) bool {
 	switch {
 	case d.Verdict == Drift:
 		return true
-	case d.Verdict.Noise() || d.computed:
+	case d.Verdict.Noise() || d.computed || c.resource.Imported:
 		return false
 	case d.Stored.Present():
 		return d.refreshed == evidence.Yes && c.isDriftByItself(d)

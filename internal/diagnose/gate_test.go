@@ -129,6 +129,7 @@ func TestEachConditionOfTheApplyProofIsNeeded(t *testing.T) {
 	const padded, sent, swapped = `"a":["x","x"]`, `"a":["X","x "]`, `"a":["x ","X"]`
 	sharedGuards(proved).and(guard{
 		"a named comparer finds the values alike":  edit(`"a":"12h"`, hours).afterApply(hours, `"a":"12h"`, true),
+		"no name has to be resolved":               edit(`"a":"INT(11)"`, `"a":"INT"`).afterApply(`"a":"INT"`, `"a":"INT(11)"`, true),
 		"an earlier apply sent the planned value":  edit(seconds, hours).afterApply(seconds, seconds, true),
 		"that apply answered with the prior value": update(hours, seconds, hours, hours).afterApply(hours, hours, true),
 		"that apply ended without an error":        edit(seconds, hours).afterApply(hours, seconds, false),

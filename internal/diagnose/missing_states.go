@@ -66,7 +66,7 @@ func (c change) withoutValues() Finding {
 		if !equivalent || equivalence.Kind == alike.Emptiness {
 			continue
 		}
-		why := "The last apply answered with another spelling of `" + note.Path.Top() + "`. This plan's own values are not in the evidence."
+		why := "The last apply answered with another format of `" + note.Path.Top() + "`. This plan's own values are not in the evidence."
 		finding.Recurring, finding.Result = true, suspect(AtApply, why).because(causeOf(equivalence.Kind))
 		finding.Differences = append(finding.Differences, Difference{
 			Path: note.Path, Causing: true, Result: finding.Result, InStateFile: note.Now, Equivalence: equivalence,

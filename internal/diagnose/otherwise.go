@@ -32,7 +32,7 @@ func (c change) otherwiseByAttributes(finding Finding) *Finding {
 	}
 	causing = slices.Clone(causing)
 	for i := range causing {
-		if d := &causing[i]; d.isOpen() {
+		if d := &causing[i]; d.isOpen() && d.Cause != ForcedThoughEqual {
 			d.Result, d.Drifted = c.assumingUntouched().classifyAttribute(d).assumed(), false
 		}
 	}
@@ -82,6 +82,6 @@ var readOtherwise = Rule{
 		if !c.untouched || d.refreshed != evidence.Yes {
 			return noMatch
 		}
-		return suspect(AtRead, "The refresh returns another value than the apply stored.")
+		return suspect(AtRead, "The refresh returns another value than the apply stored.").unlessHash(d)
 	},
 }

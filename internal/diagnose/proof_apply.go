@@ -3,6 +3,7 @@ package diagnose
 import (
 	"slices"
 
+	"github.com/tftrace/tftrace/internal/diagnose/alike"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -14,6 +15,13 @@ var applyProof = proof{
 			name: "a named comparer finds the values alike",
 			holds: func(_ change, d *Difference) evidence.Tristate {
 				return evidence.TristateOf(d.Equivalence.Kind != "")
+			},
+		},
+		{
+			name:  "no name has to be resolved",
+			doubt: "the name may stand for something else by now",
+			holds: func(_ change, d *Difference) evidence.Tristate {
+				return yesIf(!slices.Contains(d.Equivalence.Kinds, alike.ResolvedName))
 			},
 		},
 		{
@@ -57,7 +65,7 @@ var applyProof = proof{
 	claim: func(_ change, d *Difference) Result {
 		return Result{Cause: causeOf(d.Equivalence.Kind), Origin: ByProvider, Stage: AtApply,
 			Why: "An earlier apply sent this very value, " +
-				"and the provider itself answered with the spelling that the state now holds."}
+				"and the provider itself answered with the format that the state now holds."}
 	},
 }
 

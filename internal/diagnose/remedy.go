@@ -27,6 +27,10 @@ const (
 	WriteEquivalent
 	// WriteAPIValue writes the prior, which the API keeps in place of what is configured. The user gives a value up.
 	WriteAPIValue
+	// Rename moves the argument's expression to the result's Sibling.
+	Rename
+	// Reorder puts whole blocks in the order of the prior.
+	Reorder
 )
 
 // WritesPrior reports whether the prior value may be written into the configuration.

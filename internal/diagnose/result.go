@@ -21,7 +21,11 @@ type Result struct {
 	CausedBy []address.Instance
 	// Shared is set where the cause lies outside the resource's own attribute, so that other changes may have it too.
 	Shared *SharedCause
+	// Sibling is the argument of the same block under which the provider returns the value.
+	Sibling string
 
+	// variant replaces the words and the remedy of the cause's rule.
+	variant *variant
 	// recurs is set by a rule for a whole change that rests on its having come back after an apply.
 	recurs bool
 }
@@ -65,6 +69,12 @@ func unknown(why string) Result { return Result{Verdict: Unknown, Why: why} }
 // because sets a cause other than that of the rule which matched.
 func (j Result) because(cause Cause) Result {
 	j.Cause = cause
+	return j
+}
+
+// as words a result otherwise than its rule does.
+func (j Result) as(v *variant) Result {
+	j.variant = v
 	return j
 }
 

@@ -30,10 +30,13 @@ type Rule struct {
 	matchChange    func(change) Result
 }
 
-// variant is the part of a Rule that may depend on the stage.
+// variant is the part of a Rule that may depend on the stage, or on what the rule found. An empty Title or ProviderFix
+// leaves the rule's own.
 type variant struct {
+	Title       string
 	Advice      Advice
 	ProviderFix ProviderFix
+	Remedy      Remedy
 }
 
 // The rules for a causing attribute. In each list the first that matches wins.
@@ -41,19 +44,21 @@ var (
 	// inputRules run before the proof gate: they explain a value that differed before the provider saw it.
 	inputRules = []Rule{dependencyUnknown, unstableInput, dependencyChange, dependencyDrift}
 	// editRules classify an attribute that an earlier run shows to be edited, even if the values are equivalent.
-	editRules = []Rule{dataValue, inherited, configEdit}
+	editRules = []Rule{dataValue, inherited, fileHash, configEdit}
 	// refreshRules classify a causing attribute whose prior is not what the state held.
 	refreshRules = slices.Concat(shapeRules, []Rule{
-		expandedShorthand, notReadBack, twoOwners, recurringDrift, readOtherwise, changedOutside,
-		addedOrDropped, configEdit,
+		lostDefaults, expandedShorthand, twoOwners, readElsewhere, notReadBack, importMismatch, recurringDrift,
+		readOtherwise, changedOutside, addedOrDropped, configEdit,
 	})
 	// otherRules classify any other causing attribute. Where an edit is ruled out, none is left over after notHonoured.
 	otherRules = slices.Concat([]Rule{builtInInput}, shapeRules, []Rule{
-		upgradeGap, importGap, changedOutside, inherited, newDefault, providerUpgrade, apiDefault, notHonoured,
+		upgradeGap, importGap, changedOutside, inherited, newDefault, importMismatch, providerUpgrade, sameObject,
+		fileHash, movedTrigger, readElsewhere, apiDefault, notHonoured,
 		addedOrDropped, editOrDrift, dataValue, configEdit,
 	})
 	// shapeRules go by the prior and the planned value alone.
-	shapeRules = slices.Concat([]Rule{notCompared, plansUnknown, nullOrEmpty}, normalisationRules, []Rule{emptyBlock})
+	shapeRules = slices.Concat([]Rule{notCompared, plansUnknown, nullOrEmpty, tradedValues, lineEnds},
+		normalisationRules, []Rule{emptyBlock})
 )
 
 // The rules for a whole change.
@@ -72,13 +77,17 @@ var (
 
 // Rules holds every rule by its cause.
 var Rules = byCause(inputRules, editRules, refreshRules, otherRules, actionRules, reasonRules, invisibleRules,
-	[]Rule{coreUpgrade, indexShift, cutShort, ambiguousCall})
+	[]Rule{coreUpgrade, indexShift, cutShort, ambiguousCall, forcedThoughEqual, plannedOtherwise})
 
 // Rule returns the rule of the result's cause, as it applies at the result's stage.
 func (r Result) Rule() Rule {
 	rule := Rules[r.Cause]
 	if r.Stage == AtPlan && rule.atPlan != nil {
 		rule.Advice, rule.ProviderFix = rule.atPlan.Advice, rule.atPlan.ProviderFix
+	}
+	if v := r.variant; v != nil {
+		rule.Title, rule.UnprovedTitle = cmp.Or(v.Title, rule.Title), ""
+		rule.Advice, rule.ProviderFix, rule.Remedy = v.Advice, cmp.Or(v.ProviderFix, rule.ProviderFix), v.Remedy
 	}
 	return rule
 }
@@ -95,7 +104,10 @@ func (f Finding) Title() string {
 func byCause(lists ...[]Rule) map[Cause]Rule {
 	rules := map[Cause]Rule{}
 	for _, rule := range slices.Concat(lists...) {
-		rules[rule.Cause] = rule
+		// A rule without a title is only another test for a cause.
+		if rule.Title != "" {
+			rules[rule.Cause] = rule
+		}
 	}
 	return rules
 }

@@ -15,13 +15,12 @@ const (
 	DependencyDrift   Cause = "upstream-drift"
 	DeferredRead      Cause = "deferred-read"
 	Triggered         Cause = "replace-triggered-by"
-	UnstableInput     Cause = "unstable-input"
 )
 
 var dependencyUnknown = Rule{
-	Cause: DependencyUnknown, Title: "unknown until a change upstream is applied",
+	Cause: DependencyUnknown, Title: "unknown until a dependency is applied",
 	FalsePositive: "an edit of the same argument",
-	Advice:        Advice{Text: "Settle the change upstream; this one goes with it."},
+	Advice:        Advice{Text: "End the change that it follows, and this one ends too."},
 	matchAttribute: func(c change, d *Difference) Result {
 		// The plan text redacts a sensitive value even when it is unknown.
 		plannedUnknown := d.Planned.Contains(value.Unknown) || d.Planned.Kind == value.Masked
@@ -31,6 +30,9 @@ var dependencyUnknown = Rule{
 		}
 		dependencies := c.unknownSources(d, d.Prior)
 		if len(dependencies) == 0 {
+			return noMatch
+		}
+		if _, byFunctionAlone := c.unstableCall(d); byFunctionAlone {
 			return noMatch
 		}
 		return knockOn(dependencies, "The value is unknown only because a resource that it refers to changes. "+
@@ -46,43 +48,10 @@ func isUnknownInput(d *Difference) bool {
 	return d.configured == evidence.Yes && d.Planned.Kind == value.Unknown
 }
 
-var unstableInput = Rule{
-	Cause: UnstableInput, Title: "an input that is new in every plan",
-	FalsePositive: "an unknown value that the provider puts in its place",
-	Advice: Advice{
-		Text:   "If it need not change in every plan, give it a stable input in place of `timestamp()` or `uuid()`.",
-		Ignore: true,
-	},
-	matchAttribute: func(c change, d *Difference) Result {
-		// The built-in provider plans each of its arguments as it is given.
-		builtInArgument := c.resource.Provider == address.BuiltIn && d.Planned.Contains(value.Unknown) &&
-			(d.Path.Top() == "input" || d.Path.Top() == "triggers_replace")
-		switch {
-		case !isUnknownInput(d) && !builtInArgument:
-			return noMatch
-		case !c.dependenciesAreKnown():
-			return unknown("The configuration gives an unknown value, " +
-				"and without the graph nothing says whether it comes from upstream.").because(NoValues)
-		default:
-			return realChange("The configuration gives an unknown value although nothing upstream changes, " +
-				"as `timestamp()` and `uuid()` do. " +
-				"The provider only plans what it is given.").provedIf(d.Config.Present())
-		}
-	},
-	matchChange: func(c change) Result {
-		if c.resource.Action != evidence.Read || c.resource.Reason != evidence.ConfigUnknown ||
-			!c.dependenciesAreKnown() {
-			return noMatch
-		}
-		return realChange("An argument is unknown although nothing upstream changes, " +
-			"as with `timestamp()` or `uuid()`.").provedIf(true)
-	},
-}
-
 var dependencyChange = Rule{
-	Cause: DependencyChange, Title: "takes a new value from upstream",
+	Cause: DependencyChange, Title: "takes a new value from a dependency",
 	FalsePositive: "the same edit made in both places",
-	Advice:        Advice{Text: "Settle the change upstream; this one goes with it."},
+	Advice:        Advice{Text: "End the change that it follows, and this one ends too."},
 	matchAttribute: func(c change, d *Difference) Result {
 		if !mayComeFromDependency(d) {
 			return noMatch
@@ -105,7 +74,7 @@ func mayComeFromDependency(d *Difference) bool {
 
 // dependencyDrift is for a Config that differs although nobody edited it.
 var dependencyDrift = Rule{
-	Cause: DependencyDrift, Title: "takes a value that the refresh changed upstream",
+	Cause: DependencyDrift, Title: "takes a value that the refresh changed in a dependency",
 	FalsePositive: "an edit to the same value",
 	Advice:        Advice{Text: "Find out why the resource that `{path}` refers to has another value.", NoEdit: true},
 	Remedy:        Remedy{Patch: WriteEquivalent},
@@ -117,7 +86,7 @@ var dependencyDrift = Rule{
 			return noMatch
 		}
 		if d.Equivalence.Kind != "" {
-			return suspect(AtRead, "It refers to a resource in which the refresh respelled the same value in "+
+			return suspect(AtRead, "It refers to a resource in which the refresh normalised the same value in "+
 				"the same way.")
 		}
 		return drift("It refers to a resource in which the refresh changed the same value in the same way.")
@@ -128,7 +97,7 @@ var deferredRead = Rule{
 	Cause: DeferredRead, Title: "read deferred until apply",
 	FalsePositive: "an argument that is new in every plan",
 	Advice: Advice{
-		Text: "Settle the change upstream. If the data source need not wait for it, " +
+		Text: "End the change that it waits for. If the data source need not wait for it, " +
 			"drop the `depends_on` that defers the read.",
 	},
 	matchChange: func(c change) Result {
@@ -138,7 +107,7 @@ var deferredRead = Rule{
 		why := "The data source depends on a resource with a pending change, so core reads it during apply."
 		dependencies := c.nearest(c.dependencies(nil), value.Value{})
 		if c.resource.Reason == evidence.ConfigUnknown {
-			why = "An argument of the data source is unknown until a change upstream is applied."
+			why = "An argument of the data source is unknown until a dependency is applied."
 			dependencies = c.unknownSources(nil, value.Value{})
 		}
 		if len(dependencies) == 0 && c.resource.Reason != evidence.Pending {
@@ -151,7 +120,7 @@ var deferredRead = Rule{
 var triggered = Rule{
 	Cause: Triggered, Title: "replace_triggered_by",
 	Advice: Advice{
-		Text: "Settle the change upstream, or narrow `replace_triggered_by` to the attribute that should set it off.",
+		Text: "End the change that triggers it, or narrow `replace_triggered_by` to the attribute that should set it off.",
 	},
 	matchChange: func(c change) Result {
 		if !c.replacedFor(evidence.Triggered) {

@@ -58,9 +58,9 @@ var builtInInput = Rule{
 			return noMatch
 		case d.Planned.Kind == value.Unknown && d.configured != evidence.Yes && !c.FromPlanText():
 			return realChange("The input differs only in what the evidence does not hold, its type.")
-		case d.Equivalence.Kind != "":
+		case d.Equivalence.Kind != "" && lineEnds.matchAttribute(c, d).Verdict == "":
 			return Result{Verdict: Suspect, Origin: ByConfig,
-				Why: "The values are alike, but no provider respelled the stored one: " +
+				Why: "The values are equivalent, but no provider normalised the stored one: " +
 					"it is what the configuration gave then."}
 		default:
 			return noMatch
@@ -106,7 +106,8 @@ var inherited = Rule{
 		case settings == evidence.No && (plansOwnValue(d) || isInheritedMap(d)):
 			return realChange(unset + ", and the provider's settings are not those of the earlier, clean plan.")
 		case settings == evidence.Unknown && isInheritedMap(d) && !onlyAddsOrDrops(d):
-			return realChange(unset + ". Such a map's entries come from the provider's block, as default tags do.")
+			return c.fromProviderBlock(realChange(unset+". Such a map's entries come from the provider's block, "+
+				"as default tags do."), d)
 		default:
 			return noMatch
 		}

@@ -15,8 +15,7 @@ var nullOrEmpty = Rule{
 	Cause: causeOf(alike.Emptiness), Title: "null against empty",
 	FalsePositive: "an edit from the one to the other",
 	Advice: Advice{
-		Text:    "If empty and null mean the same here, set `{path}` to what the state holds{value}.",
-		OrApply: "One apply may also end it.", Report: true,
+		Text: "If empty and null mean the same here, set `{path}` to what the state holds{value}.", Report: true,
 	},
 	ProviderFix: ProviderFix{
 		SDKv2: "store the same in Create and in Read: `d.Set` no empty value for an argument that is not set, " +
@@ -86,10 +85,7 @@ var emptyBlock = Rule{
 	Cause: EmptyBlock, Title: "an empty block comes or goes",
 	FalsePositive: "a block whose mere presence has a meaning",
 	Advice: Advice{
-		Text: "If the empty `{path}` block has no meaning, make the configuration agree with the state, " +
-			"or set an argument in it.",
-		Once:   "If the empty `{path}` block has no meaning, one apply may end it.",
-		Report: true,
+		Text: "If the empty `{path}` block has no meaning, remove it, or set an argument in it.", Report: true,
 	},
 	ProviderFix: ProviderFix{
 		SDKv2: "in Read, keep the block as it is stored where the API returns an empty one or none, " +
@@ -102,10 +98,27 @@ var emptyBlock = Rule{
 		if !togglesEmptyBlock(d.Prior, d.Planned) || refreshEmptiedIt || c.swapsBlocks(d) || c.upgraderChanged(d) {
 			return noMatch
 		}
-		return suspect(stageOfRefresh(d), "A block that sets nothing comes or goes, "+
-			"and providers often lose such a block.")
+		switch {
+		case d.Prior.Empty():
+			return suspect(stageOfRefresh(d), "The state lacks a block that sets nothing, as it often does.")
+		case c.resource.Imported || mayBeSingleBlock(d.Prior):
+			return suspect(stageOfRefresh(d), "The state has a block that sets nothing, as after an import.").as(&emptyBlockLeft)
+		default:
+			return suspect(stageOfRefresh(d), "The provider returns a block that sets nothing.").as(&emptyBlockRead)
+		}
 	},
 }
+
+const addEmptyBlock = "If an empty `{path}` block has no meaning, add one to the configuration."
+
+// The variants for a block that only the state has: because each read returns it, or because an import left it there.
+var (
+	emptyBlockRead = variant{Advice: Advice{Text: addEmptyBlock, Report: true}, Remedy: Remedy{Patch: WriteEquivalent}}
+	emptyBlockLeft = variant{
+		Advice: Advice{Text: addEmptyBlock, OrApply: "One apply may also end it.", Report: true},
+		Remedy: Remedy{Patch: WriteEquivalent},
+	}
+)
 
 func togglesEmptyBlock(a, b value.Value) bool {
 	isEmptyBlock := func(v value.Value) bool {

@@ -25,11 +25,11 @@ var normalisationRules = func() []Rule {
 // semanticEquality is the fix for most normalisations. The framework checks semantic equality after Create, Read and
 // Update, and keeps the earlier value where it holds. It never checks while planning.
 var semanticEquality = ProviderFix{
-	SDKv2: "give the attribute a `DiffSuppressFunc` that takes both spellings for one value, " +
+	SDKv2: "give the attribute a `DiffSuppressFunc` that takes both formats for one value, " +
 		"with `DiffSuppressOnRefresh` " +
-		"for a primitive; or store one spelling with a `StateFunc`.",
+		"for a primitive; or store one format with a `StateFunc`.",
 	Framework: "give the attribute a custom type with semantic equality, such as `StringValuableWithSemanticEquals`, " +
-		"so that Create, Read and Update keep the configured spelling.",
+		"so that Create, Read and Update keep the configured format.",
 }
 
 func normalisationRule(normalisation alike.Normalisation) Rule {
@@ -46,10 +46,10 @@ func normalisationRule(normalisation alike.Normalisation) Rule {
 			case d.Equivalence.Kind != normalisation.Kind:
 				return noMatch
 			case d.refreshed == evidence.Yes:
-				return suspect(AtRead, "The refresh brought what looks like the same value in another spelling.")
+				return suspect(AtRead, "The refresh brought what looks like the same value in another format.")
 			default:
 				return suspect("", cmp.Or(normalisation.Suspicion, "The prior and the planned value look like one "+
-					"value in two spellings."))
+					"value in two formats."))
 			}
 		},
 	}

@@ -33,6 +33,9 @@ var _ = func() bool {
 		alike.XMLFormat:      {`"<a><b/></a>"`, `"<a> <b /> </a>"`, `"<a><c/></a>"`},
 		alike.Base64:         {`"YWRtaW4="`, `"admin"`, `"guest"`},
 		alike.OneElement:     {`"{\"k\":[1]}"`, `"{\"k\":1}"`, `"{\"k\":2}"`},
+		alike.ZerosDropped:   {`"{\"k\":1}"`, `"{\"k\":1,\"l\":0}"`, `"{\"k\":0}"`},
+		alike.ResolvedName:   {`"INT(11)"`, `"INT"`, `"INT(4)"`},
+		alike.Escapes:        {`"\\052.a.example"`, `"*.a.example"`, `"b.a.example"`},
 		alike.Everyone:       {`"{\"k\":{\"AWS\":\"*\"}}"`, `"{\"k\":\"*\"}"`, `"{\"k\":\"x\"}"`},
 	} {
 		prior := `"a":` + forms[0]

@@ -5,39 +5,65 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// TwoOwners is the cause of a setting that is managed both inline and by a resource of its own.
+// TwoOwners is the cause of a setting that two resources manage, such as one inline and one of its own.
 const TwoOwners Cause = "two-owners"
 
 var twoOwners = Rule{
 	Cause: TwoOwners, Title: "two resources own one setting",
 	FalsePositive: "the same change made by hand",
 	Advice: Advice{
-		Text: "Manage it either inline or through separate resources, not both. " +
-			"Deleting a separate resource's block destroys what it manages, " +
-			"so put a `removed` block with `destroy = false` in its place.",
+		Text:   "Add to `{path}` what {others} manages. " + removeOther,
 		NoEdit: true,
 	},
 	matchAttribute: func(c change, d *Difference) Result {
-		owner := c.otherOwner(d)
-		if owner == nil || !c.undoesRefresh(d) {
+		if !c.undoesRefresh(d) {
 			return noMatch
 		}
-		return drift("The refresh found something that this configuration's `" +
-			owner.Address.Config().Type() + "` manages, and each undoes the other.")
+		if owner := c.otherOwner(d); owner != nil {
+			return c.ownedWith(owner, "The refresh found something that {others} manages, and each apply undoes the other.")
+		}
+		return sameObject.matchAttribute(c, d)
 	},
 	matchChange: func(c change) Result {
 		owner := c.removedBy()
 		if owner == nil {
 			return noMatch
 		}
-		why := "The last apply updated this configuration's `" + owner.Address.Config().Type() +
-			"`, which removed what this resource manages. Each undoes the other."
-		return drift(why).recurring()
+		why := "The last apply updated {others}, which removed what this resource manages. Each apply undoes the other."
+		return c.ownedWith(owner, why).recurring().as(&variant{Advice: Advice{
+			Text: "Move what this resource manages into {others}, and delete this one's block.", NoEdit: true,
+		}})
 	},
+}
+
+// removeOther keeps the user from destroying what both resources manage.
+const removeOther = "Then put a `removed` block with `destroy = false` in place of {others}, " +
+	"since deleting it would destroy what it manages."
+
+// sameObject is the test for two resources that set one attribute, whole.
+var sameObject = Rule{
+	Cause: TwoOwners,
+	matchAttribute: func(c change, d *Difference) Result {
+		rival := c.rival(d)
+		if rival == nil {
+			return noMatch
+		}
+		j := c.ownedWith(rival, "{others} sets this value of the same object too, and each apply undoes the other.")
+		return j.as(&variant{Advice: Advice{Text: "Keep one, with the `{path}` that you want. " + removeOther, NoEdit: true}})
+	},
+}
+
+func (c change) ownedWith(other *evidence.Resource, why string) Result {
+	j := drift(why)
+	both := []string{string(c.resource.Address), string(other.Address)}
+	slices.Sort(both)
+	j.Shared = &SharedCause{Key: "owners " + strings.Join(both, " "), Others: []address.Instance{other.Address}}
+	return j
 }
 
 // otherOwner finds a resource that refers to this one and holds an element that the refresh added.

@@ -17,8 +17,7 @@ var plansUnknown = Rule{
 	Cause: PlansUnknown, Title: "unknown with nothing behind it",
 	FalsePositive: "a value that follows from a file or another input that did change",
 	Advice: Advice{
-		Text: "If the configuration calls no `timestamp()` or `uuid()` for `{path}`, " +
-			"only the provider can mend this.",
+		Text:   "No argument explains it, so try another version of the provider.",
 		Report: true, NoEdit: true,
 	},
 	ProviderFix: ProviderFix{
@@ -37,15 +36,26 @@ var plansUnknown = Rule{
 		case !mayBeAnInput:
 			return suspect(AtPlan, "Nothing that the configuration sets has changed, "+
 				"yet the provider plans a value as unknown.")
+		case !c.dependenciesAreKnown() && !c.untouched:
+			return unknownOfOpenSource("Either a resource that it depends on changes, or the provider plans it so.")
 		case !c.dependenciesAreKnown():
-			return unknown("A value is unknown, " +
-				"and without the graph nothing says whether it comes from upstream.").because(NoValues)
+			return suspect("", "If no dependency changes either, the provider plans the value as unknown.").as(&unknownOrCall)
 		}
-		j := suspect("", "A value is unknown although nothing upstream changes. "+
+		j := suspect("", "A value is unknown although no dependency changes. "+
 			"Either the provider plans it so, or the configuration calls `timestamp()` or `uuid()`.")
 		j.Origin = ""
-		return j
+		return j.as(&unknownOrCall)
 	},
+}
+
+// unknownOrCall applies where the evidence does not say whether the configuration sets the value.
+var unknownOrCall = variant{
+	Advice: Advice{
+		Text: "If `{path}` or the provider's default tags call `timestamp()` or `uuid()`, write a fixed value. " +
+			"If not, try another version of the provider.",
+		Report: true, NoEdit: true,
+	},
+	Remedy: Remedy{Patch: WriteEquivalent, Confirm: ByBisecting},
 }
 
 // whyNoEdit says what rules an edit of a causing attribute out, or returns "".
@@ -59,11 +69,19 @@ func (c change) whyNoEdit(d *Difference) string {
 		return "The base revision's configuration plans it too"
 	case c.editedSinceReferenceRun(d) == evidence.No:
 		return "The configuration is the same here as in the earlier run"
-	case c.untouched:
-		return "Suppose that nothing was edited"
 	default:
-		return "By your word nothing was edited"
+		return assumedUnedited
 	}
+}
+
+const assumedUnedited = "Nothing was edited, by `--unedited`"
+
+// givenNoEdit puts what rules an edit out before a finding, unless the finding only assumes that there was none.
+func (c change) givenNoEdit(d *Difference, finding string) string {
+	if noEdit := c.whyNoEdit(d); !c.untouched || noEdit != assumedUnedited {
+		return noEdit + ". " + finding
+	}
+	return finding
 }
 
 // stageThatStored returns the stage that stored another value than was configured, or "" if it may be the refresh.
@@ -91,8 +109,8 @@ var apiDefault = Rule{
 		if !drops(d.Prior, d.Planned) && !backToZero {
 			return noMatch
 		}
-		if noEdit := c.whyNoEdit(d); noEdit != "" {
-			return suspect(stageThatStored(d), noEdit+", so the API or the provider filled in what the plan removes.")
+		if c.whyNoEdit(d) != "" {
+			return suspect(stageThatStored(d), c.givenNoEdit(d, "The API or the provider filled in what the plan removes."))
 		}
 		// A map of the provider's own may still take its entries from the provider's block.
 		if d.computed && d.refreshed == evidence.No && len(d.Path) > 2 {
@@ -104,11 +122,10 @@ var apiDefault = Rule{
 
 // notHonoured is what remains where an edit is ruled out.
 var notHonoured = Rule{
-	Cause: NotHonoured, Title: "the state never gets the configured value",
+	Cause: NotHonoured, Title: "the API does not keep this value",
 	FalsePositive: "an apply that is yet to finish, or a variable that has changed,",
 	Advice: Advice{
-		Text: "The API does not keep this `{path}`, or the provider does not read it back. " +
-			"If the state's value will do, write that{value}.",
+		Text:   "If the state's value will do, write `{path}` as the provider stores it{value}.",
 		Report: true, Ignore: true,
 	},
 	ProviderFix: ProviderFix{
@@ -119,11 +136,11 @@ var notHonoured = Rule{
 	},
 	Remedy: Remedy{Patch: WriteAPIValue},
 	matchAttribute: func(c change, d *Difference) Result {
-		noEdit := c.whyNoEdit(d)
-		if noEdit == "" {
+		if c.whyNoEdit(d) == "" {
 			return noMatch
 		}
-		return suspect(stageThatStored(d), noEdit+", yet the state holds another value than the configuration.")
+		why := c.givenNoEdit(d, "The API does not keep the configured value, or the provider does not read it back.")
+		return suspect(stageThatStored(d), why).unlessHash(d)
 	},
 }
 
@@ -131,8 +148,8 @@ var newDefault = Rule{
 	Cause: NewDefault, Title: "a new attribute or default",
 	FalsePositive: "a new setting in the provider's block, the environment or a file",
 	Advice: Advice{
-		Text: "Check the provider's changelog for `{path}`. Set it to what the remote object has, or pin {pin}.",
-		Once: "Check the provider's changelog for `{path}`. If the planned value suits you, one apply ends it.",
+		Text: "Set `{path}` to what the remote object has, or pin {pin}.",
+		Once: "If the planned `{path}` suits you, one apply ends it.",
 	},
 	ProviderFix: ProviderFix{
 		SDKv2: "store the `Default` in existing states, in Read or in one of the `StateUpgraders`; " +
@@ -152,8 +169,7 @@ var newDefault = Rule{
 			return suspect(AtPlan, "The state and the configuration are both null, "+
 				"and the provider plans a value of its own.")
 		case d.edited == evidence.No && !d.Planned.Zero():
-			return suspect(AtPlan, c.whyNoEdit(d)+", and the provider plans a value of its own in place "+
-				"of the state's.")
+			return suspect(AtPlan, c.givenNoEdit(d, "The provider plans a value of its own in place of the state's."))
 		default:
 			return noMatch
 		}

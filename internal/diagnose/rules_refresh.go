@@ -56,7 +56,7 @@ var notReadBack = Rule{
 	Cause: NotReadBack, Title: "the refresh loses the value",
 	FalsePositive: "a value that was removed outside Terraform",
 	Advice: Advice{
-		Text:   "If the remote object still has `{path}`, the provider does not read it back.",
+		Text:   keepConfigured,
 		Report: true, Ignore: true,
 	},
 	ProviderFix: ProviderFix{
@@ -95,7 +95,7 @@ var recurringDrift = Rule{
 		}
 		d.recurring = true
 		return suspect(AtRead, "The last apply put this very value right, and the refresh finds another again. "+
-			"No second owner is in sight.")
+			"No other resource of this plan sets it.").unlessHash(d)
 	},
 }
 
@@ -151,7 +151,8 @@ var readSaysGone = Rule{
 	Cause: ReadSaysGone, Title: "gone again after every apply",
 	FalsePositive: "an object that was deleted a second time",
 	Advice: Advice{
-		Text:   "If the object exists, the provider's read cannot find it, and each apply may make another.",
+		Text: "If the object exists, each apply may make another: write its name or id exactly as the API has it, " +
+			"or try another version of the provider.",
 		Report: true, NoEdit: true,
 	},
 	ProviderFix: ProviderFix{

@@ -58,7 +58,7 @@ var notInState = Rule{
 			return realChange("The earlier run's configuration had the object too, " +
 				"and this state lacks it.").provedIf(true)
 		case c.Unedited:
-			return realChange("By your word the object is not new in the configuration, " +
+			return realChange("With `--unedited` the object is not new in the configuration, " +
 				"yet the state lacks it.").provedIf(true)
 		default:
 			return noMatch

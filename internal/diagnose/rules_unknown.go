@@ -32,6 +32,11 @@ var noValues = Rule{
 	},
 }
 
+// unknownOfOpenSource is for a value that is unknown until apply, where the evidence lacks the resource's references.
+func unknownOfOpenSource(why string) Result {
+	return unknown(why).because(NoValues).as(&variant{Title: "known after apply, and the evidence does not say why"})
+}
+
 var editOrDrift = Rule{
 	Cause: EditOrDrift, Title: "an edit or an outside change",
 	Remedy: Remedy{Confirm: ByRefreshing},

@@ -21,7 +21,7 @@ var (
 		Cause: ProviderUpgrade, Title: "came with the provider's version",
 		FalsePositive: "an edit or an outside change made with the upgrade",
 		Advice: Advice{
-			Text:    "Pin the provider to {pin} until it is mended.",
+			Text:    "Pin the provider to {pin} until it is fixed.",
 			OrApply: "Or apply once, if the planned value suits you.",
 			Once:    "If the planned value suits you, one apply ends it.",
 			Report:  true, NoEdit: true,
@@ -33,7 +33,7 @@ var (
 			if !cleanBefore || upgrade == nil || upgrade.Of != ByProvider {
 				return noMatch
 			}
-			return suspect("", c.whyNoEdit(d)+", and the earlier version planned no change.")
+			return suspect("", c.givenNoEdit(d, "The earlier version planned no change."))
 		},
 	}
 	coreUpgrade = Rule{
@@ -98,8 +98,8 @@ var importGap = Rule{
 	Cause: ImportGap, Title: "left out by the import",
 	FalsePositive: "a remote object that really lacks the value",
 	Advice: Advice{
-		Text:    "See whether the remote object has this `{path}`.",
-		OrApply: "If it has, one apply fills in the state.", Report: true, Ignore: true,
+		Text:    "If the remote object has this `{path}`, add it to `ignore_changes`.",
+		OrApply: "Or apply once, which fills in the state.", Report: true, Ignore: true,
 	},
 	ProviderFix: ProviderFix{
 		SDKv2: "set the attribute in Read or in the `Importer`; if the API cannot tell it, " +

@@ -67,7 +67,7 @@ func imported(r *evidence.Resource) { r.Imported = true }
 var _ = given(importGap, cases{
 	"left out": {gap().with(imported), "suspect import-gap provider read: a"},
 }, cases{
-	"imported with another value": {edit(one, two).with(imported), "real config-edit config: a"},
+	"imported with another value": {edit(one, two).with(imported), "real import-mismatch config: a"},
 })
 
 func TestStoredIsWhatTheStateFileHeld(t *testing.T) {

@@ -116,7 +116,7 @@ func TestKindsAndDescriptions(t *testing.T) {
 		{texts(`{"a":1}`, `{"a": 1}`), []Kind{JSONFormat}, "same JSON, other spacing"},
 		{texts(`[1,2]`, `[2,1]`), []Kind{Order, JSONFormat}, "same JSON but for the order of elements"},
 		{texts(`"A.io."`, "a.io"), []Kind{LetterCase, Quotes, TrailingDot}, "differs in letter case and surrounding quotes and a trailing dot"},
-		{texts("2001:db8:0::1/128", "2001:db8::1"), []Kind{HostMask, IPv6}, "differs in the mask of a single address and the spelling of an IPv6 address"},
+		{texts("2001:db8:0::1/128", "2001:db8::1"), []Kind{HostMask, IPv6}, "differs in the mask of a single address and the format of an IPv6 address"},
 		{texts("eyJhIjogMX0=", `{"a":1}`), []Kind{Base64, JSONFormat}, "differs in base64 encoding and JSON formatting"},
 		{texts("ips: [10.0.0.1/32]\n", "ips: 10.0.0.1\n"), []Kind{OneElement, HostMask, YAMLFormat},
 			"same YAML but for a list around a single value and the mask of a single address"},
@@ -167,7 +167,9 @@ func FuzzAlike(f *testing.F) {
 			t.Errorf("a long text may be printed as %s", got.Kind)
 		}
 		// Only a subset and a version have a direction, and only lists are paired greedily.
-		directed := slices.ContainsFunc(got.Kinds, func(k Kind) bool { return k == ServerAdded || k == Version || k == Order })
+		directed := slices.ContainsFunc(got.Kinds, func(k Kind) bool {
+			return k == ServerAdded || k == Version || k == Order || k == ZerosDropped || k == ResolvedName
+		})
 		if _, back := Compare(str(planned), str(prior)); ok && !back && !directed {
 			t.Errorf("%+v holds in one direction only", got)
 		}

@@ -12,11 +12,11 @@ const Duration Kind = "duration-spelling"
 
 var duration = Normalisation{
 	Kind:          Duration,
-	Title:         "same duration, spelled another way",
+	Title:         "same duration in another format",
 	FalsePositive: "a number in another unit",
 	Advice:        writeAsStored,
 	sameQuantity:  sameDuration,
-	wording:       "the spelling of a duration",
+	wording:       "the format of a duration",
 }
 
 func sameDuration(a, b string) bool {

@@ -10,11 +10,11 @@ const Instant Kind = "time-spelling"
 
 var instant = Normalisation{
 	Kind:          Instant,
-	Title:         "same time, spelled another way",
+	Title:         "same time in another format",
 	FalsePositive: "a change of a time zone that matters",
 	Advice:        writeAsStored,
 	sameQuantity:  sameInstant,
-	wording:       "the spelling of a time",
+	wording:       "the format of a time",
 }
 
 func sameInstant(a, b string) bool {

@@ -15,7 +15,7 @@ var order = Normalisation{
 	Kind:          Order,
 	Title:         "same elements in another order",
 	FalsePositive: "a new order of rules, arguments or DNS servers",
-	Advice:        "If order has no meaning in `{path}`, sort it as the provider does.",
+	Advice:        "If order has no meaning in `{path}`, write it in the order that the state has.",
 	SDKv2Fix: "make a list whose order means nothing a `TypeSet`, or keep the stored order in Read; " +
 		"for a list inside a string, use a `DiffSuppressFunc`.",
 	FrameworkFix: "make a list whose order means nothing a set, or give it a custom type with semantic equality.",

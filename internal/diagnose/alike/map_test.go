@@ -10,3 +10,11 @@ var _ = given(ServerAdded, samples{
 		values(`{"a":1,"b":1}`, `{"a":1}`),
 	},
 })
+
+var _ = given(ZerosDropped, samples{
+	noise: []pair{texts(`{"a":1}`, `{"a":1,"b":false,"c":0}`), texts(`[{"a":{"k":1}}]`, `[{"a":{"k":1,"l":0}}]`)},
+	real: []pair{
+		texts(`{"a":1}`, `{"a":1,"b":false,"c":1}`), texts(`{"b":true}`, `{"b":false}`),
+		values(`{"a":1}`, `{"a":1,"b":0}`),
+	},
+})

@@ -86,10 +86,10 @@ const IPv6 Kind = "ipv6-spelling"
 
 var ipv6 = Normalisation{
 	Kind:          IPv6,
-	Title:         "same IPv6 address, spelled another way",
+	Title:         "same IPv6 address in another format",
 	FalsePositive: "an edit of a field that is compared as text",
 	Advice:        writeAsStored,
-	wording:       "the spelling of an IPv6 address",
+	wording:       "the format of an IPv6 address",
 	strip:         normaliseIPv6,
 }
 

@@ -39,7 +39,8 @@ const writeAsStored = "If you did not mean to change it, write `{path}` as the p
 
 // Normalisations holds every kind. Where several apply, the earliest is the cause.
 var Normalisations = []Normalisation{
-	serverAdded, order, letterCase, identifier, version, everyone, oneElement, base64Text, quotes,
+	serverAdded, zerosDropped, resolvedName, order, letterCase, identifier, version, everyone, oneElement, base64Text,
+	escapes, quotes,
 	hostMask, ipv6, trailingSlash, trailingDot, xmlFormat, yamlFormat, jsonFormat,
 	size, duration, instant, numberAsString, numberFormat, whitespace, emptiness,
 }
@@ -52,7 +53,7 @@ func (k Kind) Quantity() bool {
 
 // AltersSecret reports whether a secret that is normalised in this way is another secret.
 func (k Kind) AltersSecret() bool {
-	return k == LetterCase || k == Quotes || k == Version || k.Quantity()
+	return k == LetterCase || k == Quotes || k == Version || k == ResolvedName || k == Escapes || k.Quantity()
 }
 
 func ranked(kinds []Kind) []Kind {

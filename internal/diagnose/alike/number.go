@@ -11,11 +11,11 @@ const NumberFormat Kind = "number-spelling"
 
 var numberFormat = Normalisation{
 	Kind:          NumberFormat,
-	Title:         "same number, spelled another way",
+	Title:         "same number in another format",
 	FalsePositive: "a release from 1.1 to 1.10",
 	Advice:        writeAsStored,
 	sameQuantity:  sameNumber,
-	wording:       "the spelling of a number",
+	wording:       "the format of a number",
 }
 
 func isNumber(text string) bool {
@@ -29,7 +29,7 @@ func sameNumber(a, b string) bool {
 	return ok && first.Text == second.Text
 }
 
-// NumberAsString is a number or boolean against the string that spells it.
+// NumberAsString is a number or boolean against the string that holds it.
 const NumberAsString Kind = "number-vs-string"
 
 var numberAsString = Normalisation{

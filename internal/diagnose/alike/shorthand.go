@@ -40,7 +40,7 @@ var everyone = Normalisation{
 	Title:         "same principal, written another way",
 	FalsePositive: "a policy that is opened or closed to services",
 	Advice:        writeAsStored,
-	wording:       "the spelling of a wildcard principal",
+	wording:       "the format of a wildcard principal",
 }
 
 func namesEveryone(short, long value.Value) bool {

@@ -125,7 +125,8 @@ func (o *Outline) rulesOutNoise() bool {
 func (o *Outline) UneditedOffer() string {
 	mayBeNoEdit := func(f Finding) bool {
 		hasValues := f.Verdict == diagnose.Unknown && (f.Otherwise != nil || f.Cases[0].HasValues())
-		looksEdited := f.Verdict == diagnose.Real && !f.Proved && f.SharedKey == "" && f.Cause != diagnose.UnstableInput
+		looksEdited := f.Verdict == diagnose.Real && !f.Proved && f.SharedKey == "" &&
+			f.Cause != diagnose.UnstableInput && f.Cause != diagnose.ImportMismatch
 		// What the base plans too is not attributed to this reader's edit.
 		return (hasValues || looksEdited) && f.Since != diagnose.SinceBase
 	}

@@ -150,7 +150,10 @@ func (p *page) otherChanges(o *document.Outline, findings []document.Finding, ha
 
 // appearance says what changes look like that are not put down to their provider.
 func appearance(findings []document.Finding) inline {
-	isOther := func(f document.Finding) bool { return f.Verdict != diagnose.Real && f.Verdict != diagnose.Drift }
+	isOther := func(f document.Finding) bool {
+		isNoEdit := f.Cause == diagnose.ImportMismatch || f.Cause == diagnose.UnstableInput
+		return isNoEdit || (f.Verdict != diagnose.Real && f.Verdict != diagnose.Drift)
+	}
 	if slices.ContainsFunc(findings, isOther) {
 		return "These look like the doing of something else."
 	}

@@ -102,7 +102,8 @@ func newSession(plans planner.Interface, run *evidence.Run, policy *redact.Polic
 		project: uses.Open(tree, run, options.Env),
 		patcher: newPatcher(options.Cwd, tree, edit.NewCensor(tree, run, secrecy{policy})),
 	}
-	for _, finding := range diagnose.Run(run, diagnose.Options{Unedited: options.Unedited}) {
+	configuration := func() *config.Tree { return tree }
+	for _, finding := range diagnose.Run(run, diagnose.Options{Unedited: options.Unedited, Configuration: configuration}) {
 		s.changes = append(s.changes, s.newChange(finding))
 	}
 	return s

@@ -1,0 +1,136 @@
+package diagnose
+
+import (
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
+)
+
+// This file finds another resource of the plan that manages the same remote object, and sets the same attribute.
+
+// objectIndex finds resources by their id, or by the value of one attribute. It is filled as it is asked.
+type objectIndex struct {
+	resources []*evidence.Resource
+	byID      map[string][]*evidence.Resource
+	byType    map[string][]*evidence.Resource
+	byValue   map[typedAttribute]map[uint64][]*evidence.Resource
+}
+
+type typedAttribute struct{ resourceType, name string }
+
+// maxRivals bounds the resources that are compared with one change.
+const maxRivals = 8
+
+// rivalsOf lists the resources with the same id, then those of the same type that hold the same value of an attribute.
+func (x *objectIndex) rivalsOf(resource *evidence.Resource, prior value.Value, name string) []*evidence.Resource {
+	if x.byID == nil {
+		x.fill()
+	}
+	key := typedAttribute{resource.Address.Config().Type(), name}
+	if x.byValue[key] == nil {
+		x.byValue[key] = map[uint64][]*evidence.Resource{}
+		for _, other := range x.byType[key.resourceType] {
+			fingerprint := other.Detail.Prior.Field(name).Fingerprint()
+			x.byValue[key][fingerprint] = append(x.byValue[key][fingerprint], other)
+		}
+	}
+	sameID, sameValue := x.byID[prior.ID()], x.byValue[key][prior.Field(name).Fingerprint()]
+	return slices.Concat(sameID[:min(len(sameID), maxRivals)], sameValue[:min(len(sameValue), maxRivals)])
+}
+
+func (x *objectIndex) fill() {
+	x.byID, x.byType = map[string][]*evidence.Resource{}, map[string][]*evidence.Resource{}
+	x.byValue = map[typedAttribute]map[uint64][]*evidence.Resource{}
+	for _, resource := range x.resources {
+		block := resource.Address.Config()
+		stays := resource.Action == evidence.NoOp || resource.Action.Compares()
+		if !stays || resource.Detail == nil || !resource.Detail.Prior.Present() || block.IsData() {
+			continue
+		}
+		x.byType[block.Type()] = append(x.byType[block.Type()], resource)
+		if id := resource.Detail.Prior.ID(); id != "" {
+			x.byID[id] = append(x.byID[id], resource)
+		}
+	}
+}
+
+// rival finds a resource that sets a causing attribute of the same object to another value.
+func (c change) rival(d *Difference) *evidence.Resource {
+	// Without a refresh that brought the value, an edit explains it as well.
+	mayBeEdit := d.refreshed != evidence.Yes && d.edited != evidence.No
+	if mayBeEdit || d.Planned.Contains(value.Unknown) || d.Prior.Contains(value.Masked) {
+		return nil
+	}
+	name := d.Path.Top()
+	candidates := slices.Concat(c.objects.rivalsOf(c.resource, c.Prior, name), c.dependants[c.resource.Address.Config()])
+	for _, other := range candidates {
+		if other == c.resource || other.Unit != c.resource.Unit || other.Provider != c.resource.Provider ||
+			other.Address.Config().IsData() {
+			continue
+		}
+		isSameType := other.Address.Config().Type() == c.resource.Address.Config().Type()
+		if (isSameType && c.fightsWithTwin(other, d)) || (!isSameType && c.fightsWithPart(other, d)) {
+			return other
+		}
+	}
+	return nil
+}
+
+// fightsWithTwin reports whether a resource of the same type reads the same object, and wants another value in it.
+func (c change) fightsWithTwin(other *evidence.Resource, d *Difference) bool {
+	name, theirs := d.Path.Top(), other.Detail
+	wanted := theirs.Planned.Or(theirs.Prior).Field(name)
+	if !sameMeaning(theirs.Prior.Field(name), c.Prior.Field(name)) || sameMeaning(wanted, c.Planned.Field(name)) ||
+		slices.Contains(other.Ignored, name) {
+		return false
+	}
+	// A namesake in another region has the same id, and a provider block of its own. It may well hold the value that
+	// this object had before an edit, but hardly the very one that a refresh brought.
+	otherBlock := theirs.Settings != "" && c.detail.Settings != "" && theirs.Settings != c.detail.Settings
+	if (otherBlock || d.refreshed != evidence.Yes) && !hasContent(c.Prior.Field("arn")) {
+		return false
+	}
+	shared := 0
+	for i, key := range c.Prior.Keys {
+		ours, its := c.Prior.Items[i], theirs.Prior.Field(key)
+		switch {
+		case key == name || key == "id" || ours.Kind != value.String || ours.Text == "" || its.Text == "":
+		case ours.Text != its.Text:
+			return false
+		default:
+			shared++
+		}
+	}
+	if id := c.Prior.ID(); id != "" && id == theirs.Prior.ID() {
+		return true
+	}
+	// Some providers make an id up for each resource. Then only a value that is unlikely to recur by chance will do.
+	return shared > 0 && d.refreshed == evidence.Yes && other.Action == evidence.NoOp && isLong(d.Prior)
+}
+
+// fightsWithPart reports whether a resource of another type points at this object, and sets the very value that the
+// refresh found under the same name, as a bucket's policy resource does with the bucket's own argument.
+func (c change) fightsWithPart(other *evidence.Resource, d *Difference) bool {
+	name, theirs := d.Path.Top(), other.Detail
+	if d.refreshed != evidence.Yes || namesTags(name) || !hasContent(d.Prior) || slices.Contains(other.Ignored, name) {
+		return false
+	}
+	_, isArgument := theirs.Arguments[name]
+	sets := isArgument || hasContent(theirs.Config.Field(name))
+	wanted := theirs.Planned.Or(theirs.Prior).Field(name)
+	id := c.Prior.ID()
+	isOfThisObject := id != "" && (theirs.Prior.ID() == id || (c.managedBy(other)[id] && isLong(d.Prior)))
+	return sets && isOfThisObject && sameMeaning(wanted, c.Prior.Field(name))
+}
+
+// minLongValue is the length from which two resources hardly hold one value by chance, as they do a size or a region.
+const minLongValue = 40
+
+func isLong(v value.Value) bool {
+	length := 0
+	for _, text := range v.Scalars() {
+		length += len(text)
+	}
+	return length >= minLongValue
+}
