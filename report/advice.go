@@ -107,7 +107,7 @@ func (c composer) fillIn(sentences string, f diagnose.Finding, first document.At
 	// A backtick in a key would end the inline code.
 	path := strings.ReplaceAll(cmp.Or(first.Path.String(), "the value"), "`", "'")
 	words := map[string]string{
-		"{path}": path, "{value}": quotedValue(first.Prior.Value), "{pin}": pin, "{tool}": c.run.Tool.Command(),
+		"{path}": path, "{value}": quotedValue(first.Prior.Value), "{pin}": pin, "{tool}": c.commands.toolAlone(),
 	}
 	// A strings.Replacer is costly to make, and a plan may have thousands of changes.
 	var filled strings.Builder

@@ -16,20 +16,25 @@ import (
 // with their tool, their directory and the arguments of their plan.
 type commands struct {
 	run *evidence.Run
-	// chdir is the option that leads to the root module, if that is elsewhere. Both it and planArgs are quoted.
-	chdir    string
-	planArgs []string
+	// dir is the root module or the unit, if that is elsewhere, and chdir is the option that leads there.
+	// They and planArgs are quoted.
+	dir, chdir string
+	planArgs   []string
 }
 
 func commandsOf(run *evidence.Run, policy *redact.Policy) commands {
 	c := commands{run: run}
-	if dir := relativeDir(run.Dir); dir != "." && run.Unit == "" {
-		c.chdir = "-chdir=" + shellQuoted(policy.Name(filepath.ToSlash(dir)))
+	if dir := dirOf(run); dir != "." {
+		c.dir = shellQuoted(policy.Name(filepath.ToSlash(dir)))
+		c.chdir = "-chdir=" + c.dir
 	}
 	for _, option := range run.VariableOptions {
-		if option.File != "" {
+		switch {
+		case slices.Contains(run.UnitOptions, option):
+			// Terragrunt adds it again.
+		case option.File != "":
 			c.planArgs = append(c.planArgs, "-var-file="+shellQuoted(policy.Name(option.File)))
-		} else {
+		default:
 			c.planArgs = append(c.planArgs, variableArgument(option.Name))
 		}
 	}
@@ -37,6 +42,22 @@ func commandsOf(run *evidence.Run, policy *redact.Policy) commands {
 		c.planArgs = append(c.planArgs, "-target="+shellQuoted(string(policy.Address(target))))
 	}
 	return c
+}
+
+// afterUnitDir matches what tells several plans of one directory apart: web@prod, web#2.
+var afterUnitDir = regexp.MustCompile(`(@[^/@]*)?(#\d+)?$`)
+
+// dirOf returns the way from the user to the run's directory.
+func dirOf(run *evidence.Run) string {
+	dir := relativeDir(run.Dir)
+	switch {
+	case run.Unit == "" || (run.Terragrunt && dir != "."):
+		return dir
+	case run.Terragrunt:
+		return filepath.Clean(afterUnitDir.ReplaceAllString(run.Unit, ""))
+	default:
+		return "."
+	}
 }
 
 // relativeDir returns "." for a directory that is not known, and for one that only an absolute path names.
@@ -67,14 +88,18 @@ func (c commands) tool(words ...string) string {
 
 // toolAlone returns one that does not, such as "show -json tfplan".
 func (c commands) toolAlone(words ...string) string {
-	return text.Join(" ", c.run.Tool.Command(), c.chdir, strings.Join(words, " "))
+	program := text.Join(" ", c.run.Tool.Command(), c.chdir)
+	if c.run.Terragrunt {
+		program = text.Join(" --working-dir ", "terragrunt", c.dir)
+	}
+	return text.Join(" ", program, strings.Join(words, " "))
 }
 
 // tftrace returns a command of tftrace that plans, such as "fix".
 func (c commands) tftrace(words ...string) string {
 	command := "tftrace " + strings.Join(words, " ")
-	// Without it, terraform is tried first.
-	if c.run.Tool.Name == "opentofu" {
+	// Without it, terraform is tried first. Terragrunt has its own choice.
+	if c.run.Tool.Name == "opentofu" && !c.run.Terragrunt {
 		command += " --binary tofu"
 	}
 	return text.Join(" -- ", command, text.Join(" ", c.chdir, strings.Join(c.planArgs, " ")))
@@ -82,7 +107,7 @@ func (c commands) tftrace(words ...string) string {
 
 // logging returns a command of the tool that writes a trace log into the user's directory.
 func (c commands) logging(log string, withDumps bool, words ...string) string {
-	if c.chdir != "" {
+	if c.chdir != "" || c.run.Terragrunt {
 		log = `"$PWD/` + log + `"`
 	}
 	environment := "TF_LOG=trace TF_LOG_PATH=" + log

@@ -10,6 +10,7 @@ import (
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/base"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/recorder"
+	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/parser"
 )
@@ -29,17 +30,19 @@ func setBase(ref string) error {
 // recordPlan records the plan, and under --base those to compare it with.
 func (call *invocation) recordPlan() ([]parser.Run, error) {
 	switch {
-	case baseRef != "":
-		return call.recordWithBase(baseRef)
-	case call.pluginDir != "":
+	case baseRef == "" && call.pluginDir != "":
 		return nil, errors.New("--plugin-dir holds the providers of another revision; name that with --base")
+	case call.terraform.Terragrunt != nil:
+		return call.recordUnits()
+	case baseRef != "":
+		return call.recordWithBase()
 	default:
 		return call.record(recorder.Options{})
 	}
 }
 
 // recordWithBase is record for `plan --base`. --save keeps all of its plans.
-func (call *invocation) recordWithBase(ref string) ([]parser.Run, error) {
+func (call *invocation) recordWithBase() ([]parser.Run, error) {
 	ctx, stop := interruptible()
 	defer stop()
 	saved, err := createPrivate(planFlags.save)
@@ -47,13 +50,29 @@ func (call *invocation) recordWithBase(ref string) ([]parser.Run, error) {
 		return nil, fmt.Errorf("cannot save the recording: %w", err)
 	}
 	defer saved.discard()
+	if err := planner.CheckRevision(ctx, call.terraform.Dir(), baseRef); err != nil {
+		return nil, err
+	}
+	run, err := call.planWithBase(ctx, func(plans recorder.Comparison) error {
+		if err := plans.Write(saved); err != nil {
+			return fmt.Errorf("cannot save the recording: %w", err)
+		}
+		return keepRecording(saved)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return planner.Runs(run), nil
+}
 
+// planWithBase plans one directory and its revision, and gives their recordings to keep.
+func (call *invocation) planWithBase(ctx context.Context, keep func(recorder.Comparison) error) (*evidence.Run, error) {
 	// Each step has a progress line of its own, since the work tree's plan may come before or after the others.
 	endStep := func() {}
 	defer func() { endStep() }()
 	progress := func(step string) {
 		endStep()
-		endStep = startProgress(text.Escape(step), unknownTotal).finish
+		endStep = call.startProgress(text.Escape(step)).finish
 	}
 	reading := call.evidence
 	reading.Logger = call.logger
@@ -64,19 +83,13 @@ func (call *invocation) recordWithBase(ref string) ([]parser.Run, error) {
 		return nil, err
 	}
 	defer variants.Close()
-	if err := variants.CheckRevision(ctx, ref); err != nil {
-		return nil, err
-	}
 	save := func(plans recorder.Comparison) error {
 		endStep()
 		endStep = func() {}
-		if err := plans.Write(saved); err != nil {
-			return fmt.Errorf("cannot save the recording: %w", err)
-		}
-		return keepRecording(saved)
+		return keep(plans)
 	}
-	run, err := base.Run(ctx, base.Options{
-		Ref: ref, Planner: variants, Work: variants.WorkingDir(), Progress: progress, Save: save,
+	return base.Run(ctx, base.Options{
+		Ref: baseRef, Planner: variants, Work: variants.WorkingDir(), Progress: progress, Save: save,
 		PlanWorkTree: func(ctx context.Context, shareReads bool) (*planner.Plan, error) {
 			endStep()
 			endStep = func() {}
@@ -96,8 +109,4 @@ func (call *invocation) recordWithBase(ref string) ([]parser.Run, error) {
 			return plan, nil
 		},
 	})
-	if err != nil {
-		return nil, err
-	}
-	return planner.Runs(run), nil
 }

@@ -55,6 +55,8 @@ type invocation struct {
 	terraform terraform.Invocation
 	// secrets are the values of the sensitive variables, as far as they are known yet.
 	secrets []string
+	// sharesTerminal is set for the plan of a unit, which runs while Terragrunt does.
+	sharesTerminal bool
 }
 
 func (call *invocation) run(args []string) error {
@@ -86,6 +88,9 @@ func (call *invocation) run(args []string) error {
 	call.terraform = terraform.Invocation{Binary: call.binary, Cwd: cwd, Env: os.Environ()}
 	if chosen.runsPlan {
 		if call.terraform, err = terraform.NewInvocation(call.binary, cwd, os.Environ(), call.planArgs); err != nil {
+			return err
+		}
+		if call.terraform, err = call.terraform.ThroughTerragrunt(call.binary, planFlags.all); err != nil {
 			return err
 		}
 		call.secrets = call.terraform.Secrets()

@@ -48,7 +48,11 @@ func (call *invocation) start(name string, args []string) int {
 	if shim == nil {
 		return call.exitStatus(call.run(args))
 	}
-	status, err := runShim(shim, args)
+	answer := runShim
+	if shim.HandsOver() {
+		answer = (*terraform.Shim).HandOver
+	}
+	status, err := answer(shim, args)
 	if err != nil {
 		return call.exitStatus(fmt.Errorf("cannot run %s: %w", shim.Program, err))
 	}

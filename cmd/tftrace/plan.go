@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -21,7 +22,10 @@ import (
 func init() { register(planCommand) }
 
 // planFlags are the flags that only plan and run take.
-var planFlags struct{ save string }
+var planFlags struct {
+	save string
+	all  bool
+}
 
 var planCommand = command{
 	name:     "plan",
@@ -29,6 +33,7 @@ var planCommand = command{
 	position: 20,
 	about: `Runs the plan of an initialised directory with each provider behind a recorder,
 and diagnoses it from the exact values. It leaves the state and files untouched.
+A directory with terragrunt.hcl is planned through Terragrunt.
 
 Usage:
   tftrace plan [flags] [-- PLAN ARGS]
@@ -37,10 +42,13 @@ Usage:
   tftrace plan --fail-on spurious -- -var-file=prod.tfvars -out=tfplan
   tftrace plan --base origin/main --fail-on real
   tftrace plan --save recording.log -- -chdir=stacks/db
+  tftrace plan --all --base origin/main
 `,
-	flags: slices.Concat([]string{"binary", "base", "plugin-dir", "save", "lock", "previous-lock", "provider"}, reportFlags),
+	flags: slices.Concat(
+		[]string{"binary", "all", "base", "plugin-dir", "save", "lock", "previous-lock", "provider"}, reportFlags),
 	declare: func(flags *pflag.FlagSet) {
 		flags.StringVar(&planFlags.save, "save", "", "keep the recording, which holds secrets, in `FILE`")
+		flags.BoolVar(&planFlags.all, "all", false, "plan every Terragrunt unit below the working directory")
 		flags.Func("base", "also plan the git revision `REF`, and say what each change came with", setBase)
 	},
 	writes:   []string{"save"},
@@ -53,10 +61,19 @@ func plan(call *invocation) error {
 		return fmt.Errorf("plan reads no log, and Terraform's own arguments go after --; leave out %s", call.operands[0])
 	}
 	runs, err := call.recordPlan()
-	if err != nil {
+	if err != nil && len(runs) == 0 {
 		return err
 	}
-	return call.diagnose(runs, errIncomplete)
+	return withFailure(call.diagnose(runs, errIncomplete), err)
+}
+
+// withFailure joins a report's error and that of the command which planned. The latter outranks --fail-on, since the
+// report may lack plans.
+func withFailure(reported, failure error) error {
+	if failure != nil && errors.Is(reported, errMatched) {
+		return failure
+	}
+	return errors.Join(failure, reported)
 }
 
 // interruptible lets Terraform release its state lock before tftrace ends.
@@ -90,12 +107,15 @@ func (call *invocation) parseRecording(ctx context.Context, write func(io.Writer
 		return nil, err
 	}
 	// A recording that cannot be parsed is still kept.
-	return runs, cmp.Or(keepRecording(saved), ctx.Err(), err)
+	if err := cmp.Or(keepRecording(saved), ctx.Err(), err); err != nil {
+		return nil, err
+	}
+	return runs, nil
 }
 
 // recordTo records the plan that the command line asks for, and shows its progress.
 func (call *invocation) recordTo(ctx context.Context, options recorder.Options, log io.Writer) error {
-	progress := startProgress("Planning", unknownTotal)
+	progress := call.startProgress("Planning")
 	defer progress.finish()
 	options.Invocation = call.terraform
 	options.Stderr, options.Logger = progress, call.logger

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/recorder"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/repro"
 	"github.com/tftrace/tftrace/internal/text"
@@ -71,6 +72,8 @@ func reproduce(call *invocation) error {
 
 func (call *invocation) readOrRecord(files []string) ([]parser.Run, error) {
 	switch {
+	case len(files) == 0 && call.terraform.Terragrunt != nil:
+		return call.recordUnits()
 	case len(files) == 0:
 		return call.record(recorder.Options{})
 	case len(call.planArgs) > 0:
@@ -85,6 +88,14 @@ func (call *invocation) writeReproduction(runs []parser.Run) (repro.Result, erro
 	defer stop()
 	progress := startProgress("Reproducing", unknownTotal)
 	defer progress.finish()
+	// A unit's providers are in Terragrunt's cache. Without one, they are installed as for any log.
+	if inCache, err := call.terraform.InCache(); err == nil && inCache.Unit != "" {
+		if call.pluginDir != "" {
+			call.pluginDir = planner.RealPath(call.pluginDir)
+		}
+		inCache.Args.Chdir = inCache.Cwd
+		call.terraform = inCache
+	}
 	return repro.Write(ctx, call.withSecrets(runs), repro.Options{
 		Address: call.operands[0], Dir: reproFlags.dir,
 		Invocation: call.terraform, PluginDir: call.pluginDir,

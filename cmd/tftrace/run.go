@@ -58,9 +58,5 @@ func runAndRecord(call *invocation) error {
 	if err == nil {
 		err = call.diagnose(runs, errIncomplete)
 	}
-	// A failure outranks --fail-on, since the report may lack plans.
-	if failure != nil && errors.Is(err, errMatched) {
-		return failure
-	}
-	return errors.Join(failure, err)
+	return withFailure(err, failure)
 }

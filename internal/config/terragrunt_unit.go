@@ -108,11 +108,9 @@ func (u *Unit) rootFiles() map[string]string {
 		return files
 	}
 	for _, name := range t.fileNames(u.Cache) {
-		file := path.Join(u.Cache, name)
 		isAdded := files[name] == "" && (u.generator(name).Exists() || u.HasHooks())
-		isSigned := IsModuleFile(name) && bytes.Contains(t.readText(file), []byte(GeneratedSignature))
-		if isAdded || isSigned {
-			files[name] = file
+		if isAdded || (IsModuleFile(name) && u.isSigned(name)) {
+			files[name] = path.Join(u.Cache, name)
 		}
 	}
 	return files
@@ -221,6 +219,18 @@ func (u *Unit) generator(name string) Block {
 		}
 	}
 	return Block{}
+}
+
+// Places reports whether Terragrunt, as far as can be told, puts a file at a path within the working directory.
+func (u *Unit) Places(name string) bool {
+	t := u.tree
+	isInModule := !t.Root.Downloaded && isThere(t.Abs(path.Join(t.rootDir, name)))
+	isSigned := IsModuleFile(name) && u.isSigned(name)
+	return isInModule || isSigned || isThere(t.Abs(name)) || u.generator(name).Exists()
+}
+
+func (u *Unit) isSigned(name string) bool {
+	return bytes.Contains(u.tree.readText(path.Join(u.Cache, name)), []byte(GeneratedSignature))
 }
 
 // IsGenerated reports whether Terragrunt writes a file anew, so that no edit of it would last.

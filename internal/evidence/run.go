@@ -134,6 +134,8 @@ type Run struct {
 	Variables map[string]string
 	// VariableOptions are the -var and -var-file arguments in their order, of which the last wins.
 	VariableOptions []VariableOption
+	// UnitOptions are those of them that are known to be the unit's extra_arguments.
+	UnitOptions []VariableOption
 
 	// What it planned.
 

@@ -21,7 +21,7 @@ type files struct {
 }
 
 func newFiles(work *terraform.WorkingDir, checkout *planner.Checkout) files {
-	return files{checkout, planner.RealPath(work.Dir), planner.RealPath(work.DataDir), map[string]bool{}}
+	return files{checkout, planner.RealPath(work.ConfigDir()), planner.RealPath(work.DataDir), map[string]bool{}}
 }
 
 // read returns the files and directories whose content the inputs have.
@@ -40,13 +40,22 @@ func (f files) read(inputs config.Inputs) []string {
 func (f files) anyChanged(inputs config.Inputs) bool {
 	return slices.ContainsFunc(f.read(inputs), func(path string) bool {
 		resolved := planner.RealPath(path)
-		if !planner.IsWithin(resolved, f.dataDir) {
-			return overlaps(path, f.Changed) || overlaps(resolved, f.Changed)
+		if own := f.installedByRevision(resolved); own != "" {
+			return !sameContent(own, resolved)
 		}
-		// The revision has installed its own version of the module.
-		inDataDir, _ := filepath.Rel(f.dataDir, resolved)
-		return !sameContent(filepath.Join(f.DataDir, inDataDir), resolved)
+		return overlaps(path, f.Changed) || overlaps(resolved, f.Changed)
 	})
+}
+
+// installedByRevision returns the revision's own version of a file that `init` or Terragrunt has put in place.
+// It returns "" for any other.
+func (f files) installedByRevision(path string) string {
+	for _, dirs := range [][2]string{{f.dataDir, f.DataDir}, {f.Source, f.SourceCopy}} {
+		if within, err := filepath.Rel(dirs[0], path); err == nil && filepath.IsLocal(within) {
+			return filepath.Join(dirs[1], within)
+		}
+	}
+	return ""
 }
 
 // unverifiable names each of the inputs that the revision was given as the work tree has it.
@@ -65,8 +74,9 @@ func (f files) isUntracked(path string) bool {
 	answer, isKnown := f.untracked[path]
 	if !isKnown {
 		resolved := planner.RealPath(path)
-		isInstalled := planner.IsWithin(resolved, f.dataDir)
-		answer = !isInstalled && (!planner.IsWithin(resolved, f.Repository) || overlaps(resolved, f.Untracked))
+		isInDataDir := planner.IsWithin(resolved, f.dataDir)
+		isOutside := !planner.IsWithin(resolved, f.Repository) && f.installedByRevision(resolved) == ""
+		answer = !isInDataDir && (isOutside || overlaps(resolved, f.Untracked))
 		f.untracked[path] = answer
 	}
 	return answer

@@ -50,12 +50,16 @@ type comparison struct {
 // findHiddenEdits takes a run that has its Base.
 func findHiddenEdits(work *terraform.WorkingDir, checkout *planner.Checkout, head *evidence.Run) hiddenEdits {
 	files := newFiles(work, checkout)
-	baseEnv := work.Env.With("TF_DATA_DIR=" + checkout.DataDir)
+	env, baseRun, headRun := work.Env, withPipes(head.Base.Plan, work.Args), withPipes(head, work.Args)
+	if work.Unit != "" {
+		// The plan's own environment holds the inputs too.
+		env, baseRun.Cache, headRun.Cache = work.Terragrunt.Env, checkout.Dir, planner.RealPath(work.Dir)
+	}
 	c := comparison{
 		hiddenEdits: hiddenEdits{map[evidence.Key]bool{}, map[evidence.Key]bool{}, map[string]bool{}},
 		files:       files, dependencies: map[evidence.Key]dependencies{}, destroys: head.Destroy,
-		baseTree: config.Open(checkout.Dir, withPipes(head.Base.Plan, work.Args), baseEnv),
-		headTree: config.Open(files.dir, withPipes(head, work.Args), work.Env.With("PWD="+work.Cwd)),
+		baseTree: config.Open(cmp.Or(checkout.Unit, checkout.Dir), baseRun, env.With("TF_DATA_DIR="+checkout.DataDir)),
+		headTree: config.Open(files.dir, headRun, env.With("PWD="+work.Cwd)),
 	}
 	underSameProviders := cmp.Or(head.Base.Upgraded, head.Base.Plan)
 	inBase, inUpgraded := planner.Changes(head.Base.Plan), planner.Changes(underSameProviders)

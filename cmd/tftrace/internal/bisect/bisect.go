@@ -94,7 +94,7 @@ func findProvider(work *terraform.WorkingDir, name string) (address.Provider, er
 	switch {
 	case len(locked) == 0:
 		return "", fmt.Errorf("%w: no provider is locked in %s; run `%s init`",
-			recorder.ErrUninitialised, work.Dir, work.Command())
+			recorder.ErrUninitialised, work.ConfigDir(), work.Command())
 	case len(named) == 0:
 		return "", fmt.Errorf("this configuration has no provider %q; it has %s", name, strings.Join(locked, ", "))
 	case len(named) > 1:

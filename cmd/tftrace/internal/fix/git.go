@@ -46,7 +46,7 @@ func editedLines(ctx context.Context, tree *config.Tree) []changedLines {
 	revisions := map[string][]revision{}
 	byDir := ownFiles(tree)
 	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
-		top := uses.RepositoryOf(dir)
+		top := config.RepositoryOf(dir)
 		if revisions[top] == nil {
 			revisions[top] = revisionsOf(ctx, top)
 		}
@@ -77,6 +77,9 @@ func newChangedLines(file, reason string, spans []uses.Span) changedLines {
 // ownFiles returns the var files and the files of the local modules, by their real directories.
 func ownFiles(tree *config.Tree) map[string][]string {
 	tree.RootAssignments()
+	if tree.Unit != nil {
+		tree.Unit.Files()
+	}
 	downloaded := map[string]bool{}
 	for modules := []*config.Instance{tree.Root}; len(modules) > 0; modules = modules[1:] {
 		if in := modules[0]; in != nil {

@@ -13,7 +13,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix/edit"
-	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix/uses"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/evidence"
@@ -56,7 +55,7 @@ type patcher struct {
 // newPatcher takes the user's working directory.
 func newPatcher(cwd string, tree *config.Tree, censor *edit.Censor) *patcher {
 	here := planner.RealPath(cwd)
-	return &patcher{tree: tree, censor: censor, here: here, base: cmp.Or(uses.RepositoryOf(here), here)}
+	return &patcher{tree: tree, censor: censor, here: here, base: cmp.Or(config.RepositoryOf(here), here)}
 }
 
 // choosePaths sets where the paths of the whole patch start, and returns the command that applies it from the working

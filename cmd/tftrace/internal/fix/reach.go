@@ -110,6 +110,13 @@ func (s *session) changesByBlock() map[uses.BlockID][]*evidence.Resource {
 // checkReach sets a group's dependents. Its complaint ends a sentence about an edit that may not be made.
 func (s *session) checkReach(g *group, patch uses.Patch,
 	changing map[uses.BlockID][]*evidence.Resource) (complaint, hint string) {
+	if slices.ContainsFunc(patch.Spans, func(span uses.Span) bool { return s.tree.IsGenerated(span.File) }) {
+		return "would be lost, since Terragrunt generates that file", "Make the edit where the file is generated."
+	}
+	if other := s.project.OtherUnit(patch.Spans); other != "" {
+		return "would apply to the unit " + other + " too, which was not planned",
+			"Set the value in this unit's `inputs`, or make the edit by hand if it suits every unit."
+	}
 	for _, use := range g.reach.Uses {
 		if isBeingFixed(use, patch.Fixes) {
 			continue

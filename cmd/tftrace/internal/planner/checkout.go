@@ -18,6 +18,9 @@ import (
 type Checkout struct {
 	// Dir and DataDir are the copy's.
 	Dir, DataDir string
+	// Unit is the copy's too. Under Terragrunt, Source is the user's directory that holds what Terragrunt gathers for
+	// the unit, and SourceCopy is the copy's.
+	Unit, Source, SourceCopy string
 	// Locks is the revision's lock file, and empty if git has none. The copy has the user's, which fits their packages.
 	Locks config.LockFile
 	// Repository is the top of the user's work tree. Changed holds the paths in it at which the revision differs.
@@ -36,7 +39,7 @@ func (p *Planner) Checkout(ctx context.Context, revision string) (*Checkout, err
 		return made, nil
 	}
 	p.options.Progress("Preparing " + revision)
-	repo, err := findRepository(ctx, p.work.Dir)
+	repo, err := findRepository(ctx, p.work.ConfigDir())
 	if err != nil {
 		return nil, err
 	}
@@ -74,11 +77,20 @@ func (c *tempCopy) checkOut(ctx context.Context, repo repository, revision, comm
 		return nil, err
 	}
 	made.Changed, made.Untracked = undone.changed, undone.untracked
-	repo.dir = c.original
+	repo.dir = c.configDir()
 	if _, err := repo.git(ctx, "rev-parse", "--verify", commit+":./"+config.LockFileName); err == nil {
-		if made.Locks, err = config.ReadLockFile(filepath.Join(c.dir(), config.LockFileName)); err != nil {
+		if made.Locks, err = config.ReadLockFile(c.path(filepath.Join(repo.dir, config.LockFileName))); err != nil {
 			return nil, err
 		}
+	}
+	if c.unit != "" {
+		if err := c.evaluate(ctx, nil); err != nil {
+			return nil, err
+		}
+		made.Source = RealPath(config.SourceDir(c.work.Unit, c.work.Dir))
+		made.Unit, made.SourceCopy = c.path(c.unit), c.path(made.Source)
+		isAround := func(path string) bool { return IsWithin(made.Source, path) }
+		made.Untracked = append(slices.DeleteFunc(made.Untracked, isAround), c.leftovers...)
 	}
 	if err := c.keepLockFile(); err != nil {
 		return nil, err

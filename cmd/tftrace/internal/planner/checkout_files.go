@@ -84,7 +84,8 @@ func (c *tempCopy) undoUntracked(ctx context.Context, repo repository) (differen
 		return found, err
 	}
 	for _, name := range unignored {
-		if path := repo.path(name); config.IsModuleFile(name) && !c.isShared(path) {
+		isConfiguration := config.IsModuleFile(name) || (c.unit != "" && config.IsTerragruntFile(name))
+		if path := repo.path(name); isConfiguration && !c.isShared(path) {
 			found.changed = append(found.changed, path)
 			if err := c.clear(path); err != nil {
 				return found, err
@@ -163,8 +164,12 @@ func (r repository) resolveLFS(ctx context.Context, place string) error {
 	return replaceFile(place, object, info)
 }
 
-// isShared reports whether a file is the state's or the data directory's, which stay as they are even if committed.
+// isShared reports whether a file is the state's, the data directory's or a cache's, which stay as they are even if
+// committed.
 func (c *tempCopy) isShared(path string) bool {
 	isNamedState := func(state string) bool { return RealPath(state) == path }
+	if c.unit != "" && (config.IsInCache(path) || IsWithin(path, c.original)) {
+		return true
+	}
 	return isStateFile(path) || IsWithin(path, c.dataDir) || slices.ContainsFunc(c.work.NamedStates(), isNamedState)
 }

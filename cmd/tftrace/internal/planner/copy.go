@@ -30,6 +30,10 @@ type tempCopy struct {
 	temp, root string
 	// original, dataDir and repository are the user's own, with no link in their paths.
 	original, dataDir, repository string
+	// unit is set under Terragrunt, and original is then in its cache. leftovers are the files there that neither
+	// Terragrunt nor the variant has written.
+	unit      string
+	leftovers []string
 	// isRevision is set once the copy holds another revision, and isWhole once it has no link in place of a file.
 	isRevision, isWhole bool
 	// mu guards the tree while a plan runs.
@@ -43,7 +47,10 @@ func newTempCopy(work *terraform.WorkingDir) (*tempCopy, error) {
 	}
 	c := &tempCopy{work: work, temp: RealPath(temp), original: RealPath(work.Dir)}
 	c.root = filepath.Join(c.temp, "root")
-	c.repository = repositoryOf(c.original)
+	if work.Unit != "" {
+		c.unit = RealPath(work.Unit)
+	}
+	c.repository = repositoryOf(c.configDir())
 	// A data directory that is a link keeps its name, so that the copy has its own in that place.
 	c.dataDir = filepath.Join(RealPath(filepath.Dir(work.DataDir)), filepath.Base(work.DataDir))
 	if err := c.fill(); err != nil {
@@ -67,6 +74,9 @@ func (c *tempCopy) path(original string) string {
 
 // dir returns the copy's root module.
 func (c *tempCopy) dir() string { return c.path(c.original) }
+
+// configDir is the user's unit, or else their root module.
+func (c *tempCopy) configDir() string { return cmp.Or(c.unit, c.original) }
 
 // withoutRoot makes text that names the copy's files name the user's.
 func (c *tempCopy) withoutRoot(text string) string { return withoutRoot(text, c.root, c.original) }
@@ -97,6 +107,10 @@ func (c *tempCopy) trees() []string {
 	trees := []string{c.original}
 	for _, dir := range installedModules(c.work.DataDir) {
 		trees = append(trees, RealPath(absolute(c.original, dir)))
+	}
+	if c.unit != "" {
+		tree := config.OpenUnit(c.unit, c.work.Terragrunt.Env)
+		trees = append(trees, c.unit, RealPath(tree.Abs(tree.Root.Dir)))
 	}
 	return append(trees, c.dataDir, c.repository)
 }
@@ -153,38 +167,57 @@ func (c *tempCopy) put(path string, content []byte) error {
 
 // prepare readies the copy for one plan, with a variant's files. Even after an error, restore puts back what was there.
 func (c *tempCopy) prepare(files map[string][]byte) (restore func() error, err error) {
-	var replaced []string
-	aside := func(i int) string { return filepath.Join(c.temp, strconv.Itoa(i)) }
-	restore = func() (err error) {
-		for i, place := range slices.Backward(replaced) {
-			err = cmp.Or(err, os.RemoveAll(place), renameIfThere(aside(i), place))
+	changed := &replacements{tempCopy: c}
+	if config.RunsPrograms(c.moduleDirs(), c.work.OpenTofu()) {
+		if err := c.copyAll("a data source"); err != nil {
+			return changed.restore, err
 		}
-		return err
 	}
-	replace := func(path string, content []byte) error {
-		if err := c.open(filepath.Dir(path)); err != nil {
-			return err
-		}
-		if err := renameIfThere(c.path(path), aside(len(replaced))); err != nil {
-			return err
-		}
-		replaced = append(replaced, c.path(path))
-		return os.WriteFile(c.path(path), content, 0o600)
-	}
-	if err := c.copyAllForPrograms(); err != nil {
-		return restore, err
-	}
-	for path, content := range files {
-		if err := replace(RealPath(absolute(c.original, filepath.FromSlash(path))), content); err != nil {
-			return restore, err
-		}
+	if err := changed.replaceAll(files); err != nil {
+		return changed.restore, err
 	}
 	for place, content := range c.location().Rewrite(c.moduleDirs(), c.work.OpenTofu()) {
-		if err := replace(c.withoutRoot(place), content); err != nil {
-			return restore, err
+		if err := changed.replace(c.withoutRoot(place), content); err != nil {
+			return changed.restore, err
 		}
 	}
-	return restore, nil
+	return changed.restore, nil
+}
+
+// replacements are files of the copy that have another content for a while.
+type replacements struct {
+	*tempCopy
+	places []string
+}
+
+func (r *replacements) aside(i int) string { return filepath.Join(r.temp, strconv.Itoa(i)) }
+
+func (r *replacements) replace(path string, content []byte) error {
+	if err := r.open(filepath.Dir(path)); err != nil {
+		return err
+	}
+	if err := renameIfThere(r.path(path), r.aside(len(r.places))); err != nil {
+		return err
+	}
+	r.places = append(r.places, r.path(path))
+	return os.WriteFile(r.path(path), content, 0o600)
+}
+
+// replaceAll takes the Files of a Variant.
+func (r *replacements) replaceAll(files map[string][]byte) error {
+	for path, content := range files {
+		if err := r.replace(RealPath(absolute(r.configDir(), filepath.FromSlash(path))), content); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *replacements) restore() (err error) {
+	for i, place := range slices.Backward(r.places) {
+		err = cmp.Or(err, os.RemoveAll(place), renameIfThere(r.aside(i), place))
+	}
+	return err
 }
 
 func renameIfThere(from, to string) error {

@@ -32,17 +32,17 @@ var (
 )
 
 // neverCopied are directories that are large, and that no plan writes in. The data directory is copied by name.
-var neverCopied = []string{".git", terraform.DefaultDataDir, ".terragrunt-cache"}
+var neverCopied = []string{".git", terraform.DefaultDataDir, config.CacheDirName}
 
-// copyAllForPrograms leaves no link to write through if a data source runs a program, which may write any file.
-func (c *tempCopy) copyAllForPrograms() error {
-	if c.isWhole || !config.RunsPrograms(c.moduleDirs(), c.work.OpenTofu()) {
+// copyAll leaves no link to write through, for a caller that runs a program, which may write any file.
+func (c *tempCopy) copyAll(caller string) error {
+	if c.isWhole {
 		return nil
 	}
 	isSpent, err := c.copyTrees(c.trees(), wholeBudget)
 	if isSpent {
-		return fmt.Errorf("a data source runs a program, which may write any file, and %s is too large to copy whole: "+
-			"the limit is %d files and %d GB", c.repository, wholeBudget.files, wholeBudget.bytes>>30)
+		return fmt.Errorf("%s runs a program, which may write any file, and %s is too large to copy whole: "+
+			"the limit is %d files and %d GB", caller, c.repository, wholeBudget.files, wholeBudget.bytes>>30)
 	}
 	c.isWhole = err == nil
 	return err

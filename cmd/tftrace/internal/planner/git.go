@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
+	"github.com/tftrace/tftrace/internal/config"
 )
 
 // repository is a directory in a git work tree, usually its top.
@@ -80,14 +81,7 @@ func findRepository(ctx context.Context, dir string) (repository, error) {
 }
 
 // repositoryOf returns the top of the git work tree that holds dir, or else dir. It needs no git.
-func repositoryOf(dir string) string {
-	for top := dir; top != filepath.Dir(top); top = filepath.Dir(top) {
-		if isRepository(top) {
-			return top
-		}
-	}
-	return dir
-}
+func repositoryOf(dir string) string { return cmp.Or(config.RepositoryOf(dir), dir) }
 
 func isRepository(dir string) bool { return exists(filepath.Join(dir, ".git")) }
 

@@ -9,9 +9,9 @@ import (
 
 // This file finds a revision, or the command that brings it.
 
-// CheckRevision returns an error that says how to get a revision which the clone lacks.
-func (p *Planner) CheckRevision(ctx context.Context, revision string) error {
-	repo, err := findRepository(ctx, p.work.Dir)
+// CheckRevision returns an error that says how to get a revision which the clone that holds dir lacks.
+func CheckRevision(ctx context.Context, dir, revision string) error {
+	repo, err := findRepository(ctx, dir)
 	if err == nil {
 		_, err = repo.commit(ctx, revision)
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/parser"
@@ -21,6 +22,7 @@ type Plan struct {
 	// copyRoot is the root of the temporary copy that stood for dir, if the plan was made in one.
 	copyRoot, dir string
 	secrets       []string
+	invocation    terraform.Invocation
 }
 
 // Read reads a recording after the history.
@@ -57,6 +59,7 @@ func (p *Plan) asUsers(run *evidence.Run) *evidence.Run {
 	for i, option := range run.VariableOptions {
 		run.VariableOptions[i].File = withoutRoot(option.File, p.copyRoot, p.dir)
 	}
+	InUnit(run, p.invocation)
 	for _, texts := range [][]string{run.Errors, run.Warnings} {
 		for i, text := range texts {
 			texts[i] = withoutRoot(text, p.copyRoot, p.dir)

@@ -25,7 +25,7 @@ import (
 type Variant struct {
 	// Revision is a git revision, whose files take the place of the work tree's.
 	Revision string
-	// Files are replaced or added. A path is absolute, or starts at the root module.
+	// Files are replaced or added. A path is absolute, or starts at the root module or, under Terragrunt, the unit.
 	Files map[string][]byte
 	// Providers run in place of the locked versions, whatever required_providers says.
 	Providers []terraform.Release
@@ -77,12 +77,16 @@ func New(options Options) (*Planner, error) {
 			return nil, fmt.Errorf("cannot use --plugin-dir: %w", err)
 		}
 	}
-	if err := options.Invocation.CheckRepeatable(); err != nil {
+	invocation, err := options.Invocation.InCache()
+	if err := cmp.Or(err, invocation.CheckRepeatable()); err != nil {
 		return nil, err
 	}
-	work, err := options.Invocation.Open()
+	work, err := invocation.Open()
 	if err != nil {
 		return nil, err
+	}
+	if work.Unit != "" {
+		options.Parse.Dir = work.Dir
 	}
 	return &Planner{
 		options: options, work: work, copies: map[string]*tempCopy{}, checkouts: map[string]*Checkout{},
@@ -121,12 +125,21 @@ func (p *Planner) Plan(ctx context.Context, variant Variant, history ...parser.L
 	if err != nil {
 		return nil, err
 	}
+	// A revision has been evaluated by Checkout.
+	if temp.unit != "" && variant.Revision == "" {
+		if err := temp.evaluate(ctx, variant.Files); err != nil {
+			return nil, temp.asUsersError(err)
+		}
+	}
 	restore, err := temp.prepare(variant.Files)
 	if err != nil {
 		return nil, fmt.Errorf("cannot prepare the temporary copy: %w", cmp.Or(err, restore()))
 	}
 	invocation := temp.invocation()
-	plan := &Plan{options: p.options.Parse, copyRoot: temp.root, dir: temp.original, secrets: invocation.Secrets()}
+	plan := &Plan{
+		options: p.options.Parse, copyRoot: temp.root, dir: temp.original, secrets: invocation.Secrets(),
+		invocation: p.work.Invocation,
+	}
 	var recording bytes.Buffer
 	runs, err := Record(p.options.Parse, history, func(log io.Writer) error {
 		return recorder.Record(ctx, recorder.Options{
@@ -137,6 +150,9 @@ func (p *Planner) Plan(ctx context.Context, variant Variant, history ...parser.L
 		}, io.MultiWriter(&recording, log))
 	})
 	p.options.Stderr = nil
+	if temp.unit != "" && errors.Is(err, recorder.ErrUninitialised) {
+		err = fmt.Errorf("%w\nIn a unit, that is `terragrunt init`", err)
+	}
 	if err := cmp.Or(restore(), ctx.Err(), err); err != nil {
 		return nil, temp.asUsersError(err)
 	}

@@ -24,6 +24,19 @@ type Comparison struct {
 	Revision [][]byte
 }
 
+// OfUnit returns the recordings with the name of a unit.
+func (c Comparison) OfUnit(unit string) Comparison {
+	named := func(recorded []byte) []byte {
+		end := bytes.IndexByte(recorded, '\n') + 1
+		return append([]byte(withUnit(string(recorded[:end]), unit)), recorded[end:]...)
+	}
+	c.WorkTree, c.Revision = named(c.WorkTree), slices.Clone(c.Revision)
+	for i, plan := range c.Revision {
+		c.Revision[i] = named(plan)
+	}
+	return c
+}
+
 // Write writes all the recordings as one.
 func (c Comparison) Write(out io.Writer) error {
 	var added []record

@@ -20,6 +20,9 @@ type Invocation struct {
 	Cwd  string
 	Env  Env
 	Args Args
+	// Terragrunt is set if the plan goes through it. Unit is the unit's directory, once Cwd is the one in its cache.
+	Terragrunt *Terragrunt
+	Unit       string
 
 	// piped holds what was read from the pipes that are no var files, by their names as given.
 	piped map[string][]byte

@@ -51,10 +51,10 @@ func readIfPipe(path string) ([]byte, error) {
 	return content, err
 }
 
-// readPipes reads each input that is a pipe.
+// readPipes reads each input that is a pipe, unless it has been read.
 func (i *Invocation) readPipes() (err error) {
 	for at, variable := range i.Args.Vars {
-		if variable.File == "" {
+		if variable.File == "" || variable.Piped != nil {
 			continue
 		}
 		if i.Args.Vars[at].Piped, err = readIfPipe(absolute(i.Dir(), variable.File)); err != nil {
@@ -68,8 +68,13 @@ func (i *Invocation) readPipes() (err error) {
 			paths[name] = i.Dir()
 		}
 	}
-	i.piped = map[string][]byte{}
+	if i.piped == nil {
+		i.piped = map[string][]byte{}
+	}
 	for _, name := range slices.Sorted(maps.Keys(paths)) {
+		if i.piped[name] != nil {
+			continue
+		}
 		content, err := readIfPipe(absolute(paths[name], name))
 		if err != nil {
 			return err

@@ -179,7 +179,12 @@ func (w *WorkingDir) IsWrapper() bool { return w.identity().executable != w.Bina
 func (w *WorkingDir) NeedsOpenTofu() bool { return w.isForOpenTofu() && !w.OpenTofu() }
 
 // Command is the program as the user would type it.
-func (w *WorkingDir) Command() string { return strings.TrimSuffix(filepath.Base(w.Binary), ".exe") }
+func (w *WorkingDir) Command() string {
+	if w.Unit != "" {
+		return "terragrunt"
+	}
+	return strings.TrimSuffix(filepath.Base(w.Binary), ".exe")
+}
 
 // stepOutputsVariable names the file to which the wrappers of setup-terraform, setup-opentofu and tenv append each
 // call's output and exit code. The last call's become those of the workflow's step.

@@ -42,6 +42,9 @@ func (i Invocation) Open() (w *WorkingDir, err error) {
 	return w, nil
 }
 
+// ConfigDir is where the user keeps the configuration and its lock file: the unit, or else the root module.
+func (w *WorkingDir) ConfigDir() string { return cmp.Or(w.Unit, w.Dir) }
+
 // MayRunRemotely reports whether the backend is one that can run the plan on another machine.
 func (w *WorkingDir) MayRunRemotely() bool {
 	backend := w.backend().Get("type").String()

@@ -242,7 +242,8 @@ func (w *rewriter) atSource(x config.ScopedExpr, from, to value.Value) *NotEdita
 		return w.notEditable(isOutside, x)
 	case !canHold(x, to):
 		return w.notEditable(isTypedNumber, x)
-	case x.InsertAt != nil && (x.Stop == config.AtNothing || x.Scope.Downloaded):
+	case x.InsertAt != nil && (x.Stop == config.AtNothing || x.Scope.Downloaded),
+		x.InsertAt != nil && x.InsertAt.Overrides && x.IsLiteral():
 		return w.fill(x, to)
 	case isEncoded:
 		return w.document(x, document, from, to)

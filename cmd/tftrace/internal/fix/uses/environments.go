@@ -218,6 +218,9 @@ func (p *Project) hasWorkspaces() bool {
 	tree := p.roots[0].tree
 	// Terraform writes the second once a workspace has been selected.
 	for _, sign := range []string{"terraform.tfstate.d", ".terraform/environment"} {
+		if tree.Unit != nil {
+			sign = filepath.Join(tree.Unit.Cache, sign)
+		}
 		if _, err := os.Stat(tree.Abs(sign)); err == nil {
 			return true
 		}

@@ -277,6 +277,9 @@ func (t *tracer) call(x *hclsyntax.FunctionCallExpr, s *scope) changes {
 		}
 		given = append(given, own...)
 	}
+	if read := t.tree.ReadBy(config.ScopedExpr{Expr: x, Scope: s.Top}); read != nil {
+		return slices.Concat(found, given.result(), t.terragruntFile(read))
+	}
 	switch x.Name {
 	case "merge", "concat", "try", "coalesce", "sensitive", "nonsensitive",
 		"tostring", "tonumber", "tobool", "tolist", "toset", "tomap":

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,7 +20,7 @@ import (
 const maxEntries = 500_000
 
 // skipped are the directories that hold what a tool has fetched.
-var skipped = []string{".git", ".terraform", ".terragrunt-cache", "node_modules"}
+var skipped = []string{".git", ".terraform", config.CacheDirName, "node_modules"}
 
 // ErrNotSearched is returned where other users of a file cannot be ruled out.
 var ErrNotSearched = errors.New("the directories around it are too large to search for other root modules")
@@ -42,6 +41,9 @@ type Project struct {
 	links map[string][]string
 	// varFiles are named as they were found, and scripts are the files that may pass a variable in another way.
 	varFiles, scripts []string
+	// units are the directories of Terragrunt's, and opened holds those that have been read.
+	units  []string
+	opened map[string]*root
 }
 
 // root is a root module.
@@ -81,23 +83,13 @@ func (r *root) blockID(b config.Block) BlockID {
 func Open(tree *config.Tree, run *evidence.Run, env []string) *Project {
 	return &Project{
 		run: run, env: env, roots: []*root{newRoot(tree)},
-		calls: map[string][]string{}, links: map[string][]string{},
+		calls: map[string][]string{}, links: map[string][]string{}, opened: map[string]*root{},
 	}
 }
 
 // IsVarFile reports whether a file is named as var files are.
 func IsVarFile(name string) bool {
 	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
-}
-
-// RepositoryOf returns the top of the git work tree that holds a directory, or "".
-func RepositoryOf(dir string) string {
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-	}
-	return ""
 }
 
 // display returns the path from the planned root module to a file of any.
@@ -120,11 +112,11 @@ func (p *Project) reads(in *root, spans []Span) bool {
 // search lists the surroundings of the root module and of each patched file, unless that is done.
 func (p *Project) search(patches []Patch) error {
 	planned := p.roots[0]
-	areas := []string{cmp.Or(RepositoryOf(planned.dir), planned.dir)}
+	areas := []string{cmp.Or(config.RepositoryOf(planned.dir), planned.dir)}
 	for _, patch := range patches {
 		for _, span := range patch.Spans {
 			if dir := filepath.Dir(planned.realPath(span.File)); !planner.IsWithin(dir, areas[0]) {
-				areas = append(areas, cmp.Or(RepositoryOf(dir), commonParent(dir, planned.dir)))
+				areas = append(areas, cmp.Or(config.RepositoryOf(dir), commonParent(dir, planned.dir)))
 			}
 		}
 	}
@@ -181,6 +173,9 @@ func (p *Project) note(path string, entry fs.DirEntry) {
 	case scriptName.MatchString(entry.Name()):
 		p.scripts = append(p.scripts, path)
 	}
+	if strings.HasPrefix(entry.Name(), config.UnitFileName) && config.IsUnit(dir) {
+		p.units = append(p.units, dir)
+	}
 	if entry.Type()&fs.ModeSymlink != 0 {
 		p.links[dir] = append(p.links[dir], planner.RealPath(path))
 	}
@@ -201,7 +196,8 @@ func (p *Project) localCalls(dir string) []string {
 	for _, call := range blocksOf(tree.Root, "module.") {
 		if source, isGiven := call.Expr("source"); isGiven {
 			if from, _ := tree.Text(source); strings.HasPrefix(from, ".") {
-				called = append(called, planner.RealPath(filepath.Join(dir, strings.ReplaceAll(from, `\`, "/"))))
+				from = filepath.Join(tree.Abs(tree.Root.Dir), strings.ReplaceAll(from, `\`, "/"))
+				called = append(called, planner.RealPath(from))
 			}
 		}
 	}
@@ -232,12 +228,12 @@ func (p *Project) linkedFrom(dirs []string) []string {
 // findRoots takes each module that no other calls for a root module.
 func (p *Project) findRoots() {
 	planned := p.roots[0]
-	planned.modules = p.loadedBy(planned.dir)
+	planned.modules = p.loadedBy(planned.realPath(planned.tree.Root.Dir))
 	planned.files = p.linkedFrom(planned.modules)
 	isPlanned := func(file string) bool {
 		return slices.Contains(planned.modules, filepath.Dir(file)) || slices.Contains(planned.files, file)
 	}
-	isCalled := map[string]bool{planned.dir: true}
+	isCalled := map[string]bool{planned.dir: true, planned.modules[0]: true}
 	for _, called := range p.calls {
 		for _, dir := range called {
 			isCalled[dir] = true

@@ -71,6 +71,9 @@ func (t *tracer) reference(traversal hcl.Traversal, s *scope) changes {
 			return traverse(slices.Clip(named.bound), traversal[1:])
 		}
 	}
+	if s.Terragrunt != nil && first != "local" {
+		return t.included(traversal, s)
+	}
 	name, rest := first, traversal[1:]
 	if (first == "data" || first == "resource") && len(rest) > 0 {
 		name, rest = first+"."+nameOf(rest[0]), rest[1:]
@@ -141,6 +144,9 @@ func (t *tracer) rootVariable(name string) changes {
 		return varying
 	}
 	var found changes
+	if t.tree.Unit != nil {
+		found = t.inputs(t.tree.Unit.Own).member(name)
+	}
 	for _, source := range t.tree.RootAssignments() {
 		if assigned := source.InFile[name]; assigned != nil {
 			found = append(found, t.expr(assigned.Expr, &scope{Instance: t.tree.Root})...)

@@ -87,7 +87,9 @@ func (p *Project) Find(patches []Patch) ([]Found, error) {
 	}
 	found := make([]Found, len(patches))
 	for _, in := range p.roots {
-		p.newTracer(in, patches, found).module(in.tree.Root, "")
+		t := p.newTracer(in, patches, found)
+		t.module(in.tree.Root, "")
+		t.unit()
 	}
 	return found, nil
 }
