@@ -41,7 +41,7 @@ type Outside struct {
 type Evaluator struct {
 	// tree is the Evaluator's own, since it adds meters to the expressions.
 	tree      *Tree
-	outside    Outside
+	outside   Outside
 	run       *evidence.Run
 	resources map[address.Instance]*evidence.Resource
 	root      *evaluatedModule

@@ -35,14 +35,14 @@ type State struct {
 // instance holds the JSON of one object.
 type instance struct {
 	attributes, sensitive string
-	tainted bool
+	tainted               bool
 }
 
 // Object is one resource instance as it is stored.
 type Object struct {
 	Attributes value.Value
 	// Marks are the paths that the file calls sensitive. An older state lacks those that the schema marks.
-	Marks []value.Path
+	Marks   []value.Path
 	Tainted bool
 }
 
