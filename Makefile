@@ -21,7 +21,7 @@ build:
 	go build -ldflags "-X main.version=$(VERSION)" -o bin/tftrace ./cmd/tftrace
 
 demo: build
-	cd fixtures/demo && ../../bin/tftrace < trace.log
+	cd fixtures/demo-plain && ../../bin/tftrace < trace.log
 
 test:
 	go test ./...

@@ -128,9 +128,8 @@ func TestAPlanJSONJoinsOnlyItsOwnLog(t *testing.T) {
 func TestJSONThatIsNoPlanIsNamed(t *testing.T) {
 	dir := fixtures.Unpack(t, "plan-forms")
 	for cause, text := range map[string]string{
-		"it is a state":  read(t, dir, "state.json"),
-		"cut off":        read(t, dir, "plan.json")[:5000],
-		"show -json PLA": read(t, dir, "tfplan"),
+		"it is a state": read(t, dir, "state.json"),
+		"cut off":       read(t, dir, "plan.json")[:5000],
 	} {
 		_, err := tryParse(dir, text, parser.Options{})
 		refuses(t, err, cause)

@@ -19,7 +19,7 @@ const maxUnchanged = 20
 // directory to the log, so without it nothing is evaluated.
 func (m *merged) addConfiguration() {
 	dir, err := filepath.Abs(m.Dir)
-	if m.state == nil || m.Dir == "" || err != nil {
+	if m.state == nil || !m.state.inRoot || err != nil {
 		return
 	}
 	run := m.Run

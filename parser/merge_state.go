@@ -18,6 +18,8 @@ import (
 // storedState is the state that a run read.
 type storedState struct {
 	*statefile.State
+	// inRoot is as in loggedFile.
+	inRoot bool
 	// movedFrom leads from each address that the plan moves to, back to the one under which the state has it.
 	movedFrom map[address.Instance]address.Instance
 }
@@ -82,11 +84,11 @@ func (m *merged) findState(options Options) *storedState {
 	for _, file := range slices.Concat(m.loggedFiles(path, options), m.loggedFiles(path+".backup", options)) {
 		state, err := readState(file.path, m.State)
 		if err != nil {
-			refusal = fmt.Sprintf("The state %s is not used: %v.", file.name, err)
+			refusal = cmp.Or(refusal, fmt.Sprintf("The state %s is not used: %v.", file.name, err))
 			continue
 		}
 		m.Use(evidence.StateFile, file.name)
-		found := &storedState{State: state, movedFrom: map[address.Instance]address.Instance{}}
+		found := &storedState{State: state, inRoot: file.inRoot, movedFrom: map[address.Instance]address.Instance{}}
 		for _, change := range m.log.StateChanges {
 			if change.Kind == evidence.Moved {
 				found.movedFrom[change.Address] = change.From
@@ -127,22 +129,25 @@ func checkSize(path string, limit int64) error {
 type loggedFile struct {
 	// path is where it is, and name what a report calls it: its path from the root module, or else its last step.
 	path, name string
+	// inRoot is set when it was found from the directory that is taken for the root module.
+	inRoot bool
 }
 
 // loggedFiles returns the regular files that a path in the log may mean. A pipe or a device is never opened.
 func (m *merged) loggedFiles(logged string, options Options) []loggedFile {
-	dirs := []string{cmp.Or(m.Cache, m.Dir)}
-	if m.Dir == "" {
-		dirs = rootModuleCandidates(m, options)
-	}
+	root := cmp.Or(m.Cache, m.Dir)
 	var files []loggedFile
-	for _, dir := range slices.Compact(dirs) {
+	for _, dir := range slices.Concat([]string{root}, rootModuleCandidates(m, options)) {
+		if dir == "" {
+			continue
+		}
 		for _, suffix := range pathSuffixes(logged) {
-			file := loggedFile{path: filepath.Join(dir, suffix), name: filepath.ToSlash(suffix)}
+			file := loggedFile{path: filepath.Join(dir, suffix), name: filepath.ToSlash(suffix), inRoot: dir == root}
 			if filepath.IsAbs(suffix) {
-				file = loggedFile{path: suffix, name: filepath.Base(suffix)}
+				file.path, file.name = suffix, filepath.Base(suffix)
 			}
-			if info, err := os.Stat(file.path); err == nil && info.Mode().IsRegular() {
+			isListed := slices.ContainsFunc(files, func(other loggedFile) bool { return other.path == file.path })
+			if info, err := os.Stat(file.path); err == nil && info.Mode().IsRegular() && !isListed {
 				files = append(files, file)
 			}
 		}

@@ -13,7 +13,8 @@ import (
 	"github.com/tftrace/tftrace/parser/internal/tracelog"
 )
 
-// Log is one file to read: a log, a recording, a printed plan, or the output of `show -json` or `plan -json`.
+// Log is one file to read: a log, a recording, a saved or a printed plan, or the output of `show -json` or
+// `plan -json`.
 type Log struct {
 	// Reader gives the log, which Parse reads to its end.
 	Reader io.Reader
@@ -55,7 +56,7 @@ func Parse(options Options, logs ...Log) ([]Run, error) {
 	}
 	scanner := tracelog.NewScanner()
 	for _, log := range logs {
-		if err := scanner.Read(log.Reader, log.Path); err != nil {
+		if err := scan(scanner, log); err != nil {
 			return nil, fmt.Errorf("cannot read %s: %w", cmp.Or(log.Path, "the log"), err)
 		}
 	}
@@ -75,14 +76,16 @@ func Parse(options Options, logs ...Log) ([]Run, error) {
 	}
 	states := newStateReader(options, scanner.Overwritten)
 	for _, chosen := range plans {
+		chosen.locate(findRootModule(chosen.merged, options))
+		chosen.addSavedPlan(options)
 		current, err := locks.currentFor(chosen.merged)
 		if err != nil {
 			return nil, err
 		}
-		chosen.locate(findRootModule(chosen.merged, options))
 		chosen.addLocks(current, locks.previous)
 		states.addTo(chosen)
 		chosen.addState(options)
+		chosen.addConfiguration()
 		chosen.addAPI()
 		if chosen.contradicted != "" && options.Plan != "" {
 			mismatch := fmt.Sprintf("its values for %s are not those in the dump files", chosen.contradicted.Config())

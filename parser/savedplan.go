@@ -3,8 +3,10 @@ package parser
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -52,21 +54,21 @@ func (m *merged) addSavedPlan(options Options) {
 	if m.log.Files.Plan == "" || m.log.Recording != nil || m.log.Interleaved || m.HasWholePlan() {
 		return
 	}
-	var refusal error
-	files := m.loggedFiles(m.log.Files.Plan, options)
-	for _, file := range files {
+	var refusal string
+	for _, file := range m.loggedFiles(m.log.Files.Plan, options) {
 		saved, err := readSavedPlan(file.path)
 		if err == nil && !m.saved(saved) {
 			err = errors.New("it is of another plan than the log")
 		}
-		if refusal = err; err == nil {
+		if err == nil {
 			m.addPlanJSON(saved.Plan, possiblyStale(m, saved.Plan))
 			m.Use(evidence.SavedPlan, file.name)
 			return
 		}
+		refusal = cmp.Or(refusal, fmt.Sprintf("The saved plan %s is not used: %v.", file.name, err))
 	}
-	if refusal != nil {
-		m.Warn("The saved plan %s is not used: %v.", files[len(files)-1].name, refusal)
+	if refusal != "" {
+		m.Warn("%s", refusal)
 	}
 }
 

@@ -33,7 +33,7 @@ func TestTheDocsShowRealReports(t *testing.T) {
 	wantReport := func(page, name string, runs []parser.Run) {
 		wantInPage(t, page, "<!-- report: "+name+" -->\n```\n", formats(t, runs, report.Options{})[".txt"], "```\n")
 	}
-	wantReport("README.md", "demo", parse(t, fixtures.Dir("demo"), parser.Options{}, "trace.log"))
+	wantReport("README.md", "demo", parse(t, fixtures.Dir("demo-plain"), parser.Options{}, "trace.log"))
 	wantReport("README.md", "report-core-28593", allEvidence(t, fixtures.Unpack(t, "report-core-28593")))
 	wantReport("docs/reports.md", "cascade", allEvidence(t, fixtures.Unpack(t, "cascade")))
 }

@@ -50,10 +50,6 @@ func (call *invocation) readLogs(paths []string) ([]parser.Run, error) {
 			return nil, fmt.Errorf("%s is a folder, not a log; to plan in it, run `tftrace plan -- -chdir=%[1]s`", path)
 		}
 		log.Reader = file
-		log, err = call.decodeSavedPlan(log)
-		if err != nil {
-			return nil, err
-		}
 		logs = append(logs, log)
 		total += info.Size()
 		sized = sized && info.Mode().IsRegular()

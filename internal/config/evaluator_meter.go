@@ -58,7 +58,7 @@ func sizeOf(v cty.Value, limit, depth int) int {
 	case v.Type() == cty.String:
 		size += len(v.AsString())
 	case v.Type() == cty.Number:
-		if exponent := v.AsBigFloat().MantExp(nil); exponent > maxExponent || exponent < -maxExponent {
+		if exponent := v.AsBigFloat().MantExp(nil); max(exponent, -exponent) > maxExponent || v.AsBigFloat().IsInf() {
 			return limit + 1
 		}
 	case v.CanIterateElements():

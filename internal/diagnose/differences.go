@@ -84,6 +84,7 @@ func (c change) difference(path value.Path, prior, planned value.Value, equivale
 	d.Config = c.counterpart(c.Config, c.Planned, path)
 	d.configured = c.configured(d)
 	d.Stored, d.refreshed = c.stored(d)
+	c.compareWithState(&d)
 	d.InStateFile, d.API = c.inStateFile(d), c.resource.API().At(path)
 	return d
 }

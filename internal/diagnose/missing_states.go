@@ -12,6 +12,9 @@ import (
 
 // byRequest goes by what core asked of the provider, or failing that by the log's own lines.
 func (c change) byRequest(hasReason bool) Finding {
+	if finding, found := c.byWritten(hasReason); found {
+		return finding
+	}
 	request := *c.States
 	request.Planned, request.Fidelity = overlay(c.Prior, c.Proposed.Or(c.Config)), evidence.Inferred
 	guess := c.withStates(&request)

@@ -109,7 +109,7 @@ var destroying = Rule{
 // The log and the plan JSON set Run.Destroy.
 func deletesForNoReason(run *evidence.Run) bool {
 	isPrinted := run.Has(evidence.PlanText) || run.Has(evidence.PlanStream)
-	namesMode := run.Has(evidence.Log) || run.Has(evidence.PlanJSON)
+	namesMode := run.Has(evidence.Log) || run.HasWholePlan()
 	givesNoReasons := run.Tool.Version != "" && !run.Tool.Since("1.2")
 	if !isPrinted || namesMode || givesNoReasons || run.Excerpt || run.Incomplete {
 		return false

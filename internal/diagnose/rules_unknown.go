@@ -25,7 +25,7 @@ var noValues = Rule{
 		case c.resource.Action == evidence.Read:
 			return unknown("The evidence does not say why the read is deferred.")
 		case c.resource.Action.Compares():
-			return unknown("The evidence has the action, but not the values behind it.")
+			return unknown(c.whyNoValues())
 		default:
 			return noMatch
 		}

@@ -156,10 +156,6 @@ func (s *stream) read(line *framing.Line) {
 	case line.Level == framing.Console && line.Terragrunt && bytes.HasPrefix(line.Head, []byte(`{"format_version":`)):
 		s.document(line.Head)
 		return
-	case line.Level == framing.Console && !s.Text && !s.Records && bytes.HasPrefix(line.Head, []byte("PK\x03\x04")):
-		s.refusal = errors.New("it is a zip file, as a saved plan is: " +
-			"give the output of `terraform show -json PLANFILE`")
-		return
 	case line.IsJSON() && planjson.IsMessage(line.JSON()):
 		s.message(line.JSON())
 		return
