@@ -14,6 +14,8 @@ type File struct {
 	Path    string
 	Content []byte
 	Body    hcl.Body
+	// IsData is set for a file that file() reads, which may hold any text. Its Body is empty.
+	IsData bool
 }
 
 // IsJSON reports whether the file is in JSON syntax.

@@ -27,8 +27,9 @@ type cache struct {
 	paired value.Value
 	// reordered is set when that moved an element of a list whose order may have a meaning.
 	reordered bool
-	// traded are the lists whose blocks trade values. They are left unpaired.
-	traded []value.Path
+	// traded are the lists whose blocks trade values. They are left unpaired. Each has its planned blocks in the
+	// order of the prior.
+	traded []value.Replacement
 	// written is the resource's block, once it has been looked up.
 	written *config.Resource
 

@@ -60,13 +60,15 @@ func (d Difference) Patch() Patch {
 	return patch
 }
 
-// Patchable reports whether writing the first causing attribute as the state holds it is a way to end the change.
+// Patchable reports whether a patch of the first causing attribute, other than ignore_changes, may end the change.
 func (f Finding) Patchable() bool {
-	if !f.Verdict.Noise() || !f.Action.Compares() || len(f.Differences) == 0 ||
-		!f.Differences[0].Patch().WritesPrior() {
+	if !f.Verdict.Noise() || !f.Action.Compares() || len(f.Differences) == 0 {
 		return false
 	}
 	first := f.Differences[0]
+	if patch := first.Patch(); patch == NoPatch || patch == IgnoreOnly {
+		return false
+	}
 	normalisedByVersion := f.Cause == ProviderUpgrade && first.configured == evidence.Yes &&
 		first.Planned.Kind != value.Unknown
 	return !f.Advice().NoEdit || normalisedByVersion

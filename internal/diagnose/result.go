@@ -5,6 +5,7 @@ import (
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/value"
 )
 
 // Result is a rule's answer for one attribute or for a whole change. The zero Result is no match.
@@ -23,6 +24,8 @@ type Result struct {
 	Shared *SharedCause
 	// Sibling is the argument of the same block under which the provider returns the value.
 	Sibling string
+	// Reordered is the planned list of blocks that trade values, in the order of the prior.
+	Reordered *value.Replacement
 
 	// variant replaces the words and the remedy of the cause's rule.
 	variant *variant

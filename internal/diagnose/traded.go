@@ -14,24 +14,23 @@ import (
 var tradedValues = Rule{
 	Cause: causeOf(alike.Order), FalsePositive: "a new order that you meant",
 	matchAttribute: func(c change, d *Difference) Result {
-		if !slices.ContainsFunc(c.traded, d.Path.Within) {
+		at := slices.IndexFunc(c.traded, func(list value.Replacement) bool { return d.Path.Within(list.Path) })
+		if at < 0 {
 			return noMatch
 		}
+		list := &c.traded[at]
 		j := suspect(stageOfRefresh(d), "Each block is planned to take the values that a sibling has in the state.")
-		j.variant = &variant{
+		j.Reordered, j.variant = list, &variant{
 			Title: "blocks trade their values",
 			Advice: Advice{
-				Text: "Put the `" + blockName(d.Path, c.traded) + "` blocks in the order that the state has them.", Report: true,
+				Text: "Put the `" + list.Path[len(list.Path)-1].Name + "` blocks in the state's order, " +
+					"and apply what is left once.",
+				Report: true,
 			},
 			Remedy: Remedy{Patch: Reorder},
 		}
 		return j
 	},
-}
-
-func blockName(path value.Path, lists []value.Path) string {
-	list := lists[slices.IndexFunc(lists, path.Within)]
-	return list[len(list)-1].Name
 }
 
 // unpairTraded puts each list whose blocks trade values back in the prior's own order, and notes it.
@@ -40,7 +39,9 @@ func (c change) unpairTraded(at value.Path) {
 	isBlocks := prior.Kind == value.List && len(prior.Items) > 1 && prior.Items[0].Kind == value.Map
 	if isBlocks && !slices.EqualFunc(prior.Items, paired.Items, value.Roughly) {
 		if planned.Form != value.Set && at[len(at)-1].Kind == value.Attribute && c.tradesValues(at) {
-			c.paired, c.traded = c.paired.With(at, prior), append(c.traded, at)
+			places := value.Pair(prior.Items, paired.Items).Partners
+			reordered := planned.MapItems(func(i int, _ value.Value) value.Value { return planned.Items[places[i]] })
+			c.paired, c.traded = c.paired.With(at, prior), append(c.traded, value.Replacement{Path: at, Value: reordered})
 		}
 		return
 	}

@@ -82,6 +82,7 @@ func (s *session) isCandidate(c *change) bool {
 }
 
 func (s *session) listAttempts(c *change) {
+	s.offerMoves(c)
 	var rewritable, stuck []value.Path
 	addsValue := false
 	for _, d := range c.noise {
@@ -109,6 +110,32 @@ func (s *session) listAttempts(c *change) {
 		whole = append(whole, path[:1])
 	}
 	s.offer(c, attempt{ignores: whole})
+}
+
+// offerMoves lists the attempt that renames arguments and reorders blocks, if that is all that the change needs. Which
+// name or order is right may depend on the values, and so on the environment.
+func (s *session) offerMoves(c *change) {
+	moves := attempt{addsValue: true}
+	for _, d := range c.noise {
+		var edits []edit.Edit
+		var err error
+		switch {
+		case d.Patch() == diagnose.Rename && !slices.ContainsFunc(d.Path[1:], value.Step.Named):
+			edits, err = edit.Rename(c.block, d.Path.Top(), d.Sibling)
+		case d.Patch() == diagnose.Reorder:
+			wanted := *c.Detail
+			wanted.Prior = wanted.Planned.With(d.Reordered.Path, d.Reordered.Value)
+			edits, err = edit.Rewrite(c.block, &wanted, []value.Path{d.Reordered.Path}, edit.Options{})
+		default:
+			return
+		}
+		if failure, isNotEditable := errors.AsType[*edit.NotEditableError](err); isNotEditable {
+			c.addReason("%s %s", s.describeAt(c, d.Path, failure.Source), failure.Reason)
+			return
+		}
+		moves.edits = append(moves.edits, edits...)
+	}
+	s.offer(c, moves)
 }
 
 // offerValues lists the ways to write the prior values: where they are written, and then in the resource's own block.
@@ -156,6 +183,10 @@ func (s *session) whyNotRewritten(c *change, d diagnose.Difference) string {
 		return subject + " is secret, so no patch may show it"
 	case d.Patch() == diagnose.IgnoreOnly:
 		return subject + " stays as it is, since the state does not hold its true value"
+	case d.Patch() == diagnose.Rename:
+		return fmt.Sprintf("%s comes back under `%s`, so no value of it helps", subject, d.Sibling)
+	case d.Patch() == diagnose.Reorder:
+		return "its blocks trade their values, and blocks only move whole"
 	case !d.Patch().WritesPrior():
 		return fmt.Sprintf("no value of %s ends `%s`", subject, d.Cause)
 	case value.Equal(c.Detail.Config.At(d.Path), prior):

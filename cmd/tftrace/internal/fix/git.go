@@ -32,7 +32,7 @@ type changedLines struct {
 // hold reports whether an edit lies in any of the lines.
 func (c changedLines) hold(e edit.Edit) bool {
 	return e.File == c.file && slices.ContainsFunc(c.spans, func(span uses.Span) bool {
-		return span.Start < e.End && e.Start < span.End
+		return e.ReplacesFile || (span.Start < e.End && e.Start < span.End)
 	})
 }
 

@@ -108,6 +108,10 @@ func (s *session) whatItDoes(c *change, edits []edit.Edit) string {
 
 func (s *session) whyNot(c *change) string {
 	switch causes := c.Dependencies(); {
+	case c.Verdict == diagnose.Real && c.Shared != nil && c.Shared.Function != "":
+		return fmt.Sprintf("left alone: it comes from `%s()` at %s.", c.Shared.Function, c.Shared.At)
+	case c.Cause == diagnose.TwoOwners:
+		return fmt.Sprintf("left alone: %s manages it too, so keep one of them.", s.policy.Address(c.Shared.Others[0]))
 	case c.Verdict == diagnose.Real:
 		return "left alone: it is `real`, so the configuration asks for it."
 	case c.Verdict == diagnose.Drift:

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -46,10 +47,22 @@ func isFor(use uses.Use, instance address.Instance) bool {
 	return use.Key == "" || !isPlain || strings.Contains(string(instance), `["`+use.Key+`"]`)
 }
 
+// patchOf fails with an error that ends a sentence about an edit.
 func (s *session) patchOf(g *group) (uses.Patch, error) {
 	var patch uses.Patch
 	edits, err := assemble(g.changes)
+	if err != nil {
+		return patch, errors.New(conflicts)
+	}
 	for _, e := range edits {
+		if e.ReplacesFile {
+			readers, err := s.project.Readers(e.File)
+			if err != nil {
+				return patch, fmt.Errorf("cannot be made: %w", err)
+			}
+			patch.Spans = append(patch.Spans, readers...)
+			continue
+		}
 		patch.Spans = append(patch.Spans, uses.Span{File: e.File, Start: e.Start, End: e.End, Names: e.Names()})
 	}
 	for _, c := range g.changes {
@@ -60,7 +73,7 @@ func (s *session) patchOf(g *group) (uses.Patch, error) {
 			patch.Fixes = append(patch.Fixes, s.attributeOf(c, path))
 		}
 	}
-	return patch, err
+	return patch, nil
 }
 
 // rejectFarReaching notes what each group reaches, and reports whether it rejected any.
@@ -69,7 +82,7 @@ func (s *session) rejectFarReaching(groups []*group) bool {
 	for i, g := range groups {
 		var err error
 		if patches[i], err = s.patchOf(g); err != nil {
-			s.reject(g, conflicts, "")
+			s.reject(g, err.Error(), "")
 			return true
 		}
 	}

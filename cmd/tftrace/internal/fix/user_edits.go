@@ -52,7 +52,8 @@ func (s *session) whyMayBeEdit(c *change, d diagnose.Difference, edited []change
 	if !s.mayBeEdit(d) {
 		return ""
 	}
-	isRuledOut := c.EditRuledOut() || c.Recurring || c.CameWith != nil
+	// A rename keeps the value, whoever added it.
+	isRuledOut := c.EditRuledOut() || c.Recurring || c.CameWith != nil || d.Patch() == diagnose.Rename
 	if comesOrGoes(c.Detail.Prior.At(d.Path), c.Detail.Planned.At(d.Path)) && !isRuledOut {
 		return "differs by something that only appears or vanishes, as it would if you had added or removed it"
 	}

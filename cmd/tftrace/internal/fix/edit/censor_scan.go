@@ -16,6 +16,10 @@ import (
 
 // scan hides what a file itself shows to be secret.
 func (c *Censor) scan(read *config.File) {
+	if read.IsData {
+		c.scanData(read)
+		return
+	}
 	native, isNative := read.Body.(*hclsyntax.Body)
 	if !isNative {
 		members, _ := read.Body.JustAttributes()

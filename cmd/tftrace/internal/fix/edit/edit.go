@@ -24,6 +24,8 @@ type Edit struct {
 	Text       string
 	// MovesReferences is set where it reorders items whose values, and so whose right order, may differ elsewhere.
 	MovesReferences bool
+	// ReplacesFile is set where the text is the new content of a file that file() reads.
+	ReplacesFile bool
 	// rank orders what is inserted at one offset, and adds names what it sets: two values for one name cannot
 	// both go in.
 	rank rank

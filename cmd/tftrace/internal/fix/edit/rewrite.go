@@ -36,6 +36,7 @@ const (
 	wouldBeDropped = "would have to be dropped, though the configuration asks for it"
 	isBlanked      = "is read back as false, 0 or empty, which may mean that the provider cannot read it"
 	isAnothers     = "would take the value of another block, and blocks only move whole"
+	isNotAlone     = "is not an argument that its block alone sets"
 	mayDiffer      = "may differ in another workspace, var file, instance or caller"
 )
 
@@ -284,7 +285,7 @@ func (w *rewriter) document(call, document config.ScopedExpr, from, to value.Val
 	return w.overwrite(call, to)
 }
 
-// builtString rewrites the two kinds of computed string that are written out where they differ:
+// builtString rewrites the kinds of computed string that are written out where they differ: a file's text,
 // yamlencode() of a literal, and a quoted template that differs only in its last stretch of text.
 func (w *rewriter) builtString(x config.ScopedExpr, from, to value.Value) *NotEditableError {
 	computed := w.notEditable(isComputed, x)
@@ -293,6 +294,9 @@ func (w *rewriter) builtString(x config.ScopedExpr, from, to value.Value) *NotEd
 	}
 	switch expr := x.Expr.(type) {
 	case *hclsyntax.FunctionCallExpr:
+		if expr.Name == "file" || expr.Name == "templatefile" {
+			return w.fromFile(x, expr, from, to)
+		}
 		if expr.Name == "yamlencode" && len(expr.Args) == 1 && w.isWrittenOut(x.Part(expr.Args[0])) {
 			return w.overwrite(x, to)
 		}
