@@ -86,7 +86,7 @@ type configuration struct {
 func (c configuration) render(backendBlock string, testResources []testResource) (string, error) {
 	var hcl strings.Builder
 	fmt.Fprintf(&hcl, settings, backendBlock, c.releases.quirk, c.releases.random, c.pinnedRegion)
-	hcl.WriteString(fixedResources)
+	hcl.WriteString(fixedResources + plantedResources)
 	for _, s := range testResources {
 		lines, err := s.arguments(c.values[s.address()])
 		if err != nil {

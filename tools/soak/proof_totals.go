@@ -15,7 +15,9 @@ type proofTotals struct {
 	byKind             map[mutationKind]int
 	byCommand          map[string]map[verdict]int
 	noise, provedNoise int
-	failures           int
+	// searched counts the outputs that were searched for the planted secrets.
+	searched int
+	failures int
 }
 
 func newProofTotals() *proofTotals {
@@ -67,5 +69,6 @@ func (t *proofTotals) print(out io.Writer) {
 	}
 	fmt.Fprintf(table, "\n\nuntouched noise of random %s to %s: %d of %d proved\n",
 		oldReleases.random, newReleases.random, t.provedNoise, t.noise)
+	fmt.Fprintf(table, "outputs of a plain log that were searched for secrets: %d\n", t.searched)
 	_ = table.Flush()
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
 )
 
 // verify compares each report of the round with what Terraform planned.
@@ -27,25 +28,38 @@ func (r *round) verify(later plan, results *proofTotals) error {
 		if err != nil {
 			return err
 		}
-		for _, d := range changes {
-			got, isReported := found[d.address()]
-			if !isReported {
-				r.fail(results, command, fmt.Sprintf("%s is planned, but not in the report; %s", d.address(), d))
-				continue
-			}
-			reported[d.address()] = d.kind
-			results.countVerdict(command, got.Verdict)
-			if got.Verdict == spurious {
-				r.fail(results, command, fmt.Sprintf("%s is called spurious (%s); %s", d.address(), got.Cause, d))
-			}
-		}
+		maps.Copy(reported, r.verifyChanges(found, changes, command, results))
 		if command.provesNoise && r.scenario.provesNoise() {
 			r.verifyNoise(found, command, results)
+		}
+	}
+	if r.scenario.evidence == traces {
+		if err := r.verifyPlain(later, changes, results); err != nil {
+			return err
 		}
 	}
 	results.countRound(len(r.mutations), reported)
 	fmt.Printf("%s: %d changes, %d in all\n", r, len(reported), results.changes)
 	return nil
+}
+
+// verifyChanges returns those of the changes that one report lists.
+func (r *round) verifyChanges(found map[string]finding, changes []mutation, command reportCommand,
+	results *proofTotals) map[string]mutationKind {
+	reported := map[string]mutationKind{}
+	for _, d := range changes {
+		got, isReported := found[d.address()]
+		if !isReported {
+			r.fail(results, command, fmt.Sprintf("%s is planned, but not in the report; %s", d.address(), d))
+			continue
+		}
+		reported[d.address()] = d.kind
+		results.countVerdict(command, got.Verdict)
+		if got.Verdict == spurious {
+			r.fail(results, command, fmt.Sprintf("%s is called spurious (%s); %s", d.address(), got.Cause, d))
+		}
+	}
+	return reported
 }
 
 // verifyNoise keeps a tftrace that proves nothing from passing.

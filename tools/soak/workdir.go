@@ -79,6 +79,10 @@ func (w workdir) keepPlan(evidence string) (plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	// tftrace would take the saved plan that a log names, and so test nothing of the dump files alone.
+	if err := os.Remove(filepath.Join(evidence, savedPlan)); err != nil {
+		return nil, err
+	}
 	if err := os.WriteFile(filepath.Join(evidence, planJSON), shown, 0o600); err != nil {
 		return nil, err
 	}
