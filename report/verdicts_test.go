@@ -94,7 +94,7 @@ func TestPublicBugReportsAndUpgrades(t *testing.T) {
 		{"report-vault-1524", "full", "vault_pki_secret_backend_role.web", "spurious duration-spelling provider <nil>"},
 		{"report-random-302", "full", "random_password.admin", "suspect upgrade-gap provider &{provider 2.2.1 3.4.1}"},
 		{"upgrade-random", "full", "random_password.db", "spurious null-vs-empty provider &{provider 3.1.0 3.4.2}"},
-		{"upgrade-aws", "full", "aws_vpc.main", "suspect provider-upgrade provider &{provider 5.100.0 6.46.0}"},
+		{"upgrade-aws", "full", "aws_vpc.main", "suspect not-refreshed provider &{provider 5.100.0 6.46.0}"},
 		{"report-local-145", "log", "local_file.inventory", "drift deleted-outside remote <nil>"},
 		{"report-archive-53", "full", "null_resource.deploy", "real data-source-value config <nil>"},
 		{"quirk-edit-with-upgrade", "full", "quirk_queue.untouched", "suspect provider-upgrade provider &{provider 1.0.0 1.1.0}"},

@@ -16,8 +16,8 @@ func TestAdviceFitsTheFinding(t *testing.T) {
 	}{
 		"one apply ends it":                   {update(null, null, null, empty), "Apply once", "Pin"},
 		"applying would destroy":              {update(null, null, null, empty).forcedBy("a"), "Pin", "pply"},
-		"one apply ends a new default":        {gainsADefault(), "one apply", "Pin"},
-		"a new normalisation would come back": {edit(one, two).afterCleanPlan("1.0.0", one, two), "Pin", "one apply ends"},
+		"one apply ends a new default":        {gainsADefault(), "apply once", "pin it"},
+		"a new normalisation would come back": {edit(one, two).afterCleanPlan("1.0.0", one, two), "pin it", "version first"},
 		"undoing drift would destroy":         {update(ours, theirs, ours, ours).forcedBy("a"), "Find who", "apply"},
 		"already written as it is stored":     {update(`"a":"rsa"`, `"a":"rsa"`, `"a":"rsa"`, `"a":"RSA"`), "pin", "write `{path}`"},
 		"a computed path":                     {computed, "computes", "set `{path}`"},

@@ -93,6 +93,9 @@ func (p *plan) classify(resource *evidence.Resource) Finding {
 	if finding.Since == SinceUpgrade {
 		finding.CameWith = c.upgradeSince(c.objectInRun(c.Base.Plan))
 	}
+	c.explainUpgrade(&finding)
+	finding.UpgradeEffect = c.upgradeEffect(finding)
 	finding.Otherwise = c.otherwise(finding)
+	c.explainUpgrade(finding.Otherwise)
 	return finding
 }

@@ -24,6 +24,10 @@ type Difference struct {
 	Result
 	// Equivalence has no Kind unless prior and planned may be one value in two formats.
 	Equivalence alike.Equivalence
+	// SchemaChange is what the provider's version changed about a causing attribute. PlannedUnder is set in its place to
+	// an earlier version that planned the same difference.
+	SchemaChange SchemaChange
+	PlannedUnder string
 
 	// refreshed says whether the refresh changed the value, configured whether the configuration sets it,
 	// and edited whether an earlier run had another Config here.

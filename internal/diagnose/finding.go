@@ -18,6 +18,9 @@ type Finding struct {
 	Unmarks bool
 	// CameWith is the change of version since which the change is planned.
 	CameWith *Upgrade
+	// PlannedUnder is an earlier version of the provider that planned the change too, so that no upgrade brought it.
+	PlannedUnder  string
+	UpgradeEffect UpgradeEffect
 	// TargetPath leads from a -target to a change outside the targets.
 	TargetPath []address.Config
 	// Differences holds the causing attributes first.

@@ -123,7 +123,11 @@ func (c change) editedSince(w referenceRun, d *Difference) evidence.Tristate {
 	if !w.config.Present() || !c.Config.Present() {
 		return evidence.Unknown
 	}
-	switch unchanged, same := c.stateUnchangedSince(w, d), c.sameConfigAs(w, d); {
+	same := c.sameConfigAs(w, d)
+	if same != evidence.Yes && c.editWasForced(w, d) {
+		same = evidence.Yes
+	}
+	switch unchanged := c.stateUnchangedSince(w, d); {
 	case unchanged == evidence.No:
 		return evidence.Unknown
 	case same == evidence.Yes && w.converged && !w.outdated:

@@ -77,7 +77,7 @@ var (
 
 // Rules holds every rule by its cause.
 var Rules = byCause(inputRules, editRules, refreshRules, otherRules, actionRules, reasonRules, invisibleRules,
-	[]Rule{coreUpgrade, indexShift, cutShort, ambiguousCall, forcedThoughEqual, plannedOtherwise})
+	[]Rule{coreUpgrade, notRefreshed, indexShift, cutShort, ambiguousCall, forcedThoughEqual, plannedOtherwise})
 
 // Rule returns the rule of the result's cause, as it applies at the result's stage.
 func (r Result) Rule() Rule {

@@ -21,9 +21,9 @@ var (
 		Cause: ProviderUpgrade, Title: "came with the provider's version",
 		FalsePositive: "an edit or an outside change made with the upgrade",
 		Advice: Advice{
-			Text:    "Pin the provider to {pin} until it is fixed.",
+			Text:    "Try a newer version of the provider, or pin it to {pin}.",
 			OrApply: "Or apply once, if the planned value suits you.",
-			Once:    "If the planned value suits you, one apply ends it.",
+			Once:    "Try a newer version first. Or apply once, if the planned value suits you.",
 			Report:  true, NoEdit: true,
 		},
 		Remedy: Remedy{Patch: WriteEquivalent, ApplyOnce: true},

@@ -34,11 +34,11 @@ func (c change) upgradeUntried() bool {
 	return c.Base.Upgraded == nil && c.upgradeSince(c.objectInRun(c.Base.Plan)) != nil
 }
 
-// configuredAsIn reports whether another plan has the object, with no sign of another Config or other provider
-// settings.
+// configuredAsIn reports whether another plan has the object, with no sign of other provider settings, or of another
+// Config than the new schema demands.
 func (c change) configuredAsIn(run *evidence.Run) bool {
 	other := c.objectInRun(run)
-	config := other.states().Config
+	config := withoutForbidden(c.detail.Schema, other.states().Config)
 	return config.Present() && sameConfigValue(config, c.Config, schemaMayDiffer, true) != evidence.No &&
 		c.sameSettingsAs(other) != evidence.No
 }
