@@ -1,6 +1,9 @@
 package report
 
 import (
+	"slices"
+
+	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
@@ -28,6 +31,7 @@ func composeBisection(outcome *evidence.Bisection, options Options) (*document.R
 		if trial.Result == evidence.TrialChanges {
 			listed.Changes = newChanges(trial.Run, trial.New, options, policy)
 		}
+		listed.Ended = endings(outcome, trial, policy)
 		bisection.Trials = append(bisection.Trials, listed)
 	}
 	reported := outcome.Reported()
@@ -37,6 +41,7 @@ func composeBisection(outcome *evidence.Bisection, options Options) (*document.R
 	report := reportOf([]*evidence.Run{reported}, options, policy)
 	report.Bisection = bisection
 	markBrought(report)
+	adviseCleanVersion(report)
 	return report, nil
 }
 
@@ -53,4 +58,47 @@ func newChanges(run *evidence.Run, keys []evidence.Key, options Options, policy 
 		}
 	}
 	return changes
+}
+
+func endings(outcome *evidence.Bisection, trial evidence.Trial, policy *redact.Policy) []document.Ending {
+	if len(trial.Ended) == 0 {
+		return nil
+	}
+	oldest := outcome.Trials[slices.IndexFunc(outcome.Trials, evidence.Trial.Planned)].Run
+	var all []document.Ending
+	for _, resource := range oldest.Resources {
+		paths, isEnded := trial.Ended[resource.Key()]
+		if !isEnded {
+			continue
+		}
+		ending := document.Ending{Address: policy.Address(resource.Address), Deposed: resource.Deposed}
+		scope := policy.Scope(resource)
+		for _, path := range paths {
+			ending.Paths = append(ending.Paths, scope.Path(path).String())
+		}
+		// The paths within one secret are one path.
+		ending.Paths = slices.Compact(ending.Paths)
+		all = append(all, ending)
+	}
+	slices.SortStableFunc(all, func(a, b document.Ending) int { return address.Compare(a.Address, b.Address) })
+	return all
+}
+
+// adviseCleanVersion replaces the advice for what a later version has fixed. After an apply, that version might plan
+// the reverse.
+func adviseCleanVersion(report *document.Report) {
+	search := report.Bisection
+	if search.CleanAgain == "" {
+		return
+	}
+	brought := map[address.Instance]bool{}
+	for _, change := range search.Brought() {
+		brought[change.Address] = true
+	}
+	for i := range report.Changes {
+		if c := &report.Changes[i]; brought[c.Address] && c.Origin == diagnose.ByProvider {
+			c.Next = document.Advice{Text: "Upgrade to " + search.CleanAgain + " before you apply: it does not plan this."}
+			c.LastResort, c.Steps = document.Advice{}, nil
+		}
+	}
 }

@@ -79,6 +79,7 @@ func (c composer) change(f diagnose.Finding) document.Change {
 		change.Notes = append(change.Notes, f.FailedApply)
 	}
 	c.share(&change, f)
+	c.addVersions(&change, f)
 	c.addLineHistory(&change)
 	c.advise(&change, f)
 	return change
@@ -158,6 +159,7 @@ func attributes(scope redact.Scope, differences []diagnose.Difference) []documen
 			Stored:     side(d.InStateFile), Prior: side(d.Prior), Config: side(d.Config), Planned: side(d.Planned),
 		}
 		attribute.API = apiValues(scope, d)
+		attribute.SchemaChange, attribute.PlannedUnder = d.SchemaChange, d.PlannedUnder
 		if d.Unanswered {
 			attribute.Planned = redact.Value{}
 		}

@@ -39,6 +39,8 @@ func reportOf(runs []*evidence.Run, options Options, policy *redact.Policy) *doc
 		composer := newComposer(run, policy)
 		composer.lineHistory = options.LineHistory
 		findings := diagnose.Run(run, diagnose.Options{Unedited: options.Unedited, Configuration: composer.sources})
+		composer.addUpgrade(&report.Upgrade, findings)
+		composer.addDeprecations(report)
 		known := baseline.known(run, findings)
 		for _, finding := range findings {
 			if options.Provider != "" && !finding.Provider.Named(options.Provider) {

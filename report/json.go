@@ -29,6 +29,7 @@ type jsonReport struct {
 	Omitted      int               `json:"omitted_changes"`
 	Warnings     []string          `json:"warnings"`
 	Errors       []string          `json:"errors"`
+	Deprecations []jsonDeprecation `json:"deprecations"`
 	Recipes      []string          `json:"recipes"`
 }
 
@@ -89,6 +90,7 @@ type jsonTrial struct {
 	Result  evidence.TrialResult `json:"result"`
 	Reason  *string              `json:"reason"`
 	Changes []jsonChange         `json:"changes"`
+	Ended   []jsonEnding         `json:"ended"`
 }
 
 // writeJSONReport writes a report, with its search if it has one.
@@ -115,6 +117,7 @@ func writeJSONReport(w io.Writer, r *document.Report) error {
 		Omitted:       r.Omitted,
 		Warnings:      orEmpty(r.Warnings),
 		Errors:        orEmpty(r.Errors),
+		Deprecations:  each(r.Deprecations, jsonDeprecationOf),
 		Recipes:       each(r.Recipes, adviceText),
 	})
 }
@@ -139,7 +142,7 @@ func jsonSearchOf(b *document.Bisection) *jsonSearch {
 		return nil
 	}
 	trials := each(b.Trials, func(t document.Trial) jsonTrial {
-		return jsonTrial{t.Version, t.Result, orNull(t.Reason), each(t.Changes, jsonChangeOf)}
+		return jsonTrial{t.Version, t.Result, orNull(t.Reason), each(t.Changes, jsonChangeOf), each(t.Ended, jsonEndingOf)}
 	})
 	return &jsonSearch{
 		Provider:   b.Provider,

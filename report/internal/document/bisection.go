@@ -1,6 +1,28 @@
 package document
 
-import "github.com/tftrace/tftrace/internal/evidence"
+import (
+	"strings"
+
+	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/evidence"
+)
+
+// Ending is a change that the oldest version plans, and a later one does not.
+type Ending struct {
+	Address address.Instance
+	Deposed string
+	// Paths are set where only they went, and the rest of the change remains.
+	Paths []string
+}
+
+// String names what ended.
+func (e Ending) String() string {
+	name := ObjectName(&Change{Address: e.Address, Deposed: e.Deposed})
+	if len(e.Paths) == 0 {
+		return name
+	}
+	return name + " in " + strings.Join(atMost(e.Paths, mostPaths), ", ")
+}
 
 // Compared reports whether at least two versions could plan. A search with fewer has no answer.
 func (b *Bisection) Compared() bool {

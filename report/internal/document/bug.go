@@ -69,7 +69,7 @@ func schemaPath(path value.Path) string {
 func (o *Outline) Bugs() [][]Bug {
 	var parts []*Change
 	for _, c := range o.causes.sources {
-		if c.Origin == diagnose.ByProvider && !c.Known {
+		if c.MayBeBug() && !c.Known {
 			parts = append(parts, o.split(c)...)
 		}
 	}

@@ -38,6 +38,9 @@ type Report struct {
 	Unedited bool
 	// Base is set when a base revision was planned too.
 	Base *Base
+	// Upgrade is empty unless that revision has other provider versions.
+	Upgrade      Upgrade
+	Deprecations []Deprecation
 	// Gone names the entries of the baseline that match no change.
 	Gone []string
 	// Baseline is the updated baseline, if one was asked for. No report shows it.
@@ -89,6 +92,7 @@ type Advice struct {
 	Text string
 	// Command is a line for a shell, and HCL is a block for the configuration.
 	Command, HCL string
+	Links        Links
 }
 
 // Step is advice that often serves several causes, so that a report gives it once, after them all.
@@ -96,6 +100,8 @@ type Step struct {
 	Purpose Purpose
 	// Advice completes the sentence: "To confirm it, " and then its Text.
 	Advice
+	// Provider is set for a step that leads to that provider's releases and issues.
+	Provider address.Provider
 }
 
 // Purpose opens the sentence of a Step.
@@ -143,6 +149,9 @@ type Change struct {
 	Recurring bool
 	// CameWith is set when the change was not planned before a version changed.
 	CameWith *diagnose.Upgrade
+	// Bisected is set when a search has named that version. PlannedUnder is an earlier one that planned the change too.
+	Bisected     bool
+	PlannedUnder string
 	// TargetPath leads from a -target to this change, which lies outside the targets.
 	TargetPath []address.Config
 
@@ -216,6 +225,10 @@ type Attribute struct {
 	History string
 	// Description says how the values differ without showing them: "differs in letter case".
 	Description string
+	// SchemaChange is what the provider's version changed about a causing attribute. PlannedUnder is an earlier version
+	// that planned this difference, though not the whole change.
+	SchemaChange diagnose.SchemaChange
+	PlannedUnder string
 	// Equivalent is set where prior and planned look like one value in two formats.
 	Equivalent                     bool
 	Stored, Prior, Config, Planned redact.Value
@@ -243,6 +256,7 @@ type Trial struct {
 	Reason string
 	// Changes are those beyond the baseline's.
 	Changes []Change
+	Ended   []Ending
 }
 
 // States is the result of `tftrace show`: one object at each stage of the plan.

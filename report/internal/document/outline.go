@@ -164,6 +164,9 @@ func (o *Outline) providerOf(c *Change) Provider {
 	provider.Version = c.ProviderVersion
 	if came := c.CameWith; came != nil && came.Of == diagnose.ByProvider {
 		provider.Previous = came.From
+	} else if c.PlannedUnder != "" {
+		// Two versions would read as the cause.
+		provider.Previous = ""
 	}
 	return provider
 }

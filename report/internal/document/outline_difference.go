@@ -69,6 +69,7 @@ func Differences(attributes []Attribute) []Difference {
 		}
 		for _, inner := range attribute.Within {
 			inner.Forces = attribute.Forces
+			inner.SchemaChange, inner.PlannedUnder = attribute.SchemaChange, attribute.PlannedUnder
 			inner.Source, inner.History = attribute.Source, attribute.History
 			inner.Description = text.Join("; ", inner.Description, attribute.Description)
 			differences = append(differences, Difference{inner, text.Join(" › ", attribute.Path.String(), inner.Path.String())})
@@ -152,10 +153,14 @@ func (d Difference) Transition(width int) string {
 
 // Note says what the values alone do not.
 func (d Difference) Note() string {
-	if d.Forces {
-		return text.Join("; ", d.Description, "forces replacement")
+	note := text.Join("; ", d.Description, d.SchemaChange.Description)
+	if d.PlannedUnder != "" {
+		note = text.Join("; ", note, "planned under "+d.PlannedUnder+" too")
 	}
-	return d.Description
+	if d.Forces {
+		return text.Join("; ", note, "forces replacement")
+	}
+	return note
 }
 
 // Sides returns the four states in the order that a plan makes them, and then the API's two values, absent ones

@@ -108,6 +108,9 @@ func OriginSentence(c *Change) string {
 	var since, recurs string
 	if came := c.CameWith; came != nil {
 		since = fmt.Sprintf("came with %s %s", came.Of, came.To)
+		if came.Of == diagnose.ByProvider && !c.Bisected {
+			since = fmt.Sprintf("came between provider %s and %s", came.From, came.To)
+		}
 	}
 	if c.Recurring {
 		recurs = "came back after an apply"
@@ -267,8 +270,9 @@ func (w *Writer) once(f Finding, paragraphs ...Paragraph) []Paragraph {
 	return paragraphs
 }
 
-// For completes a step's sentence, with the words for what it serves.
-func (s Step) For(subject string) Advice {
+// For completes a step's sentence, with the words for what it serves and the types of those resources.
+func (s Step) For(subject string, types ...string) Advice {
+	s.Links = linksFor(s.Provider, types)
 	s.Text = string(s.Purpose) + " " + subject + ", " + s.Text
 	return s.Advice
 }
@@ -280,7 +284,8 @@ var purposes = []Purpose{ToPatch, ToConfirm, ToReport}
 func (o *Outline) Steps(findings []Finding, all bool) []Advice {
 	type use struct {
 		Step
-		number int
+		number       int
+		resourceType string
 	}
 	var uses []use
 	for _, f := range findings {
@@ -288,7 +293,7 @@ func (o *Outline) Steps(findings []Finding, all bool) []Advice {
 			isRecipe := slices.ContainsFunc(o.Recipes, func(recipe Advice) bool { return recipe.Command == step.Command })
 			isEarly := step.Purpose == ToReport && !f.Proved && !f.Recurring && f.CameWith == nil
 			if !isRecipe && (all || !isEarly) {
-				uses = append(uses, use{step, f.Number})
+				uses = append(uses, use{step, f.Number, f.Address.Config().Type()})
 			}
 		}
 	}
@@ -297,14 +302,14 @@ func (o *Outline) Steps(findings []Finding, all bool) []Advice {
 	})
 	var steps []Advice
 	for _, same := range groups(uses, func(u use) Step { return u.Step }) {
-		numbers := make([]string, len(same))
+		numbers, types := make([]string, len(same)), make([]string, len(same))
 		for i, u := range same {
-			numbers[i] = strconv.Itoa(u.number)
+			numbers[i], types[i] = strconv.Itoa(u.number), u.resourceType
 		}
 		if len(o.Findings) == 1 {
 			numbers = []string{"it"}
 		}
-		steps = append(steps, same[0].For(text.Series(atMost(numbers, mostGone))))
+		steps = append(steps, same[0].For(text.Series(atMost(numbers, mostGone)), types...))
 	}
 	return steps
 }
@@ -316,7 +321,7 @@ func (c *Change) AllAdvice() []Advice {
 		all[1].Text = "As a last resort, " + c.LastResort.Text
 	}
 	for _, step := range c.Steps {
-		all = append(all, step.For("it"))
+		all = append(all, step.For("it", c.Address.Config().Type()))
 	}
 	return all
 }

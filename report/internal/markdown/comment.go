@@ -35,8 +35,12 @@ func Comment(w io.Writer, report *document.Report) error {
 	}
 	return fit(w, func(p *page) {
 		p.WriteString(Marker + "\n")
-		p.lead(o)
-		p.digest(o, digest)
+		if len(o.Upgrade.Versions) > 0 {
+			p.upgradeLead(o, digest)
+		} else {
+			p.lead(o)
+			p.digest(o, digest)
+		}
 		p.paragraph("<details><summary>Findings and evidence</summary>")
 		p.folded(o)
 		p.paragraph("</details>")
@@ -47,12 +51,20 @@ func Comment(w io.Writer, report *document.Report) error {
 func hasPlan(o *document.Outline) bool { return o.Bisection == nil || o.Bisection.FirstBad != "" }
 
 func (p *page) lead(o *document.Outline) {
-	var headline, notes []inline
+	var headline []inline
 	if o.Bisection != nil {
 		headline = append(headline, strong(p.words(document.SearchAnswer(o.Bisection))))
 	}
 	if hasPlan(o) {
 		headline = append(headline, strong(p.words(o.Tally())), strong(p.words(o.Danger())))
+	}
+	p.paragraph(joined("\\\n", headline...))
+	p.list(p.openNotes(o)...)
+}
+
+// openNotes are the answers, errors and warnings that stand before the folded part.
+func (p *page) openNotes(o *document.Outline) (notes []inline) {
+	if hasPlan(o) {
 		answers := o.Answers()
 		for _, answer := range answers[:min(len(answers), mostOpenAnswers)] {
 			notes = append(notes, p.words(answer))
@@ -65,8 +77,7 @@ func (p *page) lead(o *document.Outline) {
 	for _, warning := range o.Warnings[:min(len(o.Warnings), mostOpenWarnings)] {
 		notes = append(notes, "Warning: "+p.words(warning))
 	}
-	p.paragraph(joined("\\\n", headline...))
-	p.list(notes...)
+	return notes
 }
 
 // digest fills the open lines that are left: with the causes, which share them evenly, and then with the state changes.
@@ -142,6 +153,9 @@ func (p *page) folded(o *document.Outline) {
 		p.advised(3, o, o.Findings)
 		p.nextSteps(o, o.Findings)
 		p.stateChanges(3, o)
+	}
+	if len(o.Deprecations) > mostOpenDeprecations || len(o.Upgrade.Versions) == 0 {
+		p.list(p.deprecationLines(o, len(o.Deprecations))...)
 	}
 	p.provenance(3, o)
 	p.end(o.Recipes)

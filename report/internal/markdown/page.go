@@ -180,6 +180,9 @@ func (p *page) advise(advice document.Advice) {
 func (p *page) copyable(advice document.Advice) {
 	p.fenced("sh", p.names.hide(advice.Command))
 	p.fenced("hcl", p.names.hide(advice.HCL))
+	if links := advice.Links; links != (document.Links{}) {
+		p.paragraph(inline(fmt.Sprintf("[Releases](%s), [issues](%s)", links.Releases, links.Issues)))
+	}
 }
 
 func (p *page) recipes(recipes []document.Advice) {

@@ -19,7 +19,7 @@ func Report(w io.Writer, report *document.Report) error {
 	if hasPlan(o) {
 		bugs = o.Bugs()
 		others = slices.DeleteFunc(slices.Clone(o.Findings), func(f document.Finding) bool {
-			return f.Origin == diagnose.ByProvider
+			return f.MayBeBug()
 		})
 	}
 	isAtFault := func(provider address.Provider) bool {

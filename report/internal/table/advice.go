@@ -21,6 +21,8 @@ func (p *page) copyable(left int, advice document.Advice) {
 		p.gap()
 	}
 	p.block(left, advice.HCL)
+	// A link that is broken over lines no longer opens.
+	p.block(min(left, 2), text.Join("\n", advice.Links.Releases, advice.Links.Issues))
 }
 
 var shellWord = regexp.MustCompile(`(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|\S)+`)
