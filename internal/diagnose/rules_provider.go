@@ -14,7 +14,7 @@ const (
 )
 
 var plansUnknown = Rule{
-	Cause: PlansUnknown, Title: "unknown with nothing behind it",
+	Cause: PlansUnknown, Title: "known after apply, though nothing changed",
 	FalsePositive: "a value that follows from a file or another input that did change",
 	Advice: Advice{
 		Text:   "No argument explains it, so try another version of the provider.",
@@ -33,6 +33,8 @@ var plansUnknown = Rule{
 		switch {
 		case !goesUnknown || configChangesValue(d):
 			return noMatch
+		case !mayBeAnInput && isMergedWithDefaults(d.Path) && !c.resource.NoProviderBlock:
+			return suspect(AtPlan, "The map that holds the provider's default tags is planned as unknown.").as(&unknownOrCall)
 		case !mayBeAnInput:
 			return suspect(AtPlan, "Nothing that the configuration sets has changed, "+
 				"yet the provider plans a value as unknown.")
@@ -51,7 +53,7 @@ var plansUnknown = Rule{
 // unknownOrCall applies where the evidence does not say whether the configuration sets the value.
 var unknownOrCall = variant{
 	Advice: Advice{
-		Text: "If `{path}` or the provider's default tags call `timestamp()` or `uuid()`, write a fixed value. " +
+		Text: "If an argument or a default tag calls `timestamp()` or `uuid()`, write a fixed value. " +
 			"If not, try another version of the provider.",
 		Report: true, NoEdit: true,
 	},

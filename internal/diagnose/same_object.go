@@ -22,24 +22,28 @@ type typedAttribute struct{ resourceType, name string }
 // maxRivals bounds the resources that are compared with one change.
 const maxRivals = 8
 
-// rivalsOf lists the resources with the same id, then those of the same type that hold the same value of an attribute.
-func (x *objectIndex) rivalsOf(resource *evidence.Resource, prior value.Value, name string) []*evidence.Resource {
-	if x.byID == nil {
-		x.fill()
-	}
-	key := typedAttribute{resource.Address.Config().Type(), name}
+func (x *objectIndex) withID(id string) []*evidence.Resource {
+	x.fill()
+	return x.byID[id][:min(len(x.byID[id]), maxRivals)]
+}
+
+func (x *objectIndex) withValue(key typedAttribute, held value.Value) []*evidence.Resource {
+	x.fill()
 	if x.byValue[key] == nil {
 		x.byValue[key] = map[uint64][]*evidence.Resource{}
 		for _, other := range x.byType[key.resourceType] {
-			fingerprint := other.Detail.Prior.Field(name).Fingerprint()
+			fingerprint := other.Detail.Prior.Field(key.name).Fingerprint()
 			x.byValue[key][fingerprint] = append(x.byValue[key][fingerprint], other)
 		}
 	}
-	sameID, sameValue := x.byID[prior.ID()], x.byValue[key][prior.Field(name).Fingerprint()]
-	return slices.Concat(sameID[:min(len(sameID), maxRivals)], sameValue[:min(len(sameValue), maxRivals)])
+	holders := x.byValue[key][held.Fingerprint()]
+	return holders[:min(len(holders), maxRivals)]
 }
 
 func (x *objectIndex) fill() {
+	if x.byID != nil {
+		return
+	}
 	x.byID, x.byType = map[string][]*evidence.Resource{}, map[string][]*evidence.Resource{}
 	x.byValue = map[typedAttribute]map[uint64][]*evidence.Resource{}
 	for _, resource := range x.resources {
@@ -57,13 +61,18 @@ func (x *objectIndex) fill() {
 
 // rival finds a resource that sets a causing attribute of the same object to another value.
 func (c change) rival(d *Difference) *evidence.Resource {
-	// Without a refresh that brought the value, an edit explains it as well.
-	mayBeEdit := d.refreshed != evidence.Yes && d.edited != evidence.No
+	// Without a refresh that brought the value, an edit explains it as well, and a namesake in another region may hold
+	// the value from before that edit. Only an ARN tells the two objects apart.
+	mayBeEdit := d.refreshed != evidence.Yes && (d.edited != evidence.No || !hasContent(c.Prior.Field("arn")))
 	if mayBeEdit || d.Planned.Contains(value.Unknown) || d.Prior.Contains(value.Masked) {
 		return nil
 	}
 	name := d.Path.Top()
-	candidates := slices.Concat(c.objects.rivalsOf(c.resource, c.Prior, name), c.dependants[c.resource.Address.Config()])
+	candidates := c.objects.withID(c.Prior.ID())
+	if d.refreshed == evidence.Yes && isLong(d.Prior) {
+		holders := c.objects.withValue(typedAttribute{c.resource.Address.Config().Type(), name}, c.Prior.Field(name))
+		candidates = slices.Concat(candidates, holders, c.dependants[c.resource.Address.Config()])
+	}
 	for _, other := range candidates {
 		if other == c.resource || other.Unit != c.resource.Unit || other.Provider != c.resource.Provider ||
 			other.Address.Config().IsData() {
@@ -85,10 +94,9 @@ func (c change) fightsWithTwin(other *evidence.Resource, d *Difference) bool {
 		slices.Contains(other.Ignored, name) {
 		return false
 	}
-	// A namesake in another region has the same id, and a provider block of its own. It may well hold the value that
-	// this object had before an edit, but hardly the very one that a refresh brought.
+	// A namesake in another region has the same id, and a provider block of its own.
 	otherBlock := theirs.Settings != "" && c.detail.Settings != "" && theirs.Settings != c.detail.Settings
-	if (otherBlock || d.refreshed != evidence.Yes) && !hasContent(c.Prior.Field("arn")) {
+	if otherBlock && !hasContent(c.Prior.Field("arn")) {
 		return false
 	}
 	shared := 0
