@@ -193,6 +193,42 @@ func TestFollowingTheFixForTwoOwnersAndForACRLFCheckout(t *testing.T) {
 	p.expectPlainPlan(nil)
 }
 
+const (
+	kept = `
+resource "quirk_thing" "marked" {
+  name  = "marked"
+  value = "plain"
+}
+resource "quirk_thing" "tainted" { name = "tainted" }`
+	adopted = `
+import {
+  to = quirk_thing.adopted
+  id = "adopted"
+}
+resource "quirk_thing" "adopted" {
+  name = "adopted"
+  zone = "east"
+}`
+)
+
+func TestFollowingTheFixForAnImportATaintAndAMark(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, latest, quirks("1.0.0", "")+kept).applied()
+	p.terraform("taint", "quirk_thing.tainted")
+	p.write("api/north/thing/adopted.json", `{"name": "adopted", "zone": "west"}`)
+	p.edit("main.tf", `"plain"`, `sensitive("plain")`, `{ name = "tainted" }`, `{ name = "tainted" }`+adopted)
+	printed := p.advice()
+	p.expectAdvice(printed["quirk_thing.adopted"], "import-mismatch", "as the provider reads it")
+	p.expectAdvice(printed["quirk_thing.tainted"], "tainted", "untaint")
+	p.expectAdvice(printed["quirk_thing.marked"], "sensitivity-only", "apply")
+
+	p.edit("main.tf", `zone = "east"`, writeStored("", printed["quirk_thing.adopted"]))
+	p.terraform("untaint", "quirk_thing.tainted")
+	equal(t, map[string]string{"quirk_thing.marked": "update"}, p.report("plan").actions())
+	p.terraform("apply", "-auto-approve")
+	p.expectPlainPlan(nil)
+}
+
 const upgraded = `
 resource "quirk_queue" "a" { name = "a" }
 resource "quirk_database" "a" {

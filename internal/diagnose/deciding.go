@@ -17,7 +17,8 @@ const (
 var forcedThoughEqual = Rule{
 	Cause: ForcedThoughEqual, Title: "an unchanged value forces the replacement",
 	Advice: Advice{
-		Text:   "Look up `{path}` in the resource's documentation, and change the arguments that it is worked out from.",
+		Text: "Look up `{path}` in the resource's documentation, " +
+			"and change the arguments that it is worked out from.",
 		NoEdit: true,
 	},
 	Remedy: Remedy{Confirm: ByAdvice},

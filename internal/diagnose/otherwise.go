@@ -22,7 +22,7 @@ func (c change) assumingUntouched() change {
 
 // otherwiseByAttributes classifies the causing attributes again, in the same order. It compares no value anew.
 func (c change) otherwiseByAttributes(finding Finding) *Finding {
-	isProvedReal := func(d Difference) bool { return d.Causing && d.Proved && !d.Verdict.Noise() && d.Verdict != KnockOn }
+	isProvedReal := func(d Difference) bool { return d.Proved && (d.Verdict == Real || d.Verdict == Drift) }
 	if c.untouchedPlan == nil || !finding.isOpen() || slices.ContainsFunc(finding.Differences, isProvedReal) {
 		return nil
 	}
@@ -65,7 +65,8 @@ func sharedOtherwise(a, b *Finding) *Finding {
 	if a == nil || b == nil || a.Cause != b.Cause {
 		return nil
 	}
-	return &Finding{Result: sharedResult(a.Result, b.Result), Differences: sharedDifferences(a.Differences, b.Differences)}
+	differences := sharedDifferences(a.Differences, b.Differences)
+	return &Finding{Result: sharedResult(a.Result, b.Result), Differences: differences}
 }
 
 // ReadOtherwise is what drift is if nobody touched the object.

@@ -35,8 +35,8 @@ type Result struct {
 
 // SharedCause is one cause behind several changes: an expression, a provider block, or two owners of one object.
 type SharedCause struct {
-	// Key is equal for the changes of one run that have the cause, whatever their attributes and providers. It is not for
-	// printing.
+	// Key is equal for the changes of one run that have the cause, whatever their attributes and providers. It is
+	// not for printing.
 	Key string
 	// At is where the cause is written, if that is known and is not where the attribute is.
 	At config.Source

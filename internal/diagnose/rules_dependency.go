@@ -120,7 +120,7 @@ var deferredRead = Rule{
 var triggered = Rule{
 	Cause: Triggered, Title: "replace_triggered_by",
 	Advice: Advice{
-		Text: "End the change that triggers it, or narrow `replace_triggered_by` to the attribute that should set it off.",
+		Text: "End the change that triggers it, or narrow `replace_triggered_by` to the attribute that should.",
 	},
 	matchChange: func(c change) Result {
 		if !c.replacedFor(evidence.Triggered) {

@@ -102,7 +102,8 @@ var emptyBlock = Rule{
 		case d.Prior.Empty():
 			return suspect(stageOfRefresh(d), "The state lacks a block that sets nothing, as it often does.")
 		case c.resource.Imported || mayBeSingleBlock(d.Prior):
-			return suspect(stageOfRefresh(d), "The state has a block that sets nothing, as after an import.").as(&emptyBlockLeft)
+			const why = "The state has a block that sets nothing, as after an import."
+			return suspect(stageOfRefresh(d), why).as(&emptyBlockLeft)
 		default:
 			return suspect(stageOfRefresh(d), "The provider returns a block that sets nothing.").as(&emptyBlockRead)
 		}

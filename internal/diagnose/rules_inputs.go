@@ -148,8 +148,10 @@ func (c change) unstableDefaults(d *Difference) Result {
 	named := "`" + call.Function + "()`"
 	j := realChange("The provider's `" + defaults.Name + "` call " + named + ", which gives a new result in every run.")
 	j.variant = &variant{
-		Title:  defaults.Name + " is new in every plan",
-		Advice: Advice{Text: "Give the entry that calls " + named + " a fixed value, or remove it. Then apply once.", NoEdit: true},
+		Title: defaults.Name + " is new in every plan",
+		Advice: Advice{
+			Text: "Give the entry that calls " + named + " a fixed value, or remove it. Then apply once.", NoEdit: true,
+		},
 	}
 	j = j.sharing(call)
 	j.Shared.Key += " " + defaults.Name
@@ -166,7 +168,9 @@ func isMergedWithDefaults(path value.Path) bool {
 // refiledAsOwn reports whether the refresh only copied entries from the merged map, tags_all, to the resource's own
 // map. The object had them all along: the provider no longer takes them for defaults.
 func (c change) refiledAsOwn(d *Difference) bool {
-	at := slices.IndexFunc(d.Path, func(step value.Step) bool { return step.Kind == value.Attribute && namesTags(step.Name) })
+	at := slices.IndexFunc(d.Path, func(step value.Step) bool {
+		return step.Kind == value.Attribute && namesTags(step.Name)
+	})
 	if at < 0 || d.refreshed != evidence.Yes || hasContent(d.Planned) || hasContent(d.Stored) || !hasContent(d.Prior) {
 		return false
 	}

@@ -25,7 +25,8 @@ var twoOwners = Rule{
 			return noMatch
 		}
 		if owner := c.otherOwner(d); owner != nil {
-			return c.ownedWith(owner, "The refresh found something that {others} manages, and each apply undoes the other.")
+			return c.ownedWith(owner, "The refresh found something that {others} manages, "+
+				"and each apply undoes the other.")
 		}
 		return sameObject.matchAttribute(c, d)
 	},
@@ -54,7 +55,8 @@ var sameObject = Rule{
 			return noMatch
 		}
 		j := c.ownedWith(rival, "{others} sets this value of the same object too, and each apply undoes the other.")
-		return j.as(&variant{Advice: Advice{Text: "Keep one, with the `{path}` that you want. " + removeOther, NoEdit: true}})
+		const keepOne = "Keep one, with the `{path}` that you want. " + removeOther
+		return j.as(&variant{Advice: Advice{Text: keepOne, NoEdit: true}})
 	},
 }
 

@@ -34,14 +34,14 @@ var plansUnknown = Rule{
 		case !goesUnknown || configChangesValue(d):
 			return noMatch
 		case !mayBeAnInput && isMergedWithDefaults(d.Path) && !c.resource.NoProviderBlock:
-			return suspect(AtPlan, "The map that holds the provider's default tags is planned as unknown.").as(&unknownOrCall)
+			return suspect(AtPlan, "The map that holds the default tags is planned as unknown.").as(&unknownOrCall)
 		case !mayBeAnInput:
 			return suspect(AtPlan, "Nothing that the configuration sets has changed, "+
 				"yet the provider plans a value as unknown.")
 		case !c.dependenciesAreKnown() && !c.untouched:
 			return unknownOfOpenSource("Either a resource that it depends on changes, or the provider plans it so.")
 		case !c.dependenciesAreKnown():
-			return suspect("", "If no dependency changes either, the provider plans the value as unknown.").as(&unknownOrCall)
+			return suspect("", "If no dependency changes, the provider plans it as unknown.").as(&unknownOrCall)
 		}
 		j := suspect("", "A value is unknown although no dependency changes. "+
 			"Either the provider plans it so, or the configuration calls `timestamp()` or `uuid()`.")
@@ -112,7 +112,8 @@ var apiDefault = Rule{
 			return noMatch
 		}
 		if c.whyNoEdit(d) != "" {
-			return suspect(stageThatStored(d), c.givenNoEdit(d, "The API or the provider filled in what the plan removes."))
+			why := c.givenNoEdit(d, "The API or the provider filled in what the plan removes.")
+			return suspect(stageThatStored(d), why)
 		}
 		// A map of the provider's own may still take its entries from the provider's block.
 		if d.computed && d.refreshed == evidence.No && len(d.Path) > 2 {

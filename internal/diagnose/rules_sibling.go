@@ -26,8 +26,8 @@ var readElsewhere = Rule{
 		}
 		j := suspect(stageOfRefresh(d), "The provider returns the configured value under `"+sibling+"`.")
 		j.Sibling = sibling
-		j.variant = &variant{Advice: Advice{Text: "Rename `{path}` to `" + sibling + "`."}, Remedy: Remedy{Patch: Rename}}
-		return j
+		rename := Advice{Text: "Rename `{path}` to `" + sibling + "`."}
+		return j.as(&variant{Advice: rename, Remedy: Remedy{Patch: Rename}})
 	},
 }
 

@@ -41,7 +41,8 @@ func (c change) unpairTraded(at value.Path) {
 		if planned.Form != value.Set && at[len(at)-1].Kind == value.Attribute && c.tradesValues(at) {
 			places := value.Pair(prior.Items, paired.Items).Partners
 			reordered := planned.MapItems(func(i int, _ value.Value) value.Value { return planned.Items[places[i]] })
-			c.paired, c.traded = c.paired.With(at, prior), append(c.traded, value.Replacement{Path: at, Value: reordered})
+			c.paired = c.paired.With(at, prior)
+			c.traded = append(c.traded, value.Replacement{Path: at, Value: reordered})
 		}
 		return
 	}
@@ -60,9 +61,10 @@ func (c change) tradesValues(list value.Path) bool {
 	stayed := false
 	for _, d := range value.Diff(c.paired.At(list), planned) {
 		path := slices.Concat(list, d.Path)
+		isNotReadBack := c.marks().Overlaps(path) || c.Config.At(path).Kind == value.Null
 		switch {
 		case d.After.Kind == value.Unknown || (d.Before.Zero() && d.After.Zero()):
-		case value.Equal(prior.At(d.Path), d.After) && (c.marks().Overlaps(path) || c.Config.At(path).Kind == value.Null):
+		case value.Equal(prior.At(d.Path), d.After) && isNotReadBack:
 			stayed = true
 		default:
 			return false

@@ -27,7 +27,8 @@ var resolvedName = Normalisation{
 
 // Each has a group for the part of an ARN that names the account and the region.
 var (
-	keyByID    = regexp.MustCompile(`^(?:(arn:[^/]+:)key/)?(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|mrk-[0-9a-f]{32})$`)
+	keyByID = regexp.MustCompile(`^(?:(arn:[^/]+:)key/)?` +
+		`(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|mrk-[0-9a-f]{32})$`)
 	keyByAlias = regexp.MustCompile(`^(arn:[^/]+:)?alias/[\w/-]+$`)
 )
 
@@ -64,8 +65,9 @@ func isProjectByNumber(texts textPair) bool {
 		(projectNumber.MatchString(b) && projectID.MatchString(a))
 }
 
-var sizedType = regexp.MustCompile(`(?i)^((?:n?(?:var)?char|character|bit|(?:var)?binary|(?:tiny|small|medium|big)?int|` +
-	`decimal|numeric|number|float|string|text|time|datetime)\w*(?: varying)?) ?\(\d+(?:, ?\d+)?\)$`)
+var sizedType = regexp.MustCompile(`(?i)^((?:n?(?:var)?char|character|bit|(?:var)?binary|` +
+	`(?:tiny|small|medium|big)?int|decimal|numeric|number|float|string|text|time|datetime)` +
+	`\w*(?: varying)?) ?\(\d+(?:, ?\d+)?\)$`)
 
 // isTypeWithSize has a direction: an API answers DECIMAL with DECIMAL(18,0), but a configured size is a choice.
 func isTypeWithSize(texts textPair) bool {

@@ -18,14 +18,16 @@ import (
 
 // fromFile prefers a function around the call, which leaves the file as it is and survives its next edit. Otherwise it
 // edits the file. It never writes the value in place of the call, after which edits of the file would do nothing.
-func (w *rewriter) fromFile(x config.ScopedExpr, call *hclsyntax.FunctionCallExpr, from, to value.Value) *NotEditableError {
+func (w *rewriter) fromFile(x config.ScopedExpr, call *hclsyntax.FunctionCallExpr,
+	from, to value.Value) *NotEditableError {
 	in := w.file(call.Range().Filename)
 	if w.Inline != nil || in.IsJSON() {
 		return w.notEditable(isComputed, x)
 	}
 	if wrapper := wrapperFor(from, to); wrapper != "" && w.Style == ByField {
 		opening, closing, _ := strings.Cut(wrapper, "%s")
-		return w.add(in.replacement(call.NameRange, opening+call.Name), in.replacement(call.CloseParenRange, ")"+closing))
+		return w.add(in.replacement(call.NameRange, opening+call.Name),
+			in.replacement(call.CloseParenRange, ")"+closing))
 	}
 	read := w.DataFile(x)
 	if read == nil || string(read.Content) != from.Text {
@@ -33,8 +35,8 @@ func (w *rewriter) fromFile(x config.ScopedExpr, call *hclsyntax.FunctionCallExp
 	}
 	text := to.Text
 	var laidOut bytes.Buffer
-	isLaidOut := strings.Contains(strings.TrimSpace(from.Text), "\n")
-	if w.Style == ByField && isLaidOut && json.Indent(&laidOut, []byte(strings.TrimSpace(text)), "", indentStep) == nil {
+	keepsLayout := w.Style == ByField && strings.Contains(strings.TrimSpace(from.Text), "\n")
+	if keepsLayout && json.Indent(&laidOut, []byte(strings.TrimSpace(text)), "", indentStep) == nil {
 		// A provider that compares JSON by its content lets the file stay readable.
 		text = laidOut.String() + "\n"
 	}
