@@ -74,7 +74,7 @@ func TestWhatEveryReportForPeopleSays(t *testing.T) {
 		},
 		"search that finds nothing": {
 			with(documentOf(), func(r *document.Report) { r.Bisection = search }),
-			[]string{"No version of acme/lab that could plan brings a change, or ends one."}, []string{"No changes"},
+			[]string{"Of the acme/lab versions that could plan, none brings or ends a change."}, []string{"No changes"},
 		},
 	} {
 		for _, layout := range forPeople {

@@ -70,7 +70,7 @@ func addAffected(affected *document.Affected, holds evidence.Tristate, names ...
 // addDeprecations lists each warning once, with all its places.
 func (c composer) addDeprecations(report *document.Report) {
 	for _, warning := range c.run.Deprecations {
-		summary, detail := c.policy.Error(warning.Summary), c.policy.Error(warning.Detail)
+		summary, detail := c.policy.Deprecation(warning.Summary), c.policy.Deprecation(warning.Detail)
 		at := slices.IndexFunc(report.Deprecations, func(d document.Deprecation) bool {
 			return d.Summary == summary && d.Detail == detail
 		})

@@ -73,7 +73,7 @@ func TestBisectLooksForwards(t *testing.T) {
 	expect(t, output, "2.0.1 ends the change of")
 	refuse(t, output, "2.0.2 ends")
 	expect(t, searched(evidence.Bisection{Trials: []evidence.Trial{oldest, trial(defaulted("2.0.1", withA), nil)}}),
-		"No version of acme/lab that could plan brings a change, or ends one.")
+		"Of the acme/lab versions that could plan, none brings or ends a change.")
 
 	bad := evidence.Trial{Version: "2.0.0", Result: evidence.TrialChanges, Run: oldest.Run, New: []evidence.Key{key}}
 	bad.Run.Earlier = []*evidence.Run{cleanUnder("1.0.0")}

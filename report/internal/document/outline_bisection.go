@@ -53,7 +53,7 @@ func firstBadSentence(b *Bisection) string {
 	case b.FirstBad != "":
 		return fmt.Sprintf("%s %s is the first bad version, and none tried after it is clean.", b.Provider.Short(), b.FirstBad)
 	case b.Compared():
-		return fmt.Sprintf("No version of %s that could plan brings a change, or ends one.", b.Provider.Short())
+		return fmt.Sprintf("Of the %s versions that could plan, none brings or ends a change.", b.Provider.Short())
 	default:
 		return fmt.Sprintf("Fewer than two versions of %s could plan, so the search has no answer.", b.Provider.Short())
 	}

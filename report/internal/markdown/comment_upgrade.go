@@ -78,8 +78,9 @@ func (p *page) reasons(c document.Case) inline {
 	if rest := len(differences) - len(parts); rest > 0 {
 		parts = append(parts, inline(fmt.Sprintf("and %d more", rest)))
 	}
-	// The line's own label says this much.
-	if c.Brief() || c.Cause == diagnose.ProviderUpgrade {
+	// The line's label, or the note on the values, has said what the title would.
+	isNormalisation := c.Verdict.Noise() && len(differences) > 0 && differences[0].Equivalent
+	if c.Brief() || c.Cause == diagnose.ProviderUpgrade || isNormalisation {
 		return joined(", ", parts...)
 	}
 	return joined("; ", joined(", ", parts...), p.words(document.VerdictLabel(c.Change)+", "+c.Title))

@@ -20,7 +20,9 @@ func (d diagnostic) isDeprecation() bool {
 func (s *session) recordDeprecations(warnings []diagnostic) {
 	recorded := map[recording.Deprecation]bool{}
 	for _, warning := range warnings {
-		found := recording.Deprecation{Summary: s.policy.Error(warning.Summary), Detail: s.policy.Error(warning.Detail)}
+		found := recording.Deprecation{
+			Summary: s.policy.Deprecation(warning.Summary), Detail: s.policy.Deprecation(warning.Detail),
+		}
 		if at := warning.Range; at != nil {
 			found.File, found.Line = filepath.ToSlash(at.Filename), at.Start.Line
 		}
