@@ -12,7 +12,11 @@ import (
 
 const capture = "`TF_LOG=trace terraform plan > trace.log 2>&1`"
 
-var errNeverWalked = errors.New("it failed or is cut off before it planned anything")
+var (
+	errNeverWalked     = errors.New("it failed or is cut off before it planned anything")
+	errTerragruntLevel = errors.New("the log level of Terragrunt, even its default, drops the trace lines: " +
+		"run it with `--log-level trace` and save its output with `2>&1`, or use `tftrace plan`")
+)
 
 var errOldLayout = errors.New("the input has a plan as Terraform 0.11 and earlier print it " +
 	"(`name: \"old\" => \"new\"`), and tftrace needs 0.12 or later")
@@ -26,6 +30,8 @@ func noPlan(scanner *tracelog.Scanner) error {
 		return errOldLayout
 	case !scanner.Records && !scanner.Text:
 		return errors.New("the input is empty: Terraform logs to standard error, so save it with " + capture)
+	case scanner.TerragruntStderr && len(scanner.Commands) == 0:
+		return errTerragruntLevel
 	case !scanner.Records:
 		return errors.New("the input is not a Terraform or OpenTofu log, and holds no printed plan: save one with " +
 			capture)
@@ -44,14 +50,18 @@ func noPlan(scanner *tracelog.Scanner) error {
 	}
 }
 
+// lostToTerragrunt does not go by the log's level alone: a record that Terragrunt cuts in two escapes its filter.
+func lostToTerragrunt(run *tracelog.Run) bool {
+	return run.Terragrunt && !run.Remote && (run.Level < framing.Debug || !run.Walked)
+}
+
 // whyUnreadable explains a plan that ran, but of whose changes the log says nothing.
 func whyUnreadable(run *tracelog.Run) error {
 	switch {
 	case run.Tool.Name == "terraform" && run.Since("0.1") && !run.Since("0.12"):
 		return fmt.Errorf("the log is of Terraform %s, and tftrace needs 0.12 or later", run.Tool.Version)
-	case run.Level < framing.Debug && run.Terragrunt:
-		return errors.New("by default Terragrunt drops the trace lines: " +
-			"run it with `--log-level trace`, and save its output with `2>&1`")
+	case lostToTerragrunt(run):
+		return errTerragruntLevel
 	case run.Level < framing.Debug:
 		return errors.New("the log's level is INFO, which names no change: save it with " + capture)
 	case run.Level == framing.Debug:

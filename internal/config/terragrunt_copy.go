@@ -1,9 +1,11 @@
 package config
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
+	"maps"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,13 +15,18 @@ import (
 
 // This file makes Terragrunt's files safe to evaluate in a temporary copy.
 
-// ErrHookInJSON is returned for a file whose hooks cannot be taken out.
-var ErrHookInJSON = errors.New("it has hooks, which tftrace cannot leave out of a JSON file")
+var (
+	mayHaveEffects = regexp.MustCompile(`_hook|engine|download_dir|run_cmd`)
+	effectInJSON   = regexp.MustCompile(`"((before|after|error)_hook|download_dir)"\s*:|"engine"\s*:\s*[{\[]`)
+)
 
 // WithoutEffects returns a Terragrunt file without what acts outside the working directory: hooks, an engine and
 // download_dir. move is given the text of each string in a call of run_cmd(), and returns what to run instead.
 // Every line keeps its number. A file that does not parse stays as it is, since Terragrunt stops at it.
 func WithoutEffects(path string, content []byte, move func(text string) string) ([]byte, error) {
+	if !mayHaveEffects.Match(content) {
+		return content, nil
+	}
 	body, broken := parse(path, content)
 	native, isNative := body.(*hclsyntax.Body)
 	switch {
@@ -27,8 +34,8 @@ func WithoutEffects(path string, content []byte, move func(text string) string) 
 		return nil, broken
 	case broken != nil:
 		return content, nil
-	case !isNative && bytes.Contains(content, []byte(`_hook"`)):
-		return nil, ErrHookInJSON
+	case !isNative && effectInJSON.Match(content):
+		return nil, errors.New("it has a hook, an engine or download_dir, which tftrace cannot leave out of JSON")
 	case !isNative:
 		return content, nil
 	}
@@ -72,6 +79,30 @@ func WithoutEffects(path string, content []byte, move func(text string) string) 
 		}
 	}
 	return append(edited, content[done:]...), nil
+}
+
+// Unconfined returns the line of an include whose file cannot be told, and so may have hooks, or of a generate block
+// that may write outside both the working directory and top. It returns the zero Source if there is none.
+func (u *Unit) Unconfined(top string) Source {
+	for _, include := range u.Own.Terragrunt.Includes {
+		if include.Terragrunt.Path == "" {
+			return SourceAt(u.Own.Block(strings.TrimSuffix("include."+include.Name, ".")).Header())
+		}
+	}
+	for _, file := range u.Own.Merged() {
+		for _, name := range slices.Sorted(maps.Keys(file.Blocks)) {
+			written, isWritten := file.Block(name).Expr("path")
+			if !isWritten || !strings.HasPrefix(name, "generate.") {
+				continue
+			}
+			start, _ := (Resource{Tree: u.tree}).newWalk().pathPrefix(written)
+			within, _ := filepath.Rel(top, start)
+			if start == "" || (filepath.IsAbs(start) && !filepath.IsLocal(within)) {
+				return SourceAt(written.Expr.Range())
+			}
+		}
+	}
+	return Source{}
 }
 
 // commandTexts returns the ranges of the plain text in the strings that run_cmd() is given.

@@ -167,7 +167,7 @@ func exposed(at ScopedExpr, in *Instance) ScopedExpr {
 		locals[name] = ScopedExpr{Expr: local, Scope: in.Top}
 	}
 	members := map[string]ScopedExpr{"locals": {Expr: at.Expr, Scope: at.Scope, Members: objectOf(locals)}}
-	members["locals"].Members.Partial = true
+	members["locals"].Members.Partial = in.broken
 	if inputs := in.Inputs(); len(inputs) == 1 {
 		members["inputs"] = inputs[0]
 	}

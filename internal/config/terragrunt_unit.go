@@ -178,21 +178,22 @@ func (u *Unit) Files() []*Instance {
 	return files
 }
 
-// Dependencies returns the directories of the units that this one is known to take outputs from.
-func (u *Unit) Dependencies() []string {
-	var dirs []string
+// Dependencies returns the directories of the units that this one takes outputs from, and whether it could tell all.
+func (u *Unit) Dependencies() (dirs []string, isComplete bool) {
+	isComplete = true
 	for _, file := range u.Files() {
 		for _, name := range slices.Sorted(maps.Keys(file.Blocks)) {
 			written, isWritten := file.Block(name).Expr("config_path")
 			if !isWritten {
 				continue
 			}
-			if dir, isKnown := u.tree.pathIn(written); isKnown && IsUnit(dir) {
+			dir, isKnown := u.tree.pathIn(written)
+			if isComplete = isComplete && isKnown; isKnown && IsUnit(dir) {
 				dirs = append(dirs, dir)
 			}
 		}
 	}
-	return dirs
+	return dirs, isComplete
 }
 
 var hookTypes = []string{"before_hook", "after_hook", "error_hook"}
@@ -233,28 +234,35 @@ func (u *Unit) isSigned(name string) bool {
 	return bytes.Contains(u.tree.readText(path.Join(u.Cache, name)), []byte(GeneratedSignature))
 }
 
+// inWorkingDir returns a file's path within Terragrunt's working directory, if it lies there.
+func (t *Tree) inWorkingDir(file string) (name string, isCached bool) {
+	if t.Unit == nil || t.Unit.Cache == "" {
+		return "", false
+	}
+	name, isRelated := relativePath(t.Unit.WorkingDir(), t.Abs(file))
+	return name, isRelated && filepath.IsLocal(name)
+}
+
 // IsGenerated reports whether Terragrunt writes a file anew, so that no edit of it would last.
 func (t *Tree) IsGenerated(file string) bool {
-	if t.Unit == nil {
-		return false
-	}
-	isCached := t.Unit.Cache != "" && strings.HasPrefix(file, t.Unit.Cache+"/")
-	return isCached || slices.Contains(pathElements(t.Abs(file)), ".terragrunt-stack")
+	_, isCached := t.inWorkingDir(file)
+	return isCached || (t.Unit != nil && slices.Contains(pathElements(t.Abs(file)), ".terragrunt-stack"))
 }
 
 // outOfCache turns a line of a generated file into that of the block that generates it.
 func (t *Tree) outOfCache(source Source) Source {
-	if t.Unit == nil || t.Unit.Cache == "" {
+	name, isCached := t.inWorkingDir(source.File)
+	switch {
+	case t.Unit == nil || source.File == "":
 		return source
+	case !isCached:
+		// The way to one of the unit's own files may lead through the module's directory.
+		return Source{File: t.relative(t.Abs(source.File)), Line: source.Line}
+	case t.Unit.generator(name).Exists():
+		return SourceAt(t.Unit.generator(name).Header())
+	default:
+		return t.Root.sourcedAt
 	}
-	name, isCached := strings.CutPrefix(source.File, t.Unit.Cache+"/")
-	if !isCached {
-		return source
-	}
-	if block := t.Unit.generator(name); block.Exists() {
-		return SourceAt(block.Header())
-	}
-	return t.Root.sourcedAt
 }
 
 // input returns what `inputs` gives a variable of the root module.

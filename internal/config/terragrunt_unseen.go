@@ -3,7 +3,6 @@ package config
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -90,10 +89,7 @@ func (w *inputWalk) terragruntCalls(x ScopedExpr) {
 
 // generatedBy visits the block that generates a file, if one does.
 func (w *inputWalk) generatedBy(file string) {
-	if w.Unit == nil || w.Unit.Cache == "" {
-		return
-	}
-	if name, isCached := strings.CutPrefix(file, w.Unit.Cache+"/"); isCached {
+	if name, isCached := w.inWorkingDir(file); isCached {
 		if block := w.Unit.generator(name); block.Exists() {
 			w.body(block.Parts[0].Body, block.Scope)
 		}

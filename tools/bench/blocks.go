@@ -53,10 +53,12 @@ func (w workspace) createBlocks(dir string, blocks int) error {
 }
 
 // commit makes a repository of a project.
-func commit(dir string) error {
+func commit(dir string) error { return commitPaths(dir, "main.tf", lockFile) }
+
+func commitPaths(dir string, paths ...string) error {
 	for _, args := range [][]string{
 		{"git", "init"},
-		{"git", "add", "--force", "main.tf", lockFile},
+		append([]string{"git", "add", "--force"}, paths...),
 		{"git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "commit", "--message=base"},
 	} {
 		if _, err := (command{dir: dir, args: args}).run(io.Discard); err != nil {

@@ -34,6 +34,8 @@ type Scanner struct {
 	BareReturns bool
 	// VersionChecked is set when a wrapper asked for the version between runs, as Terragrunt does.
 	VersionChecked bool
+	// TerragruntStderr is set when Terragrunt passed on lines of Terraform's standard error that are no records.
+	TerragruntStderr bool
 	// CutOff is set when a compressed log ends early.
 	CutOff bool
 

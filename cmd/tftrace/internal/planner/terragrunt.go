@@ -55,7 +55,7 @@ func (c *tempCopy) evaluate(ctx context.Context, files map[string][]byte) error 
 func (c *tempCopy) evaluateWith(
 	ctx context.Context, changed *replacements, files map[string][]byte,
 ) (terraform.Invocation, error) {
-	if err := cmp.Or(changed.replaceAll(files), c.confine(changed)); err != nil {
+	if err := cmp.Or(changed.replaceAll(files), c.confine(ctx, changed)); err != nil {
 		return terraform.Invocation{}, err
 	}
 	return c.work.Evaluate(ctx, terraform.Evaluation{
@@ -73,32 +73,38 @@ func (c *tempCopy) asUsersUnit(text string) string {
 
 // confine keeps Terragrunt within the copy. It takes the hooks out of each file that Terragrunt may read, and leaves no
 // link in a unit where Terragrunt writes.
-func (c *tempCopy) confine(changed *replacements) error {
-	files, outside := c.terragruntFiles()
-	if len(outside) > 0 {
-		return fmt.Errorf("the unit names %s by an absolute path outside its repository, "+
-			"so an extra plan would not stay in its copy", outside[0])
+func (c *tempCopy) confine(ctx context.Context, changed *replacements) error {
+	files, err := c.terragruntFiles()
+	if err != nil {
+		return err
 	}
+	var namesRepoRoot bool
 	for _, file := range files {
-		content, err := os.ReadFile(c.path(file))
-		if err != nil {
+		content, unreadable := os.ReadFile(c.path(file))
+		if unreadable != nil {
 			continue
 		}
+		namesRepoRoot = namesRepoRoot || bytes.Contains(content, []byte("_repo_root"))
 		if bytes.Contains(content, []byte("run_cmd")) {
 			if err := c.copyAll("run_cmd()"); err != nil {
 				return err
 			}
 		}
 		confined, err := c.confined(file, content)
+		// The links are resolved within the copy, since a revision may have others.
+		dir := c.withoutRoot(RealPath(c.path(filepath.Dir(file))))
 		if err == nil && !bytes.Equal(confined, content) {
-			err = changed.replace(file, confined)
+			err = changed.replace(filepath.Join(dir, filepath.Base(file)), confined)
 		}
-		if dir := filepath.Dir(file); err == nil && config.IsUnit(c.path(dir)) {
+		if err == nil && config.IsUnit(c.path(dir)) {
 			err = c.ownUnit(dir)
 		}
 		if err != nil {
 			return fmt.Errorf("cannot use %s in an extra plan: %w", file, err)
 		}
+	}
+	if namesRepoRoot {
+		return c.checkRepoRoot(ctx)
 	}
 	return nil
 }
@@ -130,8 +136,7 @@ func (c *tempCopy) ownUnit(dir string) error {
 }
 
 // terragruntFiles lists those of the repository, and those around it that the unit or its dependencies read.
-// It returns apart the ones of which the copy can have no counterpart.
-func (c *tempCopy) terragruntFiles() (files, outside []string) {
+func (c *tempCopy) terragruntFiles() ([]string, error) {
 	found := slices.Concat(
 		config.TerragruntFilesBelow(c.repository), config.TerragruntFilesBelow(c.path(c.repository)))
 	for units, i := []string{c.path(c.unit)}, 0; i < len(units); i++ {
@@ -139,25 +144,48 @@ func (c *tempCopy) terragruntFiles() (files, outside []string) {
 		if tree.Unit == nil {
 			continue
 		}
+		if at := tree.Unit.Unconfined(c.path(c.repository)); at.File != "" {
+			at.File = tree.Abs(at.File)
+			return nil, leavesCopy("the path at " + at.String())
+		}
 		for _, file := range tree.Unit.Files() {
 			if file.Terragrunt.Path != "" {
 				found = append(found, tree.Abs(file.Terragrunt.Path))
 			}
 		}
-		for _, dependency := range tree.Unit.Dependencies() {
+		dependencies, isComplete := tree.Unit.Dependencies()
+		if !isComplete && !isRepository(c.repository) {
+			return nil, leavesCopy("outside git, a computed config_path")
+		}
+		for _, dependency := range dependencies {
 			if !slices.Contains(units, dependency) {
 				units = append(units, dependency)
 			}
 		}
 	}
+	var files []string
 	for _, file := range found {
 		if !IsWithin(file, c.root) && !IsWithin(file, c.repository) {
-			outside = append(outside, file)
-			continue
+			return nil, leavesCopy("the absolute path of " + file)
 		}
-		// A linked file is replaced where the link leads.
-		files = append(files, c.withoutRoot(RealPath(c.path(c.withoutRoot(file)))))
+		files = append(files, c.withoutRoot(file))
 	}
 	slices.Sort(files)
-	return slices.Compact(files), outside
+	return slices.Compact(files), nil
+}
+
+func leavesCopy(what string) error {
+	return fmt.Errorf("%s may lead Terragrunt out of the temporary copy, so there can be no extra plan", what)
+}
+
+// checkRepoRoot fails where git, which get_repo_root() asks, takes the copy for the user's work tree. It does in a
+// submodule, whose settings name that.
+func (c *tempCopy) checkRepoRoot(ctx context.Context) error {
+	if info, err := os.Stat(filepath.Join(c.repository, ".git")); err != nil || info.IsDir() {
+		return nil //nolint:nilerr // There is no repository.
+	}
+	if top, err := findRepository(ctx, c.path(c.unit)); err == nil && !IsWithin(top.dir, c.root) {
+		return leavesCopy("in a git submodule, get_repo_root()")
+	}
+	return nil
 }

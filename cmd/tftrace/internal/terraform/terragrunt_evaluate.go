@@ -77,7 +77,8 @@ func (i Invocation) Evaluate(ctx context.Context, e Evaluation) (Invocation, err
 }
 
 func (t *Terragrunt) evaluationEnv(e Evaluation) Env {
-	env := slices.DeleteFunc(slices.Clone(t.Env), outwardSettings.MatchString)
+	// A hook of git's is given the first three, which would lead get_repo_root() to the work tree.
+	env := slices.DeleteFunc(t.Env.Without("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"), outwardSettings.MatchString)
 	for at, variable := range env {
 		if name, _, _ := strings.Cut(variable, "="); strings.HasSuffix(strings.TrimSuffix(name, "_MAP"), "_SOURCE") {
 			env[at] = e.ToCopy(variable)
