@@ -165,7 +165,10 @@ func (o *object) adopt(listed *evidence.Resource) {
 	if listed.Detail == nil {
 		return
 	}
-	*o.Details() = *listed.Detail
+	// A whole plan serves one run, so its many details need no copy.
+	if o.Detail = listed.Detail; listed.Detail.FromPlanText() || !listed.Detail.Prior.Present() {
+		o.Detail = new(*listed.Detail)
+	}
 	// The printed plan has the schema's marks, which a saved plan may lack.
 	if replaced != nil && replaced.FromPlanText() && !o.Detail.MarksKnown {
 		o.Detail.OtherMarks, o.Detail.Printed = replaced.Marks(), &replaced.States

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -26,10 +25,6 @@ const (
 
 // errMatched is wrapped by the error for changes that --fail-on names.
 var errMatched = errors.New("--fail-on matched")
-
-// memoryLimit is the heap size from which the collector trades time for memory, so that input near the limits fits in 2
-// GB.
-const memoryLimit = 900 << 20
 
 func main() {
 	limitMemory()
@@ -57,21 +52,6 @@ func (call *invocation) start(name string, args []string) int {
 		return call.exitStatus(fmt.Errorf("cannot run %s: %w", shim.Program, err))
 	}
 	return status
-}
-
-// limitMemory leaves the limit alone when the user has set one, which the runtime has read already.
-func limitMemory() {
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(memoryLimit)
-	}
-}
-
-// collectLessOften suits a report of files, which ends within seconds and would spend a fifth of them collecting.
-// A command that plans keeps the usual pace, since it shares the memory with Terraform and its providers.
-func collectLessOften() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(800)
-	}
 }
 
 // exitStatus prints the error, if it is news to the user.

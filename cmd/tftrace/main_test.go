@@ -18,3 +18,11 @@ func TestTheUsersMemoryLimitStands(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyASmallHeapGrowsFreely(t *testing.T) {
+	for live, want := range map[uint64]int{0: 800, 10 << 20: 800, 100 << 20: 100, 500 << 20: 15} {
+		if got := growthPercent(live); got != want {
+			t.Errorf("a heap of %d bytes may grow by %d%%, want %d%%", live, got, want)
+		}
+	}
+}

@@ -8,13 +8,15 @@ import (
 )
 
 // JSONDecoder decodes parts of a JSON text that is known to be valid. One decoder for many values saves memory:
-// each list is made at its final size, and a map shares its keys with the one before it where they are the same.
+// each list is made at its final size, and a map shares its keys with a recent one that has the same.
 type JSONDecoder struct {
+	// Detach makes each string a copy, so that a few values do not keep a long text in memory.
+	Detach bool
 	// keys and items hold the entries of the containers that are open.
 	keys  []string
 	items []Value
-	// lastKeys are those of the latest map at each depth.
-	lastKeys [][]string
+	// recentKeys are those of the latest maps.
+	recentKeys [][]string
 }
 
 // Decode is FromJSON for such a part. What it cannot decode is absent.
@@ -37,6 +39,9 @@ func (d *JSONDecoder) decode(node gjson.Result, depth int) (Value, bool) {
 	case gjson.Number:
 		return Num(node.Raw)
 	case gjson.String:
+		if d.Detach {
+			return Str(strings.Clone(node.Str)), true
+		}
 		return Str(node.Str), true
 	}
 	if depth >= MaxDepth {
@@ -59,17 +64,30 @@ func (d *JSONDecoder) decode(node gjson.Result, depth int) (Value, bool) {
 	if isList {
 		return ListOf(items...), true
 	}
-	return d.mapFrom(d.keys[firstKey:], items, depth)
+	return d.MapFrom(d.keys[firstKey:], items)
 }
 
-func (d *JSONDecoder) mapFrom(keys []string, items []Value, depth int) (Value, bool) {
-	for len(d.lastKeys) <= depth {
-		d.lastKeys = append(d.lastKeys, nil)
+// maxRecentKeys bounds the lists of keys that are looked through for each map.
+const maxRecentKeys = 16
+
+// MapFrom is as the function of that name, but does not take over the keys.
+func (d *JSONDecoder) MapFrom(keys []string, items []Value) (Value, bool) {
+	if len(keys) == 0 {
+		return MapFrom(nil, items)
 	}
-	if len(keys) > 0 && slices.Equal(keys, d.lastKeys[depth]) {
-		return Value{Kind: Map, Keys: d.lastKeys[depth], Items: slices.Clip(items)}, true
+	for _, recent := range slices.Backward(d.recentKeys) {
+		if slices.Equal(keys, recent) {
+			return Value{Kind: Map, Keys: recent, Items: slices.Clip(items)}, true
+		}
 	}
-	v, ok := MapFrom(append([]string(nil), keys...), items)
-	d.lastKeys[depth] = v.Keys
+	own := slices.Clone(keys)
+	for i := 0; d.Detach && i < len(own); i++ {
+		own[i] = strings.Clone(own[i])
+	}
+	v, ok := MapFrom(own, items)
+	if len(d.recentKeys) == maxRecentKeys {
+		d.recentKeys = slices.Delete(d.recentKeys, 0, 1)
+	}
+	d.recentKeys = append(d.recentKeys, v.Keys)
 	return v, ok
 }

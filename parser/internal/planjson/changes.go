@@ -60,13 +60,13 @@ func readEntry(node gjson.Result) (e entry) {
 	for name, member := range node.ForEach {
 		switch name.Str {
 		case "address":
-			e.Address = address.Instance(member.Str)
+			e.Address = address.Instance(strings.Clone(member.Str))
 		case "previous_address":
-			e.previous = address.Instance(member.Str)
+			e.previous = address.Instance(strings.Clone(member.Str))
 		case "deposed":
-			e.Deposed = member.Str
+			e.Deposed = strings.Clone(member.Str)
 		case "provider_name":
-			e.provider = ProviderNamed(member.Str)
+			e.provider = ProviderNamed(strings.Clone(member.Str))
 		case "action_reason":
 			e.reason = member.Str
 		case "change":

@@ -90,7 +90,7 @@ func (b *graphBuilder) readObject(object gjson.Result) {
 	}
 	b.dependencies[resource] = vertices{}
 	for _, dependency := range object.Get("depends_on").ForEach {
-		b.dependencies[resource][address.Instance(dependency.Str).Config()] = true
+		b.dependencies[resource][address.Instance(strings.Clone(dependency.Str)).Config()] = true
 	}
 }
 

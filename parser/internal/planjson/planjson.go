@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -90,7 +91,7 @@ func Parse(text []byte) (*Plan, error) {
 	}
 	plan := &Plan{
 		Source:        evidence.PlanJSON,
-		decoder:       decoder{marks: map[string][]value.Path{}},
+		decoder:       decoder{JSONDecoder: value.JSONDecoder{Detach: true}, marks: map[string][]value.Path{}},
 		Errored:       top["errored"].Bool(),
 		configuration: readConfiguration(top["configuration"].Get("root_module")),
 		priorState:    top["prior_state"],
@@ -203,6 +204,12 @@ func decode(text []byte) (object, error) {
 		return nil, err
 	}
 	top := object(gjson.ParseBytes(whole).Map())
+	// Any string that is kept of a member would keep the whole text in memory. The long ones' readers copy their own.
+	for name, member := range top {
+		if !slices.Contains([]string{"planned_values", "prior_state", "resource_changes", "resource_drift"}, name) {
+			top[name] = gjson.Parse(strings.Clone(member.Raw))
+		}
+	}
 	format := cmp.Or(top["format_version"].String(), top["plan_format_version"].String())
 	switch {
 	case strings.HasSuffix(top["@module"].Str, ".ui"):

@@ -12,7 +12,7 @@ import (
 )
 
 // withUnknowns puts the unknowns, which the JSON lists in a tree of their own, into a value.
-func withUnknowns(known value.Value, unknown gjson.Result) value.Value {
+func (d *decoder) withUnknowns(known value.Value, unknown gjson.Result) value.Value {
 	switch {
 	case unknown.Type == gjson.True:
 		return value.Of(value.Unknown)
@@ -20,21 +20,21 @@ func withUnknowns(known value.Value, unknown gjson.Result) value.Value {
 	case unknown.IsArray() && known.Kind == value.List:
 		for index, marks := range unknown.ForEach {
 			if i := int(index.Num); i < len(known.Items) {
-				known.Items[i] = withUnknowns(known.Items[i], marks)
+				known.Items[i] = d.withUnknowns(known.Items[i], marks)
 			}
 		}
 	case unknown.IsObject() && known.Kind == value.Map:
-		return withUnknownEntries(known, unknown)
+		return d.withUnknownEntries(known, unknown)
 	}
 	return known
 }
 
 // withUnknownEntries also adds the keys whose whole value is unknown, which the JSON leaves out.
-func withUnknownEntries(known value.Value, unknown gjson.Result) value.Value {
+func (d *decoder) withUnknownEntries(known value.Value, unknown gjson.Result) value.Value {
 	var added []string
 	for key, marks := range unknown.ForEach {
 		if i, found := slices.BinarySearch(known.Keys, key.Str); found {
-			known.Items[i] = withUnknowns(known.Items[i], marks)
+			known.Items[i] = d.withUnknowns(known.Items[i], marks)
 		} else if marks.Type == gjson.True {
 			added = append(added, key.Str)
 		}
@@ -53,7 +53,9 @@ func withUnknownEntries(known value.Value, unknown gjson.Result) value.Value {
 			rest++
 		}
 	}
-	return value.Value{Kind: value.Map, Keys: keys, Items: items}
+	// No key is repeated.
+	whole, _ := d.MapFrom(keys, items)
+	return whole
 }
 
 // marksAny saves walking a tree that marks nothing, as most do.
@@ -99,7 +101,7 @@ func (d *decoder) values(c change) (before, after value.Value) {
 	if c.after.Raw == c.before.Raw && !marksAny(c.unknown) {
 		return before, before
 	}
-	return before, withUnknowns(d.Decode(c.after), c.unknown)
+	return before, d.withUnknowns(d.Decode(c.after), c.unknown)
 }
 
 func (d *decoder) detail(c change) *evidence.Detail {
