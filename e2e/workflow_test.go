@@ -20,17 +20,20 @@ const (
 	jq         tool = "jq-1.8.1/bin/jq"
 )
 
-func documentedWorkflow(t *testing.T) string {
+func documentedWorkflow(t *testing.T) string { return documentedBlock(t, "## GitHub Actions", "yaml") }
+
+// documentedBlock returns the first block of code in a language below a heading.
+func documentedBlock(t *testing.T, heading, language string) string {
 	t.Helper()
 	page, err := os.ReadFile("../docs/ci.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, section, _ := strings.Cut(string(page), "## GitHub Actions")
-	_, block, _ := strings.Cut(section, "```yaml\n")
+	_, section, _ := strings.Cut(string(page), heading)
+	_, block, _ := strings.Cut(section, "```"+language+"\n")
 	workflow, _, found := strings.Cut(block, "```")
 	if !found {
-		t.Fatal("docs/ci.md has no workflow")
+		t.Fatalf("docs/ci.md has no %s below %q", language, heading)
 	}
 	return workflow
 }
@@ -39,7 +42,8 @@ func TestTheWorkflowPassesActionlint(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, latest, "")
 	p.write("plan.yml", documentedWorkflow(t))
-	p.succeeded(p.start(p.command(filepath.Join(toolsDir, string(actionlint)), "plan.yml"))())
+	p.write("drift.yml", documentedBlock(t, driftSection, "yaml"))
+	p.succeeded(p.start(p.command(filepath.Join(toolsDir, string(actionlint)), "plan.yml", "drift.yml"))())
 }
 
 // fakeGH answers the three calls of the job from the file $COMMENTS, and fails on any other.

@@ -32,8 +32,9 @@ func choose(scanner *tracelog.Scanner) ([]plan, error) {
 	var refusal error
 	var unread []string
 	revisions := basePlans{}
-	for _, unit := range slices.Sorted(maps.Keys(scanner.Units)) {
-		all, err := revisions.setAside(mergeLogs(scanner.Units[unit]))
+	units := withHistoryUnit(scanner.Units)
+	for _, unit := range slices.Sorted(maps.Keys(units)) {
+		all, err := revisions.setAside(mergeLogs(units[unit]))
 		if err != nil {
 			return nil, err
 		}

@@ -180,7 +180,7 @@ func (m *merged) addText() {
 	m.addStateChanges(text.StateChanges)
 	// An excerpt may hold nothing but drift.
 	if m.Excerpt && len(text.Changes) == 0 {
-		m.StateChanges = text.StateChanges
+		m.StateChanges, m.Drift = text.StateChanges, nil
 	}
 	warnOfPrintedPlan(m, logged)
 }
@@ -276,6 +276,7 @@ func (m *merged) addRecording() {
 			})
 			m.addPlanJSON(parsed, nil)
 			m.StateChanges = append(slices.DeleteFunc(m.StateChanges, isOutput), outputs...)
+			m.addSchemasToDrift()
 		} else {
 			damaged = true
 		}

@@ -55,11 +55,14 @@ func (p plan) addValuesToApplies() {
 	for i := 1; i < len(p.history); i++ {
 		before, apply := p.history[i-1], p.history[i]
 		serialsDiffer := before.State.Serial != "" && apply.State.Serial != "" && before.State != apply.State
-		if before.BeganApply || !apply.log.Applies() || serialsDiffer || before.RefreshOnly != apply.RefreshOnly {
+		if before.BeganApply || !apply.BeganApply || serialsDiffer || before.RefreshOnly != apply.RefreshOnly {
 			continue
 		}
 		if today == nil {
 			today = p.objectsByKey()
+			for _, refreshed := range p.Objects {
+				today[refreshed.Key()] = &object{Resource: *refreshed}
+			}
 		}
 		planned := before.objectsByKey()
 		for _, applied := range apply.objects {

@@ -87,7 +87,7 @@ func (m *merged) addPlanJSON(parsed *planjson.Plan, stale map[evidence.Key]bool)
 	for _, warning := range parsed.Warnings {
 		m.Warn("%s", warning)
 	}
-	m.StateChanges = nil
+	m.StateChanges, m.Drift, m.Objects = nil, nil, parsed.Objects
 	m.addStateChanges(parsed.StateChanges)
 }
 
@@ -96,7 +96,7 @@ func (m *merged) addStateChanges(list []evidence.StateChange) {
 	if len(list) == 0 {
 		return
 	}
-	m.StateChanges = nil
+	m.StateChanges, m.Drift = nil, nil
 	vanished := map[evidence.Key]bool{}
 	for _, change := range list {
 		if change.Vanished() {
@@ -109,6 +109,8 @@ func (m *merged) addStateChanges(list []evidence.StateChange) {
 		// A normal plan shows what drift leads to, as changes.
 		if change.Kind != evidence.Drifted || m.RefreshOnly {
 			m.StateChanges = append(m.StateChanges, change)
+		} else {
+			m.Drift = append(m.Drift, change)
 		}
 	}
 	for _, object := range m.objects {

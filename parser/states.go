@@ -59,9 +59,14 @@ func (r *stateReader) addTo(p plan) {
 		types[key.Address.Config().Type()] = true
 	}
 	byOldAddress := withOldAddresses(changed, p.StateChanges)
+	hasApply := slices.ContainsFunc(p.history, func(earlier *merged) bool { return earlier.BeganApply })
 	for _, earlier := range p.history {
 		loader := r.open(earlier)
-		matchCalls(earlier, loader, sameObjects(earlier, byOldAddress))
+		needed := sameObjects(earlier, byOldAddress)
+		if hasApply {
+			addDestroyed(needed, earlier)
+		}
+		matchCalls(earlier, loader, needed)
 		earlier.ProviderSettings = calls.Settings(earlier.log, loader)
 		earlier.ApplyCalls = calls.Applied(earlier.log, loader, types)
 	}
@@ -150,6 +155,16 @@ func sameObjects(earlier *merged, changed map[evidence.Key]*object) wanted {
 		}
 	}
 	return needed
+}
+
+// addDestroyed asks for what an earlier run destroys, which may have taken along something that is missing now.
+func addDestroyed(needed wanted, earlier *merged) {
+	for _, object := range earlier.objects {
+		destroys := object.Action == evidence.Delete || object.Action == evidence.Replace
+		if _, isNeeded := needed[object]; destroys && !isNeeded {
+			needed[object] = ""
+		}
+	}
 }
 
 // open finds a run's dump files. The Loader has no Dumps when there are none.

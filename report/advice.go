@@ -43,6 +43,8 @@ func (c composer) advise(change *document.Change, f diagnose.Finding) {
 	}
 	if f.Verdict == diagnose.Suspect || f.Verdict == diagnose.Unknown || change.Next.Text == "" {
 		addStep(document.ToConfirm, c.confirmation(f))
+	} else if f.Cause == diagnose.ChangedOutside && !f.Proved {
+		addStep(document.ToConfirm, c.proofByApply(f))
 	}
 	if chosen.Report && f.Origin == diagnose.ByProvider {
 		addStep(document.ToReport, document.Advice{Text: "have `--format markdown` write the issue."})

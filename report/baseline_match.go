@@ -44,6 +44,8 @@ type baselineMatch struct {
 	policy   *redact.Policy
 	old      []oldEntry
 	byObject map[unitAddress][]*oldEntry
+	// changing holds the objects for which a plan has a change.
+	changing map[unitAddress]bool
 	added    []document.BaselineEntry
 	leftOut  map[skipReason][]address.Instance
 }
@@ -56,6 +58,7 @@ func newBaselineMatch(options Options, policy *redact.Policy) *baselineMatch {
 	m := &baselineMatch{
 		options: options, policy: policy, old: make([]oldEntry, len(entries)),
 		byObject: map[unitAddress][]*oldEntry{}, leftOut: map[skipReason][]address.Instance{},
+		changing: map[unitAddress]bool{},
 	}
 	for i, entry := range entries {
 		m.old[i].BaselineEntry = entry
@@ -66,7 +69,9 @@ func newBaselineMatch(options Options, policy *redact.Policy) *baselineMatch {
 }
 
 // known returns the known changes of a run. It takes the findings of every provider, since one may cause another's.
-func (m *baselineMatch) known(run *evidence.Run, findings []diagnose.Finding) map[*evidence.Resource]bool {
+func (m *baselineMatch) known(
+	run *evidence.Run, findings []diagnose.Finding, refreshes []diagnose.Refresh,
+) map[*evidence.Resource]bool {
 	if m == nil {
 		return nil
 	}
@@ -75,8 +80,13 @@ func (m *baselineMatch) known(run *evidence.Run, findings []diagnose.Finding) ma
 	followers := map[unitAddress]follower{}
 	current := map[unitAddress]*evidence.Resource{}
 	digester := inputDigester{run: run, tree: sourcesOf(run), policy: m.policy, files: map[string]inputsDigest{}}
+	refreshOf := map[evidence.Key]diagnose.Refresh{}
+	for _, r := range refreshes {
+		refreshOf[r.Key()] = r
+	}
 	for _, f := range findings {
 		found := m.lookUp(f, cmp.Or(f.Unit, run.Unit), digester)
+		m.changing[unitAddress{cmp.Or(f.Unit, run.Unit), f.Address}] = true
 		if f.Deposed == "" {
 			current[unitAddress{f.Unit, f.Address}] = f.Resource
 		}
@@ -85,6 +95,8 @@ func (m *baselineMatch) known(run *evidence.Run, findings []diagnose.Finding) ma
 			// --base found an edit that no plan shows.
 		case f.Verdict.Noise():
 			known[f.Resource] = m.accept(f, found)
+		case f.Verdict == diagnose.Drift:
+			known[f.Resource] = m.acceptDrift(f, found, refreshOf[f.Key()])
 		case onlyFollows(f):
 			followers[unitAddress{f.Unit, f.Address}] = follower{f, found}
 		}
@@ -198,7 +210,7 @@ type lookup struct {
 func (m *baselineMatch) lookUp(f diagnose.Finding, unit string, digester inputDigester) lookup {
 	entries := m.byObject[unitAddress{unit, f.Address}]
 	found := lookup{hadEntry: len(entries) > 0}
-	if f.Verdict.Noise() || f.Verdict == diagnose.KnockOn {
+	if f.Verdict.Noise() || f.Verdict == diagnose.KnockOn || f.Verdict == diagnose.Drift {
 		found.entry, found.reason = entryOf(f, unit, m.policy)
 		found.inputs = digester.of(f)
 	}
@@ -291,7 +303,7 @@ func (m *baselineMatch) conclude(report *document.Report) {
 	}
 	report.Baseline = sortedEntries(kept)
 	warn(uncovered, "The baseline keeps %s, which this report does not cover.")
-	for _, reason := range []skipReason{holdsASecret, lacksValues, lacksMarks, unverifiableInput} {
+	for _, reason := range []skipReason{holdsASecret, lacksValues, lacksMarks, unverifiableInput, mayNotComeBack} {
 		warn(m.leftOut[reason], "The baseline leaves out %s: "+string(reason)+".")
 	}
 }

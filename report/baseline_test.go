@@ -95,6 +95,7 @@ func TestOnlyNoiseWithoutSecretsEntersABaseline(t *testing.T) {
 		for _, finding := range built.Findings() {
 			quoted, _ := json.Marshal(finding.Address)
 			isNoise := slices.Contains([]report.Verdict{report.Spurious, report.Suspect, report.KnockOn}, finding.Verdict)
+			isNoise = isNoise || finding.Cause == "two-owners"
 			isSecret := slices.Contains([]string{"quirk_account.masked", "aws_cloudwatch_event_target.hook", "terraform_data.cluster"}, finding.Address)
 			if strings.Contains(first.file, string(quoted)) && (!isNoise || isSecret) {
 				t.Errorf("%s: %s, which is %s, entered", name, finding.Address, finding.Verdict)

@@ -34,21 +34,24 @@ func reportOf(runs []*evidence.Run, options Options, policy *redact.Policy) *doc
 		if run.Base != nil {
 			report.Base = &document.Base{Ref: policy.Name(run.Base.Ref)}
 		}
-		report.StateChanges = append(report.StateChanges, stateChanges(run, options.Provider, policy)...)
 		report.Changes = slices.Grow(report.Changes, run.CountChanges())
 		composer := newComposer(run, policy)
 		composer.lineHistory = options.LineHistory
 		findings := diagnose.Run(run, diagnose.Options{Unedited: options.Unedited, Configuration: composer.sources})
 		composer.addUpgrade(&report.Upgrade, findings)
 		composer.addDeprecations(report)
-		known := baseline.known(run, findings)
+		refreshes := diagnose.Refreshes(run)
+		known := baseline.known(run, findings, refreshes)
+		drift := refreshesOf(refreshes, baseline.knownRefreshes(run, refreshes))
+		report.StateChanges = append(report.StateChanges, stateChanges(run, drift, options.Provider, policy)...)
+		report.UnplannedDrift = append(report.UnplannedDrift, unplannedDrift(run, drift, options.Provider, policy)...)
 		for _, finding := range findings {
 			if options.Provider != "" && !finding.Provider.Named(options.Provider) {
 				report.Omitted++
 				continue
 			}
 			change := composer.change(finding)
-			// No baseline holds drift.
+			// An entry for noise says nothing of drift beside it.
 			change.Known = known[finding.Resource] && !change.AlsoDrifted()
 			report.Changes = append(report.Changes, change)
 			if report.Recipes == nil && lacksStates(run, finding) {

@@ -91,18 +91,36 @@ func (c composer) confirmation(f diagnose.Finding) document.Advice {
 	case f.Stage == diagnose.AtRead || f.Recurring:
 		// Another refresh would read the same, and an apply has been tried or cannot show who is right.
 		return document.Advice{Text: "see what the remote object itself holds."}
-	case f.Action != evidence.Update || !f.ApplyIsContained() || !f.Verdict.Noise():
-		// Only an apply could prove more, and it would destroy.
-		return document.Advice{}
+	case f.Verdict.Noise():
+		return c.proofByApply(f)
 	default:
-		// Core's own warnings say how an old SDK answered, and only an old SDK may answer otherwise than it planned.
-		applying := c.commands.logging("apply.log", writesDumps(c.run, f.Resource) == evidence.Yes, "apply")
-		return document.Advice{
-			Text:    "log an apply, but only if you want this whole plan applied:",
-			Command: applying + " && " + c.commands.tftrace("plan --save plan.log") + " && tftrace apply.log plan.log",
-		}
+		return document.Advice{}
 	}
 }
+
+// proofByApply returns the command that shows whether a change outlives its apply, where that may be tried.
+func (c composer) proofByApply(f diagnose.Finding) document.Advice {
+	isHarmless := f.Action == evidence.Update && f.ApplyIsContained()
+	wasTried := f.Recurring || f.FailedApply != ""
+	// The command would lack the -exclude or the like, and so apply more than this plan.
+	mayApplyMore := c.run.Excerpt || c.run.Incomplete || (c.run.Targeted && len(c.run.Targets) == 0)
+	if !isHarmless || wasTried || mayApplyMore {
+		return document.Advice{}
+	}
+	steps := []string{c.commands.tool("plan -out=tfplan"), c.commands.toolAlone("apply tfplan"), c.commands.tool("plan")}
+	script := strings.Join(steps, " && ")
+	// No layout can break a quoted word.
+	if len(script) > maxScriptLine {
+		script = strings.Join(steps, " &&\n")
+	}
+	return document.Advice{
+		Text:    "if you want the whole plan applied, with no prompt:",
+		Command: "tftrace run --save history.log -- sh -c '" + strings.ReplaceAll(script, "'", `'\''`) + "'",
+	}
+}
+
+// maxScriptLine is what fits into 80 columns, indented and quoted.
+const maxScriptLine = 70
 
 // earlierVersions returns the range that ends with a version, and starts with the major version before it.
 func earlierVersions(version string) string {

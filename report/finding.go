@@ -72,8 +72,8 @@ func (r *Report) Findings() []Finding {
 // Count returns how many findings have one of the verdicts, which is what --fail-on asks.
 // It skips known changes, and those that the base revision plans too.
 // In a search over versions it counts only the changes that the first bad version brings.
-// Drift also matches an object that drifted in a refresh-only plan, and a change with another verdict
-// of which an attribute drifted, as when it is edited too.
+// Drift also matches an object that a refresh-only plan finds changed outside Terraform, and a change with another
+// verdict of which an attribute drifted, as when it is edited too.
 func (r *Report) Count(verdicts ...Verdict) int {
 	changes := r.document.Changes
 	if search := r.document.Bisection; search != nil {

@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/tftrace/tftrace/internal/address"
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
@@ -23,6 +24,7 @@ type jsonReport struct {
 	Causes       []jsonCause       `json:"causes"`
 	Changes      []jsonChange      `json:"changes"`
 	StateChanges []jsonStateChange `json:"state_changes"`
+	Unplanned    []jsonStateChange `json:"unplanned_drift"`
 	Gone         []string          `json:"gone_from_baseline"`
 	Candidates   []jsonCandidate   `json:"candidates"`
 	Only         *string           `json:"only_provider"`
@@ -49,11 +51,14 @@ type jsonBase struct {
 }
 
 type jsonStateChange struct {
-	Kind       evidence.StateChangeKind `json:"kind"`
-	Address    string                   `json:"address"`
-	Unit       *string                  `json:"unit"`
-	From       *string                  `json:"from"`
-	Attributes []jsonAttribute          `json:"attributes"`
+	Kind         evidence.StateChangeKind `json:"kind"`
+	Address      string                   `json:"address"`
+	Unit         *string                  `json:"unit"`
+	From         *string                  `json:"from"`
+	Attributes   []jsonAttribute          `json:"attributes"`
+	Outside      bool                     `json:"outside"`
+	Known        bool                     `json:"known"`
+	Explanations []diagnose.Explanation   `json:"explanations"`
 }
 
 type jsonPlan struct {
@@ -111,6 +116,7 @@ func writeJSONReport(w io.Writer, r *document.Report) error {
 		Causes:        jsonCausesOf(r),
 		Changes:       each(r.Changes, jsonChangeOf),
 		StateChanges:  each(r.StateChanges, jsonStateChangeOf),
+		Unplanned:     each(r.UnplannedDrift, jsonStateChangeOf),
 		Gone:          orEmpty(r.Gone),
 		Candidates:    jsonCandidatesOf(r.Changes),
 		Only:          orNull(r.Only),
@@ -128,7 +134,10 @@ func jsonPlanOf(p document.Plan) jsonPlan {
 }
 
 func jsonStateChangeOf(c document.StateChange) jsonStateChange {
-	return jsonStateChange{c.Kind, c.Address, orNull(c.Unit), orNull(c.From), each(c.Attributes, jsonAttributeOf)}
+	return jsonStateChange{
+		c.Kind, c.Address, orNull(c.Unit), orNull(c.From), each(c.Attributes, jsonAttributeOf),
+		c.IsOutsideChange(), c.Known, orEmpty(c.Explanations),
+	}
 }
 
 func jsonProviderOf(p document.Provider) jsonProvider {

@@ -15,25 +15,93 @@ import (
 
 // This file redacts what a plan does to the state alone.
 
-// stateChanges keeps, under --provider, those of that provider and those that have none, as outputs do.
-func stateChanges(run *evidence.Run, provider string, policy *redact.Policy) []document.StateChange {
-	ordered := slices.SortedStableFunc(slices.Values(run.StateChanges), func(a, b evidence.StateChange) int {
+// refresh is what the refresh did to one object, and whether the baseline has that.
+type refresh struct {
+	diagnose.Refresh
+	known bool
+}
+
+func refreshesOf(all []diagnose.Refresh, known map[*evidence.StateChange]bool) map[*evidence.StateChange]refresh {
+	refreshes := make(map[*evidence.StateChange]refresh, len(all))
+	for _, r := range all {
+		refreshes[r.StateChange] = refresh{r, known[r.StateChange]}
+	}
+	return refreshes
+}
+
+// reported keeps, under --provider, the changes of that provider and those that have none, as outputs do.
+func reported(changes []evidence.StateChange, provider string) []*evidence.StateChange {
+	var kept []*evidence.StateChange
+	for i, change := range changes {
+		if provider == "" || change.Provider == "" || change.Provider.Named(provider) {
+			kept = append(kept, &changes[i])
+		}
+	}
+	slices.SortStableFunc(kept, func(a, b *evidence.StateChange) int {
 		return cmp.Or(address.Compare(a.Address, b.Address), cmp.Compare(a.Kind, b.Kind))
 	})
+	return kept
+}
+
+func stateChanges(
+	run *evidence.Run, refreshes map[*evidence.StateChange]refresh, provider string, policy *redact.Policy,
+) []document.StateChange {
 	var changes []document.StateChange
-	for _, change := range ordered {
-		if provider != "" && change.Provider != "" && !change.Provider.Named(provider) {
-			continue
+	for _, change := range reported(run.StateChanges, provider) {
+		shown := namedStateChange(run, change, policy)
+		shown.Attributes = stateAttributes(policy.Scope(&change.Resource), *change)
+		if r, isDrift := refreshes[change]; isDrift {
+			shown.Explanations, shown.Explained, shown.Known = r.Explanations, !r.Counts(), r.known
 		}
-		changes = append(changes, document.StateChange{
-			Kind:       change.Kind,
-			Address:    string(policy.Address(change.Address)),
-			From:       string(policy.Address(change.From)),
-			Unit:       policy.Name(cmp.Or(change.Unit, run.Unit)),
-			Attributes: stateAttributes(policy.Scope(&change.Resource), change),
-		})
+		changes = append(changes, shown)
 	}
 	return changes
+}
+
+func namedStateChange(run *evidence.Run, change *evidence.StateChange, policy *redact.Policy) document.StateChange {
+	return document.StateChange{
+		Kind:    change.Kind,
+		Address: string(policy.Address(change.Address)),
+		From:    string(policy.Address(change.From)),
+		Unit:    policy.Name(cmp.Or(change.Unit, run.Unit)),
+	}
+}
+
+// unplannedDrift returns the outside changes that an ordinary plan leaves as they are, and the baseline does not have.
+func unplannedDrift(
+	run *evidence.Run, refreshes map[*evidence.StateChange]refresh, provider string, policy *redact.Policy,
+) []document.StateChange {
+	if len(run.Drift) == 0 {
+		return nil
+	}
+	planned := map[evidence.Key]*evidence.Resource{}
+	for _, resource := range run.Resources {
+		planned[resource.Key()] = resource
+	}
+	var changes []document.StateChange
+	for _, change := range reported(run.Drift, provider) {
+		var left []diagnose.Difference
+		for _, d := range refreshes[change].Outside {
+			if leavesAsItIs(planned[change.Key()], d.Path.Top()) {
+				d.Prior, d.Planned = d.Planned, d.Prior
+				left = append(left, d)
+			}
+		}
+		if len(left) > 0 && !refreshes[change].known {
+			shown := namedStateChange(run, change, policy)
+			shown.Attributes = attributes(policy.Scope(&change.Resource), left)
+			changes = append(changes, shown)
+		}
+	}
+	return changes
+}
+
+func leavesAsItIs(planned *evidence.Resource, attribute string) bool {
+	if planned == nil || planned.Action != evidence.Update {
+		return planned == nil || planned.Action == evidence.NoOp
+	}
+	detail := cmp.Or(planned.Detail, &evidence.Detail{})
+	return detail.Prior.Present() && value.Equal(detail.Prior.Field(attribute), detail.Planned.Field(attribute))
 }
 
 func stateAttributes(scope redact.Scope, change evidence.StateChange) []document.Attribute {
@@ -79,10 +147,10 @@ func outputAttribute(scope redact.Scope, detail *evidence.Detail) []document.Att
 	}}
 }
 
-// countDrift counts the objects that drifted in a refresh-only plan, which lists them as no changes.
+// countDrift counts the objects with a new outside change in a refresh-only plan, which lists them as no changes.
 func countDrift(changes []document.StateChange) (count int) {
 	for _, change := range changes {
-		if change.Kind == evidence.Drifted {
+		if change.IsNewDrift() {
 			count++
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/text"
+	"github.com/tftrace/tftrace/parser"
 )
 
 // command is one way to run tftrace.
@@ -53,6 +54,8 @@ type invocation struct {
 	logger                      hclog.Logger
 	// terraform is the plan that --binary and planArgs describe.
 	terraform terraform.Invocation
+	// history holds the logs that come before the plan which a command records.
+	history []parser.Log
 	// secrets are the values of the sensitive variables, as far as they are known yet.
 	secrets []string
 	// sharesTerminal is set for the plan of a unit, which runs while Terragrunt does.

@@ -36,12 +36,13 @@ Usage:
   tftrace fix [flags] [LOG...] [-- PLAN ARGS]
 
 A LOG is history, such as the last apply. It can rule out an edit of yours.
+With --baseline, the noise that the file lists is left as it is.
 `,
 	examples: `  tftrace fix | git apply
   tftrace fix --unedited --output noise.patch -- -var-file=prod.tfvars
   tftrace fix --ignore-changes apply.log
 `,
-	flags: []string{"unedited", "ignore-changes", "provider", "binary", "format", "output"},
+	flags: []string{"unedited", "ignore-changes", "baseline", "provider", "binary", "format", "output"},
 	declare: func(flags *pflag.FlagSet) {
 		flags.BoolVar(&fixFlags.ignoreChanges, "ignore-changes", false, "allow ignore_changes where nothing else works")
 	},
@@ -72,18 +73,10 @@ func printFix(call *invocation) error {
 }
 
 func (call *invocation) findFix() (*fix.Result, error) {
-	var history []parser.Log
-	for _, path := range call.operands {
-		if path == standardStream {
-			history = append(history, parser.Log{Reader: os.Stdin})
-			continue
-		}
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, fmt.Errorf("cannot read the history: %w", err)
-		}
-		defer file.Close()
-		history = append(history, parser.Log{Reader: file, Path: path})
+	history, closeHistory, err := call.openHistory()
+	defer closeHistory()
+	if err != nil {
+		return nil, err
 	}
 	ctx, stop := interruptible()
 	defer stop()
@@ -99,5 +92,6 @@ func (call *invocation) findFix() (*fix.Result, error) {
 	return fix.Run(ctx, variants, fix.Options{
 		Cwd: call.terraform.Cwd, Env: call.terraform.Env, History: history, Progress: progress.describe,
 		Provider: call.report.Provider, Unedited: call.report.Unedited, IgnoreChanges: fixFlags.ignoreChanges,
+		Known: call.knownChanges,
 	})
 }

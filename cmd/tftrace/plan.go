@@ -36,7 +36,9 @@ and diagnoses it from the exact values. It leaves the state and files untouched.
 A directory with terragrunt.hcl is planned through Terragrunt.
 
 Usage:
-  tftrace plan [flags] [-- PLAN ARGS]
+  tftrace plan [flags] [LOG...] [-- PLAN ARGS]
+
+A LOG is history, such as a recording of the last apply by tftrace run.
 `,
 	examples: `  tftrace plan
   tftrace plan --fail-on spurious -- -var-file=prod.tfvars -out=tfplan
@@ -57,9 +59,15 @@ Usage:
 }
 
 func plan(call *invocation) error {
-	if len(call.operands) > 0 {
-		return fmt.Errorf("plan reads no log, and Terraform's own arguments go after --; leave out %s", call.operands[0])
+	if len(call.operands) > 0 && baseRef != "" {
+		return fmt.Errorf("with --base, the revision's plan is the history; leave out %s", call.operands[0])
 	}
+	history, closeHistory, err := call.openHistory()
+	defer closeHistory()
+	if err != nil {
+		return err
+	}
+	call.history = history
 	runs, err := call.recordPlan()
 	if err != nil && len(runs) == 0 {
 		return err
@@ -98,7 +106,7 @@ func (call *invocation) parseRecording(ctx context.Context, write func(io.Writer
 	options := call.evidence
 	options.Logger = call.logger
 	var isRecorded bool
-	runs, err := planner.Record(options, nil, func(log io.Writer) error {
+	runs, err := planner.Record(options, call.history, func(log io.Writer) error {
 		err := write(io.MultiWriter(saved, log))
 		isRecorded = err == nil
 		return err

@@ -16,6 +16,7 @@ type earlierRun struct {
 	// appliedTypes are the resource types of which the run names an object that it applied.
 	appliedTypes map[string]bool
 	movedFrom    map[address.Instance]address.Instance
+	destroyed    []*evidence.Resource
 }
 
 // appliedKey is all that an ApplyResourceChange call says of its object: it has no address.
@@ -27,7 +28,7 @@ func indexHistory(run *evidence.Run) []earlierRun {
 	for _, earlier := range slices.Backward(run.Earlier) {
 		indexed := earlierRun{
 			Run: earlier, objects: map[evidence.Key]*evidence.Resource{}, applied: map[appliedKey][]evidence.Applied{},
-			appliedTypes: map[string]bool{}, movedFrom: indexMoves(earlier),
+			appliedTypes: map[string]bool{}, movedFrom: indexMoves(earlier), destroyed: destroyedIn(earlier),
 		}
 		for _, resource := range earlier.Resources {
 			indexed.objects[resource.Key()] = resource

@@ -47,8 +47,8 @@ var (
 	editRules = []Rule{dataValue, inherited, fileHash, configEdit}
 	// refreshRules classify a causing attribute whose prior is not what the state held.
 	refreshRules = slices.Concat(shapeRules, []Rule{
-		lostDefaults, expandedShorthand, twoOwners, readElsewhere, notReadBack, importMismatch, recurringDrift,
-		readOtherwise, changedOutside, addedOrDropped, configEdit,
+		lostDefaults, expandedShorthand, twoOwners, removedByApply, readElsewhere, notReadBack, importMismatch,
+		recurringDrift, readOtherwise, changedOutside, addedOrDropped, configEdit,
 	})
 	// otherRules classify any other causing attribute. Where an edit is ruled out, none is left over after notHonoured.
 	otherRules = slices.Concat([]Rule{builtInInput}, shapeRules, []Rule{
@@ -65,7 +65,7 @@ var (
 var (
 	// actionRules classify a create, a read, a delete or a forget.
 	actionRules = []Rule{
-		notInState, added, editOrDrift, twoOwners, readSaysGone, deletedOutside,
+		notInState, added, editOrDrift, twoOwners, removedByApply, readSaysGone, deletedOutside,
 		checkBlock, deferredRead, unstableInput, noValues,
 		deposed, destroying, removed,
 	}

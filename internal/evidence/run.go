@@ -143,6 +143,10 @@ type Run struct {
 	Resources []*Resource
 	// StateChanges holds drift only where the plan is for nothing else, as under -refresh-only.
 	StateChanges []StateChange
+	// Drift holds it for any other plan.
+	Drift []StateChange
+	// Objects are the values of all managed objects, for a refresh-only plan with drift. Its Resources have none.
+	Objects []*Resource
 	// LocalModules says, by module path with its final dot, whether a module and all above it have a local path as
 	// their source. Only the plan JSON has it.
 	LocalModules map[address.Config]bool

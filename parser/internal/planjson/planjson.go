@@ -40,6 +40,8 @@ type Plan struct {
 	Tool evidence.Tool
 	// Resources holds the no-ops too.
 	Resources []*evidence.Resource
+	// Objects is as in evidence.Run.
+	Objects []*evidence.Resource
 	// StateChanges holds all drift, whatever the plan's mode.
 	StateChanges []evidence.StateChange
 	// RefreshOnly is set for a plan that has drift and no entry for any resource. A normal plan lists even the
@@ -103,6 +105,9 @@ func Parse(text []byte) (*Plan, error) {
 		return nil, err
 	}
 	plan.RefreshOnly = len(plan.Resources) == 0 && len(plan.StateChanges) > 0 && top["resource_drift"].Get("0").Exists()
+	if plan.RefreshOnly {
+		plan.readObjects()
+	}
 	plan.Targeted = plan.leavesObjectsOut(top["complete"])
 	plan.readVariables(top["variables"])
 	plan.readOutputs(top["output_changes"])
@@ -163,6 +168,9 @@ func IsEncrypted(content []byte) bool {
 func (p *Plan) leavesObjectsOut(complete gjson.Result) bool {
 	if complete.Exists() {
 		return !complete.Bool()
+	}
+	if p.RefreshOnly {
+		return false
 	}
 	planned := make(map[address.Config]bool, len(p.Resources))
 	for _, resource := range p.Resources {

@@ -25,6 +25,8 @@ type Report struct {
 	Changes []Change
 	// StateChanges are what the plan does besides changing objects.
 	StateChanges []StateChange
+	// UnplannedDrift are the outside changes that an ordinary plan leaves as they are. --fail-on does not count them.
+	UnplannedDrift []StateChange
 	// Only is the name given to --provider, and Omitted counts the changes that it left out.
 	Only    string
 	Omitted int
@@ -63,7 +65,17 @@ type StateChange struct {
 	// Attributes are the paths that drifted. One with an empty path is a whole value: an output, or an object that is
 	// gone.
 	Attributes []Attribute
+	// Explanations say why some of its drift is no outside change, and Explained is set if they cover all of it.
+	// Known is set if the baseline has the rest.
+	Explanations     []diagnose.Explanation
+	Explained, Known bool
 }
+
+// IsOutsideChange reports whether it is drift that somebody may have made.
+func (c StateChange) IsOutsideChange() bool { return c.Kind == evidence.Drifted && !c.Explained }
+
+// IsNewDrift reports whether --fail-on counts it.
+func (c StateChange) IsNewDrift() bool { return c.IsOutsideChange() && !c.Known }
 
 // Plan says which run of the input was chosen.
 type Plan struct {

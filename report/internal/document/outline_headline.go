@@ -78,7 +78,7 @@ func (o *Outline) verdicts() map[diagnose.Verdict]int {
 
 // Answers follow the tally: what else applying does, and what is left open.
 func (o *Outline) Answers() []string {
-	answers := o.otherDrift()
+	answers := append(o.otherDrift(), o.uncountedDrift()...)
 	if o.Base != nil && len(o.Changes) > 0 {
 		answers = append(answers, "Verdicts: "+o.verdictShares()+".")
 	}

@@ -1,10 +1,12 @@
 package document
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
 )
@@ -29,7 +31,8 @@ func (o *Outline) StateChangesByKind() [][]StateChange {
 	position := func(changes []StateChange) int {
 		return slices.IndexFunc(deeds, func(d deed) bool { return d.kind == changes[0].Kind })
 	}
-	lists := groups(o.StateChanges, func(c StateChange) evidence.StateChangeKind { return c.Kind })
+	listed := slices.DeleteFunc(slices.Clone(o.StateChanges), StateChange.isOldOrExplained)
+	lists := groups(listed, func(c StateChange) evidence.StateChangeKind { return c.Kind })
 	slices.SortFunc(lists, func(a, b []StateChange) int { return position(a) - position(b) })
 	return lists
 }
@@ -37,7 +40,9 @@ func (o *Outline) StateChangesByKind() [][]StateChange {
 func (o *Outline) stateDeeds() string {
 	counts := map[evidence.StateChangeKind]int{}
 	for _, c := range o.StateChanges {
-		counts[c.Kind]++
+		if !c.isOldOrExplained() {
+			counts[c.Kind]++
+		}
 	}
 	var done []string
 	for _, d := range deeds {
@@ -45,7 +50,48 @@ func (o *Outline) stateDeeds() string {
 			done = append(done, fmt.Sprintf(d.sentence, text.Count(counts[d.kind], d.noun)))
 		}
 	}
-	return text.Series(done)
+	return cmp.Or(text.Series(done), "finds no new outside change")
+}
+
+// isOldOrExplained reports whether it is drift that a report only sums up.
+func (c StateChange) isOldOrExplained() bool { return c.Kind == evidence.Drifted && !c.IsNewDrift() }
+
+var explanationWords = map[diagnose.Explanation]string{
+	diagnose.Respelled:        "respelled",
+	diagnose.OnlyComputed:     "computed by the provider",
+	diagnose.Withheld:         "withheld by the API",
+	diagnose.ManagedElsewhere: "set by another resource",
+}
+
+// uncountedDrift says what else the refresh changed, in at most one sentence for each mode of plan.
+func (o *Outline) uncountedDrift() (sentences []string) {
+	var reasons, names []string
+	count := 0
+	for _, c := range o.StateChanges {
+		if !c.isOldOrExplained() {
+			continue
+		}
+		count++
+		if c.Known {
+			reasons = append(reasons, "in the baseline")
+		}
+		for _, explanation := range c.Explanations {
+			reasons = append(reasons, explanationWords[explanation])
+		}
+	}
+	if count > 0 {
+		slices.Sort(reasons)
+		because := cmp.Or(strings.Join(slices.Compact(reasons), ", "), "no other value")
+		sentences = append(sentences,
+			fmt.Sprintf("Not counted: the refresh of %s (%s).", text.Count(count, "object"), because))
+	}
+	for _, c := range o.UnplannedDrift {
+		names = append(names, InUnit("`"+c.Address+"`", c.Unit)+" (`"+c.Attributes[0].Path.String()+"`)")
+	}
+	if len(names) > 0 {
+		sentences = append(sentences, "Changed outside Terraform, with nothing planned: "+text.Series(aFew(names))+".")
+	}
+	return sentences
 }
 
 // StateHeading stands above the state changes.

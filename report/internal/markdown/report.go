@@ -91,7 +91,7 @@ func (p *page) errors(o *document.Outline) {
 }
 
 func (p *page) stateChanges(level int, o *document.Outline) {
-	if len(o.StateChanges) > 0 {
+	if len(o.StateChangesByKind()) > 0 {
 		p.heading(level, inline(o.StateHeading()))
 	}
 	var lines []inline

@@ -48,7 +48,7 @@ func (p *page) headline(o *document.Outline) {
 const mostStateChanges = 20
 
 func (p *page) stateChanges(o *document.Outline) {
-	if len(o.StateChanges) == 0 {
+	if len(o.StateChangesByKind()) == 0 {
 		return
 	}
 	p.rule(o.StateHeading())

@@ -64,7 +64,9 @@ func (s *session) newChange(finding diagnose.Finding) *change {
 	return c
 }
 
-func (s *session) isWanted(c *change) bool { return s.Provider == "" || c.Provider.Named(s.Provider) }
+func (s *session) isWanted(c *change) bool {
+	return !s.known[c.Key()] && (s.Provider == "" || c.Provider.Named(s.Provider))
+}
 
 func isDrifted(d diagnose.Difference) bool { return d.Drifted }
 

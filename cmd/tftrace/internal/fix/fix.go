@@ -32,6 +32,8 @@ type Options struct {
 	Unedited bool
 	// IgnoreChanges allows ignore_changes where nothing else works.
 	IgnoreChanges bool
+	// Known, if set, returns the changes of the first plan that a baseline has. They are left as they are.
+	Known func([]parser.Run) (map[evidence.Key]bool, error)
 	// Progress is told of each plan before it starts.
 	Progress func(step string)
 }
@@ -57,6 +59,7 @@ type session struct {
 	project *uses.Project
 	patcher *patcher
 	changes []*change
+	known   map[evidence.Key]bool
 	// verified are the groups whose attempts have been verified together, and accepted are their changes.
 	// remaining is what the plan that verified them still changes.
 	verified  []*group
@@ -84,6 +87,11 @@ func Run(ctx context.Context, plans planner.Interface, options Options) (*Result
 		return nil, err
 	}
 	s := newSession(plans, run, policy, options)
+	if options.Known != nil {
+		if s.known, err = options.Known(planner.Runs(run)); err != nil {
+			return nil, err
+		}
+	}
 	candidates := slices.DeleteFunc(slices.Clone(s.changes), func(c *change) bool { return !s.isCandidate(c) })
 	for _, c := range candidates {
 		s.listAttempts(c)

@@ -27,8 +27,11 @@ func (s *session) result() (*Result, error) {
 	}
 	fixed := *s.run
 	fixed.Fixes = map[evidence.Key]evidence.Fix{}
-	ended := 0
+	ended, known := 0, 0
 	for _, c := range s.changes {
+		if s.known[c.Key()] {
+			known++
+		}
 		if !s.isWanted(c) {
 			continue
 		}
@@ -47,10 +50,13 @@ func (s *session) result() (*Result, error) {
 	for _, warning := range s.run.Warnings {
 		result.Lines = append(result.Lines, "Warning: "+s.policy.Warning(warning))
 	}
+	if known > 0 {
+		result.Lines = append(result.Lines, "Skipped "+text.Count(known, "change")+" that the baseline has.")
+	}
 	summary := fmt.Sprintf("The patch ends %d of %s. Apply it by piping it to `%s`.",
 		ended, text.Count(len(fixed.Fixes), "change"), command)
 	switch {
-	case len(fixed.Fixes) == 0:
+	case len(fixed.Fixes) == 0 && known == 0:
 		summary = "The plan has no changes, so there is nothing to fix."
 	case result.Patch == "":
 		summary = "There is nothing to patch."

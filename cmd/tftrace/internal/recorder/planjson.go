@@ -3,6 +3,7 @@ package recorder
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -30,6 +31,10 @@ func trimPlan(document string) ([]byte, error) {
 		case key == "planned_values":
 			// A plan without resource changes is known for a plan by this key alone.
 			return append(out, "{}"...)
+		case key == "prior_state" && !plan.Get("resource_changes.0").Exists() && plan.Get("resource_drift.0").Exists():
+			// A refresh-only plan has the objects that did not drift nowhere else, and one may explain another's drift.
+			out = appendManagedObjects(append(out, `{"values":{"root_module":`...), part.Get("values.root_module"))
+			return append(out, "}}"...)
 		case key == "configuration":
 			return appendWithoutLiterals(out, part, structure)
 		case slices.Contains(keptWhole, key):
@@ -38,6 +43,19 @@ func trimPlan(document string) ([]byte, error) {
 			return nil
 		}
 	}), nil
+}
+
+// appendManagedObjects copies a module of a state without its data sources, and with its child modules' objects among
+// its own.
+func appendManagedObjects(out []byte, root gjson.Result) []byte {
+	var objects []string
+	for modules := []gjson.Result{root}; len(modules) > 0; modules = modules[1:] {
+		for _, object := range modules[0].Get(`resources.#(mode=="managed")#`).ForEach {
+			objects = append(objects, object.Raw)
+		}
+		modules = append(modules, modules[0].Get("child_modules").Array()...)
+	}
+	return append(out, `{"resources":[`+strings.Join(objects, ",")+`]}`...)
 }
 
 // isClean reports whether a plan has no change to a resource and no drift.
