@@ -7,6 +7,7 @@
 //	variables  a plan that is saved through tftrace is Terraform's own
 //	edits      no edit is known, or since: base
 //	patches    a patch from fix changes nothing that gets deployed
+//	applies    no real change is called spurious after an apply under run
 package main
 
 import (
@@ -36,6 +37,7 @@ var checks = map[string]func(options) error{
 	"variables": variablesCheck.run,
 	"edits":     editsCheck.run,
 	"patches":   patchesCheck.run,
+	"applies":   appliesCheck.run,
 }
 
 func main() {
@@ -52,7 +54,7 @@ func main() {
 	flag.Parse()
 	names := flag.Args()
 	if len(names) == 0 {
-		names = []string{"proof", "variables", "edits", "patches"}
+		names = []string{"proof", "variables", "edits", "patches", "applies"}
 	}
 	status := 0
 	for _, name := range names {
@@ -67,7 +69,7 @@ func main() {
 func soak(o options, name string) (err error) {
 	run, exists := checks[name]
 	if !exists {
-		return errors.New("no such check; there are proof, variables, edits and patches")
+		return errors.New("no such check; there are proof, applies, variables, edits and patches")
 	}
 	if o.binary, err = filepath.Abs(o.binary); err != nil {
 		return err
