@@ -113,7 +113,7 @@ func TestASavedPlanThatIsNotTheLogsLendsNothing(t *testing.T) {
 			alter(dir)
 			run := alone(t, dir, "saved.log")
 			equal(t, false, run.Has(evidence.SavedPlan))
-			warns(t, run, "tfplan is not used: it is of another plan")
+			warns(t, run, "tfplan is not used: it does not match the log")
 		})
 	}
 }

@@ -58,7 +58,7 @@ func (m *merged) addSavedPlan(options Options) {
 	for _, file := range m.loggedFiles(m.log.Files.Plan, options) {
 		saved, err := readSavedPlan(file.path)
 		if err == nil && !m.saved(saved) {
-			err = errors.New("it is of another plan than the log")
+			err = errors.New("it does not match the log, so a later plan may have replaced it")
 		}
 		if err == nil {
 			m.addPlanJSON(saved.Plan, possiblyStale(m, saved.Plan))
