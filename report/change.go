@@ -75,6 +75,9 @@ func (c composer) change(f diagnose.Finding) document.Change {
 		change.Fix = &made
 	}
 	change.Effect, change.Caution = effect(f), caution(f)
+	if f.Verdict.Noise() && f.Detail.StoredBeside().Present() && !f.Detail.Planned.Present() {
+		change.Notes = append(change.Notes, "The log does not show what the refresh read, so more may change.")
+	}
 	if f.FailedApply != "" {
 		change.Notes = append(change.Notes, f.FailedApply)
 	}

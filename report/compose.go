@@ -45,7 +45,9 @@ func reportOf(runs []*evidence.Run, options Options, policy *redact.Policy) *doc
 		drift := refreshesOf(refreshes, baseline.knownRefreshes(run, refreshes))
 		report.StateChanges = append(report.StateChanges, stateChanges(run, drift, options.Provider, policy)...)
 		report.UnplannedDrift = append(report.UnplannedDrift, unplannedDrift(run, drift, options.Provider, policy)...)
-		for _, finding := range findings {
+		for i, finding := range findings {
+			// A large plan's findings take as much memory as its report.
+			findings[i] = diagnose.Finding{}
 			if options.Provider != "" && !finding.Provider.Named(options.Provider) {
 				report.Omitted++
 				continue

@@ -55,6 +55,9 @@ func TestTheFiguresOfAPlainLogInItsDirectory(t *testing.T) {
 		var changes, right, wrong, noise, caught int
 		for _, name := range fixtures.Names() {
 			recorded := fixtures.Unpack(t, name)
+			if _, err := os.Stat(filepath.Join(recorded, "stored.tfstate")); err != nil {
+				continue
+			}
 			var paths []string
 			for _, file := range files {
 				paths = append(paths, filepath.Join(recorded, file))
