@@ -107,6 +107,14 @@ func TestAnEditThatIsNotProvedIsAlsoExplainedAsNoise(t *testing.T) {
 	expect(t, written(t, asJSON, built.document), fmt.Sprintf(`"otherwise": { "cause": %q, "origin": "provider"`, diagnose.NotHonoured))
 }
 
+func TestThePathsOfOneDocumentNameTheirLineOnce(t *testing.T) {
+	policy := causing("policy", "{}", "[]")
+	policy.Source, policy.Description = &config.Source{File: "main.tf", Line: 21}, "JSON with other content"
+	policy.Within = []document.Attribute{causing("Action", "a", "b"), causing("Effect", "c", "d")}
+	got := written(t, asTable, documentOf(noise("lab_thing.a", policy)))
+	expect(t, got, `policy › Action "a" → "b" main.tf:21 policy › Effect "c" → "d" Why:`)
+}
+
 func TestASideEffectNamesTheChangeThatHasIt(t *testing.T) {
 	quiet, triggering := noise("lab_thing.quiet"), noise("lab_thing.triggering")
 	triggering.Caution = "It invokes an action."

@@ -71,7 +71,9 @@ func Differences(attributes []Attribute) []Difference {
 			inner.Forces = attribute.Forces
 			inner.SchemaChange, inner.PlannedUnder = attribute.SchemaChange, attribute.PlannedUnder
 			inner.Source, inner.History = attribute.Source, attribute.History
-			inner.Description = text.Join("; ", inner.Description, attribute.Description)
+			if attribute.Equivalent {
+				inner.Description = text.Join("; ", inner.Description, attribute.Description)
+			}
 			differences = append(differences, Difference{inner, text.Join(" › ", attribute.Path.String(), inner.Path.String())})
 		}
 	}

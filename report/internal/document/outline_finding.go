@@ -2,6 +2,7 @@ package document
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -165,7 +166,7 @@ func (w *Writer) Reasons(f Finding) []Paragraph {
 	case f.Brief() || valuesShowCause(f.Change):
 		why, origin = "", ""
 	default:
-		why, origin = strings.Replace(why, diagnose.Rules[f.Cause].Caveat(), "", 1), ""
+		why, origin = falsePositive.ReplaceAllString(why, ""), ""
 	}
 	paragraphs := []Paragraph{
 		{"Why", Advice{Text: why}},
@@ -187,6 +188,9 @@ func (w *Writer) Reasons(f Finding) []Paragraph {
 	}
 	return w.once(f, paragraphs...)
 }
+
+// falsePositive matches what else would leave the same evidence. In a short report the verdict says that much.
+var falsePositive = regexp.MustCompile(` But .*? would look the same\.`)
 
 // plainCauses have titles that say all that their reasons would.
 var plainCauses = []diagnose.Cause{diagnose.EmptyBlock, diagnose.NotReadBack, diagnose.ChangedOutside}

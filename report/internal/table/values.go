@@ -48,8 +48,12 @@ func (p *page) calls(calls []document.Candidate) {
 }
 
 func (p *page) differences(m margin, differences []document.Difference) {
-	shown := 0
+	shown, lastLocation := 0, ""
 	for i, d := range differences {
+		location := d.Location()
+		if location == lastLocation {
+			d.Source = nil
+		}
 		switch {
 		case p.Verbose:
 			p.states(m, d)
@@ -64,7 +68,7 @@ func (p *page) differences(m margin, differences []document.Difference) {
 		default:
 			p.parts(m, p.summary(d))
 		}
-		m.first = m.rest
+		m.first, lastLocation = m.rest, location
 		shown++
 	}
 	if rest := len(differences) - shown; rest > 0 {
