@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"encoding/json"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -31,16 +30,14 @@ func TestEachPrintedCommandRunsFromWhereTheUserStands(t *testing.T) {
 	p.succeeded(p.shell("git init -b main && git add '*.tf' '*.tfvars' && " +
 		"git -c user.name=test -c user.email=test@example.com commit -m applied"))
 
-	var planned struct {
-		Causes []struct {
-			NextStep string `json:"next_step"`
-		}
+	table := p.succeeded(p.shell("tftrace plan -- " + chdir + arguments))
+	// A command follows the colon of its sentence, and takes all the indented lines below.
+	var commands []string
+	for _, step := range regexp.MustCompile(`(?m)^To [^:.]*:(.*\n(?:  .*\n)*)`).FindAllStringSubmatch(table, -1) {
+		commands = append(commands, step[1])
 	}
-	p.must(json.Unmarshal([]byte(p.succeeded(p.shell("tftrace plan --format json -- "+chdir+arguments))), &planned))
-	equal(t, 1, len(planned.Causes))
-	commands := regexp.MustCompile(`(?m)^(tftrace|mkdir|TF_LOG)\b.*$`).FindAllString(planned.Causes[0].NextStep, -1)
 	if len(commands) != 2 {
-		t.Fatalf("want a fix and a confirmation in:\n%s", planned.Causes[0].NextStep)
+		t.Fatalf("want a fix and a confirmation in:\n%s", table)
 	}
 	const asTheUser = "export TF_VAR_name=cache TF_CLI_ARGS_apply=-auto-approve; "
 	if patch := p.succeeded(p.shell(asTheUser + commands[0])); !strings.Contains(patch, "+ttl") {

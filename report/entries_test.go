@@ -45,7 +45,7 @@ func TestOneCauseInTwentyUnitsIsOneEntry(t *testing.T) {
 func TestAWarningOfManyUnitsStandsOnce(t *testing.T) {
 	report := documentOf()
 	report.Warnings = []string{"[app] No app/lock was found.", "[db] No db/lock was found.", "[db] Only db/x is cut off."}
-	for _, layout := range []Layout{asTable} {
+	for _, layout := range forPeople {
 		got := strings.ReplaceAll(written(t, layout, report), "`", "")
 		expect(t, got, "[app and db] No UNIT/lock was found.", "[db] Only db/x is cut off.")
 		refuse(t, got, "app/lock")

@@ -74,7 +74,8 @@ func (p *page) openNotes(o *document.Outline) (notes []inline) {
 	if len(o.Errors) > 0 {
 		notes = append(notes, p.name(text.Lines(o.Errors[0])[0]))
 	}
-	for _, warning := range o.Warnings[:min(len(o.Warnings), mostOpenWarnings)] {
+	warnings := o.MergedWarnings()
+	for _, warning := range warnings[:min(len(warnings), mostOpenWarnings)] {
 		notes = append(notes, "Warning: "+p.words(warning))
 	}
 	return notes

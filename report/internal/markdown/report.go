@@ -19,7 +19,7 @@ func Report(w io.Writer, report *document.Report) error {
 	if hasPlan(o) {
 		bugs = o.Bugs()
 		others = slices.DeleteFunc(slices.Clone(o.Findings), func(f document.Finding) bool {
-			return f.MayBeBug()
+			return !slices.ContainsFunc(f.Cases, func(c document.Case) bool { return !c.MayBeBug() })
 		})
 	}
 	isAtFault := func(provider address.Provider) bool {
@@ -120,7 +120,7 @@ func (p *page) provenance(level int, o *document.Outline) {
 	p.sentences(facts, "more fact")
 	if len(o.Warnings) > 0 {
 		p.paragraph("Warnings:")
-		p.sentences(o.Warnings, "more warning")
+		p.sentences(o.MergedWarnings(), "more warning")
 	}
 }
 
