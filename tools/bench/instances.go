@@ -11,8 +11,8 @@ import (
 
 func init() {
 	register(
-		benchmark{name: "text", runs: 7, maxRatio: 1.5, maxRSS: 64 * megabyte, prepare: againstGrep(textLog)},
-		benchmark{name: "json", runs: 7, maxRatio: 3, prepare: againstGrep(jsonLog)},
+		benchmark{name: "text", runs: 7, maxRatio: 1.3, maxRSS: 64 * megabyte, prepare: againstGrep(textLog)},
+		benchmark{name: "json", runs: 7, maxRatio: 1.5, prepare: againstGrep(jsonLog)},
 		benchmark{name: "dumps", runs: 5, maxRatio: 2, prepare: againstCat},
 		benchmark{name: "scaling", runs: 5, maxRatio: 11, prepare: againstATenth},
 		benchmark{name: "plan", runs: 3, maxRatio: 1.3, prepare: againstTerraform},
@@ -40,9 +40,13 @@ func againstGrep(form logForm) func(workspace) (pairing, error) {
 	return func(space workspace) (pairing, error) {
 		pair, err := readLog(space, 3000, form)
 		pair.baselineName = "grep -c"
-		pair.baseline = command{dir: pair.subject.dir, stdin: logFile, args: []string{"grep", "-c", "PlanResourceChange"}}
+		pair.baseline = grepIn(pair.subject.dir)
 		return pair, err
 	}
+}
+
+func grepIn(dir string) command {
+	return command{dir: dir, stdin: logFile, args: []string{"grep", "-c", "PlanResourceChange"}}
 }
 
 func againstCat(space workspace) (pairing, error) {
