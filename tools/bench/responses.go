@@ -10,29 +10,22 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 )
 
 // responsesSize is how large a log grows.
-const responsesSize = 100 * megabyte
+const responsesSize = 200 * megabyte
 
-// responseLog is a real plan in the fixture api-responses. Its requests and responses are repeated under other names,
-// since a provider takes hours to read that many objects from a mock.
+// responseLog is a real plan in the fixture api-responses. What the provider logs at DEBUG while it reads is
+// repeated under other names. A real plan of as many objects would have far more other lines between.
 type responseLog struct {
 	provider string
-	// name is a word in each object's name, and message matches the first line of each record that is repeated.
+	// name is a word in each object's name.
 	name    string
-	message *regexp.Regexp
 	changes int
 }
 
 func init() {
-	dumped := regexp.MustCompile(`\[DEBUG\] provider\.terraform-provider-`)
-	for _, input := range []responseLog{
-		{"aws", "till", regexp.MustCompile(`: HTTP Re(quest Sent|sponse Received): `), 4},
-		{"azurerm", "shop", dumped, 3},
-		{"google", "shop", dumped, 4},
-	} {
+	for _, input := range []responseLog{{"aws", "till", 4}, {"azurerm", "shop", 3}, {"google", "shop", 4}} {
 		register(benchmark{
 			name: "responses/" + input.provider, runs: 7, maxRatio: 3, maxRSS: 160 * megabyte, prepare: input.againstGrep,
 		})
@@ -63,7 +56,7 @@ func (input responseLog) write(dir string) error {
 	if err != nil {
 		return err
 	}
-	messages, end := input.messagesIn(original)
+	messages, end := debugRecords(original)
 	if len(messages) == 0 {
 		return fmt.Errorf("the log of %s has no responses", input.provider)
 	}
@@ -82,14 +75,14 @@ func (input responseLog) write(dir string) error {
 	return errors.Join(out.Flush(), file.Close())
 }
 
-// messagesIn returns the matching records of the plan walk, and where the last of them ends.
-func (input responseLog) messagesIn(log []byte) (messages []byte, end int) {
+// debugRecords returns the provider's DEBUG records in the plan walk, and where the last of them ends.
+func debugRecords(log []byte) (messages []byte, end int) {
 	at, planning, matches := 0, false, false
 	for line := range bytes.Lines(log) {
 		at += len(line)
 		planning = planning || bytes.Contains(line, []byte("refresh for "))
 		if startsRecord := line[0] == '2'; startsRecord {
-			matches = planning && input.message.Match(line)
+			matches = planning && bytes.Contains(line, []byte("[DEBUG] provider.terraform-provider-"))
 		}
 		if matches {
 			messages, end = append(messages, line...), at

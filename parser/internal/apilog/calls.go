@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -80,7 +78,7 @@ func matchByCall(messages []*message, objects []Object) [][]*message {
 
 func groupByCall(messages []*message, types map[string]bool) [][]*message {
 	var calls [][]*message
-	positions := map[string]int{}
+	positions := make(map[string]int, len(messages)/2)
 	for _, m := range messages {
 		if !types[m.resourceType] {
 			continue
@@ -134,12 +132,15 @@ func (m *message) appendAsked(asked []string) []string {
 	}
 	asked = appendFormValues(asked, query)
 	if strings.HasPrefix(m.body, "{") {
-		return appendStrings(asked, gjson.Parse(m.body), 0)
+		return appendStrings(asked, m.body)
 	}
 	return appendFormValues(asked, m.body)
 }
 
 func appendFormValues(texts []string, form string) []string {
+	if form == "" {
+		return texts
+	}
 	for pair := range strings.SplitSeq(form, "&") {
 		_, escaped, _ := strings.Cut(pair, "=")
 		if text, err := url.QueryUnescape(strings.TrimSpace(escaped)); err == nil && text != "" {
@@ -149,18 +150,16 @@ func appendFormValues(texts []string, form string) []string {
 	return texts
 }
 
-// maxNameDepth is how deep in a request an object's name may stand.
-const maxNameDepth = 4
-
-func appendStrings(texts []string, node gjson.Result, depth int) []string {
-	if node.Type == gjson.String {
-		return append(texts, node.Str)
+// appendStrings needs no parse of the JSON, which may be cut short: a name has no quote in it.
+func appendStrings(texts []string, body string) []string {
+	for {
+		_, rest, opens := strings.Cut(body, `"`)
+		text, rest, closes := strings.Cut(rest, `"`)
+		if !opens || !closes {
+			return texts
+		}
+		if body = rest; !strings.HasPrefix(rest, ":") {
+			texts = append(texts, text)
+		}
 	}
-	if node.Type == gjson.JSON && depth < maxNameDepth {
-		node.ForEach(func(_, item gjson.Result) bool {
-			texts = appendStrings(texts, item, depth+1)
-			return true
-		})
-	}
-	return texts
 }

@@ -54,7 +54,7 @@ const (
 	azureMark    = "AzureRM Re"
 )
 
-// mayStartDump looks at the start of a JSON record's message.
+// mayStartDump looks at the start of a record's message.
 func mayStartDump(head []byte) bool {
 	if len(head) == 0 {
 		return false
@@ -98,6 +98,18 @@ func (r *Reader) dumpLine(logger, text []byte) *dump {
 		return nil
 	}
 	return d
+}
+
+// cutLogger returns the text of a record that is by the provider of an open dump.
+func (d *dump) cutLogger(head []byte) (text []byte, found bool) {
+	if d == nil || d.part == closed {
+		return nil, false
+	}
+	end := len(d.logger)
+	if len(head) < end+len(": ") || head[end] != ':' || string(head[:end]) != d.logger {
+		return nil, false
+	}
+	return head[end+len(": "):], true
 }
 
 func (r *Reader) dumpOf(logger []byte) *dump {
@@ -211,9 +223,8 @@ func (r *Reader) skipDump(d *dump) {
 
 func (r *Reader) endDump(d *dump) {
 	if d.part == body && len(d.text) > 0 {
-		d.body = string(d.text)
-		r.keep(d.message)
+		r.keep(&message{isResponse: d.isResponse, logger: d.logger, url: d.url, body: string(d.text)})
 	}
-	d.part, d.body = closed, ""
+	d.part = closed
 	r.reading--
 }

@@ -95,7 +95,12 @@ func (r *Reader) addToRecord(line []byte) {
 
 // endsRecord reports whether a line ends in the timestamp, which is the last field of a provider's record.
 func endsRecord(line []byte) bool {
-	return bytes.HasSuffix(bytes.TrimRight(line, "0123456789-T:.+Z"), []byte(" timestamp="))
+	const longest = len(" timestamp=2026-12-31T00:43:55.617+09:00")
+	tail := line[max(0, len(line)-longest):]
+	if len(tail) == 0 || (tail[len(tail)-1] != 'Z' && tail[len(tail)-1]-'0' > 9) {
+		return false
+	}
+	return bytes.Contains(tail, []byte(" timestamp="))
 }
 
 func (r *Reader) endRecord() {
@@ -112,7 +117,7 @@ func (r *Reader) takeFields(isResponse bool, f fields) {
 	if len(rpc) > 0 && !applying && string(rpc) != string(recording.ReadResource) {
 		return
 	}
-	m := message{isResponse: isResponse, applying: applying, url: string(f[urlField])}
+	m := &message{isResponse: isResponse, applying: applying, url: r.shared(f[urlField])}
 	if transaction := f[transactionField]; isResponse && len(transaction) > 0 {
 		m.url = r.urls[string(transaction)]
 		delete(r.urls, string(transaction))
@@ -132,7 +137,7 @@ func (r *Reader) takeFields(isResponse bool, f fields) {
 		r.countOversized()
 		return
 	case hasCall:
-		m.call, m.resourceType = string(f[callField]), string(f[typeField])
+		m.call, m.resourceType = string(f[callField]), r.shared(f[typeField])
 	}
 	m.body = string(f[bodyField])
 	r.keep(m)

@@ -25,8 +25,8 @@ func (l *Log) Applied(objects []Object) []Values { return l.find(objects, true) 
 
 func (l *Log) find(objects []Object, applying bool) []Values {
 	var withCall, others []*message
-	for i := range l.messages {
-		switch m := &l.messages[i]; {
+	for _, m := range l.messages {
+		switch {
 		case m.applying != applying:
 		case m.call != "":
 			withCall = append(withCall, m)

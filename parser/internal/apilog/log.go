@@ -35,7 +35,7 @@ type Log struct {
 	// Oversized counts the bodies past MaxBody.
 	Oversized int
 
-	messages []message
+	messages []*message
 	size     int
 }
 
@@ -50,7 +50,7 @@ type Store struct {
 
 // add keeps a message. Past the limit the oldest run loses all of its own: with only some, a namesake's response could
 // pass for the object's.
-func (s *Store) add(log *Log, m message) {
+func (s *Store) add(log *Log, m *message) {
 	if log.Dropped {
 		return
 	}

@@ -18,31 +18,43 @@ type Reader struct {
 	record fieldRecord
 	// urls holds the URL of each request that awaits its response, by tf_http_trans_id.
 	urls map[string]string
+	// names holds one copy of the texts that most messages repeat.
+	names map[string]string
 	// dumps holds one for each provider that has logged any, since their lines interleave.
 	dumps []*dump
-	// reading counts the dumps that are open.
+	// reading counts the dumps that are open, and latest is the one that last took a record, or nil.
 	reading int
+	latest  *dump
 	// logger is that of the latest record, if its later lines may be a dump.
 	logger []byte
 }
 
-// Line takes any line but a TRACE record, which is never part of a message.
-func (r *Reader) Line(line *framing.Line) {
+// Line takes any line but a TRACE record, which is never part of a message. It reports whether the line surely
+// continues one, and so is of no use to any other reader.
+func (r *Reader) Line(line *framing.Line) bool {
 	if line.Level == framing.Console {
-		if r.record.open || len(r.logger) > 0 {
-			r.laterLine(line.Unprefixed())
-		}
-		return
+		return (r.record.open || len(r.logger) > 0) && r.laterLine(line.Unprefixed())
 	}
 	if r.record.open {
 		r.endRecord()
 	}
 	r.logger = r.logger[:0]
+	if text, continues := r.latest.cutLogger(line.Head); continues && !mayStartMessage(text) {
+		r.continueDump(r.latest, text)
+		return len(text) > 0 && text[0] == ' '
+	}
 	if line.IsJSON() {
 		r.jsonRecord(line)
 	} else if bytes.HasPrefix(line.Head, []byte("provider.")) || bytes.HasPrefix(line.Head, []byte("plugin.")) {
 		r.textRecord(line.Head)
 	}
+	return false
+}
+
+// mayStartMessage lets most lines of a dump be taken after a look at their first bytes.
+func mayStartMessage(text []byte) bool {
+	_, isMessage := startsFields(text)
+	return isMessage || mayStartDump(text)
 }
 
 func (r *Reader) textRecord(head []byte) {
@@ -56,21 +68,22 @@ func (r *Reader) textRecord(head []byte) {
 		r.addToRecord(text)
 		return
 	}
-	open := r.dumpLine(logger, text)
-	if (open != nil && open.part == startLine) || bytes.HasSuffix(text, []byte(" Details:")) {
+	r.latest = r.dumpLine(logger, text)
+	if (r.latest != nil && r.latest.part == startLine) || bytes.HasSuffix(text, []byte(" Details:")) {
 		r.logger = append(r.logger, logger...)
 	}
 }
 
-// laterLine takes a line without a header.
-func (r *Reader) laterLine(text []byte) {
+// laterLine takes a line without a header. After a record that is cut off, that may be a line of the printed plan.
+func (r *Reader) laterLine(text []byte) bool {
 	if r.record.open {
 		r.addToRecord(text)
-		return
+		return bytes.HasPrefix(text, bar) || bytes.HasSuffix(text, []byte("body=")) || endsRecord(text)
 	}
 	if r.dumpLine(r.logger, text) == nil {
 		r.logger = r.logger[:0]
 	}
+	return false
 }
 
 func (r *Reader) jsonRecord(line *framing.Line) {
@@ -90,7 +103,7 @@ func (r *Reader) jsonRecord(line *framing.Line) {
 }
 
 // keep gives a message to the run that takes the lines.
-func (r *Reader) keep(m message) {
+func (r *Reader) keep(m *message) {
 	if log, applying := r.Target(); log != nil {
 		m.applying = m.applying || (applying && m.call == "")
 		r.Store.add(log, m)
@@ -101,4 +114,19 @@ func (r *Reader) countOversized() {
 	if log, _ := r.Target(); log != nil {
 		log.Oversized++
 	}
+}
+
+// maxNames bounds the texts that are shared.
+const maxNames = 1000
+
+func (r *Reader) shared(name []byte) string {
+	if kept, isKept := r.names[string(name)]; isKept || len(name) == 0 {
+		return kept
+	}
+	if r.names == nil || len(r.names) == maxNames {
+		r.names = map[string]string{}
+	}
+	kept := string(name)
+	r.names[kept] = kept
+	return kept
 }

@@ -168,7 +168,7 @@ func TestABodyPastTheLimitIsCountedAndSkipped(t *testing.T) {
 
 func TestPastTheLimitTheOldestRunLosesAll(t *testing.T) {
 	var store Store
-	older, newer, large := &Log{}, &Log{}, message{body: strings.Repeat("x", MaxBody)}
+	older, newer, large := &Log{}, &Log{}, &message{body: strings.Repeat("x", MaxBody)}
 	add := func(log *Log, count int) {
 		for range count {
 			store.add(log, large)

@@ -67,6 +67,10 @@ func (f *framer) end() {
 // emit finds the record in a line that may have a prefix.
 func (f *framer) emit(text []byte) {
 	f.line.Head = text
+	if f.indented(text) {
+		f.visit(&f.line)
+		return
+	}
 	if start := findRecord(text); start >= 0 && !f.quoted(text[:start]) {
 		f.line.readRecord(text[start:])
 		f.learnPrefix(text[:start])
@@ -86,4 +90,9 @@ func (f *framer) learnPrefix(before []byte) {
 func (f *framer) quoted(before []byte) bool {
 	rest, fits := f.prefix.Strip(before)
 	return f.started && fits && bytes.HasPrefix(rest, []byte("  "))
+}
+
+// indented is a quick test that all of a line is quoted, for a log without a prefix.
+func (f *framer) indented(line []byte) bool {
+	return f.started && len(f.prefix) == 0 && len(line) > 1 && line[0] == ' ' && line[1] == ' '
 }

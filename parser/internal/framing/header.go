@@ -113,19 +113,36 @@ func (l *Line) readText(stamp, rest []byte) bool {
 
 var jsonStart = []byte(`{"@`)
 
+// traceMessage returns the message of a TRACE record as go-hclog writes it, which nearly every line of a JSON log is:
+// {"@caller":"…","@level":"trace","@message":"…, where core's own have no caller.
+func traceMessage(text []byte) (head []byte, found bool) {
+	const caller, level = `{"@caller":"`, `"@level":"trace","@message":"`
+	at := len("{")
+	if len(text) > len(caller) && string(text[:len(caller)]) == caller {
+		at = len(caller) + bytes.IndexByte(text[len(caller):], '"') + len(`",`)
+	}
+	if len(text) < at+len(level) || string(text[at:at+len(level)]) != level {
+		return nil, false
+	}
+	return text[at+len(level):], true
+}
+
 // readJSON relies on go-hclog's sorted keys only for speed: both stand near the start.
 func (l *Line) readJSON(text []byte) bool {
+	if head, found := traceMessage(text); found {
+		l.Level, l.Head, l.json = Trace, head, text
+		return true
+	}
 	if !bytes.HasPrefix(text, jsonStart) {
 		return false
 	}
 	_, level, _ := bytes.Cut(text, []byte(`@level":"`))
 	_, head, found := bytes.Cut(level, []byte(`@message":"`))
-	if !found || levelOf(level) == Console {
+	named := levelOf(level)
+	if !found || named == Console {
 		return false
 	}
-	l.Level = levelOf(level)
-	l.Head = head
-	l.json = text
+	l.Level, l.Head, l.json = named, head, text
 	return true
 }
 

@@ -54,6 +54,9 @@ func (f *framer) joinJSON(line []byte) bool {
 		}
 		f.endJSON()
 	}
+	if f.indented(line) {
+		return false
+	}
 	brace := bytes.IndexByte(line[:min(len(line), maxPrefix)], '{')
 	if brace < 0 {
 		return false

@@ -2,6 +2,7 @@ package framing
 
 import (
 	"bytes"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -49,7 +50,7 @@ func (l *Line) IsJSON() bool { return l.json != nil }
 // Message returns a record's text. In a text log that includes its logger and fields; in a JSON log, all its lines.
 func (l *Line) Message() string {
 	if l.IsJSON() {
-		return l.Field("@message")
+		return jsonString(l.Head)
 	}
 	return string(l.Head)
 }
@@ -69,20 +70,54 @@ func (l *Line) Field(name string) string {
 }
 
 // jsonField needs no parse of the whole record: an unescaped quote cannot stand inside a string.
+// It searches for the name alone, since a search for a quote would stop at every word.
 func jsonField(record []byte, name string) string {
-	_, rest, found := bytes.Cut(record, []byte(`"`+name+`":`))
-	if !found {
-		return ""
-	}
-	// A string without escapes, as most are, needs no decoder.
-	if quoted, isString := bytes.CutPrefix(rest, []byte(`"`)); isString {
-		end := bytes.IndexByte(quoted, '"')
-		if end >= 0 && bytes.IndexByte(quoted[:end], '\\') < 0 {
-			return string(quoted[:end])
+	for rest := record; ; {
+		at := bytes.Index(rest, []byte(name))
+		if at < 0 {
+			return ""
 		}
+		opensString := at > 0 && rest[at-1] == '"'
+		rest = rest[at+len(name):]
+		if !opensString || !bytes.HasPrefix(rest, []byte(`":`)) {
+			continue
+		}
+		if quoted, isString := bytes.CutPrefix(rest, []byte(`":"`)); isString {
+			return jsonString(quoted)
+		}
+		return gjson.ParseBytes(rest[len(`":`):]).String()
 	}
-	return gjson.ParseBytes(rest).String()
 }
+
+// jsonString decodes the string whose opening quote stood before the text. Most have no escape but that of a quote.
+func jsonString(text []byte) string {
+	var decoded strings.Builder
+	for rest := text; ; {
+		end := bytes.IndexByte(rest, '"')
+		if end < 0 {
+			break
+		}
+		backslash := bytes.IndexByte(rest[:end], '\\')
+		if backslash < 0 && decoded.Len() == 0 {
+			return string(rest[:end])
+		} else if backslash < 0 {
+			decoded.Write(rest[:end])
+			return decoded.String()
+		} else if backslash < end-1 {
+			break
+		}
+		if decoded.Len() == 0 {
+			decoded.Grow(min(len(text), usualMessage))
+		}
+		decoded.Write(rest[:backslash])
+		decoded.WriteByte('"')
+		rest = rest[end+1:]
+	}
+	return gjson.Parse(`"` + string(text)).Str
+}
+
+// usualMessage is a length that most of core's messages stay within.
+const usualMessage = 192
 
 // textField does not unquote: go-hclog never doubles a backslash, so Windows paths would break.
 func textField(text []byte, name string) []byte {

@@ -146,8 +146,8 @@ func (sc *Scanner) Finish() {
 }
 
 func (s *stream) read(line *framing.Line) {
-	if line.Level != framing.Trace {
-		s.api.Line(line)
+	if line.Level != framing.Trace && s.api.Line(line) {
+		return
 	}
 	switch {
 	case line.Level > framing.Info:
