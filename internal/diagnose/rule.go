@@ -47,13 +47,14 @@ var (
 	editRules = []Rule{dataValue, inherited, fileHash, configEdit}
 	// refreshRules classify a causing attribute whose prior is not what the state held.
 	refreshRules = slices.Concat(shapeRules, []Rule{
-		lostDefaults, expandedShorthand, twoOwners, removedByApply, readElsewhere, notReadBack, importMismatch,
+		lostDefaults, expandedShorthand, twoOwners, removedByApply, readElsewhere, apiRewrites, providerDrops,
+		notReadBack, importMismatch,
 		recurringDrift, readOtherwise, changedOutside, addedOrDropped, configEdit,
 	})
 	// otherRules classify any other causing attribute. Where an edit is ruled out, none is left over after notHonoured.
 	otherRules = slices.Concat([]Rule{builtInInput}, shapeRules, []Rule{
 		upgradeGap, importGap, changedOutside, inherited, newDefault, importMismatch, providerUpgrade, sameObject,
-		fileHash, movedTrigger, readElsewhere, apiDefault, notHonoured,
+		fileHash, movedTrigger, readElsewhere, apiRewrites, providerDrops, apiDefault, notHonoured,
 		addedOrDropped, editOrDrift, dataValue, configEdit,
 	})
 	// shapeRules go by the prior and the planned value alone.

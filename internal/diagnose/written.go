@@ -110,7 +110,7 @@ func refreshedState(resource *evidence.Resource, stored value.Value) value.Value
 			stored = stored.Set(note.Path, note.Now)
 		}
 	}
-	return stored
+	return withAPIDrift(resource, stored)
 }
 
 // tolerance is a difference between the state and the configuration that a provider plans no change for.
