@@ -21,16 +21,26 @@ func (c change) byApplyWarnings(finding Finding) Finding {
 	for _, note := range notes {
 		d := Difference{Path: note.Path, Causing: true, InStateFile: note.Now, recurring: true}
 		d.blanked = note.Sensitive || blanks(note.Now, note.Was)
-		d.Result = notHonoured.label(suspect(AtApply, "The last apply stored another value than it planned. "+ownValuesUnseen))
+		d.Result = notHonoured.label(suspect(AtApply, ownValuesUnseen).as(&storedOtherwise))
 		if isAddition(note) {
-			d.Result = apiDefault.label(suspect(AtApply, "The last apply stored more than it planned. "+ownValuesUnseen))
+			d.Result = apiDefault.label(suspect(AtApply, ownValuesUnseen).as(&storedMore))
 		}
 		causing = append(causing, d)
 	}
 	return Finding{Result: causing[0].Result, Recurring: true, Differences: append(causing, finding.Differences...)}
 }
 
-const ownValuesUnseen = "This plan's own values are not in the evidence."
+const ownValuesUnseen = "Terraform warned of it during that apply. This plan's own values are not in the evidence."
+
+// A warning does not say whether the API or the provider made the value.
+var (
+	storedOtherwise = variant{
+		Title: "the last apply stored another value than it planned", Advice: notHonoured.Advice, Remedy: notHonoured.Remedy,
+	}
+	storedMore = variant{
+		Title: "the last apply stored more than it planned", Advice: apiDefault.Advice, Remedy: apiDefault.Remedy,
+	}
+)
 
 // unsettledNotes returns the warnings that may bring the change. Those that show a planned value to be lost are the
 // surest: a block that appears may be one that the provider computes, and a secret may only have gone from null to "".

@@ -20,8 +20,24 @@ func (r *Resource) API() API {
 	return *r.Detail.API
 }
 
-// LastAnswer returns the refresh's response, or else the last apply's.
-func (a API) LastAnswer() value.Value { return a.Read.Or(a.Answered) }
+// LastAnswer returns each value as the refresh's response has it, or else as the last apply's had.
+func (a API) LastAnswer() value.Value { return filledIn(a.Read, a.Answered) }
+
+func filledIn(later, earlier value.Value) value.Value {
+	switch {
+	case later.Kind == value.Map && earlier.Kind == value.Map:
+		both := later
+		both.Keys, both.Items = value.UnionKeys(later, earlier), nil
+		for _, key := range both.Keys {
+			both.Items = append(both.Items, filledIn(later.Field(key), earlier.Field(key)))
+		}
+		return both
+	case later.Kind == value.List && len(later.Items) == len(earlier.Items):
+		return later.MapItems(func(i int, item value.Value) value.Value { return filledIn(item, earlier.Items[i]) })
+	default:
+		return later.Or(earlier)
+	}
+}
 
 // At narrows all three values to a path. It returns nil where none is in the evidence.
 func (a API) At(path value.Path) *API {

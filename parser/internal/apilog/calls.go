@@ -21,7 +21,8 @@ func namesOf(state value.Value) []string {
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
 }
 
-type typedName struct{ resourceType, name string }
+// nameIndex holds the positions of the objects by their type, and then by each of their names.
+type nameIndex map[string]map[string][]int
 
 // best is the highest score so far, and whose it is. A tie makes it nobody's.
 type best struct {
@@ -39,14 +40,16 @@ func (b *best) offer(score, owner int) {
 
 // matchByCall returns the messages of each object's call.
 func matchByCall(messages []*message, objects []Object) [][]*message {
-	byName, types := map[typedName][]int{}, map[string]bool{}
+	byName := nameIndex{}
 	for i, object := range objects {
-		types[object.Type] = true
+		if byName[object.Type] == nil {
+			byName[object.Type] = map[string][]int{}
+		}
 		for _, name := range namesOf(object.State) {
-			byName[typedName{object.Type, name}] = append(byName[typedName{object.Type, name}], i)
+			byName[object.Type][name] = append(byName[object.Type][name], i)
 		}
 	}
-	calls := groupByCall(messages, types)
+	calls := byName.callsThatName(messages)
 	bestCall, bestObject := make([]best, len(objects)), make([]best, len(calls))
 	var asked []string
 	var named []int
@@ -56,13 +59,13 @@ func matchByCall(messages []*message, objects []Object) [][]*message {
 			asked = m.appendAsked(asked)
 		}
 		for _, text := range asked {
-			if namesakes := byName[typedName{call[0].resourceType, text}]; len(namesakes) <= maxNamesakes {
+			if namesakes := byName[call[0].resourceType][text]; len(namesakes) <= maxNamesakes {
 				named = append(named, namesakes...)
 			}
 		}
 		slices.Sort(named)
 		for _, i := range slices.Compact(named) {
-			score := likeness(objects[i].State, asked, call)
+			score := overlap(objects[i].State, asked, call)
 			bestCall[i].offer(score, c)
 			bestObject[c].offer(score, i)
 		}
@@ -76,26 +79,34 @@ func matchByCall(messages []*message, objects []Object) [][]*message {
 	return found
 }
 
-func groupByCall(messages []*message, types map[string]bool) [][]*message {
-	var calls [][]*message
-	positions := make(map[string]int, len(messages)/2)
+// callsThatName groups the messages of each call that asks for any of the objects.
+func (x nameIndex) callsThatName(messages []*message) [][]*message {
+	positions := map[string]int{}
+	var asked []string
 	for _, m := range messages {
-		if !types[m.resourceType] {
+		names := x[m.resourceType]
+		if names == nil {
 			continue
 		}
-		at, isKnown := positions[m.call]
-		if !isKnown {
-			at, positions[m.call] = len(calls), len(calls)
-			calls = append(calls, nil)
+		asked = m.appendAsked(asked[:0])
+		if slices.ContainsFunc(asked, func(text string) bool { return names[text] != nil }) {
+			if _, isListed := positions[m.call]; !isListed {
+				positions[m.call] = len(positions)
+			}
 		}
-		calls[at] = append(calls[at], m)
+	}
+	calls := make([][]*message, len(positions))
+	for _, m := range messages {
+		if at, isListed := positions[m.call]; isListed {
+			calls[at] = append(calls[at], m)
+		}
 	}
 	return calls
 }
 
-// likeness counts what of an object a call holds. Two roles may each have a policy named "inline", and two regions a
+// overlap counts what of an object a call holds. Two roles may each have a policy named "inline", and two regions a
 // queue named "jobs": the rest of the id tells the former apart, and the ARN the latter.
-func likeness(state value.Value, asked []string, call []*message) int {
+func overlap(state value.Value, asked []string, call []*message) int {
 	own := strings.FieldsFunc(state.ID(), func(c rune) bool { return strings.ContainsRune(":,|/", c) })
 	own = append(own, namesOf(state)...)
 	slices.Sort(own)

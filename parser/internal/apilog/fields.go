@@ -81,16 +81,18 @@ const maxRecord = MaxBody + 64<<10
 
 var bar = []byte("  | ")
 
-func (r *Reader) addToRecord(line []byte) {
+// addToRecord reports whether the line was the record's last.
+func (r *Reader) addToRecord(line []byte) bool {
 	if len(r.record.text)+len(line) > maxRecord {
 		r.record.open = false
 		r.countOversized()
-		return
+		return false
 	}
 	r.record.text = append(append(r.record.text, line...), '\n')
 	if !bytes.HasPrefix(line, bar) && endsRecord(line) {
 		r.endRecord()
 	}
+	return !r.record.open
 }
 
 // endsRecord reports whether a line ends in the timestamp, which is the last field of a provider's record.
@@ -100,7 +102,7 @@ func endsRecord(line []byte) bool {
 	if len(tail) == 0 || (tail[len(tail)-1] != 'Z' && tail[len(tail)-1]-'0' > 9) {
 		return false
 	}
-	return bytes.Contains(tail, []byte(" timestamp="))
+	return bytes.HasSuffix(tail[:bytes.LastIndexByte(tail, '=')+1], []byte(" timestamp="))
 }
 
 func (r *Reader) endRecord() {
@@ -137,7 +139,7 @@ func (r *Reader) takeFields(isResponse bool, f fields) {
 		r.countOversized()
 		return
 	case hasCall:
-		m.call, m.resourceType = string(f[callField]), r.shared(f[typeField])
+		m.call, m.resourceType = r.shared(f[callField]), r.shared(f[typeField])
 	}
 	m.body = string(f[bodyField])
 	r.keep(m)

@@ -41,7 +41,7 @@ func (r *Reader) Line(line *framing.Line) bool {
 	r.logger = r.logger[:0]
 	if text, continues := r.latest.cutLogger(line.Head); continues && !mayStartMessage(text) {
 		r.continueDump(r.latest, text)
-		return len(text) > 0 && text[0] == ' '
+		return !endsRecord(text)
 	}
 	if line.IsJSON() {
 		r.jsonRecord(line)
@@ -53,6 +53,9 @@ func (r *Reader) Line(line *framing.Line) bool {
 
 // mayStartMessage lets most lines of a dump be taken after a look at their first bytes.
 func mayStartMessage(text []byte) bool {
+	if len(text) == 0 || text[0] == ' ' {
+		return false
+	}
 	_, isMessage := startsFields(text)
 	return isMessage || mayStartDump(text)
 }
@@ -77,8 +80,8 @@ func (r *Reader) textRecord(head []byte) {
 // laterLine takes a line without a header. After a record that is cut off, that may be a line of the printed plan.
 func (r *Reader) laterLine(text []byte) bool {
 	if r.record.open {
-		r.addToRecord(text)
-		return bytes.HasPrefix(text, bar) || bytes.HasSuffix(text, []byte("body=")) || endsRecord(text)
+		ended := r.addToRecord(text)
+		return ended || bytes.HasPrefix(text, bar) || bytes.HasSuffix(text, []byte("body="))
 	}
 	if r.dumpLine(r.logger, text) == nil {
 		r.logger = r.logger[:0]

@@ -12,8 +12,13 @@ func coloured(message []byte) bool {
 	if len(message) == 0 {
 		return false
 	}
-	last := message[len(message)-1]
-	return message[0] == escape || last == 'm' || last == 'K'
+	if last := message[len(message)-1]; len(message) > 1 && (last == 'm' || last == 'K') {
+		// "200 OK" is no sequence.
+		if before := message[len(message)-2]; before == '[' || before == ';' || isDigit(before) {
+			return true
+		}
+	}
+	return message[0] == escape
 }
 
 // stripColour removes terminal control sequences, in place.
