@@ -55,6 +55,10 @@ func TestAnObjectGetsItsOwnValuesAndNoOthers(t *testing.T) {
 		"a name that only ends alike": {
 			reading("1", "Id=a", `{"DisplayTitle":"x"}`), "aws_thing", `{"id":"a","title":"y"}`, "",
 		},
+		"a name with the type's noun, or that of a document": {
+			reading("1", "Id=a", `{"thingTitle":"x","policyDocument":"p","thingSize":1,"size":2}`),
+			"aws_thing", `{"id":"a","title":"y","policy":"q","size":0}`, "policy=p size=2 title=x",
+		},
 		"a block does not take another's fields": {
 			reading("1", "Id=a", `{"groupId":"a","ingress":[{"fromPort":22}],"encryption":{"enabled":true}}`),
 			"aws_thing", `{"id":"a","enabled":false,"egress":[{"from_port":0}]}`, "",
@@ -93,6 +97,12 @@ func TestAnObjectGetsItsOwnValuesAndNoOthers(t *testing.T) {
 			response("kubernetes", `{"kind":"Service","metadata":{"name":"a","namespace":"n","uid":"1"},"spec":{"size":1}}`) +
 				response("kubernetes", `{"kind":"Deployment","metadata":{"name":"a","namespace":"n","uid":"2"},"spec":{"size":2}}`),
 			"kubernetes_deployment_v1", `{"id":"n/a","spec":[{"size":"0"}]}`, "spec[0].size=2",
+		},
+		"a manifest": {
+			response("kubernetes", `{"kind":"Secret","metadata":{"name":"a","namespace":"n","uid":"1"},"size":1}`) +
+				response("kubernetes", `{"kind":"Widget","metadata":{"name":"a","namespace":"n","uid":"2"},"size":2}`),
+			"kubernetes_manifest", `{"object":{"kind":"Widget","metadata":{"name":"a","namespace":"n"},"size":0}}`,
+			`object.kind=Widget object.metadata["name"]=a object.metadata["namespace"]=n object.size=2`,
 		},
 		"blocks are paired by name": {
 			response("google", `{"name":"things/a","rules":[{"name":"y","port":2},{"name":"x","port":1}]}`),

@@ -1,6 +1,7 @@
 package apilog
 
 import (
+	"cmp"
 	"net/url"
 	"regexp"
 	"slices"
@@ -43,10 +44,23 @@ func identityOf(object gjson.Result) (found identity, lists []gjson.Result) {
 
 // stateIdentity is the identity of an object as Terraform has it.
 func stateIdentity(state value.Value) identity {
+	if object := manifestOf(state); object.Present() {
+		metadata := object.Field("metadata")
+		id := textOf(metadata.Field("namespace")) + "/" + textOf(metadata.Field("name"))
+		return identity{id: strings.TrimPrefix(id, "/"), kind: textOf(object.Field("kind"))}
+	}
 	return identity{
 		id: state.ID(), name: textOf(state.Field("name")), selfLink: textOf(state.Field("self_link")),
 		uid: textOf(state.At(value.Path{{Name: "metadata"}, {Kind: value.Index}, {Name: "uid"}})),
 	}
+}
+
+// manifestOf returns the API's whole object where the state holds it as one attribute, as kubernetes_manifest's does.
+func manifestOf(state value.Value) value.Value {
+	if object := state.Field("object"); textOf(object.Field("kind")) != "" {
+		return object
+	}
+	return value.Value{}
 }
 
 func textOf(v value.Value) string {
@@ -168,7 +182,7 @@ func (own identity) contradicts(state identity, resourceType string) bool {
 	differ := func(a, b string) bool { return a != "" && b != "" && !strings.EqualFold(a, b) }
 	if own.uid != "" || own.namespace != "" {
 		_, kind, _ := strings.Cut(apiVersionSuffix.ReplaceAllString(resourceType, ""), "_")
-		return differ(own.uid, state.uid) || plainName(kind) != plainName(own.kind)
+		return differ(own.uid, state.uid) || plainName(cmp.Or(state.kind, kind)) != plainName(own.kind)
 	}
 	// A self link has the version of the API in it, which may vary.
 	_, ownLink, _ := strings.Cut(own.selfLink, "/projects/")

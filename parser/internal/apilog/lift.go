@@ -47,6 +47,8 @@ func partialMap(entries map[string]value.Value) value.Value {
 }
 
 func liftState(shape value.Value, fields members) value.Value {
+	// Terraform's id is the provider's own choice.
+	delete(fields, "id")
 	if state := liftObject(shape, fields); slices.ContainsFunc(state.Items, value.Value.Present) {
 		return state
 	}

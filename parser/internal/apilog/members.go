@@ -41,6 +41,9 @@ func blockMembers(object value.Value) members {
 }
 
 func (o Object) membersOf(body value.Value) members {
+	if manifestOf(o.State).Present() {
+		return members{"object": body}
+	}
 	all, names := members{}, namesOf(o.State)
 	var enter func(v value.Value, isInside bool)
 	enter = func(v value.Value, isInside bool) {
@@ -64,6 +67,22 @@ func (o Object) membersOf(body value.Value) members {
 		}
 	}
 	enter(body, false)
+	return all.withShortNames(o.Type)
+}
+
+// withShortNames adds the names that providers commonly give to fields, where no field has that name itself. A metric
+// filter's filterPattern is its pattern, and a policyDocument is a policy.
+func (all members) withShortNames(resourceType string) members {
+	noun := resourceType[strings.LastIndexByte(resourceType, '_')+1:]
+	short := members{}
+	for name, v := range all {
+		for _, shorter := range []string{strings.TrimPrefix(name, noun), strings.TrimSuffix(name, "document")} {
+			if _, isTaken := all[shorter]; !isTaken && v.Scalar() {
+				short.set(shorter, v)
+			}
+		}
+	}
+	all.add(short, false)
 	return all
 }
 
