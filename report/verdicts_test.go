@@ -193,7 +193,8 @@ func TestMoreEvidenceNeverLosesAVerdict(t *testing.T) {
 						got, recorded := found[tier][want.Address]
 						// kubernetes logs its API's responses only under TF_LOG, so a recording lacks them.
 						lacksResponse := tier == "recording" && want.Address == "kubernetes_deployment_v1.resize"
-						if recorded && !lacksResponse && want.Accepts(found[less][want.Address].Verdict) && !want.Accepts(got.Verdict) {
+						wasRight := want.Accepts(found[less][want.Address].Verdict)
+						if recorded && !lacksResponse && wasRight && !want.Accepts(got.Verdict) {
 							t.Errorf("%s is right from %s, and %s from %s", want.Address, less, got.Verdict, tier)
 						}
 					}

@@ -54,6 +54,9 @@ func writtenFor(written, stored value.Value, path value.Path) value.Value {
 	return written
 }
 
+// maxComparedElements bounds a list of the API's whose elements are each compared with each of the state's.
+const maxComparedElements = 300
+
 // isUnlike reports whether the API's value can hardly be the state's in the API's own terms.
 func isUnlike(path value.Path, answered, held value.Value) bool {
 	if answered.Empty() || isMaskedByAPI(answered) || held.Contains(value.Absent) || held.Contains(value.Unknown) {
@@ -72,8 +75,10 @@ func isUnlike(path value.Path, answered, held value.Value) bool {
 			})
 		}
 	}
-	isSmall := max(len(answered.Items), len(held.Items)) <= maxPairedScalars*maxPairedScalars
-	return isSmall && (slices.ContainsFunc(answered.Items, lacks(held)) || slices.ContainsFunc(held.Items, lacks(answered)))
+	if max(len(answered.Items), len(held.Items)) > maxComparedElements {
+		return false
+	}
+	return slices.ContainsFunc(answered.Items, lacks(held)) || slices.ContainsFunc(held.Items, lacks(answered))
 }
 
 // unitFactors lie between the units in which an attribute and the API may give one duration or size.

@@ -48,8 +48,7 @@ var (
 	// refreshRules classify a causing attribute whose prior is not what the state held.
 	refreshRules = slices.Concat(shapeRules, []Rule{
 		lostDefaults, expandedShorthand, twoOwners, removedByApply, readElsewhere, apiRewrites, providerDrops,
-		notReadBack, importMismatch,
-		recurringDrift, readOtherwise, changedOutside, addedOrDropped, configEdit,
+		notReadBack, importMismatch, recurringDrift, readOtherwise, changedOutside, addedOrDropped, configEdit,
 	})
 	// otherRules classify any other causing attribute. Where an edit is ruled out, none is left over after notHonoured.
 	otherRules = slices.Concat([]Rule{builtInInput}, shapeRules, []Rule{

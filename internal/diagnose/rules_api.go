@@ -125,7 +125,7 @@ func isAllOf(api, state value.Value) bool {
 		isItem := func(other value.Value) bool { return isAllOf(other, item) }
 		switch {
 		case state.Kind == value.List && item.Scalar():
-			if len(api.Items) > maxPairedScalars*maxPairedScalars || !slices.ContainsFunc(api.Items, isItem) {
+			if len(api.Items) > maxComparedElements || !slices.ContainsFunc(api.Items, isItem) {
 				return false
 			}
 		case setsNothing(item):
