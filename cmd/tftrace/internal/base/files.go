@@ -62,8 +62,11 @@ func (f files) installedByRevision(path string) string {
 func (f files) unverifiable(inputs config.Inputs) []string {
 	reasons := slices.Clone(inputs.Unverifiable)
 	for _, path := range slices.Concat(inputs.Sources, f.read(inputs)) {
-		if f.isUntracked(path) {
-			relative, _ := filepath.Rel(f.dir, path)
+		switch relative, _ := filepath.Rel(f.dir, path); {
+		case !f.isUntracked(path):
+		case f.Source != "" && planner.IsWithin(path, f.Source):
+			reasons = append(reasons, filepath.Base(path)+" in Terragrunt's cache")
+		default:
 			reasons = append(reasons, filepath.ToSlash(relative))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/mod/sumdb/dirhash"
 
@@ -17,6 +18,11 @@ import (
 
 // Platform is this machine, as provider packages name it.
 const Platform = runtime.GOOS + "_" + runtime.GOARCH
+
+type checkedPackage struct{ dir, hash string }
+
+// checkedPackages spares a command's later plans, and its other units, the hashing of the same large package.
+var checkedPackages sync.Map
 
 // Executable returns the locked version of a provider, once its package has matched the lock file's hashes.
 // Terraform skips that check for a provider that it does not start itself.
@@ -36,7 +42,11 @@ func (w *WorkingDir) Executable(provider address.Provider) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if len(lock.Hashes) > 0 {
+	isChecked := func(hash string) bool {
+		_, isKnown := checkedPackages.Load(checkedPackage{target, hash})
+		return isKnown
+	}
+	if len(lock.Hashes) > 0 && !slices.ContainsFunc(lock.Hashes, isChecked) {
 		hash, err := dirhash.HashDir(target, "", dirhash.Hash1)
 		if err != nil {
 			return "", fmt.Errorf("cannot check %s against the lock file: %w", provider, err)
@@ -46,6 +56,7 @@ func (w *WorkingDir) Executable(provider address.Provider) (string, error) {
 				"so it was not run; install it again with `%s init`", provider, lock.Version, config.LockFileName,
 				w.Command())
 		}
+		checkedPackages.Store(checkedPackage{target, hash}, true)
 	}
 	return executableIn(installed, provider)
 }
