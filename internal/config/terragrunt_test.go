@@ -97,6 +97,17 @@ func TestTheEnvironmentBeatsAnInput(t *testing.T) {
 	}
 }
 
+func TestTheInputOfASensitiveVariableIsASecret(t *testing.T) {
+	tree := files{
+		UnitFileName:             usesModule + "locals { key = \"from-a-local\" }\ninputs = { key = local.key, ttl = \"1h\" }",
+		"../modules/app/main.tf": appModule + `variable "key" { sensitive = true }`,
+	}.openUnit(t)
+	got := Secrets(tree.dir, Arguments{Assignments: []string{"key=from-a-flag"}})
+	if !slices.Equal(got, []string{"from-a-flag", "from-a-local"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func unseenOf(tree *Tree) Inputs {
 	unknown := value.MapOf(map[string]value.Value{"ttl": {Kind: value.Unknown}})
 	resource := &evidence.Resource{Address: "t.r", Action: evidence.Update, Detail: &evidence.Detail{}}

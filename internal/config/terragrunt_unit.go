@@ -294,6 +294,23 @@ func (u *Unit) input(reference ScopedExpr, name string) (ScopedExpr, bool) {
 	return found[0], true
 }
 
+// secrets is Secrets for the module that the unit names, with what `inputs` writes out for its sensitive variables.
+func (u *Unit) secrets(given Arguments) []string {
+	t := u.tree
+	var secrets []string
+	for _, dir := range slices.Compact([]string{t.rootDir, cmp.Or(u.Cache, t.rootDir)}) {
+		secrets = append(secrets, secretsOfModule(t.Abs(dir), given)...)
+		for _, variable := range declarations(t.Abs(dir)) {
+			for _, inputs := range u.Own.Inputs() {
+				if written := t.Member(inputs, variable.name); variable.sensitive && written.Stop == NotStopped {
+					secrets = append(secrets, scalars(t.Follow(written).Expr)...)
+				}
+			}
+		}
+	}
+	return secrets
+}
+
 // override returns where the unit's own file could set an input that it leaves to an include or a default, or nil.
 func (u *Unit) override(name string) *InsertionPoint {
 	inputs := u.Own.Terragrunt.Body.Attributes["inputs"]

@@ -26,6 +26,14 @@ type Arguments struct {
 // are given: by default, TF_VAR_, a var file or -var. An overridden value is a secret too. What cannot be read is
 // skipped, since Terraform says better what is wrong with it.
 func Secrets(dir string, given Arguments) []string {
+	secrets := secretsOfModule(dir, given)
+	if IsUnit(dir) {
+		secrets = append(secrets, OpenUnit(dir, given.Env).Unit.secrets(given)...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(secrets)))
+}
+
+func secretsOfModule(dir string, given Arguments) []string {
 	var secrets []string
 	sensitive := map[string]bool{}
 	declared := declarations(dir)
@@ -66,7 +74,7 @@ func Secrets(dir string, given Arguments) []string {
 			}
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(secrets)))
+	return secrets
 }
 
 // declaration is one variable block.

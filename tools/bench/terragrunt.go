@@ -54,7 +54,7 @@ func (w workspace) prepareUnits(units int, args []string) (pairing, error) {
 		subject.args = append(subject.args, baseline.args...)
 	}
 
-	// The lock files are stale once the providers are built again. The first plan initialises the units, and is not measured.
+	// The lock files are stale once the providers are built again. The first plan initialises the units, unmeasured.
 	for _, stale := range []string{lockFile, ".terragrunt-cache"} {
 		paths, _ := filepath.Glob(filepath.Join(dir, "*", stale))
 		for _, path := range paths {
