@@ -43,8 +43,12 @@ func TestThePrintedWayToProofProves(t *testing.T) {
 			_, rest, _ := strings.Cut(p.succeeded(p.tftrace("plan", "--", "-chdir=web")), "tftrace run ")
 			printed := rest[:strings.Index(rest, "plan'\n")] + "plan'"
 
+			p.start(p.command("/bin/sh", "-c", "echo no | "+tftrace+" run "+printed))()
+			if strings.Contains(p.read("history.log"), "recorded apply") {
+				t.Error("it applied without a yes")
+			}
 			proved := map[string]string{"quirk_setting.ttl": "spurious"}
-			equal(t, proved, p.verdictsIn(p.start(p.command("/bin/sh", "-c", tftrace+" run --format json "+printed))()))
+			equal(t, proved, p.verdictsIn(p.start(p.command("/bin/sh", "-c", "echo yes | "+tftrace+" run --format json "+printed))()))
 			equal(t, proved, p.verdictsIn(p.tftrace("plan", "--format", "json", "history.log", "--", "-chdir=web")))
 			// Outside git, only proved noise is patched.
 			if patch := p.succeeded(p.tftrace("fix", "history.log", "--", "-chdir=web")); !strings.Contains(patch, `"86400"`) {

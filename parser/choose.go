@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
@@ -206,6 +207,10 @@ func (p plan) withHistory() *evidence.Run {
 	for _, earlier := range p.history {
 		run.Earlier = append(run.Earlier, earlier.evidence())
 		run.Add(evidence.History)
+		// A pipe cannot be read again.
+		if path := earlier.log.LogPath; path != "" && !strings.HasPrefix(path, "/dev/") {
+			run.HistoryFiles = slices.Compact(append(run.HistoryFiles, path))
+		}
 	}
 	p.addBase(run)
 	return run

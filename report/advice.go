@@ -39,7 +39,7 @@ func (c composer) advise(change *document.Change, f diagnose.Finding) {
 		}
 	}
 	if f.Patchable() && c.run.Fixes == nil {
-		addStep(document.ToPatch, document.Advice{Text: "run:", Command: c.commands.tftrace("fix")})
+		addStep(document.ToPatch, document.Advice{Text: "run:", Command: c.fixCommand()})
 	}
 	if f.Verdict == diagnose.Suspect || f.Verdict == diagnose.Unknown || change.Next.Text == "" {
 		addStep(document.ToConfirm, c.confirmation(f))

@@ -85,9 +85,6 @@ func (c composer) change(f diagnose.Finding) document.Change {
 	c.addVersions(&change, f)
 	c.addLineHistory(&change)
 	c.advise(&change, f)
-	if f.FailedApply != "" {
-		change.Notes = append(change.Notes, f.FailedApply)
-	}
 	return change
 }
 

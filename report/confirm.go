@@ -8,6 +8,7 @@ import (
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
@@ -107,24 +108,30 @@ func (c composer) proofByApply(f diagnose.Finding) document.Advice {
 	if !isHarmless || wasTried || mayApplyMore {
 		return document.Advice{}
 	}
-	steps := []string{c.commands.tool("plan -out=tfplan"), c.commands.toolAlone("apply tfplan"), c.commands.tool("plan")}
-	script := strings.Join(steps, " && ")
-	// No layout can break a quoted word.
-	if len(script) > maxScriptLine {
-		script = strings.Join(steps, " &&\n")
-	}
+	// Terraform applies a saved plan without asking, and nobody has read this one yet.
+	const waitForYes = "grep -qx yes"
+	script := text.Join(" && ",
+		c.commands.tool("plan -out=tfplan"), waitForYes, c.commands.toolAlone("apply tfplan"), c.commands.tool("plan"))
 	return document.Advice{
-		Text:    "if you want the whole plan applied, with no prompt:",
+		Text:    "run this, and type yes if you want its whole plan applied:",
 		Command: "tftrace run --save history.log -- sh -c '" + strings.ReplaceAll(script, "'", `'\''`) + "'",
 	}
 }
-
-// maxScriptLine is what fits into 80 columns, indented and quoted.
-const maxScriptLine = 70
 
 // earlierVersions returns the range that ends with a version, and starts with the major version before it.
 func earlierVersions(version string) string {
 	first, _, _ := strings.Cut(version, ".")
 	major, _ := strconv.Atoi(first)
 	return strconv.Itoa(max(major-1, 0)) + ".0.0.." + version
+}
+
+// fixCommand names the files of an earlier apply, without which fix would take the change for an edit of the user's.
+func (c composer) fixCommand() string {
+	words := []string{"fix"}
+	if slices.ContainsFunc(c.run.Earlier, func(earlier *evidence.Run) bool { return earlier.BeganApply }) {
+		for _, path := range c.run.HistoryFiles {
+			words = append(words, shellQuoted(c.policy.Name(path)))
+		}
+	}
+	return c.commands.tftrace(words...)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/recorder"
+	"github.com/tftrace/tftrace/internal/evidence"
 )
 
 func init() { register(runCommand) }
@@ -16,8 +17,9 @@ var runCommand = command{
 	position: 25,
 	about: `Runs a command, such as Terragrunt, make or a script, and records each
 'terraform plan' or 'tofu plan' that it starts. All else, apply included, runs
-as it would without tftrace. The command's output goes to standard error, and
-one report covers every plan.
+as it would without tftrace. An apply of a recorded plan is the history of the
+next plan. The command's output goes to standard error, and one report covers
+every plan.
 
 Usage:
   tftrace run [flags] -- COMMAND...
@@ -55,6 +57,11 @@ func runAndRecord(call *invocation) error {
 	runs, err := call.parseRecording(ctx, func(log io.Writer) error { return recorder.Join(outcome.Recorded, log) })
 	plans.Remove()
 	stop()
+	if planFlags.save != "" {
+		for _, run := range runs {
+			evidence.Open(evidence.Handle(run)).HistoryFiles = []string{planFlags.save}
+		}
+	}
 	if err == nil {
 		err = call.diagnose(runs, errIncomplete)
 	}

@@ -171,6 +171,8 @@ type Run struct {
 
 	// Earlier holds the runs on the same state before this one, oldest first.
 	Earlier []*Run
+	// HistoryFiles are the files that hold them, as far as they have names.
+	HistoryFiles []string
 	// Base is set when a base revision was planned too.
 	Base *Base
 	// SameEnvironment is set on an earlier run that tftrace itself made beside the reported one,

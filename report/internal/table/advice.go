@@ -27,10 +27,26 @@ func (p *page) copyable(left int, advice document.Advice) {
 
 var shellWord = regexp.MustCompile(`(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|\S)+`)
 
+// withScriptBroken breaks the script of `sh -c '…'` between its steps, since it is one word to the outer shell.
+func withScriptBroken(command string, room int) string {
+	if !strings.Contains(command, " sh -c '") {
+		return command
+	}
+	var lines []string
+	for step := range strings.SplitAfterSeq(command, " && ") {
+		if last := len(lines) - 1; last >= 0 && text.Width(lines[last]+step) <= room {
+			lines[last] += step
+		} else {
+			lines = append(lines, step)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
 // command breaks a long line as a shell allows, so that it can still be pasted. Each step then starts a line.
 func (p *page) command(left int, command string) {
 	const continued = ` \`
-	for _, whole := range text.Lines(command) {
+	for _, whole := range text.Lines(withScriptBroken(command, p.Width-left)) {
 		line := text.Pad("", left)
 		words := shellWord.FindAllString(whole, -1)
 		for i, word := range words {
