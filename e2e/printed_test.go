@@ -39,11 +39,11 @@ func TestEachPrintedCommandRunsFromWhereTheUserStands(t *testing.T) {
 	if len(commands) != 2 {
 		t.Fatalf("want a fix and a confirmation in:\n%s", table)
 	}
-	const asTheUser = "export TF_VAR_name=cache TF_CLI_ARGS_apply=-auto-approve; "
+	const asTheUser = "export TF_VAR_name=cache; "
 	if patch := p.succeeded(p.shell(asTheUser + commands[0])); !strings.Contains(patch, "+ttl") {
 		t.Errorf("%s gave no patch:\n%s", commands[0], patch)
 	}
-	if confirmed := p.succeeded(p.shell(asTheUser + commands[1])); !strings.Contains(confirmed, "1 spurious") {
+	if confirmed := p.succeeded(p.shell(asTheUser + "echo yes | " + commands[1])); !strings.Contains(confirmed, "1 spurious") {
 		t.Errorf("%s proved nothing:\n%s", commands[1], confirmed)
 	}
 }
