@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -81,17 +80,9 @@ func isUnlike(path value.Path, answered, held value.Value) bool {
 	return slices.ContainsFunc(answered.Items, lacks(held)) || slices.ContainsFunc(held.Items, lacks(answered))
 }
 
-// unitFactors lie between the units in which an attribute and the API may give one duration or size.
-var unitFactors = []float64{1, 60, 1000, 1024, 3600, 86400, 1 << 20, 1 << 30}
-
-// mayBeConverted allows for what providers commonly do between the API and the state: 120 seconds become 2 minutes,
-// "West Europe" becomes "westeurope", a link becomes its last step, and "8.0.35" becomes "8.0".
+// mayBeConverted allows for what providers commonly do between the API and the state: "West Europe" becomes
+// "westeurope", a link becomes its last step, and "8.0.35" becomes "8.0".
 func mayBeConverted(a, b string) bool {
-	x, errX := strconv.ParseFloat(a, 64)
-	y, errY := strconv.ParseFloat(b, 64)
-	if errX == nil && errY == nil {
-		return slices.ContainsFunc(unitFactors, func(factor float64) bool { return x == y*factor || y == x*factor })
-	}
 	if len(a) < len(b) {
 		a, b = b, a
 	}

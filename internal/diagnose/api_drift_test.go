@@ -30,7 +30,6 @@ func TestAResponseUnlikeTheStateAndTheConfigurationIsDrift(t *testing.T) {
 		"an edit":          {answered(`"a":1`, `"a":2`, `"a":1`), "real config-edit config: a"},
 		"not written":      {answered(`"a":1,"b":1`, `"b":1`, `"a":2`), open},
 		"another format":   {unedited(`"24h"`, `"86400s"`), open},
-		"another unit":     {unedited(`2`, `120`), open},
 		"a display name":   {unedited(`"westeurope"`, `"West Europe"`), open},
 		"a link":           {unedited(`["default"]`, `["https://api.example/networks/default"]`), open},
 		"a longer version": {unedited(`"8.0"`, `"8.0.35"`), open},

@@ -68,7 +68,7 @@ var providerDrops = Rule{
 	Cause:         NotReadBack,
 	FalsePositive: "an edit that only writes down what the API has",
 	matchAttribute: func(c change, d *Difference) Result {
-		if d.API == nil || d.configured == evidence.No || !hasContent(d.Planned) || c.priorHasEntryElsewhere(d) {
+		if d.API == nil || d.configured == evidence.No || !hasContent(d.Planned) || c.mayHaveEntryElsewhere(d) {
 			return noMatch
 		}
 		// Without the plan's own states, the provider may well have read the value.
@@ -96,11 +96,14 @@ var apiHasValue = variant{
 	Remedy: Remedy{Patch: IgnoreOnly},
 }
 
-// priorHasEntryElsewhere reports whether the provider did read a map's entry, into another map. A tag that moves from
-// default_tags into tags was in tags_all before.
-func (c change) priorHasEntryElsewhere(d *Difference) bool {
-	if len(d.Path) > 2 {
+// mayHaveEntryElsewhere reports whether the provider may have read a map's entry into another map. A tag that moves
+// from default_tags into tags was in tags_all before, and a printed plan leaves that out.
+func (c change) mayHaveEntryElsewhere(d *Difference) bool {
+	if len(d.Path) > 2 || c.Planned.Field(d.Path.Top()).Kind != value.Map {
 		return false
+	}
+	if c.FromPlanText() {
+		return true
 	}
 	for i, name := range c.Prior.Keys {
 		isRelated := name != d.Path.Top() && strings.Contains(name, d.Path.Top())

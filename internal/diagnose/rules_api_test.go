@@ -58,6 +58,7 @@ func TestAValueThatTheAPIHoldsWasDroppedByTheProvider(t *testing.T) {
 		"only the apply had it":    {block().withAPI("", `"a":[{"key":"x","seconds":45}]`, ""), open},
 		"an element that goes":     {edit(`"a":["x","y"]`, `"a":["x"]`).withAPI("", "", `"a":["x","y"]`), open},
 		"a tag that was a default": {tag.withAPI("", "", `"a":{"k":"v"}`), open + `["k"]`},
+		"a tag in a printed plan":  {edit(`"a":{}`, `"a":{"k":"v"}`).printed().withAPI("", "", `"a":{"k":"v"}`), open + `["k"]`},
 		"one value for another":    {edit(`"a":1`, `"a":2`).withAPI("", "", `"a":2`), "real config-edit config: a"},
 	}.check(t)
 }
