@@ -19,10 +19,8 @@ import (
 // Platform is this machine, as provider packages name it.
 const Platform = runtime.GOOS + "_" + runtime.GOARCH
 
+// checkedPackage has matched a hash. Terragrunt's units often link to one large package, which is then hashed once.
 type checkedPackage struct{ dir, hash string }
-
-// checkedPackages spares a command's later plans, and its other units, the hashing of the same large package.
-var checkedPackages sync.Map
 
 // Executable returns the locked version of a provider, once its package has matched the lock file's hashes.
 // Terraform skips that check for a provider that it does not start itself.
@@ -42,8 +40,12 @@ func (w *WorkingDir) Executable(provider address.Provider) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	checked := &sync.Map{}
+	if w.Terragrunt != nil {
+		checked = &w.Terragrunt.checkedPackages
+	}
 	isChecked := func(hash string) bool {
-		_, isKnown := checkedPackages.Load(checkedPackage{target, hash})
+		_, isKnown := checked.Load(checkedPackage{target, hash})
 		return isKnown
 	}
 	if len(lock.Hashes) > 0 && !slices.ContainsFunc(lock.Hashes, isChecked) {
@@ -56,7 +58,7 @@ func (w *WorkingDir) Executable(provider address.Provider) (string, error) {
 				"so it was not run; install it again with `%s init`", provider, lock.Version, config.LockFileName,
 				w.Command())
 		}
-		checkedPackages.Store(checkedPackage{target, hash}, true)
+		checked.Store(checkedPackage{target, hash}, true)
 	}
 	return executableIn(installed, provider)
 }

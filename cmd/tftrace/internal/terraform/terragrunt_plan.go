@@ -28,6 +28,8 @@ type Terragrunt struct {
 	all   bool
 	// answers holds a handedReply for each command that gives the same in every plan: see terragrunt_outputs.go.
 	answers sync.Map
+	// checkedPackages is a set of checkedPackage.
+	checkedPackages sync.Map
 }
 
 // ThroughTerragrunt returns an invocation that plans through Terragrunt if its directory is a unit, or if it is for all
