@@ -24,9 +24,10 @@ import (
 
 // unitPlan is what came of one unit.
 type unitPlan struct {
+	name       string
 	invocation terraform.Invocation
 	run        *evidence.Run
-	// recordings are kept only for --save.
+	// recordings are kept only for --save, and to be read after the history.
 	recordings recorder.Comparison
 	err        error
 }
@@ -45,36 +46,69 @@ func (call *invocation) recordUnits() ([]parser.Run, error) {
 			return nil, err
 		}
 	}
-	plans, failure := call.planUnits(ctx)
-	var runs []parser.Run
-	for _, name := range slices.Sorted(maps.Keys(plans)) {
-		plan := plans[name]
+	all, failure := call.planUnits(ctx)
+	var plans []*unitPlan
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		plan := all[name]
 		call.secrets = append(call.secrets, plan.invocation.Secrets()...)
 		if plan.err != nil {
 			failure = errors.Join(failure, fmt.Errorf("%s: %w", cmp.Or(name, "this unit"), plan.err))
 			continue
 		}
-		plan.run.Unit = name
-		runs = append(runs, planner.Runs(plan.run)...)
-		if planFlags.save == "" {
-			continue
-		}
-		// A lone plan keeps no name, so that the log of its apply is taken for its history.
-		if planFlags.all {
+		// A lone plan is recorded without a name, so that the log of its apply is taken for its history.
+		if plan.name = name; planFlags.all && plan.recordings.WorkTree != nil {
 			plan.recordings = plan.recordings.OfUnit(name)
 		}
 		if err := plan.recordings.Write(saved); err != nil {
 			return nil, fmt.Errorf("cannot save the recording: %w", err)
 		}
+		plans = append(plans, plan)
 	}
-	switch {
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case len(runs) == 0:
-		return nil, cmp.Or(failure, errors.New("no unit was planned: Terragrunt found none, or excludes them all"))
-	default:
-		return runs, errors.Join(keepRecording(saved), failure)
+	if ctx.Err() != nil || len(plans) == 0 {
+		return nil, cmp.Or(ctx.Err(), failure, errNoUnit)
 	}
+	if err := cmp.Or(keepRecording(saved), call.addHistory(plans)); err != nil {
+		return nil, err
+	}
+	var runs []parser.Run
+	for _, plan := range plans {
+		plan.run.Unit = plan.name
+		planner.InUnit(plan.run, plan.invocation)
+		runs = append(runs, planner.Runs(plan.run)...)
+	}
+	return runs, failure
+}
+
+var errNoUnit = errors.New("no unit was planned: Terragrunt found none, or excludes them all")
+
+// addHistory reads the plans again, after the logs that the command line names. Those may hold other units too.
+func (call *invocation) addHistory(plans []*unitPlan) error {
+	if len(call.history) == 0 {
+		return nil
+	}
+	logs := slices.Clone(call.history)
+	for _, plan := range plans {
+		logs = append(logs, parser.Log{Reader: bytes.NewReader(plan.recordings.WorkTree)})
+	}
+	runs, err := call.parse(logs...)
+	if err != nil {
+		return err
+	}
+	byUnit := map[string]*evidence.Run{}
+	for _, run := range runs {
+		opened := evidence.Open(evidence.Handle(run))
+		if known := byUnit[opened.Unit]; known == nil || known.Position < opened.Position {
+			byUnit[opened.Unit] = opened
+		}
+	}
+	for _, plan := range plans {
+		recordedAs := ""
+		if planFlags.all {
+			recordedAs = plan.name
+		}
+		plan.run = cmp.Or(byUnit[recordedAs], plan.run)
+	}
+	return nil
 }
 
 // planUnits keeps the last plan of a unit that Terragrunt retries.
@@ -108,7 +142,9 @@ func (call *invocation) planUnits(ctx context.Context) (map[string]*unitPlan, er
 
 // inUnit returns the command line as if it had been given in a unit's working directory.
 func (call *invocation) inUnit(unit terraform.Invocation) *invocation {
-	moved := &invocation{options: call.options, logger: call.logger, terraform: unit, sharesTerminal: true}
+	moved := &invocation{
+		options: call.options, logger: call.logger, history: call.history, terraform: unit, sharesTerminal: true,
+	}
 	for _, path := range []*string{&moved.pluginDir, &moved.evidence.Lock, &moved.evidence.PreviousLock} {
 		if *path != "" && !filepath.IsAbs(*path) {
 			*path = filepath.Join(call.terraform.Cwd, *path)
@@ -118,35 +154,25 @@ func (call *invocation) inUnit(unit terraform.Invocation) *invocation {
 	return moved
 }
 
-func (call *invocation) planUnit(ctx context.Context, plan *unitPlan) (run *evidence.Run, err error) {
+func (call *invocation) planUnit(ctx context.Context, plan *unitPlan) (*evidence.Run, error) {
 	keep := func(recordings recorder.Comparison) error {
-		if planFlags.save != "" {
+		if planFlags.save != "" || len(call.history) > 0 {
 			plan.recordings = recordings
 		}
 		return nil
 	}
 	if baseRef != "" {
-		run, err = call.planWithBase(ctx, keep)
-	} else {
-		run, err = call.planAlone(ctx, keep)
+		return call.planWithBase(ctx, keep)
 	}
-	if err == nil {
-		planner.InUnit(run, call.terraform)
-		run.Secrets = append(run.Secrets, call.terraform.Secrets()...)
-	}
-	return run, err
-}
-
-func (call *invocation) planAlone(ctx context.Context, keep func(recorder.Comparison) error) (*evidence.Run, error) {
 	var recording bytes.Buffer
 	if err := call.recordTo(ctx, recorder.Options{}, &recording); err != nil {
 		return nil, err
 	}
-	plan, err := planner.Read(call.evidence, recording.Bytes())
+	read, err := planner.Read(call.evidence, recording.Bytes())
 	if err != nil {
 		return nil, err
 	}
-	return plan.Run, keep(recorder.Comparison{WorkTree: recording.Bytes()})
+	return read.Run, keep(recorder.Comparison{WorkTree: recording.Bytes()})
 }
 
 // startProgress draws nothing where Terragrunt, or other units' plans, write to the terminal too.
