@@ -12,6 +12,9 @@ import (
 // maxIgnored is how many paths an ignore_changes list names. Past that it names their top-level attributes.
 const maxIgnored = 20
 
+// maxBlockLine is how wide a block on one line may be, to fit 80 columns when it is indented.
+const maxBlockLine = 73
+
 // ignoreChanges returns the lifecycle block that covers every causing attribute of a finding.
 func ignoreChanges(f diagnose.Finding, scope redact.Scope) string {
 	var paths []value.Path
@@ -28,7 +31,10 @@ func ignoreChanges(f diagnose.Finding, scope redact.Scope) string {
 	for i, path := range paths {
 		names[i] = templateEscapes.Replace(path.String())
 	}
-	return "lifecycle { ignore_changes = [" + strings.Join(names, ", ") + "] }"
+	if line := "lifecycle { ignore_changes = [" + strings.Join(names, ", ") + "] }"; len(line) <= maxBlockLine {
+		return line
+	}
+	return "lifecycle {\n  ignore_changes = [\n    " + strings.Join(names, ",\n    ") + ",\n  ]\n}"
 }
 
 // ignorable cuts a path before the first step that ignore_changes cannot name: a key that is redacted in the shown

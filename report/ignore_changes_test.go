@@ -29,6 +29,15 @@ func TestIgnoreChangesCoversEveryCausingAttribute(t *testing.T) {
 	}
 }
 
+func TestALongIgnoreChangesHasAPathOnEachLine(t *testing.T) {
+	a, b := strings.Repeat("a", 30), strings.Repeat("b", 30)
+	prior, planned := `{"`+a+`":null,"`+b+`":null}`, `{"`+a+`":1,"`+b+`":2}`
+	got := updateOf(t, Options{Unedited: true}, prior, prior, planned).Findings()[0].NextStep
+	if !strings.Contains(got, "ignore_changes = [\n    "+a+",\n    "+b+",\n  ]\n}") {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestIgnoreChangesStopsBeforeARedactedKey(t *testing.T) {
 	inTags := func(key string) value.Path { return value.Path{{Name: "tags"}, {Kind: value.Key, Name: key}} }
 	if got := ignorable(inTags("secret"), inTags("(sensitive)"), diagnose.Finding{Resource: &evidence.Resource{}}); got.String() != "tags" {
