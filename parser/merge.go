@@ -38,8 +38,8 @@ import (
 //	                                          and proves nothing (Mismatched) where it may be
 //	version that ran and lock file            a warning
 //
-// A run passes through the functions below in their order, with merge_planjson.go and savedplan.go before the locks, and
-// merge_calls.go, merge_state.go and merge_configuration.go after.
+// A run passes through the functions below in their order, with merge_planjson.go and savedplan.go before the locks,
+// and merge_calls.go, merge_state.go and merge_configuration.go after.
 
 // merged is one run with all that has been joined to it so far.
 type merged struct {

@@ -151,7 +151,8 @@ func (e *Evaluator) referredTo(at place, traversals []hcl.Traversal) map[string]
 		}
 	}
 	for call, wanted := range outputs {
-		top.put([]string{"module", call}, e.moduleCall(at.module, call, slices.Compact(slices.Sorted(slices.Values(wanted)))))
+		slices.Sort(wanted)
+		top.put([]string{"module", call}, e.moduleCall(at.module, call, slices.Compact(wanted)))
 	}
 	return top.values()
 }

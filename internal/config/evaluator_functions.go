@@ -49,8 +49,9 @@ var pureFunctions = functionTable{
 
 	"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number),
 	"tostring": stdlib.MakeToFunc(cty.String), "tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)),
-	"tomap": stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)), "toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
-	"try": tryfunc.TryFunc, "can": tryfunc.CanFunc,
+	"tomap": stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
+	"toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
+	"try":   tryfunc.TryFunc, "can": tryfunc.CanFunc,
 	"sensitive": anyArguments(markSensitive), "nonsensitive": anyArguments(unmarkSensitive),
 
 	"csvdecode": stdlib.CSVDecodeFunc, "jsondecode": stdlib.JSONDecodeFunc, "jsonencode": stdlib.JSONEncodeFunc,
@@ -112,8 +113,11 @@ func (e *Evaluator) function(m *evaluatedModule, name string) function.Function 
 	}
 }
 
+// fileUse makes a function's result of a file's content and of the arguments after its name.
+type fileUse func(content string, rest []cty.Value) cty.Value
+
 // readingFile makes a function whose first argument names a file. It reads only below the root module or its own.
-func (e *Evaluator) readingFile(m *evaluatedModule, use func(content string, rest []cty.Value) cty.Value) function.Function {
+func (e *Evaluator) readingFile(m *evaluatedModule, use fileUse) function.Function {
 	return knownArguments(func(args []cty.Value) (cty.Value, error) {
 		name, _ := TextOf(args[0])
 		name = path.Clean(filepath.ToSlash(name))

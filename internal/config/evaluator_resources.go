@@ -85,7 +85,9 @@ func (e *Evaluator) body(at place, b Block, path value.Path, marks *[]value.Path
 }
 
 // nestedBlocks returns the blocks of one type as a list. With none it is absent, since a provider may then add its own.
-func (e *Evaluator) nestedBlocks(at place, blocks []*hclsyntax.Block, path value.Path, marks *[]value.Path) value.Value {
+func (e *Evaluator) nestedBlocks(
+	at place, blocks []*hclsyntax.Block, path value.Path, marks *[]value.Path,
+) value.Value {
 	var items []value.Value
 	add := func(within place, written *hclsyntax.Block) {
 		element := path.Child(value.Step{Kind: value.Index, Index: len(items)})
@@ -138,7 +140,8 @@ func (p place) with(name string, bound cty.Value) place {
 func iterations(over cty.Value) ([]cty.Value, bool) {
 	over, marks := over.Unmark()
 	// A set with an unknown element has no known size.
-	if !over.IsKnown() || over.IsNull() || !over.CanIterateElements() || (over.Type().IsSetType() && !over.IsWhollyKnown()) {
+	hasKnownSize := over.IsKnown() && (!over.Type().IsSetType() || over.IsWhollyKnown())
+	if !hasKnownSize || over.IsNull() || !over.CanIterateElements() {
 		return nil, false
 	}
 	var elements []cty.Value
@@ -231,7 +234,8 @@ func (e *Evaluator) instance(m *evaluatedModule, name string, key cty.Value) cty
 	addr := withKey(m.prefix+address.Instance(name), key)
 	stored, marks := e.outside.Stored(addr)
 	planned := e.resources[addr]
-	if stored.Kind != value.Map || (planned != nil && planned.SchemaUpgraded) || !e.meter.spend(nodeCost*stored.Nodes()) {
+	isUpgraded := planned != nil && planned.SchemaUpgraded
+	if stored.Kind != value.Map || isUpgraded || !e.meter.spend(nodeCost*stored.Nodes()) {
 		return cty.DynamicVal
 	}
 	object := toCty(stored, nil, marks)

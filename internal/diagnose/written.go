@@ -11,8 +11,6 @@ import (
 // This file classifies an update or a replacement by the state and the configuration beside a plain log.
 // The state stands in for the prior, and what is written for the plan. That is never proof.
 
-const refreshUnseen = " The log does not show what the refresh read."
-
 // byWritten reports false where the two show no cause.
 func (c change) byWritten(hasReason bool) (Finding, bool) {
 	beside := c.detail.Directory
@@ -43,12 +41,9 @@ func (c change) byWritten(hasReason bool) (Finding, bool) {
 // unproved takes from a rule's result what it would claim of the plan's own states.
 func unproved(j Result) Result {
 	j.Proved = false
-	switch {
-	case j.Cause == ConfigEdit:
+	if j.Cause == ConfigEdit {
 		j.Why = "The configuration asks for another value than the state holds."
 		return configEdit.label(j)
-	case j.Verdict.Noise():
-		j.Why += refreshUnseen
 	}
 	return j
 }
@@ -58,7 +53,6 @@ func (c change) byMarks() (Finding, bool) {
 	beside := c.detail.Directory
 	finding := Finding{Result: sensitivityOnly.label(suspect("", "The configuration and the state differ only in "+
 		"what is sensitive.").byCore())}
-	finding.Why += refreshUnseen
 	marks := beside.NewMarks
 	// A value from another resource may have its mark from that one's schema.
 	if len(c.sourcesOf(nil)) == 0 {

@@ -71,7 +71,7 @@ func expectedScalar(prior, written value.Value) value.Value {
 	}
 }
 
-// expectedMap keeps the attributes that a block leaves out, since the provider may compute them. A map has no such keys.
+// expectedMap keeps the attributes that a block leaves out, since the provider may compute them. A map's keys go.
 func expectedMap(prior, written value.Value) value.Value {
 	entries := map[string]value.Value{}
 	if written.Form == value.Object || looksLikeObject(prior) {

@@ -91,7 +91,9 @@ func (r *round) verifyPlain(later plan, changes []mutation, results *proofTotals
 	return nil
 }
 
-func (r *round) verifyPlainReport(command reportCommand, changes []mutation, secrets []string, results *proofTotals) error {
+func (r *round) verifyPlainReport(
+	command reportCommand, changes []mutation, secrets []string, results *proofTotals,
+) error {
 	w := r.project.workdir()
 	found, err := command.findings(w, w.dir)
 	if err != nil {

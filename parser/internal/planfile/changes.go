@@ -143,7 +143,9 @@ func providerOf(instance string) address.Provider {
 
 // detail leaves MarksKnown unset, since a saved plan may lack the marks of the schema.
 func (r *reader) detail(change message) *evidence.Detail {
-	detail := &evidence.Detail{PriorMarks: r.paths(change, changeBeforeMarks), PlannedMarks: r.paths(change, changeAfterMarks)}
+	detail := &evidence.Detail{
+		PriorMarks: r.paths(change, changeBeforeMarks), PlannedMarks: r.paths(change, changeAfterMarks),
+	}
 	var sides []value.Value
 	for side := range change.each(changeValues) {
 		sides = append(sides, r.decode(side))
@@ -221,7 +223,8 @@ func (r *reader) readOutputs(top message) {
 		}
 		// Before 0.14 every output is listed as a create.
 		if action != "no-op" && r.plan.Tool.Since("0.14") {
-			r.plan.StateChanges = append(r.plan.StateChanges, evidence.OutputChange(output.text(outputName), before, after))
+			changed := evidence.OutputChange(output.text(outputName), before, after)
+			r.plan.StateChanges = append(r.plan.StateChanges, changed)
 		}
 	}
 }

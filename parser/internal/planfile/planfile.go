@@ -185,5 +185,10 @@ func (f *File) readState(archive *zip.Reader) error {
 		return fmt.Errorf("the state within it cannot be read: %w", err)
 	}
 	f.State, f.Secrets = statefile.IDOf(content), append(f.Secrets, state.Secrets()...)
+	if f.RefreshOnly {
+		for _, key := range state.Keys() {
+			f.AddObject(key, state.Object(key).Attributes)
+		}
+	}
 	return nil
 }

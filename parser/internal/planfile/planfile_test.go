@@ -12,9 +12,11 @@ import (
 	"strings"
 	"testing"
 
+	"google.golang.org/protobuf/encoding/protowire"
 	"pgregory.net/rapid"
 
 	"github.com/tftrace/tftrace/fixtures"
+	"github.com/tftrace/tftrace/internal/evidence"
 )
 
 // A fixed seed makes every run test the same inputs. -rapid.seed draws others.
@@ -80,6 +82,23 @@ func TestWhatIsNoPlanOfAKnownFormatIsRefused(t *testing.T) {
 		if _, err := Read(file); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("want %q, got %v", cause, err)
 		}
+	}
+}
+
+func TestARefreshOnlyPlanListsItsObjects(t *testing.T) {
+	files := recorded(t)
+	mode := protowire.AppendTag(slices.Clone(files["tfplan"]), planMode, protowire.VarintType)
+	saved, err := Read(files.with("tfplan", append(mode, modeRefreshOnly)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	at := slices.IndexFunc(saved.Objects, func(r *evidence.Resource) bool { return r.Address == "quirk_thing.drifts" })
+	if at < 0 {
+		t.Fatal("the object that drifted is not listed")
+	}
+	states := saved.Objects[at].Detail
+	if was, now := states.Upgraded.Field("size").Text, states.Prior.Field("size").Text; was != "900" || now != "5" {
+		t.Errorf("size went from %s to %s", was, now)
 	}
 }
 

@@ -1,6 +1,8 @@
 package planjson
 
 import (
+	"strings"
+
 	"github.com/tidwall/gjson"
 
 	"github.com/tftrace/tftrace/internal/address"
@@ -10,20 +12,20 @@ import (
 
 // readObjects lists the managed objects of a refresh-only plan, which has no entry for those that did not drift.
 func (p *Plan) readObjects() {
-	stored := map[evidence.Key]value.Value{}
-	for _, change := range p.StateChanges {
-		if change.Kind == evidence.Drifted {
-			stored[change.Key()] = change.Detail.Prior
-		}
-	}
 	eachStoredObject(p.priorState.Get("values.root_module"), 0, func(object gjson.Result) {
-		addr := address.Instance(object.Get("address").Str)
-		if addr.Config().IsData() || object.Get("deposed_key").Exists() || len(p.Objects) >= maxResources {
-			return
+		key := evidence.Key{
+			Address: address.Instance(strings.Clone(object.Get("address").Str)), Deposed: object.Get("deposed_key").Str,
 		}
-		refreshed := p.decoder.Decode(object.Get("values"))
-		states := evidence.States{Upgraded: stored[evidence.Key{Address: addr}].Or(refreshed), Prior: refreshed}
-		p.Objects = append(p.Objects,
-			&evidence.Resource{Address: addr, Action: evidence.NoOp, Detail: &evidence.Detail{States: states}})
+		p.AddObject(key, p.decoder.Decode(object.Get("values")))
 	})
+}
+
+// AddObject takes an object of a refresh-only plan's refreshed state, after all drift.
+func (p *Plan) AddObject(key evidence.Key, refreshed value.Value) {
+	if key.Address.Config().IsData() || key.Deposed != "" || len(p.Objects) >= maxResources {
+		return
+	}
+	states := evidence.States{Upgraded: p.stored[key].Or(refreshed), Prior: refreshed}
+	p.Objects = append(p.Objects,
+		&evidence.Resource{Address: key.Address, Action: evidence.NoOp, Detail: &evidence.Detail{States: states}})
 }

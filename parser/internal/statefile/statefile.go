@@ -2,9 +2,11 @@
 package statefile
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -109,6 +111,13 @@ func (s *State) add(block address.Instance, stored gjson.Result) {
 	if found.attributes != "" {
 		s.objects[key] = found
 	}
+}
+
+// Keys returns those of all objects, ordered by address.
+func (s *State) Keys() []evidence.Key {
+	return slices.SortedFunc(maps.Keys(s.objects), func(a, b evidence.Key) int {
+		return cmp.Or(address.Compare(a.Address, b.Address), cmp.Compare(a.Deposed, b.Deposed))
+	})
 }
 
 // Object returns what is stored under a key. Its Attributes are absent if nothing is.

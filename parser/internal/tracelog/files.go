@@ -17,8 +17,8 @@ type Files struct {
 	Plan      string
 	PlanSaved framing.Millis
 	Workspace string
-	// Defaulted holds the root module's variables that took their default. Any other that no file or -var sets came from
-	// the environment.
+	// Defaulted holds the root module's variables that took their default. Any other that no file or -var sets came
+	// from the environment.
 	Defaulted map[string]bool
 }
 
