@@ -38,7 +38,7 @@ Usage:
 A LOG is history, such as the last apply. It can rule out an edit of yours.
 With --baseline, the noise that the file lists is left as it is.
 `,
-	examples: `  tftrace fix | git apply
+	examples: `  tftrace fix | git apply --allow-empty
   tftrace fix --unedited --output noise.patch -- -var-file=prod.tfvars
   tftrace fix --ignore-changes apply.log
 `,
