@@ -104,11 +104,14 @@ func expectPaths(t *testing.T, dir string, paths []string, want ...string) {
 func TestCheckOutRunsNoFilterAndNoHook(t *testing.T) {
 	id := strings.Repeat("ab", 32)
 	pointer := "version https://git-lfs.github.com/spec/v1\noid sha256:" + id + "\nsize 3\n"
-	dir := newRepository(t, files{"main.tf": "", "big.bin": pointer, "other.bin": "old", ".gitattributes": "*.bin filter=lfs"})
+	dir := newRepository(t, files{
+		"main.tf": "", "big.bin": pointer, "other.bin": "old", ".gitattributes": "big.bin filter=lfs\nother.bin filter=a=b",
+	})
 	files{"big.bin": "new", "other.bin": "new", ".git/lfs/objects/ab/ab/" + id: "old"}.writeIn(t, dir)
 	trace := "touch " + dir + "/.git/lfs/trace; cat"
 	for key, setting := range map[string]string{"smudge": trace, "clean": trace, "process": trace, "required": "true"} {
 		git(t, dir, "config", "filter.lfs."+key, setting)
+		git(t, dir, "config", "filter.a=b."+key, setting)
 	}
 	must(t, os.MkdirAll(dir+"/.git/hooks", 0o700))
 	must(t, os.WriteFile(dir+"/.git/hooks/post-index-change", []byte("#!/bin/sh\n"+trace), 0o700))

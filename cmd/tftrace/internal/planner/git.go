@@ -37,9 +37,21 @@ func openRepository(ctx context.Context, dir string) repository {
 	keys, _ := r.git(ctx, "config", "-z", "--name-only", "--get-regexp", `^filter\..*\.(clean|smudge|process)$`)
 	for _, key := range splitAtNul(keys) {
 		filter := key[:strings.LastIndex(key, ".")]
-		r.settings = slices.Concat(r.settings, []string{"-c", key + "=", "-c", filter + ".required=false"})
+		r.settings = slices.Concat(r.settings, setEmpty(key), setEmpty(filter+".required"))
 	}
 	return r
+}
+
+// emptyVariable is an environment variable that every git command has, with no value.
+const emptyVariable = "TFTRACE_EMPTY"
+
+// setEmpty returns the option that empties a setting, which makes a boolean false. -c would end the key at a "=" in
+// a filter's name. --config-env does not, but is new in git 2.31.
+func setEmpty(key string) []string {
+	if strings.Contains(key, "=") {
+		return []string{"--config-env=" + key + "=" + emptyVariable}
+	}
+	return []string{"-c", key + "="}
 }
 
 // Git runs a command that only reads in dir, without hooks, filters, locks or fetches, and returns its output.
@@ -52,7 +64,8 @@ func (r repository) command(ctx context.Context, args ...string) *exec.Cmd {
 	// A hook is given these, and they would be wrong in a submodule.
 	command.Env = terraform.Env(os.Environ()).Without("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 	// A git that does not know GIT_NO_LAZY_FETCH finds no protocol to fetch with.
-	command.Env = append(command.Env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
+	command.Env = append(command.Env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none",
+		emptyVariable+"=")
 	return command
 }
 
