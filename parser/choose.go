@@ -25,6 +25,8 @@ type plan struct {
 	history []*merged
 	// earlier is set for a plan that is reported beside a later one of its unit.
 	earlier bool
+	// apply is the run in which core rejected a provider's answer, if that bears on this plan.
+	apply *merged
 }
 
 // choose picks the last plan of each unit and, after it, each earlier plan that no later one replaces.
@@ -45,7 +47,7 @@ func choose(scanner *tracelog.Scanner) ([]plan, error) {
 				return nil, fmt.Errorf("the input has more than the limit of %d separate plans: give fewer at once",
 					maxPlans)
 			}
-			plans = append(plans, chosen...)
+			plans = append(plans, withApplies(chosen, runs)...)
 			if err != nil {
 				refusal = err
 				missing := fmt.Sprintf("Unit %q", unit)

@@ -61,7 +61,7 @@ func TestLostDumpFilesAreWarnedOf(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	warns(t, parse(t, dir, log, parser.Options{})[0], "overwritten or torn")
+	warns(t, parse(t, dir, log, parser.Options{})[0], "overwritten or corrupt")
 
 	if err := os.RemoveAll(filepath.Join(dir, "protocol")); err != nil {
 		t.Fatal(err)

@@ -46,7 +46,7 @@ func (l locks) currentFor(run *merged) (config.LockFile, error) {
 	mayHaveLock := run.Tool.Version == "" || run.Tool.Since("0.14")
 	if found == nil && err == nil && mayHaveLock && !run.log.Numbered {
 		name := filepath.Join(run.Unit, config.LockFileName)
-		run.Warn("No %s was found beside the log or in this folder; name it with --lock to compare versions.", name)
+		run.Warn("No %s was found beside the log or in this directory; name it with --lock to compare versions.", name)
 	}
 	return found, err
 }

@@ -84,6 +84,7 @@ func Parse(options Options, logs ...Log) ([]Run, error) {
 		}
 		chosen.addLocks(current, locks.previous)
 		states.addTo(chosen)
+		states.addRejections(chosen)
 		chosen.addState(options)
 		chosen.addConfiguration()
 		chosen.addAPI()

@@ -183,7 +183,7 @@ func (r *stateReader) open(run *merged) *calls.Loader {
 	for _, place := range places {
 		r.dumps.Dir = r.resolve(place)
 		if slices.ContainsFunc(samples, r.dumps.Holds) {
-			r.Logger.Debug("found the dump files", "run", run.Position, "folder", r.dumps.Dir)
+			r.Logger.Debug("found the dump files", "run", run.Position, "directory", r.dumps.Dir)
 			loader.Dumps = &r.dumps
 			run.Add(evidence.ProtocolData)
 			return loader
@@ -217,7 +217,7 @@ func sampleDumps(logged []*tracelog.Call) []tracelog.DumpName {
 
 func (r *stateReader) warn(run *merged, loader *calls.Loader) {
 	if lost := loader.Discarded + r.dumps.Corrupt; lost > 0 && run.log.Recording == nil {
-		run.Warn("Discarded %d dump files that were overwritten or torn. -parallelism=1 or `tftrace plan` avoids that.",
+		run.Warn("Discarded %d dump files that were overwritten or corrupt. -parallelism=1 or `tftrace plan` avoids that.",
 			lost)
 	} else if lost > 0 {
 		run.Warn(damagedRecording)

@@ -37,6 +37,7 @@ func reportOf(runs []*evidence.Run, options Options, policy *redact.Policy) *doc
 		report.Changes = slices.Grow(report.Changes, run.CountChanges())
 		composer := newComposer(run, policy)
 		composer.lineHistory = options.LineHistory
+		report.Rejections = append(report.Rejections, composer.rejections(options.Provider)...)
 		findings := diagnose.Run(run, diagnose.Options{Unedited: options.Unedited, Configuration: composer.sources})
 		composer.addUpgrade(&report.Upgrade, findings)
 		composer.addDeprecations(report)
@@ -53,6 +54,7 @@ func reportOf(runs []*evidence.Run, options Options, policy *redact.Policy) *doc
 				continue
 			}
 			change := composer.change(finding)
+			change.Repro = composer.reproCommand(finding)
 			// An entry for noise says nothing of drift beside it.
 			change.Known = known[finding.Resource] && !change.AlsoDrifted()
 			report.Changes = append(report.Changes, change)
@@ -87,6 +89,7 @@ func addRun(report *document.Report, run *evidence.Run, policy *redact.Policy) {
 		report.Files = append(report.Files, evidence.UsedFile{Source: file.Source, Name: policy.Name(file.Name)})
 	}
 	report.Incomplete = report.Incomplete || run.Incomplete
+	report.ApplyOnly = report.ApplyOnly || run.ApplyOnly
 	report.Excerpt = report.Excerpt || run.Excerpt
 	for _, source := range slices.Sorted(maps.Keys(run.Providers)) {
 		provider := run.Providers[source]

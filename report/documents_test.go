@@ -155,6 +155,11 @@ func everywhere(text string) (*document.Report, document.States) {
 	report.Plans[0] = document.Plan{Unit: text, Tool: evidence.Tool{Name: "terraform", Version: text}, Platform: text,
 		PreviousVersion: text}
 	report.Providers = []document.Provider{{Address: provider, Unit: text, Version: text, Locked: "1" + text, Overridden: true}}
+	report.Rejections = []document.Rejection{{
+		Kind: evidence.InconsistentResult, Address: c.Address, Unit: text, Provider: provider, ProviderVersion: text,
+		Mismatches: []document.Mismatch{{Path: path, Planned: str(text), Returned: str(text + "b"), Description: text}},
+		Problems:   []string{text}, Config: state, Fix: text + " fixed",
+	}}
 	report.Only = text
 	report.Warnings, report.Errors = []string{text + " warned"}, []string{text}
 	report.Recipes = []document.Advice{advice}

@@ -15,6 +15,8 @@ type Reproduction struct {
 	Plan *Report
 	// Notes are sentences to add to the steps. Backticks mark inline code.
 	Notes []string
+	// Calls are JSON texts, each with the states of a provider call that the steps cannot make again.
+	Calls []string
 }
 
 // WriteIssue writes the bug report of the change at an address as Markdown, with a reproduction inline.
@@ -22,6 +24,7 @@ type Reproduction struct {
 func (r *Report) WriteIssue(w io.Writer, address string, reproduction Reproduction) error {
 	files := markdown.Reproduction{
 		Configuration: reproduction.Configuration, State: reproduction.State, Notes: reproduction.Notes,
+		Calls: reproduction.Calls,
 	}
 	if reproduction.Plan != nil {
 		files.Plan = reproduction.Plan.document

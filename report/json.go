@@ -25,6 +25,7 @@ type jsonReport struct {
 	Changes      []jsonChange      `json:"changes"`
 	StateChanges []jsonStateChange `json:"state_changes"`
 	Unplanned    []jsonStateChange `json:"unplanned_drift"`
+	Rejections   []jsonRejection   `json:"apply_errors"`
 	Gone         []string          `json:"gone_from_baseline"`
 	Candidates   []jsonCandidate   `json:"candidates"`
 	Only         *string           `json:"only_provider"`
@@ -117,6 +118,7 @@ func writeJSONReport(w io.Writer, r *document.Report) error {
 		Changes:       each(r.Changes, jsonChangeOf),
 		StateChanges:  each(r.StateChanges, jsonStateChangeOf),
 		Unplanned:     each(r.UnplannedDrift, jsonStateChangeOf),
+		Rejections:    each(r.Rejections, jsonRejectionOf),
 		Gone:          orEmpty(r.Gone),
 		Candidates:    jsonCandidatesOf(r.Changes),
 		Only:          orNull(r.Only),

@@ -44,7 +44,7 @@ func TestOnlyAProviderAtFaultGetsABugReport(t *testing.T) {
 	byProvider := noise("lab_thing.a", causing("name", "A", "a"))
 	byProvider.CameWith = &diagnose.Upgrade{Of: diagnose.ByProvider, From: "1.0.0", To: "2.0.0"}
 	guilty := written(t, asMarkdown, documentOf(byProvider, edit("lab_thing.b", evidence.Create)))
-	expect(t, guilty, "ApplyResourceChange", "Set the provider's version to 1.0.0", "# FILL IN", "Leave them out of the bug report")
+	expect(t, guilty, "ApplyResourceChange", "Set the provider's version to 1.0.0", "Paste its block here", "Leave them out of the bug report")
 	refuse(t, guilty, "Do not file", "suspected")
 
 	byProvider.Verdict = diagnose.Suspect

@@ -166,6 +166,10 @@ type Run struct {
 	ApplyFailed, ApplyUnconfirmed bool
 	// ApplyCalls are those for the resource types that the reported plan changes.
 	ApplyCalls []Applied
+	// Rejections are of the plan's own apply, or of the last one before it.
+	Rejections []*Rejection
+	// ApplyOnly is set for a rejected apply whose plan is not in the input.
+	ApplyOnly bool
 
 	// The runs to compare it with, and what the commands that plan add.
 

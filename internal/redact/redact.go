@@ -100,6 +100,9 @@ func (p *Policy) gather(run *evidence.Run) {
 	for i := range run.StateChanges {
 		resources = append(resources, &run.StateChanges[i].Resource)
 	}
+	for _, rejection := range run.Rejections {
+		resources = append(resources, rejection.WithValues())
+	}
 	for _, resource := range resources {
 		p.learnPasswords(string(resource.Address))
 		// A value that only may be write-only is redacted where it stands, and not in every address that shares it.

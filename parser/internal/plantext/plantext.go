@@ -79,6 +79,9 @@ func (r *Reader) Line(line []byte) {
 	r.between(raw)
 }
 
+// InResource reports whether the last line lay within a resource's block, whose strings may hold any text.
+func (r *Reader) InResource() bool { return r.block != nil && r.block.kind == resourceBlock }
+
 // planWords has a word of each sentence, of a refresh line, and of an action's opening line.
 var planWords = [][]byte{
 	[]byte("action"), []byte("Plan:"), []byte("hanges"), []byte(" plan"), []byte("Warning:"), []byte("Refreshing"),

@@ -66,6 +66,10 @@ func (s *stream) call(r record, rpc recording.RPC) *Call {
 	}
 	// The header's time is when core read the line, which may be long after.
 	at := framing.ParseTime(r.Field("timestamp"))
+	if at == 0 && s.test != nil {
+		// Inside a test, the provider writes the header itself.
+		at = r.Time()
+	}
 	call := run.byRequest[id]
 	if call == nil {
 		call = run.addCall(&Call{ID: id, RPC: rpc, Type: r.Field("tf_resource_type"), Began: at})

@@ -12,6 +12,7 @@ func (s *stream) console(line *framing.Line) {
 	s.Text = s.Text || len(bytes.TrimSpace(line.Head)) > 0
 	s.TerragruntStderr = s.TerragruntStderr || (line.Terragrunt && line.Stderr)
 	text := line.Unprefixed()
+	s.errorLine(text)
 	// A bar marks a line of a provider's field, which may quote anything, a plan included.
 	if s.problem(text) || bytes.HasPrefix(text, []byte("  | ")) {
 		return

@@ -64,6 +64,7 @@ func (s *stream) message(line []byte) {
 	planned := s.messages.Plans
 	s.budget.spend(objectCost)
 	s.messages.Read(line)
+	s.errorMessage(line)
 	if planned || !s.messages.Plans {
 		return
 	}

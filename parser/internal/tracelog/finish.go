@@ -21,6 +21,7 @@ func (r *Run) finish() {
 		r.dropRefreshActions()
 	}
 	r.resolveProviders()
+	r.finishRejections()
 	// Each graph logs its edges again.
 	for from, targets := range r.References {
 		r.References[from] = slices.Compact(slices.Sorted(slices.Values(targets)))

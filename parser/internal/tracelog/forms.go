@@ -82,6 +82,14 @@ var lineForms = []lineForm{
 	{core, "setValue: Saving ", (*stream).output, `Update change for output.o in changeset`, "0.14+"},
 	{core, writesState + "removing state object for ", (*stream).removed, `a.b`, "0.15+"},
 	{core, "planDataSource: ", (*stream).deferred, `data.a.b configuration not fully known yet, so deferring to apply phase`, "0.15+"},
+	{core, "Starting apply for ", (*stream).applyBegins, `a.b`, "1.1+"},
+	{core, writesState + "writing state object for ", (*stream).resultStored, `a.b`, "0.15+"},
+
+	{provider, "Starting TestCase", (*stream).testStarts, `: test_name=TestAccA`, "plugin-testing"},
+	{provider, "Starting TestStep", (*stream).testContinues, `: test_name=TestAccA test_step_number=1`, "plugin-testing"},
+	{provider, "Calling wrapped Terraform CLI command", (*stream).testContinues, `: test_name=TestAccA test_step_number=1`, "plugin-testing"},
+	{provider, "Unexpected error", (*stream).testFails, `:`, "plugin-testing"},
+	{provider, "Finished TestCase", (*stream).testPasses, `: test_name=TestAccA`, "plugin-testing"},
 
 	{provider, "plugin address", (*stream).providerServes, `: address=/tmp/plugin1 network=unix`, "all"},
 	{provider, "waiting for stdio data", (*stream).providersTraced, ``, "0.15+"},

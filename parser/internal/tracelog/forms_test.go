@@ -30,6 +30,9 @@ func (f lineForm) sampleLine() string {
 	case launcher:
 		return `{"@level":"debug","@message":"` + f.prefix + f.sample + "\n"
 	case provider:
+		if f.versions == "plugin-testing" {
+			return records("sdk.helper_resource: " + f.prefix + f.sample)
+		}
 		return records("provider.terraform-provider-a_v1.2.3: " + f.prefix + f.sample)
 	default:
 		return records(f.prefix + f.sample)
@@ -46,10 +49,11 @@ var underWay = []string{"Terraform version: 1.9.8", `CLI command args: []string{
 func TestEachFormReadsItsSample(t *testing.T) {
 	graph := records(append(underWay, `ReferenceTransformer: "a.c" references: []`)...)
 	recorded := records(ours+recording.Start+": format_version=1") + graph + records(ours+recording.Call+": call=1 rpc=ReadResource")
-	applying := graph + records("Starting graph walk: walkApply", "provider: starting plugin: path=a")
+	applying := graph + records("Starting graph walk: walkApply", "provider: starting plugin: path=a", "Starting apply for a.b")
+	inTest := records("sdk.helper_resource: Starting TestCase: test_name=TestAccA") + graph
 	for _, f := range lineForms {
 		changed := false
-		for _, before := range []string{records(underWay[0]), graph, recorded, applying} {
+		for _, before := range []string{records(underWay[0]), graph, recorded, applying, inTest} {
 			// What a recording's first record says shows only in the run that follows it.
 			for _, after := range []string{records(underWay[:2]...), records(underWay[1])} {
 				changed = changed || !same(scanned(t, before+after), scanned(t, before+f.sampleLine()+after))

@@ -214,9 +214,7 @@ func (s *stream) vertexError(r record) {
 	if summary, isError := strings.CutPrefix(rest, " error: "); isError {
 		s.fail(string(addr.Config()) + ": " + summary)
 		s.noteFailedApply(addr)
-		if s.run.phase == applying && rejectsAnswer(summary) {
-			s.run.object(addr, "").ApplyRejected = true
-		}
+		s.run.loggedRejection(addr, summary, r.Time())
 	}
 }
 
@@ -225,11 +223,6 @@ func (s *stream) noteFailedApply(addr address.Instance) {
 	if object := s.run.byKey[evidence.Key{Address: addr}]; object != nil && s.run.phase == applying {
 		object.FailedToApply = true
 	}
-}
-
-func rejectsAnswer(summary string) bool {
-	return strings.HasPrefix(summary, "Provider produced inconsistent result after apply") ||
-		strings.HasPrefix(summary, "Provider returned invalid result object after apply")
 }
 
 // evalError keeps only the summary: what follows it is a diagnostic's detail, which may quote values.

@@ -17,6 +17,8 @@ type Run struct {
 	evidence.Run
 	Objects []*Object
 	Calls   []*Call
+	// Rejected are the objects for which the apply blamed a provider.
+	Rejected []*Rejection
 	// API holds the requests and responses that providers logged, or is nil.
 	API *apilog.Log
 	// Text is the plan as printed, where the stream holds it.
@@ -79,6 +81,9 @@ type Run struct {
 	skipRefresh bool
 	phase       phase
 	applyFailed bool
+	rejections  rejections
+	// test is the acceptance test that started the run, if any did.
+	test *acceptanceTest
 	// destroyRequested is set by the destroy command and by -destroy.
 	destroyRequested bool
 	// applyPlugins counts the providers that the apply started, and those that have exited since.

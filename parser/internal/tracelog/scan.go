@@ -39,6 +39,7 @@ type Scanner struct {
 	// CutOff is set when a compressed log ends early.
 	CutOff bool
 
+	tests    []*acceptanceTest
 	writers  map[DumpName]*Call
 	budget   budget
 	apiStore apilog.Store
@@ -68,6 +69,9 @@ type stream struct {
 	recording    *Recording
 	locks        []string
 	messages     *planjson.Messages
+	// test is the acceptance test that is running, and printedError the error that is being read.
+	test         *acceptanceTest
+	printedError *printedError
 	// lastDocument is a hash of the latest plan JSON.
 	lastDocument uint64
 	// takeProblem is set while a warning's list of problems is being read.
@@ -131,6 +135,7 @@ func (sc *Scanner) newStream(path, unit string) *stream {
 
 // Finish completes the runs, after the last log.
 func (sc *Scanner) Finish() {
+	sc.separateTests()
 	for unit, runs := range sc.Units {
 		runs = slices.DeleteFunc(joinInterleaved(runs), func(run *Run) bool {
 			return !run.Plans() && !run.Applies() && run.Command != "apply"
@@ -173,6 +178,9 @@ func (s *stream) read(line *framing.Line) {
 	s.takeProblem = nil
 	head, from := line.Head, core
 	if message, isProvider := cutProviderLogger(head); isProvider {
+		head, from = message, provider
+		s.ProviderRecords = true
+	} else if message, isSDK := cutSDKLogger(head); isSDK {
 		head, from = message, provider
 		s.ProviderRecords = true
 	} else if s.run != nil && line.Level > s.run.Level && !line.IsJSON() && !startsWithLauncher(head) {
@@ -225,7 +233,7 @@ func (s *stream) newRun(level framing.Level) *Run {
 	s.Total++
 	run := &Run{LogPath: s.path, File: s.files, Level: level, Recording: s.recording, budget: &s.budget}
 	s.budget.spend(runCost)
-	run.Unit = s.unit
+	run.Unit, run.test = s.unit, s.test
 	run.Position = s.Total
 	return run
 }

@@ -27,6 +27,9 @@ type Report struct {
 	StateChanges []StateChange
 	// UnplannedDrift are the outside changes that an ordinary plan leaves as they are. --fail-on does not count them.
 	UnplannedDrift []StateChange
+	// Rejections are the objects for which an apply blamed a provider. ApplyOnly is set where its plan is missing.
+	Rejections []Rejection
+	ApplyOnly  bool
 	// Only is the name given to --provider, and Omitted counts the changes that it left out.
 	Only    string
 	Omitted int
@@ -186,6 +189,8 @@ type Change struct {
 	// ProviderFix is set for a change that is attributed to the provider, and SDK where the evidence shows it.
 	ProviderFix diagnose.ProviderFix
 	SDK         SDK
+	// Repro is the command that reproduces a provider's fault, where one can.
+	Repro string
 	// Fix is set by `tftrace fix`.
 	Fix *evidence.Fix
 

@@ -31,6 +31,8 @@ func (o *Outline) Tally() string {
 // withoutChanges says "No changes" only of a whole plan that does nothing at all.
 func (o *Outline) withoutChanges() string {
 	switch {
+	case o.ApplyOnly:
+		return "The input holds an apply without its plan, so the changes are not known."
 	case o.Incomplete:
 		return "The plan is incomplete, so what it would change is not known."
 	case len(o.StateChanges) > 0 && o.Excerpt:
@@ -78,7 +80,7 @@ func (o *Outline) verdicts() map[diagnose.Verdict]int {
 
 // Answers follow the tally: what else applying does, and what is left open.
 func (o *Outline) Answers() []string {
-	answers := append(o.otherDrift(), o.uncountedDrift()...)
+	answers := slices.Concat(o.rejectionSentences(), o.otherDrift(), o.uncountedDrift())
 	if o.Base != nil && len(o.Changes) > 0 {
 		answers = append(answers, "Verdicts: "+o.verdictShares()+".")
 	}
@@ -108,7 +110,7 @@ func (o *Outline) otherDrift() []string {
 
 // AllProved reports whether every verdict rests on proof. Only then may a report clear anyone.
 func (o *Outline) AllProved() bool {
-	return !slices.ContainsFunc(o.Changes, func(c Change) bool { return !c.Proved })
+	return len(o.Rejections) == 0 && !slices.ContainsFunc(o.Changes, func(c Change) bool { return !c.Proved })
 }
 
 func (o *Outline) rulesOutNoise() bool {

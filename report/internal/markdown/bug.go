@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
-	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
@@ -24,7 +22,7 @@ func (p *page) bugReport(o *document.Outline, bug document.Bug) {
 		p.paragraph("The provider is suspected, and the evidence does not prove it. " +
 			"Take the step under “Workaround” before you file this.")
 	}
-	p.versions(o, bug)
+	p.versions(o, bug.Provider)
 	if searched(o, bug.Provider) {
 		p.bisection(3, o.Bisection)
 	}
@@ -35,7 +33,7 @@ func (p *page) bugReport(o *document.Outline, bug document.Bug) {
 	sayRest()
 	p.providerFix(bug)
 	p.heading(3, "Configuration")
-	p.configuration(bug.Provider, findings)
+	p.configuration(bug.Provider, examplesOf(findings))
 	p.heading(3, "Steps to reproduce")
 	p.steps(o.PlanOf(bug.Provider.Unit), bug)
 	p.heading(3, "Workaround")
@@ -45,6 +43,10 @@ func (p *page) bugReport(o *document.Outline, bug document.Bug) {
 		}
 		p.workaround(*finding.Change)
 	}
+	p.debugOutput()
+}
+
+func (p *page) debugOutput() {
 	p.heading(3, "Debug output")
 	p.paragraph("The trace log is not attached, because it can hold secrets. The values above come from that run.")
 }
@@ -67,7 +69,11 @@ func bugTitle(bug document.Bug) string {
 		title += " on `" + bug.Attribute + "`"
 	}
 	if came := lead.CameWith; came != nil && came.Of == diagnose.ByProvider {
-		title += " since " + came.To
+		if lead.Bisected {
+			title += " since " + came.To
+		} else {
+			title += " between " + came.From + " and " + came.To
+		}
 	}
 	if lead.Title != "" {
 		title += " (" + lead.Title + ")"
@@ -75,10 +81,10 @@ func bugTitle(bug document.Bug) string {
 	return title
 }
 
-func (p *page) versions(o *document.Outline, bug document.Bug) {
-	plan := o.PlanOf(bug.Provider.Unit)
+func (p *page) versions(o *document.Outline, provider document.Provider) {
+	plan := o.PlanOf(provider.Unit)
 	p.heading(3, "Versions")
-	p.list(p.words(text.Join(" on ", document.ToolLabel(plan), plan.Platform)), p.words(providerVersion(bug.Provider)))
+	p.list(p.words(text.Join(" on ", document.ToolLabel(plan), plan.Platform)), p.words(providerVersion(provider)))
 }
 
 // expected opens the part that the values go in.
@@ -108,7 +114,11 @@ func (p *page) providerFix(bug document.Bug) {
 	case document.StoredEarlier(bug.Findings[0].Change):
 		where = "The state held the prior value before this plan, so look at an earlier `ApplyResourceChange` or `ReadResource`."
 	}
-	providerFix := bug.Findings[0].ProviderFix
+	p.usualFix(where, bug.Findings[0].ProviderFix, sdk)
+}
+
+// usualFix names both SDKs, unless it is known which serves the resource.
+func (p *page) usualFix(where string, providerFix diagnose.ProviderFix, sdk document.SDK) {
 	if providerFix == (diagnose.ProviderFix{}) {
 		p.say(where)
 		return
@@ -142,45 +152,10 @@ func providerVersion(provider document.Provider) string {
 	return version
 }
 
-// configuration gives one block for each case, since its changes are alike.
-func (p *page) configuration(provider document.Provider, findings []document.Finding) {
-	blocks := []string{requirementHCL(provider)}
-	seen := map[address.Config]bool{}
-	rebuilt := false
-	hasConfig := func(c *document.Change) bool { return c.Config.Kind == value.Map }
-	cases, sayRest := first(p, casesOf(findings), "more resource")
-	for _, alike := range cases {
-		c := alike.Changes[max(0, slices.IndexFunc(alike.Changes, hasConfig))]
-		resource := address.Config(c.Address.Config().Local())
-		name := text.Escape(string(resource))
-		switch {
-		case seen[resource]:
-		case len(c.Config.Scalars()) > mostScalars:
-			blocks = append(blocks, "# FILL IN: the configuration of "+name+" is too large for this report.\n")
-		case hasConfig(c):
-			if p.rebuilt[c] == "" {
-				p.rebuilt[c] = resourceHCL(c, p.names.hideIn(c.Config))
-			}
-			blocks = append(blocks, p.rebuilt[c])
-			rebuilt = true
-		default:
-			blocks = append(blocks, "# FILL IN: the evidence does not hold the configuration of "+name+".\n")
-		}
-		seen[resource] = true
-	}
-	if rebuilt {
-		p.paragraph("Rebuilt from the values that the provider was sent, so references are resolved. " +
-			"Fill in what stands in angle brackets.")
-	}
-	// Values have their placeholders already; this is for the names of resources.
-	p.fenced("hcl", p.names.hide(text.Join("\n", blocks...)))
-	sayRest()
-}
-
 func (p *page) steps(plan document.Plan, bug document.Bug) {
 	command := func(name string) string { return "`" + plan.Tool.Command() + " " + name + "`" }
 	provider := bug.Provider
-	steps := []string{"Run " + command("apply") + " with the configuration above."}
+	steps := []string{"Run " + command("apply") + " with this configuration."}
 	mayNeedUpgrade := func(f document.Finding) bool {
 		isOlder := f.Recurring || f.Since == diagnose.SinceBase
 		return f.CameWith != nil || !isOlder

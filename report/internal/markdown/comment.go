@@ -151,6 +151,7 @@ func (p *page) folded(o *document.Outline) {
 	if hasPlan(o) {
 		answers := o.Answers()
 		p.sentences(answers[min(len(answers), mostOpenAnswers):], "more answer")
+		p.rejectionEntries(3, o)
 		p.advised(3, o, o.Findings)
 		p.nextSteps(o, o.Findings)
 		p.stateChanges(3, o)

@@ -14,6 +14,8 @@ type Reproduction struct {
 	// Plan is the report of the directory's own plan, or nil if that did not show the change.
 	Plan  *document.Report
 	Notes []string
+	// Calls are JSON texts, each with the states of a provider call.
+	Calls []string
 }
 
 // Issue writes the bug report of one change, with its reproduction inline.
@@ -30,7 +32,7 @@ func Issue(w io.Writer, report *document.Report, c *document.Change, reproductio
 		case c.Verdict != diagnose.Spurious:
 			p.paragraph("The provider is suspected, and the evidence does not prove it.")
 		}
-		p.versions(o, bug)
+		p.versions(o, bug.Provider)
 		p.expected()
 		p.reproducedValues(reproduction.Plan)
 		p.say(originSentence(c))
@@ -54,6 +56,12 @@ func Issue(w io.Writer, report *document.Report, c *document.Change, reproductio
 		}
 		p.say(verified)
 		p.sentences(reproduction.Notes, "more note")
+		if len(reproduction.Calls) > 0 {
+			p.heading(3, "Recorded states")
+		}
+		for _, call := range reproduction.Calls {
+			p.fenced("json", call)
+		}
 		p.end(nil)
 	})
 }

@@ -47,9 +47,10 @@ func Report(w io.Writer, report *document.Report) error {
 
 // bugReports shortens each provider's list by itself, so that one with many bugs does not crowd out another.
 func (p *page) bugReports(o *document.Outline, byProvider [][]document.Bug) {
-	if count := len(slices.Concat(byProvider...)); count > 1 {
+	if count := len(slices.Concat(byProvider...)) + countRejectionBugs(o); count > 1 {
 		p.say(text.Count(count, "bug report") + " follow. File each by itself, with its heading as the title.")
 	}
+	p.rejectionReports(o)
 	providers, sayOtherProviders := first(p, byProvider, "more provider")
 	for _, bugs := range providers {
 		kept, sayRest := first(p, bugs, "more bug report")
@@ -129,6 +130,8 @@ func (p *page) otherChanges(o *document.Outline, findings []document.Finding, ha
 	provider, name := findings[0].Providers[0], p.words(findings[0].ProviderLabels())
 	open := func(f document.Finding) bool { return f.Origin == "" }
 	switch {
+	case o.RejectedProvider(provider.Address):
+		p.heading(2, name+": the planned changes")
 	case slices.ContainsFunc(findings, open):
 		p.heading(2, name+": not enough evidence")
 		p.paragraph("The evidence does not show whether the provider is at fault for all of these changes. " +

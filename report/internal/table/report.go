@@ -25,6 +25,7 @@ func Report(w io.Writer, report *document.Report, screen Screen) error {
 	}
 	p.headline(o)
 	p.errors(report.Errors)
+	p.rejections(o)
 	p.findings(o)
 	p.stateChanges(o)
 	p.gap()
