@@ -72,7 +72,9 @@ func (r reproduction) text() string {
 	var names []string
 	var all strings.Builder
 	for _, entry := range entries {
-		names = append(names, entry.Name())
+		if filepath.Ext(entry.Name()) != ".json" {
+			names = append(names, entry.Name())
+		}
 		all.WriteString(r.read(entry.Name()))
 	}
 	equal(r, []string{"ISSUE.md", "README.md", "main.tf", "terraform.tfstate"}, names)

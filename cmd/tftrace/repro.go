@@ -111,12 +111,12 @@ func printReproduction(w io.Writer, result repro.Result) {
 		}
 	}
 	paragraph("", result.Verdict)
-	for _, more := range []string{result.Detail, result.Older} {
+	for _, more := range []string{result.Detail, result.Limit, result.Older} {
 		if more != "" {
 			paragraph("  ", more)
 		}
 	}
-	fmt.Fprintf(w, "\nWrote %s in %s.\n", text.Series(repro.Files), text.Escape(reproFlags.dir))
+	fmt.Fprintf(w, "\nWrote %s in %s.\n", text.Series(result.Files), text.Escape(reproFlags.dir))
 	paragraph("", repro.WhatIsReplaced)
 	if len(result.Kept) > 0 {
 		fmt.Fprintln(w, "\nThese had to stay. Read them before you post the directory:")

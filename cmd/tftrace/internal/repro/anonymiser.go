@@ -47,9 +47,7 @@ func newAnonymiser(s testCase, scope redact.Scope, marksKnown bool, names []stri
 	}
 	for _, named := range s.values() {
 		if named.label == "" {
-			for i, name := range named.value.Keys {
-				d.findSecrets(scope, name, value.Attr(name), named.value.Items[i])
-			}
+			d.learnObject(*named.value)
 		} else {
 			d.findSecrets(scope.Document(), named.label, value.Attr(named.label), *named.value)
 		}
@@ -68,6 +66,13 @@ func newAnonymiser(s testCase, scope redact.Scope, marksKnown bool, names []stri
 	})
 	d.pairAmounts(s.state, s.config)
 	return d
+}
+
+// learnObject learns the secrets in one state of the resource.
+func (d *anonymiser) learnObject(object value.Value) {
+	for i, name := range object.Keys {
+		d.findSecrets(d.scope, name, value.Attr(name), object.Items[i])
+	}
 }
 
 func wordsOf(text string) []string {
@@ -139,12 +144,19 @@ func (d *anonymiser) pairAmounts(state, config value.Value) {
 // apply returns the test case with its secrets and words replaced.
 func (d *anonymiser) apply(s testCase) testCase {
 	s.config, s.state = d.withSecretBoolsFalse(s.config), d.withSecretBoolsFalse(s.state)
-	return d.rewrite(s, func(word string) string {
-		if d.kept[word] || d.public[word] || isTrivial(word) {
-			return word
-		}
-		return d.dictionary.placeholder(word)
-	})
+	return d.rewrite(s, d.replaceWord)
+}
+
+// applyToObject does the same for another state of the resource, whose secrets have been learned.
+func (d *anonymiser) applyToObject(object value.Value) value.Value {
+	return d.rewriteValue(d.withSecretBoolsFalse(object), d.replaceWord)
+}
+
+func (d *anonymiser) replaceWord(word string) string {
+	if d.kept[word] || d.public[word] || isTrivial(word) {
+		return word
+	}
+	return d.dictionary.placeholder(word)
 }
 
 // withSecretBoolsFalse gives every sensitive boolean the same placeholder, so that it tells nothing.

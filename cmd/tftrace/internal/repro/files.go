@@ -25,9 +25,6 @@ const (
 	issueFile         = "ISSUE.md"
 )
 
-// Files are the names of what Write writes.
-var Files = []string{configurationFile, stateFile, readmeFile, issueFile}
-
 // source leaves out the host where it is the tool's default, so that the directory serves the other tool too.
 func (j *job) source() string {
 	isOpenTofus := strings.HasPrefix(string(j.Provider), "registry.opentofu.org/")

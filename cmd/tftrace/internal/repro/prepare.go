@@ -60,8 +60,12 @@ func (j *job) learnSchema() {
 		}
 		return v
 	}
+	states := []value.Value{detail.Config, detail.Prior, j.storedState()}
+	for _, call := range j.recordedCalls() {
+		states = append(states, call.config, call.request, call.response)
+	}
 	for _, schema := range schemas {
-		for _, state := range []value.Value{detail.Config, detail.Prior, j.storedState()} {
+		for _, state := range states {
 			value.VisitAttributes(schema, state, mark)
 		}
 	}

@@ -36,15 +36,29 @@ type installed struct {
 	typeName      string
 }
 
-// newInstalled looks for providers in the directory of the plan, unless -chdir names another.
 func newInstalled(s subject, options Options, box *sandbox) *installed {
 	p := &installed{sandbox: box, pluginDir: options.PluginDir, provider: s.Provider, typeName: s.typeName()}
-	plan := options.Invocation
-	if _, err := os.Stat(s.run.Dir); plan.Args.Chdir == "" && err == nil {
-		plan.Args.Chdir = s.run.Dir
-	}
-	p.workingDir, p.workingDirErr = plan.Open()
+	p.workingDir, p.workingDirErr = openWorkingDir(s, options.Invocation)
 	return p
+}
+
+// openWorkingDir returns the first directory that has the provider installed: the user's, the one in which Terragrunt
+// ran Terraform, or the plan's. Without any it returns the plan's, whose lock file says what may be installed.
+// -chdir overrides them all.
+func openWorkingDir(s subject, users terraform.Invocation) (work *terraform.WorkingDir, err error) {
+	dirs := []string{users.Args.Chdir}
+	for _, dir := range []string{s.run.Cache, s.run.Dir} {
+		if _, err := os.Stat(dir); err == nil && users.Args.Chdir == "" {
+			dirs = append(dirs, dir)
+		}
+	}
+	for _, users.Args.Chdir = range dirs {
+		work, err = users.Open()
+		if err == nil && len(work.LocalMirrors(terraform.Release{Provider: s.Provider, Version: s.version})) > 0 {
+			break
+		}
+	}
+	return work, err
 }
 
 var errUntrusted = errors.New("only the evidence names this provider, so it was not installed and run. " +

@@ -20,17 +20,11 @@ func (j *job) notes(result Result) []string {
 	if result.Older != "" {
 		notes = append(notes, result.Older)
 	}
-	switch {
-	case j.finding.Verdict == report.Drift:
-		notes = append(notes, "The refresh found another value than the state held, "+
-			"which may be a change made outside Terraform. "+
-			"The state here is the refreshed one, so the directory shows the plan that follows, "+
-			"and not how the value came.")
-	case j.finding.Verdict == report.Real && j.finding.Proved:
+	if result.Limit != "" {
+		notes = append(notes, result.Limit)
+	}
+	if j.finding.Verdict == report.Real && j.finding.Proved {
 		notes = append(notes, "The configuration asks for this change, so the provider may be right to plan it.")
-	case j.finding.Stage == "read" || j.finding.Stage == "apply":
-		notes = append(notes, fmt.Sprintf("The state holds the value as the provider's %s left it. "+
-			"The directory shows the plan that follows; that call itself needs the API.", j.finding.Stage))
 	}
 	if j.settingsSchema() == nil && len(j.settings.Keys) == 0 {
 		notes = append(notes, "The schema of the provider's block is not known. "+
@@ -91,11 +85,14 @@ func (j *job) change() string {
 }
 
 func (j *job) resultOf(made reproduction) Result {
-	result := Result{Verified: made.plan != nil, Kept: made.kept}
+	result := Result{Verified: made.plan != nil, Kept: made.kept, Limit: j.limit(made.calls)}
 	release := j.Provider.Short() + " " + j.version
-	result.Verdict = fmt.Sprintf("Reproduces: planned offline with %s, the directory shows %s, "+
-		"as the original plan did.",
-		release, j.change())
+	what := "Reproduces"
+	if result.Limit != "" {
+		what = "Reproduces the plan, but not its cause"
+	}
+	result.Verdict = fmt.Sprintf("%s: planned offline with %s, the directory shows %s, as the original plan did.",
+		what, release, j.change())
 	if !result.Verified {
 		result.Verdict = fmt.Sprintf("Unverified with %s: %s.", release, made.failure.reason)
 	}

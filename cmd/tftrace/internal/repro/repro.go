@@ -50,7 +50,11 @@ type Result struct {
 	Detail string
 	// Older names the two versions to try, where the evidence knows of an upgrade.
 	Older string
+	// Limit says which call made the diff, where the directory cannot make that call again.
+	Limit string
 	Kept  []Kept
+	// Files are the names of what was written.
+	Files []string
 }
 
 // job is one run of Write.
@@ -129,7 +133,8 @@ type failure struct {
 // reproduction is the test case to write, with what is known of it.
 type reproduction struct {
 	testCase
-	kept []Kept
+	kept  []Kept
+	calls []recordedCall
 	// plan is nil unless the directory is verified, and then failure says why.
 	plan    *report.Report
 	failure failure
@@ -174,7 +179,7 @@ func (j *job) reproduce(ctx context.Context) reproduction {
 		return j.unverified(failure{reason: "the diff depends on a secret, " +
 			"and is lost or changed once that is replaced"})
 	}
-	made := reproduction{testCase: s, kept: names.listKept(s), inOlder: "was not tried"}
+	made := j.reproductionOf(s, names)
 	made.plan, err = j.verify(ctx, s)
 	switch {
 	case errors.Is(err, errOtherDiff):
@@ -194,8 +199,13 @@ func (j *job) unverified(why failure) reproduction {
 	s.private = privateData{}
 	names := j.anonymiserFor(s)
 	names.setKeptForm(keepLayout)
-	s = names.apply(s)
-	return reproduction{testCase: s, kept: names.listKept(s), failure: why, inOlder: "was not tried"}
+	made := j.reproductionOf(names.apply(s), names)
+	made.failure = why
+	return made
+}
+
+func (j *job) reproductionOf(s testCase, names *anonymiser) reproduction {
+	return reproduction{testCase: s, kept: names.listKept(s), calls: j.faultyCalls(s, names), inOlder: "was not tried"}
 }
 
 func (j *job) anonymiserFor(s testCase) *anonymiser {
@@ -209,6 +219,12 @@ func (j *job) write(made reproduction) (Result, error) {
 		stateFile:         j.state(made.testCase),
 		readmeFile:        j.readme(result),
 	}
+	result.Files = []string{configurationFile, stateFile, readmeFile, issueFile}
+	var calls []string
+	for _, call := range made.calls {
+		files[call.file()] = call.marshal(j.typeName())
+		result.Files, calls = append(result.Files, call.file()), append(calls, string(files[call.file()]))
+	}
 	notes := j.notes(result)
 	if !result.Verified {
 		notes = slices.Insert(notes, 0, result.Verdict)
@@ -216,6 +232,7 @@ func (j *job) write(made reproduction) (Result, error) {
 	var issue bytes.Buffer
 	err := j.report.WriteIssue(&issue, j.finding.Address, report.Reproduction{
 		Configuration: string(files[configurationFile]), State: string(files[stateFile]), Plan: made.plan, Notes: notes,
+		Calls: calls,
 	})
 	if err != nil {
 		return Result{}, err
