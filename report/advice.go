@@ -47,7 +47,8 @@ func (c composer) advise(change *document.Change, f diagnose.Finding) {
 		addStep(document.ToConfirm, c.proofByApply(f))
 	}
 	if chosen.Report && f.Origin == diagnose.ByProvider {
-		addStep(document.ToReport, document.Advice{Text: "have `--format markdown` write the issue."})
+		advice := document.Advice{Text: "try a newer version, then use `--format markdown`."}
+		change.Steps = append(change.Steps, document.Step{Purpose: document.ToReport, Advice: advice, Provider: f.Provider})
 	}
 }
 
@@ -100,7 +101,9 @@ func (c composer) userWrites(resource address.Config) bool {
 
 func (c composer) fillIn(sentences string, f diagnose.Finding, first document.Attribute) string {
 	pin := "the earlier version"
-	if came := f.CameWith; came != nil {
+	if f.PlannedUnder != "" {
+		pin = "a version before " + f.PlannedUnder
+	} else if came := f.CameWith; came != nil {
 		pin = came.From
 		if came.Of == diagnose.ByCore && came.To == c.run.Tool.Version {
 			pin = c.run.Tool.Title() + " " + pin

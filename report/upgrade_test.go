@@ -37,6 +37,15 @@ func reportAfter(run *evidence.Run, earlier ...*evidence.Run) *document.Report {
 	return reportOf(runs, Options{}, newPolicy(runs, Options{}))
 }
 
+func TestANewerVersionComesBeforeABugReport(t *testing.T) {
+	const repository = "https://github.com/acme/terraform-provider-lab"
+	report := reportAfter(defaulted("2.0.0", withA), cleanUnder("1.0.0"))
+	for _, layout := range []Layout{asTable, asComment, asJSON} {
+		expect(t, written(t, layout, report), "try a newer version", repository+"/releases", repository+"/issues?q=lab_thing")
+	}
+	expect(t, written(t, verbose, report), "came between provider 1.0.0 and 2.0.0")
+}
+
 func TestAChangeThatWasThereAlreadyIsNotTheUpgrades(t *testing.T) {
 	output := written(t, verbose, reportAfter(defaulted("2.0.0", withA), defaulted("1.0.0", withA)))
 	expect(t, output, "there already under 1.0.0")

@@ -21,8 +21,19 @@ func (p *page) copyable(left int, advice document.Advice) {
 		p.gap()
 	}
 	p.block(left, advice.HCL)
-	// A link that is broken over lines no longer opens.
-	p.block(min(left, 2), text.Join("\n", advice.Links.Releases, advice.Links.Issues))
+	p.link(left, advice.Links.Releases)
+	p.link(left, advice.Links.Issues)
+}
+
+// link never breaks a URL, which would then not open. One that is too wide loses its query, or else is left out.
+func (p *page) link(left int, url string) {
+	withoutQuery, _, _ := strings.Cut(url, "?")
+	for _, form := range []string{url, withoutQuery} {
+		if left+text.Width(form) <= p.Width {
+			p.block(left, form)
+			return
+		}
+	}
 }
 
 var shellWord = regexp.MustCompile(`(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|\S)+`)
