@@ -13,7 +13,8 @@ import (
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
-// addUpgrade takes all of a run's findings, whatever --provider leaves out: an upgrade reaches other providers' objects.
+// addUpgrade takes all of a run's findings, whatever --provider leaves out: an upgrade reaches other
+// providers' objects.
 func (c composer) addUpgrade(upgrade *document.Upgrade, findings []diagnose.Finding) {
 	base := c.run.Base
 	upgrade.Partial = upgrade.Partial || base == nil || c.run.Targeted || c.run.RefreshOnly

@@ -87,7 +87,8 @@ func (o *Outline) StateSentence() string {
 	return "The plan also " + o.stateDeeds() + "."
 }
 
-// MayBeBug reports whether a change is worth a bug report. Any correct provider plans a new attribute that it may not read.
+// MayBeBug reports whether a change is worth a bug report. Any correct provider plans a new attribute that it had
+// no chance to read.
 func (c *Change) MayBeBug() bool {
 	return c.Origin == diagnose.ByProvider && c.Cause != diagnose.NotRefreshed
 }
