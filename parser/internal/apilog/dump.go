@@ -223,7 +223,7 @@ func (r *Reader) skipDump(d *dump) {
 
 func (r *Reader) endDump(d *dump) {
 	if d.part == body && len(d.text) > 0 {
-		r.keep(&message{isResponse: d.isResponse, logger: d.logger, url: d.url, body: string(d.text)})
+		r.keep(&message{isResponse: d.isResponse, logger: d.logger, url: d.url}, d.text)
 	}
 	d.part = closed
 	r.reading--

@@ -141,8 +141,7 @@ func (r *Reader) takeFields(isResponse bool, f fields) {
 	case hasCall:
 		m.call, m.resourceType = r.shared(f[callField]), r.shared(f[typeField])
 	}
-	m.body = string(f[bodyField])
-	r.keep(m)
+	r.keep(m, f[bodyField])
 }
 
 func jsonFields(record []byte) (f fields) {

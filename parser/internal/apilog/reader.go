@@ -106,8 +106,9 @@ func (r *Reader) jsonRecord(line *framing.Line) {
 }
 
 // keep gives a message to the run that takes the lines.
-func (r *Reader) keep(m *message) {
-	if log, applying := r.Target(); log != nil {
+func (r *Reader) keep(m *message, body []byte) {
+	if log, applying := r.Target(); log != nil && !log.Dropped {
+		m.body = string(body)
 		m.applying = m.applying || (applying && m.call == "")
 		r.Store.add(log, m)
 	}
