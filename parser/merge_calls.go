@@ -16,6 +16,11 @@ func (m *merged) addCalls(object *object, found *calls.Found) {
 	if len(found.LoggedChanges) > 0 {
 		object.Details().LoggedChanges = found.LoggedChanges
 	}
+	for _, name := range found.LoggedChanges {
+		if object.Action == evidence.Replace && m.log.ForcesReplacement(object.Address.Config().Type(), name) {
+			object.Detail.LoggedReplacements = append(object.Detail.LoggedReplacements, name)
+		}
+	}
 	if found.Tainted {
 		object.Reason = evidence.Tainted
 	}

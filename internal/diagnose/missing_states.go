@@ -53,7 +53,7 @@ func (c change) withoutValues() Finding {
 	for _, name := range c.detail.LoggedChanges {
 		path := value.Attr(name)
 		finding.Differences = append(finding.Differences, Difference{
-			Path: path, Causing: true, Result: finding.Result,
+			Path: path, Causing: true, Forces: slices.Contains(c.detail.LoggedReplacements, name), Result: finding.Result,
 			Prior: c.Prior.At(path), Config: c.Config.At(path), Planned: c.Planned.At(path),
 		})
 	}

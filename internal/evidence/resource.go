@@ -199,7 +199,9 @@ type Detail struct {
 	Arguments map[string][]address.Config
 	// LoggedChanges are the attributes that the plugin framework logged as changed.
 	LoggedChanges []string
-	Schema        *value.Schema
+	// LoggedReplacements are those of them whose plan modifier forces a replacement.
+	LoggedReplacements []string
+	Schema             *value.Schema
 	// Settings is a recording's digest of the non-sensitive settings of the provider instance that planned the object.
 	Settings string
 	// SchemaVersion and Private are what a state file holds beside Prior. Only a recording has them, from format 2 on.

@@ -53,6 +53,7 @@ func (s *stream) hint(r record) {
 	if call := s.call(r, recording.PlanChange); call != nil && value.IsIdentifier(name) && len(call.Hints) < maxNotes {
 		s.budget.spend(entryCost + len(name))
 		call.Hints = append(call.Hints, name)
+		s.run.modifiers.await(typedAttribute{call.Type, name})
 	}
 }
 

@@ -97,6 +97,7 @@ var lineForms = []lineForm{
 	{provider, "Writing protocol data file", (*stream).dumpFile, `: tf_req_id=1 tf_resource_type=a tf_proto_data_file=d/1_ReadResource_Response_NewState.msgpack`, "plugin-go 0.6+"},
 	{provider, "Unable to write protocol data file", (*stream).dumpFailed, `: error="no such file or directory"`, "plugin-go 0.6+"},
 	{provider, "Detected value change between proposed new state and prior state", (*stream).hint, `: tf_req_id=1 tf_resource_type=a tf_attribute_path=length`, "framework 1.2+"},
+	{provider, "Calling provider defined planmodifier.", (*stream).planModifier, `Int64: description="If the value of this attribute changes, Terraform will destroy and recreate the resource." tf_resource_type=a tf_attribute_path=length`, "framework 0.17+"},
 
 	{core, ours + recording.Start, (*stream).recordingStarts, `: format_version=1 platform=linux_amd64`, "format 1"},
 	{core, ours + recording.Provider, recorded((*stream).recordedProvider), `: address=h/n/a version=1.2.3 locked_version=1.2.3`, "format 1"},

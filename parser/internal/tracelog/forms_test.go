@@ -51,6 +51,8 @@ func TestEachFormReadsItsSample(t *testing.T) {
 	recorded := records(ours+recording.Start+": format_version=1") + graph + records(ours+recording.Call+": call=1 rpc=ReadResource")
 	applying := graph + records("Starting graph walk: walkApply", "provider: starting plugin: path=a", "Starting apply for a.b")
 	inTest := records("sdk.helper_resource: Starting TestCase: test_name=TestAccA") + graph
+	graph += records("provider.terraform-provider-a: Detected value change between proposed new state and prior state: " +
+		"tf_req_id=2 tf_resource_type=a tf_attribute_path=length")
 	for _, f := range lineForms {
 		changed := false
 		for _, before := range []string{records(underWay[0]), graph, recorded, applying, inTest} {

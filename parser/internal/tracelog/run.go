@@ -76,6 +76,7 @@ type Run struct {
 	invokes     map[address.Config][]address.Config
 	launches    []launch
 	sdks        providerSDKs
+	modifiers   planModifiers
 	selected    map[address.Provider]string
 	requested   []address.Instance
 	skipRefresh bool
