@@ -29,7 +29,8 @@ func (call *invocation) openHistory() (history []parser.Log, closeAll func(), er
 		}
 		files = append(files, file)
 		if info, err := file.Stat(); err == nil && info.IsDir() {
-			return nil, closeAll, fmt.Errorf("%s is a directory, not a log; to plan in it, end with `-- -chdir=%[1]s`", path)
+			return nil, closeAll,
+				fmt.Errorf("%s is a directory, not a log; to plan in it, end with `-- -chdir=%[1]s`", path)
 		}
 		history = append(history, parser.Log{Reader: file, Path: path})
 	}

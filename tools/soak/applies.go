@@ -132,7 +132,8 @@ func (s story) play(r *trialRound, w workdir, cases []applyCase) error {
 	binary := w.corePath()
 	if s.hidesFailure {
 		binary = filepath.Join(w.dir, filepath.Base(binary))
-		if err := os.WriteFile(binary, fmt.Appendf(nil, "#!/bin/sh\n%q \"$@\" || true\n", w.corePath()), 0o700); err != nil {
+		wrapper := fmt.Appendf(nil, "#!/bin/sh\n%q \"$@\" || true\n", w.corePath())
+		if err := os.WriteFile(binary, wrapper, 0o700); err != nil {
 			return err
 		}
 	}
