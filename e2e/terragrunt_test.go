@@ -100,7 +100,12 @@ func TestEveryCommandPlansAUnitThroughTerragrunt(t *testing.T) {
 			s := newStack(t, program)
 
 			// Neither leaves a trace, so neither has run the hook.
-			equal(t, "1.1.0", s.report("bisect", "quirk", "--versions", "1.0.0,1.1.0", "--", "-chdir=web").FirstBad)
+			search := s.succeeded(s.tftrace("bisect", "quirk", "--versions", "1.0.0,1.1.0", "--", "-chdir=web"))
+			for _, want := range []string{"1.1.0 is the first bad version", "`terragrunt --working-dir web init -upgrade`"} {
+				if !strings.Contains(strings.Join(strings.Fields(search), " "), want) {
+					t.Errorf("want %q in:\n%s", want, search)
+				}
+			}
 			// The dependency's outputs are also read without its working directory.
 			s.must(os.RemoveAll(filepath.Join(s.dir, "db", ".terragrunt-cache")))
 			patch := s.succeeded(s.tftrace("fix", "--", "-chdir=web"))

@@ -39,6 +39,7 @@ func composeBisection(outcome *evidence.Bisection, options Options) (*document.R
 		return &document.Report{Plans: []document.Plan{{}}, Incomplete: true, Bisection: bisection}, nil
 	}
 	report := reportOf([]*evidence.Run{reported}, options, policy)
+	bisection.Init = commandsOf(reported, policy).toolAlone("init -upgrade")
 	report.Bisection = bisection
 	markBrought(report)
 	adviseCleanVersion(report)

@@ -262,7 +262,9 @@ type Bisection struct {
 	Trials                           []Trial
 	Untried                          []string
 	FirstBad, CleanAgain, Constraint string
-	Notes                            []string
+	// Init is the command that installs a pinned version.
+	Init  string
+	Notes []string
 }
 
 // Trial is one plan with one version.

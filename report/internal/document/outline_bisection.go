@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -73,7 +74,7 @@ func PinAdvice(b *Bisection) Advice {
 		return Advice{}
 	}
 	return Advice{
-		Text: "Pin the provider in `required_providers`, then run `init -upgrade`.",
+		Text: "Pin the provider in `required_providers`, then run `" + cmp.Or(b.Init, "init -upgrade") + "`.",
 		HCL:  value.RequiredProvider(b.Provider.Type(), b.Provider.Short(), b.Constraint),
 	}
 }
