@@ -95,7 +95,8 @@ func (s rejectionScope) mismatch(m diagnose.Mismatch) document.Mismatch {
 	if m.Words != "" {
 		mismatch.Description = s.values.Error(m.Words)
 	}
-	normalisation := normalisationOf(diagnose.Difference{Prior: m.Planned, Planned: m.Returned, Equivalence: m.Equivalence})
+	normalisation := normalisationOf(
+		diagnose.Difference{Prior: m.Planned, Planned: m.Returned, Equivalence: m.Equivalence})
 	side := func(v value.Value) redact.Value {
 		if len(mismatch.Path) < len(m.Path) || (m.FromError && v.Kind > value.Masked) {
 			return redact.Value{Value: value.Value{Kind: value.Masked, Text: redact.Sensitive}}

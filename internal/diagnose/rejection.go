@@ -56,7 +56,9 @@ func ExplainRejection(rejected *evidence.Rejection) Rejection {
 			r.Mismatches = append(r.Mismatches, m)
 		}
 	}
-	mayHaveVanished := slices.ContainsFunc(r.Calls, func(c evidence.Applied) bool { return c.Answered.Kind == value.Null })
+	mayHaveVanished := slices.ContainsFunc(r.Calls, func(c evidence.Applied) bool {
+		return c.Answered.Kind == value.Null
+	})
 	if mayHaveVanished || r.Vanished || len(r.Mismatches) > 0 {
 		r.Possible = nil
 	}
@@ -164,7 +166,9 @@ func attributeMismatches(name string, planned, returned value.Value) []Mismatch 
 	})
 	if moved && len(found) == 0 {
 		reordered := alike.Equivalence{Description: "same elements, other order"}
-		return []Mismatch{{Path: value.Attr(name), Planned: planned, Returned: returned, Equivalence: reordered, mayBeSet: true}}
+		return []Mismatch{{
+			Path: value.Attr(name), Planned: planned, Returned: returned, Equivalence: reordered, mayBeSet: true,
+		}}
 	}
 	return found
 }
@@ -181,7 +185,8 @@ func mismatchAt(path value.Path, planned, returned value.Value) Mismatch {
 func (r Rejection) Fix() string {
 	switch {
 	case r.Kind == evidence.InconsistentFinalPlan:
-		return "Plan and apply again. If the error returns, look for a file or a setting that changes between the two. " +
+		return "Plan and apply again. " +
+			"If the error returns, look for a file or a setting that changes between the two. " +
 			"Without one, it is a bug in this provider or in that of a dependency."
 	case r.Vanished:
 		return "The object may exist, though the state lacks it. If it does, import it before the next apply."
@@ -202,7 +207,9 @@ func (r Rejection) ProviderFix() ProviderFix {
 			Framework: "have Create and Update set the state, and not call `RemoveResource`.",
 		}
 	case r.Kind == evidence.InvalidResult:
-		return ProviderFix{Framework: "have Create and Update set each computed attribute, to null if the API has none."}
+		return ProviderFix{
+			Framework: "have Create and Update set each computed attribute, to null if the API has none.",
+		}
 	default:
 		return fixesByStage[AtApply]
 	}

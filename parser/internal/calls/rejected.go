@@ -72,7 +72,8 @@ func mayBeRejected(call evidence.Applied) bool {
 
 func fitsProblems(call evidence.Applied, problems []evidence.Problem) bool {
 	for _, problem := range problems {
-		if !value.Fits(problem.Was, call.Sent.At(problem.Path)) || !value.Fits(problem.Now, call.Answered.At(problem.Path)) {
+		sent, answered := call.Sent.At(problem.Path), call.Answered.At(problem.Path)
+		if !value.Fits(problem.Was, sent) || !value.Fits(problem.Now, answered) {
 			return false
 		}
 		if !call.Sent.Present() || !call.Answered.Present() || problem.Now.Kind == value.Unknown {

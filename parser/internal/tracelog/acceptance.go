@@ -40,7 +40,8 @@ func (s *stream) testStarts(r record) {
 	}
 }
 
-var errParallelTests = errors.New("several acceptance tests wrote into it at once, and Terraform's lines name no test: " +
+var errParallelTests = errors.New("several acceptance tests wrote into it at once, " +
+	"and Terraform's lines name no test: " +
 	"run one test, add `-parallel 1`, or give each its own log with TF_LOG_PATH_MASK=%s.log")
 
 // testContinues reads any later line that names its test.
@@ -92,7 +93,8 @@ func (sc *Scanner) testsToReport() []*acceptanceTest {
 	return failed
 }
 
-// separateTests drops each clean-up, and the runs of other tests than those to report. Several tests become a unit each.
+// separateTests drops each clean-up, and the runs of other tests than those to report.
+// Several tests become a unit each.
 func (sc *Scanner) separateTests() {
 	if len(sc.tests) == 0 {
 		return

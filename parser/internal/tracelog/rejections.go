@@ -240,7 +240,8 @@ func problemOf(kind evidence.RejectionKind, sentence string) evidence.Problem {
 		// The path follows the address at once, as in `a.b.revision. All values must be known`.
 		written, _, _ := strings.Cut(sentence, ". ")
 		s := goValueScanner{written}
-		return evidence.Problem{Note: evidence.Note{Path: s.path(), Now: value.Of(value.Unknown)}, Words: "still unknown"}
+		note := evidence.Note{Path: s.path(), Now: value.Of(value.Unknown)}
+		return evidence.Problem{Note: note, Words: "still unknown"}
 	}
 	sentence = strings.TrimSuffix(strings.TrimSpace(sentence), ".")
 	s := goValueScanner{sentence}

@@ -66,12 +66,14 @@ func (p *page) inPlaceOfConfiguration(c *document.Change) {
 	case len(c.Config.Scalars()) > mostScalars:
 		why = "The configuration of " + name + " is too large for this report."
 	case hasConfig(c):
-		why = "The configuration of " + name + " sets " + text.Series(argumentsOf(c.Config)) + ". Its strings are hidden."
+		why = "The configuration of " + name + " sets " + text.Series(argumentsOf(c.Config)) +
+			". Its strings are hidden."
 	}
 	switch {
 	case c.Repro != "":
 		p.advise(document.Advice{
-			Text:    why + " This writes one that runs, with made-up strings and a state. Attach it in place of this section:",
+			Text: why + " This writes one that runs, with made-up strings and a state. " +
+				"Attach it in place of this section:",
 			Command: c.Repro,
 		})
 	case holdsHidden(c.Config):

@@ -46,7 +46,8 @@ func (p *page) rejectionEntries(level int, o *document.Outline) {
 }
 
 func (p *page) rejectionEntry(level int, o *document.Outline, same []document.Rejection) {
-	p.heading(level, p.words(text.Join(": ", document.ProviderLabel(o.ProviderOfRejection(same[0])), same[0].Summary())))
+	provider := document.ProviderLabel(o.ProviderOfRejection(same[0]))
+	p.heading(level, p.words(provider+": "+same[0].Summary()))
 	p.rejectedObjects(same)
 	p.paragraph(p.fact("Fix", same[0].Fix))
 }
@@ -101,17 +102,18 @@ func (p *page) rejectedObjects(same []document.Rejection) {
 		return code(bounded(document.Contrast(v, other, valueWidth).String(), mostCode))
 	}
 	for _, r := range kept {
+		name := p.name(r.Name())
 		if remark := r.Remark(); remark != "" {
-			rows = append(rows, []inline{p.name(r.Name()), "", "", "", p.words(remark)})
+			rows = append(rows, []inline{name, "", "", "", p.words(remark)})
 		}
 		mismatches, _ := first(p, r.Mismatches, "")
 		for _, m := range mismatches {
 			sides := p.names.hideAttribute(document.Attribute{Prior: m.Planned, Planned: m.Returned})
 			planned, returned := cell(sides.Prior, sides.Planned), cell(sides.Planned, sides.Prior)
-			rows = append(rows, []inline{p.name(r.Name()), p.name(m.Path.String()), planned, returned, p.words(m.Description)})
+			rows = append(rows, []inline{name, p.name(m.Path.String()), planned, returned, p.words(m.Description)})
 		}
 		if rest := len(r.Mismatches) - len(mismatches); rest > 0 {
-			rows = append(rows, []inline{p.name(r.Name()), "", "", "", inline("Left out: " + text.Count(rest, "more attribute"))})
+			rows = append(rows, []inline{name, "", "", "", inline("Left out: " + text.Count(rest, "more attribute"))})
 		}
 	}
 	p.table([]inline{"Address", "Attribute", "Planned", "Returned", "Note"}, rows)

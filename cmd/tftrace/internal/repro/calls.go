@@ -60,7 +60,9 @@ func (j *job) faultyCalls(s testCase, names *anonymiser) []recordedCall {
 	for _, call := range j.recordedCalls() {
 		call.request, call.response = conform(j.schema, call.request), conform(j.schema, call.response)
 		call.config = conform(j.schema, call.config)
-		changesCause := func(d value.Difference) bool { return d.Before.Kind != value.Unknown && j.isCausing(d.Path.Top()) }
+		changesCause := func(d value.Difference) bool {
+			return d.Before.Kind != value.Unknown && j.isCausing(d.Path.Top())
+		}
 		if !slices.ContainsFunc(value.Diff(call.request, call.response), changesCause) {
 			continue
 		}
@@ -115,7 +117,8 @@ func (j *job) limit(calls []recordedCall) string {
 	var fault string
 	switch stage := j.finding.Stage; {
 	case j.finding.Verdict == report.Drift:
-		fault = "The provider's read found another value than the state held, which may be a change made outside Terraform."
+		fault = "The provider's read found another value than the state held, " +
+			"which may be a change made outside Terraform."
 	case stage == "read" || stage == "apply":
 		fault = fmt.Sprintf("The value was changed by the provider's %s.", stage)
 	case stage == "" && j.finding.Verdict != report.Real && j.plansAsConfigured():
@@ -124,7 +127,8 @@ func (j *job) limit(calls []recordedCall) string {
 		return ""
 	}
 	if len(calls) == 0 {
-		return fault + onlyThePlan + " The evidence lacks its states: give the log of the last apply too, with dump files."
+		return fault + onlyThePlan +
+			" The evidence lacks its states: give the log of the last apply too, with dump files."
 	}
 	files := make([]string, len(calls))
 	for i, call := range calls {
