@@ -205,6 +205,7 @@ func lastPlan(runs []*merged) (last *merged, before []*merged, err error) {
 func (p plan) withHistory() *evidence.Run {
 	p.addValuesToApplies()
 	p.warnOfLostApplies()
+	p.addEarlierSchemas()
 	run := p.evidence()
 	for _, earlier := range p.history {
 		run.Earlier = append(run.Earlier, earlier.evidence())

@@ -22,3 +22,18 @@ func (m *merged) addSchemasToDrift() {
 		}
 	}
 }
+
+// addEarlierSchemas lets the first read of a new attribute be told from drift. The drift of a refresh-only plan, which
+// a gate reads, gets none: the value may have been set by hand all the same.
+func (p plan) addEarlierSchemas() {
+	for i, change := range p.Drift {
+		key := tracelog.SchemaKey{Provider: change.Provider, Type: change.Address.Config().Type()}
+		for _, earlier := range p.history {
+			recorded := earlier.log.Recording
+			isOtherVersion := earlier.VersionOf(&change.Resource) != p.VersionOf(&change.Resource)
+			if recorded != nil && recorded.Schemas[key] != nil && isOtherVersion {
+				p.Drift[i].EarlierSchema = recorded.Schemas[key]
+			}
+		}
+	}
+}

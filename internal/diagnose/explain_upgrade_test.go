@@ -156,3 +156,20 @@ func TestADiffThatTheEarlierVersionPlansWasThereAlready(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFirstReadOfANewAttributeIsNoOutsideChange(t *testing.T) {
+	for name, c := range map[string]struct {
+		stored, earlierSchema string
+		counts                bool
+	}{
+		"a new attribute":        {null, "", false},
+		"an old one":             {null, attributeA(optionalNumber), true},
+		"one that has been read": {two, "", true},
+	} {
+		run := refreshed(c.stored, one)
+		run.Drift[0].EarlierSchema, run.Drift[0].Detail.Schema = schemaOf(c.earlierSchema), schemaOf(attributeA(optionalNumber))
+		if got := Refreshes(run)[0].Counts(); got != c.counts {
+			t.Errorf("%s: got %t", name, got)
+		}
+	}
+}

@@ -70,6 +70,9 @@ func explainRefresh(change *evidence.StateChange, owners *owners) Refresh {
 	})
 	marks := sync.OnceValue(func() *value.PathSet { return value.NewPathSet(detail.Marks()) })
 	for _, d := range differences {
+		if isFirstRead(change, d) {
+			continue
+		}
 		var explanation Explanation
 		switch {
 		case sameButForEmptiness(d.Prior, d.Planned) || onlyRespelled(d, marks):

@@ -192,3 +192,12 @@ func (c change) editWasForced(w referenceRun, d *Difference) bool {
 		return sameMember(allowed, c.Config.At(prefix), schemaMayDiffer, true)
 	}) == evidence.Yes
 }
+
+// isFirstRead reports whether the refresh only filled in an attribute that the provider's earlier version lacked. The
+// difference is one that undoes the refresh, so Planned is the stored value.
+func isFirstRead(drift *evidence.StateChange, d Difference) bool {
+	if drift.EarlierSchema == nil || drift.Detail == nil || drift.Detail.Schema == nil || !d.Planned.Empty() {
+		return false
+	}
+	return compareSchemas(drift.EarlierSchema, drift.Detail.Schema, d.Path).Kind == NewAttribute
+}

@@ -25,6 +25,8 @@ type StateChange struct {
 	// Resource has the address and, for drift and outputs, the values before and after as Prior and Planned.
 	// Planned is null for an object that is gone.
 	Resource
+	// EarlierSchema is that of the object's type under an earlier version of the provider, where history has it.
+	EarlierSchema *value.Schema
 }
 
 // OutputChange returns the change of a root module's output. Either value may be absent.
