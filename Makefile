@@ -8,7 +8,7 @@ SOAK_RESOURCES ?= 250
 SOAK_SEED ?= 1
 SOAK_TRIALS ?= 1000
 TFTRACE_TOOLS ?= .tools
-# Tests run in their own folders, so they need the absolute path.
+# Tests run in their own directories, so they need the absolute path.
 override TFTRACE_TOOLS := $(if $(filter /%,$(firstword $(TFTRACE_TOOLS))),,$(CURDIR)/)$(TFTRACE_TOOLS)
 export TFTRACE_TOOLS
 

@@ -34,7 +34,7 @@ func TestTheDocsShowRealReports(t *testing.T) {
 		wantInPage(t, page, "<!-- report: "+name+" -->\n```\n", formats(t, runs, report.Options{})[".txt"], "```\n")
 	}
 	wantReport("README.md", "demo", parse(t, fixtures.Dir("demo-plain"), parser.Options{}, "trace.log"))
-	wantReport("README.md", "report-core-28593", allEvidence(t, fixtures.Unpack(t, "report-core-28593")))
+	wantReport("docs/logs.md", "report-core-28593", allEvidence(t, fixtures.Unpack(t, "report-core-28593")))
 	wantReport("docs/reports.md", "cascade", allEvidence(t, fixtures.Unpack(t, "cascade")))
 }
 
@@ -50,7 +50,7 @@ func TestTheDocsShowRealStates(t *testing.T) {
 	}
 	const linesShown = 10
 	lines := strings.SplitAfter(table.String(), "\n")
-	wantInPage(t, "docs/reports.md", "<!-- states: cascade -->\n```\n", strings.Join(lines[:linesShown], "")+"  …\n", "```\n")
+	wantInPage(t, "docs/show.md", "<!-- states: cascade -->\n```\n", strings.Join(lines[:linesShown], "")+"  …\n", "```\n")
 }
 
 func TestTheFiguresAreThoseOfTheFixtures(t *testing.T) {

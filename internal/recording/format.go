@@ -1,5 +1,3 @@
-// Package recording defines the records that `tftrace plan` and `tftrace run` add to a trace log.
-// The recorder writes them and the parser reads them; docs/recording.md describes them.
 package recording
 
 import "encoding/json"
