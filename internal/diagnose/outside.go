@@ -2,7 +2,9 @@ package diagnose
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -20,12 +22,12 @@ type Explanation string
 
 // The explanations, as the JSON report names them.
 const (
-	Respelled        Explanation = "respelled"
+	Normalised       Explanation = "normalised"
 	OnlyComputed     Explanation = "computed"
-	Withheld         Explanation = "withheld"
+	MaskedByAPI      Explanation = "masked"
 	ManagedElsewhere Explanation = "managed-elsewhere"
-	// mirrored is for a map such as tags_all, which only repeats the change of another.
-	mirrored Explanation = "mirrored"
+	// repeatedTags is for a map such as tags_all, which only repeats the change of another.
+	repeatedTags Explanation = "repeated-tags"
 )
 
 // Refresh is what the refresh did to one object.
@@ -75,12 +77,12 @@ func explainRefresh(change *evidence.StateChange, owners *owners) Refresh {
 		}
 		var explanation Explanation
 		switch {
-		case sameButForEmptiness(d.Prior, d.Planned) || onlyRespelled(d, marks):
-			explanation = Respelled
+		case sameButForEmptiness(d.Prior, d.Planned) || onlyNormalised(d, marks):
+			explanation = Normalised
 		case isMaskedByAPI(d.Prior) && marks().Overlaps(d.Path):
-			explanation = Withheld
-		case object.mirrorsOtherTags(d.Path.Top()):
-			explanation = mirrored
+			explanation = MaskedByAPI
+		case object.repeatsOtherTags(d.Path.Top()):
+			explanation = repeatedTags
 		case detail.Schema != nil && differsOnlyInComputed(d.Path, settable):
 			explanation = OnlyComputed
 		default:
@@ -93,7 +95,7 @@ func explainRefresh(change *evidence.StateChange, owners *owners) Refresh {
 		}
 		if explanation == "" {
 			r.Outside = append(r.Outside, d)
-		} else if explanation != mirrored && !slices.Contains(r.Explanations, explanation) {
+		} else if explanation != repeatedTags && !slices.Contains(r.Explanations, explanation) {
 			r.Explanations = append(r.Explanations, explanation)
 		}
 	}
@@ -125,21 +127,35 @@ func undoing(change *evidence.StateChange) (differences []Difference, isWhole bo
 	return differences, len(differences) > 0 && len(differences) == len(change.RefreshNotes)
 }
 
-// respellings keep all of a value. The other normalisations add, drop or reorder something, as a person may too:
+// losslessKinds keep all of a value. The other normalisations add, drop or reorder something, as a person may too:
 // a condition in a policy, the order of rules, a key in another account.
-var respellings = []alike.Kind{
+var losslessKinds = []alike.Kind{
 	alike.Emptiness, alike.JSONFormat, alike.YAMLFormat, alike.XMLFormat, alike.Whitespace, alike.LetterCase,
 	alike.Quotes, alike.NumberFormat, alike.Duration, alike.Instant, alike.Size, alike.TrailingDot, alike.TrailingSlash,
 	alike.HostMask, alike.IPv6, alike.OneElement,
 }
 
-func onlyRespelled(d Difference, marks func() *value.PathSet) bool {
+func onlyNormalised(d Difference, marks func() *value.PathSet) bool {
 	equivalence, equivalent := alike.CompareAt(d.Path, d.Prior, d.Planned)
-	isLossy := func(kind alike.Kind) bool { return !slices.Contains(respellings, kind) }
+	isLossy := func(kind alike.Kind) bool { return !slices.Contains(losslessKinds, kind) }
 	if !equivalent || slices.ContainsFunc(equivalence.Kinds, isLossy) {
 		return false
 	}
+	if slices.Contains(equivalence.Kinds, alike.NumberFormat) && mayBeOtherRelease(d.Prior, d.Planned) {
+		return false
+	}
 	return !slices.ContainsFunc(equivalence.Kinds, alike.Kind.AltersSecret) || !marks().Overlaps(d.Path)
+}
+
+// minorRelease matches a number whose fraction is more than zeros, as in "1.10" but not in "1.0".
+var minorRelease = regexp.MustCompile(`\d\.\d*[1-9]\d*`)
+
+// mayBeOtherRelease reports whether two texts of equal numbers may be two releases, as "1.1" and "1.10" are.
+func mayBeOtherRelease(a, b value.Value) bool {
+	releasesIn := func(v value.Value) []string {
+		return minorRelease.FindAllString(strings.Join(v.Scalars(), " "), -1)
+	}
+	return !slices.Equal(releasesIn(a), releasesIn(b))
 }
 
 // withoutComputed nulls what no configuration can set. Tags stay: a read-only map such as effective_labels is the only
@@ -169,8 +185,8 @@ type refreshedObject struct {
 	stored, refreshed value.Value
 }
 
-// mirrorsOtherTags reports whether each entry that changed in a map such as tags_all changed alike in one such as tags.
-func (o refreshedObject) mirrorsOtherTags(name string) bool {
+// repeatsOtherTags reports whether each entry that changed in a map such as tags_all changed alike in one such as tags.
+func (o refreshedObject) repeatsOtherTags(name string) bool {
 	if !namesTags(name) {
 		return false
 	}

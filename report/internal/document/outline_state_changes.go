@@ -57,9 +57,9 @@ func (o *Outline) stateDeeds() string {
 func (c StateChange) isOldOrExplained() bool { return c.Kind == evidence.Drifted && !c.IsNewDrift() }
 
 var explanationWords = map[diagnose.Explanation]string{
-	diagnose.Respelled:        "respelled",
+	diagnose.Normalised:       "normalised",
 	diagnose.OnlyComputed:     "computed by the provider",
-	diagnose.Withheld:         "withheld by the API",
+	diagnose.MaskedByAPI:      "masked by the API",
 	diagnose.ManagedElsewhere: "set by another resource",
 }
 
