@@ -27,6 +27,8 @@ type command struct {
 	about, examples string
 	// flags names the flags that the command takes besides --version and --help, in the order of its help.
 	flags []string
+	// flagHelp replaces the help of a shared flag that does less in this command.
+	flagHelp map[string]string
 	// declare adds the flags that no other command takes, if there are any.
 	declare func(*pflag.FlagSet)
 	// writes names those of its flags whose value is a file that it writes.
@@ -162,7 +164,9 @@ func (c command) printHelp(w io.Writer, all *pflag.FlagSet) {
 	own := pflag.NewFlagSet(c.name, pflag.ContinueOnError)
 	own.SortFlags = false
 	for _, name := range c.allFlags() {
-		own.AddFlag(all.Lookup(name))
+		flag := *all.Lookup(name)
+		flag.Usage = cmp.Or(c.flagHelp[name], flag.Usage)
+		own.AddFlag(&flag)
 	}
 	fmt.Fprintf(w, "%s\nExamples:\n%s\nFlags:\n%s", c.about, c.examples, own.FlagUsagesWrapped(80))
 }

@@ -46,6 +46,7 @@ func diagnoseCommand() command {
 		about:    fmt.Sprintf(diagnoseAbout, synopses.String()),
 		examples: diagnoseExamples,
 		flags:    slices.Concat(evidenceFlags, []string{"binary", "provider"}, reportFlags),
+		flagHelp: map[string]string{"binary": unusedBinaryHelp},
 		run:      diagnoseLogs,
 	}
 }

@@ -43,6 +43,10 @@ With --baseline, the noise that the file lists is left as it is.
   tftrace fix --ignore-changes apply.log
 `,
 	flags: []string{"unedited", "ignore-changes", "baseline", "provider", "binary", "format", "output"},
+	flagHelp: map[string]string{
+		"format": "print the report in place of the patch; the only `FORMAT` is json",
+		"output": "write the patch to `FILE`",
+	},
 	declare: func(flags *pflag.FlagSet) {
 		flags.BoolVar(&fixFlags.ignoreChanges, "ignore-changes", false, "allow ignore_changes where nothing else works")
 	},

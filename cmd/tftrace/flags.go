@@ -47,7 +47,7 @@ func (o *options) declare() *pflag.FlagSet {
 	flags.SetOutput(io.Discard)
 	flags.SortFlags = false
 	flags.StringVar(&o.binary, "binary", "", "`PATH` of the terraform or tofu to run")
-	flags.StringVar(&o.pluginDir, "plugin-dir", "", "take other provider versions from the local mirror in `DIR`")
+	flags.StringVar(&o.pluginDir, "plugin-dir", "", "take other provider versions from `DIR`, as init -plugin-dir does")
 	flags.StringVar(&o.evidence.Plan, "plan", "", "`FILE` holding 'terraform show -json' of the same plan")
 	flags.StringVar(&o.evidence.Lock, "lock", "", "the lock `FILE` (default: beside the log, else here)")
 	flags.StringVar(&o.evidence.PreviousLock, "previous-lock", "", "the lock `FILE` from before an upgrade")
@@ -96,3 +96,6 @@ func oneOf[Word ~string](name string, words []Word) (Word, error) {
 func choices[Word ~string](words []Word) string {
 	return strings.ReplaceAll(strings.Trim(fmt.Sprint(words), "[]"), " ", ", ")
 }
+
+// unusedBinaryHelp is the help of --binary in the commands that only read files.
+const unusedBinaryHelp = "`PATH` is ignored, since reading files runs no Terraform"

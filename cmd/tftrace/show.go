@@ -25,7 +25,11 @@ Usage:
   tftrace show 'module.app["eu"].aws_iam_role.ci' --plan plan.json trace.log
 `,
 	flags: slices.Concat(evidenceFlags, []string{"binary"}, outputFlags),
-	run:   show,
+	flagHelp: map[string]string{
+		"binary": unusedBinaryHelp,
+		"format": "the `FORMAT`: table (the default), markdown or json",
+	},
+	run: show,
 }
 
 func show(call *invocation) error {
