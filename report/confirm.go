@@ -109,7 +109,7 @@ func (c composer) proofByApply(f diagnose.Finding) document.Advice {
 		return document.Advice{}
 	}
 	// Terraform applies a saved plan without asking, and nobody has read this one yet.
-	const waitForYes = "grep -qx yes"
+	const waitForYes = "head -n 1 | grep -qx yes"
 	script := text.Join(" && ",
 		c.commands.tool("plan -out=tfplan"), waitForYes, c.commands.toolAlone("apply tfplan"), c.commands.tool("plan"))
 	return document.Advice{
