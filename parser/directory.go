@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // This file finds the directory that a run was made in.
@@ -81,10 +82,7 @@ func pathSuffixes(logged string) []string {
 	return paths
 }
 
-func holdsLock(dir string) bool {
-	info, err := os.Stat(filepath.Join(dir, config.LockFileName))
-	return err == nil && info.Mode().IsRegular()
-}
+func holdsLock(dir string) bool { return fspath.IsRegular(filepath.Join(dir, config.LockFileName)) }
 
 func holdsConfiguration(dir string) bool {
 	if config.IsUnit(dir) {

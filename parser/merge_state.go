@@ -9,6 +9,7 @@ import (
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/fspath"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/parser/internal/statefile"
 )
@@ -147,7 +148,7 @@ func (m *merged) loggedFiles(logged string, options Options) []loggedFile {
 				file.path, file.name = suffix, filepath.Base(suffix)
 			}
 			isListed := slices.ContainsFunc(files, func(other loggedFile) bool { return other.path == file.path })
-			if info, err := os.Stat(file.path); err == nil && info.Mode().IsRegular() && !isListed {
+			if fspath.IsRegular(file.path) && !isListed {
 				files = append(files, file)
 			}
 		}

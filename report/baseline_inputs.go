@@ -4,9 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,6 +13,7 @@ import (
 	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/fspath"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -122,27 +121,27 @@ func (g inputDigester) ownFiles(paths []string) []string {
 }
 
 // file digests a file, or the names and contents of all files in a directory.
-func (g inputDigester) file(root string) inputsDigest {
-	if result, isCached := g.files[root]; isCached {
+func (g inputDigester) file(named string) inputsDigest {
+	if result, isCached := g.files[named]; isCached {
 		return result
 	}
 	hash, left := sha256.New(), int64(maxInputFiles)
 	var result inputsDigest
 	// WalkDir does not follow a link, not even at its root.
-	target, err := filepath.EvalSymlinks(root)
+	target, err := filepath.EvalSymlinks(named)
 	if err == nil {
 		err = filepath.WalkDir(target, func(path string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() {
 				return err
 			}
-			content, err := readRegular(path, left)
+			content, err := fspath.ReadRegular(path, left)
 			left -= int64(len(content))
-			if g.policy.Known(content) != content {
+			if text := string(content); g.policy.Known(text) != text {
 				result.reason = holdsASecret
 			}
 			name := filepath.ToSlash(strings.TrimPrefix(path, target))
 			fmt.Fprintf(hash, "%d:%s%d:", len(name), name, len(content))
-			_, _ = io.WriteString(hash, content)
+			hash.Write(content)
 			return err
 		})
 	}
@@ -151,15 +150,6 @@ func (g inputDigester) file(root string) inputsDigest {
 		result.reason = unverifiableInput
 	}
 	result.digest = fmt.Sprintf("%x", hash.Sum(nil))
-	g.files[root] = result
+	g.files[named] = result
 	return result
-}
-
-func readRegular(path string, limit int64) (string, error) {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > limit {
-		return "", fs.ErrInvalid
-	}
-	content, err := os.ReadFile(path)
-	return string(content), err
 }

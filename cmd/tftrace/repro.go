@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/recorder"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/repro"
+	"github.com/tftrace/tftrace/internal/fspath"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/parser"
 )
@@ -91,7 +91,7 @@ func (call *invocation) writeReproduction(runs []parser.Run) (repro.Result, erro
 	// A unit's providers are in Terragrunt's cache. Without one, they are installed as for any log.
 	if inCache, err := call.terraform.InCache(); err == nil && inCache.Unit != "" {
 		if call.pluginDir != "" {
-			call.pluginDir = planner.RealPath(call.pluginDir)
+			call.pluginDir = fspath.Real(call.pluginDir)
 		}
 		inCache.Args.Chdir = inCache.Cwd
 		call.terraform = inCache

@@ -15,6 +15,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/tidwall/gjson"
 
+	"github.com/tftrace/tftrace/internal/fspath"
 	"github.com/tftrace/tftrace/internal/text"
 )
 
@@ -49,11 +50,7 @@ func (l loader) read(file string, limit int64) ([]byte, bool) {
 	if l.snapshot != nil {
 		return l.snapshot.read(file, limit)
 	}
-	info, err := os.Stat(l.Abs(file))
-	if err != nil || !info.Mode().IsRegular() || info.Size() > limit {
-		return nil, false
-	}
-	content, err := os.ReadFile(l.Abs(file))
+	content, err := fspath.ReadRegular(l.Abs(file), limit)
 	return content, err == nil
 }
 
@@ -112,14 +109,28 @@ func (l loader) ModuleFiles(dir string) []string {
 	return append(primary, overrides...)
 }
 
+// IsVarFile reports whether a file is named as var files are.
+func IsVarFile(name string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
+}
+
+// IsAutoVarFile reports whether Terraform reads a file of that name in the root module without -var-file.
+func IsAutoVarFile(name string) bool {
+	return isDefaultVarFile(name) || strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".auto.tfvars")
+}
+
+func isDefaultVarFile(name string) bool {
+	return strings.TrimSuffix(name, ".json") == "terraform.tfvars"
+}
+
 // autoVarFiles returns the var files that Terraform reads unasked, the weakest first.
 func (l loader) autoVarFiles() []string {
 	var standard, auto []string
 	for _, name := range l.fileNames(cmp.Or(l.rootDir, ".")) {
-		switch native := strings.TrimSuffix(name, ".json"); {
-		case native == "terraform.tfvars":
+		switch {
+		case isDefaultVarFile(name):
 			standard = append(standard, name)
-		case strings.HasSuffix(native, ".auto.tfvars"):
+		case IsAutoVarFile(name):
 			auto = append(auto, name)
 		}
 	}

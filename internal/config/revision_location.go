@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -11,8 +10,9 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tftrace/tftrace/internal/value"
 )
 
 // This file lets a copy of a configuration be planned as if it lay where the original does.
@@ -93,7 +93,7 @@ func (l Location) rewrite(text []byte, node hclsyntax.Node) []byte {
 	replace := func(where hcl.Range, old, replacement string) {
 		order := len(insertions)
 		insertions = append(insertions, insertion{where.Start.Byte, order, "replace("},
-			insertion{where.End.Byte, -order, fmt.Sprintf(", %s, %s)", hclString(old), hclString(replacement))})
+			insertion{where.End.Byte, -order, ", " + value.HCLString(old) + ", " + value.HCLString(replacement) + ")"})
 	}
 	root, volume := filepath.ToSlash(l.Root), filepath.VolumeName(l.UsersDir)
 	// The callback returns no diagnostics.
@@ -124,8 +124,6 @@ func (l Location) rewrite(text []byte, node hclsyntax.Node) []byte {
 	}
 	return append(edited, text[done:]...)
 }
-
-func hclString(text string) []byte { return hclwrite.TokensForValue(cty.StringVal(text)).Bytes() }
 
 // pathAttribute returns "module" for path.module, and so on. For any other node it returns "".
 func pathAttribute(node hclsyntax.Node) string {

@@ -1,17 +1,15 @@
 package config
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
+	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/internal/value/valuetest"
 )
 
 // files maps paths, which start at the root module, to their contents.
@@ -20,15 +18,7 @@ type files map[string]string
 func (f files) write(t *testing.T) string {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "root")
-	for name, content := range f {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
+	fixtures.WriteFiles(t, dir, f)
 	return dir
 }
 
@@ -40,38 +30,6 @@ func (f files) marked() Source {
 		}
 	}
 	return Source{}
-}
-
-func pathOf(t *testing.T, text string) value.Path {
-	t.Helper()
-	traversal, problems := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
-	if problems.HasErrors() {
-		t.Fatal(problems)
-	}
-	path := value.Attr(traversal.RootName())
-	for _, step := range traversal[1:] {
-		name, _ := keyOf(step)
-		index, isIndex := step.(hcl.TraverseIndex)
-		switch {
-		case !isIndex:
-			path = path.Child(value.Step{Name: name})
-		case strings.Trim(name, "0123456789") == "":
-			number, _ := index.Key.AsBigFloat().Int64()
-			path = path.Child(value.Step{Kind: value.Index, Index: int(number)})
-		default:
-			path = path.Child(value.Step{Kind: value.Key, Name: name})
-		}
-	}
-	return path
-}
-
-func stateOf(t *testing.T, text string) value.Value {
-	t.Helper()
-	state, isJSON := value.FromJSON([]byte(text))
-	if !isJSON && text != "" {
-		t.Fatalf("no JSON: %s", text)
-	}
-	return state
 }
 
 const (
@@ -189,8 +147,8 @@ func TestSourceIsTheMarkedLine(t *testing.T) {
 				test.path = "ttl"
 			}
 			resource := &evidence.Resource{Address: address.Instance(test.address)}
-			resource.Details().States = evidence.States{Config: stateOf(t, test.config), Prior: stateOf(t, test.prior)}
-			got := Open(test.write(t), &test.run, nil).Resource(resource.Address).Source(resource, pathOf(t, test.path))
+			resource.Details().States = evidence.States{Config: valuetest.FromJSON(t, test.config), Prior: valuetest.FromJSON(t, test.prior)}
+			got := Open(test.write(t), &test.run, nil).Resource(resource.Address).Source(resource, valuetest.Path(t, test.path))
 			if want := test.marked(); got != want {
 				t.Errorf("got %v, want %v", got, want)
 			}
@@ -225,7 +183,7 @@ func TestAnotherConfigurationIsKnown(t *testing.T) {
 	run := &evidence.Run{}
 	for _, name := range []string{"a", "b", "c"} {
 		resource := &evidence.Resource{Address: address.Instance("t." + name), Action: evidence.Update}
-		resource.Details().Config = stateOf(t, `{"name": "prod", "size": 1}`)
+		resource.Details().Config = valuetest.FromJSON(t, `{"name": "prod", "size": 1}`)
 		run.Resources = append(run.Resources, resource)
 	}
 	block := func(name, environment string) string {

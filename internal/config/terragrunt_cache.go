@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // This file matches Terragrunt's units with the directories in which it runs Terraform for them:
@@ -25,7 +27,7 @@ const (
 // unitFile returns the name of a directory's Terragrunt configuration, or "".
 func unitFile(dir string) string {
 	for _, name := range []string{UnitFileName + ".json", UnitFileName} {
-		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.Mode().IsRegular() {
+		if fspath.IsRegular(filepath.Join(dir, name)) {
 			return name
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // This file evaluates the functions with which Terragrunt files name each other, and their modules.
@@ -33,12 +35,12 @@ func (t *Tree) pathFunction(x ScopedExpr, call *hclsyntax.FunctionCallExpr) (str
 	case "path_relative_from_include":
 		return relativePath(file.dir, t.includedDir(file, args[0]))
 	case "get_repo_root":
-		top := RepositoryOf(file.dir)
+		top := fspath.RepositoryOf(file.dir)
 		return top, top != ""
 	case "get_path_from_repo_root":
-		return relativePath(RepositoryOf(file.dir), file.dir)
+		return relativePath(fspath.RepositoryOf(file.dir), file.dir)
 	case "get_path_to_repo_root":
-		return relativePath(file.dir, RepositoryOf(file.dir))
+		return relativePath(file.dir, fspath.RepositoryOf(file.dir))
 	case "find_in_parent_folders":
 		if found := findInParents(file.dir, args[0]); found != "" {
 			return found, true
@@ -79,16 +81,6 @@ func findInParents(dir, name string) string {
 	for dir != filepath.Dir(dir) {
 		if dir = filepath.Dir(dir); isThere(filepath.Join(dir, name)) {
 			return filepath.Join(dir, name)
-		}
-	}
-	return ""
-}
-
-// RepositoryOf returns the top of the git work tree that holds a directory, or "". It needs no git.
-func RepositoryOf(dir string) string {
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if isThere(filepath.Join(dir, ".git")) {
-			return dir
 		}
 	}
 	return ""

@@ -60,7 +60,7 @@ func (c change) overriddenArgument() (Difference, bool) {
 		path, written := value.Attr(name), c.Config.Items[i]
 		prior, planned := c.Prior.Field(name), c.Planned.Field(name)
 		isOverridden := written.Scalar() && planned.Scalar() && value.Equal(prior, planned) && hasContent(planned) &&
-			!sameMeaning(written, planned)
+			!alike.SameMeaning(written, planned)
 		// A provider may store a hash in place of a long or secret value.
 		if !isOverridden || digest.MatchString(planned.Text) || c.marks().Overlaps(path) {
 			continue

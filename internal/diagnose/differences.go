@@ -217,15 +217,6 @@ func sameButForEmptiness(a, b value.Value) bool {
 	return equivalent && equivalence.Kind == alike.Emptiness
 }
 
-// sameMeaning reports whether two values are equal but for order, or are one value in two formats.
-func sameMeaning(a, b value.Value) bool {
-	if value.Roughly(a, b) {
-		return true
-	}
-	_, equivalent := alike.Compare(a, b)
-	return equivalent
-}
-
 // hasContent reports whether a value is in the evidence, and is more than what an SDK stores for "not set".
 func hasContent(v value.Value) bool { return v.Present() && !setsNothing(v) }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tftrace/tftrace/internal/diagnose/alike"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -93,7 +94,7 @@ func (o refreshedObject) isSetBy(other *evidence.Resource, d Difference) bool {
 		// It is a part of the object under a type of its own: aws_s3_bucket_cors_configuration for cors_rule.
 		part, isPart := strings.CutPrefix(other.Address.Config().Type(), o.resource.Address.Config().Type()+"_")
 		return (isPart && firstWord(part) == firstWord(name)) ||
-			(hasContent(d.Prior) && sameMeaning(theirs.Prior.Field(name), o.refreshed.Field(name)))
+			(hasContent(d.Prior) && alike.SameMeaning(theirs.Prior.Field(name), o.refreshed.Field(name)))
 	}
 	// Or it is one named block of the object, as aws_iam_role_policy is of inline_policy.
 	if len(d.Path) != 3 || !hasContent(d.Prior) {
@@ -101,7 +102,7 @@ func (o refreshedObject) isSetBy(other *evidence.Resource, d Difference) bool {
 	}
 	ownName := theirs.Prior.Field("name")
 	return hasContent(ownName) && value.Equal(o.stored.At(d.Path[:2]).Field("name"), ownName) &&
-		sameMeaning(theirs.Prior.Field(d.Path[2].Name), d.Prior)
+		alike.SameMeaning(theirs.Prior.Field(d.Path[2].Name), d.Prior)
 }
 
 func firstWord(name string) string {

@@ -3,6 +3,7 @@ package diagnose
 import (
 	"slices"
 
+	"github.com/tftrace/tftrace/internal/diagnose/alike"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -90,7 +91,7 @@ func (c change) rival(d *Difference) *evidence.Resource {
 func (c change) fightsWithTwin(other *evidence.Resource, d *Difference) bool {
 	name, theirs := d.Path.Top(), other.Detail
 	wanted := theirs.Planned.Or(theirs.Prior).Field(name)
-	if !sameMeaning(theirs.Prior.Field(name), c.Prior.Field(name)) || sameMeaning(wanted, c.Planned.Field(name)) ||
+	if !alike.SameMeaning(theirs.Prior.Field(name), c.Prior.Field(name)) || alike.SameMeaning(wanted, c.Planned.Field(name)) ||
 		slices.Contains(other.Ignored, name) {
 		return false
 	}
@@ -129,7 +130,7 @@ func (c change) fightsWithPart(other *evidence.Resource, d *Difference) bool {
 	wanted := theirs.Planned.Or(theirs.Prior).Field(name)
 	id := c.Prior.ID()
 	isOfThisObject := id != "" && (theirs.Prior.ID() == id || (c.managedBy(other)[id] && isLong(d.Prior)))
-	return sets && isOfThisObject && sameMeaning(wanted, c.Prior.Field(name))
+	return sets && isOfThisObject && alike.SameMeaning(wanted, c.Prior.Field(name))
 }
 
 // minLongValue is the length from which two resources hardly hold one value by chance, as they do a size or a region.

@@ -39,7 +39,8 @@ func (h HCL) Block(typeName string, labels []string, object Value, schema *Schem
 
 func formatHCL(source string) string { return string(hclwrite.Format([]byte(source))) }
 
-func quoteHCL(literal string) string {
+// HCLString writes a string in quotes, with `${` and `%{` escaped.
+func HCLString(literal string) string {
 	return string(hclwrite.TokensForValue(cty.StringVal(literal)).Bytes())
 }
 
@@ -48,13 +49,13 @@ func HCLKey(name string) string {
 	if hclsyntax.ValidIdentifier(name) && name != "for" && text.Escape(name) == name {
 		return name
 	}
-	return quoteHCL(name)
+	return HCLString(name)
 }
 
 func (h HCL) expression(v Value) string {
 	switch {
 	case v.Kind == String:
-		return quoteHCL(v.Text)
+		return HCLString(v.Text)
 	case v.Scalar():
 		return v.Text
 	case v.Kind == Document:
@@ -64,7 +65,7 @@ func (h HCL) expression(v Value) string {
 	case v.Unset() || h.Placeholder == nil:
 		return "null"
 	default:
-		return quoteHCL(h.Placeholder(v))
+		return HCLString(h.Placeholder(v))
 	}
 }
 
@@ -97,7 +98,7 @@ func (h HCL) collection(v Value) string {
 func (h HCL) block(typeName string, labels []string, object Value, schema *Schema, prefix string) string {
 	header := typeName
 	for _, label := range labels {
-		header += " " + quoteHCL(label)
+		header += " " + HCLString(label)
 	}
 	lines := h.body(object, schema, prefix)
 	if len(lines) == 0 && h.Compact {

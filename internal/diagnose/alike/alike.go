@@ -133,3 +133,12 @@ func (m *matcher) documents(prior, planned value.Value) ([]Kind, bool) {
 	}
 	return m.yamlTexts(prior.Text, planned.Text)
 }
+
+// SameMeaning reports whether two values are equal but for order, or may be one value in two formats.
+func SameMeaning(a, b value.Value) bool {
+	if value.Roughly(a, b) {
+		return true
+	}
+	_, equivalent := Compare(a, b)
+	return equivalent
+}

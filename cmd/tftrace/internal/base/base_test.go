@@ -18,6 +18,7 @@ import (
 	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/diagnose"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/fspath"
 	"github.com/tftrace/tftrace/parser"
 )
 
@@ -35,7 +36,7 @@ type recorded struct {
 }
 
 func pullRequest(t *testing.T) *recorded {
-	dir := planner.RealPath(fixtures.Unpack(t, "pull-request"))
+	dir := fspath.Real(fixtures.Unpack(t, "pull-request"))
 	head, base := filepath.Join(dir, "head"), filepath.Join(dir, "base")
 	inHead := func(names ...string) (paths []string) {
 		for _, name := range names {
@@ -177,7 +178,7 @@ func TestARevisionThatCannotBePlannedGivesNoSince(t *testing.T) {
 		"undeclared input variable": func(r *recorded) { r.logs["base"] = "broken" },
 		"runs remotely":             func(r *recorded) { r.checkoutErr = planner.ErrRemote },
 		"not of the same state": func(r *recorded) {
-			r.logs["base"], _ = filepath.Rel(r.dir, filepath.Join(planner.RealPath(fixtures.Unpack(t, "quirk-upgrade")), "trace"))
+			r.logs["base"], _ = filepath.Rel(r.dir, filepath.Join(fspath.Real(fixtures.Unpack(t, "quirk-upgrade")), "trace"))
 		},
 	} {
 		r := pullRequest(t)
@@ -210,7 +211,7 @@ func TestAFailureQuotesNoSourceAndNoSecret(t *testing.T) {
 }
 
 func TestAFileOfADownloadedModuleIsComparedByItsContent(t *testing.T) {
-	top := planner.RealPath(t.TempDir())
+	top := fspath.Real(t.TempDir())
 	f := files{Checkout: &planner.Checkout{Repository: top, DataDir: top + "/then"}, dir: top, dataDir: top + "/now"}
 	for _, dir := range []string{"then", "now"} {
 		err := errors.Join(os.Mkdir(filepath.Join(top, dir), 0o700),

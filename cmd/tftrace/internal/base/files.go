@@ -9,6 +9,7 @@ import (
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // files tells whether the work tree's files are the revision's.
@@ -21,7 +22,7 @@ type files struct {
 }
 
 func newFiles(work *terraform.WorkingDir, checkout *planner.Checkout) files {
-	return files{checkout, planner.RealPath(work.ConfigDir()), planner.RealPath(work.DataDir), map[string]bool{}}
+	return files{checkout, fspath.Real(work.ConfigDir()), fspath.Real(work.DataDir), map[string]bool{}}
 }
 
 // read returns the files and directories whose content the inputs have.
@@ -29,8 +30,8 @@ func (f files) read(inputs config.Inputs) []string {
 	paths := slices.Clone(inputs.Files)
 	for _, path := range inputs.MaybeFiles {
 		// "/bin/sh" and "." are no part of anybody's change.
-		resolved := planner.RealPath(path)
-		if planner.IsWithin(resolved, f.Repository) && !planner.IsWithin(f.dir, resolved) {
+		resolved := fspath.Real(path)
+		if fspath.IsWithin(resolved, f.Repository) && !fspath.IsWithin(f.dir, resolved) {
 			paths = append(paths, path)
 		}
 	}
@@ -39,7 +40,7 @@ func (f files) read(inputs config.Inputs) []string {
 
 func (f files) anyChanged(inputs config.Inputs) bool {
 	return slices.ContainsFunc(f.read(inputs), func(path string) bool {
-		resolved := planner.RealPath(path)
+		resolved := fspath.Real(path)
 		if own := f.installedByRevision(resolved); own != "" {
 			return !sameContent(own, resolved)
 		}
@@ -64,7 +65,7 @@ func (f files) unverifiable(inputs config.Inputs) []string {
 	for _, path := range slices.Concat(inputs.Sources, f.read(inputs)) {
 		switch relative, _ := filepath.Rel(f.dir, path); {
 		case !f.isUntracked(path):
-		case f.Source != "" && planner.IsWithin(path, f.Source):
+		case f.Source != "" && fspath.IsWithin(path, f.Source):
 			reasons = append(reasons, filepath.Base(path)+" in Terragrunt's cache")
 		default:
 			reasons = append(reasons, filepath.ToSlash(relative))
@@ -76,9 +77,9 @@ func (f files) unverifiable(inputs config.Inputs) []string {
 func (f files) isUntracked(path string) bool {
 	answer, isKnown := f.untracked[path]
 	if !isKnown {
-		resolved := planner.RealPath(path)
-		isInDataDir := planner.IsWithin(resolved, f.dataDir)
-		isOutside := !planner.IsWithin(resolved, f.Repository) && f.installedByRevision(resolved) == ""
+		resolved := fspath.Real(path)
+		isInDataDir := fspath.IsWithin(resolved, f.dataDir)
+		isOutside := !fspath.IsWithin(resolved, f.Repository) && f.installedByRevision(resolved) == ""
 		answer = !isInDataDir && (isOutside || overlaps(resolved, f.Untracked))
 		f.untracked[path] = answer
 	}
@@ -88,7 +89,7 @@ func (f files) isUntracked(path string) bool {
 // overlaps reports whether a path is one of the others, holds one, or lies in one.
 func overlaps(path string, others []string) bool {
 	return slices.ContainsFunc(others, func(other string) bool {
-		return planner.IsWithin(path, other) || planner.IsWithin(other, path)
+		return fspath.IsWithin(path, other) || fspath.IsWithin(other, path)
 	})
 }
 

@@ -8,10 +8,11 @@ import (
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 func TestAFileInTerragruntsCacheIsComparedWithTheRevisionsOwn(t *testing.T) {
-	repository, cache, copied := planner.RealPath(t.TempDir()), planner.RealPath(t.TempDir()), t.TempDir()
+	repository, cache, copied := fspath.Real(t.TempDir()), fspath.Real(t.TempDir()), t.TempDir()
 	for path, content := range map[string]string{
 		filepath.Join(cache, "same"): "a", filepath.Join(copied, "same"): "a",
 		filepath.Join(cache, "edited"): "a", filepath.Join(copied, "edited"): "b",

@@ -12,6 +12,7 @@ import (
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/fspath"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -53,7 +54,7 @@ func findHiddenEdits(work *terraform.WorkingDir, checkout *planner.Checkout, hea
 	env, baseRun, headRun := work.Env, withPipes(head.Base.Plan, work.Args), withPipes(head, work.Args)
 	if work.Unit != "" {
 		// The plan's own environment holds the inputs too.
-		env, baseRun.Cache, headRun.Cache = work.Terragrunt.Env, checkout.Dir, planner.RealPath(work.Dir)
+		env, baseRun.Cache, headRun.Cache = work.Terragrunt.Env, checkout.Dir, fspath.Real(work.Dir)
 	}
 	c := comparison{
 		hiddenEdits: hiddenEdits{map[evidence.Key]bool{}, map[evidence.Key]bool{}, map[string]bool{}},

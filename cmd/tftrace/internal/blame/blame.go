@@ -17,7 +17,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
-	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/fspath"
 	"github.com/tftrace/tftrace/internal/text"
 )
 
@@ -39,7 +39,7 @@ func Lines(ctx context.Context) func(path string, line int) string {
 		if _, isAsked := files[path]; !isAsked && len(files) < mostFiles && spent < mostTime {
 			start := time.Now()
 			limited, cancel := context.WithTimeout(ctx, mostTime-spent)
-			files[path] = describe(limited, planner.RealPath(path))
+			files[path] = describe(limited, fspath.Real(path))
 			cancel()
 			spent += time.Since(start)
 		}
@@ -54,7 +54,7 @@ func Lines(ctx context.Context) func(path string, line int) string {
 func describe(ctx context.Context, path string) []string {
 	dir, name := filepath.Dir(path), filepath.Base(path)
 	isDownloaded := slices.Contains(strings.Split(filepath.ToSlash(dir), "/"), ".terraform")
-	if isDownloaded || config.RepositoryOf(dir) == "" {
+	if isDownloaded || fspath.RepositoryOf(dir) == "" {
 		return nil
 	}
 	content, err := text.ReadFile(path, mostBytes)

@@ -9,8 +9,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix/edit"
-	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/fspath"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -38,7 +38,7 @@ func TestWhenAFileIsNotEdited(t *testing.T) {
 			`resource "t" "o" { count = length(file("body.txt")) }`, "tcp\n", "tcp\n", "tcp\n", "would also change",
 		},
 	} {
-		r := &recorded{T: t, dir: planner.RealPath(t.TempDir())}
+		r := &recorded{T: t, dir: fspath.Real(t.TempDir())}
 		r.write("main.tf", reads+c.more)
 		r.write("body.txt", c.committed)
 		r.git("init", "--initial-branch=main")

@@ -13,6 +13,7 @@ import (
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/fspath"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/parser"
@@ -37,7 +38,7 @@ type recorded struct {
 func newRecorded(t *testing.T, name string) *recorded {
 	t.Helper()
 	r := &recorded{T: t, recordings: filepath.Join(fixtures.Unpack(t, "fix-plans"), name)}
-	r.dir = planner.RealPath(t.TempDir())
+	r.dir = fspath.Real(t.TempDir())
 	r.answer = func(string) string { return "fixed" }
 	r.options = Options{Cwd: r.dir, Progress: func(string) {}}
 	r.write("main.tf", r.read(filepath.Join(r.recordings, "main.tf")))

@@ -17,6 +17,7 @@ import (
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix/uses"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // This file asks git which lines of a configuration may not have been applied yet.
@@ -46,20 +47,20 @@ func editedLines(ctx context.Context, tree *config.Tree) []changedLines {
 	revisions := map[string][]revision{}
 	byDir := ownFiles(tree)
 	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
-		top := config.RepositoryOf(dir)
+		top := fspath.RepositoryOf(dir)
 		if revisions[top] == nil {
 			revisions[top] = revisionsOf(ctx, top)
 		}
 		for _, compared := range revisions[top] {
 			blobs := blobsIn(ctx, dir, compared)
 			for _, file := range byDir[dir] {
-				name := filepath.Base(planner.RealPath(tree.Abs(file)))
+				name := filepath.Base(fspath.Real(tree.Abs(file)))
 				if spans := differing(ctx, dir, name, blobs[name], tree.Content(file)); len(spans) > 0 {
 					found = append(found, newChangedLines(file, compared.reason, spans))
 				}
 				delete(blobs, name)
 			}
-			if dir == planner.RealPath(tree.Abs(".")) {
+			if dir == fspath.Real(tree.Abs(".")) {
 				found = append(found, deletedVarFiles(ctx, dir, blobs, compared)...)
 			}
 		}
@@ -90,7 +91,7 @@ func ownFiles(tree *config.Tree) map[string][]string {
 	byDir := map[string][]string{}
 	for _, file := range slices.Sorted(maps.Keys(tree.Files)) {
 		if tree.Files[file] != nil && !downloaded[path.Dir(file)] {
-			dir := filepath.Dir(planner.RealPath(tree.Abs(file)))
+			dir := filepath.Dir(fspath.Real(tree.Abs(file)))
 			byDir[dir] = append(byDir[dir], file)
 		}
 	}
@@ -171,8 +172,7 @@ func differing(ctx context.Context, dir, name, blob string, content []byte) []us
 func deletedVarFiles(ctx context.Context, dir string, unread map[string]string, in revision) []changedLines {
 	var found []changedLines
 	for _, name := range slices.Sorted(maps.Keys(unread)) {
-		native := strings.TrimSuffix(name, ".json")
-		if native != "terraform.tfvars" && !strings.HasSuffix(native, ".auto.tfvars") {
+		if !config.IsAutoVarFile(name) {
 			continue
 		}
 		content, _ := planner.Git(ctx, dir, "cat-file", "blob", unread[name])

@@ -13,9 +13,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/fix/edit"
-	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/fspath"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -54,8 +54,8 @@ type patcher struct {
 
 // newPatcher takes the user's working directory.
 func newPatcher(cwd string, tree *config.Tree, censor *edit.Censor) *patcher {
-	here := planner.RealPath(cwd)
-	return &patcher{tree: tree, censor: censor, here: here, base: cmp.Or(config.RepositoryOf(here), here)}
+	here := fspath.Real(cwd)
+	return &patcher{tree: tree, censor: censor, here: here, base: cmp.Or(fspath.RepositoryOf(here), here)}
 }
 
 // choosePaths sets where the paths of the whole patch start, and returns the command that applies it from the working
@@ -65,9 +65,9 @@ func newPatcher(cwd string, tree *config.Tree, censor *edit.Censor) *patcher {
 // so such a patch gets plain ones: in the wrong directory it then fails as a whole.
 func (p *patcher) choosePaths(edits []edit.Edit) (command string) {
 	for file := range editsByFile(edits) {
-		path := planner.RealPath(p.tree.Abs(file))
-		p.reachesOut = p.reachesOut || !planner.IsWithin(path, p.here)
-		for !planner.IsWithin(path, p.base) && p.base != filepath.Dir(p.base) {
+		path := fspath.Real(p.tree.Abs(file))
+		p.reachesOut = p.reachesOut || !fspath.IsWithin(path, p.here)
+		for !fspath.IsWithin(path, p.base) && p.base != filepath.Dir(p.base) {
 			p.base = filepath.Dir(p.base)
 		}
 	}
@@ -95,7 +95,7 @@ func (p *patcher) diff(edits []edit.Edit) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		path, _ := filepath.Rel(p.base, planner.RealPath(p.tree.Abs(file)))
+		path, _ := filepath.Rel(p.base, fspath.Real(p.tree.Abs(file)))
 		old, patched := headerName("a/"+filepath.ToSlash(path)), headerName("b/"+filepath.ToSlash(path))
 		if !p.reachesOut {
 			fmt.Fprintf(&out, "diff --git %s %s\n", old, patched)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // Checkout is a revision in a temporary copy, which lasts until the planner is closed.
@@ -87,9 +88,9 @@ func (c *tempCopy) checkOut(ctx context.Context, repo repository, revision, comm
 		if err := c.evaluate(ctx, nil); err != nil {
 			return nil, err
 		}
-		made.Source = RealPath(config.SourceDir(c.work.Unit, c.work.Dir))
+		made.Source = fspath.Real(config.SourceDir(c.work.Unit, c.work.Dir))
 		made.Unit, made.SourceCopy = c.path(c.unit), c.path(made.Source)
-		isAround := func(path string) bool { return IsWithin(made.Source, path) }
+		isAround := func(path string) bool { return fspath.IsWithin(made.Source, path) }
 		made.Untracked = append(slices.DeleteFunc(made.Untracked, isAround), c.leftovers...)
 	}
 	if err := c.keepLockFile(); err != nil {

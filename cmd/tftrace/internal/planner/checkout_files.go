@@ -12,6 +12,7 @@ import (
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // This file gives the copy a commit's files, by undoing what differs. What git does not have stays as it is.
@@ -156,7 +157,7 @@ func (r repository) resolveLFS(ctx context.Context, place string) error {
 	}
 	gitDir, err := r.git(ctx, "rev-parse", "--git-common-dir")
 	id := string(match[1])
-	object, missing := os.Open(filepath.Join(absolute(r.dir, gitDir), "lfs", "objects", id[:2], id[2:4], id))
+	object, missing := os.Open(filepath.Join(fspath.From(r.dir, gitDir), "lfs", "objects", id[:2], id[2:4], id))
 	if missing != nil {
 		return err
 	}
@@ -167,9 +168,9 @@ func (r repository) resolveLFS(ctx context.Context, place string) error {
 // isShared reports whether a file is the state's, the data directory's or a cache's, which stay as they are even if
 // committed.
 func (c *tempCopy) isShared(path string) bool {
-	isNamedState := func(state string) bool { return RealPath(state) == path }
-	if c.unit != "" && (config.IsInCache(path) || IsWithin(path, c.original)) {
+	isNamedState := func(state string) bool { return fspath.Real(state) == path }
+	if c.unit != "" && (config.IsInCache(path) || fspath.IsWithin(path, c.original)) {
 		return true
 	}
-	return isStateFile(path) || IsWithin(path, c.dataDir) || slices.ContainsFunc(c.work.NamedStates(), isNamedState)
+	return isStateFile(path) || fspath.IsWithin(path, c.dataDir) || slices.ContainsFunc(c.work.NamedStates(), isNamedState)
 }

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 func git(t *testing.T, dir string, args ...string) {
@@ -29,7 +31,7 @@ func newRepository(t *testing.T, content files) string {
 	t.Helper()
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
-	dir := RealPath(t.TempDir())
+	dir := fspath.Real(t.TempDir())
 	git(t, dir, "init", "--initial-branch=main")
 	commitAll(t, dir, content)
 	return dir
@@ -136,7 +138,7 @@ func TestTheNamedCommandBringsTheFilesOfAPartialClone(t *testing.T) {
 	git(t, origin, "config", "uploadpack.allowFilter", "true")
 	git(t, origin, "switch", "--create", "feature")
 	commitAll(t, origin, files{"infra/main.tf": "new", "site/index.html": "new"})
-	clone := RealPath(t.TempDir())
+	clone := fspath.Real(t.TempDir())
 	git(t, origin, "clone", "--filter=blob:none", "--sparse", "file://"+origin, clone)
 	git(t, clone, "sparse-checkout", "set", "infra")
 	git(t, clone, "branch", "main", "origin/main")

@@ -18,6 +18,7 @@ import (
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // tempCopy is a private copy of a repository, in which files can be changed and planned.
@@ -45,14 +46,14 @@ func newTempCopy(work *terraform.WorkingDir) (*tempCopy, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a temporary directory: %w", err)
 	}
-	c := &tempCopy{work: work, temp: RealPath(temp), original: RealPath(work.Dir)}
+	c := &tempCopy{work: work, temp: fspath.Real(temp), original: fspath.Real(work.Dir)}
 	c.root = filepath.Join(c.temp, "root")
 	if work.Unit != "" {
-		c.unit = RealPath(work.Unit)
+		c.unit = fspath.Real(work.Unit)
 	}
 	c.repository = repositoryOf(c.configDir())
 	// A data directory that is a link keeps its name, so that the copy has its own in that place.
-	c.dataDir = filepath.Join(RealPath(filepath.Dir(work.DataDir)), filepath.Base(work.DataDir))
+	c.dataDir = filepath.Join(fspath.Real(filepath.Dir(work.DataDir)), filepath.Base(work.DataDir))
 	if err := c.fill(); err != nil {
 		c.remove()
 		return nil, fmt.Errorf("cannot copy the configuration to a temporary directory: %w", err)
@@ -105,12 +106,12 @@ func (e renamedError) Unwrap() error { return e.cause }
 // trees lists first what a plan is most likely to use, since a budget may run out.
 func (c *tempCopy) trees() []string {
 	trees := []string{c.original}
-	for _, dir := range installedModules(c.work.DataDir) {
-		trees = append(trees, RealPath(absolute(c.original, dir)))
+	for _, dir := range config.InstalledModules(c.work.DataDir) {
+		trees = append(trees, fspath.Real(fspath.From(c.original, dir)))
 	}
 	if c.unit != "" {
 		tree := config.OpenUnit(c.unit, c.work.Terragrunt.Env)
-		trees = append(trees, c.unit, RealPath(tree.Abs(tree.Root.Dir)))
+		trees = append(trees, c.unit, fspath.Real(tree.Abs(tree.Root.Dir)))
 	}
 	return append(trees, c.dataDir, c.repository)
 }
@@ -150,7 +151,7 @@ func (c *tempCopy) ownModuleList() error {
 	// A module's path is absolute if that of a link or of the data directory is. It would lead to the user's files.
 	for _, dir := range gjson.GetBytes(content, "Modules.#.Dir").Array() {
 		if path := filepath.FromSlash(dir.Str); filepath.IsAbs(path) {
-			own, _ := json.Marshal(filepath.ToSlash(c.path(RealPath(path))))
+			own, _ := json.Marshal(filepath.ToSlash(c.path(fspath.Real(path))))
 			content = bytes.Replace(content, []byte(`"Dir":`+dir.Raw), append([]byte(`"Dir":`), own...), 1)
 		}
 	}
@@ -206,7 +207,7 @@ func (r *replacements) replace(path string, content []byte) error {
 // replaceAll takes the Files of a Variant.
 func (r *replacements) replaceAll(files map[string][]byte) error {
 	for path, content := range files {
-		if err := r.replace(RealPath(absolute(r.configDir(), filepath.FromSlash(path))), content); err != nil {
+		if err := r.replace(fspath.Real(fspath.From(r.configDir(), filepath.FromSlash(path))), content); err != nil {
 			return err
 		}
 	}
@@ -230,7 +231,7 @@ func renameIfThere(from, to string) error {
 // invocation returns the user's, moved to the copy. Its plan takes no lock, and saves nothing.
 func (c *tempCopy) invocation() terraform.Invocation {
 	moved := c.work.Invocation
-	if cwd := c.path(RealPath(moved.Cwd)); exists(cwd) {
+	if cwd := c.path(fspath.Real(moved.Cwd)); exists(cwd) {
 		moved.Cwd = cwd
 	}
 	// A relative one leads into the copy as it is, and is part of each installed module's path.module.
@@ -263,11 +264,11 @@ func (c *tempCopy) variables() []terraform.VarOption {
 			continue
 		}
 		// A link in the repository may lead elsewhere at a revision.
-		file := filepath.Join(RealPath(filepath.Dir(option.File)), filepath.Base(option.File))
-		if !IsWithin(file, c.repository) {
-			file = RealPath(file)
+		file := filepath.Join(fspath.Real(filepath.Dir(option.File)), filepath.Base(option.File))
+		if !fspath.IsWithin(file, c.repository) {
+			file = fspath.Real(file)
 		}
-		if IsWithin(file, c.repository) || exists(c.path(file)) {
+		if fspath.IsWithin(file, c.repository) || exists(c.path(file)) {
 			options[i].File = c.path(file)
 		}
 	}
@@ -278,42 +279,12 @@ func (c *tempCopy) variables() []terraform.VarOption {
 func (c *tempCopy) moduleDirs() []string { return moduleDirs(c.dir(), c.path(c.dataDir)) }
 
 func moduleDirs(root, dataDir string) []string {
-	dirs := []string{RealPath(root)}
-	for _, dir := range installedModules(dataDir) {
-		dirs = append(dirs, RealPath(absolute(root, dir)))
+	dirs := []string{fspath.Real(root)}
+	for _, dir := range config.InstalledModules(dataDir) {
+		dirs = append(dirs, fspath.Real(fspath.From(root, dir)))
 	}
 	slices.Sort(dirs)
 	return slices.Compact(dirs)
-}
-
-// installedModules returns each module's directory as `init` noted it: absolute, or starting at the root module.
-func installedModules(dataDir string) []string {
-	list, _ := os.ReadFile(config.ModuleManifest(dataDir))
-	var dirs []string
-	for _, dir := range gjson.GetBytes(list, "Modules.#.Dir").Array() {
-		dirs = append(dirs, filepath.FromSlash(dir.Str))
-	}
-	return dirs
-}
-
-// RealPath makes a path absolute, and resolves the links in as much of it as exists.
-func RealPath(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(RealPath(parent), filepath.Base(path))
-	}
-	return path
-}
-
-// IsWithin reports whether path is dir or lies below it.
-func IsWithin(path, dir string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
 }
 
 func exists(path string) bool {

@@ -13,6 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
+	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // files maps a path to its content.
@@ -110,7 +112,7 @@ func TestCopyShowsEverythingAndWritesNothingThrough(t *testing.T) {
 }
 
 func TestCopyKeepsAbsoluteLinksAndModulesWithinItself(t *testing.T) {
-	top := RealPath(t.TempDir())
+	top := fspath.Real(t.TempDir())
 	files{
 		".git/HEAD": "ref", "stack/main.tf": "root", "modules/db/main.tf": "module", "build/code.zip": "zip",
 		"stack/.terraform/modules/modules.json": `{"Modules":[{"Key":"db","Dir":"` + top + `/modules/db"}]}`,
@@ -123,11 +125,11 @@ func TestCopyKeepsAbsoluteLinksAndModulesWithinItself(t *testing.T) {
 	files{"build/code.zip": "other", "new.zip": "new"}.writeIn(t, m.dir())
 	files{"../build/code.zip": "other", "../build/unwritten.zip": "new"}.expectIn(t, m.dir())
 	prepared(t, m, files{"../modules/db/main.tf": "edited"})
-	files{"main.tf": "edited"}.expectIn(t, installedModules(m.path(m.dataDir))[0])
+	files{"main.tf": "edited"}.expectIn(t, config.InstalledModules(m.path(m.dataDir))[0])
 }
 
 func TestAPlanInTheCopyTakesNoLockAndSavesNothing(t *testing.T) {
-	dir := RealPath(t.TempDir())
+	dir := fspath.Real(t.TempDir())
 	files{"main.tf": `variable "a" {}`}.writeIn(t, dir)
 	m := copyOf(t, dir, "-out=tfplan", "-var=a=b c", "-var=new=1", "-var-file", dir+"/a.tfvars", "-var-file=b.tfvars",
 		"-generate-config-out=new.tf", "-json-into=plan.json", "-lock=true")
@@ -144,7 +146,7 @@ func TestAPlanInTheCopyTakesNoLockAndSavesNothing(t *testing.T) {
 }
 
 func TestNothingOfTheCopyIsUploaded(t *testing.T) {
-	dir := RealPath(t.TempDir())
+	dir := fspath.Real(t.TempDir())
 	files{".git/config": "token", ".terraform/terraform.tfstate": `{"backend": {"type": "cloud"}}`}.writeIn(t, dir)
 	for given, want := range map[string]string{"-no-color": "9", "-parallelism=10": "9", "-parallelism=2": "2"} {
 		m := copyOf(t, dir, given)
@@ -162,7 +164,7 @@ func crowded(t *testing.T, configuration string) string {
 	usual := usualBudget
 	usualBudget.files = 1
 	t.Cleanup(func() { usualBudget = usual })
-	top := RealPath(t.TempDir())
+	top := fspath.Real(t.TempDir())
 	files{
 		"repo/.git/HEAD": "ref", "repo/stack/main.tf": configuration, "repo/api/dist/app.zip": "zip", "repo/api/src/app.js": "code",
 		"outside/app.zip": "zip", "linked/app.zip": "zip",
@@ -182,8 +184,8 @@ func TestADataSourceWritesOnlyInTheCopy(t *testing.T) {
 		m := copyOf(t, top+"/repo/stack")
 		given, err := m.ToCopy("archive_file", "output_path", path)
 		must(t, err)
-		must(t, os.WriteFile(absolute(m.dir(), given), []byte("other"), 0o600))
-		if got, _ := os.ReadFile(m.path(absolute(m.original, path))); string(got) != "other" && path != "dangling.zip" {
+		must(t, os.WriteFile(fspath.From(m.dir(), given), []byte("other"), 0o600))
+		if got, _ := os.ReadFile(m.path(fspath.From(m.original, path))); string(got) != "other" && path != "dangling.zip" {
 			t.Errorf("file(%q) would read %q", path, got)
 		}
 	}
@@ -216,7 +218,7 @@ func TestAProgramFindsNoLinkToWriteThrough(t *testing.T) {
 	for _, command := range []string{"zip " + top + "/outside/app.zip", "cat >" + top + "/outside/new.zip", "zip ../../outside/app.zip"} {
 		given, err := m.ToCopy("external", "program", command)
 		must(t, err)
-		must(t, os.WriteFile(absolute(m.dir(), given[strings.IndexAny(given, "/."):]), []byte("other"), 0o600))
+		must(t, os.WriteFile(fspath.From(m.dir(), given[strings.IndexAny(given, "/."):]), []byte("other"), 0o600))
 	}
 	const noFiles = "/bin/sh get /prod/db/password https://example.com/tmp/x >/dev/null 2>/dev/stderr"
 	if given, err := m.ToCopy("external", "program", noFiles); given != noFiles {

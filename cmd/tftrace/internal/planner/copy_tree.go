@@ -12,6 +12,7 @@ import (
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // This file grows the copy's tree. Each entry starts as a link to its original, and is then opened or copied.
@@ -105,9 +106,9 @@ func (c *tempCopy) redirect(path string) error {
 	if !filepath.IsAbs(target) {
 		return nil
 	}
-	target = RealPath(target)
+	target = fspath.Real(target)
 	// The copy lacks what lies in a directory that cannot be listed. A loop of links leads nowhere.
-	isReachable := IsWithin(target, c.repository) || exists(filepath.Dir(c.path(target)))
+	isReachable := fspath.IsWithin(target, c.repository) || exists(filepath.Dir(c.path(target)))
 	if !isReachable || target == path {
 		return nil
 	}
@@ -170,7 +171,7 @@ func (c *tempCopy) copyDir(dir string, left *budget) ([]string, error) {
 		}
 		if entry.Type() == fs.ModeSymlink && !c.isLinked(path) && left.followsLinks {
 			// This is one of the user's own links. The real path is the original's only while that is not copied.
-			if path = RealPath(c.path(path)); IsWithin(path, c.root) || !exists(path) {
+			if path = fspath.Real(c.path(path)); fspath.IsWithin(path, c.root) || !exists(path) {
 				continue
 			}
 			if err := c.open(filepath.Dir(path)); err != nil {

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
-	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // repository is a directory in a git work tree, usually its top.
@@ -89,12 +89,12 @@ func findRepository(ctx context.Context, dir string) (repository, error) {
 	if err != nil {
 		return repository{}, fmt.Errorf("--base needs a git work tree: %w", err)
 	}
-	r.dir = RealPath(top)
+	r.dir = fspath.Real(top)
 	return r, nil
 }
 
 // repositoryOf returns the top of the git work tree that holds dir, or else dir. It needs no git.
-func repositoryOf(dir string) string { return cmp.Or(config.RepositoryOf(dir), dir) }
+func repositoryOf(dir string) string { return cmp.Or(fspath.RepositoryOf(dir), dir) }
 
 func isRepository(dir string) bool { return exists(filepath.Join(dir, ".git")) }
 
@@ -173,7 +173,7 @@ func (r repository) export(ctx context.Context, commit string, names []string, d
 	write := r.command(ctx, "checkout-index", "-z", "--stdin", "--prefix="+filepath.ToSlash(dir)+"/")
 	write.Stdin = strings.NewReader(strings.Join(names, "\x00"))
 	for _, command := range []*exec.Cmd{read, write} {
-		command.Env = append(command.Env, "GIT_INDEX_FILE="+filepath.Join(RealPath(scratch), "index"))
+		command.Env = append(command.Env, "GIT_INDEX_FILE="+filepath.Join(fspath.Real(scratch), "index"))
 		if _, err := output(command); err != nil {
 			return err
 		}

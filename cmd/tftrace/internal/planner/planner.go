@@ -12,12 +12,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/recorder"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
+	"github.com/tftrace/tftrace/internal/fspath"
 	"github.com/tftrace/tftrace/parser"
 )
 
@@ -72,7 +72,7 @@ func New(options Options) (*Planner, error) {
 	}
 	if options.PluginDir != "" {
 		// `init` runs in another directory.
-		options.PluginDir = absolute(options.Invocation.Cwd, options.PluginDir)
+		options.PluginDir = fspath.From(options.Invocation.Cwd, options.PluginDir)
 		if _, err := os.ReadDir(options.PluginDir); err != nil {
 			return nil, fmt.Errorf("cannot use --plugin-dir: %w", err)
 		}
@@ -105,7 +105,7 @@ func (p *Planner) Close() {
 func (p *Planner) WorkingDir() *terraform.WorkingDir { return p.work }
 
 // Dir returns the user's root module, with no link in its path.
-func (p *Planner) Dir() string { return RealPath(p.work.Dir) }
+func (p *Planner) Dir() string { return fspath.Real(p.work.Dir) }
 
 // Catalog lists the provider versions that a variant can have.
 func (p *Planner) Catalog() terraform.Catalog {
@@ -195,12 +195,4 @@ func onlyLocally(args terraform.Args) terraform.Args {
 
 func isRemoteRefusal(text string) bool {
 	return strings.Contains(text, "Custom parallelism values are currently not supported")
-}
-
-// absolute resolves a path that may start at dir.
-func absolute(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/recorder"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // Installed is a version of a provider that is ready to run.
@@ -101,7 +102,7 @@ func (p *Planner) installOne(ctx context.Context, release terraform.Release) (In
 	if err != nil {
 		return Installed{}, err
 	}
-	dir = RealPath(dir)
+	dir = fspath.Real(dir)
 	release.PluginDir = p.options.PluginDir
 	found, err := FindProvider(ctx, p.work, release, dir)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // This file hides the copy's path from a plan. Every value holds the user's paths, so md5(abspath(path.root)) is
@@ -17,10 +18,10 @@ import (
 func (c *tempCopy) location() config.Location {
 	location := config.Location{
 		Root: c.root, Dir: c.dir(), UsersDir: c.original, UsersCwd: c.work.Cwd,
-		HasAbsoluteModules: slices.ContainsFunc(installedModules(c.path(c.dataDir)), filepath.IsAbs),
+		HasAbsoluteModules: slices.ContainsFunc(config.InstalledModules(c.path(c.dataDir)), filepath.IsAbs),
 	}
 	// Until it changes directory, a Go program takes its own from PWD, links included.
-	if RealPath(c.work.Cwd) == c.original {
+	if fspath.Real(c.work.Cwd) == c.original {
 		location.UsersDir = c.work.Cwd
 	}
 	return location
@@ -37,9 +38,9 @@ func (c *tempCopy) ToCopy(typeName, argument, text string) (string, error) {
 	case text == "" || use == config.NoPath:
 		return text, nil
 	case use == config.WrittenPath:
-		return c.writable(absolute(c.original, text))
+		return c.writable(fspath.From(c.original, text))
 	case use == config.ReadPath:
-		return c.inRepository(text), c.copyForReading(absolute(c.original, text))
+		return c.inRepository(text), c.copyForReading(fspath.From(c.original, text))
 	case c.inRepository(text) != text:
 		return c.inRepository(text), nil
 	}
@@ -55,8 +56,8 @@ func (c *tempCopy) ToCopy(typeName, argument, text string) (string, error) {
 // forProgram gives the copy a file of its own for a path that a program may read or write, as in `zip /tmp/app.zip`.
 // It leaves alone what is more likely to be run, or to be no file at all: /bin/sh, /dev/null, /prod/db/password.
 func (c *tempCopy) forProgram(path string) (string, error) {
-	resolved := RealPath(absolute(c.original, path))
-	if IsWithin(resolved, c.repository) {
+	resolved := fspath.Real(fspath.From(c.original, path))
+	if fspath.IsWithin(resolved, c.repository) {
 		return c.inRepository(path), nil
 	}
 	parent := filepath.Dir(resolved)
@@ -64,7 +65,7 @@ func (c *tempCopy) forProgram(path string) (string, error) {
 	isNew := info == nil && exists(parent) && parent != filepath.Dir(parent)
 	isData := info != nil && info.Mode().IsRegular() && info.Mode().Perm()&0o111 == 0
 	isOfSystem := slices.ContainsFunc([]string{"/dev", "/proc", "/sys"}, func(dir string) bool {
-		return IsWithin(path, dir) || IsWithin(resolved, dir)
+		return fspath.IsWithin(path, dir) || fspath.IsWithin(resolved, dir)
 	})
 	if isOfSystem || (!isNew && !isData) {
 		return path, nil
@@ -85,7 +86,7 @@ func (c *tempCopy) FromCopy(text string) string { return c.withoutRoot(text) }
 
 // writable returns the place of a path in the copy, with no link on the way that leads out of it.
 func (c *tempCopy) writable(path string) (string, error) {
-	resolved := c.withoutRoot(RealPath(c.path(path)))
+	resolved := c.withoutRoot(fspath.Real(c.path(path)))
 	if err := c.open(filepath.Dir(resolved)); err != nil {
 		return "", err
 	}
@@ -98,8 +99,8 @@ func (c *tempCopy) writable(path string) (string, error) {
 
 // copyForReading copies a directory that the budget left as a link, since an archive of links is another archive.
 func (c *tempCopy) copyForReading(path string) error {
-	resolved := c.withoutRoot(RealPath(c.path(path)))
-	if info, _ := os.Stat(c.path(resolved)); info == nil || !info.IsDir() || !IsWithin(resolved, c.repository) {
+	resolved := c.withoutRoot(fspath.Real(c.path(path)))
+	if info, _ := os.Stat(c.path(resolved)); info == nil || !info.IsDir() || !fspath.IsWithin(resolved, c.repository) {
 		return nil
 	}
 	_, err := c.copyTrees([]string{resolved}, budget{files: wholeBudget.files, bytes: wholeBudget.bytes})
@@ -112,9 +113,9 @@ func (c *tempCopy) inRepository(text string) string {
 	if !filepath.IsAbs(text) {
 		return text
 	}
-	path := RealPath(text)
+	path := fspath.Real(text)
 	mayBeNewFile := exists(filepath.Dir(path)) && (filepath.Ext(path) != "" || filepath.Dir(c.repository) != "/")
-	if IsWithin(path, c.repository) && (exists(path) || exists(c.path(path)) || mayBeNewFile) {
+	if fspath.IsWithin(path, c.repository) && (exists(path) || exists(c.path(path)) || mayBeNewFile) {
 		return c.path(path)
 	}
 	return text

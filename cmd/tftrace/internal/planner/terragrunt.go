@@ -13,6 +13,7 @@ import (
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
 	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // This file has Terragrunt evaluate a variant of a unit. Terragrunt runs in the copy, without hooks, up to the point
@@ -24,7 +25,7 @@ func InUnit(run *evidence.Run, invocation terraform.Invocation) {
 	if invocation.Unit == "" {
 		return
 	}
-	run.Terragrunt, run.Dir, run.Cache = true, RealPath(invocation.Unit), RealPath(invocation.Dir())
+	run.Terragrunt, run.Dir, run.Cache = true, fspath.Real(invocation.Unit), fspath.Real(invocation.Dir())
 	run.UnitOptions = slices.DeleteFunc(slices.Clone(run.VariableOptions), func(option evidence.VariableOption) bool {
 		return slices.ContainsFunc(invocation.Terragrunt.Args().Vars, func(given terraform.VarOption) bool {
 			return given.File == option.File && given.Name() == option.Name
@@ -92,7 +93,7 @@ func (c *tempCopy) confine(ctx context.Context, changed *replacements) error {
 		}
 		confined, err := c.confined(file, content)
 		// The links are resolved within the copy, since a revision may have others.
-		dir := c.withoutRoot(RealPath(c.path(filepath.Dir(file))))
+		dir := c.withoutRoot(fspath.Real(c.path(filepath.Dir(file))))
 		if err == nil && !bytes.Equal(confined, content) {
 			err = changed.replace(filepath.Join(dir, filepath.Base(file)), confined)
 		}
@@ -165,7 +166,7 @@ func (c *tempCopy) terragruntFiles() ([]string, error) {
 	}
 	var files []string
 	for _, file := range found {
-		if !IsWithin(file, c.root) && !IsWithin(file, c.repository) {
+		if !fspath.IsWithin(file, c.root) && !fspath.IsWithin(file, c.repository) {
 			return nil, leavesCopy("the absolute path of " + file)
 		}
 		files = append(files, c.withoutRoot(file))
@@ -184,7 +185,7 @@ func (c *tempCopy) checkRepoRoot(ctx context.Context) error {
 	if info, err := os.Stat(filepath.Join(c.repository, ".git")); err != nil || info.IsDir() {
 		return nil //nolint:nilerr // There is no repository.
 	}
-	if top, err := findRepository(ctx, c.path(c.unit)); err == nil && !IsWithin(top.dir, c.root) {
+	if top, err := findRepository(ctx, c.path(c.unit)); err == nil && !fspath.IsWithin(top.dir, c.root) {
 		return leavesCopy("in a git submodule, get_repo_root()")
 	}
 	return nil

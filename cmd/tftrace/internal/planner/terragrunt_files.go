@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // This file moves the files that Terragrunt has gathered for a variant into the copy of the user's working directory.
@@ -42,7 +43,7 @@ func (c *tempCopy) takeWorkingDir(dir string, isPatched bool) error {
 	if variant.source == "" || users.source == "" {
 		return errors.New("tftrace does not know how this Terragrunt lays out its cache")
 	}
-	users.source = RealPath(users.source)
+	users.source = fspath.Real(users.source)
 	// The directory is named by a digest of the source's absolute path.
 	isSamePath := filepath.Base(variant.source) == filepath.Base(users.source)
 	if c.isRevision && isSamePath && localSourceVersion.Match(variant.version()) {
@@ -99,7 +100,7 @@ func checkCurrent(tree *config.Tree, variant, users gathered) error {
 }
 
 func isReadUnasked(name string) bool {
-	return config.IsModuleFile(name) || strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
+	return config.IsModuleFile(name) || config.IsVarFile(name)
 }
 
 // leftoversOf lists the files that hooks and earlier runs have left in the user's working directory. A variant gets
@@ -139,20 +140,20 @@ func (c *tempCopy) copyLeftover(file string) error {
 
 // isKept reports whether an entry of the user's working directory is, or holds, a state or the data directory.
 func (c *tempCopy) isKept(path string) bool {
-	holds := func(inner string) bool { return IsWithin(RealPath(inner), path) }
-	return isStateFile(path) || filepath.Base(path) == "terraform.tfstate.d" || IsWithin(c.dataDir, path) ||
+	holds := func(inner string) bool { return fspath.IsWithin(fspath.Real(inner), path) }
+	return isStateFile(path) || filepath.Base(path) == "terraform.tfstate.d" || fspath.IsWithin(c.dataDir, path) ||
 		slices.ContainsFunc(c.work.NamedStates(), holds)
 }
 
 // emptyWorkingDir removes all else from the copy's, and from each directory above it up to top.
 func (c *tempCopy) emptyWorkingDir(top string) error {
-	for dir := c.original; IsWithin(dir, top); dir = filepath.Dir(dir) {
+	for dir := c.original; fspath.IsWithin(dir, top); dir = filepath.Dir(dir) {
 		entries, err := os.ReadDir(c.path(dir))
 		if err != nil {
 			return err
 		}
 		for _, entry := range entries {
-			if path := filepath.Join(dir, entry.Name()); !c.isKept(path) && !IsWithin(c.original, path) {
+			if path := filepath.Join(dir, entry.Name()); !c.isKept(path) && !fspath.IsWithin(c.original, path) {
 				err = cmp.Or(err, c.clear(path))
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 const (
@@ -29,7 +30,7 @@ func workingDirOf(unit, source string) string {
 // copyOfUnit writes a repository with the unit web, whose cache holds the other files, and copies it.
 func copyOfUnit(t *testing.T, repository, cached files) *tempCopy {
 	t.Helper()
-	top := RealPath(t.TempDir())
+	top := fspath.Real(t.TempDir())
 	unit, all := filepath.Join(top, "web"), files{
 		".git/HEAD": "ref", "web/terragrunt.hcl": "include { path = \"../root.hcl\" }\n", "app/main.tf": "# module",
 		"root.hcl": "terraform {\nsource = \"../app\"\n}",
@@ -72,7 +73,7 @@ func TestTerragruntFindsNoHookAndNoWayIntoTheUsersCaches(t *testing.T) {
 }
 
 func TestAUnitThatMayLeadOutOfTheCopyIsRefused(t *testing.T) {
-	outside := filepath.Join(RealPath(t.TempDir()), "root.hcl")
+	outside := filepath.Join(fspath.Real(t.TempDir()), "root.hcl")
 	must(t, os.WriteFile(outside, nil, 0o600))
 	for _, written := range []string{`include { path = "` + outside + `" }`, `generate "a" { path = "` + outside + `" }`} {
 		c := copyOfUnit(t, files{"web/terragrunt.hcl": written}, nil)

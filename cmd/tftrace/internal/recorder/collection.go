@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // Collection is a private directory that gathers the plans of one `tftrace run`. Each plan is recorded by its own shim,
@@ -166,20 +167,13 @@ func (c Collection) nameOf(dir string) string {
 
 // UnitName gives a directory from cwd, which itself has no name.
 func UnitName(cwd, dir string) string {
-	name, err := filepath.Rel(withoutLinks(cwd), withoutLinks(dir))
+	name, err := filepath.Rel(fspath.Real(cwd), fspath.Real(dir))
 	if err != nil {
 		name = dir
 	} else if name == "." {
 		name = ""
 	}
 	return filepath.ToSlash(name)
-}
-
-func withoutLinks(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
 }
 
 // entries returns the plans in the order of their starts.

@@ -14,7 +14,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hashicorp/go-version"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
@@ -241,10 +240,8 @@ func (s *session) recordPlanJSON(ctx context.Context, ran terraform.Invocation, 
 // showTakesVariables reports whether `show` has -var. It then needs the variables on which a module's source depends,
 // or the encryption of OpenTofu's plan.
 func showTakesVariables(tool evidence.Tool) bool {
-	since := "1.15"
 	if tool.Name == "opentofu" {
-		since = "1.8"
+		return tool.Since("1.8")
 	}
-	ran, err := version.NewVersion(tool.Version)
-	return err == nil && ran.Core().GreaterThanOrEqual(version.Must(version.NewVersion(since)))
+	return tool.Since("1.15")
 }

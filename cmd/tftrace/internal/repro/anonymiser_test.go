@@ -12,6 +12,7 @@ import (
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/internal/value/valuetest"
 )
 
 var testSchema = &value.Schema{Attributes: map[string]*tfjson.SchemaAttribute{
@@ -27,15 +28,6 @@ var testSchema = &value.Schema{Attributes: map[string]*tfjson.SchemaAttribute{
 
 func object(entries map[string]value.Value) value.Value {
 	return conform(testSchema, value.MapOf(entries))
-}
-
-func parsed(t *testing.T, document string) value.Value {
-	t.Helper()
-	v, ok := value.FromJSON([]byte(document))
-	if !ok {
-		t.Fatalf("no JSON: %s", document)
-	}
-	return v
 }
 
 // change is a test case in which one attribute differs.
@@ -141,7 +133,7 @@ func TestOnlyTheWordThatIsNeededStaysAndIsListed(t *testing.T) {
 
 func TestKeysNumbersAndPrivateBytesAreAnonymised(t *testing.T) {
 	s := testCase{
-		state: conform(testSchema, parsed(t, `{"id": "vpc-0a1b2c3d/東京", "pin": 4711, "tags": {"Walrus": "987654321098"},
+		state: conform(testSchema, valuetest.FromJSON(t, `{"id": "vpc-0a1b2c3d/東京", "pin": 4711, "tags": {"Walrus": "987654321098"},
 			"env": {"HERON_NAME": "name"}, "hidden": "gecko-ibis-77", "open": "{\"url\": \"db://u:tapir-tapir@okapi/\\u5927\\u962a\"}"}`)),
 		// The framework's form, of {"etag":"gecko-ibis-77","owner":"lemur"}.
 		private: decodePrivate([]byte(`{"meta":"eyJldGFnIjoiZ2Vja28taWJpcy03NyIsIm93bmVyIjoibGVtdXIifQ=="}`)),
@@ -175,7 +167,7 @@ func TestAnonymisedJSONIsJSONAndDistinctStringsStayDistinct(t *testing.T) {
 }
 
 func TestASensitiveBooleanIsAlwaysFalse(t *testing.T) {
-	s := testCase{state: conform(testSchema, parsed(t, `{"flag": true, "public": true}`))}
+	s := testCase{state: conform(testSchema, valuetest.FromJSON(t, `{"flag": true, "public": true}`))}
 	s.config = s.state
 	anonymised := anonymiserOf(s).apply(s)
 	if flag, public := anonymised.config.Field("flag"), anonymised.config.Field("public"); flag.Text != "false" || public.Text != "true" {

@@ -4,10 +4,11 @@ import (
 	"testing"
 
 	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/internal/value/valuetest"
 )
 
 func TestShrinkKeepsOnlyWhatIsNeededOrRequired(t *testing.T) {
-	whole := parsed(t, `{"id": "i", "name": "n", "note": "x", "tags": {"a": "1", "b": "2"},
+	whole := valuetest.FromJSON(t, `{"id": "i", "name": "n", "note": "x", "tags": {"a": "1", "b": "2"},
 		"rule": [{"port": 1, "cidr": "c"}], "mount": [{"path": "p"}]}`)
 	schema := guessSchema(whole)
 	schema.Attributes["name"].Required = true
@@ -24,11 +25,11 @@ func TestShrinkKeepsOnlyWhatIsNeededOrRequired(t *testing.T) {
 }
 
 func TestProposedStatePairsTheElementsOfASetByTheirArguments(t *testing.T) {
-	prior := parsed(t, `{"disk": [{"size": 1, "uid": "one"}, {"size": 2, "uid": "two"}]}`)
+	prior := valuetest.FromJSON(t, `{"disk": [{"size": 1, "uid": "one"}, {"size": 2, "uid": "two"}]}`)
 	schema := guessSchema(prior)
 	schema.NestedBlocks["disk"].NestingMode = "set"
 	schema.NestedBlocks["disk"].Block.Attributes["uid"].Computed = true
-	config := conform(schema, parsed(t, `{"disk": [{"size": 2}, {"size": 3}]}`))
+	config := conform(schema, valuetest.FromJSON(t, `{"disk": [{"size": 2}, {"size": 3}]}`))
 	const want = `{"disk":[{"size":2,"uid":"two"},{"size":3,"uid":null}]}`
 	if got := string(storedJSON(proposed(schema, conform(schema, prior), config))); got != want {
 		t.Errorf("got %s", got)

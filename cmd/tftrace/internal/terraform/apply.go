@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // This file reads an apply that another program has asked for, to tell which plan it carries out. It starts none.
@@ -56,7 +57,7 @@ func (i Invocation) SavedPlanDigest() string { return FileDigest(absolute(i.Dir(
 
 // FileDigest returns the SHA-256 of a regular file, or "".
 func FileDigest(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	if !fspath.IsRegular(path) {
 		return ""
 	}
 	file, err := os.Open(path)

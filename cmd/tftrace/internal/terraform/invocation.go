@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // Invocation is all that a plan depends on, apart from files. To vary a plan, copy it and set its fields.
@@ -52,18 +54,15 @@ func NewInvocation(binary, cwd string, env Env, words []string) (i Invocation, e
 // Dir returns the root module's absolute path.
 func (i Invocation) Dir() string { return absolute(i.Cwd, i.Args.Chdir) }
 
-// absolute resolves a path that may start at dir.
+// absolute is fspath.From as a process in dir sees it.
 func absolute(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
 	// To the system, .. is the parent of where a link leads, and a shell's directory may be a link.
 	if strings.HasPrefix(filepath.Clean(path), "..") {
 		if target, err := filepath.EvalSymlinks(dir); err == nil {
 			dir = target
 		}
 	}
-	return filepath.Join(dir, path)
+	return fspath.From(dir, path)
 }
 
 // logVariables would put a log where an error is read from, or secrets on the disk.

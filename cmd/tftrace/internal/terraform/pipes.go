@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/tftrace/tftrace/internal/config"
 )
 
 // An input such as -var-file=<(sops -d prod.enc) can be read once, and tftrace starts several processes that need it.
@@ -96,8 +98,7 @@ func (i Invocation) autoVarFiles() []string {
 	entries, _ := os.ReadDir(i.Dir())
 	var paths []string
 	for _, entry := range entries {
-		name := strings.TrimSuffix(entry.Name(), ".json")
-		if name == "terraform.tfvars" || strings.HasSuffix(name, ".auto.tfvars") {
+		if config.IsAutoVarFile(entry.Name()) {
 			paths = append(paths, filepath.Join(i.Dir(), entry.Name()))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // The variables that name the program that Terragrunt runs. 0.73 brought the first, and began to warn of the second.
@@ -19,7 +20,7 @@ const (
 
 // UnitOf returns the unit for which a Terragrunt that was started in cwd runs Terraform in dir, or "".
 func UnitOf(dir, cwd string) string {
-	return config.UnitOf(dir, cwd, cmp.Or(config.RepositoryOf(cwd), filepath.Dir(cwd)))
+	return config.UnitOf(dir, cwd, cmp.Or(fspath.RepositoryOf(cwd), filepath.Dir(cwd)))
 }
 
 // hasOldTerragrunt asks the command, if it is Terragrunt, or else the one on PATH, whether it is older than 0.73.

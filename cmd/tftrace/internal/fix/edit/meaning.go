@@ -10,18 +10,10 @@ import (
 
 // This file knows the edits that end a diff and yet lose what the user meant.
 
-func isEquivalent(a, b value.Value) bool {
-	if value.Roughly(a, b) {
-		return true
-	}
-	_, isAlike := alike.Compare(a, b)
-	return isAlike
-}
-
 // blanks reports whether a value, or a part of it, would become false, 0 or "". That is what a read gives
 // for a value which its token may not see.
 func blanks(from, to value.Value) bool {
-	if from.Scalar() && isEquivalent(to, from) {
+	if from.Scalar() && alike.SameMeaning(to, from) {
 		return false
 	}
 	return CountSet(to) < CountSet(from)
@@ -58,8 +50,8 @@ func (a alignment) tradesValues(from, to value.Value) bool {
 
 func takesFrom(siblings []value.Value, planned, prior value.Value) bool {
 	return slices.ContainsFunc(value.Diff(planned, prior), func(d value.Difference) bool {
-		holdsIt := func(sibling value.Value) bool { return isEquivalent(d.After, sibling.At(d.Path)) }
+		holdsIt := func(sibling value.Value) bool { return alike.SameMeaning(d.After, sibling.At(d.Path)) }
 		isReplaced := !d.Before.Zero() && d.Before.Kind != value.Unknown && !d.After.Zero()
-		return isReplaced && !isEquivalent(d.After, d.Before) && slices.ContainsFunc(siblings, holdsIt)
+		return isReplaced && !alike.SameMeaning(d.After, d.Before) && slices.ContainsFunc(siblings, holdsIt)
 	})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
+	"github.com/tftrace/tftrace/internal/value/valuetest"
 )
 
 var sampleSchema = func() *value.Schema {
@@ -83,8 +84,8 @@ func resourceWith(body string) files {
 // rewriting makes each differing path a causing attribute.
 func rewriting(t *testing.T, instance, planned, prior string, style Style) func(*config.Tree) ([]Edit, error) {
 	detail := &evidence.Detail{Schema: sampleSchema}
-	detail.Planned = value.Annotate(sampleSchema, stateOf(t, planned))
-	detail.Prior = value.Annotate(sampleSchema, stateOf(t, prior))
+	detail.Planned = value.Annotate(sampleSchema, valuetest.FromJSON(t, planned))
+	detail.Prior = value.Annotate(sampleSchema, valuetest.FromJSON(t, prior))
 	var causing []value.Path
 	for _, d := range value.Diff(detail.Prior, detail.Planned) {
 		causing = append(causing, d.Path)
@@ -207,7 +208,7 @@ func TestIgnore(t *testing.T) {
 		resourceWith("  lifecycle {\n    ignore_changes = [\n      ttl«→,» # why\n«→      rule[0].ttl,\n      tags[\"a.b\"],\n»    ]\n  }\n"),
 	} {
 		tree.expectEdits(t, func(tree *config.Tree) ([]Edit, error) {
-			return Ignore(tree.Resource("t.r"), []value.Path{pathOf(t, `tags["a.b"]`), pathOf(t, "rule[0].ttl")})
+			return Ignore(tree.Resource("t.r"), []value.Path{valuetest.Path(t, `tags["a.b"]`), valuetest.Path(t, "rule[0].ttl")})
 		})
 	}
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/fspath"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/internal/value"
 )
@@ -106,7 +106,7 @@ func (c comparison) equal(x config.ScopedExpr, planned value.Value) bool {
 
 // varFilesFor returns the var files that a root module may be given: all but those within another module.
 func (p *Project) varFilesFor(in *root) []string {
-	isAboveRoot := func(dir string) bool { return planner.IsWithin(in.dir, dir) || dir == filepath.Dir(dir) }
+	isAboveRoot := func(dir string) bool { return fspath.IsWithin(in.dir, dir) || dir == filepath.Dir(dir) }
 	files := slices.DeleteFunc(slices.Clone(p.varFiles), func(file string) bool {
 		for dir := filepath.Dir(file); !isAboveRoot(dir); dir = filepath.Dir(dir) {
 			if _, isModule := p.calls[dir]; isModule {
@@ -172,7 +172,7 @@ func (p *Project) isSetOutsideFiles(name string) bool {
 	passes := regexp.MustCompile(`TF_VAR_` + quoted + `\b|-var\W+` + quoted + `=`)
 	isInput := regexp.MustCompile(`\b` + quoted + `"?\s*=`)
 	return slices.ContainsFunc(p.scripts, func(script string) bool {
-		if info, err := os.Stat(script); err != nil || !info.Mode().IsRegular() {
+		if !fspath.IsRegular(script) {
 			return false
 		}
 		content, _ := text.ReadFile(script, maxScript)
@@ -206,7 +206,7 @@ func (p *Project) OtherEnvironment(spans []Span) string {
 	}
 	read := p.plannedVarFiles()
 	for _, file := range p.varFilesFor(planned) {
-		if info, err := os.Stat(file); err == nil && info.Size() > 0 && !slices.Contains(read, planner.RealPath(file)) {
+		if info, err := os.Stat(file); err == nil && info.Size() > 0 && !slices.Contains(read, fspath.Real(file)) {
 			relative, _ := filepath.Rel(planned.dir, file)
 			return "plans with " + filepath.ToSlash(relative)
 		}

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // This file finds the other root modules that share a file with the planned one.
@@ -60,14 +60,14 @@ type root struct {
 
 func newRoot(tree *config.Tree) *root {
 	return &root{
-		dir: planner.RealPath(tree.Abs(".")), tree: tree,
+		dir: fspath.Real(tree.Abs(".")), tree: tree,
 		realPaths: map[string]string{}, varying: map[string]bool{},
 	}
 }
 
 func (r *root) realPath(file string) string {
 	if r.realPaths[file] == "" {
-		r.realPaths[file] = planner.RealPath(r.tree.Abs(file))
+		r.realPaths[file] = fspath.Real(r.tree.Abs(file))
 	}
 	return r.realPaths[file]
 }
@@ -87,11 +87,6 @@ func Open(tree *config.Tree, run *evidence.Run, env []string) *Project {
 	}
 }
 
-// IsVarFile reports whether a file is named as var files are.
-func IsVarFile(name string) bool {
-	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
-}
-
 // display returns the path from the planned root module to a file of any.
 func (p *Project) display(in *root, file string) string {
 	if in == p.roots[0] {
@@ -105,24 +100,24 @@ func (p *Project) display(in *root, file string) string {
 func (p *Project) reads(in *root, spans []Span) bool {
 	return in == p.roots[0] || slices.ContainsFunc(spans, func(span Span) bool {
 		file := p.roots[0].realPath(span.File)
-		return slices.Contains(in.files, file) || (!IsVarFile(file) && slices.Contains(in.modules, filepath.Dir(file)))
+		return slices.Contains(in.files, file) || (!config.IsVarFile(file) && slices.Contains(in.modules, filepath.Dir(file)))
 	})
 }
 
 // search lists the surroundings of the root module and of each patched file, unless that is done.
 func (p *Project) search(patches []Patch) error {
 	planned := p.roots[0]
-	areas := []string{cmp.Or(config.RepositoryOf(planned.dir), planned.dir)}
+	areas := []string{cmp.Or(fspath.RepositoryOf(planned.dir), planned.dir)}
 	for _, patch := range patches {
 		for _, span := range patch.Spans {
-			if dir := filepath.Dir(planned.realPath(span.File)); !planner.IsWithin(dir, areas[0]) {
-				areas = append(areas, cmp.Or(config.RepositoryOf(dir), commonParent(dir, planned.dir)))
+			if dir := filepath.Dir(planned.realPath(span.File)); !fspath.IsWithin(dir, areas[0]) {
+				areas = append(areas, cmp.Or(fspath.RepositoryOf(dir), commonParent(dir, planned.dir)))
 			}
 		}
 	}
 	count := len(p.searched)
 	for _, area := range areas {
-		if slices.ContainsFunc(p.searched, func(done string) bool { return planner.IsWithin(area, done) }) {
+		if slices.ContainsFunc(p.searched, func(done string) bool { return fspath.IsWithin(area, done) }) {
 			continue
 		}
 		if err := p.list(area); err != nil {
@@ -137,7 +132,7 @@ func (p *Project) search(patches []Patch) error {
 }
 
 func commonParent(a, b string) string {
-	for !planner.IsWithin(b, a) && a != filepath.Dir(a) {
+	for !fspath.IsWithin(b, a) && a != filepath.Dir(a) {
 		a = filepath.Dir(a)
 	}
 	return a
@@ -168,7 +163,7 @@ func (p *Project) note(path string, entry fs.DirEntry) {
 	switch _, isKnown := p.calls[dir]; {
 	case config.IsModuleFile(path) && !isKnown:
 		p.calls[dir] = p.localCalls(dir)
-	case IsVarFile(path):
+	case config.IsVarFile(path):
 		p.varFiles = append(p.varFiles, path)
 	case scriptName.MatchString(entry.Name()):
 		p.scripts = append(p.scripts, path)
@@ -177,7 +172,7 @@ func (p *Project) note(path string, entry fs.DirEntry) {
 		p.units = append(p.units, dir)
 	}
 	if entry.Type()&fs.ModeSymlink != 0 {
-		p.links[dir] = append(p.links[dir], planner.RealPath(path))
+		p.links[dir] = append(p.links[dir], fspath.Real(path))
 	}
 }
 
@@ -197,7 +192,7 @@ func (p *Project) localCalls(dir string) []string {
 		if source, isGiven := call.Expr("source"); isGiven {
 			if from, _ := tree.Text(source); strings.HasPrefix(from, ".") {
 				from = filepath.Join(tree.Abs(tree.Root.Dir), strings.ReplaceAll(from, `\`, "/"))
-				called = append(called, planner.RealPath(from))
+				called = append(called, fspath.Real(from))
 			}
 		}
 	}
@@ -276,7 +271,7 @@ func (p *Project) plannedVarFiles() []string {
 // those outside the planned root module, those above dir, and those that it links to.
 func (p *Project) sharedVarFiles(dir string) []string {
 	return slices.DeleteFunc(p.plannedVarFiles(), func(file string) bool {
-		isPrivate := planner.IsWithin(file, p.roots[0].dir) && !planner.IsWithin(dir, filepath.Dir(file))
+		isPrivate := fspath.IsWithin(file, p.roots[0].dir) && !fspath.IsWithin(dir, filepath.Dir(file))
 		return isPrivate && !slices.Contains(p.links[dir], file)
 	})
 }

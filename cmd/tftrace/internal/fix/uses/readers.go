@@ -12,8 +12,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // This file finds the expressions that may read a file which is not itself configuration, such as a policy.
@@ -36,7 +36,7 @@ func (p *Project) Readers(file string) ([]Span, error) {
 		}
 	}
 	for _, other := range slices.Concat(p.scripts, p.varFiles) {
-		if info, err := os.Stat(other); err == nil && info.Mode().IsRegular() && other != string(target) {
+		if fspath.IsRegular(other) && other != string(target) {
 			if content, _ := os.ReadFile(other); target.isNamedIn(content) {
 				return nil, alsoRead(other)
 			}
@@ -156,8 +156,8 @@ func (f dataFile) mayBe(path writtenPath) bool {
 	file := filepath.ToSlash(string(f))
 	switch {
 	case path.isWhole && filepath.IsAbs(path.start):
-		return planner.RealPath(path.start) == string(f)
-	case filepath.IsAbs(path.start) && !planner.IsWithin(string(f), planner.RealPath(filepath.Dir(path.start+"x"))):
+		return fspath.Real(path.start) == string(f)
+	case filepath.IsAbs(path.start) && !fspath.IsWithin(string(f), fspath.Real(filepath.Dir(path.start+"x"))):
 		return false
 	default:
 		// A relative path starts at whichever root module is planned.
@@ -176,5 +176,5 @@ func (f dataFile) liesIn(path writtenPath, dir string) bool {
 		named = filepath.Join(dir, named)
 	}
 	named = filepath.Clean(named)
-	return named != string(f) && planner.IsWithin(string(f), named)
+	return named != string(f) && fspath.IsWithin(string(f), named)
 }

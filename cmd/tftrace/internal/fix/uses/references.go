@@ -154,7 +154,7 @@ func (t *tracer) rootVariable(name string) changes {
 	}
 	for file, spans := range t.spans {
 		for _, span := range spans {
-			if IsVarFile(file) && slices.Contains(span.Names, name) && t.readsVarFile(file, span.Span) {
+			if config.IsVarFile(file) && slices.Contains(span.Names, name) && t.readsVarFile(file, span.Span) {
 				found = append(found, change{patch: span.patch})
 			}
 		}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/internal/config"
+	"github.com/tftrace/tftrace/internal/fspath"
 )
 
 // This file follows patches through a Terragrunt unit's files, and finds the other units that read a file.
@@ -97,7 +97,7 @@ func (p *Project) OtherUnit(spans []Span) string {
 func (p *Project) unitReads(unit *root, planned string) bool {
 	file := p.roots[0].realPath(planned)
 	mayBeShared := filepath.Dir(file) != p.roots[0].dir || p.roots[0].tree.Unit == nil ||
-		planner.IsWithin(unit.dir, p.roots[0].dir)
+		fspath.IsWithin(unit.dir, p.roots[0].dir)
 	modules := slices.Concat(p.loadedBy(unit.realPath(unit.tree.Root.Dir)), p.loadedBy(unit.dir))
 	switch {
 	case slices.Contains(p.linkedFrom(modules), file):
@@ -106,7 +106,7 @@ func (p *Project) unitReads(unit *root, planned string) bool {
 		return slices.ContainsFunc(unit.tree.Unit.Files(), func(in *config.Instance) bool {
 			return unit.realPath(in.Terragrunt.Path) == file || (in.Broken() && mayBeShared)
 		})
-	case IsVarFile(file):
+	case config.IsVarFile(file):
 		return mayBeShared && (p.roots[0].tree.Unit != nil || slices.Contains(modules, filepath.Dir(file)))
 	default:
 		return slices.Contains(modules, filepath.Dir(file)) || (unit.tree.Unit.HasUnknownSource && mayBeShared)

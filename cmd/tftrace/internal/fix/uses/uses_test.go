@@ -11,10 +11,10 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/fspath"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
@@ -27,7 +27,7 @@ type files map[string]string
 // open writes the files in a repository.
 func (f files) open(t *testing.T, run evidence.Run) (*Project, *config.Tree) {
 	t.Helper()
-	dir := filepath.Join(planner.RealPath(t.TempDir()), "root")
+	dir := filepath.Join(fspath.Real(t.TempDir()), "root")
 	f["../.git/HEAD"] = ""
 	for name, content := range f {
 		path := filepath.Join(dir, name)
