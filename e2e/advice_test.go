@@ -21,10 +21,10 @@ type advised struct {
 }
 
 // advice plans, and returns the changes by address. Where a change may be an edit or drift, it takes the other story.
-func (p *project) advice(args ...string) map[string]advised {
+func (p *project) advice() map[string]advised {
 	p.Helper()
 	var decoded struct{ Changes []advised }
-	output := p.succeeded(p.tftrace(append([]string{"plan", "--format", "json", "--show-values"}, args...)...))
+	output := p.succeeded(p.tftrace("plan", "--format", "json", "--show-values"))
 	p.must(json.Unmarshal([]byte(output), &decoded))
 	byAddress := map[string]advised{}
 	for _, c := range decoded.Changes {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -46,7 +47,7 @@ func TestEveryWayOfNestingIsRefusedPastTheLimit(t *testing.T) {
 
 func TestChainsWithinChainsAddUp(t *testing.T) {
 	sum := strings.Repeat("+1", maxNesting/2)
-	if _, err := parse("a.tf", []byte("a = ((1"+sum+")"+sum+")"+sum)); err != errTooDeep {
+	if _, err := parse("a.tf", []byte("a = ((1"+sum+")"+sum+")"+sum)); !errors.Is(err, errTooDeep) {
 		t.Errorf("got %v", err)
 	}
 }

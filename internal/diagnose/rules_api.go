@@ -21,8 +21,9 @@ var apiRewrites = Rule{
 			return noMatch
 		}
 		answered := d.API.Answered
+		readIsPrior := isAllOf(d.API.Read, d.Prior) || (setsNothing(d.API.Read) && setsNothing(d.Prior))
 		switch {
-		case d.API.Read.Present() && !isAllOf(d.API.Read, d.Prior) && !(setsNothing(d.API.Read) && setsNothing(d.Prior)):
+		case d.API.Read.Present() && !readIsPrior:
 			return noMatch
 		case answered.Kind == value.Missing && setsNothing(d.Prior):
 			d.recurring = true

@@ -52,13 +52,13 @@ func lineByLine(asJSON bool, provider, text string) string {
 	return log.String()
 }
 
-func framed(kind, start, body string) string {
-	return "2026/03/01 10:00:00 [DEBUG] Google API Details:\n---[ " + kind + " ]-----------------\n" + start +
+func framedResponse(start, body string) string {
+	return "2026/03/01 10:00:00 [DEBUG] Google API Details:\n---[ RESPONSE ]-----------------\n" + start +
 		"\nContent-Type: application/json\n\n" + body + "\n" + dashes
 }
 
 func response(provider, body string) string {
-	return lineByLine(false, provider, framed("RESPONSE", "HTTP/1.1 200 OK", body))
+	return lineByLine(false, provider, framedResponse("HTTP/1.1 200 OK", body))
 }
 
 func azureResponse(path, body string) string {

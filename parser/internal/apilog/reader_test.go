@@ -26,18 +26,18 @@ var forms = map[string]func(body string) string{
 	},
 	"a dump": func(body string) string { return response("google", indented(body)) },
 	"a dump in a JSON log": func(body string) string {
-		return lineByLine(true, "google", framed("RESPONSE", "HTTP/1.1 200 OK", indented(body)))
+		return lineByLine(true, "google", framedResponse("HTTP/1.1 200 OK", indented(body)))
 	},
 	"a dump in one record": func(body string) string {
-		return logged(false, "google", framed("RESPONSE", "HTTP/1.1 200 OK", indented(body)), "timestamp", "2026")
+		return logged(false, "google", framedResponse("HTTP/1.1 200 OK", indented(body)), "timestamp", "2026")
 	},
 	"a dump in one JSON record": func(body string) string {
-		return logged(true, "google", framed("RESPONSE", "HTTP/1.1 200 OK", indented(body)))
+		return logged(true, "google", framedResponse("HTTP/1.1 200 OK", indented(body)))
 	},
 	"a chunked dump": func(body string) string {
 		half := strings.Index(body, `":`)
 		chunks := fmt.Sprintf("%x\n%s\n%x\n%s\n0\n", half, body[:half], len(body)-half, body[half:])
-		return lineByLine(false, "k", framed("RESPONSE", "HTTP/1.1 200 OK\nTransfer-Encoding: chunked", chunks))
+		return lineByLine(false, "k", framedResponse("HTTP/1.1 200 OK\nTransfer-Encoding: chunked", chunks))
 	},
 	"azurerm":           func(body string) string { return lineByLine(false, "azurerm", azureResponse("/a", body)) },
 	"azurerm, indented": func(body string) string { return lineByLine(false, "azurerm", azureResponse("/a", indented(body))) },
@@ -130,9 +130,9 @@ func TestWhatIsNoAnswerIsNotKept(t *testing.T) {
 	first := strings.SplitAfter(response("google", "{\n \"size\": 1,\n \"name\": \"things/a\"\n}"), "\n")
 	second := strings.SplitAfter(response("google", "{\n \"size\": 2,\n \"name\": \"things/b\"\n}"), "\n")
 	for name, log := range map[string]string{
-		"an error":                          lineByLine(false, "google", framed("RESPONSE", "HTTP/1.1 404 Not Found", `{"name":"a"}`)),
+		"an error":                          lineByLine(false, "google", framedResponse("HTTP/1.1 404 Not Found", `{"name":"a"}`)),
 		"a data source":                     exchange("ReadDataSource", "1", "aws_vpc", "Name=a", `{"name":"a"}`),
-		"a dump without a body, as vault's": lineByLine(false, "vault", framed("RESPONSE", "HTTP/1.1 200 OK", "")),
+		"a dump without a body, as vault's": lineByLine(false, "vault", framedResponse("HTTP/1.1 200 OK", "")),
 		"a read's request":                  lineByLine(false, "azurerm", azureRequest("GET", "/a", "\n[DEBUG] GET /a")),
 		"core's own line":                   header + `HTTP Response Received: http.status_code=200 http.response.body={"a":1} timestamp=1` + "\n",
 		"a piece of a record over 64 KiB":   logged(false, "k", `{"@level":"debug","@message":"Received HTTP Response","tf_http_res_body":"{`),
