@@ -22,7 +22,7 @@ func TestCtrlCReachesAWatchedApplyOnce(t *testing.T) {
 
 func TestAWatchedApplyCanAskOnTheTerminal(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, latest, quirks("1.0.0", "")+respelled).applied().withShell()
+	p := newProject(t, latest, quirks("1.0.0", "")+normalisedTTL).applied().withShell()
 	command := p.command(tftrace, "run", "--save", "run.log", "--", "sh", "-ec", "terraform plan; terraform apply")
 	_, err := p.onTerminal(command).WriteString("yes\n")
 	p.must(err)

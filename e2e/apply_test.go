@@ -13,7 +13,7 @@ import (
 
 // This file tests the user's apply under `tftrace run`: that it is history, and that it stays Terraform's own.
 
-const respelled = `
+const normalisedTTL = `
 resource "quirk_setting" "ttl" {
   name = "ttl"
   ttl  = "24h"
@@ -37,7 +37,7 @@ func TestThePrintedWayToProofProves(t *testing.T) {
 		t.Run(program.name(), func(t *testing.T) {
 			t.Parallel()
 			p := newProject(t, program, "").withShell()
-			p.write("web/main.tf", quirks("1.0.0", "")+respelled)
+			p.write("web/main.tf", quirks("1.0.0", "")+normalisedTTL)
 			p.terraform("-chdir=web", "init", "-plugin-dir="+mirror)
 			p.terraform("-chdir=web", "apply", "-auto-approve")
 			_, rest, _ := strings.Cut(p.succeeded(p.tftrace("plan", "--", "-chdir=web")), "tftrace run ")
@@ -60,9 +60,9 @@ func TestThePrintedWayToProofProves(t *testing.T) {
 
 func TestFixLeavesWhatTheBaselineHas(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, latest, quirks("1.0.0", "")+respelled).applied()
+	p := newProject(t, latest, quirks("1.0.0", "")+normalisedTTL).applied()
 	p.succeeded(p.start(p.command(tftrace, "plan", "--baseline", "known.json", "--update-baseline"))())
-	p.write("new.tf", strings.NewReplacer(`"ttl"`, `"new"`, "24h", "1h").Replace(respelled))
+	p.write("new.tf", strings.NewReplacer(`"ttl"`, `"new"`, "24h", "1h").Replace(normalisedTTL))
 	p.terraform("apply", "-auto-approve")
 	r := p.tftrace("fix", "--unedited", "--baseline", "known.json")
 	if patch := p.succeeded(r); !strings.Contains(patch, `"3600"`) || strings.Contains(patch, "main.tf") {
@@ -77,7 +77,7 @@ resource "quirk_account" "a" {
   name = "a"
   tier = "gold"
 }`
-	p := newProject(t, latest, quirks("1.0.0", "")+respelled+notKept).applied().withShell()
+	p := newProject(t, latest, quirks("1.0.0", "")+normalisedTTL+notKept).applied().withShell()
 	equal(t, map[string]string{"quirk_setting.ttl": "suspect", "quirk_account.a": "suspect"},
 		p.verdictsIn(p.run(nil, "sh", "-ec", "terraform plan; terraform apply -auto-approve; terraform plan")))
 }
@@ -108,7 +108,7 @@ for END in 0 3 kill; do
   echo typed | END=$END GROUP=$(ps -o pgid= -p $$) "$TF" apply -no-color tfplan 3<main.tf 2>&1 | grep -v '^GROUP=\|^TF='
   END=$END "$TF" apply tfplan </dev/null 3</dev/null >/dev/null 2>&1; echo "status $?"
 done >"$1" 2>/dev/null`
-	p := newProject(t, latest, quirks("1.0.0", "")+respelled).applied().withShell()
+	p := newProject(t, latest, quirks("1.0.0", "")+normalisedTTL).applied().withShell()
 	wrapper := p.wrapper(spy)
 	p.succeeded(p.start(p.command("/usr/bin/env", "TF="+wrapper, "sh", "-c", script, "sh", "alone.txt"))())
 	p.succeeded(p.run([]string{"--binary", wrapper, "--save", "run.log"}, "env", "TF=terraform", "sh", "-c", script, "sh", "run.txt"))
@@ -122,7 +122,7 @@ done >"$1" 2>/dev/null`
 
 // slowApply is a project whose apply waits in its provider until it is interrupted.
 func slowApply(t *testing.T) *project {
-	p := newProject(t, latest, quirks("1.0.0", `read_delay = "1h"`)+respelled).withShell()
+	p := newProject(t, latest, quirks("1.0.0", `read_delay = "1h"`)+normalisedTTL).withShell()
 	p.terraform("init", "-plugin-dir="+mirror)
 	return p
 }

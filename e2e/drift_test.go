@@ -19,7 +19,7 @@ import (
 const driftSection = "## A nightly job for drift"
 
 // noisyEstate has seven kinds of noise, and two resources without any.
-const noisyEstate = respelled + `
+const noisyEstate = normalisedTTL + `
 resource "quirk_function" "always_unknown" {
   name = "always_unknown"
   code = "v1"
@@ -114,7 +114,7 @@ func TestTheNightlyJobFailsForEachOutsideChangeAndNothingElse(t *testing.T) {
 	p.changeRemote("thing/web", fields{"arn": "only computed"})
 	p.changeRemote("setting/ttl", fields{"ttl": "1440m"})
 	if statuses, _ := job.runJob(); statuses[step] != 0 {
-		t.Errorf("a computed value and a respelling end with status %d", statuses[step])
+		t.Errorf("a computed value and a normalisation end with status %d", statuses[step])
 	}
 	p.changeRemote("setting/ttl", fields{"ttl": "86400"})
 

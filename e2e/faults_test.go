@@ -51,7 +51,7 @@ func TestFailingPlanShowsTheCause(t *testing.T) {
 	}
 }
 
-func TestUninitialisedFolder(t *testing.T) {
+func TestUninitialisedDirectory(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, latest, quirks("1.0.0", "")+twoThings)
 	p.expectFailure(p.tftrace("plan"), "not initialised", "terraform init")
@@ -75,7 +75,7 @@ func TestChangedProviderIsNotRun(t *testing.T) {
 	packages, _ := filepath.Glob(filepath.Join(p.dir, ".terraform/providers/example.com/tftrace/quirk/1.0.0/*"))
 	p.must(os.Remove(packages[0]))
 	p.must(os.Mkdir(packages[0], 0o700))
-	// Were it run, the file that it writes would show as a change to the folder.
+	// Were it run, the file that it writes would show as a change to the directory.
 	p.must(os.WriteFile(filepath.Join(packages[0], "terraform-provider-quirk"), []byte("#!/bin/sh\necho > ran\n"), 0o700))
 	p.expectFailure(p.tftrace("plan"), "matches none of the checksums")
 }

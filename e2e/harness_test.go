@@ -24,7 +24,7 @@ import (
 	gocmp "github.com/google/go-cmp/cmp"
 )
 
-// tool is a program's path below the tools folder.
+// tool is a program's path below the tools directory.
 type tool string
 
 const (
@@ -82,7 +82,7 @@ func prepare(shared string) (err error) {
 	return nil
 }
 
-// project is a Terraform folder with a home and a temporary folder of its own.
+// project is a Terraform directory with a home and a temporary directory of its own.
 type project struct {
 	*testing.T
 	dir, temp, binary string
@@ -121,7 +121,7 @@ func (p *project) serve(handler http.Handler) string {
 	return server.Listener.Addr().String()
 }
 
-// applied initialises the folder and creates its resources.
+// applied initialises the directory and creates its resources.
 func (p *project) applied(args ...string) *project {
 	p.Helper()
 	p.terraform("init", "-plugin-dir="+mirror)
@@ -191,7 +191,7 @@ func (p *project) terraform(args ...string) string {
 	return p.succeeded(p.start(p.command(p.binary, args...))())
 }
 
-// tftrace runs the command, and checks that it left the folder as it was and nothing behind.
+// tftrace runs the command, and checks that it left the directory as it was and nothing behind.
 func (p *project) tftrace(args ...string) result {
 	p.Helper()
 	defer p.expectNoTrace()()
@@ -212,7 +212,7 @@ func (p *project) expectNoTrace() func() {
 	}
 }
 
-// snapshot describes each file of the project and of its temporary folder.
+// snapshot describes each file of the project and of its temporary directory.
 func (p *project) snapshot() map[string]string {
 	files := map[string]string{}
 	for _, root := range []string{p.dir, p.temp} {
@@ -232,13 +232,13 @@ func (p *project) snapshot() map[string]string {
 	return files
 }
 
-// processes lists the programs that run in the project's folder. Only Linux can tell.
+// processes lists the programs that run in the project's directory. Only Linux can tell.
 func (p *project) processes() []string {
 	var running []string
-	folders, _ := filepath.Glob("/proc/[0-9]*/cwd")
-	for _, folder := range folders {
-		if target, _ := os.Readlink(folder); target == p.dir || strings.HasPrefix(target, p.dir+"/") {
-			program, _ := os.Readlink(filepath.Join(filepath.Dir(folder), "exe"))
+	cwds, _ := filepath.Glob("/proc/[0-9]*/cwd")
+	for _, cwd := range cwds {
+		if target, _ := os.Readlink(cwd); target == p.dir || strings.HasPrefix(target, p.dir+"/") {
+			program, _ := os.Readlink(filepath.Join(filepath.Dir(cwd), "exe"))
 			running = append(running, program)
 		}
 	}

@@ -204,7 +204,7 @@ resource "quirk6_thing" "large" {
 	equal(t, map[string]string{"quirk6_thing.large": "update"}, got.actions())
 	if len(got.Changes) != 1 || got.Changes[0].Verdict == "unknown" ||
 		!slices.ContainsFunc(got.Changes[0].Attributes, func(a attribute) bool { return a.Path == "value" }) {
-		t.Errorf("the attribute was not judged: %+v", got)
+		t.Errorf("the attribute was not classified: %+v", got)
 	}
 }
 

@@ -44,7 +44,7 @@ func (p *project) recording() string {
 	return path
 }
 
-// reproduction is a folder that `tftrace repro` wrote, as a project of the maintainer's.
+// reproduction is a directory that `tftrace repro` wrote, as a project of the maintainer's.
 type reproduction struct {
 	*project
 	result
@@ -53,19 +53,19 @@ type reproduction struct {
 // repro runs the command for a test, which may be one of several that share the project.
 func (p *project) repro(t *testing.T, address string, args ...string) reproduction {
 	t.Helper()
-	folder := newProject(t, latest, "")
-	folder.binary = p.binary
-	folder.must(os.Remove(filepath.Join(folder.dir, "main.tf")))
-	command := p.command(tftrace, slices.Concat([]string{"repro", address, "--dir", folder.dir}, args)...)
-	command.Env = append(slices.Clip(p.env), "TMPDIR="+folder.temp)
-	ended := folder.start(command)()
-	if left, _ := os.ReadDir(folder.temp); len(left) > 0 {
-		t.Errorf("left in the temporary folder: %v", left)
+	written := newProject(t, latest, "")
+	written.binary = p.binary
+	written.must(os.Remove(filepath.Join(written.dir, "main.tf")))
+	command := p.command(tftrace, slices.Concat([]string{"repro", address, "--dir", written.dir}, args)...)
+	command.Env = append(slices.Clip(p.env), "TMPDIR="+written.temp)
+	ended := written.start(command)()
+	if left, _ := os.ReadDir(written.temp); len(left) > 0 {
+		t.Errorf("left in the temporary directory: %v", left)
 	}
-	return reproduction{folder, ended}
+	return reproduction{written, ended}
 }
 
-// text is every file of the folder, with the private bytes decoded.
+// text is every file of the directory, with the private bytes decoded.
 func (r reproduction) text() string {
 	entries, err := os.ReadDir(r.dir)
 	r.must(err)
@@ -91,7 +91,7 @@ func (r reproduction) expectNowhere(planted ...string) {
 	all = strings.ReplaceAll(all, strings.ToLower(r.dir)+".\n", "")
 	for _, word := range append(planted, r.temp, toolsDir, mirror) {
 		if strings.Contains(all, strings.ToLower(word)) {
-			r.Errorf("%q is in the folder or the output:\n%s", word, all)
+			r.Errorf("%q is in the directory or the output:\n%s", word, all)
 		}
 	}
 }
@@ -199,7 +199,7 @@ func TestReproOfEachPerpetualFault(t *testing.T) {
 		t.Run(address, func(t *testing.T) {
 			r := p.repro(t, address, recording)
 			r.expectFailure(r.result, words)
-			equal(t, 2, len(r.snapshot())) // the two empty folders
+			equal(t, 2, len(r.snapshot())) // the two empty directories
 		})
 	}
 }
@@ -307,7 +307,7 @@ module "tamarin" {
 	for name, test := range map[string]struct{ address, file, plan string }{
 		"edits":                  {thing, recording, "update login mounts tags value"},
 		"edits from dump files":  {thing, "trace.log", "update login mounts tags value"},
-		"secrets respelled":      {setting, recording, "update container protocol ttl"},
+		"secrets normalised":     {setting, recording, "update container protocol ttl"},
 		"secrets from dump file": {setting, "trace.log", "update container protocol ttl"},
 	} {
 		t.Run(name, func(t *testing.T) {

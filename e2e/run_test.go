@@ -23,7 +23,7 @@ func (p *project) withShell() *project {
 	return p
 }
 
-// run is `tftrace run` with a JSON report. The command may write to the folder, but nothing else may stay behind.
+// run is `tftrace run` with a JSON report. The command may write to the directory, but nothing else may stay behind.
 func (p *project) run(flags []string, command ...string) result {
 	p.Helper()
 	r := p.start(p.command(tftrace, slices.Concat([]string{"run", "--format", "json"}, flags, []string{"--"}, command)...))()
@@ -178,7 +178,7 @@ func TestRunSaysWhatWentWrong(t *testing.T) {
 	p.expectFailure(p.run(nil, "sh", "-c", "terraform plan -var release=new; exit 2"), "failed with status 2", "quirk_thing.a")
 	p.succeeded(p.run(nil, "terraform", "plan", "-var", "release=new", "-detailed-exitcode"))
 
-	// Terraform words the error itself, and the unit is not passed over in silence.
+	// Terraform words the error itself, and the unit is not silently skipped.
 	p.must(os.RemoveAll(filepath.Join(p.dir, ".terraform")))
 	p.expectFailure(p.run(nil, "sh", "-c", "terraform plan -no-color || true"), "Required plugins are not installed", "was not recorded")
 }
@@ -209,7 +209,7 @@ resource "quirk_thing" "fails" {
 	}
 }
 
-func TestASignalLeavesNoLockAndNoFolder(t *testing.T) {
+func TestASignalLeavesNoLockAndNoDirectory(t *testing.T) {
 	for name, test := range map[string]struct {
 		args   []string
 		signal syscall.Signal

@@ -10,7 +10,7 @@ import (
 
 func TestAFailingPlanPrintsNoSensitiveVariable(t *testing.T) {
 	t.Parallel()
-	// Each value is a plain word within a sentence, so only knowing it can withhold it.
+	// Each value is a plain word within a sentence, so only knowing it can redact it.
 	secrets := []string{"fromargument", "fromenvironment", "fromtfvars", "fromnamedfile", "fromcliargs", "fromdefault"}
 	p := newProject(t, latest, quirks("1.0.0", "")+twoThings).applied()
 	p.write("secrets.tf", `

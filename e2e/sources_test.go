@@ -66,7 +66,7 @@ func TestBisectUsesANetworkMirrorAndItsCredentials(t *testing.T) {
 	p.expectFailure(p.tftrace("bisect", "quirk", "--versions", "1.0.0..2.0.0"), "cannot list the versions", "401")
 }
 
-func TestBisectUsesTheFoldersOwnMirror(t *testing.T) {
+func TestBisectUsesTheWorkingDirectorysMirror(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, latest, quirks("1.0.0", "")+certificate).applied()
 	p.must(os.Mkdir(filepath.Join(p.dir, "terraform.d"), 0o700))

@@ -14,7 +14,7 @@ import (
 
 // The plan JSON has each address's values for certain, so it checks what the dump files alone gave.
 func TestNoAddressGetsItsSiblingsValues(t *testing.T) {
-	tied := 0
+	matched := 0
 	for _, name := range fixtures.Names() {
 		dir := fixtures.Unpack(t, name)
 		truth := map[evidence.Key]*evidence.Detail{}
@@ -25,7 +25,7 @@ func TestNoAddressGetsItsSiblingsValues(t *testing.T) {
 			if r.Detail == nil || !r.Action.Compares() || !r.Detail.Prior.Present() {
 				continue
 			}
-			tied++
+			matched++
 			for i, attribute := range r.Detail.Prior.Keys {
 				got, want := r.Detail.Prior.Items[i], truth[r.Key()].Prior.Field(attribute)
 				if got.Scalar() && got.Text != want.Text {
@@ -34,8 +34,8 @@ func TestNoAddressGetsItsSiblingsValues(t *testing.T) {
 			}
 		}
 	}
-	if tied < 100 {
-		t.Errorf("only %d changes got their prior state", tied)
+	if matched < 100 {
+		t.Errorf("only %d changes got their prior state", matched)
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 // state and the configuration their provider lets pass.
 const maxUnchanged = 20
 
-// addConfiguration evaluates the block of each object that has only its stored value. The state is what ties the
+// addConfiguration evaluates the block of each object that has only its stored value. The state is what links the
 // directory to the log, so without it nothing is evaluated.
 func (m *merged) addConfiguration() {
 	dir, err := filepath.Abs(m.Dir)

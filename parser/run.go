@@ -69,7 +69,7 @@ func (r Run) Providers() []Provider {
 	return providers
 }
 
-// Action is what a plan does to an object, as the JSON report spells it. Later releases may add actions.
+// Action is what a plan does to an object, as the JSON report names it. Later releases may add actions.
 type Action string
 
 // The actions.

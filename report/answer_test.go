@@ -48,7 +48,7 @@ func TestWhatEveryReportForPeopleSays(t *testing.T) {
 				knockOn("lab_thing.b", evidence.Update, "lab_thing.a")),
 			[]string{"lab_thing.a", "lab_thing.b"}, []string{"Nothing here is noise"},
 		},
-		"unjudged": {
+		"unclassified": {
 			with(documentOf(edited), func(r *document.Report) { r.Changes[0].Verdict, r.Changes[0].Origin = diagnose.Unknown, "" }),
 			[]string{"1 change: 1 unknown."}, []string{"Nothing here is noise", "is not at fault"},
 		},
@@ -110,7 +110,7 @@ func TestASearchGivesEachVersionAndThePin(t *testing.T) {
 	}
 	for _, layout := range forPeople {
 		expect(t, written(t, layout, report), "acme/lab 2.0.0 is the first bad version, and 2.2.0 is clean again.",
-			"update lab_thing.a: name", "It would not start.", "Not tried: 2.1.1.", `version = ">= 2.2.0"`, "Same value, respelled")
+			"update lab_thing.a: name", "It would not start.", "Not tried: 2.1.1.", `version = ">= 2.2.0"`, "Same value, rewritten")
 	}
 	expect(t, written(t, asJSON, report), `"first_bad": "2.0.0"`, `"version": "2.1.0", "result": "error"`)
 	checkSchema(t, written(t, asJSON, report))

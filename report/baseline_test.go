@@ -109,12 +109,12 @@ func TestAnyOtherChangeAtAKnownAddressShows(t *testing.T) {
 	dir := fixtures.Unpack(t, "quirk-perpetual")
 	file := underBaseline(t, withPlanJSON(t, dir), "", updating).file
 	for story, edit := range map[string]func(*evidence.Resource){
-		"nothing":          nil,
-		"another value":    func(r *evidence.Resource) { configure(r, "protocol", "udp") },
-		"another spelling": func(r *evidence.Resource) { configure(r, "protocol", "tCp") },
-		"another root":     func(r *evidence.Resource) { configure(r, "hostname", "new.example") },
-		"another action":   func(r *evidence.Resource) { r.Action = evidence.Replace },
-		"a new mark":       func(r *evidence.Resource) { r.Detail.PlannedMarks = []value.Path{value.Attr("protocol")} },
+		"nothing":        nil,
+		"another value":  func(r *evidence.Resource) { configure(r, "protocol", "udp") },
+		"another format": func(r *evidence.Resource) { configure(r, "protocol", "tCp") },
+		"another root":   func(r *evidence.Resource) { configure(r, "hostname", "new.example") },
+		"another action": func(r *evidence.Resource) { r.Action = evidence.Replace },
+		"a new mark":     func(r *evidence.Resource) { r.Detail.PlannedMarks = []value.Path{value.Attr("protocol")} },
 		"a call of two": func(r *evidence.Resource) {
 			r.Detail.Candidates = []evidence.Candidate{{States: r.Detail.States}, {States: r.Detail.States}}
 		},

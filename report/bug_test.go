@@ -26,10 +26,10 @@ func fault(cause diagnose.Cause, path ...value.Step) document.Attribute {
 func TestEachBugIsAnIssueOfItsOwn(t *testing.T) {
 	name, ttl := value.Step{Name: "name"}, value.Step{Name: "ttl"}
 	rule := func(index int) document.Attribute {
-		return fault("respelled", value.Step{Name: "rule"}, value.Step{Kind: value.Index, Index: index}, ttl)
+		return fault("rewritten", value.Step{Name: "rule"}, value.Step{Kind: value.Index, Index: index}, ttl)
 	}
 	tag := func(key string) document.Attribute {
-		return fault("respelled", value.Step{Name: "tags"}, value.Step{Kind: value.Key, Name: key})
+		return fault("rewritten", value.Step{Name: "tags"}, value.Step{Kind: value.Key, Name: key})
 	}
 	inOtherUnit := noise("lab_thing.a", rule(0))
 	inOtherUnit.Unit = "db"
@@ -38,7 +38,7 @@ func TestEachBugIsAnIssueOfItsOwn(t *testing.T) {
 
 	got := written(t, asMarkdown, documentOf(
 		noise("lab_thing.a", rule(0), rule(1)), noise("lab_thing.b", rule(2)), inOtherUnit,
-		noise("lab_thing.c", fault("respelled", name), tag("one"), tag("two")), otherCause, noise("lab_other.a", rule(0)),
+		noise("lab_thing.c", fault("rewritten", name), tag("one"), tag("two")), otherCause, noise("lab_other.a", rule(0)),
 	))
 	var titles []string
 	for line := range strings.Lines(got) {
@@ -48,11 +48,11 @@ func TestEachBugIsAnIssueOfItsOwn(t *testing.T) {
 	}
 	slices.Sort(titles)
 	want := []string{
-		"lab_other: unexpected diff on rule.ttl (same value, respelled)",
+		"lab_other: unexpected diff on rule.ttl (same value, rewritten)",
 		"lab_thing: unexpected diff on name (other)",
-		"lab_thing: unexpected diff on name (respelled)",
-		"lab_thing: unexpected diff on rule.ttl (same value, respelled)",
-		"lab_thing: unexpected diff on tags (respelled)",
+		"lab_thing: unexpected diff on name (rewritten)",
+		"lab_thing: unexpected diff on rule.ttl (same value, rewritten)",
+		"lab_thing: unexpected diff on tags (rewritten)",
 	}
 	if diff := cmp.Diff(want, titles); diff != "" {
 		t.Error(diff)
@@ -108,7 +108,7 @@ func TestEveryCauseThatAsksForABugReportHasAProviderFix(t *testing.T) {
 func TestTheIssueOfAReproductionHoldsNothingOfTheUsers(t *testing.T) {
 	const private = "planted"
 	inTags := func(key, prior, planned string) document.Attribute {
-		attribute := fault("respelled", value.Step{Name: "tags"}, value.Step{Kind: value.Key, Name: key})
+		attribute := fault("rewritten", value.Step{Name: "tags"}, value.Step{Kind: value.Key, Name: key})
 		attribute.Prior, attribute.Planned = str(prior), str(planned)
 		return attribute
 	}

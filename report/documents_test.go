@@ -92,8 +92,8 @@ func causing(name, prior, planned string) document.Attribute {
 func noise(name string, attributes ...document.Attribute) document.Change {
 	return document.Change{
 		Address: address.Instance(name), Action: evidence.Update, Provider: acme, ProviderVersion: "2.0.0",
-		Verdict: diagnose.Spurious, Proved: true, Cause: "respelled", Origin: diagnose.ByProvider, Stage: diagnose.AtApply,
-		Title: "same value, respelled", Why: "The apply answered with another spelling.", Effect: "Applying sends the value again.",
+		Verdict: diagnose.Spurious, Proved: true, Cause: "rewritten", Origin: diagnose.ByProvider, Stage: diagnose.AtApply,
+		Title: "same value, rewritten", Why: "The apply answered with another format.", Effect: "Applying sends the value again.",
 		Next: document.Advice{Text: "Write it as the API does."}, Attributes: attributes,
 	}
 }

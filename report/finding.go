@@ -9,7 +9,7 @@ import (
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
-// Verdict says whether a change means anything, as the JSON report spells it.
+// Verdict says whether a change means anything, as the JSON report names it.
 type Verdict string
 
 // The verdicts, from the most harmless to the least.

@@ -17,7 +17,7 @@ const (
 	absent  jsonKind = "absent"
 )
 
-// jsonSide is a value in one state. Only a known one has a Value, since JSON cannot spell the parts of the others.
+// jsonSide is a value in one state. Only a known one has a Value, since JSON cannot express the parts of the others.
 type jsonSide struct {
 	Kind      jsonKind     `json:"kind"`
 	Value     *value.Value `json:"value,omitempty"`

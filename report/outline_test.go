@@ -103,7 +103,7 @@ func TestBesideABaseEachChangeSaysWhatItCameWith(t *testing.T) {
 	report.Base = &document.Base{Ref: "main"}
 	for _, layout := range forPeople {
 		expect(t, written(t, layout, report), "5 changes: 2 from your edit, 2 from lab 1.0.0 → 2.0.0, 1 already in main.",
-			"respelled; already in main", "respelled; from lab 1.0.0 → 2.0.0",
+			"rewritten; already in main", "rewritten; from lab 1.0.0 → 2.0.0",
 			"knock-on; from your edit")
 	}
 }
@@ -113,11 +113,11 @@ func TestKnownChangesAreOneLine(t *testing.T) {
 	follower := knockOn("lab_thing.follower", evidence.Update, accepted.Address)
 	accepted.Known, follower.Known = true, true
 	report := documentOf(accepted, follower, knockOn("lab_thing.fresh", evidence.Update, accepted.Address))
-	report.Gone = []string{"lab_thing.mended"}
+	report.Gone = []string{"lab_thing.ended"}
 	for _, layout := range forPeople {
 		got := written(t, layout, report)
-		expect(t, got, "3 changes: 1 knock-on, 2 known.", "The baseline holds 2 changes.", "lab_thing.fresh", "`lab_thing.mended`")
-		refuse(t, got, "lab_thing.follower", "respelled", "Nothing here is noise")
+		expect(t, got, "3 changes: 1 knock-on, 2 known.", "The baseline holds 2 changes.", "lab_thing.fresh", "`lab_thing.ended`")
+		refuse(t, got, "lab_thing.follower", "rewritten", "Nothing here is noise")
 	}
 	report.Changes[0].Action = evidence.Replace
 	expect(t, written(t, asTable, report), "Applying destroys 1 object", "holds 2 changes, which would destroy 1 object.")

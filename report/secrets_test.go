@@ -52,7 +52,7 @@ var signs = map[string]planting{
 		resource.Action, resource.Detail.PriorMarks = evidence.NoOp, []value.Path{value.Attr("plain")}
 	},
 	"a sensitive variable": func(run *evidence.Run, secret string) { run.Secrets = []string{secret} },
-	"under a telling name": func(run *evidence.Run, secret string) {
+	"under a name that says secret": func(run *evidence.Run, secret string) {
 		addUpdate(run, "db_password", value.Str(secret), value.Str(""))
 	},
 	"named within JSON": func(run *evidence.Run, secret string) {

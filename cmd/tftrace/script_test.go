@@ -17,7 +17,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"tftrace": ma
 
 // TestScripts adds three commands to testscript's own:
 //
-//	unpack CASE            copies a recorded case into the script's folder
+//	unpack CASE            copies a recorded case into the script's directory
 //	exits STATUS ARG...    runs tftrace and wants that exit status
 //	cut FILE TEXT          cuts a file off where the text first stands
 func TestScripts(t *testing.T) {

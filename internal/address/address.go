@@ -1,4 +1,4 @@
-// Package address takes resource addresses apart, keeping Terraform's own spelling.
+// Package address takes resource addresses apart, and keeps each part as Terraform writes it.
 //
 // It scans bytes instead of parsing HCL because a log names every instance several times.
 package address

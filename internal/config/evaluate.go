@@ -96,7 +96,7 @@ func TextOf(v cty.Value) (string, bool) {
 	if !v.IsKnown() || v.IsNull() {
 		return "", false
 	}
-	// Spelling out 1e999999999 would take all the memory there is.
+	// Writing out 1e999999999 would take all the memory there is.
 	const maxExponent = 1024
 	if v.Type() == cty.Number {
 		if exponent := v.AsBigFloat().MantExp(nil); exponent > maxExponent || exponent < -maxExponent {

@@ -47,7 +47,7 @@ func (m *meter) charge(v cty.Value) cty.Value {
 
 // sizeOf stops counting once the size is past the limit.
 func sizeOf(v cty.Value, limit, depth int) int {
-	// Spelling out 1e999999999 would take all the memory there is.
+	// Writing out 1e999999999 would take all the memory there is.
 	const maxExponent = 1024
 	v, _ = v.Unmark()
 	size := nodeCost

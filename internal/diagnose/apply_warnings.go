@@ -13,7 +13,7 @@ import (
 
 // byApplyWarnings leaves the finding as it is unless a warning accounts for the change.
 func (c change) byApplyWarnings(finding Finding) Finding {
-	notes := c.unsettledNotes()
+	notes := c.causingNotes()
 	if len(notes) == 0 {
 		return finding
 	}
@@ -42,9 +42,9 @@ var (
 	}
 )
 
-// unsettledNotes returns the warnings that may bring the change. Those that show a planned value to be lost are the
+// causingNotes returns the warnings that may bring the change. Those that show a planned value to be lost are the
 // surest: a block that appears may be one that the provider computes, and a secret may only have gone from null to "".
-func (c change) unsettledNotes() []evidence.Note {
+func (c change) causingNotes() []evidence.Note {
 	if c.clean().wasClean() {
 		return nil
 	}

@@ -103,7 +103,7 @@ func (p earlierObject) wasClean() bool {
 // a later apply.
 func (c change) lastApply() earlierObject {
 	for _, earlier := range c.earlierObjects() {
-		if earlier.WasApplied && c.storedAnewSince(earlier) {
+		if earlier.WasApplied && c.storedAgainSince(earlier) {
 			break
 		} else if earlier.WasApplied {
 			return earlier

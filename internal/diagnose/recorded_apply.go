@@ -22,9 +22,9 @@ func recordedCall(applied *evidence.Resource) *evidence.Applied {
 	return call
 }
 
-// storedAnewSince reports whether the state holds another object than a recorded apply left. An apply that the history
+// storedAgainSince reports whether the state holds another object than a recorded apply left. An apply that the history
 // lacks has then come after it.
-func (c change) storedAnewSince(applied earlierObject) bool {
+func (c change) storedAgainSince(applied earlierObject) bool {
 	call := recordedCall(applied.Resource)
 	return call != nil && (c.Stored.Present() || c.Upgraded.Present()) && !c.holdsAnswerOf(*call)
 }

@@ -18,7 +18,7 @@ func (s testPlan) afterApplyOf(plan testPlan, left string) testPlan {
 func TestARecordedApplyRulesAnEditOut(t *testing.T) {
 	const other = `,"b":1`
 	cases{
-		"a respelling": {
+		"a normalisation": {
 			edit(seconds, hours).afterApplyOf(edit(one, hours), seconds), "spurious duration-spelling provider apply recurring: a",
 		},
 		"a value that is not kept": {

@@ -65,7 +65,7 @@ func (c change) findReferenceRun() referenceRun {
 			w.config, w.left = w.call.Config.Or(w.config), []value.Value{w.call.Answered}
 			w.converged = earlier.CleanApply || then.ApplyRejected
 			if then.Detail != nil && then.Detail.Left.Present() {
-				w.appliedPlan, w.outdated = then.Detail, c.storedAnewSince(then)
+				w.appliedPlan, w.outdated = then.Detail, c.storedAgainSince(then)
 			}
 			return w
 		}

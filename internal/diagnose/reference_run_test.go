@@ -17,7 +17,7 @@ func (s testPlan) afterPlannedCreate(config string) testPlan {
 func TestAnEditThatWasAppliedSinceIsNoProof(t *testing.T) {
 	cases{
 		"the state follows the earlier Config": {edit(one, two).afterPlannedCreate(one), "proved real config-edit config: a"},
-		"in the API's spelling":                {edit(seconds, `"a":"1h"`).afterPlannedCreate(hours), "proved real config-edit config: a"},
+		"in the API's format":                  {edit(seconds, `"a":"1h"`).afterPlannedCreate(hours), "proved real config-edit config: a"},
 		"the state follows this Config":        {edit(seconds, hours).afterPlannedCreate(`"a":"1h"`), "suspect duration-spelling provider: a"},
 		"an argument that was added":           {edit(seconds, hours).afterPlannedCreate(null), "suspect duration-spelling provider: a"},
 		"the state follows neither":            {edit(one, two).afterPlannedCreate(`"a":3`), "real config-edit config: a"},

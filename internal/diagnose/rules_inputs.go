@@ -139,7 +139,7 @@ func (c change) unstableDefaults(d *Difference) Result {
 	call, found := defaults.First(append(slices.Clip(unknownFunctions), "plantimestamp")...)
 	ownEntry := slices.ContainsFunc(d.Prior.Keys, func(key string) bool { return !defaults.MayHold(key) })
 	dropped := setsNothing(d.Planned) && hasContent(d.Prior) && !ownEntry &&
-		(d.refreshed != evidence.Yes || c.refiledAsOwn(d))
+		(d.refreshed != evidence.Yes || c.copiedFromMergedTags(d))
 	merged := d.configured != evidence.Yes && d.refreshed != evidence.Yes && isMergedWithDefaults(d.Path) &&
 		(d.Planned.Contains(value.Unknown) || (call.Function == "plantimestamp" && mayBeTime(d.Planned)))
 	if !found || (!dropped && !merged) {
@@ -165,9 +165,9 @@ func isMergedWithDefaults(path value.Path) bool {
 	})
 }
 
-// refiledAsOwn reports whether the refresh only copied entries from the merged map, tags_all, to the resource's own
+// copiedFromMergedTags reports whether the refresh only copied entries from the merged map, tags_all, to the resource's own
 // map. The object had them all along: the provider no longer takes them for defaults.
-func (c change) refiledAsOwn(d *Difference) bool {
+func (c change) copiedFromMergedTags(d *Difference) bool {
 	at := slices.IndexFunc(d.Path, func(step value.Step) bool {
 		return step.Kind == value.Attribute && namesTags(step.Name)
 	})
@@ -186,7 +186,7 @@ func (c change) refiledAsOwn(d *Difference) bool {
 var lostDefaults = Rule{
 	Cause: Inherited,
 	matchAttribute: func(c change, d *Difference) Result {
-		if !c.refiledAsOwn(d) {
+		if !c.copiedFromMergedTags(d) {
 			return noMatch
 		}
 		if c.plansInherited(d) {

@@ -49,7 +49,7 @@ var removedByApply = Rule{
 			case isItself:
 			case c.isOfSameType(other) && isSameObject(other.Detail.Prior, stored):
 				return removedWith(other, "The last apply destroyed {others}, which was the same object.")
-			case c.wentWith(other):
+			case c.wasDestroyedWith(other):
 				return removedWith(other, "The last apply destroyed {others}, which held this object.")
 			}
 		}
@@ -100,8 +100,8 @@ func isSameObject(a, b value.Value) bool {
 	return hasContent(a) && value.Roughly(a, b)
 }
 
-// wentWith reports whether the object belongs to one that was replaced, and was not itself written again afterwards.
-func (c change) wentWith(parent *evidence.Resource) bool {
+// wasDestroyedWith reports whether the object belongs to one that was replaced, and was not itself written again afterwards.
+func (c change) wasDestroyedWith(parent *evidence.Resource) bool {
 	last := c.history[slices.IndexFunc(c.history, func(earlier earlierRun) bool { return earlier.CleanApply })]
 	if own := c.objectIn(last); own != nil && own.Action.Changes() {
 		return false

@@ -80,15 +80,15 @@ func (c change) rival(d *Difference) *evidence.Resource {
 			continue
 		}
 		isSameType := other.Address.Config().Type() == c.resource.Address.Config().Type()
-		if (isSameType && c.fightsWithTwin(other, d)) || (!isSameType && c.fightsWithPart(other, d)) {
+		if (isSameType && c.conflictsWithSameType(other, d)) || (!isSameType && c.conflictsWithPart(other, d)) {
 			return other
 		}
 	}
 	return nil
 }
 
-// fightsWithTwin reports whether a resource of the same type reads the same object, and wants another value in it.
-func (c change) fightsWithTwin(other *evidence.Resource, d *Difference) bool {
+// conflictsWithSameType reports whether a resource of the same type reads the same object, and wants another value in it.
+func (c change) conflictsWithSameType(other *evidence.Resource, d *Difference) bool {
 	name, theirs := d.Path.Top(), other.Detail
 	wanted := theirs.Planned.Or(theirs.Prior).Field(name)
 	if !alike.SameMeaning(theirs.Prior.Field(name), c.Prior.Field(name)) || alike.SameMeaning(wanted, c.Planned.Field(name)) ||
@@ -118,9 +118,9 @@ func (c change) fightsWithTwin(other *evidence.Resource, d *Difference) bool {
 	return shared > 0 && d.refreshed == evidence.Yes && other.Action == evidence.NoOp && isLong(d.Prior)
 }
 
-// fightsWithPart reports whether a resource of another type points at this object, and sets the very value that the
+// conflictsWithPart reports whether a resource of another type points at this object, and sets the very value that the
 // refresh found under the same name, as a bucket's policy resource does with the bucket's own argument.
-func (c change) fightsWithPart(other *evidence.Resource, d *Difference) bool {
+func (c change) conflictsWithPart(other *evidence.Resource, d *Difference) bool {
 	name, theirs := d.Path.Top(), other.Detail
 	if d.refreshed != evidence.Yes || namesTags(name) || !hasContent(d.Prior) || slices.Contains(other.Ignored, name) {
 		return false

@@ -11,7 +11,7 @@ var advisedName = regexp.MustCompile(
 		"[\"'`]([a-z][a-z0-9_]*)[\"'`]")
 
 // Deprecation is Error for a deprecation warning, which is of no use without the name of the replacement. That name
-// loses its quotes, and is then judged like any other word.
+// loses its quotes, and is then treated like any other word.
 func (p *Policy) Deprecation(text string) string {
 	// Core's summary for a deprecated variable echoes nothing.
 	if subject, isSummary := strings.CutSuffix(text, " got a value"); isSummary {

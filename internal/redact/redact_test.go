@@ -86,7 +86,7 @@ func TestAnExcerptIsAFewCharacters(t *testing.T) {
 func TestWriteOnlyValuesAreKnownWithoutASchema(t *testing.T) {
 	for name, test := range map[string]struct {
 		config, prior, planned string
-		withheld               bool
+		redacted               bool
 	}{
 		"update":             {`{"a":"x"}`, `{"a":null}`, `{"a":null}`, true},
 		"create":             {`{"a":"x"}`, `null`, `{"a":null}`, true},
@@ -102,8 +102,8 @@ func TestWriteOnlyValuesAreKnownWithoutASchema(t *testing.T) {
 		}
 		states := evidence.States{Config: state(test.config), Prior: state(test.prior), Planned: state(test.planned)}
 		scope := New(nil, true).Scope(&evidence.Resource{Detail: &evidence.Detail{States: states}})
-		if got := scope.Value(nil, states.Config).Contains(value.Masked); got != test.withheld {
-			t.Errorf("%s: withheld is %v", name, got)
+		if got := scope.Value(nil, states.Config).Contains(value.Masked); got != test.redacted {
+			t.Errorf("%s: redacted is %v", name, got)
 		}
 	}
 }

@@ -65,9 +65,9 @@ func (p *Policy) Warning(text string) string {
 
 var instanceKey = regexp.MustCompile(`\["(?:[^"\\]|\\.)*"\]`)
 
-// WithoutKeys redacts every key in a text's addresses. It is for input that could not be read far enough to learn its
+// withoutKeys redacts every key in a text's addresses. It is for input that could not be read far enough to learn its
 // secrets.
-func WithoutKeys(text string) string {
+func withoutKeys(text string) string {
 	return instanceKey.ReplaceAllString(text, `["`+Placeholder+`"]`)
 }
 
@@ -76,7 +76,7 @@ func Unreadable(cause error) error { return unreadable{cause} }
 
 type unreadable struct{ cause error }
 
-func (e unreadable) Error() string { return WithoutKeys(e.cause.Error()) }
+func (e unreadable) Error() string { return withoutKeys(e.cause.Error()) }
 func (e unreadable) Unwrap() error { return e.cause }
 
 // Address redacts the secrets in an address's keys. Addresses that differ still do.

@@ -15,7 +15,7 @@ func Visible(r rune) bool {
 	return unicode.IsPrint(r) && (r < utf8.RuneSelf || !unicode.Is(unicode.Other_Default_Ignorable_Code_Point, r))
 }
 
-// Escape returns one line in which whatever is not Visible is spelled out, as in \n or \u202e.
+// Escape returns one line in which whatever is not Visible is escaped, as in \n or \u202e.
 // Escaping twice changes nothing.
 func Escape(raw string) string {
 	if utf8.ValidString(raw) && !strings.ContainsFunc(raw, func(r rune) bool { return !Visible(r) }) {

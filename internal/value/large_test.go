@@ -33,10 +33,10 @@ func TestLargeSetsAreEqualInAnyOrder(t *testing.T) {
 }
 
 func TestSetsWithinSets(t *testing.T) {
-	nested := func(innermost Value, mirrored bool) Value {
+	nested := func(innermost Value, reversed bool) Value {
 		for range 100 {
 			items := []Value{innermost, Str("x")}
-			if mirrored {
+			if reversed {
 				slices.Reverse(items)
 			}
 			innermost = Value{Kind: List, Form: Set, Items: items}

@@ -18,7 +18,7 @@ type result struct {
 	subject, baseline usage
 }
 
-// compare takes turns between the two commands, so that a busy spell slows both.
+// compare takes turns between the two commands, so that a busy moment slows both.
 func compare(space workspace, b benchmark, pair pairing) (result, error) {
 	if err := checkReport(pair, space.jq()); err != nil {
 		return result{}, err

@@ -30,7 +30,7 @@ provider "quirk" {
 }
 `
 
-// twentyFixesAmong has twenty respelled literals beside a number of instances that do not change.
+// twentyFixesAmong has twenty literals that the API normalises, beside a number of instances that do not change.
 func twentyFixesAmong(steady int) func(workspace) (pairing, error) {
 	return func(space workspace) (pairing, error) {
 		dir, err := space.cached(fmt.Sprintf("fix-%d", steady), func(dir string) error { return createNoise(space, dir, steady) })
@@ -67,7 +67,7 @@ func createNoise(space workspace, dir string, steady int) error {
 	if err := os.WriteFile(filepath.Join(dir, "main.tf"), []byte(text), 0o644); err != nil {
 		return err
 	}
-	// fix copies the repository around its folder, which would otherwise be this one with all its tools.
+	// fix copies the repository around its directory, which would otherwise be this one with all its tools.
 	if _, err := (command{dir: dir, args: []string{"git", "init"}}).run(io.Discard); err != nil {
 		return err
 	}

@@ -57,7 +57,7 @@ func againstCat(space workspace) (pairing, error) {
 	return pair, err
 }
 
-// againstATenth uses dump files, because tying them to addresses is the step that could be quadratic.
+// againstATenth uses dump files, because matching them to addresses is the step that could be quadratic.
 func againstATenth(space workspace) (pairing, error) {
 	pair, largeErr := readLog(space, 3000, logWithDumps)
 	small, smallErr := readLog(space, 300, logWithDumps)

@@ -19,7 +19,7 @@ const lockFile = ".terraform.lock.hcl"
 //go:embed main.tf
 var configuration []byte
 
-// project returns an initialised folder with that many instances, half on each provider.
+// project returns an initialised directory with that many instances, half on each provider.
 func (w workspace) project(instances int) (string, error) {
 	dir, err := w.cached(fmt.Sprintf("project-%d", instances), func(dir string) error {
 		return w.createProject(dir, instances/2)

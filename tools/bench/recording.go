@@ -29,7 +29,7 @@ var (
 	logWithDumps = logForm{name: "dumps", description: "log and its dumps", level: "trace", dumps: true}
 )
 
-// recording returns a folder with the log of one plan, its lock file and any dump files.
+// recording returns a directory with the log of one plan, its lock file and any dump files.
 func (w workspace) recording(instances int, form logForm) (string, error) {
 	return w.cached(fmt.Sprintf("%s-%d", form.name, instances), func(dir string) error {
 		log.Printf("recording a %s of %d instances", form.description, instances)

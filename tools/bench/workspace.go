@@ -10,7 +10,7 @@ import (
 
 const terraformVersion = "1.15.5"
 
-// workspace is the folder that scripts/tools fills. The inputs are cached in its bench/.
+// workspace is the directory that scripts/tools fills. The inputs are cached in its bench/.
 type workspace struct{ tools string }
 
 func (w workspace) path(name string) string { return filepath.Join(w.tools, "bench", name) }
@@ -29,7 +29,7 @@ func (w workspace) runTerraform(dir string, args ...string) error {
 	return err
 }
 
-// cached returns a folder that fill has completed, now or in an earlier run.
+// cached returns a directory that fill has completed, now or in an earlier run.
 func (w workspace) cached(name string, fill func(dir string) error) (string, error) {
 	dir := w.path(name)
 	if _, err := os.Stat(dir); err == nil {

@@ -46,8 +46,8 @@ var stories = []story{
 	{name: "planned anew", script: planFirst + "use 2; tf apply -auto-approve"},
 }
 
-// spellings hold a value as people write it, as the API of quirk_setting stores it, and another value.
-var spellings = []struct {
+// samples hold a value as people write it, as the API of quirk_setting stores it, and another value.
+var samples = []struct {
 	attribute string
 	values    [3]literal
 }{
@@ -65,25 +65,25 @@ type applyCase struct {
 	trial           int
 	kind, attribute string
 	values          [lastRevision + 1]literal
-	// isPerpetual is set if the API respells what both revision 1 and the last one ask for.
+	// isPerpetual is set if the API normalises what both revision 1 and the last one ask for.
 	isPerpetual, waitsForFailure bool
 }
 
 func newApplyCase(rng *rand.Rand, trial int) applyCase {
-	spelling := pick(rng, spellings)
+	sample := pick(rng, samples)
 	c := applyCase{
-		trial: trial, attribute: spelling.attribute, waitsForFailure: oneIn(rng, 2),
+		trial: trial, attribute: sample.attribute, waitsForFailure: oneIn(rng, 2),
 		kind: pick(rng, []string{"verbatim_setting", "verbatim_setting", "setting", "setting", "lazy_setting"}),
 	}
 	for i := range c.values {
-		c.values[i] = pick(rng, spelling.values[:])
+		c.values[i] = pick(rng, sample.values[:])
 	}
-	// The case that tempts most: the same edit is pending in both plans, and the state holds its other spelling.
+	// The case that tempts most: the same edit is pending in both plans, and the state holds its other format.
 	if oneIn(rng, 2) {
-		written, stored := spelling.values[0], spelling.values[1]
+		written, stored := sample.values[0], sample.values[1]
 		c.values = [...]literal{stored, written, stored, written}
 	}
-	c.isPerpetual = c.kind == "setting" && c.values[1] == spelling.values[0] && c.values[lastRevision] == c.values[1]
+	c.isPerpetual = c.kind == "setting" && c.values[1] == sample.values[0] && c.values[lastRevision] == c.values[1]
 	return c
 }
 

@@ -69,7 +69,7 @@ func TestLargeValuesAreDecided(t *testing.T) {
 }
 
 func TestGivingUpIsSaid(t *testing.T) {
-	// Spellings that sort differently leave each element to be tried against all the others.
+	// Formats that sort differently leave each element to be tried against all the others.
 	minutes := listOf(5000, func(i int) string { return fmt.Sprint(i+1, "m") })
 	seconds := listOf(5000, func(i int) string { return fmt.Sprint(60*(i+1), "s") })
 	slices.Reverse(seconds.Items)

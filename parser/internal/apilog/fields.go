@@ -199,7 +199,7 @@ func cutBlock(text []byte) (value, rest []byte) {
 		var line []byte
 		line, rest, _ = bytes.Cut(rest, []byte("\n"))
 		line = bytes.TrimSuffix(line[min(len(bar), len(line)):], []byte(`\r`))
-		// The log spells out the tabs that indent a body.
+		// The log escapes the tabs that indent a body.
 		for bytes.HasPrefix(line, []byte(`\t`)) {
 			line = line[len(`\t`):]
 		}

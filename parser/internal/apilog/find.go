@@ -57,7 +57,7 @@ func (o Object) fromCall(call []*message, applying bool) Values {
 			sent.add(o.membersOf(decode(m.body)), true)
 		}
 	}
-	return Values{Sent: liftState(o.Shape, sent), Answered: liftState(o.Shape, answered)}
+	return Values{Sent: convertState(o.Shape, sent), Answered: convertState(o.Shape, answered)}
 }
 
 // fromClaims reads messages that each hold the whole object.
@@ -68,17 +68,17 @@ func (o Object) fromClaims(claims []claim, applying bool) Values {
 		for _, c := range slices.CompactFunc(claims, func(a, b claim) bool { return a.text == b.text }) {
 			answered.add(o.membersOf(decode(c.text)), false)
 		}
-		return Values{Answered: liftState(o.Shape, answered)}
+		return Values{Answered: convertState(o.Shape, answered)}
 	}
 	var found Values
 	for _, c := range slices.Backward(claims) {
 		switch {
 		case !c.isResponse:
-			found.Sent = liftState(o.Shape, o.membersOf(decode(c.text)))
+			found.Sent = convertState(o.Shape, o.membersOf(decode(c.text)))
 			found.Answered = withDropped(found.Sent, found.Answered)
 			return found
 		case !found.Answered.Present():
-			found.Answered = liftState(o.Shape, o.membersOf(decode(c.text)))
+			found.Answered = convertState(o.Shape, o.membersOf(decode(c.text)))
 		}
 	}
 	return Values{}

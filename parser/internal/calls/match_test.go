@@ -23,7 +23,7 @@ func TestProvidersThatShareATypeNameKeepTheirOwnSchemas(t *testing.T) {
 			t.Errorf("%s has another provider's schema", object.Address)
 		}
 		if object.Detail != nil {
-			t.Errorf("Tie wrote into %s", object.Address)
+			t.Errorf("matching wrote into %s", object.Address)
 		}
 	}
 }

@@ -4,7 +4,7 @@ import "bytes"
 
 const escape = 0x1b
 
-// caretEscape is how `gh run view --log` and `cat -v` spell the escape character.
+// caretEscape is how `gh run view --log` and `cat -v` print the escape character.
 var caretEscape = []byte("^[[")
 
 // coloured looks only at the ends of a message, for speed: a sequence that begins within it is reset at its end.

@@ -29,7 +29,7 @@ func withReset(text string) string {
 	return text
 }
 
-func textFormat(layout string, spell func(string) string) logFormat {
+func textFormat(layout string, formatLevel func(string) string) logFormat {
 	return func(unit, label, read string) string {
 		var out strings.Builder
 		for line := range strings.SplitSeq(read, "\n") {
@@ -38,7 +38,7 @@ func textFormat(layout string, spell func(string) string) logFormat {
 				level, line = record[1], "TF_LOG: "+record[2]
 			}
 			if line != "" {
-				fmt.Fprintf(&out, layout, spell(level), unit, withReset(line))
+				fmt.Fprintf(&out, layout, formatLevel(level), unit, withReset(line))
 			}
 		}
 		return out.String()

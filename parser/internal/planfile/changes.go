@@ -16,7 +16,7 @@ import (
 
 // This file reads the lists of a saved plan: its changes, drift, variables and outputs.
 
-// The fields of the message ResourceInstanceChange. Those up to 6 spell the address before Terraform 1.1.
+// The fields of the message ResourceInstanceChange. Those up to 6 make up the address before Terraform 1.1.
 const (
 	resourceModule   = 1
 	resourceIsData   = 2

@@ -12,7 +12,7 @@ import (
 
 // This file reads the lines that core logs while it builds a graph.
 
-// legacyNamespace is how Terraform itself spells a provider of 0.12, which has only a name.
+// legacyNamespace is how Terraform itself names a provider of 0.12, which has only a name.
 const legacyNamespace = "registry.terraform.io/-/"
 
 func (s *stream) needs(r record) {

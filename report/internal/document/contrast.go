@@ -30,7 +30,7 @@ type literalText struct {
 	isText bool
 }
 
-func literalTextOf(v redact.Value) literalText { return literalText{Literal(v), spelled(v)} }
+func literalTextOf(v redact.Value) literalText { return literalText{Literal(v), isText(v)} }
 
 func contrast(own, other literalText, width int) Marked {
 	line, otherLine := own.line, other.line
@@ -58,8 +58,8 @@ func contrast(own, other literalText, width int) Marked {
 	return marked
 }
 
-// spelled reports whether the literal is text that can differ in part.
-func spelled(v redact.Value) bool {
+// isText reports whether the literal is text that can differ in part.
+func isText(v redact.Value) bool {
 	knownText := v.Kind >= value.String && !v.Contains(value.Unknown)
 	return knownText || v.Excerpt != ""
 }

@@ -120,7 +120,7 @@ func ObjectName(c *Change) string {
 // Paths lists the attributes that cause the change, and says which force its replacement.
 func (c Case) Paths() string {
 	var forcing, others []string
-	for _, attribute := range shownAttributes(c.telling()) {
+	for _, attribute := range shownAttributes(c.relevantAttributes()) {
 		if attribute.Forces {
 			forcing = append(forcing, attribute.Path.String()+" (forces replacement)")
 		} else {

@@ -41,9 +41,9 @@ func shownAttributes(attributes []Attribute) []Attribute {
 	return shown
 }
 
-// telling returns a change's attributes, unless they are only what a replacement resets that no value asks for, as after
+// relevantAttributes returns a change's attributes, unless they are only what a replacement resets that no value asks for, as after
 // a taint.
-func (c *Change) telling() []Attribute {
+func (c *Change) relevantAttributes() []Attribute {
 	isReset := c.Action == evidence.Replace && c.Proved &&
 		!slices.ContainsFunc(c.Attributes, func(a Attribute) bool { return a.Causing || a.Forces })
 	if isReset {
@@ -54,7 +54,7 @@ func (c *Change) telling() []Attribute {
 
 func causingPaths(c *Change) []string {
 	var paths []string
-	for _, attribute := range causingAttributes(c.telling()) {
+	for _, attribute := range causingAttributes(c.relevantAttributes()) {
 		paths = append(paths, attribute.Path.String())
 	}
 	return paths
@@ -82,7 +82,7 @@ func Differences(attributes []Attribute) []Difference {
 
 // Differences returns those of a change. Where its cause is written elsewhere, that place stands for their sources.
 func (c *Change) Differences() []Difference {
-	differences := Differences(c.telling())
+	differences := Differences(c.relevantAttributes())
 	if c.At != nil {
 		for i := range differences {
 			differences[i].Source = nil

@@ -32,20 +32,20 @@ type SheetRow struct {
 	Values []value.Value
 }
 
-// SheetOf spells a value out only where it is not the prior's, so that five states fit a screen and differences stand
+// SheetOf writes a value out only where it is not the prior's, so that five states fit a screen and differences stand
 // out.
 func SheetOf(object States) Sheet {
 	var sheet Sheet
 	var held []int
 	base := -1
-	for i, state := range StagesOf(object) {
+	for i, state := range stagesOf(object) {
 		if !state.Present() {
 			continue
 		}
 		held = append(held, i)
-		sheet.States = append(sheet.States, StateNames[i])
+		sheet.States = append(sheet.States, stateNames[i])
 		// The others are compared with the prior, or with the first state where there is none.
-		preferred := base < 0 || StateNames[i] == "prior"
+		preferred := base < 0 || stateNames[i] == "prior"
 		if state.Kind == value.Map && preferred {
 			base = i
 			sheet.Base = len(held) - 1
@@ -67,7 +67,7 @@ func SheetOf(object States) Sheet {
 		sheet.Rows = append(sheet.Rows, line)
 	}
 	slices.SortStableFunc(sheet.Rows, func(a, b SheetRow) int { return trueFirst(a.Changed, b.Changed) })
-	sheet.Legend = "Legend: " + SameSign + " the same as " + StateNames[base]
+	sheet.Legend = "Legend: " + SameSign + " the same as " + stateNames[base]
 	if slices.ContainsFunc(sheet.Rows, func(row SheetRow) bool { return row.Changed }) {
 		sheet.Legend += "; " + ChangedSign + " changed by the plan"
 	}

@@ -5,14 +5,14 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// StateNames are the states of `tftrace show`, in the order that a plan makes them, and then the API's values.
-var StateNames = [...]string{"stored", "prior", "config", "proposed", "planned", "sent", "answered"}
+// stateNames are the states of `tftrace show`, in the order that a plan makes them, and then the API's values.
+var stateNames = [...]string{"stored", "prior", "config", "proposed", "planned", "sent", "answered"}
 
 // firstOfAPI is the position of "sent".
 const firstOfAPI = 5
 
-// Stages holds a value for each of StateNames.
-type Stages [len(StateNames)]value.Value
+// Stages holds a value for each of stateNames.
+type Stages [len(stateNames)]value.Value
 
 // stays reports whether prior and planned are the same, as those elements are that stay in a list which grows or
 // shrinks.
@@ -33,8 +33,8 @@ type StateRow struct {
 	Values  Stages
 }
 
-// StagesOf returns an object's whole states.
-func StagesOf(s States) Stages {
+// stagesOf returns an object's whole states.
+func stagesOf(s States) Stages {
 	return Stages{s.Stored, s.Prior, s.Config, s.Proposed, s.Planned, s.Sent, s.Answered}
 }
 
@@ -56,7 +56,7 @@ func StateRows(s States) []StateRow {
 			descend(path.Child(step), children)
 		}
 	}
-	descend(nil, StagesOf(s))
+	descend(nil, stagesOf(s))
 	return rows
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/tftrace/tftrace/report/internal/document"
 )
 
-// maxString is the longest string that rebuilt HCL spells out, in bytes.
+// maxString is the longest string that rebuilt HCL writes out, in bytes.
 const maxString = 4000
 
 // mostScalars is about how many lines of HCL the Limit holds. A larger configuration is not worth rebuilding.

@@ -16,7 +16,7 @@ import (
 // identifier is a kind of text that is no secret, but tells whose infrastructure it is.
 type identifier struct {
 	name string
-	// pattern takes a whole token, and identity returns its one true spelling, or "" if it is no such identifier.
+	// pattern takes a whole token, and identity returns its canonical form, or "" if it is no such identifier.
 	pattern  *regexp.Regexp
 	identity func(token string) string
 	// hint is a quick test that every text with such a token passes, since the pattern is slow.
@@ -50,7 +50,7 @@ func hasTwelveDigits(text string) bool {
 	return run == 12
 }
 
-// ipAddress passes over the addresses that are everyone's, such as the 0.0.0.0 that opens a firewall.
+// ipAddress skips the addresses that are everyone's, such as the 0.0.0.0 that opens a firewall.
 func ipAddress(token string) string {
 	ip, err := netip.ParseAddr(token)
 	if err != nil || ip.IsUnspecified() || ip.IsLoopback() {
@@ -59,7 +59,7 @@ func ipAddress(token string) string {
 	return ip.String()
 }
 
-// accountID passes over round numbers: 107374182400 is 100 GiB.
+// accountID skips round numbers: 107374182400 is 100 GiB.
 func accountID(token string) string {
 	number, err := strconv.ParseUint(token, 10, 64)
 	isRound := number%(1<<20) == 0 || number%1e6 == 0
@@ -69,23 +69,23 @@ func accountID(token string) string {
 	return token
 }
 
-// placeholders gives each identity a number, and each of its spellings a placeholder, for the length of a report.
+// placeholders gives each identity a number, and each of its forms a placeholder, for the length of a report.
 type placeholders struct {
-	bySpelling map[string]string
-	numbers    map[string]int
-	counts     map[string]int
-	issued     map[string]bool
+	byToken map[string]string
+	numbers map[string]int
+	counts  map[string]int
+	issued  map[string]bool
 	// done spares the patterns a text that they have seen, since a page may be written many times before it fits.
 	done map[string]string
 }
 
 func newPlaceholders() *placeholders {
 	return &placeholders{
-		bySpelling: map[string]string{},
-		numbers:    map[string]int{},
-		counts:     map[string]int{},
-		issued:     map[string]bool{},
-		done:       map[string]string{},
+		byToken: map[string]string{},
+		numbers: map[string]int{},
+		counts:  map[string]int{},
+		issued:  map[string]bool{},
+		done:    map[string]string{},
 	}
 }
 
@@ -130,7 +130,7 @@ func (p *placeholders) replace(kind identifier, token string) string {
 	if identity == "" {
 		return token
 	}
-	if placeholder, met := p.bySpelling[token]; met {
+	if placeholder, met := p.byToken[token]; met {
 		return placeholder
 	}
 	if p.numbers[identity] == 0 {
@@ -146,10 +146,10 @@ func (p *placeholders) replace(kind identifier, token string) string {
 		name = strings.ToUpper(name[:1]) + name[1:]
 	}
 	placeholder := fmt.Sprintf("<%s-%d>", name, p.numbers[identity])
-	for spelling := 2; p.issued[placeholder]; spelling++ {
-		placeholder = fmt.Sprintf("<%s-%d~%d>", name, p.numbers[identity], spelling)
+	for form := 2; p.issued[placeholder]; form++ {
+		placeholder = fmt.Sprintf("<%s-%d~%d>", name, p.numbers[identity], form)
 	}
-	p.bySpelling[token] = placeholder
+	p.byToken[token] = placeholder
 	p.issued[placeholder] = true
 	return placeholder
 }

@@ -108,7 +108,7 @@ func newSession(plans planner.Interface, run *evidence.Run, policy *redact.Polic
 	s := &session{
 		Options: options, planner: plans, run: run, policy: policy, tree: tree,
 		project: uses.Open(tree, run, options.Env),
-		patcher: newPatcher(options.Cwd, tree, edit.NewCensor(tree, run, secrecy{policy})),
+		patcher: newPatcher(options.Cwd, tree, edit.FindSecretLines(tree, run, secrecy{policy})),
 	}
 	configuration := func() *config.Tree { return tree }
 	for _, finding := range diagnose.Run(run, diagnose.Options{Unedited: options.Unedited, Configuration: configuration}) {

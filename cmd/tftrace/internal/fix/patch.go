@@ -26,7 +26,7 @@ import (
 // contextLines is how many stand on each side of a change. `git apply` needs one after it, unless the file ends there.
 const contextLines = 3
 
-// secrecy asks a redaction policy what the configuration's censor needs to know.
+// secrecy asks a redaction policy what edit.SecretLines needs to know.
 type secrecy struct{ policy *redact.Policy }
 
 func (s secrecy) scope() redact.Scope { return s.policy.Scope(&evidence.Resource{}) }
@@ -42,8 +42,8 @@ func (s secrecy) IsSecretArgument(name string) bool {
 func (s secrecy) HoldsSecret(text string) bool { return s.scope().IsSecret(nil, value.Str(text)) }
 
 type patcher struct {
-	tree   *config.Tree
-	censor *edit.Censor
+	tree        *config.Tree
+	secretLines *edit.SecretLines
 	// here is the working directory.
 	here string
 	// base is where the paths of a diff start: the top of the repository, or above it for a file that lies there.
@@ -53,9 +53,9 @@ type patcher struct {
 }
 
 // newPatcher takes the user's working directory.
-func newPatcher(cwd string, tree *config.Tree, censor *edit.Censor) *patcher {
+func newPatcher(cwd string, tree *config.Tree, secretLines *edit.SecretLines) *patcher {
 	here := fspath.Real(cwd)
-	return &patcher{tree: tree, censor: censor, here: here, base: cmp.Or(fspath.RepositoryOf(here), here)}
+	return &patcher{tree: tree, secretLines: secretLines, here: here, base: cmp.Or(fspath.RepositoryOf(here), here)}
 }
 
 // choosePaths sets where the paths of the whole patch start, and returns the command that applies it from the working
@@ -161,7 +161,7 @@ func trimmed(first int, old, patched []string) splice {
 func (p *patcher) hunks(file string, edits []edit.Edit) (string, error) {
 	content := p.tree.Content(file)
 	lines := linesOf(content)
-	isHidden := func(line int) bool { return p.censor.Hides(file, line+1, lines[line]) }
+	isHidden := func(line int) bool { return p.secretLines.Hides(file, line+1, lines[line]) }
 	// shownUntil returns the first line from start on, and before limit, that may not be shown.
 	shownUntil := func(start, limit int) int {
 		for start < min(limit, len(lines)) && !isHidden(start) {
@@ -172,7 +172,7 @@ func (p *patcher) hunks(file string, edits []edit.Edit) (string, error) {
 	all := splices(content, edits)
 	for _, s := range all {
 		needed := min(s.end+1, len(lines))
-		if shownUntil(s.start, needed) < needed || slices.ContainsFunc(s.lines, p.censor.HoldsSecret) {
+		if shownUntil(s.start, needed) < needed || slices.ContainsFunc(s.lines, p.secretLines.HoldsSecret) {
 			return "", fmt.Errorf("a patch at %s would show a secret", config.Source{File: file, Line: s.start + 1})
 		}
 	}
@@ -221,7 +221,7 @@ func writeHunk(out *strings.Builder, lines []string, start, growth int, changes 
 // mayShow reports whether no line of a range may hold a secret.
 func (p *patcher) mayShow(at hcl.Range) bool {
 	for line := at.Start.Line; line <= at.End.Line; line++ {
-		if p.censor.Hides(at.Filename, line, string(at.SliceBytes(p.tree.Content(at.Filename)))) {
+		if p.secretLines.Hides(at.Filename, line, string(at.SliceBytes(p.tree.Content(at.Filename)))) {
 			return false
 		}
 	}

@@ -35,7 +35,7 @@ func patchOf(t *testing.T, patched string, files map[string]string) (string, err
 	}
 	run := &evidence.Run{Secrets: []string{"known to the plan"}}
 	tree := config.Open(".", run, nil)
-	patch, err := newPatcher(".", tree, edit.NewCensor(tree, run, secrecy{redact.New([]*evidence.Run{run}, true)})).diff(edits)
+	patch, err := newPatcher(".", tree, edit.FindSecretLines(tree, run, secrecy{redact.New([]*evidence.Run{run}, true)})).diff(edits)
 	_, hunks, _ := strings.Cut(patch, "+++ b/"+patched+"\n")
 	return hunks, err
 }

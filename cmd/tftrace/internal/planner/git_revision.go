@@ -46,7 +46,7 @@ var commitID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 // needsHistory matches an ancestor, and a shortened id, which cannot be fetched by its name.
 var needsHistory = regexp.MustCompile(`[~^]|^[0-9a-f]{7,39}$`)
 
-// fetchFor spells out where a name goes, since a clone of one branch would leave it in FETCH_HEAD alone.
+// fetchFor says where a name goes, since a clone of one branch would leave it in FETCH_HEAD alone.
 func fetchFor(ref string, shallow bool) string {
 	fetch := "git fetch origin"
 	switch {

@@ -91,7 +91,7 @@ func checkCurrent(tree *config.Tree, variant, users gathered) error {
 	}
 	entries, _ := os.ReadDir(variant.dir)
 	for _, entry := range entries {
-		if isReadUnasked(entry.Name()) && differs(entry.Name()) {
+		if isConfigurationFile(entry.Name()) && differs(entry.Name()) {
 			return fmt.Errorf("%s differs in Terragrunt's cache; run `terragrunt init`. If a hook rewrites that file, "+
 				"there can be no extra plan, which runs no hook", entry.Name())
 		}
@@ -99,7 +99,7 @@ func checkCurrent(tree *config.Tree, variant, users gathered) error {
 	return nil
 }
 
-func isReadUnasked(name string) bool {
+func isConfigurationFile(name string) bool {
 	return config.IsModuleFile(name) || config.IsVarFile(name)
 }
 
@@ -119,7 +119,7 @@ func (c *tempCopy) leftoversOf(tree *config.Tree, variant, users gathered) []str
 		case entry.IsDir() && name != "." && (c.isKept(path) || slices.Contains(neverCopied, entry.Name())):
 			return filepath.SkipDir
 		case !entry.Type().IsRegular() || c.isKept(path) || exists(filepath.Join(variant.dir, name)):
-		case tree.Unit.Places(name), isReadUnasked(name) && !tree.Unit.HasHooks():
+		case tree.Unit.Places(name), isConfigurationFile(name) && !tree.Unit.HasHooks():
 		default:
 			files = append(files, path)
 		}

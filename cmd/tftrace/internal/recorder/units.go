@@ -17,8 +17,8 @@ import (
 // variables or another plan file, the earlier plan's changes may yet be applied, unless they have been.
 func (e Entry) supersedes(earlier Entry) bool {
 	savedApart := e.Out != "" && earlier.Out != "" && e.Out != earlier.Out
-	isSettled := earlier.Clean || earlier.applied.succeeded()
-	return e.State == earlier.State && (isSettled || e.Inputs == earlier.Inputs && !savedApart)
+	leftNoChanges := earlier.Clean || earlier.applied.succeeded()
+	return e.State == earlier.State && (leftNoChanges || e.Inputs == earlier.Inputs && !savedApart)
 }
 
 // groupByUnit takes the plans in the order of their starts, and returns those of each unit, the reported one last.

@@ -62,7 +62,7 @@ func TestTokens(t *testing.T) {
 	}
 }
 
-func TestBrokenFileIsPassedOver(t *testing.T) {
+func TestBrokenFileIsSkipped(t *testing.T) {
 	if config := load(t, "provider_installation { direct {"); config.Methods != nil {
 		t.Errorf("got %+v", config.Methods)
 	}

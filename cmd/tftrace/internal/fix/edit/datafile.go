@@ -66,7 +66,7 @@ func wrapperFor(from, to value.Value) string {
 var namesInData = regexp.MustCompile(`(?i)\b(?:name|key)["']?\s*[:=]\s*["']?([\w.-]+)|([\w.-]+)["']?\s*(?:=|:[\s"'])`)
 
 // scanData hides all of a file that names a secret: its format is not known, and so neither is where the value ends.
-func (c *Censor) scanData(read *config.File) {
+func (c *SecretLines) scanData(read *config.File) {
 	text := string(read.Content)
 	namesSecret := slices.ContainsFunc(namesInData.FindAllStringSubmatch(text, -1), func(match []string) bool {
 		return c.secrecy.IsSecretName(match[1] + match[2])

@@ -9,7 +9,7 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// This file writes values as a configuration spells them.
+// This file writes values as a configuration has them.
 
 // literal writes a known value in native syntax.
 func literal(v value.Value) string { return value.HCL{Compact: true}.Expression(v) }

@@ -119,7 +119,7 @@ func TestRewrite(t *testing.T) {
 			prior: `{"ttl": null, "items": null}`},
 		"empty default": {files: files{"main.tf": usesVariable + "variable \"ttl\" { default = «\"\"→null» }\n"}, planned: `{"ttl": ""}`,
 			prior: `{"ttl": null}`},
-		"default spelled out on one line": {files: files{"main.tf": "resource \"t\" \"r\" {« →\n  »name = \"a\"« →\n  ttl  = \"1h\"\n»}\n"},
+		"default written out on one line": {files: files{"main.tf": "resource \"t\" \"r\" {« →\n  »name = \"a\"« →\n  ttl  = \"1h\"\n»}\n"},
 			planned: `{"ttl": null}`, prior: hours},
 		"empty block dropped": {files: resourceWith("  ttl = 1\n«  rule {}\n→»"), planned: `{"rule": [{"ttl": null}]}`, prior: `{"rule": []}`},
 		"empty block added":   {files: resourceWith("  ttl = 1\n«→\n  rule {}\n»"), planned: `{"rule": []}`, prior: `{"rule": [{"ttl": ""}]}`},

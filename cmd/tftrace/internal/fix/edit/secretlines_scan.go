@@ -15,7 +15,7 @@ import (
 // This file finds the secrets that one file shows by itself, without following a reference.
 
 // scan hides what a file itself shows to be secret.
-func (c *Censor) scan(read *config.File) {
+func (c *SecretLines) scan(read *config.File) {
 	if read.IsData {
 		c.scanData(read)
 		return
@@ -56,14 +56,14 @@ func (c *Censor) scan(read *config.File) {
 var assignedName = regexp.MustCompile(`([\w-]+)"?\s*=`)
 
 // assignsSecret knows an earlier value that was commented out.
-func (c *Censor) assignsSecret(comment []byte) bool {
+func (c *SecretLines) assignsSecret(comment []byte) bool {
 	return slices.ContainsFunc(assignedName.FindAllSubmatch(comment, -1), func(match [][]byte) bool {
 		return c.variables[string(match[1])] || c.secrecy.IsSecretName(string(match[1]))
 	})
 }
 
 // hideComments hides those within a range that a test picks.
-func (c *Censor) hideComments(within hcl.Range, isSecret func(comment []byte) bool) {
+func (c *SecretLines) hideComments(within hcl.Range, isSecret func(comment []byte) bool) {
 	start := within.Start
 	start.Line = max(start.Line, 1)
 	tokens, _ := hclsyntax.LexConfig(within.SliceBytes(c.Files[within.Filename].Content), within.Filename, start)
@@ -78,7 +78,7 @@ func (c *Censor) hideComments(within hcl.Range, isSecret func(comment []byte) bo
 
 func anyComment([]byte) bool { return true }
 
-func (c *Censor) hideContents(body *hclsyntax.Body) {
+func (c *SecretLines) hideContents(body *hclsyntax.Body) {
 	c.hideComments(body.Range(), anyComment)
 	for _, argument := range body.Attributes {
 		c.hide(argument.SrcRange)
@@ -88,14 +88,14 @@ func (c *Censor) hideContents(body *hclsyntax.Body) {
 	}
 }
 
-func (c *Censor) scanNamed(name string, expr hclsyntax.Expression) {
+func (c *SecretLines) scanNamed(name string, expr hclsyntax.Expression) {
 	if c.secrecy.IsSecretName(name) && !showsNothing(expr) {
 		c.hide(expr.Range())
 	}
 }
 
 // scanObject also knows the pair { name = "DB_PASSWORD", value = "…" }.
-func (c *Censor) scanObject(object *hclsyntax.ObjectConsExpr) {
+func (c *SecretLines) scanObject(object *hclsyntax.ObjectConsExpr) {
 	members := map[string]hclsyntax.Expression{}
 	for _, item := range object.Items {
 		if key, isKnown := c.Text(config.ScopedExpr{Expr: item.KeyExpr, Scope: c.Root.Top}); isKnown {
@@ -112,9 +112,9 @@ func (c *Censor) scanObject(object *hclsyntax.ObjectConsExpr) {
 	}
 }
 
-// scanLiteral finds the secrets that span lines, that escapes disguise, or that are too short to be sought
+// scanLiteral finds the secrets that span lines, that escapes hide, or that are too short to be sought
 // within a line.
-func (c *Censor) scanLiteral(expr hcl.Expression) {
+func (c *SecretLines) scanLiteral(expr hcl.Expression) {
 	if !(config.ScopedExpr{Expr: expr, NoFunctions: true}).IsLiteral() {
 		return
 	}
@@ -123,7 +123,7 @@ func (c *Censor) scanLiteral(expr hcl.Expression) {
 	}
 }
 
-func (c *Censor) scanJSON(name string, expr hcl.Expression) {
+func (c *SecretLines) scanJSON(name string, expr hcl.Expression) {
 	if c.secrecy.IsSecretName(name) || slices.Contains(confidential, name) {
 		c.hide(expr.Range())
 		return

@@ -28,8 +28,8 @@ type Secrecy interface {
 	HoldsSecret(text string) bool
 }
 
-// Censor tells which lines of a tree's files may hold a secret.
-type Censor struct {
+// SecretLines tells which lines of a tree's files may hold a secret.
+type SecretLines struct {
 	*config.Tree
 	secrecy Secrecy
 	// secret holds ranges by file. followed keeps an expression from being followed twice.
@@ -50,9 +50,9 @@ type placed struct {
 // confidential are the blocks of which no line is shown.
 var confidential = []string{"provider", "backend", "cloud", "encryption", "connection", "ephemeral"}
 
-// NewCensor follows each secret argument and variable of the run's modules back to where its value is written.
-func NewCensor(t *config.Tree, run *evidence.Run, secrecy Secrecy) *Censor {
-	c := &Censor{t, secrecy, map[string][]hcl.Range{}, map[placed]bool{}, map[string]bool{}, map[string]bool{}}
+// FindSecretLines follows each secret argument and variable of the run's modules back to where its value is written.
+func FindSecretLines(t *config.Tree, run *evidence.Run, secrecy Secrecy) *SecretLines {
+	c := &SecretLines{t, secrecy, map[string][]hcl.Range{}, map[placed]bool{}, map[string]bool{}, map[string]bool{}}
 	for _, resource := range run.Resources {
 		found := t.Resource(resource.Address)
 		if !found.Block.Exists() {
@@ -70,7 +70,7 @@ func NewCensor(t *config.Tree, run *evidence.Run, secrecy Secrecy) *Censor {
 	return c
 }
 
-func (c *Censor) hideInModule(in *config.Instance) {
+func (c *SecretLines) hideInModule(in *config.Instance) {
 	if in == nil || in.Dir == "" || !c.Enter() {
 		return
 	}
@@ -99,19 +99,19 @@ func (c *Censor) hideInModule(in *config.Instance) {
 }
 
 // isSecret reports whether a variable or an output is marked as secret, or named so.
-func (c *Censor) isSecret(declared config.Block) bool {
+func (c *SecretLines) isSecret(declared config.Block) bool {
 	return config.MayBeTrue(declared.Argument("sensitive")) || config.MayBeTrue(declared.Argument("ephemeral")) ||
 		c.secrecy.IsSecretName(declared.Parts[0].Labels[0])
 }
 
-func (c *Censor) hideOutput(declared config.Block) {
+func (c *SecretLines) hideOutput(declared config.Block) {
 	if written, isWritten := declared.Expr("value"); isWritten && c.isSecret(declared) {
 		c.hideReferenced(written)
 	}
 }
 
 // hideSensitiveCalls hides what each call of sensitive() is given.
-func (c *Censor) hideSensitiveCalls(body hcl.Body, within *config.Scope) {
+func (c *SecretLines) hideSensitiveCalls(body hcl.Body, within *config.Scope) {
 	native, isNative := body.(*hclsyntax.Body)
 	if !isNative {
 		return
@@ -126,7 +126,7 @@ func (c *Censor) hideSensitiveCalls(body hcl.Body, within *config.Scope) {
 }
 
 // hideVariable hides every value that a secret variable is given, the overridden ones too.
-func (c *Censor) hideVariable(in *config.Instance, name string) {
+func (c *SecretLines) hideVariable(in *config.Instance, name string) {
 	declared := in.Block("var." + name)
 	if !c.isSecret(declared) {
 		return
@@ -154,7 +154,7 @@ func (c *Censor) hideVariable(in *config.Instance, name string) {
 
 // hideArguments hides what stands behind each argument in a body, at any depth, that its name or the schema
 // says is secret.
-func (c *Censor) hideArguments(body hcl.Body, within *config.Scope, schema *value.Schema, isSecret func(string) bool) {
+func (c *SecretLines) hideArguments(body hcl.Body, within *config.Scope, schema *value.Schema, isSecret func(string) bool) {
 	if schema == nil {
 		schema = &value.Schema{}
 	}
@@ -186,7 +186,7 @@ func (c *Censor) hideArguments(body hcl.Body, within *config.Scope, schema *valu
 }
 
 // hideReferenced hides the expression that an expression stands for, and all that it draws on.
-func (c *Censor) hideReferenced(x config.ScopedExpr) {
+func (c *SecretLines) hideReferenced(x config.ScopedExpr) {
 	key := placed{x.Expr, x.Scope, x.Stop}
 	if c.followed[key] || x.Stop == config.AtNothing || x.Stop == config.AtKey || !c.Enter() {
 		return
@@ -211,7 +211,7 @@ func (c *Censor) hideReferenced(x config.ScopedExpr) {
 
 // alternatives returns what an expression may stand for in another plan: either branch of a condition,
 // each fallback, and a variable's overridden values.
-func (c *Censor) alternatives(x config.ScopedExpr) []config.ScopedExpr {
+func (c *SecretLines) alternatives(x config.ScopedExpr) []config.ScopedExpr {
 	var written []hclsyntax.Expression
 	switch expr := x.Expr.(type) {
 	case *hclsyntax.ConditionalExpr:
@@ -236,7 +236,7 @@ func (c *Censor) alternatives(x config.ScopedExpr) []config.ScopedExpr {
 }
 
 // valuesOf returns a variable's default and what var files give it. The steps begin with its name.
-func (c *Censor) valuesOf(in *config.Instance, steps hcl.Traversal) []config.ScopedExpr {
+func (c *SecretLines) valuesOf(in *config.Instance, steps hcl.Traversal) []config.ScopedExpr {
 	var values []config.ScopedExpr
 	for i, step := range steps {
 		attribute, isAttribute := step.(hcl.TraverseAttr)
@@ -268,10 +268,10 @@ func showsNothing(expr hcl.Expression) bool {
 	return isNative && !problems.HasErrors()
 }
 
-func (c *Censor) hide(r hcl.Range) { c.secret[r.Filename] = append(c.secret[r.Filename], r) }
+func (c *SecretLines) hide(r hcl.Range) { c.secret[r.Filename] = append(c.secret[r.Filename], r) }
 
 // Hides reports whether a line of a file, counted from 1, may hold a secret. The text is the line's.
-func (c *Censor) Hides(file string, line int, text string) bool {
+func (c *SecretLines) Hides(file string, line int, text string) bool {
 	if !c.scanned[file] {
 		c.scanned[file] = true
 		c.scan(c.Files[file])
@@ -282,4 +282,4 @@ func (c *Censor) Hides(file string, line int, text string) bool {
 }
 
 // HoldsSecret reports whether a line that a patch adds holds a secret.
-func (c *Censor) HoldsSecret(text string) bool { return c.secrecy.HoldsSecret(text) }
+func (c *SecretLines) HoldsSecret(text string) bool { return c.secrecy.HoldsSecret(text) }

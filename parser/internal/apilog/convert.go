@@ -46,22 +46,22 @@ func partialMap(entries map[string]value.Value) value.Value {
 	return v
 }
 
-func liftState(shape value.Value, fields members) value.Value {
+func convertState(shape value.Value, fields members) value.Value {
 	// Terraform's id is the provider's own choice.
 	delete(fields, "id")
-	if state := liftObject(shape, fields); slices.ContainsFunc(state.Items, value.Value.Present) {
+	if state := convertObject(shape, fields); slices.ContainsFunc(state.Items, value.Value.Present) {
 		return state
 	}
 	return value.Value{}
 }
 
-// liftObject lists a field that it finds and cannot use as absent, so that it does not pass for one that the API
+// convertObject lists a field that it finds and cannot use as absent, so that it does not pass for one that the API
 // dropped.
-func liftObject(shape value.Value, fields members) value.Value {
+func convertObject(shape value.Value, fields members) value.Value {
 	entries := map[string]value.Value{}
 	for i, name := range shape.Keys {
 		if found, isFound := fields[plainName(name)]; isFound && isWanted(shape.Items[i]) {
-			entries[name] = lift(shape.Items[i], found)
+			entries[name] = convert(shape.Items[i], found)
 		}
 	}
 	object := partialMap(entries)
@@ -71,27 +71,27 @@ func liftObject(shape value.Value, fields members) value.Value {
 
 func isWanted(shape value.Value) bool { return shape.Kind > value.Masked && !shape.Empty() }
 
-func lift(shape, found value.Value) value.Value {
+func convert(shape, found value.Value) value.Value {
 	switch {
 	case !isWanted(shape):
 		return value.Value{}
 	case shape.Kind == value.Map:
-		return liftMap(shape, asMap(found))
+		return convertMap(shape, asMap(found))
 	case shape.Kind == value.List && shape.Items[0].Kind == value.Map:
-		return liftBlocks(shape, found)
+		return convertBlocks(shape, found)
 	case shape.Kind == value.List && found.Kind == value.List:
-		list := found.MapItems(func(_ int, item value.Value) value.Value { return lift(shape.Items[0], item) })
+		list := found.MapItems(func(_ int, item value.Value) value.Value { return convert(shape.Items[0], item) })
 		if list.Form = shape.Form; !list.Contains(value.Absent) {
 			return list
 		}
 	case shape.Kind != value.List && found.Scalar():
-		return liftScalar(shape.Kind, found.Text)
+		return convertScalar(shape.Kind, found.Text)
 	}
 	return value.Value{}
 }
 
-// liftScalar converts, since XML has only strings, and an SDK may keep a number in one.
-func liftScalar(kind value.Kind, text string) value.Value {
+// convertScalar changes the type, since XML has only strings, and an SDK may keep a number in one.
+func convertScalar(kind value.Kind, text string) value.Value {
 	switch {
 	case kind == value.Number:
 		number, _ := value.Num(text)
@@ -111,30 +111,30 @@ func liftScalar(kind value.Kind, text string) value.Value {
 	return value.Str(text)
 }
 
-// liftMap takes a map's keys as they are spelled.
-func liftMap(shape, found value.Value) value.Value {
+// convertMap takes a map's keys as they are written.
+func convertMap(shape, found value.Value) value.Value {
 	if found.Kind != value.Map {
 		return value.Value{}
 	}
 	if shape.Form == value.Object {
-		return liftObject(shape, blockMembers(found))
+		return convertObject(shape, blockMembers(found))
 	}
 	entries := map[string]value.Value{}
 	for i, key := range shape.Keys {
 		if item := found.Field(key); item.Kind != value.Missing {
-			entries[key] = lift(shape.Items[i], item)
+			entries[key] = convert(shape.Items[i], item)
 		}
 	}
-	lifted := partialMap(entries)
-	lifted.Form = shape.Form
-	return lifted
+	converted := partialMap(entries)
+	converted.Form = shape.Form
+	return converted
 }
 
 // maxPairs bounds the work of pairing the blocks of one list with the API's elements.
 const maxPairs = 10_000
 
-// liftBlocks puts each of the API's elements where its block stands. A block without one is absent.
-func liftBlocks(shape, found value.Value) value.Value {
+// convertBlocks puts each of the API's elements where its block stands. A block without one is absent.
+func convertBlocks(shape, found value.Value) value.Value {
 	if found.Kind == value.Map {
 		found = value.ListOf(found)
 	}
@@ -150,13 +150,13 @@ func liftBlocks(shape, found value.Value) value.Value {
 	alone := len(shape.Items) == 1 && len(elements) == 1
 	blocks := shape.MapItems(func(_ int, block value.Value) value.Value {
 		if alone {
-			return liftObject(block, elements[0])
+			return convertObject(block, elements[0])
 		}
-		at, lifted := partnerOf(block, elements)
+		at, converted := partnerOf(block, elements)
 		if at >= 0 {
 			elements = slices.Delete(elements, at, at+1)
 		}
-		return lifted
+		return converted
 	})
 	// The order is the blocks' own, whatever the API's is.
 	blocks.Form = value.Unstated
@@ -171,23 +171,23 @@ func partnerOf(block value.Value, elements []members) (int, value.Value) {
 		if textOf(name) != "" && element["name"].Text != name.Text {
 			continue
 		}
-		lifted := liftObject(block, element)
-		if textOf(name) == "" && !sameScalars(block, lifted) {
+		converted := convertObject(block, element)
+		if textOf(name) == "" && !sameScalars(block, converted) {
 			continue
 		}
 		if at >= 0 {
 			return -1, value.Value{}
 		}
-		at, partner = i, lifted
+		at, partner = i, converted
 	}
 	return at, partner
 }
 
 // sameScalars reports whether an element has some of a block's own values, and no other in the place of any.
-func sameScalars(block, lifted value.Value) bool {
+func sameScalars(block, converted value.Value) bool {
 	found := false
-	for i, key := range lifted.Keys {
-		if item := lifted.Items[i]; item.Scalar() {
+	for i, key := range converted.Keys {
+		if item := converted.Items[i]; item.Scalar() {
 			if found = true; !strings.EqualFold(item.Text, block.Field(key).Text) {
 				return false
 			}
