@@ -6,16 +6,14 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// This file evaluates a configuration as a plan did: its variables, locals and module calls.
+// This file evaluates a configuration as a plan did, each named value once.
 // What cannot be evaluated is an unknown cty value without the mark afterApply.
 
 // mark is a cty mark.
@@ -225,151 +223,4 @@ func (e *Evaluator) pathOf(m *evaluatedModule) string {
 		return filepath.ToSlash(relative)
 	}
 	return m.Dir
-}
-
-func (e *Evaluator) variable(m *evaluatedModule, name string) cty.Value {
-	declared := m.Block("var." + name)
-	if !declared.Exists() || MayBeTrue(declared.Argument("ephemeral")) {
-		return cty.DynamicVal
-	}
-	constraint, defaults := cty.DynamicPseudoType, (*typeexpr.Defaults)(nil)
-	if written := declared.Argument("type"); written != nil {
-		var problems hcl.Diagnostics
-		if constraint, defaults, problems = e.typeOf(written.Expr); problems.HasErrors() {
-			return cty.DynamicVal
-		}
-	}
-	given, isGiven := e.givenValue(m, declared, name, constraint)
-	if !isGiven || (given.IsNull() && e.tree.refusesNull(declared)) {
-		given = cty.DynamicVal
-		if fallback := declared.Argument("default"); fallback != nil {
-			given = e.constant(fallback.Expr)
-		}
-	}
-	if defaults != nil && !given.IsNull() {
-		given = defaults.Apply(given)
-	}
-	converted, err := convert.Convert(given, constraint)
-	if err != nil {
-		converted = cty.DynamicVal
-	}
-	if MayBeTrue(declared.Argument("sensitive")) {
-		converted = converted.Mark(sensitive)
-	}
-	return e.meter.charge(converted)
-}
-
-// typeOf meters the defaults of optional(), which HCL evaluates as it reads the type.
-func (e *Evaluator) typeOf(expr hcl.Expression) (cty.Type, *typeexpr.Defaults, hcl.Diagnostics) {
-	e.meter.addToLoops(expr)
-	return typeexpr.TypeConstraintWithDefaults(expr)
-}
-
-// givenValue reports false for a variable that takes its default.
-func (e *Evaluator) givenValue(m *evaluatedModule, declared Block, name string, constraint cty.Type) (cty.Value, bool) {
-	if m != e.root {
-		argument := m.Call.Argument(name)
-		if argument == nil {
-			return cty.DynamicVal, false
-		}
-		return e.evaluate(m.caller, argument.Expr), true
-	}
-	if e.outside.Defaulted[name] {
-		return cty.DynamicVal, false
-	}
-	for _, source := range slices.Backward(e.tree.RootAssignments()) {
-		switch assigned := source.InFile[name]; {
-		case source.unread:
-			return cty.DynamicVal, true
-		case assigned != nil:
-			return e.constant(assigned.Expr), true
-		case source.named == name:
-			isExpression := declared.Argument("type") != nil && !constraint.IsPrimitiveType()
-			return e.typedValue(name, isExpression), true
-		}
-	}
-	// It came from TF_VAR_ or from a prompt.
-	return cty.DynamicVal, true
-}
-
-// typedValue returns the value of a -var.
-func (e *Evaluator) typedValue(name string, isExpression bool) cty.Value {
-	typed, found := e.run.Variables[name]
-	if found && !isExpression {
-		return cty.StringVal(typed)
-	}
-	if expr, isParsed := parseExpression(typed); isParsed {
-		return e.constant(expr)
-	}
-	return cty.DynamicVal
-}
-
-// everyOutput stands for all the outputs of a module.
-const everyOutput = "*"
-
-// moduleCall returns module.NAME with the wanted outputs. Evaluating the others could lead back to the caller.
-func (e *Evaluator) moduleCall(parent *evaluatedModule, name string, wanted []string) cty.Value {
-	return e.once(parent, "module."+name+" "+strings.Join(wanted, " "), func() cty.Value {
-		return e.eachInstance(parent, "module."+name, func(key cty.Value) cty.Value {
-			child := e.child(parent, name, key)
-			if child == nil || child.broken {
-				return cty.DynamicVal
-			}
-			outputs := map[string]cty.Value{}
-			for block := range child.Blocks {
-				output, isOutput := strings.CutPrefix(block, "output.")
-				if isOutput && (slices.Contains(wanted, output) || slices.Contains(wanted, everyOutput)) {
-					outputs[output] = e.output(child, block)
-				}
-			}
-			return cty.ObjectVal(outputs)
-		})
-	})
-}
-
-func (e *Evaluator) output(m *evaluatedModule, name string) cty.Value {
-	return e.once(m, name, func() cty.Value {
-		declared := m.Block(name)
-		written := declared.Argument("value")
-		if written == nil {
-			return cty.DynamicVal
-		}
-		result := e.evaluate(place{module: m}, written.Expr)
-		if MayBeTrue(declared.Argument("sensitive")) {
-			return result.Mark(sensitive)
-		}
-		return result
-	})
-}
-
-// child returns an instance of the module that a call names, or nil.
-func (e *Evaluator) child(parent *evaluatedModule, name string, key cty.Value) *evaluatedModule {
-	addr := withKey(parent.prefix+"module."+address.Instance(name), key)
-	if known, found := parent.children[addr]; found {
-		return known
-	}
-	called := e.tree.Child(parent.Instance, name, cty.NilVal)
-	if called == nil {
-		return nil
-	}
-	child := &evaluatedModule{Instance: called, prefix: addr + ".", caller: e.placeOf(parent, "module."+name, key)}
-	if parent.children == nil {
-		parent.children = map[address.Instance]*evaluatedModule{}
-	}
-	parent.children[addr] = child
-	return child
-}
-
-// withKey takes cty.NilVal for a block without count or for_each.
-func withKey(block address.Instance, key cty.Value) address.Instance {
-	switch {
-	case key == cty.NilVal:
-		return block
-	case key.Type() == cty.Number:
-		index, _ := key.AsBigFloat().Int64()
-		return block.WithIndex(int(index))
-	default:
-		text, _ := TextOf(key)
-		return block.WithKey(text)
-	}
 }

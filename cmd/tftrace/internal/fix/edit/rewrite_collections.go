@@ -2,7 +2,6 @@ package edit
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -11,7 +10,7 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
-// This file rewrites objects, lists and nested blocks, member by member.
+// This file rewrites objects and lists, member by member.
 
 func (w *rewriter) object(x config.ScopedExpr, from, to value.Value) *NotEditableError {
 	var names []string
@@ -118,52 +117,6 @@ func (w *rewriter) dropMember(x, member config.ScopedExpr) *NotEditableError {
 		}
 	}
 	return w.notEditable(isComputed, w.Follow(member))
-}
-
-// alignment says what becomes of the elements of a planned list.
-type alignment struct {
-	// partners holds, for each planned element, the index of the prior one that it is to be, or -1.
-	partners []int
-	// added are the prior elements that have no partner.
-	added []value.Value
-}
-
-// align pairs equal elements first, and then each that is left with the one most like it.
-func align(from, to value.Value) alignment {
-	pairs := value.Pair(from.Items, to.Items)
-	pairs.ByScore(func(i, j int) int { return similarity(from.Items[i], to.Items[j], i == j) })
-	return alignment{partners: pairs.Partners, added: pairs.Free()}
-}
-
-// similarity is positive. It grows with the scalars that two values share, but for letter case and what surrounds them.
-func similarity(a, b value.Value, samePlace bool) int {
-	score := 1
-	if samePlace {
-		score++
-	}
-	others := b.Scalars()
-	for _, text := range a.Scalars() {
-		isShared := func(other string) bool {
-			return strings.EqualFold(strings.Trim(text, " \n."), strings.Trim(other, " \n."))
-		}
-		if slices.ContainsFunc(others, isShared) {
-			score += 2
-		}
-	}
-	return score
-}
-
-// order returns the planned elements in the order of their partners, or nil if they are in it already.
-func (a alignment) order() []int {
-	order := make([]int, len(a.partners))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(i, j int) int { return a.partners[i] - a.partners[j] })
-	if slices.IsSorted(order) || slices.Contains(a.partners, -1) {
-		return nil
-	}
-	return order
 }
 
 // reorder moves whole items, and carries along the edits since the mark that lie within them.
@@ -307,103 +260,4 @@ func (w *rewriter) reshape(x config.ScopedExpr, to value.Value, order []int, dro
 		texts = append(texts, literal(element))
 	}
 	return w.add(in.addItems(tuple.Range(), last, texts, true)...)
-}
-
-// blocks rewrites the nested blocks of the type that the path ends in.
-func (w *rewriter) blocks(outer config.Block, path value.Path, schema *value.Schema,
-	planned, prior value.Value) *NotEditableError {
-	name := path[len(path)-1].Name
-	from, to := blocksOf(planned), blocksOf(prior)
-	instances, isKnown := w.Nested(outer, name)
-	sides := config.Comparison{Written: planned, Prior: prior}
-	computed := &NotEditableError{isComputed, w.SourceInBlock(outer, value.Attr(name), sides)}
-	if !isKnown {
-		return computed
-	}
-	aligned, mark := align(from, to), len(w.edits)
-	if aligned.tradesValues(from, to) {
-		return &NotEditableError{isAnothers, computed.Source}
-	}
-	for i, partner := range aligned.partners {
-		if partner >= 0 && value.Equal(from.Items[i], to.Items[partner]) {
-			continue
-		}
-		written := config.Pick(len(instances), from, i, func(j int, sent value.Value) int {
-			return w.BlockAgreement(instances[j], sent)
-		})
-		at := path
-		if planned.Kind == value.List {
-			at = path.Child(planned.Steps(path)(i))
-		}
-		failure := computed
-		switch {
-		case written >= 0 && partner < 0:
-			failure = w.dropBlock(instances[written])
-		case written >= 0:
-			failure = w.block(instances[written], at, schema, from.Items[i], to.Items[partner])
-		}
-		if failure != nil {
-			return failure
-		}
-	}
-	order := aligned.order()
-	if from.Form == value.Set {
-		order = nil
-	}
-	if order == nil && len(aligned.added) == 0 {
-		return nil
-	}
-	in, body, failure := w.body(outer)
-	if failure != nil {
-		return failure
-	}
-	if order != nil {
-		isDynamic := slices.ContainsFunc(outer.Written(name), func(b *hclsyntax.Block) bool { return b.Type != name })
-		if isDynamic || len(instances) != len(order) || len(outer.Parts) > 1 {
-			return computed
-		}
-		var items []hclsyntax.Node
-		for _, written := range outer.Written(name) {
-			items = append(items, written)
-		}
-		w.reorder(in, items, order, mark)
-	}
-	var texts []string
-	for _, added := range aligned.added {
-		texts = append(texts, blockLiteral(name, added, schema))
-	}
-	if len(texts) == 0 {
-		return nil
-	}
-	return w.add(in.addBlock(outer.Header(), body, name, strings.Join(texts, "\n\n"))...)
-}
-
-// dropBlock removes a block that sets nothing.
-func (w *rewriter) dropBlock(b config.Block) *NotEditableError {
-	in, body, failure := w.body(b)
-	switch {
-	case failure != nil:
-		return failure
-	case b.Parts[0].Type == "content":
-		return &NotEditableError{isComputed, config.HeaderOf(b)}
-	case !w.setsNothing(body, b.Scope):
-		return &NotEditableError{wouldBeDropped, config.HeaderOf(b)}
-	default:
-		return w.add(in.removal(hcl.RangeBetween(b.Header(), body.SrcRange)))
-	}
-}
-
-func (w *rewriter) setsNothing(body *hclsyntax.Body, within *config.Scope) bool {
-	for _, argument := range body.Attributes {
-		written := config.ScopedExpr{Expr: argument.Expr, Scope: within}
-		text, isScalar := w.Text(written)
-		members := w.CollectionOf(written)
-		isBlank := w.IsNull(written) || (isScalar && text == "") || (members != nil && len(members.Items) == 0)
-		if !isBlank || !w.isWrittenOut(written) {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(body.Blocks, func(nested *hclsyntax.Block) bool {
-		return !w.setsNothing(nested.Body, within)
-	})
 }
