@@ -45,7 +45,8 @@ func (b basePlans) addTo(p *plan) {
 	case isWholeComparison(p.merged, revision):
 		p.history = append(p.history, revision...)
 	case len(revision) > 0 || (p.log.Recording != nil && p.log.Recording.Comparison != nil):
-		p.Warn("The recording of the base revision is not whole, so the report does not say what each change came with.")
+		p.Warn("The recording of the base revision is not whole, " +
+			"so the report does not say what each change came with.")
 	}
 }
 
@@ -58,7 +59,8 @@ func isWholeComparison(head *merged, revision []*merged) bool {
 		return !run.isWholeRecording() || run.log.Recording.ComparisonID != saved.ID || ofAnotherState(run, head, false)
 	}
 	hasAllPlans := len(revision) == saved.Plans && (saved.Plans == 1 || saved.Plans == 2)
-	return hasAllPlans && saved.Rewritten != nil && saved.Unverified != nil && !slices.ContainsFunc(revision, isUnusable)
+	return hasAllPlans && saved.Rewritten != nil && saved.Unverified != nil &&
+		!slices.ContainsFunc(revision, isUnusable)
 }
 
 func (m *merged) isWholeRecording() bool {

@@ -217,7 +217,8 @@ func sampleDumps(logged []*tracelog.Call) []tracelog.DumpName {
 
 func (r *stateReader) warn(run *merged, loader *calls.Loader) {
 	if lost := loader.Discarded + r.dumps.Corrupt; lost > 0 && run.log.Recording == nil {
-		run.Warn("Discarded %d dump files that were overwritten or corrupt. -parallelism=1 or `tftrace plan` avoids that.",
+		run.Warn("Discarded %d dump files that were overwritten or corrupt. "+
+			"-parallelism=1 or `tftrace plan` avoids that.",
 			lost)
 	} else if lost > 0 {
 		run.Warn(damagedRecording)

@@ -55,7 +55,8 @@ func (m *baselineMatch) knownRefreshes(run *evidence.Run, refreshes []diagnose.R
 	return known
 }
 
-// holdsRefresh also notes the entries that it matches. In an ordinary plan, a planned change has already matched its own.
+// holdsRefresh also notes the entries that it matches. In an ordinary plan, a planned change has already matched its
+// own.
 func (m *baselineMatch) holdsRefresh(r diagnose.Refresh, unit string, isRefreshOnly bool) bool {
 	entries := m.byObject[unitAddress{unit, r.Address}]
 	keep := func(entry *oldEntry) {

@@ -98,7 +98,9 @@ func adviseCleanVersion(report *document.Report) {
 	}
 	for i := range report.Changes {
 		if c := &report.Changes[i]; brought[c.Address] && c.Origin == diagnose.ByProvider {
-			c.Next = document.Advice{Text: "Upgrade to " + search.CleanAgain + " before you apply: it does not plan this."}
+			c.Next = document.Advice{
+				Text: "Upgrade to " + search.CleanAgain + " before you apply: it does not plan this.",
+			}
 			c.LastResort, c.Steps = document.Advice{}, nil
 		}
 	}

@@ -80,7 +80,8 @@ func (c composer) confirmation(f diagnose.Finding) document.Advice {
 	case canBisect && best == diagnose.ByBisecting:
 		versions := shellQuoted(earlierVersions(c.run.VersionOf(f.Resource)))
 		return document.Advice{
-			Text: "plan with earlier versions:", Command: c.commands.tftrace("bisect", provider, "--versions", versions),
+			Text:    "plan with earlier versions:",
+			Command: c.commands.tftrace("bisect", provider, "--versions", versions),
 		}
 	case best == diagnose.ByRefreshing:
 		return document.Advice{Text: "see what the refresh changes:", Command: c.commands.tool("plan -refresh-only")}

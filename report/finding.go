@@ -22,8 +22,8 @@ const (
 	Real     Verdict = "real"     // the configuration or the command line asks for it
 )
 
-// Finding is the verdict on one change, with its cause. It holds no known secret, but its texts may hold any character of the log:
-// escape them before they reach a terminal or a page. A text is empty where the evidence does not say.
+// Finding is the verdict on one change, with its cause. It holds no known secret, but its texts may hold any character
+// of the log: escape them before they reach a terminal or a page. A text is empty where the evidence does not say.
 type Finding struct {
 	// Address is the instance's, with any secret in its keys redacted.
 	Address string

@@ -153,7 +153,9 @@ func jsonSearchOf(b *document.Bisection) *jsonSearch {
 		return nil
 	}
 	trials := each(b.Trials, func(t document.Trial) jsonTrial {
-		return jsonTrial{t.Version, t.Result, orNull(t.Reason), each(t.Changes, jsonChangeOf), each(t.Ended, jsonEndingOf)}
+		return jsonTrial{
+			t.Version, t.Result, orNull(t.Reason), each(t.Changes, jsonChangeOf), each(t.Ended, jsonEndingOf),
+		}
 	})
 	return &jsonSearch{
 		Provider:   b.Provider,

@@ -39,7 +39,8 @@ func writeJSONStates(w io.Writer, objects []document.States) error {
 func jsonStatesOf(s document.States) jsonStates {
 	return jsonStates{
 		jsonObject: jsonObject{
-			s.Address, orNull(s.Unit), orNull(s.Deposed), orNull(s.Action), orNull(s.Provider), orNull(s.ProviderVersion),
+			s.Address, orNull(s.Unit), orNull(s.Deposed), orNull(s.Action), orNull(s.Provider),
+			orNull(s.ProviderVersion),
 		},
 		Attributes: each(document.StateRows(s), jsonStateRowOf),
 		Notes:      orEmpty(s.Notes),

@@ -47,7 +47,8 @@ func (call *invocation) readLogs(paths []string) ([]parser.Run, error) {
 			return nil, fmt.Errorf("cannot read the log: %w", err)
 		}
 		if info.IsDir() {
-			return nil, fmt.Errorf("%s is a directory, not a log; to plan in it, run `tftrace plan -- -chdir=%[1]s`", path)
+			return nil, fmt.Errorf("%s is a directory, not a log; to plan in it, run `tftrace plan -- -chdir=%[1]s`",
+				path)
 		}
 		log.Reader = file
 		logs = append(logs, log)

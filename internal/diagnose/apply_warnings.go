@@ -35,7 +35,8 @@ const ownValuesUnseen = "Terraform warned of it during that apply. This plan's o
 // A warning does not say whether the API or the provider made the value.
 var (
 	storedOtherwise = variant{
-		Title: "the last apply stored another value than it planned", Advice: notHonoured.Advice, Remedy: notHonoured.Remedy,
+		Title: "the last apply stored another value than it planned", Advice: notHonoured.Advice,
+		Remedy: notHonoured.Remedy,
 	}
 	storedMore = variant{
 		Title: "the last apply stored more than it planned", Advice: apiDefault.Advice, Remedy: apiDefault.Remedy,

@@ -24,8 +24,8 @@ type Difference struct {
 	Result
 	// Equivalence has no Kind unless prior and planned may be one value in two formats.
 	Equivalence alike.Equivalence
-	// SchemaChange is what the provider's version changed about a causing attribute. PlannedUnder is set in its place to
-	// an earlier version that planned the same difference.
+	// SchemaChange is what the provider's version changed about a causing attribute. PlannedUnder is set in its place
+	// to an earlier version that planned the same difference.
 	SchemaChange SchemaChange
 	PlannedUnder string
 

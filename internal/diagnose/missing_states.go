@@ -53,13 +53,16 @@ func (c change) withoutValues() Finding {
 	for _, name := range c.detail.LoggedChanges {
 		path := value.Attr(name)
 		finding.Differences = append(finding.Differences, Difference{
-			Path: path, Causing: true, Forces: slices.Contains(c.detail.LoggedReplacements, name), Result: finding.Result,
-			Prior: c.Prior.At(path), Config: c.Config.At(path), Planned: c.Planned.At(path),
+			Path: path, Causing: true, Forces: slices.Contains(c.detail.LoggedReplacements, name),
+			Result: finding.Result,
+			Prior:  c.Prior.At(path), Config: c.Config.At(path), Planned: c.Planned.At(path),
 		})
 	}
 	for _, note := range c.resource.RefreshNotes {
 		if len(note.Path) > 0 && !isEmptinessSwap(note.Was, note.Now) && !note.Sensitive {
-			finding.Differences = append(finding.Differences, Difference{Path: note.Path, InStateFile: note.Was, Prior: note.Now})
+			finding.Differences = append(finding.Differences, Difference{
+				Path: note.Path, InStateFile: note.Was, Prior: note.Now,
+			})
 		}
 	}
 	applied := c.lastApply()
@@ -69,7 +72,8 @@ func (c change) withoutValues() Finding {
 		if !equivalent || equivalence.Kind == alike.Emptiness {
 			continue
 		}
-		why := "The last apply answered with another format of `" + note.Path.Top() + "`. This plan's own values are not in the evidence."
+		why := "The last apply answered with another format of `" + note.Path.Top() +
+			"`. This plan's own values are not in the evidence."
 		finding.Recurring, finding.Result = true, suspect(AtApply, why).because(causeOf(equivalence.Kind))
 		finding.Differences = append(finding.Differences, Difference{
 			Path: note.Path, Causing: true, Result: finding.Result, InStateFile: note.Now, Equivalence: equivalence,

@@ -62,7 +62,9 @@ func arrange(prior, planned value.Value) []value.Value {
 	if changed == 0 || changed > maxPairedBlocks {
 		return nil
 	}
-	pairs.ByScore(func(i, j int) int { return similarity(prior.Items[j], planned.Items[i], changed <= maxPairedScalars) })
+	pairs.ByScore(func(i, j int) int {
+		return similarity(prior.Items[j], planned.Items[i], changed <= maxPairedScalars)
+	})
 	if pairs.Left() > 0 || slices.IsSorted(pairs.Partners) {
 		return nil
 	}

@@ -165,8 +165,8 @@ func isMergedWithDefaults(path value.Path) bool {
 	})
 }
 
-// copiedFromMergedTags reports whether the refresh only copied entries from the merged map, tags_all, to the resource's own
-// map. The object had them all along: the provider no longer takes them for defaults.
+// copiedFromMergedTags reports whether the refresh only copied entries from the merged map, tags_all, to the resource's
+// own map. The object had them all along: the provider no longer takes them for defaults.
 func (c change) copiedFromMergedTags(d *Difference) bool {
 	at := slices.IndexFunc(d.Path, func(step value.Step) bool {
 		return step.Kind == value.Attribute && namesTags(step.Name)

@@ -100,7 +100,8 @@ func isSameObject(a, b value.Value) bool {
 	return hasContent(a) && value.Roughly(a, b)
 }
 
-// wasDestroyedWith reports whether the object belongs to one that was replaced, and was not itself written again afterwards.
+// wasDestroyedWith reports whether the object belongs to one that was replaced, and was not itself written again
+// afterwards.
 func (c change) wasDestroyedWith(parent *evidence.Resource) bool {
 	last := c.history[slices.IndexFunc(c.history, func(earlier earlierRun) bool { return earlier.CleanApply })]
 	if own := c.objectIn(last); own != nil && own.Action.Changes() {

@@ -87,11 +87,13 @@ func (c change) rival(d *Difference) *evidence.Resource {
 	return nil
 }
 
-// conflictsWithSameType reports whether a resource of the same type reads the same object, and wants another value in it.
+// conflictsWithSameType reports whether a resource of the same type reads the same object, and wants another value in
+// it.
 func (c change) conflictsWithSameType(other *evidence.Resource, d *Difference) bool {
 	name, theirs := d.Path.Top(), other.Detail
 	wanted := theirs.Planned.Or(theirs.Prior).Field(name)
-	if !alike.SameMeaning(theirs.Prior.Field(name), c.Prior.Field(name)) || alike.SameMeaning(wanted, c.Planned.Field(name)) ||
+	if !alike.SameMeaning(theirs.Prior.Field(name), c.Prior.Field(name)) ||
+		alike.SameMeaning(wanted, c.Planned.Field(name)) ||
 		slices.Contains(other.Ignored, name) {
 		return false
 	}

@@ -11,8 +11,8 @@ import (
 // UpgradeEffect is what decides whether an upgrade is safe. Its answers are Unknown without a base revision.
 type UpgradeEffect struct {
 	Destroys evidence.Tristate
-	// ChangesConfigured is about the values that the configuration sets, or set before the upgrade. Paths are those that
-	// change, or may.
+	// ChangesConfigured is about the values that the configuration sets, or set before the upgrade. Paths are those
+	// that change, or may.
 	ChangesConfigured evidence.Tristate
 	Paths             []value.Path
 }

@@ -10,8 +10,8 @@ type Directory struct {
 	// Written holds the arguments and nested blocks of the resource's block, evaluated. What cannot be evaluated, or is
 	// under ignore_changes, is absent. Each block has the Form Object, and nested blocks stand in a list.
 	Written value.Value
-	// NewMarks are the sensitive paths of Written whose attribute has no mark in the state. LostMarks are the entries of
-	// maps that only the state marks, which no schema can do.
+	// NewMarks are the sensitive paths of Written whose attribute has no mark in the state. LostMarks are the entries
+	// of maps that only the state marks, which no schema can do.
 	NewMarks, LostMarks []value.Path
 	// Tainted is set for an object that the state file calls so.
 	Tainted bool

@@ -16,7 +16,9 @@ type Pairing struct {
 
 // Pair starts with the elements that are Roughly the same: each gets the one at its own index, or else the first.
 func Pair(first, second []Value) *Pairing {
-	p := &Pairing{Partners: slices.Repeat([]int{Unpaired}, len(first)), second: second, taken: make([]bool, len(second))}
+	p := &Pairing{
+		Partners: slices.Repeat([]int{Unpaired}, len(first)), second: second, taken: make([]bool, len(second)),
+	}
 	wanted := make([]uint64, len(first))
 	for i, element := range first {
 		wanted[i] = element.Fingerprint()

@@ -25,7 +25,9 @@ func pullRequest(release string) func(workspace) (pairing, error) {
 		if err := os.RemoveAll(space.path(name)); err != nil {
 			return pairing{}, err
 		}
-		dir, err := space.cached(name, func(dir string) error { return space.createPullRequest(dir, instances, release) })
+		dir, err := space.cached(name, func(dir string) error {
+			return space.createPullRequest(dir, instances, release)
+		})
 		baseline := space.terraform(dir, "plan")
 		subject := baseline
 		subject.args = []string{space.tftrace(), "plan", "--binary", baseline.args[0], "--base", "HEAD"}

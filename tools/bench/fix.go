@@ -33,7 +33,9 @@ provider "quirk" {
 // twentyFixesAmong has twenty literals that the API normalises, beside a number of instances that do not change.
 func twentyFixesAmong(steady int) func(workspace) (pairing, error) {
 	return func(space workspace) (pairing, error) {
-		dir, err := space.cached(fmt.Sprintf("fix-%d", steady), func(dir string) error { return createNoise(space, dir, steady) })
+		dir, err := space.cached(fmt.Sprintf("fix-%d", steady), func(dir string) error {
+			return createNoise(space, dir, steady)
+		})
 		if err != nil {
 			return pairing{}, err
 		}
@@ -62,7 +64,8 @@ func createNoise(space workspace, dir string, steady int) error {
 	text := fixProviders
 	text += fmt.Sprintf("\nresource \"quirk_thing\" \"steady\" {\n  count = %d\n  name  = \"thing-${count.index}\"\n}\n", steady)
 	for hours := 1; hours <= fixes; hours++ {
-		text += fmt.Sprintf("\nresource \"quirk_setting\" \"s%[1]d\" {\n  name = \"s%[1]d\"\n  ttl  = \"%[1]dh\"\n}\n", hours)
+		text += fmt.Sprintf("\nresource \"quirk_setting\" \"s%[1]d\" {\n  name = \"s%[1]d\"\n  ttl  = \"%[1]dh\"\n}\n",
+			hours)
 	}
 	if err := os.WriteFile(filepath.Join(dir, "main.tf"), []byte(text), 0o644); err != nil {
 		return err

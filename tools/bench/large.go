@@ -26,7 +26,9 @@ func init() {
 		{name: "yaml", description: "1.2 MB of YAML, indented anew", changes: 1},
 	} {
 		for _, format := range []string{"table", "markdown", "json"} {
-			register(benchmark{name: "large/" + input.name + "/" + format, runs: 3, maxRatio: 10, prepare: input.againstGzip(format)})
+			register(benchmark{
+				name: "large/" + input.name + "/" + format, runs: 3, maxRatio: 10, prepare: input.againstGzip(format),
+			})
 		}
 	}
 }
@@ -62,7 +64,9 @@ func (input largeValue) record(space workspace, dir string) error {
 		return err
 	}
 	plan := space.terraform(dir)
-	plan.args = []string{space.tftrace(), "plan", "--binary", plan.args[0], "--save", logFile, "--", "-var", "edited=true"}
+	plan.args = []string{
+		space.tftrace(), "plan", "--binary", plan.args[0], "--save", logFile, "--", "-var", "edited=true",
+	}
 	_, err = plan.run(io.Discard)
 	return err
 }

@@ -43,10 +43,13 @@ func againstJQ(space workspace) (pairing, error) {
 
 // planJSON returns the directory of a plan with that many changes.
 func (w workspace) planJSON(changes int) (string, error) {
-	return w.cached(fmt.Sprintf("plan-json-%d", changes), func(dir string) error { return w.recordPlanJSON(dir, changes) })
+	return w.cached(fmt.Sprintf("plan-json-%d", changes), func(dir string) error {
+		return w.recordPlanJSON(dir, changes)
+	})
 }
 
-// recordPlanJSON plans an update and a replacement, and copies them. Terraform would take the better part of an hour to plan them all.
+// recordPlanJSON plans an update and a replacement, and copies them. Terraform would take the better part of an hour to
+// plan them all.
 func (w workspace) recordPlanJSON(dir string, changes int) error {
 	log.Printf("recording a plan JSON of %d changes", changes)
 	const resources = 2
@@ -67,7 +70,8 @@ func (w workspace) recordPlanJSON(dir string, changes int) error {
 	return os.Link(filepath.Join(project, lockFile), filepath.Join(dir, lockFile))
 }
 
-// scalePlan repeats the elements of each list that has one for every instance. The lists are named in the order in which they stand.
+// scalePlan repeats the elements of each list that has one for every instance. The lists are named in the order in
+// which they stand.
 func scalePlan(path, plan string, copies int) error {
 	file, err := os.Create(path)
 	if err != nil {
@@ -75,13 +79,17 @@ func scalePlan(path, plan string, copies int) error {
 	}
 	defer file.Close()
 	out, written := bufio.NewWriter(file), 0
-	for _, name := range []string{"planned_values.root_module.resources", "resource_changes", "prior_state.values.root_module.resources"} {
+	lists := []string{
+		"planned_values.root_module.resources", "resource_changes", "prior_state.values.root_module.resources",
+	}
+	for _, name := range lists {
 		list := gjson.Get(plan, name)
 		elements := list.Raw[1 : len(list.Raw)-1]
 		end := list.Index + len(list.Raw) - 1
 		fmt.Fprint(out, plan[written:end])
 		for i := 1; i < copies; i++ {
-			renaming := strings.NewReplacer(thingName(0), thingName(i), "[0]", fmt.Sprintf("[%d]", i), `"index":0`, fmt.Sprintf(`"index":%d`, i))
+			renaming := strings.NewReplacer(thingName(0), thingName(i), "[0]", fmt.Sprintf("[%d]", i), `"index":0`,
+				fmt.Sprintf(`"index":%d`, i))
 			fmt.Fprint(out, ",", renaming.Replace(elements))
 		}
 		written = end

@@ -27,7 +27,8 @@ type responseLog struct {
 func init() {
 	for _, input := range []responseLog{{"aws", "till", 4}, {"azurerm", "shop", 3}, {"google", "shop", 4}} {
 		register(benchmark{
-			name: "responses/" + input.provider, runs: 7, maxRatio: 3, maxRSS: 160 * megabyte, prepare: input.againstGrep,
+			name: "responses/" + input.provider, runs: 7, maxRatio: 3, maxRSS: 160 * megabyte,
+			prepare: input.againstGrep,
 		})
 	}
 }

@@ -46,7 +46,8 @@ func (w workspace) prepareUnits(units int, args []string) (pairing, error) {
 	terragrunt := filepath.Join(w.tools, "terragrunt-"+terragruntVersion, "bin", "terragrunt")
 	// Terragrunt would prefer a tofu that it found.
 	path := strings.Join([]string{filepath.Dir(terraform.args[0]), filepath.Dir(terragrunt), "/usr/bin", "/bin"}, ":")
-	env := append(terraform.env, "PATH="+path, "TF_CLI_ARGS_init=-plugin-dir="+filepath.Join(w.tools, "quirk", "plugins"))
+	env := append(terraform.env, "PATH="+path,
+		"TF_CLI_ARGS_init=-plugin-dir="+filepath.Join(w.tools, "quirk", "plugins"))
 	baseline := command{dir: dir, env: env, args: []string{terragrunt, "run", "--all", "--non-interactive", "plan"}}
 	subject := baseline
 	subject.args = slices.Concat([]string{w.tftrace()}, args)

@@ -101,7 +101,8 @@ func buildArchive(version string, target target, manual []file) (name string, ar
 
 func compile(version string, target target) ([]byte, error) {
 	path := filepath.Join(outputDir, "binary")
-	build := target.goCommand("build", "-trimpath", "-ldflags", "-s -w -X main.version="+version, "-o", path, mainPackage)
+	build := target.goCommand("build", "-trimpath", "-ldflags", "-s -w -X main.version="+version, "-o", path,
+		mainPackage)
 	if err := build.Run(); err != nil {
 		return nil, err
 	}

@@ -14,7 +14,8 @@ const shortValue = 36
 func (d Difference) abridged(width int) Difference {
 	d = d.Narrowed()
 	isRedacted := func(v value.Value) bool {
-		return v.Kind == value.Masked || (v.Kind == value.List && v.Contains(value.Masked) && len(v.Items[0].Items) == 0)
+		return v.Kind == value.Masked ||
+			(v.Kind == value.List && v.Contains(value.Masked) && len(v.Items[0].Items) == 0)
 	}
 	for _, side := range []*redact.Value{&d.Prior, &d.Config, &d.Planned} {
 		if text.Wider(Literal(*side), shortValue) {

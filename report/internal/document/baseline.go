@@ -15,8 +15,8 @@ type BaselineEntry struct {
 	Attributes []BaselineAttribute `json:"roots"`
 }
 
-// BaselineAttribute is a path that causes a known change. The path is empty where the whole object stands in for a causing
-// attribute.
+// BaselineAttribute is a path that causes a known change. The path is empty where the whole object stands in for a
+// causing attribute.
 type BaselineAttribute struct {
 	Path string `json:"path"`
 	// Digest covers the prior and the planned value.

@@ -35,8 +35,8 @@ func (b *Bisection) Compared() bool {
 	return planned > 1
 }
 
-// Brought returns the changes that came with the first bad version. What the oldest version already plans counts against no
-// version.
+// Brought returns the changes that came with the first bad version. What the oldest version already plans counts
+// against no version.
 func (b *Bisection) Brought() []Change {
 	for _, trial := range b.Trials {
 		if trial.Version == b.FirstBad {

@@ -44,7 +44,9 @@ type bugKey struct {
 }
 
 func bugKeyOf(c *Change) bugKey {
-	key := bugKey{provider: c.Provider, version: c.ProviderVersion, resourceType: c.Address.Config().Type(), cause: c.Cause}
+	key := bugKey{
+		provider: c.Provider, version: c.ProviderVersion, resourceType: c.Address.Config().Type(), cause: c.Cause,
+	}
 	if len(c.Attributes) > 0 && c.Attributes[0].Causing {
 		key.attribute = schemaPath(c.Attributes[0].Path)
 	}
@@ -84,7 +86,9 @@ func (o *Outline) bugsIn(parts []*Change) []Bug {
 	for _, changes := range groups(parts, bugKeyOf) {
 		key := bugKeyOf(changes[0])
 		provider := o.providerOf(changes[0])
-		bugs = append(bugs, Bug{Provider: provider, Type: key.resourceType, Attribute: key.attribute, Findings: o.findings(changes)})
+		bugs = append(bugs, Bug{
+			Provider: provider, Type: key.resourceType, Attribute: key.attribute, Findings: o.findings(changes),
+		})
 	}
 	return bugs
 }

@@ -59,8 +59,8 @@ func (o *Outline) findings(changes []*Change) []Finding {
 	return findings
 }
 
-// leadOf returns the change that stands for a finding. Where the verdicts of one cause differ, it has the least harmless,
-// and no proof that another lacks.
+// leadOf returns the change that stands for a finding. Where the verdicts of one cause differ, it has the least
+// harmless, and no proof that another lacks.
 func leadOf(cases []Case) *Change {
 	lead := cases[0].Change
 	for _, c := range cases {
@@ -100,8 +100,8 @@ func (o *Outline) findingKeyOf(c *Change) findingKey {
 	return key
 }
 
-// compareFindings puts first what destroys, then what is new before what the base plans too, and then what needs reading
-// before what needs none.
+// compareFindings puts first what destroys, then what is new before what the base plans too, and then what needs
+// reading before what needs none.
 func compareFindings(a, b Finding) int {
 	return cmp.Or(
 		trueFirst(a.Destructive(), b.Destructive()),

@@ -50,9 +50,11 @@ func endingSentences(b *Bisection) []string {
 func firstBadSentence(b *Bisection) string {
 	switch {
 	case b.CleanAgain != "":
-		return fmt.Sprintf("%s %s is the first bad version, and %s is clean again.", b.Provider.Short(), b.FirstBad, b.CleanAgain)
+		return fmt.Sprintf("%s %s is the first bad version, and %s is clean again.",
+			b.Provider.Short(), b.FirstBad, b.CleanAgain)
 	case b.FirstBad != "":
-		return fmt.Sprintf("%s %s is the first bad version, and none tried after it is clean.", b.Provider.Short(), b.FirstBad)
+		return fmt.Sprintf("%s %s is the first bad version, and none tried after it is clean.",
+			b.Provider.Short(), b.FirstBad)
 	case b.Compared():
 		return fmt.Sprintf("Of the %s versions that could plan, none brings or ends a change.", b.Provider.Short())
 	default:

@@ -41,8 +41,8 @@ func shownAttributes(attributes []Attribute) []Attribute {
 	return shown
 }
 
-// relevantAttributes returns a change's attributes, unless they are only what a replacement resets that no value asks for, as after
-// a taint.
+// relevantAttributes returns a change's attributes, unless they are only what a replacement resets that no value asks
+// for, as after a taint.
 func (c *Change) relevantAttributes() []Attribute {
 	isReset := c.Action == evidence.Replace && c.Proved &&
 		!slices.ContainsFunc(c.Attributes, func(a Attribute) bool { return a.Causing || a.Forces })
@@ -74,7 +74,9 @@ func Differences(attributes []Attribute) []Difference {
 			if attribute.Equivalent {
 				inner.Description = text.Join("; ", inner.Description, attribute.Description)
 			}
-			differences = append(differences, Difference{inner, text.Join(" › ", attribute.Path.String(), inner.Path.String())})
+			differences = append(differences, Difference{
+				inner, text.Join(" › ", attribute.Path.String(), inner.Path.String()),
+			})
 		}
 	}
 	return differences

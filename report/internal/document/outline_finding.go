@@ -284,7 +284,8 @@ func (s Step) For(subject string, types ...string) Advice {
 var purposes = []Purpose{ToPatch, ToConfirm, ToReport}
 
 // Steps returns each step of the findings once, with the numbers of those that it serves.
-// It leaves out one that the report's recipes give and, unless all are wanted, a bug report that is yet to be confirmed.
+// It leaves out one that the report's recipes give and, unless all are wanted, a bug report that is yet to be
+// confirmed.
 func (o *Outline) Steps(findings []Finding, all bool) []Advice {
 	type use struct {
 		Step
@@ -294,7 +295,9 @@ func (o *Outline) Steps(findings []Finding, all bool) []Advice {
 	var uses []use
 	for _, f := range findings {
 		for _, step := range f.Steps {
-			isRecipe := slices.ContainsFunc(o.Recipes, func(recipe Advice) bool { return recipe.Command == step.Command })
+			isRecipe := slices.ContainsFunc(o.Recipes, func(recipe Advice) bool {
+				return recipe.Command == step.Command
+			})
 			isEarly := step.Purpose == ToReport && !f.Proved && !f.Recurring && f.CameWith == nil
 			if !isRecipe && (all || !isEarly) {
 				uses = append(uses, use{step, f.Number, f.Address.Config().Type()})

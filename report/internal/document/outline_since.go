@@ -89,5 +89,6 @@ func (o *Outline) GoneSentence() string {
 	for i, entry := range o.Gone {
 		names[i] = "`" + entry + "`"
 	}
-	return "In the baseline, but not planned with those values: " + text.Series(atMost(names, mostGone)) + ". `--update-baseline` rewrites it."
+	return "In the baseline, but not planned with those values: " + text.Series(atMost(names, mostGone)) +
+		". `--update-baseline` rewrites it."
 }

@@ -46,7 +46,9 @@ func StateRows(s States) []StateRow {
 	descend = func(path value.Path, values Stages) {
 		steps := stepsBelow(path, values)
 		if len(steps) == 0 && len(path) > 0 {
-			rows = append(rows, StateRow{Path: path, Changed: changed.Overlaps(path) && !values.stays(), Values: values})
+			rows = append(rows, StateRow{
+				Path: path, Changed: changed.Overlaps(path) && !values.stays(), Values: values,
+			})
 		}
 		for _, step := range steps {
 			var children Stages

@@ -112,7 +112,8 @@ func (p *page) providerFix(bug document.Bug) {
 	case len(calls) > 0:
 		where = "The value comes from the provider's answer to " + text.Series(calls) + "."
 	case document.StoredEarlier(bug.Findings[0].Change):
-		where = "The state held the prior value before this plan, so look at an earlier `ApplyResourceChange` or `ReadResource`."
+		where = "The state held the prior value before this plan, " +
+			"so look at an earlier `ApplyResourceChange` or `ReadResource`."
 	}
 	p.usualFix(where, bug.Findings[0].ProviderFix, sdk)
 }
@@ -162,7 +163,8 @@ func (p *page) steps(plan document.Plan, bug document.Bug) {
 	}
 	if provider.Previous != "" && slices.ContainsFunc(bug.Findings, mayNeedUpgrade) {
 		steps = []string{
-			fmt.Sprintf("Set the provider's version to %s, and run %s and %s.", provider.Previous, command("init"), command("apply")),
+			fmt.Sprintf("Set the provider's version to %s, and run %s and %s.", provider.Previous, command("init"),
+				command("apply")),
 			fmt.Sprintf("Set it to %s, and run %s.", provider.Version, command("init -upgrade")),
 		}
 	}

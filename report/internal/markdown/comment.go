@@ -111,7 +111,8 @@ func (p *page) digest(o *document.Outline, findings []document.Finding) {
 	p.table([]inline{"Cause", "Action", "Address", "Differs", "Verdict"}, rows)
 	switch {
 	case leftToDestroy > 0:
-		p.paragraph(inline(fmt.Sprintf("And %d more, which would **destroy %s**.", left, text.Count(leftToDestroy, "object"))))
+		p.paragraph(inline(fmt.Sprintf("And %d more, which would **destroy %s**.", left,
+			text.Count(leftToDestroy, "object"))))
 	case left > 0:
 		p.paragraph(inline(fmt.Sprintf("And %d more.", left)))
 	}
@@ -126,7 +127,8 @@ func (p *page) digestRow(o *document.Outline, f document.Finding, c document.Cas
 	if differences := c.Differences(); len(differences) == 1 && !c.Mixed && c.Verdict != diagnose.KnockOn {
 		d := differences[0]
 		d.Attribute = p.names.hideAttribute(d.Attribute)
-		differs = joined(" ", p.name(text.Join(" ", d.Name, d.Transition(valueWidth/2))), p.words(d.Note()), p.name(d.Location()))
+		differs = joined(" ", p.name(text.Join(" ", d.Name, d.Transition(valueWidth/2))), p.words(d.Note()),
+			p.name(d.Location()))
 	}
 	var cause, verdict string
 	switch {

@@ -67,7 +67,9 @@ func (p *page) nextSteps(o *document.Outline, findings []document.Finding) {
 
 // workaround adds all advice for a change, except that to write the report in which it stands.
 func (p *page) workaround(c document.Change) {
-	c.Steps = slices.DeleteFunc(slices.Clone(c.Steps), func(s document.Step) bool { return s.Purpose == document.ToReport })
+	c.Steps = slices.DeleteFunc(slices.Clone(c.Steps), func(s document.Step) bool {
+		return s.Purpose == document.ToReport
+	})
 	for _, advice := range c.AllAdvice() {
 		p.advise(advice)
 	}

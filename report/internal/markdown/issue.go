@@ -50,7 +50,8 @@ func Issue(w io.Writer, report *document.Report, c *document.Change, reproductio
 			"Save the configuration as `main.tf` and the state as `terraform.tfstate`, in an empty directory.",
 			"Run `" + tool + " init && " + tool + " plan -refresh=false`.",
 		})
-		verified := "tftrace planned these files and got the diff. It takes no account: the state holds what the refresh returned."
+		verified := "tftrace planned these files and got the diff. " +
+			"It takes no account: the state holds what the refresh returned."
 		if reproduction.Plan == nil {
 			verified = "These steps are not verified."
 		}

@@ -37,7 +37,8 @@ func States(w io.Writer, objects []document.States) error {
 
 func (p *page) sheetOf(object document.States) document.Sheet {
 	for _, state := range []*value.Value{
-		&object.Stored, &object.Prior, &object.Config, &object.Proposed, &object.Planned, &object.Sent, &object.Answered,
+		&object.Stored, &object.Prior, &object.Config, &object.Proposed, &object.Planned, &object.Sent,
+		&object.Answered,
 	} {
 		*state = p.names.hideIn(*state)
 	}

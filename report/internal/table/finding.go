@@ -37,7 +37,8 @@ func (p *page) findings(o *document.Outline) {
 		p.cases(f.Cases, mostCases, p.caseWithValues)
 		p.cases(f.Followers, mostFollowers, func(c document.Case) { p.follower(o, f, c) })
 		for _, paragraph := range slices.Concat(writer.Reasons(f), writer.Fixes(f)) {
-			p.wrap(margin{indent(inset).first, indent(inset + 2).rest}, min(p.Width, proseWidth), span{bold, paragraph.Label + ": "}, span{text: paragraph.Text})
+			p.wrap(margin{indent(inset).first, indent(inset + 2).rest}, min(p.Width, proseWidth),
+				span{bold, paragraph.Label + ": "}, span{text: paragraph.Text})
 			p.copyable(inset+4, paragraph.Advice)
 		}
 	}

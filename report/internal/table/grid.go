@@ -21,7 +21,9 @@ const (
 func (p *page) grid(rows [][]span) error {
 	widths := p.columnWidths(rows)
 	var out strings.Builder
-	bare := tw.Rendition{Borders: tw.BorderNone, Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone}}
+	bare := tw.Rendition{
+		Borders: tw.BorderNone, Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
+	}
 	grid := tablewriter.NewTable(&out, tablewriter.WithRenderer(renderer.NewBlueprint(bare)),
 		tablewriter.WithPadding(tw.Padding{Right: columnGap, Overwrite: true}), tablewriter.WithEastAsian(tw.Off),
 		tablewriter.WithRowAutoWrap(tw.WrapNone), tablewriter.WithTrimSpace(tw.Off))

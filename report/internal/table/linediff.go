@@ -22,7 +22,9 @@ const (
 
 // wantsLineDiff reports whether a changed path holds text that is easier to compare line by line.
 func wantsLineDiff(row document.SheetRow) bool {
-	return row.Changed && slices.ContainsFunc(row.Values, func(v value.Value) bool { return hasLines(v) || isLongJSON(v) })
+	return row.Changed && slices.ContainsFunc(row.Values, func(v value.Value) bool {
+		return hasLines(v) || isLongJSON(v)
+	})
 }
 
 func hasLines(v value.Value) bool {
@@ -82,7 +84,8 @@ func (p *page) lineDiff(before, after shared) bool {
 	if !strings.HasSuffix(older, "\n") && !strings.HasSuffix(newer, "\n") {
 		older, newer = older+"\n", newer+"\n"
 	}
-	p.wrap(indent(stackIndent), p.Width, span{red, "- " + before.states}, span{text: "   "}, span{green, "+ " + after.states})
+	p.wrap(indent(stackIndent), p.Width, span{red, "- " + before.states}, span{text: "   "},
+		span{green, "+ " + after.states})
 	p.say(indent(stackIndent), faint, note)
 
 	const headerLines = 3

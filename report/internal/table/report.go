@@ -108,7 +108,8 @@ func (p *page) steps(o *document.Outline) {
 	if !p.Verbose {
 		recipes = recipes[max(0, len(recipes)-1):]
 	}
-	for _, step := range slices.Concat(o.Steps(o.Findings, p.Verbose), []document.Advice{{Text: o.UneditedOffer()}}, recipes) {
+	steps := slices.Concat(o.Steps(o.Findings, p.Verbose), []document.Advice{{Text: o.UneditedOffer()}}, recipes)
+	for _, step := range steps {
 		// A short command stands beside its sentence.
 		line := []span{{text: step.Text + " "}, {cyan, step.Command}}
 		if step.Command != "" && step.HCL == "" && p.fits(margin{}, line) {

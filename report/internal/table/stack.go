@@ -90,7 +90,9 @@ func (p *page) marked(m margin, mark document.Marked) {
 		from, to := min(max(start, 0), len(line)), min(max(end, 0), len(line))
 		p.line(m.first, span{text: line[:from]}, span{marked, line[from:to]}, span{text: line[to:]})
 		if !p.Colour && from < to {
-			p.line(m.rest, span{text: text.Pad("", text.Width(line[:from])) + strings.Repeat("^", text.Width(line[from:to]))})
+			p.line(m.rest, span{
+				text: text.Pad("", text.Width(line[:from])) + strings.Repeat("^", text.Width(line[from:to])),
+			})
 		}
 		m.first = m.rest
 		start, end = start-len(line), end-len(line)
@@ -99,7 +101,8 @@ func (p *page) marked(m margin, mark document.Marked) {
 
 // unchanged lists the paths that the plan leaves alone, each with its value and the states that have another.
 func (p *page) unchanged(sheet document.Sheet) {
-	p.say(margin{}, faint, "Not changed by the plan. Each value is the "+sheet.States[sheet.Base]+" one, unless a state is named:")
+	p.say(margin{}, faint,
+		"Not changed by the plan. Each value is the "+sheet.States[sheet.Base]+" one, unless a state is named:")
 	m := margin{span{text: "  "}, span{text: "      "}}
 	literal := func(v shared) string { return text.Clip(document.Literal(v.Value), p.Width*mostCellLines) }
 	for _, row := range sheet.Rows {

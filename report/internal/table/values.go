@@ -79,7 +79,8 @@ func (p *page) differences(m margin, differences []document.Difference) {
 // needsMarks reports whether two strings are too long to be compared side by side.
 func (p *page) needsMarks(d document.Difference) bool {
 	areStrings := d.Prior.Kind == value.String && d.Planned.Kind == value.String
-	return areStrings && !d.Alike() && text.Wider(document.Literal(d.Prior)+document.Literal(d.Planned), p.Width-2*gutter)
+	return areStrings && !d.Alike() &&
+		text.Wider(document.Literal(d.Prior)+document.Literal(d.Planned), p.Width-2*gutter)
 }
 
 // summary has a path, the values that matter, and where they are written.

@@ -76,9 +76,11 @@ func (s *search) notes(firstBad int) []string {
 			s.versions[firstBad]))
 	}
 	if slices.ContainsFunc(s.trials, func(trial evidence.Trial) bool { return len(trial.Ended) > 0 }) {
-		notes = append(notes, "A change that goes is not thereby noise. If you asked for it, that version ignores your edit.")
+		notes = append(notes, "A change that goes is not thereby noise. "+
+			"If you asked for it, that version ignores your edit.")
 	}
-	if !s.byHalves && firstBad != none && !followsFailure && !areConsecutive(s.versions[firstBad-1], s.versions[firstBad]) {
+	if !s.byHalves && firstBad != none && !followsFailure &&
+		!areConsecutive(s.versions[firstBad-1], s.versions[firstBad]) {
 		notes = append(notes, fmt.Sprintf("The change came between %[1]s and %[2]s. "+
 			"If the list left out a version there, `--versions %[1]s..%[2]s` tries it.",
 			s.versions[firstBad-1], s.versions[firstBad]))

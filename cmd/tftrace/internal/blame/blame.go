@@ -1,7 +1,7 @@
 // Package blame says what git knows of a line of the configuration.
 //
-// The repository may be a stranger's, whose configuration names programs to run on a file of the work tree. So git reads
-// only commits here, and the comparison with the work tree is our own.
+// The repository may be a stranger's, whose configuration names programs to run on a file of the work tree. So git
+// reads only commits here, and the comparison with the work tree is our own.
 package blame
 
 import (

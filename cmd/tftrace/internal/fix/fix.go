@@ -111,7 +111,8 @@ func newSession(plans planner.Interface, run *evidence.Run, policy *redact.Polic
 		patcher: newPatcher(options.Cwd, tree, edit.FindSecretLines(tree, run, secrecy{policy})),
 	}
 	configuration := func() *config.Tree { return tree }
-	for _, finding := range diagnose.Run(run, diagnose.Options{Unedited: options.Unedited, Configuration: configuration}) {
+	how := diagnose.Options{Unedited: options.Unedited, Configuration: configuration}
+	for _, finding := range diagnose.Run(run, how) {
 		s.changes = append(s.changes, s.newChange(finding))
 	}
 	return s

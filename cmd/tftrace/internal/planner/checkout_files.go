@@ -172,5 +172,6 @@ func (c *tempCopy) isShared(path string) bool {
 	if c.unit != "" && (config.IsInCache(path) || fspath.IsWithin(path, c.original)) {
 		return true
 	}
-	return isStateFile(path) || fspath.IsWithin(path, c.dataDir) || slices.ContainsFunc(c.work.NamedStates(), isNamedState)
+	return isStateFile(path) || fspath.IsWithin(path, c.dataDir) ||
+		slices.ContainsFunc(c.work.NamedStates(), isNamedState)
 }

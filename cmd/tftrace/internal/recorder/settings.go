@@ -24,7 +24,8 @@ func settingsDigest(block *value.Schema, encoded []byte, secrets []string) strin
 	// The policy treats the block as it would the configuration of a resource.
 	holder := &evidence.Resource{Detail: &evidence.Detail{Schema: block, States: evidence.States{Config: settings}}}
 	run := &evidence.Run{
-		Secrets: secrets, ProviderSettings: map[string][]value.Value{"": {settings}}, Resources: []*evidence.Resource{holder},
+		Secrets: secrets, ProviderSettings: map[string][]value.Value{"": {settings}},
+		Resources: []*evidence.Resource{holder},
 	}
 	writer := &settingsWriter{scope: redact.New([]*evidence.Run{run}, false).Scope(holder)}
 	text := writer.canonical(nil, settings)

@@ -80,7 +80,9 @@ func allowedBy(schema *value.Schema, settings value.Value) value.Value {
 		m, exists := members[name]
 		setting := value.Of(value.Missing)
 		if exists {
-			setting = m.MapObjects(settings.Field(name), func(inner value.Value) value.Value { return allowedBy(m.Nested, inner) })
+			setting = m.MapObjects(settings.Field(name), func(inner value.Value) value.Value {
+				return allowedBy(m.Nested, inner)
+			})
 		}
 		// SDKv2 keeps a boolean that may be unset in a string.
 		if setting.Scalar() && m.Attribute != nil && m.Attribute.AttributeType == cty.String {

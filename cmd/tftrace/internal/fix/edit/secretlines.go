@@ -154,7 +154,9 @@ func (c *SecretLines) hideVariable(in *config.Instance, name string) {
 
 // hideArguments hides what stands behind each argument in a body, at any depth, that its name or the schema
 // says is secret.
-func (c *SecretLines) hideArguments(body hcl.Body, within *config.Scope, schema *value.Schema, isSecret func(string) bool) {
+func (c *SecretLines) hideArguments(body hcl.Body, within *config.Scope, schema *value.Schema,
+	isSecret func(string) bool,
+) {
 	if schema == nil {
 		schema = &value.Schema{}
 	}

@@ -100,7 +100,8 @@ func (p *Project) display(in *root, file string) string {
 func (p *Project) reads(in *root, spans []Span) bool {
 	return in == p.roots[0] || slices.ContainsFunc(spans, func(span Span) bool {
 		file := p.roots[0].realPath(span.File)
-		return slices.Contains(in.files, file) || (!config.IsVarFile(file) && slices.Contains(in.modules, filepath.Dir(file)))
+		return slices.Contains(in.files, file) ||
+			(!config.IsVarFile(file) && slices.Contains(in.modules, filepath.Dir(file)))
 	})
 }
 
