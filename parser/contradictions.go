@@ -62,8 +62,9 @@ func countMismatch(run *merged, text *plantext.Plan) bool {
 func samePlan(run *merged, parsed *planjson.Plan) bool {
 	showsPlan := run.log.Walked || run.text != nil || run.Has(evidence.PlanStream)
 	otherVersion := run.Tool.Version != "" && run.Tool.Version != parsed.Tool.Version
+	otherState := haveOtherLineages(run.State, parsed.State)
 	awaitsJSON := run.finished && !run.BeganApply && !run.HasWholePlan()
-	if !showsPlan || !awaitsJSON || otherVersion || madeOutsideRun(run, parsed.Began) {
+	if !showsPlan || !awaitsJSON || otherVersion || otherState || madeOutsideRun(run, parsed.Began) {
 		return false
 	}
 	return actionMismatch(run, parsed.Resources, true) == "" && firstPrintedMismatch(run, parsed.Resources) == ""

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/parser/internal/framing"
 )
 
@@ -42,8 +43,9 @@ func splitEarlier(last *merged, before []*merged) (history, others []*merged) {
 	return history, others
 }
 
-// ofAnotherState reports whether two runs read different states. Only the local backend logs a lineage, so the others
-// are told by their objects. Naming two files in order says that they are of one state, so it takes more to part them.
+// ofAnotherState reports whether two runs read different states. Only a saved plan and the local backend's log have a
+// lineage, so the others are told by their objects. Naming two files in order says that they are of one state, so it
+// takes more to part them.
 func ofAnotherState(earlier, last *merged, appliedSince bool) bool {
 	if earlier.State.Lineage != "" && last.State.Lineage != "" {
 		return earlier.State.Lineage != last.State.Lineage
@@ -89,7 +91,8 @@ func compareIDs(earlier, last *merged) (equal, different int) {
 		now := last.inventory()[addr]
 		// An apply that the input lacks gives a replaced object a new id, and another provider version may reformat
 		// one.
-		mayBeNew := then.action == evidence.Replace && (!inOneFile(earlier, last) || !now.action.Changes())
+		mayBeNew := then.action == evidence.Replace && (!inOneFile(earlier, last) || !now.action.Changes()) &&
+			!lacksPlannedValues(then, now)
 		switch {
 		case then.id == "" || now.id == "":
 		case then.id == now.id:
@@ -99,6 +102,17 @@ func compareIDs(earlier, last *merged) (equal, different int) {
 		}
 	}
 	return equal, different
+}
+
+// lacksPlannedValues reports whether an unchanged object has a value other than the one that an earlier plan would have
+// given it, and so is not what that plan's apply left.
+func lacksPlannedValues(then, now inventoryItem) bool {
+	if now.action != evidence.NoOp || then.detail == nil || now.detail == nil {
+		return false
+	}
+	return slices.ContainsFunc(value.Diff(then.detail.Planned, now.detail.Prior), func(d value.Difference) bool {
+		return d.Before.Scalar() && d.After.Scalar() && !value.Roughly(d.Before, d.After)
+	})
 }
 
 // shareNoObject reports whether both runs list all their objects, and have no address in common.
@@ -180,6 +194,7 @@ type inventoryItem struct {
 	action evidence.Action
 	// id is that of the prior state, or "".
 	id, providerVersion string
+	detail              *evidence.Detail
 }
 
 func (m *merged) inventory() inventory {
@@ -196,7 +211,7 @@ func (m *merged) inventory() inventory {
 		if object.Action == evidence.Undecided || object.Deposed != "" {
 			continue
 		}
-		item := inventoryItem{object.Action, items[object.Address].id, m.VersionOf(&object.Resource)}
+		item := inventoryItem{object.Action, items[object.Address].id, m.VersionOf(&object.Resource), object.Detail}
 		if object.Detail != nil && object.Detail.Prior.ID() != "" {
 			item.id = object.Detail.Prior.ID()
 		}

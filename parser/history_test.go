@@ -1,6 +1,8 @@
 package parser_test
 
 import (
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -119,4 +121,53 @@ func TestADestroyNeverListsTheCreatesOfItsRefresh(t *testing.T) {
 			t.Errorf("a destroy lists %s", change)
 		}
 	}
+}
+
+func asFiles(t *testing.T, dir string, names ...string) []*evidence.Run {
+	t.Helper()
+	var logs []parser.Log
+	for _, name := range names {
+		logs = append(logs, parser.Log{Reader: strings.NewReader(read(t, dir, name))})
+	}
+	sealed, err := parser.Parse(parser.Options{}, logs...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var runs []*evidence.Run
+	for _, run := range sealed {
+		runs = append(runs, evidence.Open(evidence.Handle(run)))
+	}
+	return runs
+}
+
+func TestSavedPlansAreToldApartByTheirLineages(t *testing.T) {
+	dir := fixtures.Unpack(t, "directory")
+	equal(t, 2, len(asFiles(t, dir, "terraform-1.3.9/tfplan", "opentofu-1.11.5/tfplan")))
+	equal(t, 1, len(asFiles(t, dir, "tfplan", "later.tfplan")))
+
+	equal(t, 1, len(asFiles(t, dir, "saved.log", "tfplan")))
+	edit(t, filepath.Join(dir, "saved.log"), func(log string) string {
+		return strings.ReplaceAll(log, `with lineage "`, `with lineage "0`)
+	})
+	equal(t, 2, len(asFiles(t, dir, "saved.log", "tfplan")))
+}
+
+func TestAReplacementIsNotTakenForAppliedWhereAnotherStateLacksItsValues(t *testing.T) {
+	dir := t.TempDir()
+	for name, change := range map[string]string{
+		"prod":    `["delete", "create"], "before": {"id": "1", "zone": "a"}, "after": {"zone": "b"}`,
+		"applied": `["no-op"], "before": {"id": "2", "zone": "b"}, "after": {"id": "2", "zone": "b"}`,
+		"dev":     `["no-op"], "before": {"id": "3", "zone": "a"}, "after": {"id": "3", "zone": "a"}`,
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(planWith(change)), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	equal(t, "run 1 replace a_b.c", actions(asFiles(t, dir, "prod", "dev")))
+	equal(t, "", actions(asFiles(t, dir, "prod", "applied")))
+}
+
+// planWith returns a plan JSON whose one change starts with its actions.
+func planWith(change string) string {
+	return `{"format_version": "1.2", "resource_changes": [{"address": "a_b.c", "change": {"actions": ` + change + "}}]}\n"
 }

@@ -36,7 +36,7 @@ func attachPlanJSON(runs []*merged) []*merged {
 // addLonePlanJSON makes a run of a plan JSON, with what a log would otherwise have told.
 func (m *merged) addLonePlanJSON(parsed *planjson.Plan) {
 	m.finished = true
-	m.Variables = parsed.Variables
+	m.Variables, m.State = parsed.Variables, parsed.State
 	m.addPlanJSON(parsed, nil)
 }
 

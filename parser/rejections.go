@@ -27,7 +27,7 @@ func withApplies(plans []plan, runs []*merged) []plan {
 		return plans
 	}
 	for i, p := range plans {
-		follows := apply.Position > p.Position && !apply.log.Plans() && !haveOtherLineages(apply, p.merged)
+		follows := apply.Position > p.Position && !apply.log.Plans() && !haveOtherLineages(apply.State, p.State)
 		if p.merged == apply || follows || slices.Contains(p.history, apply) {
 			plans[i].takeApply(apply)
 			return plans
@@ -52,8 +52,8 @@ func lastApply(runs []*merged) *merged {
 	return nil
 }
 
-func haveOtherLineages(a, b *merged) bool {
-	return a.State.Lineage != "" && b.State.Lineage != "" && a.State.Lineage != b.State.Lineage
+func haveOtherLineages(a, b evidence.StateID) bool {
+	return a.Lineage != "" && b.Lineage != "" && a.Lineage != b.Lineage
 }
 
 // takeApply comes before the lock file is read, which then gives a version to a provider that only an error names.

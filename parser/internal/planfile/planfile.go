@@ -66,8 +66,6 @@ type File struct {
 	*planjson.Plan
 	// Written is when the file was, by the zip's own record.
 	Written time.Time
-	// State is the state that the plan was made from.
-	State evidence.StateID
 }
 
 // Read reads a saved plan. Its errors quote nothing of the file.

@@ -36,6 +36,8 @@ type Plan struct {
 	Source evidence.Source
 	// Lock is the lock file within a saved plan, or nil.
 	Lock config.LockFile
+	// State is the state that a saved plan was made from. A JSON does not name it.
+	State evidence.StateID
 	// Tool has no version where the JSON names none.
 	Tool evidence.Tool
 	// Resources holds the no-ops too.
