@@ -197,6 +197,8 @@ func (p *Plan) AddInvocation(action, trigger address.Instance) {
 	}
 }
 
+const damagedValues = "The values of some changes are damaged, and were left out."
+
 // AddChange takes what is planned for an object.
 func (p *Plan) AddChange(e Entry) {
 	resource := &evidence.Resource{
@@ -208,6 +210,13 @@ func (p *Plan) AddChange(e Entry) {
 		p.Warnings = append(p.Warnings, evidence.UnknownAction)
 	}
 	resource.Take(action)
+	isNoObject := func(state value.Value) bool { return state.Present() && state.Kind != value.Map }
+	if resource.Action.Compares() && (isNoObject(e.Detail.Prior) || isNoObject(e.Detail.Planned)) {
+		resource.Detail.States = evidence.States{}
+		if !slices.Contains(p.Warnings, damagedValues) {
+			p.Warnings = append(p.Warnings, damagedValues)
+		}
+	}
 	resource.Detail.Arguments = p.configuration.arguments[e.Address.Config()]
 	if before, drifted := p.stored[e.Key]; drifted {
 		resource.InState = evidence.Yes

@@ -104,7 +104,7 @@ func TestPlannedValuesComeBackExactly(t *testing.T) {
 	for i := range 2000 {
 		v, known, unknown := randomValue(random, 4)
 		want = append(want, v)
-		entries = append(entries, fmt.Sprintf(`{"address":"a.b[%d]","change":{"actions":["update"],"before":%s,"after":%[2]s,"after_unknown":%s}}`,
+		entries = append(entries, fmt.Sprintf(`{"address":"a.b[%d]","change":{"actions":["update"],"before":{"x":%s},"after":{"x":%[2]s},"after_unknown":{"x":%s}}}`,
 			i, known, unknown))
 	}
 	plan, err := Parse([]byte(`{"resource_changes":[` + strings.Join(entries, ",") + `]}`))
@@ -112,7 +112,7 @@ func TestPlannedValuesComeBackExactly(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, resource := range plan.Resources {
-		if !value.Equal(resource.Detail.Planned, want[i]) || resource.Detail.Prior.Contains(value.Unknown) {
+		if !value.Equal(resource.Detail.Planned.Field("x"), want[i]) || resource.Detail.Prior.Contains(value.Unknown) {
 			t.Fatalf("misread %s", entries[i])
 		}
 	}
