@@ -106,9 +106,14 @@ func (e *Evaluator) nestedBlocks(
 		if over == nil || len(content) != 1 || dynamic.Argument("labels") != nil {
 			return value.Value{}
 		}
-		elements, isKnown := iterations(e.evaluate(at, over.Expr))
+		collection := e.evaluate(at, over.Expr)
+		elements, isKnown := iterations(collection)
 		if !isKnown {
 			return value.Value{}
+		}
+		// The keys of a sensitive collection are secret too, and those of a set are its values.
+		if collection.HasMark(sensitive) {
+			*marks = append(*marks, path)
 		}
 		iterator := written.Labels[0]
 		if renamed := dynamic.Argument("iterator"); renamed != nil {

@@ -92,6 +92,24 @@ func TestAValueMadeOfASecretIsMarked(t *testing.T) {
 	}
 }
 
+func TestBlocksMadeOfASecretsKeysAreMarked(t *testing.T) {
+	for collection, isSecret := range map[string]bool{
+		"toset([var.secret])": true, "{ (var.secret) = 1 }": true, `toset(["a"])`: false,
+	} {
+		written := writtenIn(t, t.TempDir(), "main.tf", declaredBeside+`}
+resource "a_b" "c" {
+  dynamic "x" {
+    for_each = `+collection+`
+    content { name = x.key }
+  }
+}`)
+		isMarked := value.NewPathSet(written.Marks).Overlaps(value.Attr("x"))
+		if !written.Value.Field("x").Present() || isMarked != isSecret {
+			t.Errorf("%s gives %+v", collection, written)
+		}
+	}
+}
+
 func TestAValueThatGrowsWithoutBoundIsAbsent(t *testing.T) {
 	var doubling strings.Builder
 	doubling.WriteString("l0 = local.wide\n")
