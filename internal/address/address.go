@@ -61,6 +61,13 @@ func (a Instance) MapKeys(rewrite func(key string) string) Instance {
 // Config returns the address without its keys.
 func (a Instance) Config() Config { return Config(a.MapKeys(func(string) string { return "" })) }
 
+// Module returns the module instance with its final dot, or "" for the root module.
+func (a Instance) Module() Instance {
+	// A key may hold dots.
+	blanked := a.MapKeys(func(key string) string { return strings.Repeat("_", len(key)) })
+	return a[:len(Config(blanked).Module())]
+}
+
 // LastIndex splits the address around its last count index.
 func (a Instance) LastIndex() (before string, index int, after string, ok bool) {
 	text := string(a)

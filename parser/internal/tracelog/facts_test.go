@@ -79,3 +79,12 @@ func TestWhetherAProviderCanWriteDumps(t *testing.T) {
 		}
 	}
 }
+
+func TestATriggerLiesInTheModuleInstanceOfWhatItReplaces(t *testing.T) {
+	for _, module := range []string{"", "module.m[1].", `module.m["a.b"].module.n.`} {
+		run := finished(t, "ReplaceTriggeredBy forcing replacement of "+module+`a.b["x.y"] due to change in a.c[0]`)
+		if got := string(run.Objects[0].Trigger); got != module+"a.c[0]" {
+			t.Errorf("in %q the trigger is %s", module, got)
+		}
+	}
+}

@@ -116,7 +116,11 @@ func (s *stream) imported(r record) {
 func (s *stream) triggered(r record) {
 	object, rest := s.subject(r.rest())
 	trigger, _ := address.Cut(strings.TrimPrefix(rest, "due to change in "))
-	object.Reason, object.Trigger = evidence.Triggered, trigger
+	object.Reason = evidence.Triggered
+	if trigger != "" {
+		// Core names the trigger as it is written, within the module.
+		object.Trigger = object.Address.Module() + trigger
+	}
 }
 
 func (s *stream) deferred(r record) {
