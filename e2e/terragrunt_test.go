@@ -125,3 +125,16 @@ func TestEveryCommandPlansAUnitThroughTerragrunt(t *testing.T) {
 		})
 	}
 }
+
+func TestAUnitsErrorNamesItsProvider(t *testing.T) {
+	t.Parallel()
+	s := newStack(t, latest)
+	s.shell(`for package in db/.terragrunt-cache/*/*/service/.terraform/providers/example.com/tftrace/quirk/1.0.0/*; do
+  rm "$package" && mkdir "$package" && echo changed > "$package/terraform-provider-quirk"
+done`)
+	result := s.start(s.command(tftrace, "plan", "--", "-chdir=db"))()
+	s.expectFailure(result, "example.com/tftrace/quirk 1.0.0 matches none of the checksums")
+	if strings.Contains(result.stderr, "package of (sensitive)") {
+		t.Errorf("the provider's name is hidden:\n%s", result.stderr)
+	}
+}

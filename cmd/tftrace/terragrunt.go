@@ -15,6 +15,7 @@ import (
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/planner"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/recorder"
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/terraform"
+	"github.com/tftrace/tftrace/internal/config"
 	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/redact"
 	"github.com/tftrace/tftrace/parser"
@@ -135,7 +136,9 @@ func (call *invocation) planUnits(ctx context.Context) (map[string]*unitPlan, er
 			return nil
 		}
 		// Terragrunt matches this against its retryable errors, and prints it.
-		return errors.New(redact.Knowing(unit.Secrets()).Error(failure.Error()))
+		locks, _ := config.ReadLockFile(filepath.Join(unit.Dir(), config.LockFileName)) // it only lends names
+		policy := redact.Knowing(unit.Secrets(), slices.Collect(maps.Keys(locks))...)
+		return errors.New(policy.Error(failure.Error()))
 	})
 	return plans, err
 }
