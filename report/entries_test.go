@@ -42,6 +42,20 @@ func TestOneCauseInTwentyUnitsIsOneEntry(t *testing.T) {
 	expect(t, written(t, verbose, report), "u18 and u19")
 }
 
+func TestAStepForOneUnitSaysThatTheOthersNeedItToo(t *testing.T) {
+	inUnits := func(count int) *document.Report {
+		return documentOf(many(count, func(i int) document.Change {
+			c := noise("lab_thing.a", causing("name", "A", "a"))
+			c.Unit = fmt.Sprint("u", i)
+			advice := document.Advice{Text: "run:", Command: "tftrace fix -- -chdir=" + c.Unit}
+			c.Steps = []document.Step{{Purpose: document.ToPatch, Advice: advice}}
+			return c
+		})...)
+	}
+	expect(t, written(t, verbose, inUnits(3)), "likewise in 2 more units", "-chdir=u0")
+	refuse(t, written(t, verbose, inUnits(1)), "likewise")
+}
+
 func TestAWarningOfManyUnitsStandsOnce(t *testing.T) {
 	report := documentOf()
 	report.Warnings = []string{"[app] No app/lock was found.", "[db] No db/lock was found.", "[db] Only db/x is cut off."}

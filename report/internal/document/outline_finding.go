@@ -300,7 +300,7 @@ func (o *Outline) Steps(findings []Finding, all bool) []Advice {
 			})
 			isEarly := step.Purpose == ToReport && !f.Proved && !f.Recurring && f.CameWith == nil
 			if !isRecipe && (all || !isEarly) {
-				uses = append(uses, use{step, f.Number, f.Address.Config().Type()})
+				uses = append(uses, use{f.inEveryUnit(step), f.Number, f.Address.Config().Type()})
 			}
 		}
 	}
@@ -319,6 +319,23 @@ func (o *Outline) Steps(findings []Finding, all bool) []Advice {
 		steps = append(steps, same[0].For(text.Series(atMost(numbers, mostGone)), types...))
 	}
 	return steps
+}
+
+// inEveryUnit says so where other units need a step with a command of their own.
+func (f Finding) inEveryUnit(step Step) Step {
+	hasOwnCommand := func(other Step) bool { return other.Purpose == step.Purpose && other.Command != step.Command }
+	units := map[string]bool{}
+	for _, c := range f.Cases {
+		for _, change := range c.Changes {
+			if change.Unit != f.Unit && slices.ContainsFunc(change.Steps, hasOwnCommand) {
+				units[change.Unit] = true
+			}
+		}
+	}
+	if words, leadsToCommand := strings.CutSuffix(step.Text, ":"); leadsToCommand && len(units) > 0 {
+		step.Text = words + " (and likewise in " + text.Count(len(units), "more unit") + "):"
+	}
+	return step
 }
 
 // AllAdvice returns all that a change's reader may do, for a report of that change alone.
