@@ -35,8 +35,8 @@ func (l locks) currentFor(run *merged) (config.LockFile, error) {
 	if l.previous != nil && len(l.previous) == 0 {
 		run.Warn("The file given to --previous-lock is empty: it locks no provider, so no upgrade can be seen.")
 	}
-	// A recording has its own entries, and no one lock file is that of several units.
-	if l.current != nil || run.log.Recording != nil || run.log.Interleaved {
+	// A recording has its own entries, no one lock file is that of several units, and a test's is gone.
+	if l.current != nil || run.log.Recording != nil || run.log.Interleaved || run.InAcceptanceTest {
 		return l.current, nil
 	}
 	if run.lock != nil {

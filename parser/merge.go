@@ -312,6 +312,8 @@ func (m *merged) addLocks(current, previous config.LockFile) {
 		}
 		shouldBeLocked := current != nil && source != address.BuiltIn && m.Tool.Since("0.14")
 		switch {
+		case provider.Overridden && m.InAcceptanceTest:
+			// That is the provider under test.
 		case provider.Overridden:
 			m.Warn("%s is overridden, so the locked version is not what ran.", source.Short())
 		case provider.Several:

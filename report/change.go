@@ -85,6 +85,12 @@ func (c composer) change(f diagnose.Finding) document.Change {
 	c.addVersions(&change, f)
 	c.addLineHistory(&change)
 	c.advise(&change, f)
+	if c.run.InAcceptanceTest {
+		// There is no directory to run a command in, and the reader is the provider's author.
+		change.Steps = slices.DeleteFunc(change.Steps, func(step document.Step) bool {
+			return step.Command != "" || step.Purpose == document.ToReport
+		})
+	}
 	return change
 }
 

@@ -45,6 +45,12 @@ func lacksStates(run *evidence.Run, f diagnose.Finding) bool {
 
 // recipes end a report whose evidence is too thin for a resource. The last loses nothing.
 func (c commands) recipes(resource *evidence.Resource) []document.Advice {
+	if c.run.InAcceptanceTest {
+		if c.run.Has(evidence.ProtocolData) {
+			return nil
+		}
+		return []document.Advice{{Text: "To get the states, run the test with TF_LOG_SDK_PROTO_DATA_DIR naming a directory."}}
+	}
 	recording := document.Advice{Text: "To get every value, let tftrace record the plan:", Command: c.tftrace("plan")}
 	// Whoever has asked for dump files and still lacks the states gains nothing by asking again.
 	if writesDumps(c.run, resource) == evidence.No || c.run.Has(evidence.ProtocolData) {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/tftrace/tftrace/cmd/tftrace/internal/blame"
+	"github.com/tftrace/tftrace/internal/evidence"
 	"github.com/tftrace/tftrace/internal/text"
 	"github.com/tftrace/tftrace/parser"
 	"github.com/tftrace/tftrace/report"
@@ -56,10 +57,22 @@ func diagnoseLogs(call *invocation) error {
 	if err != nil {
 		return err
 	}
-	return call.diagnose(runs, errIncomplete)
+	return call.diagnose(runs, whyIncomplete(runs))
 }
 
 var errIncomplete = errors.New("the plan failed or its log is cut off, so the report may lack changes")
+
+var errApplyOnly = errors.New("the input holds an apply without its plan, so the report may lack changes")
+
+// whyIncomplete returns the error for a report of these runs that is not the whole answer.
+func whyIncomplete(runs []parser.Run) error {
+	for _, run := range runs {
+		if !run.Complete() && !evidence.Open(evidence.Handle(run)).ApplyOnly {
+			return errIncomplete
+		}
+	}
+	return errApplyOnly
+}
 
 // diagnose writes the report of the runs. Its error is ifIncomplete for a report that is not the whole answer.
 func (call *invocation) diagnose(runs []parser.Run, ifIncomplete error) error {

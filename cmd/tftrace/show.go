@@ -53,7 +53,7 @@ func show(call *invocation) error {
 		return err
 	}
 	if slices.ContainsFunc(runs, func(run parser.Run) bool { return !run.Complete() }) {
-		return errIncomplete
+		return whyIncomplete(runs)
 	}
 	return nil
 }

@@ -136,6 +136,8 @@ type Run struct {
 	VariableOptions []VariableOption
 	// UnitOptions are those of them that are known to be the unit's extra_arguments.
 	UnitOptions []VariableOption
+	// InAcceptanceTest is set for a run of a provider's own test, whose directory is gone with the test.
+	InAcceptanceTest bool
 
 	// What it planned.
 

@@ -107,6 +107,7 @@ func (sc *Scanner) separateTests() {
 			continue
 		}
 		if run.test != nil {
+			run.InAcceptanceTest = true
 			run.Warn("%s", run.test.outcome())
 			if len(reported) > 1 {
 				run.Unit = run.test.name
