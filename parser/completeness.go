@@ -32,8 +32,7 @@ func checkCompleteness(run *merged) error {
 	switch {
 	case log.LinesLost:
 		run.Warn("Some of Terragrunt's records were written into each other and cannot be read, so changes may be " +
-			"missing. " +
-			"Save its output to a file, not through a pipe.")
+			"missing. Save its output to a file, not through a pipe.")
 	case run.Excerpt && !run.failed:
 		run.Warn("This is an excerpt of a plan, or a plan that is cut off, so other changes may be missing.")
 	case run.failed || stoppedByError:

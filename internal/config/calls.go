@@ -69,17 +69,13 @@ func (w *inputWalk) noteCalls(x ScopedExpr) {
 	if !isNative {
 		return
 	}
-	// The callback returns no diagnostics.
-	_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
-		if node, isCall := node.(*hclsyntax.FunctionCallExpr); isCall {
-			call := Call{Function: functionName(node), At: SourceAt(node.Range()), Downloaded: x.Scope.Downloaded}
-			if call.Downloaded {
-				call.At = CallOf(x.Scope.Instance)
-			}
-			w.derivation.Calls = append(w.derivation.Calls, call)
+	for _, node := range Calls(native) {
+		call := Call{Function: functionName(node), At: SourceAt(node.Range()), Downloaded: x.Scope.Downloaded}
+		if call.Downloaded {
+			call.At = CallOf(x.Scope.Instance)
 		}
-		return nil
-	})
+		w.derivation.Calls = append(w.derivation.Calls, call)
+	}
 }
 
 // chosenBranch visits only the branch that a condition is known to take. Inputs must hold the condition too, so this

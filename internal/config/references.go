@@ -29,3 +29,26 @@ func Extent(b *hcl.Block) hcl.Range {
 	// In JSON that is the closing brace.
 	return hcl.RangeBetween(b.DefRange, b.Body.MissingItemRange())
 }
+
+// Calls returns the function calls within a node.
+func Calls(node hclsyntax.Node) []*hclsyntax.FunctionCallExpr {
+	var calls []*hclsyntax.FunctionCallExpr
+	// The callback returns no diagnostics.
+	_ = hclsyntax.VisitAll(node, func(node hclsyntax.Node) hcl.Diagnostics {
+		if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall {
+			calls = append(calls, call)
+		}
+		return nil
+	})
+	return calls
+}
+
+// References returns each reference within the expression, such as var.name, as an expression of its own.
+func (x ScopedExpr) References() []ScopedExpr {
+	var references []ScopedExpr
+	for _, traversal := range x.Expr.Variables() {
+		reference := &hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: traversal.SourceRange()}
+		references = append(references, x.Part(reference))
+	}
+	return references
+}

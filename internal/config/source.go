@@ -177,12 +177,11 @@ func (t *Tree) firstInput(x ScopedExpr) (ScopedExpr, bool) {
 		return ScopedExpr{}, false
 	}
 	defer t.Leave()
-	for _, traversal := range x.Expr.Variables() {
-		if traversal.SourceRange() == x.Expr.Range() {
+	for _, reference := range x.References() {
+		if reference.Expr.Range() == x.Expr.Range() {
 			continue
 		}
-		reference := &hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: traversal.SourceRange()}
-		input := t.Follow(x.Part(reference))
+		input := t.Follow(reference)
 		if !input.Scope.Downloaded {
 			return input, true
 		}

@@ -175,16 +175,3 @@ func exposed(at ScopedExpr, in *Instance) ScopedExpr {
 	object.Partial = true
 	return ScopedExpr{Expr: at.Expr, Scope: at.Scope, Members: object}
 }
-
-// Calls returns the function calls within a node of a Terragrunt file.
-func Calls(node hclsyntax.Node) []*hclsyntax.FunctionCallExpr {
-	var calls []*hclsyntax.FunctionCallExpr
-	// The callback returns no diagnostics.
-	_ = hclsyntax.VisitAll(node, func(node hclsyntax.Node) hcl.Diagnostics {
-		if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall {
-			calls = append(calls, call)
-		}
-		return nil
-	})
-	return calls
-}

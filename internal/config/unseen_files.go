@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
@@ -27,11 +26,9 @@ func (w *inputWalk) fileCalls(x ScopedExpr) {
 		}
 		return
 	}
-	// The callback returns no diagnostics.
-	_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
-		call, isCall := node.(*hclsyntax.FunctionCallExpr)
-		if !isCall || len(call.Args) == 0 || !slices.Contains(fileFunctions, functionName(call)) {
-			return nil
+	for _, call := range Calls(native) {
+		if len(call.Args) == 0 || !slices.Contains(fileFunctions, functionName(call)) {
+			continue
 		}
 		var below string
 		if functionName(call) == "fileset" && len(call.Args) > 1 {
@@ -43,8 +40,7 @@ func (w *inputWalk) fileCalls(x ScopedExpr) {
 		if functionName(call) == "templatefile" && fileCall.Match(w.readText(read)) {
 			w.unverifiable("a file that a template reads")
 		}
-		return nil
-	})
+	}
 }
 
 // readsPath adds the file that an expression names, or else the directory that it is known to lie in, and returns that.

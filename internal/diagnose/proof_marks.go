@@ -36,8 +36,7 @@ var marksProof = proof{
 		},
 	}, undamagedStates),
 	claim: func(change, *Difference) Result {
-		return Result{Cause: SensitivityOnly, Origin: ByCore, Why: "The prior and the planned state are " +
-			"exactly equal. " +
-			"Core plans an update for equal states only when a sensitivity mark comes or goes."}
+		return Result{Cause: SensitivityOnly, Origin: ByCore, Why: "The prior and the planned state are exactly " +
+			"equal. Core plans an update for equal states only when a sensitivity mark comes or goes."}
 	},
 }

@@ -25,9 +25,8 @@ var normalisationRules = func() []Rule {
 // semanticEquality is the fix for most normalisations. The framework checks semantic equality after Create, Read and
 // Update, and keeps the earlier value where it holds. It never checks while planning.
 var semanticEquality = ProviderFix{
-	SDKv2: "give the attribute a `DiffSuppressFunc` that takes both formats for one value, " +
-		"with `DiffSuppressOnRefresh` " +
-		"for a primitive; or store one format with a `StateFunc`.",
+	SDKv2: "give the attribute a `DiffSuppressFunc` that takes both formats for one value, with " +
+		"`DiffSuppressOnRefresh` for a primitive; or store one format with a `StateFunc`.",
 	Framework: "give the attribute a custom type with semantic equality, such as `StringValuableWithSemanticEquals`, " +
 		"so that Create, Read and Update keep the configured format.",
 }

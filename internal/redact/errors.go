@@ -67,17 +67,13 @@ var proseWord = regexp.MustCompile(`^(?:` + strings.Join([]string{
 }, "|") + `)$`)
 
 // sentenceWords are words of which nearly every sentence in an error has one, and few values do.
-var sentenceWords = regexp.MustCompile(`(?i)(?:^| )(?:an?|the|this|is|are|was|be|has|have|no|not|to|of|in|on|` +
-	`for|with|` +
-	`must|cannot|can't|` +
-	`could|should|error|failed|invalid|unknown|unexpected|unsupported|missing|required|expected|denied|refused|` +
-	`exceeded|timeout|too|` +
-	`status|unauthorized|forbidden|provider|terraform|tofu)(?:[ .,]|$)`)
+var sentenceWords = regexp.MustCompile(`(?i)(?:^| )(?:an?|the|this|is|are|was|be|has|have|no|not|to|of|in|on|for|` +
+	`with|must|cannot|can't|could|should|error|failed|invalid|unknown|unexpected|unsupported|missing|required|` +
+	`expected|denied|refused|exceeded|timeout|too|status|unauthorized|forbidden|provider|terraform|tofu)(?:[ .,]|$)`)
 
 // aboutCredential are the words that follow the name of a secret in prose: the token has expired, a password policy.
-var aboutCredential = regexp.MustCompile(`(?i)^(?:[a-z]{1,3}|[a-z]+(?:ed|ing|ly|tion)|does|from|that|which|will|` +
-	`were|with|` +
-	`names?|values?|versions?|polic(?:y|ies)|length|type|file|path|source|store|engine|backend|manager|request|` +
+var aboutCredential = regexp.MustCompile(`(?i)^(?:[a-z]{1,3}|[a-z]+(?:ed|ing|ly|tion)|does|from|that|which|will|were|` +
+	`with|names?|values?|versions?|polic(?:y|ies)|length|type|file|path|source|store|engine|backend|manager|request|` +
 	`empty|wrong|valid|incorrect|malformed|mismatch|contains?|exists?|already|lacks|needs)$`)
 
 // Error redacts every value that an error of Terraform's or of a provider's quotes or echoes. It is safe for concurrent

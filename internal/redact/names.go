@@ -19,14 +19,11 @@ var (
 	}
 	// aboutSecret ends a name that says something of a secret, and does not hold it.
 	aboutSecret = regexp.MustCompile(`(?i:[-_. ](?:ids?|arns?|names?|type|ttl|length|version|enabled|required|` +
-		`polic(?:y|ies)|` +
-		`count|days|seconds|validity|period|path|algorithm))$|[a-z](?:Id|ID|Arn|Name|Type)$`)
+		`polic(?:y|ies)|count|days|seconds|validity|period|path|algorithm))$|[a-z](?:Id|ID|Arn|Name|Type)$`)
 	// secretForm ends a name that says in which form it holds a secret: secret_string, private_key_pem, password_wo.
-	secretForm = regexp.MustCompile(`(?:_(?:string|key|value|data|content|text|plain|plaintext|raw|body|blob|` +
-		`binary|byte|` +
-		`material|payload|` +
-		`json|yaml|xml|map|base64|b64|hex|pem|der|openssh|pkcs\d+|hash|hashed|encrypted|encoded|wo|primary|secondary|` +
-		`old|new)s?|_?\d+)+$`)
+	secretForm = regexp.MustCompile(`(?:_(?:string|key|value|data|content|text|plain|plaintext|raw|body|blob|binary|` +
+		`byte|material|payload|json|yaml|xml|map|base64|b64|hex|pem|der|openssh|pkcs\d+|hash|hashed|encrypted|` +
+		`encoded|wo|primary|secondary|old|new)s?|_?\d+)+$`)
 )
 
 // endsInSecretWord takes a name in lower case.

@@ -55,8 +55,7 @@ type problemKind string
 
 const (
 	unlistedHeading problemKind = "tftrace does not know the heading of %s, so the sign before the resource gave the " +
-		"action. " +
-		"A newer tftrace may know it."
+		"action. A newer tftrace may know it."
 	noHeading problemKind = "The text has no heading for %s, so the address may lack a module or an index."
 	noAddress problemKind = "The text holds attributes without their resource, which are listed as %s. " +
 		"They may lie within a block."

@@ -94,10 +94,9 @@ func (sc *Scanner) separateUnlabelled() {
 		if run.StatePath == "" || name == "" || sc.Units[name] != nil {
 			name = fmt.Sprintf("plan %d", i+1)
 			run.Numbered = true
-			forwarded[0].Warn("Terragrunt forwarded its units' plans with no label, so they are numbered, and may " +
-				"be mixed " +
-				"unless it ran with --parallelism 1. " +
-				"Without --tf-forward-stdout or --log-format bare, each has its name.")
+			forwarded[0].Warn("Terragrunt forwarded its units' plans with no label, so they are numbered, and may be " +
+				"mixed unless it ran with --parallelism 1. Without --tf-forward-stdout or --log-format bare, each " +
+				"has its name.")
 		}
 		// An earlier run is a unit's history only where the state shows that it is of that unit.
 		for _, earlier := range others {

@@ -116,13 +116,11 @@ func (c *SecretLines) hideSensitiveCalls(body hcl.Body, within *config.Scope) {
 	if !isNative {
 		return
 	}
-	// The visitor reports nothing.
-	_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
-		if call, isCall := node.(*hclsyntax.FunctionCallExpr); isCall && call.Name == "sensitive" {
+	for _, call := range config.Calls(native) {
+		if call.Name == "sensitive" {
 			c.hideReferenced(config.ScopedExpr{Expr: call, Scope: within})
 		}
-		return nil
-	})
+	}
 }
 
 // hideVariable hides every value that a secret variable is given, the overridden ones too.
@@ -206,8 +204,8 @@ func (c *SecretLines) hideReferenced(x config.ScopedExpr) {
 		return
 	}
 	c.hide(x.Expr.Range())
-	for _, traversal := range x.Expr.Variables() {
-		c.hideReferenced(x.Part(&hclsyntax.ScopeTraversalExpr{Traversal: traversal, SrcRange: traversal.SourceRange()}))
+	for _, reference := range x.References() {
+		c.hideReferenced(reference)
 	}
 }
 
