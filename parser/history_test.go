@@ -141,7 +141,7 @@ func asFiles(t *testing.T, dir string, names ...string) []*evidence.Run {
 }
 
 func TestSavedPlansAreToldApartByTheirLineages(t *testing.T) {
-	dir := fixtures.Unpack(t, "directory")
+	dir := fixtures.Copy(t, "directory")
 	equal(t, 2, len(asFiles(t, dir, "terraform-1.3.9/tfplan", "opentofu-1.11.5/tfplan")))
 	equal(t, 1, len(asFiles(t, dir, "tfplan", "later.tfplan")))
 
