@@ -30,6 +30,7 @@ type plan struct {
 	untouched     bool
 
 	objects        *objectIndex
+	instances      func() map[address.Config]map[string]*evidence.Resource
 	providerBlocks func() config.Providers
 	otherCheckouts map[string]otherCheckout
 }
@@ -51,6 +52,7 @@ func Run(run *evidence.Run, options Options) []Finding {
 		objects:            &objectIndex{resources: run.Resources}, otherCheckouts: map[string]otherCheckout{},
 	}
 	p.providerBlocks = sync.OnceValue(func() config.Providers { return p.configuration().Providers() })
+	p.instances = sync.OnceValue(func() map[address.Config]map[string]*evidence.Resource { return indexInstances(run) })
 	untouched := *p
 	untouched.Unedited, untouched.untouched = true, true
 	p.untouchedPlan = &untouched

@@ -209,7 +209,8 @@ func (f Finding) ComesBack(refresh Refresh) bool {
 		return j.Verdict.Noise() || (j.Verdict == Drift && (recurring || j.Cause == TwoOwners))
 	}
 	if !f.Action.Compares() {
-		return returns(f.Result, f.Recurring)
+		// Only an apply shows that the other owner, and not a person, deleted an object.
+		return f.Verdict.Noise() || (f.Verdict == Drift && f.Recurring)
 	}
 	causing := f.Causing()
 	return len(causing) > 0 && !slices.ContainsFunc(causing, func(d Difference) bool {

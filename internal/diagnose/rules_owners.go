@@ -33,7 +33,7 @@ var twoOwners = Rule{
 	matchChange: func(c change) Result {
 		owner := c.removedBy()
 		if owner == nil {
-			return noMatch
+			return c.byInlineBlocks()
 		}
 		why := "The last apply updated {others}, which removed what this resource manages. Each apply undoes the other."
 		return c.ownedWith(owner, why).recurring().as(&variant{Advice: Advice{
@@ -43,7 +43,7 @@ var twoOwners = Rule{
 }
 
 // removeOther keeps the user from destroying what both resources manage.
-const removeOther = "Then put a `removed` block with `destroy = false` in place of {others}, " +
+const removeOther = "Then put a `removed` block with `destroy = false` in place of {others} or its module, " +
 	"since deleting it would destroy what it manages."
 
 // sameObject is the test for two resources that set one attribute, whole.
