@@ -94,6 +94,11 @@ var emptyBlock = Rule{
 	},
 	Remedy: Remedy{Patch: WriteEquivalent},
 	matchAttribute: func(c change, d *Difference) Result {
+		if name := c.emptyBlockWithin(d); name != "" {
+			fix := "If an empty `" + name + "` block has no meaning, add one inside `{path}`, as the state has it."
+			return suspect(stageOfRefresh(d), "The provider returns a nested block that sets nothing.").
+				as(&variant{Advice: Advice{Text: fix, Report: true}})
+		}
 		refreshEmptiedIt := d.refreshed == evidence.Yes && hasContent(d.Stored)
 		if !togglesEmptyBlock(d.Prior, d.Planned) || refreshEmptiedIt || c.swapsBlocks(d) || c.upgraderChanged(d) {
 			return noMatch
@@ -121,12 +126,62 @@ var (
 	}
 )
 
+// withoutNullElements returns the planned value less the block of nulls that an SDK adds to a set of blocks when
+// another of them changes.
+func withoutNullElements(d *Difference) value.Value {
+	isSet := func(field value.Value) bool { return !field.Empty() }
+	isNulls := func(block value.Value) bool {
+		return block.Kind == value.Map && !slices.ContainsFunc(block.Items, isSet)
+	}
+	planned := d.Planned
+	if planned.Kind != value.List || !slices.ContainsFunc(planned.Items, isNulls) ||
+		slices.ContainsFunc(d.Config.Items, isNulls) {
+		return planned
+	}
+	planned.Items = slices.DeleteFunc(slices.Clone(planned.Items), isNulls)
+	if len(planned.Items) == 0 {
+		return d.Planned
+	}
+	return planned
+}
+
+// emptyBlockWithin is for a set that withoutNullElements shortens. It returns the empty nested block that the prior
+// has, if that is all that the other elements differ in.
+func (c change) emptyBlockWithin(d *Difference) string {
+	if d.Prior.Kind != value.List || len(d.Planned.Items) <= len(d.Prior.Items) || c.marks().Overlaps(d.Path) {
+		return ""
+	}
+	planned := withoutNullElements(d)
+	if len(planned.Items) != len(d.Prior.Items) {
+		return ""
+	}
+	name := ""
+	paired, _ := new(pairing).within(d.Prior, planned)
+	for _, inner := range value.Diff(paired, planned) {
+		switch isPlanned := !inner.After.Unset() && !inner.After.Empty(); {
+		case len(inner.Path) < 2 || isPlanned:
+			return ""
+		case isListOfEmptyBlock(inner.Before):
+			name = inner.Path[len(inner.Path)-1].Name
+		case !inner.Before.Zero():
+			return ""
+		}
+	}
+	if !value.IsIdentifier(name) {
+		return ""
+	}
+	return name
+}
+
+func isListOfEmptyBlock(v value.Value) bool {
+	return v.Kind == value.List && len(v.Items) == 1 && v.Items[0].Kind == value.Map && setsNothing(v)
+}
+
 func togglesEmptyBlock(a, b value.Value) bool {
 	isEmptyBlock := func(v value.Value) bool {
-		inAList := v.Kind == value.List && len(v.Items) == 1 && v.Items[0].Kind == value.Map
 		// A single block, such as timeouts, is an object. A map that holds zeros is not one.
 		single := len(v.Items) > 0 && mayBeSingleBlock(v)
-		return (inAList || single) && setsNothing(v)
+		return isListOfEmptyBlock(v) || (single && setsNothing(v))
 	}
 	return (a.Empty() && isEmptyBlock(b)) || (b.Empty() && isEmptyBlock(a))
 }

@@ -16,10 +16,28 @@ var _ = given(nullOrEmpty, cases{
 	"beside an edit":         {update(`"a":null,"b":1`, `"a":"","b":1`, `"a":null,"b":2`, `"a":null,"b":2`), "real config-edit config: b"},
 })
 
+// besideNulls is a set of one block, to which the plan adds an element of nulls.
+func besideNulls(read, configured string) testPlan {
+	config := `"a":[{` + configured + `}]`
+	planned := `"a":[{` + configured + `},{"k":null,"on":null,"limits":[]}]`
+	return update(config, `"a":[{`+read+`}]`, config, planned)
+}
+
+const withoutLimits = `"k":"x","on":null,"limits":[]`
+
 var _ = given(emptyBlock, cases{
+	"within a set's block": {
+		besideNulls(`"k":"x","on":false,"limits":[{"max":null}]`, withoutLimits), "suspect empty-block provider read: a",
+	},
 	"an empty block appears":           {edit(`"a":[]`, `"a":[{}]`), "suspect empty-block provider: a"},
 	"a single block that sets nothing": {edit(`"a":{"args":[],"path":""}`, null), "suspect empty-block provider: a"},
 }, cases{
+	"a nested block with a value": {
+		besideNulls(`"k":"x","on":false,"limits":[{"max":3}]`, withoutLimits), "drift changed-outside remote: a",
+	},
+	"a nested block beside drift": {
+		besideNulls(`"k":"x","on":true,"limits":[{"max":null}]`, withoutLimits), "drift changed-outside remote: a",
+	},
 	"a timeout is removed": {edit(`"a":{"create":null,"delete":"40m"}`, null), "unknown added-or-dropped: a"},
 	"a map of zeros goes":  {edit(`"a":{"k":0}`, null), "unknown added-or-dropped: a"},
 	"block becomes allow":  {edit(`"allow":[],"block":[{}]`, `"allow":[{}],"block":[]`), "real config-edit config: allow block"},

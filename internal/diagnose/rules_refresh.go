@@ -21,7 +21,7 @@ const (
 // undoesRefresh reports whether the plan only puts back what the state held. Otherwise the configuration has moved too.
 func (c change) undoesRefresh(d *Difference) bool {
 	if d.edited == evidence.No || !d.Stored.Present() || value.Roughly(d.Stored, d.Planned) ||
-		(c.FromPlanText() && !d.Planned.Scalar()) {
+		value.Roughly(d.Stored, withoutNullElements(d)) || (c.FromPlanText() && !d.Planned.Scalar()) {
 		return true
 	}
 	_, equivalent := alike.CompareAt(d.Path, d.Stored, d.Planned)
