@@ -90,7 +90,8 @@ func (g graph) statesFromDirectory(resource *evidence.Resource) evidence.States 
 	prior := refreshedState(resource, stored)
 	planned := expectedPlan(prior, resource.Detail.Directory.Written)
 	for _, d := range value.Diff(prior, planned) {
-		if len(g.tolerated) > 0 && g.tolerated[toleranceOf(resource, d)] {
+		isLeftOut := d.Before.Empty() && slices.ContainsFunc(resource.BlocksLeftOut, d.Path.Same)
+		if isLeftOut || (len(g.tolerated) > 0 && g.tolerated[toleranceOf(resource, d)]) {
 			planned = planned.Set(d.Path, d.Before)
 		}
 	}

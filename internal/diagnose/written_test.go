@@ -112,3 +112,15 @@ func TestTheStateTellsAPrintedEditFromDrift(t *testing.T) {
 		},
 	})
 }
+
+func TestABlockThatTheProviderDoesNotPlanIsNoCause(t *testing.T) {
+	leaving := func(name string) testPlan {
+		return inDirectory(`"a":[]`, `"a":[{"on":false}]`).with(func(r *evidence.Resource) {
+			r.BlocksLeftOut = []value.Path{value.Attr(name)}
+		})
+	}
+	cases{
+		"left out":            {leaving("a"), "unknown no-values:"},
+		"another is left out": {leaving("b"), "suspect empty-block provider: a"},
+	}.check(t)
+}

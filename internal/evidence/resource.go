@@ -103,6 +103,8 @@ type Resource struct {
 	ApplyNotes     []Note
 	// Defaulted are the paths that, by core's warning, are null in the configuration and not in the plan.
 	Defaulted []value.Path
+	// BlocksLeftOut are the nested blocks that, by the same warning, are in the configuration and not in the plan.
+	BlocksLeftOut []value.Path
 
 	// Detail is nil when nothing is known of the values.
 	Detail *Detail

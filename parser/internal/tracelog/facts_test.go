@@ -88,3 +88,14 @@ func TestATriggerLiesInTheModuleInstanceOfWhatItReplaces(t *testing.T) {
 		}
 	}
 }
+
+func TestABlockThatThePlanLeavesOutIsNoted(t *testing.T) {
+	run := finished(t, `Provider "example.com/acme/lab" produced an invalid plan for a.b, but we are tolerating it `+
+		"because it is using the legacy plugin SDK.\n"+
+		"    The following problems may be the cause of any confusing errors from downstream operations:\n"+
+		"      - .encryption: block count in plan (0) disagrees with count in config (1)\n"+
+		"      - .rule: block count in plan (2) disagrees with count in config (1)")
+	if got := run.Objects[0].BlocksLeftOut; len(got) != 1 || got[0].String() != "encryption" {
+		t.Errorf("got %v", got)
+	}
+}

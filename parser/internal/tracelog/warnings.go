@@ -40,7 +40,8 @@ func (s *stream) unexpectedValue(r record, text string) {
 	})
 }
 
-// invalidPlan is logged for clean resources too. All that it shows is which values are the provider's own defaults.
+// invalidPlan is logged for clean resources too. All that it shows is which values are the provider's own defaults,
+// and which blocks it does not plan.
 func (s *stream) invalidPlan(r record, text string) {
 	addr, tolerated := toleratedFor(text)
 	if !tolerated {
@@ -50,6 +51,9 @@ func (s *stream) invalidPlan(r record, text string) {
 	s.readProblems(r, func(problem []byte) {
 		if bytes.HasSuffix(problem, []byte(" for a non-computed attribute")) && len(object.Defaulted) < maxNotes {
 			object.Defaulted = append(object.Defaulted, parseProblem(string(problem)).Path)
+		}
+		if bytes.Contains(problem, []byte(": block count in plan (0) ")) && len(object.BlocksLeftOut) < maxNotes {
+			object.BlocksLeftOut = append(object.BlocksLeftOut, parseProblem(string(problem)).Path)
 		}
 	})
 }
