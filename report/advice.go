@@ -135,7 +135,7 @@ func quotedValue(prior value.Value) string {
 		return ": leave it out"
 	case prior.Kind == value.String && len(prior.Text) <= maxQuoted && !strings.Contains(prior.Text, "`"):
 		return ": `" + hclString(prior.Text) + "`"
-	case prior.Kind == value.Number:
+	case prior.Kind == value.Number || prior.Kind == value.Bool:
 		return ": `" + prior.Text + "`"
 	default:
 		return ""

@@ -27,6 +27,10 @@ type Advice struct {
 
 const keepConfigured = "If the remote object has the configured `{path}`, add it to `ignore_changes`."
 
+// keepOrRemove is for a number that is read as 0, as a capacity is where the object's mode has none.
+const keepOrRemove = "If the remote object has 0 too, the API does not keep `{path}` here: remove the argument. " +
+	"If not, add it to `ignore_changes`."
+
 // Advice returns what to do about this very finding. All of it is in Text.
 func (f Finding) Advice() Advice {
 	var first Difference
@@ -42,6 +46,10 @@ func (f Finding) Advice() Advice {
 	}
 	if first.blanked && strings.Contains(advice.Text, "{value}") {
 		advice.Text = keepConfigured
+		isZero := first.Prior.Kind == value.Number && first.Prior.Zero()
+		if isZero && !value.NewPathSet(f.Detail.Marks()).Overlaps(first.Path) {
+			advice.Text = keepOrRemove
+		}
 	} else if first.blanked {
 		advice.Text = cmp.Or(advice.IfBlanked, advice.Text)
 	}

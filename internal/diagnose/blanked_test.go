@@ -13,6 +13,7 @@ func TestAValueThatTheReadBlankedIsNeverWrittenBack(t *testing.T) {
 		"an empty string":          edit(empty, ours),
 		"false":                    edit(off, on),
 		"zero":                     edit(zero, two),
+		"a sensitive zero":         edit(zero, two).marked(),
 		"a configured false":       edit(null, off),
 		"stars":                    edit(stars, ours),
 		"stars that nothing sets":  edit(stars, null),
@@ -22,7 +23,11 @@ func TestAValueThatTheReadBlankedIsNeverWrittenBack(t *testing.T) {
 	} {
 		f := plan.unedited().finding()
 		advice := f.Advice()
-		if advice.Text != keepConfigured || !advice.Ignore || f.Differences[0].Patch() != IgnoreOnly || f.Patchable() {
+		want := keepConfigured
+		if name == "zero" {
+			want = keepOrRemove
+		}
+		if advice.Text != want || !advice.Ignore || f.Differences[0].Patch() != IgnoreOnly || f.Patchable() {
 			t.Errorf("%s: %s has the patch %d, and the advice %+v", name, f.Cause, f.Differences[0].Patch(), advice)
 		}
 	}

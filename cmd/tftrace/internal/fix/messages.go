@@ -118,6 +118,8 @@ func (s *session) whyNot(c *change) string {
 		return fmt.Sprintf("left alone: it comes from `%s()` at %s.", c.Shared.Function, c.Shared.At)
 	case c.Cause == diagnose.TwoOwners:
 		return fmt.Sprintf("left alone: %s manages it too, so keep one of them.", s.policy.Address(c.Shared.Others[0]))
+	case c.Verdict == diagnose.Real && c.Otherwise != nil && c.Otherwise.Patchable() && !s.Unedited:
+		return "left alone: it is `real` if you edited it. If you edited nothing, add `--unedited`."
 	case c.Verdict == diagnose.Real:
 		return "left alone: it is `real`, so the configuration asks for it."
 	case c.Verdict == diagnose.Drift:
