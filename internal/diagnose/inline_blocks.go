@@ -108,7 +108,8 @@ func (c change) hasArgumentsOf(inline config.Block) bool {
 	theirs, _ := inline.Names()
 	shared := 0
 	for _, name := range theirs {
-		if slices.ContainsFunc(own, func(mine string) bool { return mine == name || strings.HasSuffix(mine, "_"+name) }) {
+		isSame := func(mine string) bool { return mine == name || strings.HasSuffix(mine, "_"+name) }
+		if slices.ContainsFunc(own, isSame) {
 			shared++
 		}
 	}

@@ -11,6 +11,7 @@ func TestInlineBlocksExplainASeparateResourceThatVanished(t *testing.T) {
 	const (
 		ports     = "from = 1\nto = 2\n"
 		ingress   = "ingress {\n" + ports + "}\n"
+		things    = "inline_thing {\n" + ports + "}\n"
 		inbound   = ports + `type = "ingress"`
 		twoOwners = "drift two-owners remote:"
 		deleted   = "drift deleted-outside remote:"
@@ -24,7 +25,7 @@ func TestInlineBlocksExplainASeparateResourceThatVanished(t *testing.T) {
 		want        string
 	}{
 		"named by an argument":     {inbound, ingress, evidence.NoOp, twoOwners},
-		"named by the type":        {"source_from = 3\nto = 4", "inline_thing {\n" + ports + "}\n", evidence.NoOp, twoOwners},
+		"named by the type":        {"source_from = 3\nto = 4", things, evidence.NoOp, twoOwners},
 		"a dynamic block":          {inbound, dynamic("[1]"), evidence.Update, twoOwners},
 		"a dynamic block of none":  {inbound, dynamic("[]"), evidence.NoOp, deleted},
 		"no inline blocks":         {inbound, "", evidence.NoOp, deleted},

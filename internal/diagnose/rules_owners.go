@@ -17,7 +17,7 @@ var twoOwners = Rule{
 	Cause: TwoOwners, Title: "two resources own one setting",
 	FalsePositive: "the same change made by hand",
 	Advice: Advice{
-		Text:   "Add to `{path}` what {others} manages. " + removeOther,
+		Text:   takeOver + removeOther,
 		NoEdit: true,
 	},
 	matchAttribute: func(c change, d *Difference) Result {
@@ -25,8 +25,12 @@ var twoOwners = Rule{
 			return noMatch
 		}
 		if owner := c.otherOwner(d); owner != nil {
-			return c.ownedWith(owner, "The refresh found something that {others} manages, "+
+			j := c.ownedWith(owner, "The refresh found something that {others} manages, "+
 				"and each apply undoes the other.")
+			if hasInstanceKey(owner) {
+				return j.as(&variant{Advice: Advice{Text: takeOver + forgetOther, NoEdit: true}})
+			}
+			return j
 		}
 		return sameObject.matchAttribute(c, d)
 	},
@@ -42,9 +46,19 @@ var twoOwners = Rule{
 	},
 }
 
+const takeOver = "Add to `{path}` what {others} manages. "
+
 // removeOther keeps the user from destroying what both resources manage.
-const removeOther = "Then put a `removed` block with `destroy = false` in place of {others} or its module, " +
+const removeOther = "Then put a `removed` block with `destroy = false` in place of {others}, " +
 	"since deleting it would destroy what it manages."
+
+// forgetOther does the same for one instance, which a `removed` block cannot name.
+const forgetOther = "Then take {others} out of the configuration and, with `{tool} state rm`, out of the state, " +
+	"since deleting it would destroy what it manages."
+
+func hasInstanceKey(resource *evidence.Resource) bool {
+	return string(resource.Address) != string(resource.Address.Config())
+}
 
 // sameObject is the test for two resources that set one attribute, whole.
 var sameObject = Rule{
@@ -55,8 +69,11 @@ var sameObject = Rule{
 			return noMatch
 		}
 		j := c.ownedWith(rival, "{others} sets this value of the same object too, and each apply undoes the other.")
-		const keepOne = "Keep one, with the `{path}` that you want. " + removeOther
-		return j.as(&variant{Advice: Advice{Text: keepOne, NoEdit: true}})
+		const keepOne = "Keep one, with the `{path}` that you want. "
+		if hasInstanceKey(rival) {
+			return j.as(&variant{Advice: Advice{Text: keepOne + forgetOther, NoEdit: true}})
+		}
+		return j.as(&variant{Advice: Advice{Text: keepOne + removeOther, NoEdit: true}})
 	},
 }
 

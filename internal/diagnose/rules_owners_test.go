@@ -2,6 +2,8 @@ package diagnose
 
 import (
 	"cmp"
+	"strings"
+	"testing"
 
 	"github.com/tftrace/tftrace/internal/address"
 	"github.com/tftrace/tftrace/internal/evidence"
@@ -55,4 +57,14 @@ func besideADependant(plan testPlan, stored, prior string) testPlan {
 func taggedBeside(other string) testPlan {
 	const own, more = `"tags":{"name":"a"}`, `"tags":{"name":"a","team":"red"}`
 	return besideADependant(update(own, more, own, own), "", other)
+}
+
+func TestARemovedBlockIsNotAdvisedForOneInstance(t *testing.T) {
+	for owner, want := range map[address.Instance]string{"lab_rule.b": "`removed`", "lab_rule.b[0]": "state rm"} {
+		plan := besideARule("443")
+		plan.Resources[1].Address = owner
+		if got := plan.finding().Advice().Text; !strings.Contains(got, want) {
+			t.Errorf("%s: got %q", owner, got)
+		}
+	}
 }
