@@ -100,7 +100,7 @@ func hasOwnStates(f diagnose.Finding) bool {
 		return false
 	}
 	hasPrior := detail.Prior.Present() || f.Action == evidence.Create
-	return hasPrior && detail.Planned.Present()
+	return hasPrior && detail.Planned.Present() && !detail.MayHideSecretChange()
 }
 
 // attributesToDigest lets the whole object stand in where a change has no causing attribute, so that any edit of it

@@ -117,7 +117,7 @@ func undoing(change *evidence.StateChange) (differences []Difference, isWhole bo
 			add(d.Path, d.Before, d.After)
 		}
 		printedWhole := len(differences) > 0 && !detail.Fragment && !detail.Planned.Contains(value.Masked)
-		return differences, detail.IsExact() || printedWhole
+		return differences, detail.IsExact() || (printedWhole && !detail.MayHideSecretChange())
 	}
 	for _, note := range change.RefreshNotes {
 		if len(note.Path) > 0 && note.Was.Present() && note.Now.Present() {

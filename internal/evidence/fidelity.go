@@ -25,5 +25,11 @@ func (s *States) FromPlanText() bool { return s.Fidelity == Printed }
 // IsExact reports whether Prior and Planned can be proof.
 func (s *States) IsExact() bool { return s.Fidelity == Exact }
 
+// MayHideSecretChange reports whether a sensitive value may differ though it reads the same in Prior and Planned, as in
+// HCP Terraform's redacted JSON.
+func (d *Detail) MayHideSecretChange() bool {
+	return d.Fidelity == Unverified && len(d.PriorMarks)+len(d.PlannedMarks) > 0
+}
+
 // HasWholePlan reports whether the run had its plan JSON or its saved plan.
 func (r *Run) HasWholePlan() bool { return r.Has(PlanJSON) || r.Has(SavedPlan) }

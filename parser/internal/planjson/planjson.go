@@ -127,10 +127,16 @@ func Parse(text []byte) (*Plan, error) {
 // value, so two that look equal may differ.
 func (p *Plan) distrustRedacted() {
 	p.isRedacted = true
-	for _, resource := range p.Resources {
-		if detail := resource.Detail; len(detail.PriorMarks)+len(detail.PlannedMarks) > 0 {
+	distrust := func(detail *evidence.Detail) {
+		if detail != nil && len(detail.PriorMarks)+len(detail.PlannedMarks) > 0 {
 			detail.Fidelity = evidence.Unverified
 		}
+	}
+	for _, resource := range p.Resources {
+		distrust(resource.Detail)
+	}
+	for _, change := range p.StateChanges {
+		distrust(change.Detail)
 	}
 }
 
