@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tftrace/tftrace/internal/address"
@@ -134,17 +133,13 @@ func quotedValue(prior value.Value) string {
 	case prior.Kind == value.Null:
 		return ": leave it out"
 	case prior.Kind == value.String && len(prior.Text) <= maxQuoted && !strings.Contains(prior.Text, "`"):
-		return ": `" + hclString(prior.Text) + "`"
+		return ": `" + value.HCLString(prior.Text) + "`"
 	case prior.Kind == value.Number || prior.Kind == value.Bool:
 		return ": `" + prior.Text + "`"
 	default:
 		return ""
 	}
 }
-
-var templateEscapes = strings.NewReplacer("${", "$${", "%{", "%%{")
-
-func hclString(raw string) string { return templateEscapes.Replace(strconv.Quote(raw)) }
 
 // maxMoves bounds the moved blocks that are printed.
 const maxMoves = 100

@@ -9,6 +9,8 @@ import (
 	"github.com/tftrace/tftrace/internal/value"
 )
 
+var templateEscapes = strings.NewReplacer("${", "$${", "%{", "%%{")
+
 // maxIgnored is how many paths an ignore_changes list names. Past that it names their top-level attributes.
 const maxIgnored = 20
 
