@@ -181,13 +181,13 @@ func TestTheConfigurationIsEvaluatedAsTerraformDid(t *testing.T) {
 
 	input := written("terraform_data.functions").Field("input")
 	want := planned["terraform_data.functions"].Detail.Planned.Field("input")
-	equal(t, want.Keys, input.Keys)
-	for _, key := range want.Keys {
+	equal(t, want.Keys(), input.Keys())
+	for _, key := range want.Keys() {
 		if key != "not_evaluated" {
 			sameAsJSON(t, key, want.Field(key), input.Field(key))
 		}
 	}
-	equal(t, []value.Value{{}, {}}, input.Field("not_evaluated").Items)
+	equal(t, []value.Value{{}, {}}, input.Field("not_evaluated").Items())
 
 	equal(t, `{"members":["beta","alpha"],"mount":[{"path":"/alpha"},{"path":"/beta"}],"name":"edited","size":10,"value":7}`,
 		asJSON(written("quirk_thing.edited")))

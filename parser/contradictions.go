@@ -164,7 +164,7 @@ func madeOutsideRun(run *merged, made time.Time) bool {
 func callConfirms(call, json evidence.States) bool {
 	same := func(logged, exact value.Value) bool { return !logged.Present() || value.Roughly(logged, exact) }
 	// A provider writes a set in any order, but core writes the configuration and the JSON in one.
-	reordered := slices.ContainsFunc(call.Config.Keys, func(name string) bool {
+	reordered := slices.ContainsFunc(call.Config.Keys(), func(name string) bool {
 		asked, planned := call.Config.Field(name), json.Planned.Field(name)
 		return value.Roughly(asked, planned) && !slices.Equal(filledScalars(asked), filledScalars(planned))
 	})

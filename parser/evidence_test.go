@@ -26,8 +26,8 @@ func TestNoAddressGetsItsSiblingsValues(t *testing.T) {
 				continue
 			}
 			matched++
-			for i, attribute := range r.Detail.Prior.Keys {
-				got, want := r.Detail.Prior.Items[i], truth[r.Key()].Prior.Field(attribute)
+			for i, attribute := range r.Detail.Prior.Keys() {
+				got, want := r.Detail.Prior.Items()[i], truth[r.Key()].Prior.Field(attribute)
 				if got.Scalar() && got.Text != want.Text {
 					t.Errorf("%s: %s has %s = %q, and the plan %q", name, r.Address, attribute, got.Text, want.Text)
 				}

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
 	"github.com/tftrace/tftrace/parser"
 )
 
@@ -65,7 +66,7 @@ func changes(runs []*evidence.Run) []string {
 
 func equal[T any](t *testing.T, want, got T) {
 	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(want, got, cmp.AllowUnexported(value.Value{})); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

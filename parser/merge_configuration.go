@@ -88,7 +88,7 @@ func changedMarks(stored, written []value.Path) (added, lost []value.Path) {
 func coveringMark(mark value.Path, stored value.Value) value.Path {
 	for i, step := range mark {
 		container := stored.At(mark[:i])
-		if i > 0 && len(container.Items) > 0 && step.Named() != (container.Kind == value.Map) {
+		if i > 0 && len(container.Items()) > 0 && step.Named() != (container.Kind == value.Map) {
 			return mark[:i]
 		}
 	}

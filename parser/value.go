@@ -58,12 +58,12 @@ func (v Value) Text() string {
 func (v Value) Partial() bool { return v.content().Partial }
 
 // Keys returns a map's keys, sorted, and nil for any other kind.
-func (v Value) Keys() []string { return slices.Clone(v.content().Keys) }
+func (v Value) Keys() []string { return slices.Clone(v.content().Keys()) }
 
 // Elements returns a list's elements, or a map's values in the order of its Keys, and nil for any other kind.
 func (v Value) Elements() []Value {
 	var elements []Value
-	for _, item := range v.content().Items {
+	for _, item := range v.content().Items() {
 		elements = append(elements, Value{item})
 	}
 	return elements
@@ -78,7 +78,7 @@ func (v Value) At(path Path) Value {
 		switch {
 		case byPosition && step.Index < 0:
 			v = Value{value.Of(value.Missing)}
-		case byPosition && container.Partial && step.Index >= len(container.Items):
+		case byPosition && container.Partial && step.Index >= len(container.Items()):
 			v = Value{}
 		default:
 			v = Value{container.At(value.Path{taken})}
@@ -91,7 +91,7 @@ func (v Value) At(path Path) Value {
 func (v Value) content() value.Value {
 	tree := v.tree
 	for tree.Kind == value.Document {
-		tree = tree.Items[0]
+		tree = tree.Items()[0]
 	}
 	return tree
 }

@@ -11,10 +11,10 @@ func TestValueAt(t *testing.T) {
 	type entries = map[string]value.Value
 	state := Value{value.MapOf(entries{
 		"ports":   value.ListOf(value.Value{Kind: value.Number, Text: "80"}),
-		"printed": {Kind: value.List, Partial: true, Items: []value.Value{value.Str("shown")}},
+		"printed": value.Value{Kind: value.List, Partial: true}.Append(value.Str("shown")),
 		"later":   value.Of(value.Unknown),
 		"secret":  {Kind: value.Masked, Text: "mark"},
-		"policy":  {Kind: value.Document, Items: []value.Value{value.MapOf(entries{"Effect": value.Str("Allow")})}},
+		"policy":  value.DocumentOf(value.MapOf(entries{"Effect": value.Str("Allow")})),
 	})}
 	index := func(i int) Step { return Step{Kind: StepIndex, Index: i} }
 	for _, test := range []struct {

@@ -75,7 +75,7 @@ func lifecycleAttributes(f diagnose.Finding) []diagnose.Difference {
 	add := func(name string, addresses []address.Config) {
 		list := value.ListOf()
 		for _, addr := range slices.Compact(slices.Sorted(slices.Values(addresses))) {
-			list.Items = append(list.Items, value.Str(string(addr)))
+			list = list.Append(value.Str(string(addr)))
 		}
 		path := value.Attr("lifecycle").Child(value.Step{Name: name})
 		attributes = append(attributes, diagnose.Difference{Path: path, Prior: value.Of(value.Null), Planned: list})
@@ -164,7 +164,7 @@ func isExact(v value.Value, printed bool) bool {
 	if !v.Present() || v.Partial || v.Kind == value.Document || isHeredoc {
 		return false
 	}
-	return !slices.ContainsFunc(v.Items, func(item value.Value) bool { return !isExact(item, printed) })
+	return !slices.ContainsFunc(v.Items(), func(item value.Value) bool { return !isExact(item, printed) })
 }
 
 // plainPath writes a key as it does an attribute, since only a schema tells the two apart.
@@ -201,13 +201,13 @@ func writeExactly(w io.Writer, v value.Value) {
 	case v.Scalar():
 		fmt.Fprintf(w, "text %d:%s;", len(v.Text), v.Text)
 	case v.Kind == value.List:
-		fmt.Fprintf(w, "list %d;", len(v.Items))
+		fmt.Fprintf(w, "list %d;", len(v.Items()))
 	default:
-		fmt.Fprintf(w, "map %d;", len(v.Items))
+		fmt.Fprintf(w, "map %d;", len(v.Items()))
 	}
-	for i, item := range v.Items {
+	for i, item := range v.Items() {
 		if v.Kind == value.Map {
-			fmt.Fprintf(w, "%d:%s", len(v.Keys[i]), v.Keys[i])
+			fmt.Fprintf(w, "%d:%s", len(v.Keys()[i]), v.Keys()[i])
 		}
 		writeExactly(w, item)
 	}

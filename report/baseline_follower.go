@@ -94,9 +94,9 @@ func matchesPrior(v, prior value.Value, mayBeUnknown func(prior value.Value) boo
 		differs := func(key string) bool { return !matches(v.Field(key), prior.Field(key)) }
 		return !slices.ContainsFunc(value.UnionKeys(v, prior), differs)
 	case v.Kind == value.List && prior.Kind == value.List && (v.Form == value.Set || prior.Form == value.Set):
-		return matchInAnyOrder(v.Items, prior.Items, matches)
+		return matchInAnyOrder(v.Items(), prior.Items(), matches)
 	case v.Kind == value.List && prior.Kind == value.List:
-		return slices.EqualFunc(v.Items, prior.Items, matches)
+		return slices.EqualFunc(v.Items(), prior.Items(), matches)
 	default:
 		// An SDK stores 0, false or "" for an argument of a block that is left out.
 		return value.Equal(v, prior) || (v.Kind == value.Null && prior.Zero())

@@ -43,12 +43,12 @@ func jsonSideOf(v redact.Value) jsonSide {
 		partial := holds(v.Value, func(part value.Value) bool { return part.Partial || !part.Present() })
 		return jsonSide{Kind: known, Value: &v.Value, Missing: v.Kind == value.Missing, Partial: partial}
 	}
-	if len(v.Items) > 0 || v.Excerpt != "" {
+	if len(v.Items()) > 0 || v.Excerpt != "" {
 		s.Text = document.Literal(v)
 	}
 	return s
 }
 
 func holds(v value.Value, wanted func(value.Value) bool) bool {
-	return wanted(v) || slices.ContainsFunc(v.Items, func(item value.Value) bool { return holds(item, wanted) })
+	return wanted(v) || slices.ContainsFunc(v.Items(), func(item value.Value) bool { return holds(item, wanted) })
 }

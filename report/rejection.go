@@ -81,7 +81,7 @@ func (s rejectionScope) showsNamesIn(path value.Path) bool {
 		return false
 	}
 	stepTo := container.Steps(path)
-	for i := range container.Items {
+	for i := range container.Items() {
 		// This text is nobody's secret, so only the place can make it one.
 		if s.marked.IsSecret(path.Child(stepTo(i)), value.Str("\x00")) {
 			return true

@@ -133,10 +133,10 @@ func stateAttributes(scope redact.Scope, change evidence.StateChange) []document
 
 // outputAttribute takes an output's two values from under its name, where they were redacted.
 func outputAttribute(scope redact.Scope, detail *evidence.Detail) []document.Attribute {
-	if len(detail.Planned.Keys) != 1 {
+	if len(detail.Planned.Keys()) != 1 {
 		return nil
 	}
-	path := value.Attr(detail.Planned.Keys[0])
+	path := value.Attr(detail.Planned.Keys()[0])
 	before, after := detail.Prior.At(path), detail.Planned.At(path)
 	if !before.Present() && !after.Present() {
 		return nil

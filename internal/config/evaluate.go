@@ -145,8 +145,8 @@ func (t *Tree) BlockAgreement(b Block, sent value.Value) int {
 
 func agreementOfFields(sent value.Value, compare func(key string, field value.Value) int) int {
 	total := 0
-	for i, key := range sent.Keys {
-		agreement := compare(key, sent.Items[i])
+	for i, key := range sent.Keys() {
+		agreement := compare(key, sent.Items()[i])
 		if agreement == contradicts {
 			return contradicts
 		}
@@ -168,11 +168,11 @@ func (x ScopedExpr) HasType(name string) bool {
 // Pick returns which of count written elements is the one at an index of a list of the plan, or -1. A set has an
 // order of its own, and so has a list that was made from one. Their elements are known by agreeing best.
 func Pick(count int, list value.Value, index int, agreement func(written int, sent value.Value) int) int {
-	if index >= len(list.Items) {
+	if index >= len(list.Items()) {
 		return -1
 	}
-	sent := list.Items[index]
-	inOrder := list.Form != value.Set && !list.Partial && count == len(list.Items)
+	sent := list.Items()[index]
+	inOrder := list.Form != value.Set && !list.Partial && count == len(list.Items())
 	if inOrder && agreement(index, sent) != contradicts {
 		return index
 	}
@@ -188,7 +188,7 @@ func Pick(count int, list value.Value, index int, agreement func(written int, se
 	switch {
 	case best < 0 && inOrder:
 		return index
-	case count == 1 && len(list.Items) == 1:
+	case count == 1 && len(list.Items()) == 1:
 		return 0
 	case tied:
 		return -1

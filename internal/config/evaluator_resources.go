@@ -54,8 +54,8 @@ func without(v value.Value, path value.Path) value.Value {
 	switch {
 	case len(path) == 0:
 		return v
-	case v.Kind == value.List && len(v.Items) == 1 && !path[0].Named() && len(path) > 1:
-		return value.ListOf(without(v.Items[0], path[1:]))
+	case v.Kind == value.List && len(v.Items()) == 1 && !path[0].Named() && len(path) > 1:
+		return value.ListOf(without(v.Items()[0], path[1:]))
 	case v.Kind != value.Map || !path[0].Named():
 		return value.Value{}
 	case len(path) == 1:

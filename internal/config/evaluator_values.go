@@ -14,8 +14,8 @@ import (
 func toCty(v value.Value, path value.Path, marks []value.Path) cty.Value {
 	converted := cty.DynamicVal
 	stepTo := v.Steps(path)
-	items := make([]cty.Value, len(v.Items))
-	for i, item := range v.Items {
+	items := make([]cty.Value, len(v.Items()))
+	for i, item := range v.Items() {
 		items[i] = toCty(item, path.Child(stepTo(i)), marks)
 	}
 	switch v.Kind {
@@ -33,7 +33,7 @@ func toCty(v value.Value, path value.Path, marks []value.Path) cty.Value {
 		converted = cty.TupleVal(items)
 	case value.Map:
 		attributes := make(map[string]cty.Value, len(items))
-		for i, key := range v.Keys {
+		for i, key := range v.Keys() {
 			attributes[key] = items[i]
 		}
 		converted = cty.ObjectVal(attributes)

@@ -97,7 +97,7 @@ func pickAt(count int, list value.Value, step value.Step, agreement func(int, va
 // firstUnmatched returns the first written element that is none of the list's, or -1.
 func firstUnmatched(count int, list value.Value, agreement func(int, value.Value) int) int {
 	for i := range count {
-		if !slices.ContainsFunc(list.Items, func(item value.Value) bool { return agreement(i, item) != contradicts }) {
+		if !slices.ContainsFunc(list.Items(), func(item value.Value) bool { return agreement(i, item) != contradicts }) {
 			return i
 		}
 	}

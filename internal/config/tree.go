@@ -265,12 +265,12 @@ func (r Resource) literalsAgree(resource *evidence.Resource) evidence.Tristate {
 	}
 	sent := resource.Detail.Config
 	verdict := evidence.Unknown
-	for i, name := range sent.Keys {
+	for i, name := range sent.Keys() {
 		written, isWritten := r.Block.Expr(name)
-		if !isWritten || !sent.Items[i].Scalar() || !written.IsLiteral() || slices.Contains(resource.Ignored, name) {
+		if !isWritten || !sent.Items()[i].Scalar() || !written.IsLiteral() || slices.Contains(resource.Ignored, name) {
 			continue
 		}
-		if r.Tree.Agreement(written, sent.Items[i]) == contradicts {
+		if r.Tree.Agreement(written, sent.Items()[i]) == contradicts {
 			return evidence.No
 		}
 		verdict = evidence.Yes

@@ -22,7 +22,7 @@ func withAPIDrift(resource *evidence.Resource, stored value.Value) value.Value {
 	written := resource.Detail.Directory.Written
 	var drifted []value.Replacement
 	read.Walk(func(path value.Path, answered value.Value) bool {
-		isScalarList := answered.Kind == value.List && len(answered.Items) > 0 && answered.Items[0].Scalar()
+		isScalarList := answered.Kind == value.List && len(answered.Items()) > 0 && answered.Items()[0].Scalar()
 		if !answered.Scalar() && !isScalarList {
 			return true
 		}
@@ -41,9 +41,11 @@ func withAPIDrift(resource *evidence.Resource, stored value.Value) value.Value {
 // writtenFor follows a path of the stored object through what is written, whose blocks may stand in another order.
 func writtenFor(written, stored value.Value, path value.Path) value.Value {
 	for i, step := range path {
-		if !step.Named() && len(written.Items) > 1 {
+		if !step.Named() && len(written.Items()) > 1 {
 			block := stored.At(path[:i+1])
-			step.Index = slices.IndexFunc(written.Items, func(item value.Value) bool { return value.Fits(item, block) })
+			step.Index = slices.IndexFunc(written.Items(), func(item value.Value) bool {
+				return value.Fits(item, block)
+			})
 			if step.Index < 0 {
 				return value.Value{}
 			}
@@ -69,15 +71,15 @@ func isUnlike(path value.Path, answered, held value.Value) bool {
 	}
 	lacks := func(list value.Value) func(value.Value) bool {
 		return func(item value.Value) bool {
-			return !slices.ContainsFunc(list.Items, func(other value.Value) bool {
+			return !slices.ContainsFunc(list.Items(), func(other value.Value) bool {
 				return mayBeConverted(item.Text, other.Text)
 			})
 		}
 	}
-	if max(len(answered.Items), len(held.Items)) > maxComparedElements {
+	if max(len(answered.Items()), len(held.Items())) > maxComparedElements {
 		return false
 	}
-	return slices.ContainsFunc(answered.Items, lacks(held)) || slices.ContainsFunc(held.Items, lacks(answered))
+	return slices.ContainsFunc(answered.Items(), lacks(held)) || slices.ContainsFunc(held.Items(), lacks(answered))
 }
 
 // mayBeConverted allows for what providers commonly do between the API and the state: "West Europe" becomes

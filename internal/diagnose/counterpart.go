@@ -19,9 +19,9 @@ func (c change) counterpart(state, reference value.Value, path value.Path) value
 func (c change) partnerPath(state, reference value.Value, path value.Path) (own value.Path, paired bool) {
 	own = slices.Clone(path)
 	for i, step := range path {
-		isElement := !step.Named() && state.Kind == value.List && step.Index < len(reference.Items)
-		if isElement && max(len(state.Items), len(reference.Items)) > 1 {
-			if own[i].Index = c.partners(state.Items, reference.Items)[step.Index]; own[i].Index == value.Unpaired {
+		isElement := !step.Named() && state.Kind == value.List && step.Index < len(reference.Items())
+		if isElement && max(len(state.Items()), len(reference.Items())) > 1 {
+			if own[i].Index = c.partners(state.Items(), reference.Items())[step.Index]; own[i].Index == value.Unpaired {
 				return nil, false
 			}
 		}
@@ -34,7 +34,7 @@ func (c change) partnerPath(state, reference value.Value, path value.Path) (own 
 // may name another element in each state, but the prefix names the same value in all.
 func (c change) stablePrefix(path value.Path) value.Path {
 	for i, step := range path {
-		isSeveral := func(state value.Value) bool { return len(state.At(path[:i]).Items) > 1 }
+		isSeveral := func(state value.Value) bool { return len(state.At(path[:i]).Items()) > 1 }
 		if !step.Named() && (isSeveral(c.Upgraded) || isSeveral(c.paired) || isSeveral(c.Planned)) {
 			return path[:i]
 		}

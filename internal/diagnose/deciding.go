@@ -56,8 +56,8 @@ var plannedOtherwise = Rule{
 // overriddenArgument finds an argument that the provider plans as the state has it, against the configuration. It shows
 // in no plan, yet a provider may take it for a change, and plan what it computes as unknown.
 func (c change) overriddenArgument() (Difference, bool) {
-	for i, name := range c.Config.Keys {
-		path, written := value.Attr(name), c.Config.Items[i]
+	for i, name := range c.Config.Keys() {
+		path, written := value.Attr(name), c.Config.Items()[i]
 		prior, planned := c.Prior.Field(name), c.Planned.Field(name)
 		isOverridden := written.Scalar() && planned.Scalar() && value.Equal(prior, planned) && hasContent(planned) &&
 			!alike.SameMeaning(written, planned)

@@ -190,8 +190,8 @@ func (c change) inStateFile(d Difference) value.Value {
 	attribute := d.Path[:1]
 	unchanged := c.once("upgrader left", attribute, func() evidence.Tristate {
 		raw := c.Stored.At(attribute)
-		isDynamic := raw.Kind == value.Map && slices.Equal(raw.Keys, []string{"type", "value"}) &&
-			c.Upgraded.At(attribute).Type != ""
+		isDynamic := raw.Kind == value.Map && slices.Equal(raw.Keys(), []string{"type", "value"}) &&
+			c.Upgraded.At(attribute).Type() != ""
 		return evidence.TristateOf(isDynamic || value.Equal(raw, c.Upgraded.At(attribute)))
 	})
 	raw := c.counterpart(c.Stored, c.paired, d.Path)
@@ -222,7 +222,7 @@ func hasContent(v value.Value) bool { return v.Present() && !setsNothing(v) }
 
 func setsNothing(v value.Value) bool {
 	isContainer := v.Kind == value.List || v.Kind == value.Map
-	return v.Zero() || (isContainer && !slices.ContainsFunc(v.Items, func(item value.Value) bool {
+	return v.Zero() || (isContainer && !slices.ContainsFunc(v.Items(), func(item value.Value) bool {
 		return !setsNothing(item)
 	}))
 }

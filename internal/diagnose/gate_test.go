@@ -25,7 +25,7 @@ func fromPlanText(r *evidence.Resource)     { r.Detail.Fidelity, r.WarnsOfRefres
 // besideAGuess adds a value that goes unknown, of which nothing says whether the configuration sets it.
 func besideAGuess(r *evidence.Resource) {
 	add := func(state *value.Value, v value.Value) {
-		state.Keys, state.Items = append(state.Keys, "z"), append(state.Items, v)
+		*state = state.WithEntries(append(state.Keys(), "z"), append(state.Items(), v))
 	}
 	add(&r.Detail.Upgraded, value.Str("z"))
 	add(&r.Detail.Prior, value.Str("z"))
@@ -38,7 +38,7 @@ func besideAGuess(r *evidence.Resource) {
 func forcedByWriteOnly(r *evidence.Resource) {
 	r.Action, r.Detail.ReplacePaths = evidence.Replace, []value.Path{value.Attr("a"), value.Attr("key_wo")}
 	for _, state := range []*value.Value{&r.Detail.Prior, &r.Detail.Planned} {
-		state.Keys, state.Items = append(state.Keys, "key_wo"), append(state.Items, value.Of(value.Null))
+		*state = state.WithEntries(append(state.Keys(), "key_wo"), append(state.Items(), value.Of(value.Null)))
 	}
 }
 
@@ -237,7 +237,7 @@ func TestAnEmptyBlockIsNotEmptiness(t *testing.T) {
 	const emptyMap = `"a":{}`
 	asBlocks := func(r *evidence.Resource) {
 		for _, state := range []value.Value{r.Detail.Upgraded, r.Detail.Prior, r.Detail.Config, r.Detail.Planned} {
-			if a := &state.Items[0]; a.Kind == value.Map {
+			if a := &state.Items()[0]; a.Kind == value.Map {
 				a.Form = value.Object
 			}
 		}

@@ -230,7 +230,7 @@ func (c change) recurs(d *Difference) bool {
 	}
 	applied := c.lastApply()
 	// Of a list of blocks, core's warning gives only the length that was sent and the one that was answered.
-	lengths := evidence.Lengths{Was: len(d.Planned.Items), Now: len(d.Prior.Items)}
+	lengths := evidence.Lengths{Was: len(d.Planned.Items()), Now: len(d.Prior.Items())}
 	resizedSo := func(note evidence.Note) bool { return note.Path.Same(d.Path) && note.Resized == lengths }
 	if lengths.Was != lengths.Now && slices.ContainsFunc(applied.ApplyNotes, resizedSo) {
 		return true

@@ -33,15 +33,15 @@ func overlay(prior, request value.Value) value.Value {
 	switch {
 	case !request.Present() || request.Kind == value.Null || (prior.Empty() && request.Empty()):
 		return prior
-	case prior.Kind != request.Kind || (prior.Kind == value.List && len(prior.Items) != len(request.Items)):
+	case prior.Kind != request.Kind || (prior.Kind == value.List && len(prior.Items()) != len(request.Items())):
 		return request
 	}
-	request.Items = slices.Clone(request.Items)
-	for i, item := range request.Items {
+	request = request.WithItems(slices.Clone(request.Items()))
+	for i, item := range request.Items() {
 		if request.Kind == value.Map {
-			request.Items[i] = overlay(prior.Field(request.Keys[i]), item)
+			request.Items()[i] = overlay(prior.Field(request.Keys()[i]), item)
 		} else if item.Kind == value.Map {
-			request.Items[i] = overlay(prior.Items[i], item)
+			request.Items()[i] = overlay(prior.Items()[i], item)
 		}
 	}
 	return request

@@ -191,7 +191,7 @@ func (o refreshedObject) repeatsOtherTags(name string) bool {
 		return false
 	}
 	before, after := o.stored.Field(name), o.refreshed.Field(name)
-	return slices.ContainsFunc(o.refreshed.Keys, func(other string) bool {
+	return slices.ContainsFunc(o.refreshed.Keys(), func(other string) bool {
 		differs := func(key string) bool {
 			then, now := before.Field(key), after.Field(key)
 			return !sameButForEmptiness(then, now) && (!sameButForEmptiness(then, o.stored.Field(other).Field(key)) ||

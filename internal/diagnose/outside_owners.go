@@ -72,8 +72,8 @@ func (o refreshedObject) hasOwnerFor(element value.Value, candidates []*evidence
 		return len(holders) > 0
 	}
 	claimed := 0
-	for _, attribute := range o.refreshed.Items {
-		for _, block := range attribute.Items {
+	for _, attribute := range o.refreshed.Items() {
+		for _, block := range attribute.Items() {
 			isHeld := func(other *evidence.Resource) bool { return holdsAll(g.managedBy(other), block) }
 			if block.Kind == value.Map && slices.ContainsFunc(holders, isHeld) {
 				claimed++

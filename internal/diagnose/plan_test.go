@@ -32,8 +32,8 @@ func withUnknowns(v value.Value) value.Value {
 	if v.Text == "?" {
 		return value.Of(value.Unknown)
 	}
-	for i, item := range v.Items {
-		v.Items[i] = withUnknowns(item)
+	for i, item := range v.Items() {
+		v.Items()[i] = withUnknowns(item)
 	}
 	return v
 }

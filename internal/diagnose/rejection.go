@@ -134,10 +134,10 @@ func (r *Rejection) mismatchesIn(call evidence.Applied) []Mismatch {
 		})
 		return found
 	}
-	for i, name := range call.Sent.Keys {
+	for i, name := range call.Sent.Keys() {
 		named := func(p evidence.Problem) bool { return p.Path.Top() == name }
 		if len(r.Problems) == 0 || slices.ContainsFunc(r.Problems, named) {
-			found = append(found, attributeMismatches(name, call.Sent.Items[i], call.Answered.Field(name))...)
+			found = append(found, attributeMismatches(name, call.Sent.Items()[i], call.Answered.Field(name))...)
 		}
 	}
 	isSure := func(m Mismatch) bool { return !m.mayBeSet }
@@ -159,8 +159,8 @@ func attributeMismatches(name string, planned, returned value.Value) []Mismatch 
 		m := mismatchAt(d.Path, d.Before, d.After)
 		if d.Before.Kind == value.List && d.After.Kind == value.List {
 			// Elements of a set that turn out equal become one.
-			mayCoalesce := d.Before.Contains(value.Unknown) && len(d.After.Items) <= len(d.Before.Items)
-			m.mayBeSet = mayCoalesce || value.Pairs(d.Before.Items, d.After.Items, value.Equal)
+			mayCoalesce := d.Before.Contains(value.Unknown) && len(d.After.Items()) <= len(d.Before.Items())
+			m.mayBeSet = mayCoalesce || value.Pairs(d.Before.Items(), d.After.Items(), value.Equal)
 		}
 		found = append(found, m)
 	})

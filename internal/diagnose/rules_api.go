@@ -106,9 +106,9 @@ func (c change) mayHaveEntryElsewhere(d *Difference) bool {
 	if c.FromPlanText() {
 		return true
 	}
-	for i, name := range c.Prior.Keys {
+	for i, name := range c.Prior.Keys() {
 		isRelated := name != d.Path.Top() && strings.Contains(name, d.Path.Top())
-		if isRelated && c.Prior.Items[i].Kind == value.Map && isAllOf(c.Prior.Items[i].At(d.Path[1:]), d.Planned) {
+		if isRelated && c.Prior.Items()[i].Kind == value.Map && isAllOf(c.Prior.Items()[i].At(d.Path[1:]), d.Planned) {
 			return true
 		}
 	}
@@ -125,11 +125,11 @@ func isAllOf(api, state value.Value) bool {
 		return false
 	}
 	stepTo := state.Steps(nil)
-	for i, item := range state.Items {
+	for i, item := range state.Items() {
 		isItem := func(other value.Value) bool { return isAllOf(other, item) }
 		switch {
 		case state.Kind == value.List && item.Scalar():
-			if len(api.Items) > maxComparedElements || !slices.ContainsFunc(api.Items, isItem) {
+			if len(api.Items()) > maxComparedElements || !slices.ContainsFunc(api.Items(), isItem) {
 				return false
 			}
 		case setsNothing(item):

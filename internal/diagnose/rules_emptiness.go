@@ -75,7 +75,7 @@ func stageOfRefresh(d *Difference) Stage {
 // onlyNullsDiffer reports whether a map gains or loses nothing but null entries, which old SDKs drop.
 func onlyNullsDiffer(a, b value.Value) bool {
 	isVoid := func(v value.Value) bool {
-		allUnset := !slices.ContainsFunc(v.Items, func(item value.Value) bool { return !item.Unset() })
+		allUnset := !slices.ContainsFunc(v.Items(), func(item value.Value) bool { return !item.Unset() })
 		return v.Unset() || (v.Kind == value.Map && v.Form != value.Object && allUnset)
 	}
 	return isVoid(a) && isVoid(b)
@@ -131,15 +131,15 @@ var (
 func withoutNullElements(d *Difference) value.Value {
 	isSet := func(field value.Value) bool { return !field.Empty() }
 	isNulls := func(block value.Value) bool {
-		return block.Kind == value.Map && !slices.ContainsFunc(block.Items, isSet)
+		return block.Kind == value.Map && !slices.ContainsFunc(block.Items(), isSet)
 	}
 	planned := d.Planned
-	if planned.Kind != value.List || !slices.ContainsFunc(planned.Items, isNulls) ||
-		slices.ContainsFunc(d.Config.Items, isNulls) {
+	if planned.Kind != value.List || !slices.ContainsFunc(planned.Items(), isNulls) ||
+		slices.ContainsFunc(d.Config.Items(), isNulls) {
 		return planned
 	}
-	planned.Items = slices.DeleteFunc(slices.Clone(planned.Items), isNulls)
-	if len(planned.Items) == 0 {
+	planned = planned.WithItems(slices.DeleteFunc(slices.Clone(planned.Items()), isNulls))
+	if len(planned.Items()) == 0 {
 		return d.Planned
 	}
 	return planned
@@ -148,11 +148,11 @@ func withoutNullElements(d *Difference) value.Value {
 // emptyBlockWithin is for a set that withoutNullElements shortens. It returns the empty nested block that the prior
 // has, if that is all that the other elements differ in.
 func (c change) emptyBlockWithin(d *Difference) string {
-	if d.Prior.Kind != value.List || len(d.Planned.Items) <= len(d.Prior.Items) || c.marks().Overlaps(d.Path) {
+	if d.Prior.Kind != value.List || len(d.Planned.Items()) <= len(d.Prior.Items()) || c.marks().Overlaps(d.Path) {
 		return ""
 	}
 	planned := withoutNullElements(d)
-	if len(planned.Items) != len(d.Prior.Items) {
+	if len(planned.Items()) != len(d.Prior.Items()) {
 		return ""
 	}
 	name := ""
@@ -174,13 +174,13 @@ func (c change) emptyBlockWithin(d *Difference) string {
 }
 
 func isListOfEmptyBlock(v value.Value) bool {
-	return v.Kind == value.List && len(v.Items) == 1 && v.Items[0].Kind == value.Map && setsNothing(v)
+	return v.Kind == value.List && len(v.Items()) == 1 && v.Items()[0].Kind == value.Map && setsNothing(v)
 }
 
 func togglesEmptyBlock(a, b value.Value) bool {
 	isEmptyBlock := func(v value.Value) bool {
 		// A single block, such as timeouts, is an object. A map that holds zeros is not one.
-		single := len(v.Items) > 0 && mayBeSingleBlock(v)
+		single := len(v.Items()) > 0 && mayBeSingleBlock(v)
 		return isListOfEmptyBlock(v) || (single && setsNothing(v))
 	}
 	return (a.Empty() && isEmptyBlock(b)) || (b.Empty() && isEmptyBlock(a))
@@ -188,8 +188,8 @@ func togglesEmptyBlock(a, b value.Value) bool {
 
 // looksLikeObject goes by what a map cannot hold, values of several types, and what it seldom does, nulls.
 func looksLikeObject(v value.Value) bool {
-	return slices.ContainsFunc(v.Items, func(item value.Value) bool {
-		return item.Kind == value.Null || item.Kind != v.Items[0].Kind
+	return slices.ContainsFunc(v.Items(), func(item value.Value) bool {
+		return item.Kind == value.Null || item.Kind != v.Items()[0].Kind
 	})
 }
 

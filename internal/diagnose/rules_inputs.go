@@ -137,7 +137,7 @@ func (c change) unstableDefaults(d *Difference) Result {
 		return noMatch
 	}
 	call, found := defaults.First(append(slices.Clip(unknownFunctions), "plantimestamp")...)
-	ownEntry := slices.ContainsFunc(d.Prior.Keys, func(key string) bool { return !defaults.MayHold(key) })
+	ownEntry := slices.ContainsFunc(d.Prior.Keys(), func(key string) bool { return !defaults.MayHold(key) })
 	dropped := setsNothing(d.Planned) && hasContent(d.Prior) && !ownEntry &&
 		(d.refreshed != evidence.Yes || c.copiedFromMergedTags(d))
 	merged := d.configured != evidence.Yes && d.refreshed != evidence.Yes && isMergedWithDefaults(d.Path) &&
@@ -176,7 +176,7 @@ func (c change) copiedFromMergedTags(d *Difference) bool {
 	}
 	parent, entry := d.Path[:at], d.Path[at+1:]
 	stored := c.counterpart(c.Upgraded, c.paired, parent)
-	return slices.ContainsFunc(stored.Keys, func(name string) bool {
+	return slices.ContainsFunc(stored.Keys(), func(name string) bool {
 		return name != d.Path[at].Name && isMergedWithDefaults(value.Attr(name)) &&
 			holds(stored.Field(name).At(entry), d.Prior)
 	})
@@ -208,7 +208,7 @@ var lostDefaults = Rule{
 
 // plansInherited reports whether the merged map is still planned to have an entry that the resource's own map drops.
 func (c change) plansInherited(d *Difference) bool {
-	return len(d.Path) == 2 && slices.ContainsFunc(c.Planned.Keys, func(name string) bool {
+	return len(d.Path) == 2 && slices.ContainsFunc(c.Planned.Keys(), func(name string) bool {
 		return isMergedWithDefaults(value.Attr(name)) && c.Planned.Field(name).At(d.Path[1:]).Scalar()
 	})
 }

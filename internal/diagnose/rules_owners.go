@@ -132,7 +132,7 @@ func removedElements(path value.Path, prior, planned value.Value) []value.Value 
 	case prior.Scalar() && planned.Unset():
 		return []value.Value{prior}
 	}
-	removed, _ := value.Unmatched(prior.Items, planned.Items, value.Roughly)
+	removed, _ := value.Unmatched(prior.Items(), planned.Items(), value.Roughly)
 	return removed
 }
 

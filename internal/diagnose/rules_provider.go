@@ -199,11 +199,11 @@ func countAdditions(run *evidence.Run) map[addition]map[string]bool {
 			continue
 		}
 		planned := resource.Detail.Planned
-		for i, name := range planned.Keys {
-			if !planned.Items[i].Scalar() || resource.Detail.Prior.Field(name).Kind != value.Null {
+		for i, name := range planned.Keys() {
+			if !planned.Items()[i].Scalar() || resource.Detail.Prior.Field(name).Kind != value.Null {
 				continue
 			}
-			key := additionAt(value.Attr(name), planned.Items[i])
+			key := additionAt(value.Attr(name), planned.Items()[i])
 			if additions[key] == nil {
 				additions[key] = map[string]bool{}
 			}

@@ -41,9 +41,9 @@ var expandedShorthand = Rule{
 	},
 	Remedy: Remedy{Patch: WriteEquivalent},
 	matchAttribute: func(c change, d *Difference) Result {
-		isShorthand := d.Planned.Kind == value.List && len(d.Planned.Items) == 1 &&
-			shorthands[strings.ToLower(d.Planned.Items[0].Text)]
-		if !isShorthand || len(d.Prior.Items) < 2 || drops(d.Prior, d.Planned) || !c.undoesRefresh(d) {
+		isShorthand := d.Planned.Kind == value.List && len(d.Planned.Items()) == 1 &&
+			shorthands[strings.ToLower(d.Planned.Items()[0].Text)]
+		if !isShorthand || len(d.Prior.Items()) < 2 || drops(d.Prior, d.Planned) || !c.undoesRefresh(d) {
 			return noMatch
 		}
 		return suspect(AtRead, "The state held one word for everything, and the refresh brought a list in its place.")

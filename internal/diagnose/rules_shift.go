@@ -137,8 +137,8 @@ func withoutDigits(texts []string) string {
 func keepsOwnValue(instances map[int]*Finding, sources map[int]int) bool {
 	for index, source := range sources {
 		own, neighbour := instances[index].Detail, instances[source].Detail
-		for i, name := range own.Config.Keys {
-			configured := own.Config.Items[i]
+		for i, name := range own.Config.Keys() {
+			configured := own.Config.Items()[i]
 			if hasContent(configured) && value.Equal(configured, own.Prior.Field(name)) &&
 				!value.Roughly(configured, neighbour.Prior.Field(name)) {
 				return true

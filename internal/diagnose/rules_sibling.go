@@ -48,9 +48,9 @@ func (c change) siblingHolding(d *Difference) string {
 	}
 	block := c.paired.At(parent)
 	var found []string
-	for i, name := range block.Keys {
+	for i, name := range block.Keys() {
 		sibling := parent.Child(value.Step{Name: name})
-		if name != path[len(path)-1].Name && value.Roughly(block.Items[i], wanted) && c.mayBeFreeArgument(sibling) {
+		if name != path[len(path)-1].Name && value.Roughly(block.Items()[i], wanted) && c.mayBeFreeArgument(sibling) {
 			found = append(found, name)
 		}
 	}

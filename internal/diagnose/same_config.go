@@ -26,7 +26,7 @@ func sameConfigValue(then, now value.Value, change schemaChange, isBlock bool) e
 			same = both(same, sameMember(then.Field(key), now.Field(key), change, isBlock))
 		}
 		return same
-	case then.Kind == value.List && now.Kind == value.List && len(then.Items) == len(now.Items):
+	case then.Kind == value.List && now.Kind == value.List && len(then.Items()) == len(now.Items()):
 		return sameElements(then, now, change)
 	case !then.Present() || !now.Present() || then.Kind == value.Unknown || now.Kind == value.Unknown:
 		return evidence.Unknown
@@ -51,8 +51,8 @@ func sameMember(then, now value.Value, change schemaChange, inBlock bool) eviden
 
 func sameElements(then, now value.Value, change schemaChange) evidence.Tristate {
 	same := evidence.Yes
-	for i := range then.Items {
-		same = both(same, sameConfigValue(then.Items[i], now.Items[i], change, true))
+	for i := range then.Items() {
+		same = both(same, sameConfigValue(then.Items()[i], now.Items()[i], change, true))
 	}
 	isSet := then.Form == value.Set || now.Form == value.Set
 	switch {
@@ -75,8 +75,8 @@ func retyped(then, now value.Value) bool {
 	}
 	noBlocks := func(v value.Value) bool { return v.Unset() || (v.Kind == value.List && v.Empty()) }
 	oneBlock := func(list, object value.Value) bool {
-		return list.Kind == value.List && len(list.Items) == 1 && object.Kind == value.Map &&
-			value.Roughly(list.Items[0], object)
+		return list.Kind == value.List && len(list.Items()) == 1 && object.Kind == value.Map &&
+			value.Roughly(list.Items()[0], object)
 	}
 	return (noBlocks(then) && noBlocks(now)) || oneBlock(then, now) || oneBlock(now, then)
 }

@@ -103,8 +103,8 @@ func (c change) conflictsWithSameType(other *evidence.Resource, d *Difference) b
 		return false
 	}
 	shared := 0
-	for i, key := range c.Prior.Keys {
-		ours, its := c.Prior.Items[i], theirs.Prior.Field(key)
+	for i, key := range c.Prior.Keys() {
+		ours, its := c.Prior.Items()[i], theirs.Prior.Field(key)
 		switch {
 		case key == name || key == "id" || ours.Kind != value.String || ours.Text == "" || its.Text == "":
 		case ours.Text != its.Text:

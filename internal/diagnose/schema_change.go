@@ -167,7 +167,7 @@ func withoutForbidden(schema *value.Schema, config value.Value) value.Value {
 		return config
 	}
 	return config.MapItems(func(i int, item value.Value) value.Value {
-		member := value.MemberOf(schema, config.Keys[i])
+		member := value.MemberOf(schema, config.Keys()[i])
 		if member == (value.Member{}) || member.ReadOnly() {
 			return value.Of(value.Null)
 		}

@@ -101,7 +101,7 @@ func sameInBothSchemas(a, b value.Value) bool {
 		return true
 	}
 	if a.Kind == value.List && b.Kind == value.List {
-		return slices.EqualFunc(a.Items, b.Items, sameInBothSchemas)
+		return slices.EqualFunc(a.Items(), b.Items(), sameInBothSchemas)
 	}
 	areObjects := a.Form == value.Object && b.Form == value.Object
 	return areObjects && !slices.ContainsFunc(value.UnionKeys(a, b), func(name string) bool {

@@ -54,8 +54,8 @@ func (c change) pathInState(state value.Value, path value.Path) (value.Path, val
 			state = state.Field(step.Name)
 		case state.Kind == value.Map:
 			// A single block is printed as any other, but stands in no list.
-		case len(state.Items) == 1 && len(c.paired.At(path[:i]).Items) == 1:
-			state = state.Items[0]
+		case len(state.Items()) == 1 && len(c.paired.At(path[:i]).Items()) == 1:
+			state = state.Items()[0]
 		default:
 			return path[:i], state
 		}
@@ -72,7 +72,7 @@ func mayShow(stored, side, other value.Value) bool {
 	case value.Document:
 		content, isJSON := stored.Content()
 		otherContent, _ := other.Content()
-		return isJSON && mayShow(content, side.Items[0], otherContent)
+		return isJSON && mayShow(content, side.Items()[0], otherContent)
 	case value.Map:
 		return !slices.ContainsFunc(value.UnionKeys(side, other), func(key string) bool {
 			return !mayShow(stored.Field(key), side.Field(key), other.Field(key))
@@ -88,23 +88,23 @@ func mayShow(stored, side, other value.Value) bool {
 }
 
 func mayShowElements(stored, side, other value.Value) bool {
-	items := stored.Items
+	items := stored.Items()
 	if stored.Kind == value.Map {
 		items = []value.Value{stored}
 	}
-	if len(items)*(len(side.Items)+len(other.Items)) > maxPairing {
+	if len(items)*(len(side.Items())+len(other.Items())) > maxPairing {
 		return true
 	}
 	isStored := func(element value.Value) bool {
 		return slices.ContainsFunc(items, func(item value.Value) bool { return mayShow(item, element, value.Value{}) })
 	}
-	_, onlyOther := value.Unmatched(side.Items, other.Items, value.Equal)
+	_, onlyOther := value.Unmatched(side.Items(), other.Items(), value.Equal)
 	onlyOther = slices.DeleteFunc(onlyOther, func(element value.Value) bool {
 		// An element whose printed values are all hidden or unknown may be any.
 		return len(element.Scalars()) == 0
 	})
 	isMissing := func(element value.Value) bool { return !isStored(element) }
-	return !slices.ContainsFunc(side.Items, isMissing) && !slices.ContainsFunc(onlyOther, isStored)
+	return !slices.ContainsFunc(side.Items(), isMissing) && !slices.ContainsFunc(onlyOther, isStored)
 }
 
 // isRounded allows for the ten digits to which older versions print a number.

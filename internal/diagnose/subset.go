@@ -35,15 +35,15 @@ func holds(more, less value.Value) bool {
 	case less.Unset() || less.Empty() || less.Kind == value.Unknown || !less.Present() || value.Roughly(more, less):
 		return true
 	case more.Kind == value.Map && less.Kind == value.Map:
-		for i, name := range less.Keys {
-			filler := less.Items[i].Zero() && more.Field(name).Zero()
-			if !filler && !holds(more.Field(name), less.Items[i]) {
+		for i, name := range less.Keys() {
+			filler := less.Items()[i].Zero() && more.Field(name).Zero()
+			if !filler && !holds(more.Field(name), less.Items()[i]) {
 				return false
 			}
 		}
 		return true
 	case more.Kind == value.List && less.Kind == value.List:
-		return holdsElements(more.Items, less.Items)
+		return holdsElements(more.Items(), less.Items())
 	default:
 		_, equivalent := alike.Compare(more, less)
 		return equivalent

@@ -36,19 +36,19 @@ var tradedValues = Rule{
 // unpairTraded puts each list whose blocks trade values back in the prior's own order, and notes it.
 func (c change) unpairTraded(at value.Path) {
 	prior, paired, planned := c.Prior.At(at), c.paired.At(at), c.Planned.At(at)
-	isBlocks := prior.Kind == value.List && len(prior.Items) > 1 && prior.Items[0].Kind == value.Map
-	if isBlocks && !slices.EqualFunc(prior.Items, paired.Items, value.Roughly) {
+	isBlocks := prior.Kind == value.List && len(prior.Items()) > 1 && prior.Items()[0].Kind == value.Map
+	if isBlocks && !slices.EqualFunc(prior.Items(), paired.Items(), value.Roughly) {
 		if planned.Form != value.Set && at[len(at)-1].Kind == value.Attribute && c.tradesValues(at) {
-			places := value.Pair(prior.Items, paired.Items).Partners
-			reordered := planned.MapItems(func(i int, _ value.Value) value.Value { return planned.Items[places[i]] })
+			places := value.Pair(prior.Items(), paired.Items()).Partners
+			reordered := planned.MapItems(func(i int, _ value.Value) value.Value { return planned.Items()[places[i]] })
 			c.paired = c.paired.With(at, prior)
 			c.traded = append(c.traded, value.Replacement{Path: at, Value: reordered})
 		}
 		return
 	}
 	stepTo := prior.Steps(at)
-	for i, item := range prior.Items {
-		if len(item.Items) > 0 {
+	for i, item := range prior.Items() {
+		if len(item.Items()) > 0 {
 			c.unpairTraded(at.Child(stepTo(i)))
 		}
 	}

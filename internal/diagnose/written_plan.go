@@ -15,7 +15,7 @@ import (
 // expectedPlan returns the prior with what is written.
 func expectedPlan(prior, written value.Value) value.Value {
 	switch {
-	case prior.Type != "":
+	case prior.Type() != "":
 		return expectedAsGiven(prior, written)
 	case !written.Present() || written.Kind == value.Null || (written.Zero() && prior.Zero()):
 		return prior
@@ -26,9 +26,9 @@ func expectedPlan(prior, written value.Value) value.Value {
 		return expectedList(prior, value.ListOf(written))
 	case written.Kind == value.Map:
 		return expectedMap(prior, written)
-	case written.Kind == value.List && prior.Kind == value.Map && len(written.Items) == 1:
+	case written.Kind == value.List && prior.Kind == value.Map && len(written.Items()) == 1:
 		// A single block, such as timeouts, stands in no list.
-		return expectedPlan(prior, written.Items[0])
+		return expectedPlan(prior, written.Items()[0])
 	case written.Kind == value.List:
 		return expectedList(prior, written)
 	default:
@@ -38,7 +38,7 @@ func expectedPlan(prior, written value.Value) value.Value {
 
 // expectedAsGiven is for an attribute of a dynamic type, which Terraform does not convert.
 func expectedAsGiven(prior, written value.Value) value.Value {
-	sameShape := written.Kind == prior.Kind && (written.Kind == value.Map || len(written.Items) == len(prior.Items))
+	sameShape := written.Kind == prior.Kind && (written.Kind == value.Map || len(written.Items()) == len(prior.Items()))
 	switch {
 	case !sameShape && written.Contains(value.Absent):
 		return prior
@@ -75,12 +75,12 @@ func expectedScalar(prior, written value.Value) value.Value {
 func expectedMap(prior, written value.Value) value.Value {
 	entries := map[string]value.Value{}
 	if written.Form == value.Object || looksLikeObject(prior) {
-		for i, key := range prior.Keys {
-			entries[key] = prior.Items[i]
+		for i, key := range prior.Keys() {
+			entries[key] = prior.Items()[i]
 		}
 	}
-	for i, key := range written.Keys {
-		if item := expectedPlan(prior.Field(key), written.Items[i]); item.Kind != value.Missing {
+	for i, key := range written.Keys() {
+		if item := expectedPlan(prior.Field(key), written.Items()[i]); item.Kind != value.Missing {
 			entries[key] = item
 		}
 	}
@@ -98,27 +98,27 @@ const maxPairing = 1_000_000
 // expectedList puts the elements in the prior's order wherever the prior may be a set.
 func expectedList(prior, written value.Value) value.Value {
 	isUnordered := mayBeSet(prior)
-	hasGap := slices.ContainsFunc(written.Items, func(item value.Value) bool { return !item.Present() })
+	hasGap := slices.ContainsFunc(written.Items(), func(item value.Value) bool { return !item.Present() })
 	if hasGap || (isUnordered && prior.Nodes()*written.Nodes() > maxPairing) {
 		return prior
 	}
-	partners := pairElements(prior.Items, written.Items, isUnordered)
+	partners := pairElements(prior.Items(), written.Items(), isUnordered)
 	planned := value.ListOf()
-	for i, stored := range prior.Items {
+	for i, stored := range prior.Items() {
 		if at := slices.Index(partners, i); at >= 0 {
-			planned.Items = append(planned.Items, expectedPlan(stored, written.Items[at]))
+			planned = planned.Append(expectedPlan(stored, written.Items()[at]))
 			// An index into the result would name another element than the one that is written there.
 			planned.Partial = planned.Partial || at != i
 		}
 	}
-	for at, item := range written.Items {
+	for at, item := range written.Items() {
 		if partners[at] != value.Unpaired {
 			continue
 		}
 		if item.Contains(value.Absent) {
 			return prior
 		}
-		planned.Items = append(planned.Items, item)
+		planned = planned.Append(item)
 	}
 	if value.Equal(planned, prior) {
 		return prior
@@ -158,7 +158,7 @@ func pairElements(stored, written []value.Value, isUnordered bool) []int {
 
 // mayBeSet goes by the order in which a state holds a set's strings and numbers. That of its objects says nothing.
 func mayBeSet(stored value.Value) bool {
-	return slices.IsSortedFunc(stored.Items, func(a, b value.Value) int {
+	return slices.IsSortedFunc(stored.Items(), func(a, b value.Value) int {
 		if a.Kind == value.Number && b.Kind == value.Number {
 			// A state's numbers are well formed.
 			x, _ := strconv.ParseFloat(a.Text, 64)

@@ -26,14 +26,14 @@ func (a API) LastAnswer() value.Value { return filledIn(a.Read, a.Answered) }
 func filledIn(later, earlier value.Value) value.Value {
 	switch {
 	case later.Kind == value.Map && earlier.Kind == value.Map:
-		both := later
-		both.Keys, both.Items = value.UnionKeys(later, earlier), nil
-		for _, key := range both.Keys {
-			both.Items = append(both.Items, filledIn(later.Field(key), earlier.Field(key)))
+		keys := value.UnionKeys(later, earlier)
+		items := make([]value.Value, len(keys))
+		for i, key := range keys {
+			items[i] = filledIn(later.Field(key), earlier.Field(key))
 		}
-		return both
-	case later.Kind == value.List && len(later.Items) == len(earlier.Items):
-		return later.MapItems(func(i int, item value.Value) value.Value { return filledIn(item, earlier.Items[i]) })
+		return later.WithEntries(keys, items)
+	case later.Kind == value.List && len(later.Items()) == len(earlier.Items()):
+		return later.MapItems(func(i int, item value.Value) value.Value { return filledIn(item, earlier.Items()[i]) })
 	default:
 		return later.Or(earlier)
 	}

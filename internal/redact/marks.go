@@ -87,7 +87,7 @@ func (m *marks) addWriteOnly(states evidence.States, isWriteOnly writeOnlyRule) 
 			return
 		}
 		stepTo := config.Steps(path)
-		for i, item := range config.Items {
+		for i, item := range config.Items() {
 			step := value.Path{stepTo(i)}
 			visit(append(path, step...), item, prior.At(step), planned.At(step))
 		}

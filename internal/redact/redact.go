@@ -163,8 +163,8 @@ func (s Scope) gatherFrom(path value.Path, v value.Value) {
 	default:
 		stepTo := v.Steps(path)
 		at := path.Child(value.Step{})
-		for i := range v.Items {
-			switch item := &v.Items[i]; {
+		for i := range v.Items() {
+			switch item := &v.Items()[i]; {
 			case item.Kind < value.Number:
 				// Most attributes are null.
 			case s.holdsNamedSecret(v, i):
@@ -199,14 +199,14 @@ func (p *Policy) learn(secret value.Value) {
 			}
 		}
 	}
-	for _, item := range secret.Items {
+	for _, item := range secret.Items() {
 		p.learn(item)
 	}
 }
 
 // holdsNamedSecret reports whether an item is the value of a pair such as {name = "DB_PASSWORD", value = "…"}.
 func (p *Policy) holdsNamedSecret(pair value.Value, item int) bool {
-	if pair.Kind != value.Map || !strings.EqualFold(pair.Keys[item], "value") {
+	if pair.Kind != value.Map || !strings.EqualFold(pair.Keys()[item], "value") {
 		return false
 	}
 	saysSecret := func(key string) bool { return p.isSecretKey(pair.Field(key).Text) }

@@ -134,10 +134,10 @@ func (s Scope) isPlainNumber(v value.Value) bool {
 
 func (s Scope) maskItems(path value.Path, v value.Value, show bool) value.Value {
 	stepTo := v.Steps(path)
-	items := make([]value.Value, len(v.Items))
+	items := make([]value.Value, len(v.Items()))
 	at := path.Child(value.Step{})
-	for i, item := range v.Items {
-		if v.Kind == value.Map && len(path) > 0 && s.Name(v.Keys[i]) != v.Keys[i] {
+	for i, item := range v.Items() {
+		if v.Kind == value.Map && len(path) > 0 && s.Name(v.Keys()[i]) != v.Keys()[i] {
 			return sensitive
 		}
 		at[len(path)] = stepTo(i)
@@ -146,8 +146,7 @@ func (s Scope) maskItems(path value.Path, v value.Value, show bool) value.Value 
 		}
 		items[i] = s.mask(at, item, show)
 	}
-	v.Items = items
-	return v
+	return v.WithItems(items)
 }
 
 func (s Scope) repeatsSecret(v value.Value) bool {

@@ -8,7 +8,7 @@ import (
 // Content returns what a JSON string or a Document holds. Callers share it, and must not write to its Items.
 func (v Value) Content() (Value, bool) {
 	if v.Kind == Document {
-		return v.Items[0], true
+		return v.Items()[0], true
 	}
 	text := strings.TrimSpace(v.Text)
 	opensContainer := strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
@@ -57,8 +57,8 @@ func asObjects(v Value) Value {
 	if v.Kind == Map {
 		v.Form = Object
 	}
-	for i := range v.Items {
-		v.Items[i] = asObjects(v.Items[i])
+	for i := range v.Items() {
+		v.Items()[i] = asObjects(v.Items()[i])
 	}
 	return v
 }

@@ -43,10 +43,10 @@ func (d *differ) descend(path Path, before, after Value) {
 	case before.Kind == Map && after.Kind == Map:
 		kind := after.keyKind(path)
 		// Two states of one resource have the same attributes, which then need no looking up.
-		if slices.Equal(before.Keys, after.Keys) {
-			for i, key := range before.Keys {
-				if !sameLeaf(&before.Items[i], &after.Items[i]) {
-					d.descend(append(path, Step{Kind: kind, Name: key}), before.Items[i], after.Items[i])
+		if slices.Equal(before.Keys(), after.Keys()) {
+			for i, key := range before.Keys() {
+				if !sameLeaf(&before.Items()[i], &after.Items()[i]) {
+					d.descend(append(path, Step{Kind: kind, Name: key}), before.Items()[i], after.Items()[i])
 				}
 			}
 			return
@@ -57,10 +57,10 @@ func (d *differ) descend(path Path, before, after Value) {
 		return
 	case !bothOrdered(before, after) && Equal(before, after):
 		return
-	case before.Kind == List && after.Kind == List && d.aligned(before.Items, after.Items):
+	case before.Kind == List && after.Kind == List && d.aligned(before.Items(), after.Items()):
 		stepTo := after.Steps(path)
-		for i := range before.Items {
-			d.descend(append(path, stepTo(i)), before.Items[i], after.Items[i])
+		for i := range before.Items() {
+			d.descend(append(path, stepTo(i)), before.Items()[i], after.Items()[i])
 		}
 		return
 	}
@@ -69,7 +69,7 @@ func (d *differ) descend(path Path, before, after Value) {
 
 // sameLeaf shows most attributes of a resource to be equal without copying them.
 func sameLeaf(a, b *Value) bool {
-	return len(a.Items) == 0 && len(b.Items) == 0 && a.Kind == b.Kind && a.Text == b.Text && a.Type == b.Type
+	return len(a.Items()) == 0 && len(b.Items()) == 0 && a.Kind == b.Kind && a.Text == b.Text && a.Type() == b.Type()
 }
 
 // bothOrdered reports whether two values are lists that are equal just when each position is.
@@ -81,8 +81,8 @@ func bothOrdered(a, b Value) bool {
 func UnionKeys(maps ...Value) []string {
 	var keys []string
 	for _, v := range maps {
-		if !slices.Equal(keys, v.Keys) {
-			keys = append(keys, v.Keys...)
+		if !slices.Equal(keys, v.Keys()) {
+			keys = append(keys, v.Keys()...)
 		}
 	}
 	slices.Sort(keys)
@@ -125,13 +125,13 @@ func Fits(view, full Value) bool {
 	case !full.Present():
 		return true
 	case view.Kind == Map && full.Kind == Map:
-		for i, key := range view.Keys {
-			if !Fits(view.Items[i], full.Field(key)) {
+		for i, key := range view.Keys() {
+			if !Fits(view.Items()[i], full.Field(key)) {
 				return false
 			}
 		}
-	case view.Kind == List && full.Kind == List && !view.Partial && len(view.Items) == 1 && len(full.Items) == 1:
-		return Fits(view.Items[0], full.Items[0])
+	case view.Kind == List && full.Kind == List && !view.Partial && len(view.Items()) == 1 && len(full.Items()) == 1:
+		return Fits(view.Items()[0], full.Items()[0])
 	case view.Scalar() && full.Scalar():
 		return view.Text == full.Text || fitsAsHeredoc(view.Text, full.Text)
 	}

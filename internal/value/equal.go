@@ -11,24 +11,24 @@ func Equal(a, b Value) bool {
 	if a.Kind != b.Kind {
 		return mayBeSameNumber(a, b) || mayBeSameNumber(b, a)
 	}
-	if a.Text != b.Text || !slices.Equal(a.Keys, b.Keys) {
+	if a.Text != b.Text || !slices.Equal(a.Keys(), b.Keys()) {
 		return false
 	}
 	// The stages of an object that nothing changed share their items.
-	if len(a.Items) > 0 && len(a.Items) == len(b.Items) && &a.Items[0] == &b.Items[0] {
+	if len(a.Items()) > 0 && len(a.Items()) == len(b.Items()) && &a.Items()[0] == &b.Items()[0] {
 		return true
 	}
 	if a.Form == Set || b.Form == Set {
-		return equalInAnyOrder(a.Items, b.Items)
+		return equalInAnyOrder(a.Items(), b.Items())
 	}
-	return slices.EqualFunc(a.Items, b.Items, Equal)
+	return slices.EqualFunc(a.Items(), b.Items(), Equal)
 }
 
 func mayBeSameNumber(number, text Value) bool {
 	return number.Kind == Number && text.Form == MaybeNumber && number.Text == text.Text
 }
 
-func typesConflict(a, b Value) bool { return a.Type != "" && b.Type != "" && a.Type != b.Type }
+func typesConflict(a, b Value) bool { return a.Type() != "" && b.Type() != "" && a.Type() != b.Type() }
 
 func equalInAnyOrder(a, b []Value) bool {
 	if len(a) != len(b) || len(a) < 2 {
@@ -39,7 +39,7 @@ func equalInAnyOrder(a, b []Value) bool {
 	return pairsBy(a, b, func(v Value) uint64 { return strictHash(v, ordered) }, Equal)
 }
 
-func holdsSet(v Value) bool { return v.Form == Set || slices.ContainsFunc(v.Items, holdsSet) }
+func holdsSet(v Value) bool { return v.Form == Set || slices.ContainsFunc(v.Items(), holdsSet) }
 
 // Roughly reports whether two values are the same but for order, and for null against empty.
 // It tells which object a state belongs to; it proves nothing.

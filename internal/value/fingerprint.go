@@ -16,7 +16,7 @@ func (v Value) Fingerprint() uint64 { return fingerprints(nil).compute(&v) }
 type fingerprints map[*Value]uint64
 
 func (known fingerprints) of(v *Value) uint64 {
-	if known == nil || len(v.Items) == 0 {
+	if known == nil || len(v.Items()) == 0 {
 		return known.compute(v)
 	}
 	fingerprint, found := known[v]
@@ -34,17 +34,17 @@ func (known fingerprints) compute(v *Value) uint64 {
 	case v.Scalar():
 		return hashText(v.Text)
 	case v.Kind == Document:
-		return known.of(&v.Items[0]) + uint64(Document)
+		return known.of(&v.Items()[0]) + uint64(Document)
 	case v.Kind != List && v.Kind != Map:
 		return hashText(v.Text) + uint64(v.Kind)
 	}
 	sum := uint64(v.Kind)
-	for i := range v.Items {
-		inner := known.of(&v.Items[i])
+	for i := range v.Items() {
+		inner := known.of(&v.Items()[i])
 		if v.Kind == List {
 			sum += maphash.Comparable(hashSeed, inner)
 		} else if inner != 0 {
-			sum += hashPair(inner, hashText(v.Keys[i]))
+			sum += hashPair(inner, hashText(v.Keys()[i]))
 		}
 	}
 	return sum
@@ -57,10 +57,10 @@ func strictHash(v Value, ordered bool) uint64 {
 		return hashText(v.Text)
 	}
 	sum := hashText(v.Text) + uint64(v.Kind)
-	for i, item := range v.Items {
+	for i, item := range v.Items() {
 		var place uint64
 		if v.Kind == Map {
-			place = hashText(v.Keys[i])
+			place = hashText(v.Keys()[i])
 		} else if ordered {
 			place = uint64(i)
 		}

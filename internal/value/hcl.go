@@ -59,7 +59,7 @@ func (h HCL) expression(v Value) string {
 	case v.Scalar():
 		return v.Text
 	case v.Kind == Document:
-		return "jsonencode(" + h.expression(v.Items[0]) + ")"
+		return "jsonencode(" + h.expression(v.Items()[0]) + ")"
 	case v.Kind == List || v.Kind == Map:
 		return h.collection(v)
 	case v.Unset() || h.Placeholder == nil:
@@ -71,11 +71,11 @@ func (h HCL) expression(v Value) string {
 
 func (h HCL) collection(v Value) string {
 	var items []string
-	for i, item := range v.Items {
+	for i, item := range v.Items() {
 		if v.Kind == List {
 			items = append(items, h.expression(item))
 		} else if item.Kind != Missing {
-			items = append(items, HCLKey(v.Keys[i])+" = "+h.expression(item))
+			items = append(items, HCLKey(v.Keys()[i])+" = "+h.expression(item))
 		}
 	}
 	oneLine := strings.Join(items, ", ")
@@ -112,8 +112,8 @@ func (h HCL) body(object Value, schema *Schema, prefix string) []string {
 		return []string{"# " + h.Placeholder(object)}
 	}
 	var lines, blocks []string
-	for i, name := range object.Keys {
-		v := object.Items[i]
+	for i, name := range object.Keys() {
+		v := object.Items()[i]
 		if v.Unset() || !v.Present() || !hclsyntax.ValidIdentifier(name) {
 			continue
 		}
@@ -140,11 +140,11 @@ func (h HCL) nestedBlocks(typeName string, v Value, member Member, prefix string
 	if v.Kind != List && !isLabelled {
 		v = ListOf(v)
 	}
-	blocks := make([]string, len(v.Items))
-	for i, object := range v.Items {
+	blocks := make([]string, len(v.Items()))
+	for i, object := range v.Items() {
 		var labels []string
 		if isLabelled {
-			labels = v.Keys[i : i+1]
+			labels = v.Keys()[i : i+1]
 		}
 		blocks[i] = h.block(typeName, labels, object, member.Nested, prefix)
 	}
@@ -165,12 +165,12 @@ func memberOrGuess(schema *Schema, name string, v Value) Member {
 // LooksLikeBlocks is the guess for a value without a schema: a list of objects is most often a repeated block.
 func (v Value) LooksLikeBlocks() bool {
 	isNoBody := func(item Value) bool { return !couldBeBody(item) }
-	return v.Kind == List && len(v.Items) > 0 && !slices.ContainsFunc(v.Items, isNoBody)
+	return v.Kind == List && len(v.Items()) > 0 && !slices.ContainsFunc(v.Items(), isNoBody)
 }
 
 func couldBeBody(v Value) bool {
 	isNoName := func(key string) bool { return !hclsyntax.ValidIdentifier(key) }
-	return v.Kind == Map && !slices.ContainsFunc(v.Keys, isNoName)
+	return v.Kind == Map && !slices.ContainsFunc(v.Keys(), isNoName)
 }
 
 // RequiredProvider writes one entry of a required_providers block.

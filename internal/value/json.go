@@ -56,21 +56,21 @@ func (v Value) appendJSON(out []byte) []byte {
 		return appendString(out, v.Text)
 	case List:
 		out = append(out, '[')
-		for _, item := range v.Items {
+		for _, item := range v.Items() {
 			out = append(item.appendJSON(out), ',')
 		}
 		return append(bytes.TrimSuffix(out, []byte(",")), ']')
 	case Map:
 		out = append(out, '{')
-		for i, key := range v.Keys {
-			if v.Items[i].Kind != Missing {
+		for i, key := range v.Keys() {
+			if v.Items()[i].Kind != Missing {
 				out = append(appendString(out, key), ':')
-				out = append(v.Items[i].appendJSON(out), ',')
+				out = append(v.Items()[i].appendJSON(out), ',')
 			}
 		}
 		return append(bytes.TrimSuffix(out, []byte(",")), '}')
 	case Document:
-		return appendString(out, string(v.Items[0].appendJSON(nil)))
+		return appendString(out, string(v.Items()[0].appendJSON(nil)))
 	default:
 		return append(out, "null"...)
 	}

@@ -77,7 +77,7 @@ func (d *JSONDecoder) MapFrom(keys []string, items []Value) (Value, bool) {
 	}
 	for _, recent := range slices.Backward(d.recentKeys) {
 		if slices.Equal(keys, recent) {
-			return Value{Kind: Map, Keys: recent, Items: slices.Clip(items)}, true
+			return Of(Map).WithEntries(recent, slices.Clip(items)), true
 		}
 	}
 	own := slices.Clone(keys)
@@ -88,6 +88,6 @@ func (d *JSONDecoder) MapFrom(keys []string, items []Value) (Value, bool) {
 	if len(d.recentKeys) == maxRecentKeys {
 		d.recentKeys = slices.Delete(d.recentKeys, 0, 1)
 	}
-	d.recentKeys = append(d.recentKeys, v.Keys)
+	d.recentKeys = append(d.recentKeys, v.Keys())
 	return v, ok
 }

@@ -21,13 +21,13 @@ func blocksOfOneFingerprint(count int) []Value {
 }
 
 func TestLargeSetsAreEqualInAnyOrder(t *testing.T) {
-	a := Value{Kind: List, Form: Set, Items: blocksOfOneFingerprint(2000)}
-	b := ListOf(slices.Clone(a.Items)...)
-	slices.Reverse(b.Items)
-	if !Equal(a, b) || !Equal(b, a) || !Pairs(a.Items[:600], b.Items[1400:], Equal) || len(Diff(a, b)) > 0 {
+	a := Value{Kind: List, Form: Set}.WithItems(blocksOfOneFingerprint(2000))
+	b := ListOf(slices.Clone(a.Items())...)
+	slices.Reverse(b.Items())
+	if !Equal(a, b) || !Equal(b, a) || !Pairs(a.Items()[:600], b.Items()[1400:], Equal) || len(Diff(a, b)) > 0 {
 		t.Error("a set in another order is unequal")
 	}
-	if b.Items[0] = b.Items[1]; Equal(a, b) {
+	if b.Items()[0] = b.Items()[1]; Equal(a, b) {
 		t.Error("a repeated element stands in for a lost one")
 	}
 }
@@ -39,14 +39,14 @@ func TestSetsWithinSets(t *testing.T) {
 			if reversed {
 				slices.Reverse(items)
 			}
-			innermost = Value{Kind: List, Form: Set, Items: items}
+			innermost = Value{Kind: List, Form: Set}.WithItems(items)
 		}
 		return innermost
 	}
 	if !Equal(nested(Str(""), false), nested(Str(""), true)) || Equal(nested(Str(""), false), nested(Of(Null), true)) {
 		t.Error("the innermost value does not decide")
 	}
-	withSet := Value{Kind: List, Form: Set, Items: []Value{set(`[1,2]`), Str("x")}}
+	withSet := Value{Kind: List, Form: Set}.WithItems([]Value{set(`[1,2]`), Str("x")})
 	if !Equal(withSet, parsed(`["x",[2,1]]`)) || Equal(set(`[[1,2],"x"]`), parsed(`["x",[2,1]]`)) {
 		t.Error("order counts in an inner set, or does not in an inner list")
 	}

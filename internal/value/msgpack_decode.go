@@ -153,15 +153,15 @@ func (d *msgpackDecoder) list(depth int) (Value, error) {
 	if code, _ := d.PeekCode(); length == 2 && msgpcode.IsBin(code) {
 		return d.dynamic(depth)
 	}
-	list := ListOf(slices.Grow([]Value(nil), d.room(length))...)
+	items := slices.Grow([]Value(nil), d.room(length))
 	for range length {
 		item, err := d.value(depth + 1)
 		if err != nil {
 			return Value{}, err
 		}
-		list.Items = append(list.Items, item)
+		items = append(items, item)
 	}
-	return list, nil
+	return ListOf(items...), nil
 }
 
 // dynamic reads a [type, value] pair.
@@ -177,8 +177,7 @@ func (d *msgpackDecoder) dynamic(depth int) (Value, error) {
 			v.Kind = Number
 		}
 	}
-	v.Type = jsonType
-	return v, err
+	return v.WithType(jsonType), err
 }
 
 func (d *msgpackDecoder) entries(depth int) (Value, error) {

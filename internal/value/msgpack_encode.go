@@ -17,8 +17,8 @@ func ToMsgpack(v Value) ([]byte, error) {
 
 func encodeMsgpack(e *msgpack.Encoder, v Value) error {
 	var err error
-	if v.Type != "" {
-		err = errors.Join(e.EncodeArrayLen(2), e.EncodeBytes([]byte(v.Type)))
+	if v.Type() != "" {
+		err = errors.Join(e.EncodeArrayLen(2), e.EncodeBytes([]byte(v.Type())))
 	}
 	switch v.Kind {
 	case Unknown:
@@ -33,15 +33,15 @@ func encodeMsgpack(e *msgpack.Encoder, v Value) error {
 	case String:
 		return errors.Join(err, e.EncodeString(v.Text))
 	case List:
-		err = errors.Join(err, e.EncodeArrayLen(len(v.Items)))
+		err = errors.Join(err, e.EncodeArrayLen(len(v.Items())))
 	case Map:
-		err = errors.Join(err, e.EncodeMapLen(len(v.Items)))
+		err = errors.Join(err, e.EncodeMapLen(len(v.Items())))
 	default:
 		return errors.Join(err, e.EncodeNil())
 	}
-	for i, item := range v.Items {
+	for i, item := range v.Items() {
 		if v.Kind == Map {
-			err = errors.Join(err, e.EncodeString(v.Keys[i]))
+			err = errors.Join(err, e.EncodeString(v.Keys()[i]))
 		}
 		err = errors.Join(err, encodeMsgpack(e, item))
 	}

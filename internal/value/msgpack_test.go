@@ -57,7 +57,7 @@ func drawSample(t *rapid.T, depth int) msgpackSample {
 		want := ListOf()
 		for range rapid.IntRange(0, 3).Draw(t, "length") {
 			item := drawSample(t, depth-1)
-			items, types, want.Items = append(items, item.Cty), append(types, item.Sent), append(want.Items, item.Want)
+			items, types, want = append(items, item.Cty), append(types, item.Sent), want.Append(item.Want)
 		}
 		return msgpackSample{cty.TupleVal(items), cty.Tuple(types), want}
 	default:

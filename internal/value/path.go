@@ -100,7 +100,7 @@ func (v Value) Steps(path Path) func(item int) Step {
 	switch {
 	case v.Kind == Map:
 		kind := v.keyKind(path)
-		return func(i int) Step { return Step{Kind: kind, Name: v.Keys[i]} }
+		return func(i int) Step { return Step{Kind: kind, Name: v.Keys()[i]} }
 	case v.Partial:
 		return func(i int) Step { return Step{Kind: SomeIndex, Index: i} }
 	default:
@@ -118,7 +118,7 @@ func (v Value) keyKind(path Path) StepKind {
 		return Attribute
 	}
 	seen := Absent
-	for _, item := range v.Items {
+	for _, item := range v.Items() {
 		if item.Kind < Bool {
 			continue
 		}

@@ -20,8 +20,8 @@ func VisitAttributes(block *Schema, state Value, visit func(Path, *tfjson.Schema
 		}
 		v.Form = Object
 		return v.MapItems(func(i int, item Value) Value {
-			at := path.Child(Step{Name: v.Keys[i]})
-			field := MemberOf(block, v.Keys[i])
+			at := path.Child(Step{Name: v.Keys()[i]})
+			field := MemberOf(block, v.Keys()[i])
 			if field.Attribute != nil {
 				item = visit(at, field.Attribute, item)
 			}
@@ -60,8 +60,8 @@ func typed(t cty.Type, v Value) Value {
 		}
 	case t.IsObjectType() && v.Kind == Map:
 		v.Form = Object
-		return v.MapItems(func(i int, item Value) Value { return typed(t.AttributeTypes()[v.Keys[i]], item) })
-	case t.IsTupleType() && v.Kind == List && len(v.Items) == t.Length():
+		return v.MapItems(func(i int, item Value) Value { return typed(t.AttributeTypes()[v.Keys()[i]], item) })
+	case t.IsTupleType() && v.Kind == List && len(v.Items()) == t.Length():
 		return v.MapItems(func(i int, item Value) Value { return typed(t.TupleElementType(i), item) })
 	case t.IsCollectionType():
 		if t.IsSetType() {

@@ -55,7 +55,7 @@ func TestAnnotate(t *testing.T) {
 		"": "object", "members": "set", "tags": "map", "ratio": "number", "pair[0]": "number", "pair[1]": "set", "point": "object", "point.x": "number",
 		"logins": "map", `logins["ana"]`: "object", "mount": "set", "mount[0]": "object", "timeouts": "object", "retired[0]": "number",
 	}
-	if diff := cmp.Diff(want, got) + cmp.Diff(untouched, state); diff != "" {
+	if diff := cmp.Diff(want, got) + cmp.Diff(untouched, state, cmp.AllowUnexported(Value{})); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

@@ -6,29 +6,27 @@ import "slices"
 
 // MapItems returns a copy of a list or a map with what change returns for each item.
 func (v Value) MapItems(change func(i int, item Value) Value) Value {
-	if len(v.Items) == 0 {
+	if len(v.Items()) == 0 {
 		return v
 	}
-	items := make([]Value, len(v.Items))
-	for i, item := range v.Items {
+	items := make([]Value, len(v.Items()))
+	for i, item := range v.Items() {
 		items[i] = change(i, item)
 	}
-	v.Items = items
-	return v
+	return v.WithItems(items)
 }
 
 // MapKeys returns a copy of a map with each key renamed. Of two keys that get one name, the later wins.
 func (v Value) MapKeys(rename func(key string) string) Value {
-	if len(v.Keys) == 0 {
+	if len(v.Keys()) == 0 {
 		return v
 	}
-	entries := make(map[string]Value, len(v.Keys))
-	for i, key := range v.Keys {
-		entries[rename(key)] = v.Items[i]
+	entries := make(map[string]Value, len(v.Keys()))
+	for i, key := range v.Keys() {
+		entries[rename(key)] = v.Items()[i]
 	}
 	sorted := MapOf(entries)
-	v.Keys, v.Items = sorted.Keys, sorted.Items
-	return v
+	return v.WithEntries(sorted.Keys(), sorted.Items())
 }
 
 // Transform returns a copy with what change returns for the value and for each one within it, children first.
@@ -40,9 +38,9 @@ func (v Value) Transform(change func(Value) Value) Value {
 // SetField returns a copy of a map with the item under the key, which may be new. A Missing item removes the key.
 // Anything but a map counts as an empty one.
 func (v Value) SetField(key string, item Value) Value {
-	entries := make(map[string]Value, len(v.Keys)+1)
-	for i, existing := range v.Keys {
-		entries[existing] = v.Items[i]
+	entries := make(map[string]Value, len(v.Keys())+1)
+	for i, existing := range v.Keys() {
+		entries[existing] = v.Items()[i]
 	}
 	entries[key] = item
 	if item.Kind == Missing {
@@ -91,17 +89,17 @@ func (v Value) replaced(path Path, replacement Value, copied map[*Value]bool) Va
 		return replacement
 	}
 	i := path[0].Index
-	found := v.Kind == List && i < len(v.Items)
+	found := v.Kind == List && i < len(v.Items())
 	if path[0].Named() {
-		i, found = slices.BinarySearch(v.Keys, path[0].Name)
+		i, found = slices.BinarySearch(v.Keys(), path[0].Name)
 	}
 	if !found {
 		return v
 	}
-	if !copied[&v.Items[0]] {
-		v.Items = slices.Clone(v.Items)
-		copied[&v.Items[0]] = true
+	if !copied[&v.Items()[0]] {
+		v = v.WithItems(slices.Clone(v.Items()))
+		copied[&v.Items()[0]] = true
 	}
-	v.Items[i] = v.Items[i].replaced(path[1:], replacement, copied)
+	v.Items()[i] = v.Items()[i].replaced(path[1:], replacement, copied)
 	return v
 }

@@ -24,7 +24,7 @@ const (
 	String
 	List
 	Map
-	Document // a string seen only as the plan text renders it; Items[0] is its content
+	Document // a string seen only as the plan text renders it; its one item is its content
 )
 
 // Form refines a Kind where a schema or the encoding tells more.
@@ -47,15 +47,69 @@ const (
 
 // Value is one node of a state. The zero Value is Absent.
 type Value struct {
+	_    [0]func() // == would compare addresses: use Equal
 	Kind Kind
 	Form Form
 	// Partial marks a Map with unlisted keys, or a List whose indexes are not the true ones.
 	Partial bool
-	Text    string   // a scalar's text; numbers are in plain decimal
-	Type    string   // the JSON type of a dynamically typed value
-	Keys    []string // sorted
-	Items   []Value  // a List's elements, or the values of Keys
+	Text    string // a scalar's text; numbers are in plain decimal
+	// parts is nil for most values, which keeps a Value small: a large plan has millions. Copies share it, so it is
+	// never written to.
+	parts *parts
 }
+
+// parts is what only a container or a dynamically typed value has.
+type parts struct {
+	Keys  []string
+	Items []Value
+	Type  string
+}
+
+// Items returns a List's elements, the values of a Map's keys, or a Document's content.
+func (v Value) Items() []Value {
+	if v.parts == nil {
+		return nil
+	}
+	return v.parts.Items
+}
+
+// Keys returns a Map's keys, sorted.
+func (v Value) Keys() []string {
+	if v.parts == nil {
+		return nil
+	}
+	return v.parts.Keys
+}
+
+// Type returns the JSON type of a dynamically typed value, or "".
+func (v Value) Type() string {
+	if v.parts == nil {
+		return ""
+	}
+	return v.parts.Type
+}
+
+func (v Value) withParts(keys []string, items []Value, jsonType string) Value {
+	v.parts = nil
+	if len(keys) > 0 || len(items) > 0 || jsonType != "" {
+		v.parts = &parts{keys, items, jsonType}
+	}
+	return v
+}
+
+// WithItems returns the value with other items, and takes over the slice.
+func (v Value) WithItems(items []Value) Value { return v.withParts(v.Keys(), items, v.Type()) }
+
+// WithEntries returns the value with other keys, which are sorted, and their items. It takes over both slices.
+func (v Value) WithEntries(keys []string, items []Value) Value {
+	return v.withParts(keys, items, v.Type())
+}
+
+// WithType returns the value as a dynamically typed one.
+func (v Value) WithType(jsonType string) Value { return v.withParts(v.Keys(), v.Items(), jsonType) }
+
+// Append returns a list with one more element. Like the built-in append, it may reuse the list's memory.
+func (v Value) Append(item Value) Value { return v.WithItems(append(v.Items(), item)) }
 
 // Of returns the value of a kind that has no content.
 func Of(kind Kind) Value { return Value{Kind: kind} }
@@ -72,15 +126,18 @@ func Boolean(truth bool) Value {
 }
 
 // ListOf returns a list of the items.
-func ListOf(items ...Value) Value { return Value{Kind: List, Items: items} }
+func ListOf(items ...Value) Value { return Of(List).WithItems(items) }
+
+// DocumentOf returns a string of which only the content is known.
+func DocumentOf(content Value) Value { return Of(Document).Append(content) }
 
 // MapOf returns a map of the entries.
 func MapOf(entries map[string]Value) Value {
-	v := Value{Kind: Map, Keys: slices.Sorted(maps.Keys(entries)), Items: make([]Value, len(entries))}
-	for i, key := range v.Keys {
-		v.Items[i] = entries[key]
+	keys, items := slices.Sorted(maps.Keys(entries)), make([]Value, len(entries))
+	for i, key := range keys {
+		items[i] = entries[key]
 	}
-	return v
+	return Of(Map).WithEntries(keys, items)
 }
 
 // MapFrom returns a map of each key and the item at its position, and takes over both slices.
@@ -94,7 +151,7 @@ func MapFrom(keys []string, items []Value) (Value, bool) {
 			return Value{}, false
 		}
 	}
-	return Value{Kind: Map, Keys: slices.Clip(keys), Items: slices.Clip(items)}, true
+	return Of(Map).WithEntries(slices.Clip(keys), slices.Clip(items)), true
 }
 
 type byKey struct {
@@ -126,7 +183,7 @@ func (v Value) Empty() bool {
 	case String:
 		return v.Text == ""
 	case List, Map:
-		return len(v.Items) == 0
+		return len(v.Items()) == 0
 	default:
 		return false
 	}
@@ -149,8 +206,8 @@ func (v Value) Field(key string) Value {
 	if v.Kind != Map {
 		return v.inherited()
 	}
-	if i, found := slices.BinarySearch(v.Keys, key); found {
-		return v.Items[i]
+	if i, found := slices.BinarySearch(v.Keys(), key); found {
+		return v.Items()[i]
 	}
 	if v.Partial {
 		return Value{}
@@ -166,8 +223,8 @@ func (v Value) At(path Path) Value {
 			v = v.Field(step.Name)
 		case v.Kind != List:
 			v = v.inherited()
-		case step.Index < len(v.Items):
-			v = v.Items[step.Index]
+		case step.Index < len(v.Items()):
+			v = v.Items()[step.Index]
 		default:
 			v = Of(Missing)
 		}
@@ -201,7 +258,7 @@ func (v Value) ID() string {
 
 // Contains reports whether the value, or one within it, is of the kind.
 func (v Value) Contains(kind Kind) bool {
-	return v.Kind == kind || slices.ContainsFunc(v.Items, func(item Value) bool { return item.Contains(kind) })
+	return v.Kind == kind || slices.ContainsFunc(v.Items(), func(item Value) bool { return item.Contains(kind) })
 }
 
 // Walk visits the value and all within it, parents first. Returning false skips a value's children.
@@ -213,11 +270,11 @@ func (v Value) walk(path Path, visit func(Path, Value) bool) {
 		return
 	}
 	if v.Kind == Document {
-		v.Items[0].walk(path, visit)
+		v.Items()[0].walk(path, visit)
 		return
 	}
 	stepTo := v.Steps(path)
-	for i, item := range v.Items {
+	for i, item := range v.Items() {
 		item.walk(append(path, stepTo(i)), visit)
 	}
 }
@@ -229,7 +286,7 @@ func (v Value) appendScalars(texts []string) []string {
 	if v.Scalar() {
 		return append(texts, v.Text)
 	}
-	for _, item := range v.Items {
+	for _, item := range v.Items() {
 		texts = item.appendScalars(texts)
 	}
 	return texts
@@ -238,7 +295,7 @@ func (v Value) appendScalars(texts []string) []string {
 // Nodes counts the value and all within it.
 func (v Value) Nodes() int {
 	count := 1
-	for _, item := range v.Items {
+	for _, item := range v.Items() {
 		count += item.Nodes()
 	}
 	return count

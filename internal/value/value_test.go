@@ -68,7 +68,7 @@ func TestEqualAndRoughly(t *testing.T) {
 		{maybe, parsed(`0.1`), true, true},
 		{Of(Unknown), Of(Null), false, false},
 		{Value{Kind: Masked, Text: "a"}, Value{Kind: Masked, Text: "b"}, false, false},
-		{Value{Kind: Document, Items: []Value{parsed(`[1]`)}}, Value{Kind: Document, Items: []Value{parsed(`[2]`)}}, false, false},
+		{DocumentOf(parsed(`[1]`)), DocumentOf(parsed(`[2]`)), false, false},
 	} {
 		if Equal(c.a, c.b) != c.equal || Equal(c.b, c.a) != c.equal || Roughly(c.a, c.b) != c.roughly {
 			t.Errorf("%+v and %+v: want equal %t, roughly %t", c.a, c.b, c.equal, c.roughly)

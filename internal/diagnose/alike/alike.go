@@ -63,7 +63,7 @@ const (
 
 func weight(v value.Value) int {
 	total := 1 + len(v.Text)/bytesPerUnit
-	for _, item := range v.Items {
+	for _, item := range v.Items() {
 		total += weight(item)
 	}
 	return total
@@ -102,9 +102,9 @@ func (m *matcher) match(prior, planned value.Value, format Kind) ([]Kind, bool) 
 	case nullAndEmpty(prior, planned, format) || nullAndEmpty(planned, prior, format):
 		return []Kind{Emptiness}, true
 	case single(prior):
-		return m.unwrapped(prior.Items[0], planned, format)
+		return m.unwrapped(prior.Items()[0], planned, format)
 	case single(planned):
-		return m.unwrapped(prior, planned.Items[0], format)
+		return m.unwrapped(prior, planned.Items()[0], format)
 	case namesEveryone(prior, planned) || namesEveryone(planned, prior):
 		return []Kind{Everyone}, true
 	}

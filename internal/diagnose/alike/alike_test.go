@@ -31,7 +31,7 @@ func partial(v value.Value) value.Value {
 }
 
 func document(text string) value.Value {
-	return value.Value{Kind: value.Document, Items: []value.Value{parsed(text)}}
+	return value.DocumentOf(parsed(text))
 }
 
 func masked(text string) value.Value { return value.Value{Kind: value.Masked, Text: text} }
@@ -132,8 +132,8 @@ func TestKindsAndDescriptions(t *testing.T) {
 func TestLargeListsFitTheBudget(t *testing.T) {
 	prior, planned := value.ListOf(), value.ListOf()
 	for i, shuffled := range rand.New(rand.NewSource(1)).Perm(50_000) {
-		prior.Items = append(prior.Items, str(fmt.Sprintf("host%d.example.com.", i)))
-		planned.Items = append(planned.Items, str(fmt.Sprintf("HOST%d.example.com", shuffled)))
+		prior = prior.Append(str(fmt.Sprintf("host%d.example.com.", i)))
+		planned = planned.Append(str(fmt.Sprintf("HOST%d.example.com", shuffled)))
 	}
 	if got, _ := Compare(prior, planned); !slices.Equal(got.Kinds, []Kind{Order, LetterCase, TrailingDot}) {
 		t.Errorf("got %+v", got)

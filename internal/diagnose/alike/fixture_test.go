@@ -48,7 +48,7 @@ func TestRecordedAttributes(t *testing.T) {
 			t.Fatal(err)
 		}
 		changes := map[string]value.Value{}
-		for _, entry := range parsed(string(text)).Field("resource_changes").Items {
+		for _, entry := range parsed(string(text)).Field("resource_changes").Items() {
 			changes[entry.Field("address").Text] = entry.Field("change")
 		}
 		got := map[string]Kind{}

@@ -23,7 +23,7 @@ func manifest(size int, indent string, lastPort int) string {
 func listOf(count int, element func(i int) string) value.Value {
 	list := value.ListOf()
 	for i := range count {
-		list.Items = append(list.Items, str(element(i)))
+		list = list.Append(str(element(i)))
 	}
 	return list
 }
@@ -72,7 +72,7 @@ func TestGivingUpIsSaid(t *testing.T) {
 	// Formats that sort differently leave each element to be tried against all the others.
 	minutes := listOf(5000, func(i int) string { return fmt.Sprint(i+1, "m") })
 	seconds := listOf(5000, func(i int) string { return fmt.Sprint(60*(i+1), "s") })
-	slices.Reverse(seconds.Items)
+	slices.Reverse(seconds.Items())
 	huge := "a: " + strings.Repeat("x", maxYAML) + "\nb: 1\n"
 	deep := strings.Repeat("[", value.MaxDepth+1) + strings.Repeat("]", value.MaxDepth+1)
 	for name, p := range map[string]pair{

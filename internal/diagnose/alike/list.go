@@ -23,10 +23,10 @@ var order = Normalisation{
 }
 
 func (m *matcher) lists(prior, planned value.Value, format Kind) ([]Kind, bool) {
-	if len(prior.Items) != len(planned.Items) {
+	if len(prior.Items()) != len(planned.Items()) {
 		return nil, false
 	}
-	inPlace := m.byPosition(prior.Items, planned.Items, format)
+	inPlace := m.byPosition(prior.Items(), planned.Items(), format)
 	switch {
 	case inPlace.differing < 2:
 		// It takes two to change places.
@@ -36,7 +36,7 @@ func (m *matcher) lists(prior, planned value.Value, format Kind) ([]Kind, bool) 
 	case value.Equal(prior, planned):
 		return nil, true
 	}
-	onlyPrior, onlyPlanned := value.Unmatched(prior.Items, planned.Items, value.Equal)
+	onlyPrior, onlyPlanned := value.Unmatched(prior.Items(), planned.Items(), value.Equal)
 	if len(onlyPrior) > 0 && inPlace.alike {
 		return inPlace.kinds, true
 	}

@@ -17,7 +17,7 @@ var oneElement = Normalisation{
 	wording:       "a list around a single value",
 }
 
-func single(v value.Value) bool { return v.Kind == value.List && len(v.Items) == 1 && !v.Partial }
+func single(v value.Value) bool { return v.Kind == value.List && len(v.Items()) == 1 && !v.Partial }
 
 // unwrapped compares after one side lost its brackets. [null] and [{}] are not nothing.
 func (m *matcher) unwrapped(prior, planned value.Value, format Kind) ([]Kind, bool) {
@@ -45,9 +45,9 @@ var everyone = Normalisation{
 
 func namesEveryone(short, long value.Value) bool {
 	isWildcard := func(v value.Value) bool { return v.Kind == value.String && v.Text == "*" }
-	if !isWildcard(short) || long.Partial || !slices.Equal(long.Keys, []string{"AWS"}) {
+	if !isWildcard(short) || long.Partial || !slices.Equal(long.Keys(), []string{"AWS"}) {
 		return false
 	}
-	accounts := long.Items[0]
-	return isWildcard(accounts) || (single(accounts) && isWildcard(accounts.Items[0]))
+	accounts := long.Items()[0]
+	return isWildcard(accounts) || (single(accounts) && isWildcard(accounts.Items()[0]))
 }

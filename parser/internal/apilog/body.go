@@ -89,17 +89,17 @@ func (e element) value(depth int) value.Value {
 // asMap turns a list of pairs such as [{"Key": "a", "Value": "b"}] into the map that it stands for. It leaves any other
 // value alone.
 func asMap(v value.Value) value.Value {
-	if v.Kind != value.List || len(v.Items) == 0 {
+	if v.Kind != value.List || len(v.Items()) == 0 {
 		return v
 	}
 	entries := map[string]value.Value{}
-	for _, pair := range v.Items {
-		isPair := len(pair.Keys) == 2 && plainName(pair.Keys[1]) == "value" &&
-			slices.Contains([]string{"key", "name"}, plainName(pair.Keys[0]))
+	for _, pair := range v.Items() {
+		isPair := len(pair.Keys()) == 2 && plainName(pair.Keys()[1]) == "value" &&
+			slices.Contains([]string{"key", "name"}, plainName(pair.Keys()[0]))
 		if !isPair {
 			return v
 		}
-		entries[pair.Items[0].Text] = pair.Items[1]
+		entries[pair.Items()[0].Text] = pair.Items()[1]
 	}
 	return value.MapOf(entries)
 }

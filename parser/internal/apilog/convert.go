@@ -27,14 +27,14 @@ func joinShapes(a, b value.Value) value.Value {
 	case b.Kind == value.Masked || a.Kind < value.Masked || a.Empty():
 		return b
 	case a.Kind == value.Map && b.Kind == value.Map:
-		joined := a
-		joined.Keys, joined.Items = value.UnionKeys(a, b), nil
-		for _, key := range joined.Keys {
-			joined.Items = append(joined.Items, joinShapes(a.Field(key), b.Field(key)))
+		keys := value.UnionKeys(a, b)
+		items := make([]value.Value, len(keys))
+		for i, key := range keys {
+			items[i] = joinShapes(a.Field(key), b.Field(key))
 		}
-		return joined
-	case a.Kind == value.List && b.Kind == value.List && len(a.Items) == 1 && len(b.Items) == 1:
-		return a.MapItems(func(_ int, item value.Value) value.Value { return joinShapes(item, b.Items[0]) })
+		return a.WithEntries(keys, items)
+	case a.Kind == value.List && b.Kind == value.List && len(a.Items()) == 1 && len(b.Items()) == 1:
+		return a.MapItems(func(_ int, item value.Value) value.Value { return joinShapes(item, b.Items()[0]) })
 	default:
 		return a
 	}
@@ -49,7 +49,7 @@ func partialMap(entries map[string]value.Value) value.Value {
 func convertState(shape value.Value, fields members) value.Value {
 	// Terraform's id is the provider's own choice.
 	delete(fields, "id")
-	if state := convertObject(shape, fields); slices.ContainsFunc(state.Items, value.Value.Present) {
+	if state := convertObject(shape, fields); slices.ContainsFunc(state.Items(), value.Value.Present) {
 		return state
 	}
 	return value.Value{}
@@ -59,9 +59,9 @@ func convertState(shape value.Value, fields members) value.Value {
 // dropped.
 func convertObject(shape value.Value, fields members) value.Value {
 	entries := map[string]value.Value{}
-	for i, name := range shape.Keys {
-		if found, isFound := fields[plainName(name)]; isFound && isWanted(shape.Items[i]) {
-			entries[name] = convert(shape.Items[i], found)
+	for i, name := range shape.Keys() {
+		if found, isFound := fields[plainName(name)]; isFound && isWanted(shape.Items()[i]) {
+			entries[name] = convert(shape.Items()[i], found)
 		}
 	}
 	object := partialMap(entries)
@@ -77,10 +77,10 @@ func convert(shape, found value.Value) value.Value {
 		return value.Value{}
 	case shape.Kind == value.Map:
 		return convertMap(shape, asMap(found))
-	case shape.Kind == value.List && shape.Items[0].Kind == value.Map:
+	case shape.Kind == value.List && shape.Items()[0].Kind == value.Map:
 		return convertBlocks(shape, found)
 	case shape.Kind == value.List && found.Kind == value.List:
-		list := found.MapItems(func(_ int, item value.Value) value.Value { return convert(shape.Items[0], item) })
+		list := found.MapItems(func(_ int, item value.Value) value.Value { return convert(shape.Items()[0], item) })
 		if list.Form = shape.Form; !list.Contains(value.Absent) {
 			return list
 		}
@@ -120,9 +120,9 @@ func convertMap(shape, found value.Value) value.Value {
 		return convertObject(shape, blockMembers(found))
 	}
 	entries := map[string]value.Value{}
-	for i, key := range shape.Keys {
+	for i, key := range shape.Keys() {
 		if item := found.Field(key); item.Kind != value.Missing {
-			entries[key] = convert(shape.Items[i], item)
+			entries[key] = convert(shape.Items()[i], item)
 		}
 	}
 	converted := partialMap(entries)
@@ -138,16 +138,16 @@ func convertBlocks(shape, found value.Value) value.Value {
 	if found.Kind == value.Map {
 		found = value.ListOf(found)
 	}
-	if found.Kind != value.List || len(shape.Items)*len(found.Items) > maxPairs {
+	if found.Kind != value.List || len(shape.Items())*len(found.Items()) > maxPairs {
 		return value.Value{}
 	}
 	var elements []members
-	for _, item := range found.Items {
+	for _, item := range found.Items() {
 		if item.Kind == value.Map {
 			elements = append(elements, blockMembers(item))
 		}
 	}
-	alone := len(shape.Items) == 1 && len(elements) == 1
+	alone := len(shape.Items()) == 1 && len(elements) == 1
 	blocks := shape.MapItems(func(_ int, block value.Value) value.Value {
 		if alone {
 			return convertObject(block, elements[0])
@@ -186,8 +186,8 @@ func partnerOf(block value.Value, elements []members) (int, value.Value) {
 // sameScalars reports whether an element has some of a block's own values, and no other in the place of any.
 func sameScalars(block, converted value.Value) bool {
 	found := false
-	for i, key := range converted.Keys {
-		if item := converted.Items[i]; item.Scalar() {
+	for i, key := range converted.Keys() {
+		if item := converted.Items()[i]; item.Scalar() {
 			if found = true; !strings.EqualFold(item.Text, block.Field(key).Text) {
 				return false
 			}

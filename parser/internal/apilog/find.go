@@ -90,18 +90,18 @@ func withDropped(sent, answered value.Value) value.Value {
 	switch {
 	case sent.Kind != answered.Kind:
 		return answered
-	case sent.Kind == value.List && len(sent.Items) == len(answered.Items):
-		return answered.MapItems(func(i int, item value.Value) value.Value { return withDropped(sent.Items[i], item) })
+	case sent.Kind == value.List && len(sent.Items()) == len(answered.Items()):
+		return answered.MapItems(func(i int, item value.Value) value.Value { return withDropped(sent.Items()[i], item) })
 	case sent.Kind != value.Map:
 		return answered
 	}
 	entries := map[string]value.Value{}
-	for i, key := range answered.Keys {
-		entries[key] = withDropped(sent.Field(key), answered.Items[i])
+	for i, key := range answered.Keys() {
+		entries[key] = withDropped(sent.Field(key), answered.Items()[i])
 	}
-	for i, key := range sent.Keys {
+	for i, key := range sent.Keys() {
 		// Many APIs leave out false, 0 and "".
-		if _, isListed := entries[key]; !isListed && sent.Items[i].Present() && !sent.Items[i].Zero() {
+		if _, isListed := entries[key]; !isListed && sent.Items()[i].Present() && !sent.Items()[i].Zero() {
 			entries[key] = value.Of(value.Missing)
 		}
 	}

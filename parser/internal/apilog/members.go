@@ -33,8 +33,8 @@ func (all members) add(more members, overwrite bool) {
 func blockMembers(object value.Value) members {
 	all := members{}
 	for _, level := range []value.Value{object, object.Field("properties")} {
-		for i, key := range level.Keys {
-			all.set(plainName(key), level.Items[i])
+		for i, key := range level.Keys() {
+			all.set(plainName(key), level.Items()[i])
 		}
 	}
 	return all
@@ -54,8 +54,8 @@ func (o Object) membersOf(body value.Value) members {
 			return
 		}
 		isInside = isInside || hasName(v, names)
-		for i, key := range v.Keys {
-			name, item := plainName(key), v.Items[i]
+		for i, key := range v.Keys() {
+			name, item := plainName(key), v.Items()[i]
 			all.set(name, item)
 			switch {
 			case item.Scalar() || isFreeMap(name):
@@ -101,8 +101,8 @@ func isFreeMap(name string) bool { return name == "tag" || name == "label" || na
 
 // hasName reports whether one of an API object's own fields identifies it by one of the names.
 func hasName(object value.Value, names []string) bool {
-	for i, key := range object.Keys {
-		if !object.Items[i].Scalar() || !slices.Contains(names, object.Items[i].Text) {
+	for i, key := range object.Keys() {
+		if !object.Items()[i].Scalar() || !slices.Contains(names, object.Items()[i].Text) {
 			continue
 		}
 		endsKey := func(word string) bool { return strings.HasSuffix(plainName(key), word) }
@@ -117,8 +117,8 @@ func holdsName(v value.Value, names []string) bool {
 	if hasName(v, names) {
 		return true
 	}
-	for i, item := range v.Items {
-		if (v.Kind == value.List || !isFreeMap(plainName(v.Keys[i]))) && holdsName(item, names) {
+	for i, item := range v.Items() {
+		if (v.Kind == value.List || !isFreeMap(plainName(v.Keys()[i]))) && holdsName(item, names) {
 			return true
 		}
 	}
@@ -128,7 +128,7 @@ func holdsName(v value.Value, names []string) bool {
 // onlyElementNaming picks the object from a list that also holds its neighbours, as /app does /app-admin.
 func onlyElementNaming(list value.Value, names []string) value.Value {
 	var found []value.Value
-	for _, item := range list.Items {
+	for _, item := range list.Items() {
 		if holdsName(item, names) {
 			found = append(found, item)
 		}

@@ -103,7 +103,7 @@ func (c *call) summarised() *callSummary {
 	o.changed = prior.Kind == value.Map && planned.Kind == value.Map && o.prior != o.planned
 	if o.changed {
 		proposed := c.value(recording.ProposedState)
-		o.asked = proposed.Present() && slices.ContainsFunc(planned.Keys, func(name string) bool {
+		o.asked = proposed.Present() && slices.ContainsFunc(planned.Keys(), func(name string) bool {
 			return !value.Roughly(planned.Field(name), prior.Field(name)) &&
 				!value.Roughly(proposed.Field(name), prior.Field(name))
 		})

@@ -78,7 +78,7 @@ func randomValue(random *rand.Rand, depth int) (v value.Value, known, unknown st
 		v = value.ListOf()
 		for range random.IntN(4) {
 			item, known, unknown := randomValue(random, depth-1)
-			v.Items, knowns, unknowns = append(v.Items, item), append(knowns, known), append(unknowns, unknown)
+			v, knowns, unknowns = v.Append(item), append(knowns, known), append(unknowns, unknown)
 		}
 		return v, "[" + strings.Join(knowns, ",") + "]", "[" + strings.Join(unknowns, ",") + "]"
 	default:

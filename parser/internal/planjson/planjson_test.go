@@ -60,7 +60,8 @@ func TestEveryCaseHasItsExpectedChanges(t *testing.T) {
 func TestDetails(t *testing.T) {
 	resources := recorded(t, "plan-texts", "terraform-1.15.5.json")
 	collections, replaced := resources["quirk6_thing.collections"].Detail, resources["quirk_thing.replaced"]
-	got := fmt.Sprintln(collections.Prior.Field("size").Text, collections.Planned.Field("items").Items[4].Kind == value.Unknown,
+	got := fmt.Sprintln(collections.Prior.Field("size").Text,
+		collections.Planned.Field("items").Items()[4].Kind == value.Unknown,
 		collections.Planned.Field("tags").Field("later").Kind == value.Unknown, collections.PlannedMarks,
 		collections.Arguments["items"], replaced.CreateFirst, replaced.Detail.ReplacePaths)
 	if want := "9007199254740993 true true [login[\"phrase\"] secret] [local.e local.pending] true [zone]\n"; got != want {

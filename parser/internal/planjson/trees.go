@@ -19,8 +19,8 @@ func (d *decoder) withUnknowns(known value.Value, unknown gjson.Result) value.Va
 	case !marksAny(unknown):
 	case unknown.IsArray() && known.Kind == value.List:
 		for index, marks := range unknown.ForEach {
-			if i := int(index.Num); i < len(known.Items) {
-				known.Items[i] = d.withUnknowns(known.Items[i], marks)
+			if i := int(index.Num); i < len(known.Items()) {
+				known.Items()[i] = d.withUnknowns(known.Items()[i], marks)
 			}
 		}
 	case unknown.IsObject() && known.Kind == value.Map:
@@ -33,8 +33,8 @@ func (d *decoder) withUnknowns(known value.Value, unknown gjson.Result) value.Va
 func (d *decoder) withUnknownEntries(known value.Value, unknown gjson.Result) value.Value {
 	var added []string
 	for key, marks := range unknown.ForEach {
-		if i, found := slices.BinarySearch(known.Keys, key.Str); found {
-			known.Items[i] = d.withUnknowns(known.Items[i], marks)
+		if i, found := slices.BinarySearch(known.Keys(), key.Str); found {
+			known.Items()[i] = d.withUnknowns(known.Items()[i], marks)
 		} else if marks.Type == gjson.True {
 			added = append(added, key.Str)
 		}
@@ -42,14 +42,14 @@ func (d *decoder) withUnknownEntries(known value.Value, unknown gjson.Result) va
 	if len(added) == 0 {
 		return known
 	}
-	keys := slices.Concat(known.Keys, added)
+	keys := slices.Concat(known.Keys(), added)
 	slices.Sort(keys)
 	keys = slices.Compact(keys)
 	items, rest := make([]value.Value, len(keys)), 0
 	for i, key := range keys {
 		items[i] = value.Of(value.Unknown)
-		if rest < len(known.Keys) && known.Keys[rest] == key {
-			items[i] = known.Items[rest]
+		if rest < len(known.Keys()) && known.Keys()[rest] == key {
+			items[i] = known.Items()[rest]
 			rest++
 		}
 	}
@@ -117,9 +117,9 @@ func (d *decoder) detail(c change) *evidence.Detail {
 // Paths reads a list in the form of replace_paths: [["rule", 0, "port"]].
 func Paths(list value.Value) []value.Path {
 	var paths []value.Path
-	for _, steps := range list.Items {
+	for _, steps := range list.Items() {
 		var path value.Path
-		for _, step := range steps.Items {
+		for _, step := range steps.Items() {
 			if index, err := strconv.Atoi(step.Text); err == nil && index >= 0 && step.Kind == value.Number {
 				path = append(path, value.Step{Kind: value.Index, Index: index})
 			} else if step.Kind == value.String {

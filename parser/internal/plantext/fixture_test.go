@@ -88,8 +88,8 @@ func sameDetail(t *testing.T, resource *evidence.Resource, want *evidence.Detail
 		if !value.Fits(pair[0], pair[1]) {
 			t.Errorf("%s: the %s value does not fit", resource.Address, side)
 		}
-		for i, key := range pair[0].Keys {
-			if view, full := pair[0].Items[i], pair[1].Field(key); !shows(view, full) {
+		for i, key := range pair[0].Keys() {
+			if view, full := pair[0].Items()[i], pair[1].Field(key); !shows(view, full) {
 				t.Errorf("%s: %s %s is %+v, want %+v", resource.Address, side, key, view, full)
 			}
 		}
@@ -131,7 +131,7 @@ func shows(view, full value.Value) bool {
 		return full.Empty() || full.Kind == value.Missing
 	case value.Document:
 		content, ok := full.Content()
-		return ok && shows(view.Items[0], content)
+		return ok && shows(view.Items()[0], content)
 	case value.String:
 		if full.Unset() {
 			return view.Text == ""
@@ -139,15 +139,15 @@ func shows(view, full value.Value) bool {
 		return full.Kind == value.String && value.Fits(view, full)
 	case value.List:
 		// The printed plan cannot tell a single block, such as timeouts, from a list of one.
-		if full.Kind == value.Map && len(view.Items) == 1 {
-			return view.Items[0].Kind == value.Map && shows(view.Items[0], full)
+		if full.Kind == value.Map && len(view.Items()) == 1 {
+			return view.Items()[0].Kind == value.Map && shows(view.Items()[0], full)
 		}
 		if full.Unset() {
-			return len(view.Items) == 0
+			return len(view.Items()) == 0
 		}
-		sizeFits := view.Partial || len(view.Items) == len(full.Items)
-		return full.Kind == value.List && sizeFits && !slices.ContainsFunc(view.Items, func(item value.Value) bool {
-			return !slices.ContainsFunc(full.Items, func(other value.Value) bool { return shows(item, other) })
+		sizeFits := view.Partial || len(view.Items()) == len(full.Items())
+		return full.Kind == value.List && sizeFits && !slices.ContainsFunc(view.Items(), func(item value.Value) bool {
+			return !slices.ContainsFunc(full.Items(), func(other value.Value) bool { return shows(item, other) })
 		})
 	case value.Map:
 		return full.Kind == value.Map && !slices.ContainsFunc(value.UnionKeys(view, full), func(key string) bool {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/tftrace/tftrace/fixtures"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/value"
 )
 
 // recorded returns real plans that hold every shape of value between them.
@@ -103,7 +104,7 @@ func TestAMangledPlanReadsAsTheCleanOne(t *testing.T) {
 				wrapping, wrap := pick(random, wrappings)
 				plans := readPlans([]byte(wrap(layouts[layout](text))))
 				if !reflect.DeepEqual([]*Plan{want}, plans) {
-					diff := cmp.Diff([]*Plan{want}, plans, cmp.AllowUnexported(Problem{}))
+					diff := cmp.Diff([]*Plan{want}, plans, cmp.AllowUnexported(Problem{}, value.Value{}))
 					t.Fatalf("%s, %s, %s (-want +got):\n%s", name, layout, wrapping, diff)
 				}
 			}

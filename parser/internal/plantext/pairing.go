@@ -21,23 +21,23 @@ func newPairing() *pairing { return &pairing{lists: sides{value.ListOf(), value.
 func (p *pairing) add(element sides) {
 	hasBefore, hasAfter := element.before.Kind != value.Missing, element.after.Kind != value.Missing
 	if !hasAfter && element.before.Form == value.Object {
-		p.removed = append(p.removed, len(p.lists.before.Items))
+		p.removed = append(p.removed, len(p.lists.before.Items()))
 	}
 	if !hasBefore && element.after.Form == value.Object {
-		p.added = append(p.added, len(p.lists.after.Items))
+		p.added = append(p.added, len(p.lists.after.Items()))
 	}
 	if hasBefore {
-		p.lists.before.Items = append(p.lists.before.Items, element.before)
+		p.lists.before = p.lists.before.Append(element.before)
 	}
 	if hasAfter {
-		p.lists.after.Items = append(p.lists.after.Items, element.after)
+		p.lists.after = p.lists.after.Append(element.after)
 	}
 }
 
 // sides returns the two lists, which are partial where the text hides some of their elements.
 func (p *pairing) sides(partial bool) sides {
 	if !p.inDocument && len(p.removed) > 0 && len(p.added) > 0 {
-		before, after := p.lists.before.Items, p.lists.after.Items
+		before, after := p.lists.before.Items(), p.lists.after.Items()
 		setBefore, setAfter := knownNames(before, p.removed), knownNames(after, p.added)
 		showNulls(before, p.removed, setAfter)
 		showNulls(after, p.added, setBefore)
@@ -57,9 +57,9 @@ const maxFilled = 64
 func knownNames(items []value.Value, objects []int) map[string]bool {
 	names := map[string]bool{}
 	for _, at := range objects {
-		for i, item := range items[at].Items {
+		for i, item := range items[at].Items() {
 			if item.Kind != value.Unknown && len(names) < maxFilled {
-				names[items[at].Keys[i]] = true
+				names[items[at].Keys()[i]] = true
 			}
 		}
 	}
@@ -73,8 +73,8 @@ func showNulls(items []value.Value, objects []int, names map[string]bool) {
 		for name := range names {
 			entries[name] = value.Of(value.Null)
 		}
-		for i, key := range items[at].Keys {
-			entries[key] = items[at].Items[i]
+		for i, key := range items[at].Keys() {
+			entries[key] = items[at].Items()[i]
 		}
 		items[at] = mapOf(entries, value.Object, true)
 	}

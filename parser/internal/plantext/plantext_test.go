@@ -44,7 +44,8 @@ func TestColourAndPrefixesChangeNothing(t *testing.T) {
 			for i, line := range bytes.Split(text[1], []byte("\n")) {
 				fmt.Fprintf(&wrapped, prefix+"%s\r\n", fmt.Sprint(i), line)
 			}
-			if diff := cmp.Diff(want, onlyPlan(t, wrapped.Bytes())); diff != "" {
+			got := onlyPlan(t, wrapped.Bytes())
+			if diff := cmp.Diff(want, got, cmp.AllowUnexported(value.Value{})); diff != "" {
 				t.Errorf("%s under %q (-want +got):\n%s", name, prefix, diff)
 			}
 		}
@@ -132,9 +133,9 @@ func FuzzReader(f *testing.F) {
 				}
 				for _, state := range []value.Value{change.Detail.Prior, change.Detail.Planned} {
 					state.Walk(func(path value.Path, v value.Value) bool {
-						lacksKeys := v.Kind == value.Map && len(v.Keys) != len(v.Items)
+						lacksKeys := v.Kind == value.Map && len(v.Keys()) != len(v.Items())
 						isContainer := v.Kind == value.Map || v.Kind == value.List || v.Kind == value.Document
-						if lacksKeys || (!isContainer && len(v.Items) > 0) {
+						if lacksKeys || (!isContainer && len(v.Items()) > 0) {
 							t.Errorf("%s is malformed: %+v", path, v)
 						}
 						return true

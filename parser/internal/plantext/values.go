@@ -72,7 +72,7 @@ func document(content ...value.Value) value.Value {
 	if len(content) != 1 {
 		return value.Value{}
 	}
-	return value.Value{Kind: value.Document, Items: content}
+	return value.DocumentOf(content[0])
 }
 
 // value reads one value, with the lines that it opens. Its sides differ only where those lines have markers.
@@ -161,7 +161,7 @@ func (b *body) encoded(path value.Path) sides {
 		defer func() { b.document = nil }()
 	}
 	list := b.elements(path)
-	found := sides{document(list.before.Items...), document(list.after.Items...)}
+	found := sides{document(list.before.Items()...), document(list.after.Items()...)}
 	b.fragment = b.fragment || (!found.before.Present() && !found.after.Present())
 	return found
 }

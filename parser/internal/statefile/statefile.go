@@ -136,16 +136,14 @@ func (s *State) Object(key evidence.Key) Object {
 // unwrapFields takes the wrapping off each attribute of a dynamic type: {"value": 1, "type": "number"} becomes 1.
 func unwrapFields(container value.Value) value.Value {
 	return container.MapItems(func(_ int, item value.Value) value.Value {
-		if container.Kind != value.Map || !slices.Equal(item.Keys, []string{"type", "value"}) {
+		if container.Kind != value.Map || !slices.Equal(item.Keys(), []string{"type", "value"}) {
 			return unwrapFields(item)
 		}
 		written, _ := item.Field("type").MarshalJSON()
 		if _, err := ctyjson.UnmarshalType(written); err != nil {
 			return unwrapFields(item)
 		}
-		inner := item.Field("value")
-		inner.Type = string(written)
-		return inner
+		return item.Field("value").WithType(string(written))
 	})
 }
 

@@ -35,8 +35,8 @@ func TestObjectsAreFoundByTheirAddress(t *testing.T) {
 		t.Errorf("size is %q", size)
 	}
 	input := state.Object(evidence.Key{Address: "terraform_data.functions"}).Attributes.Field("input")
-	if input.Field("release").Text != "1" || input.Type == "" {
-		t.Errorf("a dynamic value is still wrapped, or has lost its type: %v", input.Keys)
+	if input.Field("release").Text != "1" || input.Type() == "" {
+		t.Errorf("a dynamic value is still wrapped, or has lost its type: %v", input.Keys())
 	}
 	if !state.Object(evidence.Key{Address: "quirk_thing.tainted"}).Tainted {
 		t.Error("the taint is lost")

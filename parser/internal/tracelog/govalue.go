@@ -74,10 +74,10 @@ func (s *goValueScanner) collection(constructor string, depth int) value.Value {
 		key, _ := s.quoted()
 		s.take(":")
 		item := s.value(depth + 1)
-		if !item.Present() || len(list.Items) > value.MaxNodes {
+		if !item.Present() || len(list.Items()) > value.MaxNodes {
 			return value.Value{}
 		}
-		list.Items = append(list.Items, item)
+		list = list.Append(item)
 		entries[key] = item
 		s.take(", ")
 	}

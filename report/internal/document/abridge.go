@@ -15,7 +15,7 @@ func (d Difference) abridged(width int) Difference {
 	d = d.Narrowed()
 	isRedacted := func(v value.Value) bool {
 		return v.Kind == value.Masked ||
-			(v.Kind == value.List && v.Contains(value.Masked) && len(v.Items[0].Items) == 0)
+			(v.Kind == value.List && v.Contains(value.Masked) && len(v.Items()[0].Items()) == 0)
 	}
 	for _, side := range []*redact.Value{&d.Prior, &d.Config, &d.Planned} {
 		if text.Wider(Literal(*side), shortValue) {
@@ -34,15 +34,15 @@ func (d Difference) Narrowed() Difference {
 	if !text.Wider(Literal(d.Prior), shortValue) && !text.Wider(Literal(d.Planned), shortValue) {
 		return d
 	}
-	if d.Prior.Kind != value.List || d.Planned.Kind != value.List || len(d.Prior.Items) == len(d.Planned.Items) {
+	if d.Prior.Kind != value.List || d.Planned.Kind != value.List || len(d.Prior.Items()) == len(d.Planned.Items()) {
 		return d
 	}
-	gone, _ := value.Unmatched(d.Prior.Items, d.Planned.Items, value.Roughly)
-	staying, _ := value.Unmatched(d.Prior.Items, gone, value.Roughly)
+	gone, _ := value.Unmatched(d.Prior.Items(), d.Planned.Items(), value.Roughly)
+	staying, _ := value.Unmatched(d.Prior.Items(), gone, value.Roughly)
 	if len(staying) == 0 {
 		return d
 	}
-	plannedAsConfigured := len(d.Config.Items) == len(d.Planned.Items)
+	plannedAsConfigured := len(d.Config.Items()) == len(d.Planned.Items())
 	for _, side := range []*redact.Value{&d.Stored, &d.Prior, &d.Config, &d.Planned} {
 		if side.Kind == value.List {
 			side.Value = without(side.Value, staying)
@@ -51,20 +51,19 @@ func (d Difference) Narrowed() Difference {
 	// The API's elements have only some of their fields, so those that stay cannot be told.
 	d.API = nil
 	// The configuration lacks the provider's defaults, so an element of it that stays can look like one that comes.
-	if plannedAsConfigured && len(d.Config.Items) != len(d.Planned.Items) {
+	if plannedAsConfigured && len(d.Config.Items()) != len(d.Planned.Items()) {
 		d.Config = redact.Value{}
 	}
 	return d
 }
 
 func without(list value.Value, staying []value.Value) value.Value {
-	rest, _ := value.Unmatched(list.Items, staying, value.Roughly)
+	rest, _ := value.Unmatched(list.Items(), staying, value.Roughly)
 	for i, item := range rest {
 		rest[i] = withoutFields(item, value.Value.Empty)
 	}
-	list.Partial = list.Partial || len(rest) < len(list.Items)
-	list.Items = rest
-	return list
+	list.Partial = list.Partial || len(rest) < len(list.Items())
+	return list.WithItems(rest)
 }
 
 // withoutFields leaves some fields out of every block within a value.
@@ -72,17 +71,17 @@ func withoutFields(v value.Value, unwanted func(value.Value) bool) value.Value {
 	if v.Kind != value.Map && v.Kind != value.List {
 		return v
 	}
-	kept := v
-	kept.Keys, kept.Items = nil, nil
-	for i, item := range v.Items {
+	var keys []string
+	var items []value.Value
+	for i, item := range v.Items() {
 		if v.Kind == value.Map && unwanted(item) {
-			kept.Partial = true
+			v.Partial = true
 			continue
 		}
 		if v.Kind == value.Map {
-			kept.Keys = append(kept.Keys, v.Keys[i])
+			keys = append(keys, v.Keys()[i])
 		}
-		kept.Items = append(kept.Items, withoutFields(item, unwanted))
+		items = append(items, withoutFields(item, unwanted))
 	}
-	return kept
+	return v.WithEntries(keys, items)
 }

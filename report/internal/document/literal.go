@@ -37,7 +37,7 @@ func writeLiteral(line *strings.Builder, v value.Value) {
 		line.WriteString(strconv.Quote(v.Text))
 	case value.Document:
 		line.WriteString("jsonencode(")
-		writeLiteral(line, v.Items[0])
+		writeLiteral(line, v.Items()[0])
 		line.WriteString(")")
 	case value.List:
 		writeItems(line, v, "[", "]")
@@ -57,13 +57,13 @@ func WhyRedacted(masked value.Value) string {
 func writeItems(line *strings.Builder, container value.Value, opening, closing string) {
 	line.WriteString(opening)
 	separator := ""
-	for i, item := range container.Items {
+	for i, item := range container.Items() {
 		if item.Kind == value.Missing {
 			continue
 		}
 		line.WriteString(separator)
 		if container.Kind == value.Map {
-			key := container.Keys[i]
+			key := container.Keys()[i]
 			if !value.IsIdentifier(key) {
 				key = strconv.Quote(key)
 			}

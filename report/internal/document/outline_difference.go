@@ -143,7 +143,7 @@ func (d Difference) Transition(width int) string {
 		transition = "was " + prior
 	case !d.Alike():
 		transition = prior + " → " + planned
-	case d.Prior.Contains(value.Masked) || d.Prior.Partial || len(d.Prior.Items) > 0:
+	case d.Prior.Contains(value.Masked) || d.Prior.Partial || len(d.Prior.Items()) > 0:
 		// Values that read alike may differ in what is redacted or left out.
 		transition = prior
 	default:

@@ -75,14 +75,14 @@ func stepsBelow(path value.Path, values Stages) []value.Step {
 		if !isContainer || hasOtherShape {
 			return nil
 		}
-		if len(v.Items) >= len(largest.Items) {
+		if len(v.Items()) >= len(largest.Items()) {
 			largest = v
 		}
 	}
 	if largest.Kind == value.Map {
-		largest.Keys = value.UnionKeys(values[:]...)
+		largest = largest.WithEntries(value.UnionKeys(values[:]...), largest.Items())
 	}
-	steps := make([]value.Step, max(len(largest.Items), len(largest.Keys)))
+	steps := make([]value.Step, max(len(largest.Items()), len(largest.Keys())))
 	stepTo := largest.Steps(path)
 	for i := range steps {
 		steps[i] = stepTo(i)

@@ -56,7 +56,7 @@ func (p *page) configuration(provider document.Provider, examples []*document.Ch
 }
 
 func holdsHidden(v value.Value) bool {
-	return (v.Kind == value.Masked && v.Text == redact.Hidden) || slices.ContainsFunc(v.Items, holdsHidden)
+	return (v.Kind == value.Masked && v.Text == redact.Hidden) || slices.ContainsFunc(v.Items(), holdsHidden)
 }
 
 func (p *page) inPlaceOfConfiguration(c *document.Change) {
@@ -86,8 +86,8 @@ func (p *page) inPlaceOfConfiguration(c *document.Change) {
 // argumentsOf names the arguments and blocks that a configuration sets.
 func argumentsOf(config value.Value) []string {
 	var names []string
-	for i, name := range config.Keys {
-		if item := config.Items[i]; !item.Unset() && (item.Kind != value.List || !item.Empty()) {
+	for i, name := range config.Keys() {
+		if item := config.Items()[i]; !item.Unset() && (item.Kind != value.List || !item.Empty()) {
 			names = append(names, "`"+strings.ReplaceAll(name, "`", "")+"`")
 		}
 	}

@@ -107,7 +107,7 @@ func TestComesOrGoes(t *testing.T) {
 		`[[{"a": 1, "b": null}, {"a": 2}], [{"a": 2}, {"a": 1, "b": "x"}]]`: true,
 	} {
 		sides, _ := value.FromJSON([]byte(pair))
-		if got := comesOrGoes(sides.Items[0], sides.Items[1]); got != want {
+		if got := comesOrGoes(sides.Items()[0], sides.Items()[1]); got != want {
 			t.Errorf("%s: got %t", pair, got)
 		}
 	}

@@ -75,7 +75,8 @@ func comesOrGoes(prior, planned value.Value) bool {
 	if planned.Kind == value.Unknown {
 		return false
 	}
-	if prior.Unset() != planned.Unset() || prior.Empty() != planned.Empty() || len(prior.Items) != len(planned.Items) {
+	if prior.Unset() != planned.Unset() || prior.Empty() != planned.Empty() ||
+		len(prior.Items()) != len(planned.Items()) {
 		return true
 	}
 	before, beforeIsJSON := prior.Content()

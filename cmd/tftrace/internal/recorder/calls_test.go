@@ -62,7 +62,7 @@ func TestWriteOnlyValuesAreNotStored(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if login := config.Field("login").Items[0]; login.Field("password").Kind != value.Null ||
+	if login := config.Field("login").Items()[0]; login.Field("password").Kind != value.Null ||
 		login.Field("user").Text != "ann" {
 		t.Errorf("login = %+v", login)
 	}

@@ -58,14 +58,14 @@ func (w *settingsWriter) canonical(path value.Path, v value.Value) string {
 	}
 	stepTo := v.Steps(path)
 	var items []string
-	for i, item := range v.Items {
+	for i, item := range v.Items() {
 		text := w.canonical(path.Child(stepTo(i)), item)
 		switch {
 		case v.Kind == value.List:
 			// A block counts even when nothing is set in it.
 			items = append(items, "("+text+")")
 		case text != "":
-			items = append(items, strconv.Quote(v.Keys[i])+"("+text+")")
+			items = append(items, strconv.Quote(v.Keys()[i])+"("+text+")")
 		}
 	}
 	if v.Form == value.Set {

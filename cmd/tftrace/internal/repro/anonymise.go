@@ -89,7 +89,7 @@ func (d *anonymiser) listKept(s testCase) []Kept {
 			at := slices.Concat(top, path)
 			note(at, v.Text)
 			if v.Form != value.Object {
-				note(at, strings.Join(v.Keys, " "))
+				note(at, strings.Join(v.Keys(), " "))
 			}
 			return true
 		})

@@ -70,8 +70,8 @@ func newAnonymiser(s testCase, scope redact.Scope, marksKnown bool, names []stri
 
 // learnObject learns the secrets in one state of the resource.
 func (d *anonymiser) learnObject(object value.Value) {
-	for i, name := range object.Keys {
-		d.findSecrets(d.scope, name, value.Attr(name), object.Items[i])
+	for i, name := range object.Keys() {
+		d.findSecrets(d.scope, name, value.Attr(name), object.Items()[i])
 	}
 }
 
@@ -107,9 +107,9 @@ func (d *anonymiser) findSecrets(scope redact.Scope, attribute string, path valu
 	}
 	keysAreSecret := scope.IsSecret(path, value.ListOf())
 	stepTo := v.Steps(path)
-	for i, item := range v.Items {
+	for i, item := range v.Items() {
 		if v.Kind == value.Map {
-			key := v.Keys[i]
+			key := v.Keys()[i]
 			if (keysAreSecret && v.Form != value.Object) || scope.Name(key) != key {
 				learn(key)
 			}

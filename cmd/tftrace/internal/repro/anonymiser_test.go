@@ -160,7 +160,7 @@ func TestAnonymisedJSONIsJSONAndDistinctStringsStayDistinct(t *testing.T) {
 		document, _ := json.Marshal(entries)
 		s := change("open", string(document), "")
 		anonymised := anonymiserOf(s).apply(s).state.Field("open")
-		if content, isJSON := anonymised.Content(); !isJSON || len(content.Keys) != len(entries) {
+		if content, isJSON := anonymised.Content(); !isJSON || len(content.Keys()) != len(entries) {
 			t.Fatalf("%s became %s", document, anonymised.Text)
 		}
 	})

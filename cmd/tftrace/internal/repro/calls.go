@@ -81,7 +81,7 @@ func (j *job) faultyCalls(s testCase, names *anonymiser) []recordedCall {
 
 func (j *job) withAttributesOf(s testCase, object value.Value) value.Value {
 	return object.MapItems(func(i int, item value.Value) value.Value {
-		name := object.Keys[i]
+		name := object.Keys()[i]
 		if j.isCausing(name) || !s.config.Field(name).Unset() || !s.state.Field(name).Unset() {
 			return item
 		}

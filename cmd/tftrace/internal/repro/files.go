@@ -42,7 +42,7 @@ func (j *job) configuration(s testCase, version string) []byte {
 	add := func(writer value.HCL, typeName string, labels []string, object value.Value, schema *value.Schema) {
 		file += "\n" + writer.Block(typeName, labels, withoutUnset(schema, object), schema) + "\n"
 	}
-	if settings := withDefaultTags(j.settings, s.defaultTags); len(settings.Keys) > 0 {
+	if settings := withDefaultTags(j.settings, s.defaultTags); len(settings.Keys()) > 0 {
 		add(value.HCL{}, "provider", []string{localName}, settings, cmp.Or(j.settingsSchema(), guessSchema(settings)))
 	}
 	add(value.HCL{Sensitive: s.marks.gained}, "resource", []string{j.typeName(), resourceName}, s.config, j.schema)

@@ -16,7 +16,7 @@ func proposed(schema *value.Schema, prior, config value.Value) value.Value {
 		return config
 	}
 	return config.MapItems(func(i int, wanted value.Value) value.Value {
-		m, was := value.MemberOf(schema, config.Keys[i]), prior.Field(config.Keys[i])
+		m, was := value.MemberOf(schema, config.Keys()[i]), prior.Field(config.Keys()[i])
 		isLeftToProvider := m.Attribute != nil && m.Attribute.Computed && wanted.Kind == value.Null
 		switch {
 		case isLeftToProvider && !wasConfigured(m, was):
@@ -49,7 +49,7 @@ func proposedNested(m value.Member, prior, config value.Value) value.Value {
 	if m.Single() {
 		return proposed(m.Nested, prior, config)
 	}
-	unpaired := slices.Clone(prior.Items)
+	unpaired := slices.Clone(prior.Items())
 	stepTo := config.Steps(nil)
 	return config.MapItems(func(i int, wanted value.Value) value.Value {
 		if m.Nesting != tfjson.SchemaNestingModeSet {

@@ -26,7 +26,7 @@ func (j *job) notes(result Result) []string {
 	if j.finding.Verdict == report.Real && j.finding.Proved {
 		notes = append(notes, "The configuration asks for this change, so the provider may be right to plan it.")
 	}
-	if j.settingsSchema() == nil && len(j.settings.Keys) == 0 {
+	if j.settingsSchema() == nil && len(j.settings.Keys()) == 0 {
 		notes = append(notes, "The schema of the provider's block is not known. "+
 			"Add a block with dummies if the provider requires one.")
 	}

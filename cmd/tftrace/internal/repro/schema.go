@@ -60,15 +60,14 @@ func withDynamicTypes(t cty.Type, v value.Value) value.Value {
 		return v
 	case t == cty.DynamicPseudoType:
 		encoded, _ := literalType(v).MarshalJSON() // only capsule types cannot be written
-		v.Type = string(encoded)
-		return v
+		return v.WithType(string(encoded))
 	}
 	return v.MapItems(func(i int, item value.Value) value.Value {
 		switch {
 		case t.IsCollectionType():
 			return withDynamicTypes(t.ElementType(), item)
 		case t.IsObjectType() && v.Kind == value.Map:
-			return withDynamicTypes(t.AttributeTypes()[v.Keys[i]], item)
+			return withDynamicTypes(t.AttributeTypes()[v.Keys()[i]], item)
 		case t.IsTupleType() && i < t.Length():
 			return withDynamicTypes(t.TupleElementType(i), item)
 		default:
@@ -87,15 +86,15 @@ func literalType(v value.Value) cty.Type {
 	case value.String:
 		return cty.String
 	case value.List:
-		items := make([]cty.Type, len(v.Items))
-		for i, item := range v.Items {
+		items := make([]cty.Type, len(v.Items()))
+		for i, item := range v.Items() {
 			items[i] = literalType(item)
 		}
 		return cty.Tuple(items)
 	case value.Map:
 		entries := map[string]cty.Type{}
-		for i, key := range v.Keys {
-			entries[key] = literalType(v.Items[i])
+		for i, key := range v.Keys() {
+			entries[key] = literalType(v.Items()[i])
 		}
 		return cty.Object(entries)
 	default:
@@ -128,12 +127,12 @@ func guessSchema(objects ...value.Value) *value.Schema {
 		isList := true
 		for _, object := range objects {
 			isList = isList && object.Field(name).Kind == value.List
-			elements = append(elements, object.Field(name).Items...)
+			elements = append(elements, object.Field(name).Items()...)
 		}
 		isNoBlock := func(element value.Value) bool {
 			isOdd := func(key string) bool { return !attributeName.MatchString(key) }
-			hasOddKey := slices.ContainsFunc(element.Keys, isOdd)
-			return element.Kind != value.Map || hasOddKey || !slices.Equal(element.Keys, elements[0].Keys)
+			hasOddKey := slices.ContainsFunc(element.Keys(), isOdd)
+			return element.Kind != value.Map || hasOddKey || !slices.Equal(element.Keys(), elements[0].Keys())
 		}
 		if isList && !slices.ContainsFunc(elements, isNoBlock) {
 			schema.NestedBlocks[name] = &tfjson.SchemaBlockType{

@@ -76,7 +76,7 @@ func allowedBy(schema *value.Schema, settings value.Value) value.Value {
 		return settings
 	}
 	members := value.Members(schema)
-	for _, name := range settings.Keys {
+	for _, name := range settings.Keys() {
 		m, exists := members[name]
 		setting := value.Of(value.Missing)
 		if exists {
@@ -169,7 +169,7 @@ func minimalValue(t cty.Type) value.Value {
 
 // withDefaultTags adds the test case's default tags to a provider block.
 func withDefaultTags(settings, tags value.Value) value.Value {
-	if len(tags.Items) == 0 {
+	if len(tags.Items()) == 0 {
 		return settings
 	}
 	return settings.SetField("default_tags", value.ListOf(value.MapOf(map[string]value.Value{"tags": tags})))

@@ -83,7 +83,7 @@ func objectsOf(m value.Member, path value.Path, config, state value.Value) []val
 	}
 	var paths []value.Path
 	if m.Nesting == tfjson.SchemaNestingModeList {
-		for i := range max(len(config.Items), len(state.Items)) {
+		for i := range max(len(config.Items()), len(state.Items())) {
 			paths = append(paths, path.Child(value.Step{Kind: value.Index, Index: i}))
 		}
 	}

@@ -118,7 +118,7 @@ func (j *job) withInheritedTags(s testCase) []testCase {
 	all.Form = value.Dictionary
 	inherited, repeated := s, s
 	inherited.defaultTags, repeated.defaultTags = all, all
-	for _, key := range s.config.Field("tags").Keys {
+	for _, key := range s.config.Field("tags").Keys() {
 		inherited.defaultTags = inherited.defaultTags.SetField(key, value.Of(value.Missing))
 	}
 	return []testCase{inherited, repeated}
@@ -156,11 +156,11 @@ func (j *job) asStored(ctx context.Context, s testCase) (testCase, bool) {
 // sameEmptyAttributes reports whether two objects leave the same attributes empty. Their values may differ, as a
 // salted hash does.
 func sameEmptyAttributes(a, b value.Value) bool {
-	return slices.EqualFunc(a.Items, b.Items, func(x, y value.Value) bool { return x.Zero() == y.Zero() })
+	return slices.EqualFunc(a.Items(), b.Items(), func(x, y value.Value) bool { return x.Zero() == y.Zero() })
 }
 
 func holdsDynamic(v value.Value) bool {
-	return v.Type != "" || slices.ContainsFunc(v.Items, holdsDynamic)
+	return v.Type() != "" || slices.ContainsFunc(v.Items(), holdsDynamic)
 }
 
 // settable empties what only the provider may set, which ignore_changes puts into the configuration.

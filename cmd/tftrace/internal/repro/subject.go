@@ -113,8 +113,8 @@ func (s subject) refusal() error {
 
 func unknownArguments(config value.Value) []string {
 	var names []string
-	for i, name := range config.Keys {
-		if config.Items[i].Contains(value.Unknown) {
+	for i, name := range config.Keys() {
+		if config.Items()[i].Contains(value.Unknown) {
 			names = append(names, name)
 		}
 	}

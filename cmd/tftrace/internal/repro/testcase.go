@@ -95,7 +95,7 @@ func storedJSON(object value.Value) []byte {
 // withTypesWritten puts its type beside each dynamically typed value. The type is read off the value, whose keys may
 // have changed.
 func withTypesWritten(v value.Value) value.Value {
-	if v.Type == "" || v.Kind == value.Null {
+	if v.Type() == "" || v.Kind == value.Null {
 		return v.MapItems(func(_ int, item value.Value) value.Value { return withTypesWritten(item) })
 	}
 	encoded, _ := literalType(v).MarshalJSON() // only capsule types cannot be written

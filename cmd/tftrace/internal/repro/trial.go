@@ -60,9 +60,9 @@ func (j *job) try(ctx context.Context, s testCase, signatureOf func(diff) signat
 // So a value follows what it is made from: a hash its input, tags_all the tags, a region the dummy provider block.
 func (j *job) syncState(state value.Value, d diff) (synced value.Value, changed bool) {
 	planned := d.inPlace.Or(d.planned)
-	for i, name := range planned.Keys {
+	for i, name := range planned.Keys() {
 		_, isCausing := j.wanted.causing[name]
-		if v := planned.Items[i]; !isCausing && !v.Contains(value.Unknown) && !value.Equal(v, d.prior.Field(name)) {
+		if v := planned.Items()[i]; !isCausing && !v.Contains(value.Unknown) && !value.Equal(v, d.prior.Field(name)) {
 			state = state.SetField(name, v)
 			changed = true
 		}

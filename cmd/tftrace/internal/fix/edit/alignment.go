@@ -19,8 +19,8 @@ type alignment struct {
 
 // align pairs equal elements first, and then each that is left with the one most like it.
 func align(from, to value.Value) alignment {
-	pairs := value.Pair(from.Items, to.Items)
-	pairs.ByScore(func(i, j int) int { return similarity(from.Items[i], to.Items[j], i == j) })
+	pairs := value.Pair(from.Items(), to.Items())
+	pairs.ByScore(func(i, j int) int { return similarity(from.Items()[i], to.Items()[j], i == j) })
 	return alignment{partners: pairs.Partners, added: pairs.Free()}
 }
 

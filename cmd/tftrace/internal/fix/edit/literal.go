@@ -21,7 +21,7 @@ func blockLiteral(name string, v value.Value, schema *value.Schema) string {
 
 func worthWriting(object value.Value, schema *value.Schema) value.Value {
 	return object.MapItems(func(i int, field value.Value) value.Value {
-		switch member := value.MemberOf(schema, object.Keys[i]); {
+		switch member := value.MemberOf(schema, object.Keys()[i]); {
 		case field.Zero() || member.ReadOnly():
 			return value.Of(value.Null)
 		case member.Block != nil:

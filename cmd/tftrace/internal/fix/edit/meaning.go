@@ -41,7 +41,8 @@ func CountSet(v value.Value) int {
 // A provider that sorts connections by name, but keeps each URL at its index, asks for just that.
 func (a alignment) tradesValues(from, to value.Value) bool {
 	for i, partner := range a.partners {
-		if partner >= 0 && from.Items[i].Kind == value.Map && takesFrom(from.Items, from.Items[i], to.Items[partner]) {
+		if partner >= 0 && from.Items()[i].Kind == value.Map &&
+			takesFrom(from.Items(), from.Items()[i], to.Items()[partner]) {
 			return true
 		}
 	}

@@ -175,7 +175,7 @@ func (w *rewriter) setArgument(b config.Block, name string, to value.Value) *Not
 // isEmpty reports whether a value says nothing: it is null or empty, or holds only what is.
 func isEmpty(v value.Value) bool {
 	if v.Kind == value.Map && v.Form == value.Object {
-		return !slices.ContainsFunc(v.Items, func(field value.Value) bool { return !isEmpty(field) })
+		return !slices.ContainsFunc(v.Items(), func(field value.Value) bool { return !isEmpty(field) })
 	}
 	return v.Empty() || v.Unset()
 }

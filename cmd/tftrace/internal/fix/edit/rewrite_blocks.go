@@ -29,7 +29,7 @@ func (w *rewriter) blocks(outer config.Block, path value.Path, schema *value.Sch
 		return &NotEditableError{isAnothers, computed.Source}
 	}
 	for i, partner := range aligned.partners {
-		if partner >= 0 && value.Equal(from.Items[i], to.Items[partner]) {
+		if partner >= 0 && value.Equal(from.Items()[i], to.Items()[partner]) {
 			continue
 		}
 		written := config.Pick(len(instances), from, i, func(j int, sent value.Value) int {
@@ -44,7 +44,7 @@ func (w *rewriter) blocks(outer config.Block, path value.Path, schema *value.Sch
 		case written >= 0 && partner < 0:
 			failure = w.dropBlock(instances[written])
 		case written >= 0:
-			failure = w.block(instances[written], at, schema, from.Items[i], to.Items[partner])
+			failure = w.block(instances[written], at, schema, from.Items()[i], to.Items()[partner])
 		}
 		if failure != nil {
 			return failure

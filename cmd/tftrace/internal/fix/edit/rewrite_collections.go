@@ -182,9 +182,9 @@ func (f file) editTo(content []byte) Edit {
 
 func (w *rewriter) list(x config.ScopedExpr, from, to value.Value) *NotEditableError {
 	elements := w.CollectionOf(x)
-	if elements != nil && elements.IsObject && len(from.Items) == 1 && len(to.Items) == 1 {
+	if elements != nil && elements.IsObject && len(from.Items()) == 1 && len(to.Items()) == 1 {
 		// JSON writes a lone nested block without the list around it.
-		return w.expr(x, from.Items[0], to.Items[0])
+		return w.expr(x, from.Items()[0], to.Items()[0])
 	}
 	if elements == nil || elements.IsObject {
 		return w.notEditable(isComputed, x)
@@ -195,7 +195,7 @@ func (w *rewriter) list(x config.ScopedExpr, from, to value.Value) *NotEditableE
 	}
 	var dropped []hcl.Range
 	for i, partner := range aligned.partners {
-		if partner >= 0 && value.Equal(from.Items[i], to.Items[partner]) {
+		if partner >= 0 && value.Equal(from.Items()[i], to.Items()[partner]) {
 			continue
 		}
 		written := config.Pick(len(elements.Items), from, i, func(j int, sent value.Value) int {
@@ -204,12 +204,12 @@ func (w *rewriter) list(x config.ScopedExpr, from, to value.Value) *NotEditableE
 		switch {
 		case written < 0:
 			return w.notEditable(isComputed, x)
-		case partner < 0 && !isEmpty(from.Items[i]):
+		case partner < 0 && !isEmpty(from.Items()[i]):
 			return w.notEditable(wouldBeDropped, x)
 		case partner < 0:
 			dropped = append(dropped, elements.Items[written].Expr.Range())
 		default:
-			if failure := w.expr(elements.Items[written], from.Items[i], to.Items[partner]); failure != nil {
+			if failure := w.expr(elements.Items[written], from.Items()[i], to.Items()[partner]); failure != nil {
 				return failure
 			}
 		}
@@ -230,7 +230,7 @@ func (w *rewriter) reshape(x config.ScopedExpr, to value.Value, order []int, dro
 	in, failure := w.editable(x)
 	tuple, isTuple := x.Expr.(*hclsyntax.TupleConsExpr)
 	// What is added goes at the end, which will not do where the list has it elsewhere.
-	isAppended := to.Form == value.Set || slices.EqualFunc(added, to.Items[len(to.Items)-len(added):], value.Equal)
+	isAppended := to.Form == value.Set || slices.EqualFunc(added, to.Items()[len(to.Items())-len(added):], value.Equal)
 	if failure != nil || !isTuple || !isAppended || (order != nil && len(added) > 0) {
 		w.edits = w.edits[:mark]
 		return w.replace(x, to)

@@ -83,15 +83,15 @@ func (c comparison) equal(x config.ScopedExpr, planned value.Value) bool {
 		return c.IsNull(x)
 	case planned.Scalar():
 		return x.IsLiteral() && c.Agreement(x, planned) > 0 && c.mayCopy(x.Expr.Range())
-	case members == nil || len(members.Items) != len(planned.Items) || members.IsObject != (planned.Kind == value.Map):
+	case members == nil || len(members.Items) != len(planned.Items()) || members.IsObject != (planned.Kind == value.Map):
 		return false
 	}
-	for i, item := range planned.Items {
+	for i, item := range planned.Items() {
 		isItem := func(written config.ScopedExpr) bool { return c.equal(written, item) }
 		var found bool
 		switch {
 		case members.IsObject:
-			found = isItem(c.Member(x, planned.Keys[i]))
+			found = isItem(c.Member(x, planned.Keys()[i]))
 		case planned.Form == value.Set:
 			found = slices.ContainsFunc(members.Items, isItem)
 		default:
