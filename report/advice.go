@@ -30,7 +30,7 @@ func (c composer) advise(change *document.Change, f diagnose.Finding) {
 		if other.Patchable() && other.Shared == nil && len(change.Attributes) > 0 {
 			change.Otherwise.Short = "If the state's value will do, write that" + quotedValue(change.Attributes[0].Prior.Value) + "."
 		}
-		change.AdviceKey += other.Title() + otherAdvice.Text
+		change.AdviceKey = text.Interned(chosen.Text + other.Title() + otherAdvice.Text)
 	}
 	addStep := func(purpose document.Purpose, advice document.Advice) {
 		if advice.Text != "" {
@@ -62,7 +62,7 @@ func (c composer) fix(
 	if len(attributes) > 0 && attributes[0].Causing {
 		first = attributes[0]
 	}
-	next.Text = c.fillIn(chosen.Text, f, first)
+	next.Text = text.Interned(c.fillIn(chosen.Text, f, first))
 	if f.Cause == diagnose.Tainted || f.Cause == diagnose.TaintedAgain {
 		next.Command = c.commands.toolAlone("untaint", shellQuoted(string(c.policy.Address(f.Address))))
 	}

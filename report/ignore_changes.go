@@ -54,6 +54,9 @@ func ignorable(path, shown value.Path, f diagnose.Finding) value.Path {
 
 // outermost drops each path that repeats another, or lies within one.
 func outermost(paths []value.Path) []value.Path {
+	if len(paths) < 2 {
+		return paths
+	}
 	slices.SortStableFunc(paths, func(a, b value.Path) int { return len(a) - len(b) })
 	var covered value.PathSet
 	var kept []value.Path

@@ -38,6 +38,6 @@ func setPace(struct{}) {
 
 // growthPercent lets a small heap grow freely up to roomyHeap, and a larger one only a little between collections.
 func growthPercent(live uint64) int {
-	const roomyHeap, least, most = 200 << 20, 15, 800
+	const roomyHeap, least, most = 185 << 20, 20, 800
 	return min(max(int(100*roomyHeap/max(live, 1<<20))-100, least), most)
 }

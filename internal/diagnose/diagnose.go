@@ -56,16 +56,17 @@ func Run(run *evidence.Run, options Options) []Finding {
 	untouched := *p
 	untouched.Unedited, untouched.untouched = true, true
 	p.untouchedPlan = &untouched
-	findings := make([]Finding, 0, run.CountChanges())
-	for _, resource := range run.Resources {
-		if resource.Action.Changes() {
-			findings = append(findings, p.classify(resource))
-		}
-	}
-	slices.SortStableFunc(findings, func(a, b Finding) int {
+	changing := slices.DeleteFunc(slices.Clone(run.Resources), func(r *evidence.Resource) bool {
+		return !r.Action.Changes()
+	})
+	slices.SortStableFunc(changing, func(a, b *evidence.Resource) int {
 		return cmp.Or(cmp.Compare(a.Unit, b.Unit), address.Compare(a.Address, b.Address),
 			cmp.Compare(a.Deposed, b.Deposed))
 	})
+	findings := make([]Finding, len(changing))
+	for i, resource := range changing {
+		findings[i] = p.classify(resource)
+	}
 	findShifts(findings, run)
 	p.findSideEffects(findings)
 	return findings

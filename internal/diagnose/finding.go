@@ -38,7 +38,13 @@ type Finding struct {
 
 // Causing returns the differences that cause the change. The one that decides the verdict comes first.
 func (f Finding) Causing() []Difference {
-	return slices.DeleteFunc(slices.Clone(f.Differences), func(d Difference) bool { return !d.Causing })
+	var causing []Difference
+	for _, d := range f.Differences {
+		if d.Causing {
+			causing = append(causing, d)
+		}
+	}
+	return causing
 }
 
 // Dependencies returns the changing resources that the change, or any of its causing attributes, follows from.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tftrace/tftrace/internal/diagnose/alike"
 	"github.com/tftrace/tftrace/internal/evidence"
+	"github.com/tftrace/tftrace/internal/text"
 )
 
 // Rule is all that is known of one cause. To add a cause, declare a Rule, put it in a list below,
@@ -157,8 +158,8 @@ func (c change) classifyChange(rules []Rule) Result {
 func (r Rule) label(j Result) Result {
 	j.Cause = cmp.Or(j.Cause, r.Cause)
 	isGuess := !j.Proved && j.Verdict != Unknown && j.Verdict != KnockOn
-	if isGuess {
-		j.Why += r.Caveat()
+	if isGuess && r.FalsePositive != "" {
+		j.Why = text.Interned(j.Why + r.Caveat())
 	}
 	return j
 }

@@ -84,6 +84,9 @@ func (x nameIndex) callsThatName(messages []*message) [][]*message {
 	positions := map[string]int{}
 	var asked []string
 	for _, m := range messages {
+		if m.isResponse {
+			continue
+		}
 		names := x[m.resourceType]
 		if names == nil {
 			continue

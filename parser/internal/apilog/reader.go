@@ -127,8 +127,10 @@ func (r *Reader) shared(name []byte) string {
 	if kept, isKept := r.names[string(name)]; isKept || len(name) == 0 {
 		return kept
 	}
-	if r.names == nil || len(r.names) == maxNames {
+	if r.names == nil {
 		r.names = map[string]string{}
+	} else if len(r.names) == maxNames {
+		clear(r.names)
 	}
 	kept := string(name)
 	r.names[kept] = kept
