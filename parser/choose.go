@@ -153,6 +153,9 @@ func withoutReplanned(plans []plan) []plan {
 // labelEarlierPlans names each earlier plan whose changes could be taken for a later one's: "run 1", or "db, run 1".
 // The halves of a plan that -target split keep their unit, so that one baseline serves both.
 func labelEarlierPlans(plans []plan) {
+	if !slices.ContainsFunc(plans, func(p plan) bool { return p.earlier }) {
+		return
+	}
 	type unitKey struct {
 		unit string
 		evidence.Key

@@ -20,8 +20,10 @@ const maxBlockLine = 73
 // ignoreChanges returns the lifecycle block that covers every causing attribute of a finding.
 func ignoreChanges(f diagnose.Finding, scope redact.Scope) string {
 	var paths []value.Path
-	for _, d := range f.Causing() {
-		paths = append(paths, ignorable(d.Path, scope.Path(d.Path), f))
+	for _, d := range f.Differences {
+		if d.Causing {
+			paths = append(paths, ignorable(d.Path, scope.Path(d.Path), f))
+		}
 	}
 	if paths = outermost(paths); len(paths) > maxIgnored {
 		for i := range paths {

@@ -80,8 +80,8 @@ func (f Finding) MarksOnly() bool { return f.Cause == SensitivityOnly }
 // EndsWithApply reports whether one apply ends the change, and destroys and triggers nothing.
 func (f Finding) EndsWithApply() bool {
 	// A state upgrade that made a value up has lost nothing.
-	madeUp := func(d Difference) bool { return d.Cause == UpgradeGap && d.Config.Unset() }
-	endsOnce := f.Rule().Remedy.ApplyOnce || slices.ContainsFunc(f.Causing(), madeUp)
+	madeUp := func(d Difference) bool { return d.Causing && d.Cause == UpgradeGap && d.Config.Unset() }
+	endsOnce := f.Rule().Remedy.ApplyOnce || slices.ContainsFunc(f.Differences, madeUp)
 	return endsOnce && f.ApplyIsContained() && !f.Recurring
 }
 
