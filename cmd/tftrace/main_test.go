@@ -20,7 +20,7 @@ func TestTheUsersMemoryLimitStands(t *testing.T) {
 }
 
 func TestOnlyASmallHeapGrowsFreely(t *testing.T) {
-	for live, want := range map[uint64]int{0: 800, 10 << 20: 800, 100 << 20: 100, 500 << 20: 15} {
+	for live, want := range map[uint64]int{0: 800, 10 << 20: 800, 100 << 20: 85, 500 << 20: 20} {
 		if got := growthPercent(live); got != want {
 			t.Errorf("a heap of %d bytes may grow by %d%%, want %d%%", live, got, want)
 		}
