@@ -64,13 +64,13 @@ func hasInstanceKey(resource *evidence.Resource) bool {
 var sameObject = Rule{
 	Cause: TwoOwners,
 	matchAttribute: func(c change, d *Difference) Result {
-		rival := c.rival(d)
-		if rival == nil {
+		other := c.otherOwnerOfValue(d)
+		if other == nil {
 			return noMatch
 		}
-		j := c.ownedWith(rival, "{others} sets this value of the same object too, and each apply undoes the other.")
+		j := c.ownedWith(other, "{others} sets this value of the same object too, and each apply undoes the other.")
 		const keepOne = "Keep one, with the `{path}` that you want. "
-		if hasInstanceKey(rival) {
+		if hasInstanceKey(other) {
 			return j.as(&variant{Advice: Advice{Text: keepOne + forgetOther, NoEdit: true}})
 		}
 		return j.as(&variant{Advice: Advice{Text: keepOne + removeOther, NoEdit: true}})

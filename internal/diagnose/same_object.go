@@ -20,12 +20,12 @@ type objectIndex struct {
 
 type typedAttribute struct{ resourceType, name string }
 
-// maxRivals bounds the resources that are compared with one change.
-const maxRivals = 8
+// maxOtherOwners bounds the resources that are compared with one change.
+const maxOtherOwners = 8
 
 func (x *objectIndex) withID(id string) []*evidence.Resource {
 	x.fill()
-	return x.byID[id][:min(len(x.byID[id]), maxRivals)]
+	return x.byID[id][:min(len(x.byID[id]), maxOtherOwners)]
 }
 
 func (x *objectIndex) withValue(key typedAttribute, held value.Value) []*evidence.Resource {
@@ -38,7 +38,7 @@ func (x *objectIndex) withValue(key typedAttribute, held value.Value) []*evidenc
 		}
 	}
 	holders := x.byValue[key][held.Fingerprint()]
-	return holders[:min(len(holders), maxRivals)]
+	return holders[:min(len(holders), maxOtherOwners)]
 }
 
 func (x *objectIndex) fill() {
@@ -60,8 +60,8 @@ func (x *objectIndex) fill() {
 	}
 }
 
-// rival finds a resource that sets a causing attribute of the same object to another value.
-func (c change) rival(d *Difference) *evidence.Resource {
+// otherOwnerOfValue finds a resource that sets a causing attribute of the same object to another value.
+func (c change) otherOwnerOfValue(d *Difference) *evidence.Resource {
 	// Without a refresh that brought the value, an edit explains it as well, and a namesake in another region may hold
 	// the value from before that edit. Only an ARN tells the two objects apart.
 	mayBeEdit := d.refreshed != evidence.Yes && (d.edited != evidence.No || !hasContent(c.Prior.Field("arn")))
