@@ -36,6 +36,7 @@ var _ = func() bool {
 		alike.ZerosDropped:   {`"{\"k\":1}"`, `"{\"k\":1,\"l\":0}"`, `"{\"k\":0}"`},
 		alike.ResolvedName:   {`"INT(11)"`, `"INT"`, `"INT(4)"`},
 		alike.Escapes:        {`"\\052.a.example"`, `"*.a.example"`, `"b.a.example"`},
+		alike.KeyComment:     {`"ssh-rsa AAAAB3"`, `"ssh-rsa AAAAB3 ci"`, `"ssh-rsa AAAAB4 ci"`},
 		alike.Everyone:       {`"{\"k\":{\"AWS\":\"*\"}}"`, `"{\"k\":\"*\"}"`, `"{\"k\":\"x\"}"`},
 	} {
 		prior := `"a":` + forms[0]

@@ -15,7 +15,12 @@ var identifier = Normalisation{
 	FalsePositive: "a switch to a namesake in another account, project or region",
 	Advice:        writeAsStored,
 	wording:       "how much of an id is written",
-	strip:         func(texts textPair) textPair { return texts.shortened(withoutScope) },
+	strip: func(texts textPair) textPair {
+		if differInAPIVersion(texts.prior, texts.planned) {
+			texts.prior = texts.planned
+		}
+		return texts.shortened(withoutScope).shortened(withoutSubscription)
+	},
 }
 
 // maxIdentifier is the length past which a text is no id. It is AWS's limit for an ARN.
@@ -75,3 +80,25 @@ var resourceLink = regexp.MustCompile(`(?i)` + strings.Join([]string{
 	`^/(?:subscriptions|providers|hostedzone)/`,                                                // Azure, Route 53
 	`/[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`,                                            // whatever ends in a UUID
 }, "|"))
+
+// selfLink has groups for what stands before and after the version of the API.
+var selfLink = regexp.MustCompile(`^(https://[\w.-]+/(?:\w+/)?)(?:v\d\w*|beta|alpha)(/projects/[^/\s]+/\S+)$`)
+
+// differInAPIVersion knows the links to one object that a provider and its beta edition write.
+func differInAPIVersion(a, b string) bool {
+	if !strings.HasPrefix(a, "https://") || len(a) > maxIdentifier || len(b) > maxIdentifier {
+		return false
+	}
+	first, second := selfLink.FindStringSubmatch(a), selfLink.FindStringSubmatch(b)
+	return first != nil && second != nil && first[1] == second[1] && first[2] == second[2]
+}
+
+// withoutSubscription is for what all subscriptions share, such as a built-in role, and the API returns within one.
+func withoutSubscription(long, short string) (string, bool) {
+	rest, isScoped := strings.CutPrefix(long, "/subscriptions/")
+	_, rest, _ = strings.Cut(rest, "/")
+	if !isScoped || !strings.HasPrefix(rest, "providers/") {
+		return "", false
+	}
+	return "/" + rest, strings.EqualFold("/"+rest, short)
+}

@@ -40,7 +40,7 @@ const writeAsStored = "If you did not mean to change it, write `{path}` as the p
 // Normalisations holds every kind. Where several apply, the earliest is the cause.
 var Normalisations = []Normalisation{
 	serverAdded, zerosDropped, resolvedName, order, letterCase, identifier, version, everyone, oneElement, base64Text,
-	escapes, quotes,
+	escapes, quotes, keyComment,
 	hostMask, ipv6, trailingSlash, trailingDot, xmlFormat, yamlFormat, jsonFormat,
 	size, duration, instant, numberAsString, numberFormat, whitespace, emptiness,
 }

@@ -2,6 +2,7 @@ package alike
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -12,17 +13,21 @@ const ResolvedName Kind = "resolved-name"
 var resolvedName = Normalisation{
 	Kind:          ResolvedName,
 	Title:         "a name against its resolved form",
-	FalsePositive: "a switch to another key, project or size",
+	FalsePositive: "a switch to another key, project, domain or size",
 	Advice:        "If both name the same thing, write `{path}` as the provider stores it{value}.",
 	Suspicion:     "The state holds what looks like the resolved form of the configured name.",
 	wording:       "whether a name is resolved",
 	strip: func(texts textPair) textPair {
 		fits := len(texts.prior) <= maxIdentifier && len(texts.planned) <= maxIdentifier
-		if fits && (isKeyOfAlias(texts) || isProjectByNumber(texts) || isTypeWithSize(texts)) {
+		if fits && slices.ContainsFunc(resolutions, func(resolves func(textPair) bool) bool { return resolves(texts) }) {
 			texts.prior = texts.planned
 		}
 		return texts
 	},
+}
+
+var resolutions = []func(textPair) bool{
+	isKeyOfAlias, isProjectByNumber, isTypeWithSize, isNameWithDomain, isRegionByDisplayName,
 }
 
 // Each has a group for the part of an ARN that names the account and the region.
@@ -76,6 +81,35 @@ func isTypeWithSize(texts textPair) bool {
 	}
 	sized := sizedType.FindStringSubmatch(texts.prior)
 	return sized != nil && strings.EqualFold(sized[1], texts.planned)
+}
+
+var (
+	dnsLabels = regexp.MustCompile(`^(?:\*|[\w-]+)(?:\.[\w-]+)*$`)
+	domain    = regexp.MustCompile(`^(?:[a-z0-9-]+\.)+[a-z]{2,}$`)
+)
+
+// isNameWithDomain has a direction: a DNS API answers www with www.example.com, and @ with the zone's name.
+func isNameWithDomain(texts textPair) bool {
+	if !texts.nameHolds("name") {
+		return false
+	}
+	if texts.planned == "@" {
+		return domain.MatchString(texts.prior)
+	}
+	zone, isWithin := strings.CutPrefix(texts.prior, texts.planned+".")
+	isArchive := strings.HasPrefix(zone, "tar.")
+	return isWithin && !isArchive && domain.MatchString(zone) && dnsLabels.MatchString(texts.planned)
+}
+
+// isRegionByDisplayName knows West Europe against westeurope, in either direction.
+func isRegionByDisplayName(texts textPair) bool {
+	if !texts.nameHolds("location") && !texts.nameHolds("region") {
+		return false
+	}
+	isShortFor := func(short, display string) bool {
+		return strings.Contains(display, " ") && short == strings.ToLower(strings.ReplaceAll(display, " ", ""))
+	}
+	return isShortFor(texts.prior, texts.planned) || isShortFor(texts.planned, texts.prior)
 }
 
 // Escapes is a character against its octal escape, as DNS servers write the * of a wildcard: \052.

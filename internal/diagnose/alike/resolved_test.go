@@ -11,8 +11,13 @@ var _ = given(ResolvedName, samples{
 		texts("projects/734120985561/topics/a", "projects/shop-prod/topics/a"),
 		texts("projects/shop-prod", "projects/734120985561"), under("project", "734120985561", "shop-prod"),
 		texts("DECIMAL(18,0)", "DECIMAL"), texts("VARCHAR(16777216)", "varchar"), texts("TIMESTAMP_NTZ(9)", "TIMESTAMP_NTZ"),
+		under("name", "_dmarc.example.net", "_dmarc"), under("name", "example.net", "@"),
+		under("location", "North Europe", "northeurope"), under("region", "eastus2", "East US 2"),
 	},
 	real: []pair{
+		under("name", "www", "www.example.net"), under("name", "www.example.net", "api"), under("name", "app.zip", "app"),
+		under("name", "app.tar.gz", "app"), under("name", "a.example.net", "a.example"), under("to", "a.example.net", "a"),
+		under("location", "North Europe", "westeurope"), under("title", "North Europe", "northeurope"),
 		texts(kms+"key/"+keyID, "arn:aws:kms:us-east-1:111122223333:alias/ledger"), texts(kms+"alias/a", kms+"alias/b"),
 		texts(kms+"alias/ledger", kms+"key/"+keyID),
 		texts("projects/734120985561/topics/a", "projects/shop-prod/topics/b"),

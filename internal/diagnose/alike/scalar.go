@@ -53,7 +53,7 @@ func (m *matcher) scalars(prior, planned value.Value) ([]Kind, bool) {
 
 // layers are the kinds that have a strip, from the outermost to the innermost.
 var layers = []Normalisation{
-	quotes, escapes, trailingSlash, trailingDot, hostMask, ipv6, version, identifier, resolvedName,
+	quotes, escapes, trailingSlash, trailingDot, hostMask, ipv6, version, identifier, resolvedName, keyComment,
 }
 
 // textPair is the two sides of a difference.
