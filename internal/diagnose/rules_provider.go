@@ -113,6 +113,9 @@ var apiDefault = Rule{
 		}
 		if c.whyNoEdit(d) != "" {
 			why := c.givenNoEdit(d, "The API or the provider filled in what the plan removes.")
+			if dropsOnlyQualifiedKeys(d) && c.FromPlanText() {
+				return suspect(stageThatStored(d), why).as(&addedByController)
+			}
 			return suspect(stageThatStored(d), why)
 		}
 		// A map of the provider's own may still take its entries from the provider's block.
@@ -143,7 +146,13 @@ var notHonoured = Rule{
 			return noMatch
 		}
 		why := c.givenNoEdit(d, "The API does not keep the configured value, or the provider does not read it back.")
-		return suspect(stageThatStored(d), why).unlessHash(d)
+		j := suspect(stageThatStored(d), why)
+		if lacksValue := c.FromPlanText() && d.blanked && d.Prior.Empty(); lacksValue && d.Planned.Scalar() {
+			j = j.as(&unreadOrDefault)
+		} else if lacksValue {
+			j = j.as(&unread)
+		}
+		return j.unlessHash(d)
 	},
 }
 

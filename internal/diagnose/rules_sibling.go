@@ -20,6 +20,11 @@ var readElsewhere = Rule{
 		if mayBeDrift := d.refreshed == evidence.Yes && !c.untouched; !lostByRefresh && (!neverStored || mayBeDrift) {
 			return noMatch
 		}
+		if written, stored := c.renamedIn(d); written != "" {
+			rename := Advice{Text: "Rename `" + written + "` to `" + stored + "`."}
+			return suspect(stageOfRefresh(d), "The state has the planned value under `"+stored+"`.").
+				as(&variant{Advice: rename})
+		}
 		sibling := c.siblingHolding(d)
 		if sibling == "" {
 			return noMatch
