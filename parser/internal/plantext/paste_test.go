@@ -88,6 +88,10 @@ func TestPastes(t *testing.T) {
 		"attributes alone": {
 			text: "It shows\n```\n" + size + "```", want: []string{"update (unnamed).resource size FRAGMENT"}, kinds: []problemKind{noAddress},
 		},
+		"one line without its marker": {
+			text: "zone   = \"a\" -> \"b\" # forces replacement",
+			want: []string{"replace (unnamed).resource zone FRAGMENT"}, kinds: []problemKind{noAddress},
+		},
 		"the tail of one before": {text: "~ c = 1 -> 2\n}\n\n" + top + size + "}", want: sized},
 		"a wish":                 {text: top + size + "}\nNo changes. Infrastructure is up-to-date.", want: sized},
 		"an element drops a value": {
@@ -176,5 +180,13 @@ func TestMovesAndImportsAreStateChanges(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, outline(plan)[len(plan.Changes):]); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestCodeWithAnArrowIsNoPlan(t *testing.T) {
+	for _, code := range []string{`name = row -> "name"`, `label = "a -> b"`, `size = 1 -> next(2)`} {
+		reader := Reader{Begin: func(*Plan) { t.Errorf("%s is read as a plan", code) }}
+		reader.Line([]byte(code))
+		reader.Close()
 	}
 }

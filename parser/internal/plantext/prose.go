@@ -13,6 +13,8 @@ var (
 	section = regexp.MustCompile(`(?i)^[#*_>\s]*(expected|actual|current)( (behaviou?r|results?|output))?[\s*_:]*$`)
 	// project matches the title of each of several plans in an Atlantis comment, and its line in the list above them.
 	project = regexp.MustCompile("^(#+ )?\\d+\\. (?:project: `([^`]*)` )?dir: `([^`]*)` workspace: `([^`]*)`")
+	// unmarkedChange matches a changed string or number that has lost its marker, and no code that has an arrow.
+	unmarkedChange = regexp.MustCompile(`^[a-z_]\w* += (".*" -> ".*"|[\d.]+ -> [\d.]+)( # forces replacement)?\W*$`)
 	// oldAttribute matches a change as Terraform printed it before 0.12.
 	oldAttribute = regexp.MustCompile(`[\w%#]: +(".*"|<\w+>) => ["<]`)
 	// oldResource matches the line that opens a resource there, as in `-/+ a.b[0] (new resource required)`.
@@ -53,6 +55,11 @@ func (r *Reader) beginOrphan(raw, line string) {
 	stripped, _ := before.strip(line)
 	stripped = strings.TrimLeft(stripped, "`"+blanks)
 	if mark, _ := cutMarker(stripped); mark == unchanged {
+		// A copy of one line often begins at the name.
+		if strings.Contains(stripped, arrow) && unmarkedChange.MatchString(stripped) {
+			r.block = &block{kind: orphanBlock}
+			r.block.take("~ " + strings.TrimRight(stripped, "`"+blanks))
+		}
 		return
 	}
 	if l := readLine(stripped); l.changesAttribute() {
