@@ -27,7 +27,8 @@ func (c composer) advise(change *document.Change, f diagnose.Finding) {
 		otherAdvice := other.Advice()
 		next, _ := c.fix(*other, otherAdvice, change.Attributes)
 		change.Otherwise = &document.Explanation{Cause: other.Cause, Origin: other.Origin, Title: other.Title(), Next: next}
-		if other.Patchable() && other.Shared == nil && len(change.Attributes) > 0 {
+		writesPrior := other.Patchable() && other.Differences[0].Patch().WritesPrior()
+		if writesPrior && other.Shared == nil && len(change.Attributes) > 0 {
 			change.Otherwise.Short = "If the state's value will do, write that" + quotedValue(change.Attributes[0].Prior.Value) + "."
 		}
 		change.AdviceKey = text.Interned(chosen.Text + other.Title() + otherAdvice.Text)

@@ -13,6 +13,9 @@ const shortValue = 36
 // than the width, what is redacted. That leaves room for the numbers.
 func (d Difference) abridged(width int) Difference {
 	d = d.Narrowed()
+	if text.Wider(Literal(d.Prior), width) || text.Wider(Literal(d.Planned), width) {
+		d.Prior.Value, d.Planned.Value = differingFields(d.Prior.Value, d.Planned.Value)
+	}
 	isRedacted := func(v value.Value) bool {
 		return v.Kind == value.Masked ||
 			(v.Kind == value.List && v.Contains(value.Masked) && len(v.Items()[0].Items()) == 0)

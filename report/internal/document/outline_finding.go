@@ -91,13 +91,17 @@ func (f Finding) ProviderLabels() string {
 // Culprit names whose doing a finding is. A provider that is not at fault is only named in passing.
 func (o *Outline) Culprit(f Finding) string {
 	isExpression := f.Proved && (f.SharedKey != "" || f.Cause == diagnose.UnstableInput)
+	providers := f.ProviderLabels()
+	if providers == ProviderLabel(Provider{}) {
+		providers = "the provider"
+	}
 	switch {
 	case f.Origin == diagnose.ByCore:
-		return ToolLabel(o.PlanOf(f.Unit)) + " itself, not " + f.ProviderLabels()
+		return ToolLabel(o.PlanOf(f.Unit)) + " itself, not " + providers
 	case f.Origin == diagnose.ByConfig && (f.Verdict.Noise() || isExpression):
-		return "your configuration, not " + f.ProviderLabels()
+		return "your configuration, not " + providers
 	case f.Origin == "" && f.Verdict == diagnose.Suspect:
-		return "your configuration or " + f.ProviderLabels()
+		return "your configuration or " + providers
 	default:
 		return f.ProviderLabels()
 	}
