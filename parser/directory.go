@@ -42,6 +42,9 @@ func (m *merged) locate(dir string) {
 // from the log's directory and from the working directory.
 func rootModuleCandidates(run *merged, options Options) []string {
 	paths := pathSuffixes(run.Unit)
+	if dir, _ := run.SplitUnit(); dir != run.Unit {
+		paths = append(paths, pathSuffixes(dir)...)
+	}
 	if chdir := run.log.Chdir; chdir != "" && run.Unit == "" {
 		// The log may have been saved within the directory, or be read from there.
 		paths = append(pathSuffixes(chdir), ".")

@@ -20,11 +20,17 @@ type commands struct {
 	// They and planArgs are quoted.
 	dir, chdir string
 	planArgs   []string
+	// environment selects the workspace, unless that is the default one.
+	environment string
 }
 
 func commandsOf(run *evidence.Run, policy *redact.Policy) commands {
 	c := commands{run: run}
-	if dir := dirOf(run); dir != "." {
+	dir, workspace := dirOf(run)
+	if workspace != "" {
+		c.environment = "TF_WORKSPACE=" + shellQuoted(policy.Name(workspace))
+	}
+	if dir != "." {
 		c.dir = shellQuoted(policy.Name(filepath.ToSlash(dir)))
 		c.chdir = "-chdir=" + c.dir
 	}
@@ -44,20 +50,17 @@ func commandsOf(run *evidence.Run, policy *redact.Policy) commands {
 	return c
 }
 
-// afterUnitDir matches what tells several plans of one directory apart: web@prod, web#2.
-var afterUnitDir = regexp.MustCompile(`(@[^/@]*)?(#\d+)?$`)
-
-// dirOf returns the way from the user to the run's directory.
-func dirOf(run *evidence.Run) string {
-	dir := relativeDir(run.Dir)
-	switch {
-	case run.Unit == "" || (run.Terragrunt && dir != "."):
-		return dir
-	case run.Terragrunt:
-		return filepath.Clean(afterUnitDir.ReplaceAllString(run.Unit, ""))
-	default:
-		return "."
+// dirOf returns the way from the user to the run's directory, and the workspace that its unit names.
+func dirOf(run *evidence.Run) (dir, workspace string) {
+	dir = relativeDir(run.Dir)
+	unitDir, workspace := run.SplitUnit()
+	if strings.HasSuffix(filepath.ToSlash(run.Dir), "@"+workspace) {
+		workspace = ""
 	}
+	if run.Terragrunt && dir == "." {
+		dir = filepath.Clean(unitDir)
+	}
+	return dir, workspace
 }
 
 // relativeDir returns "." for a directory that is not known, and for one that only an absolute path names.
@@ -92,12 +95,12 @@ func (c commands) toolAlone(words ...string) string {
 	if c.run.Terragrunt {
 		program = text.Join(" --working-dir ", "terragrunt", c.dir)
 	}
-	return text.Join(" ", program, strings.Join(words, " "))
+	return text.Join(" ", c.environment, program, strings.Join(words, " "))
 }
 
 // tftrace returns a command of tftrace that plans, such as "fix".
 func (c commands) tftrace(words ...string) string {
-	command := "tftrace " + strings.Join(words, " ")
+	command := text.Join(" ", c.environment, "tftrace", strings.Join(words, " "))
 	// Without it, terraform is tried first. Terragrunt has its own choice.
 	if c.run.Tool.Name == "opentofu" && !c.run.Terragrunt {
 		command += " --binary tofu"
