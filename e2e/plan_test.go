@@ -329,16 +329,22 @@ func TestBugReportHoldsAValidConfiguration(t *testing.T) {
 	p := newProject(t, latest, quirks("1.0.0", "")+string(misbehaving))
 	p.must(err)
 	p.applied()
+	var configurations [][]string
 	for _, values := range []string{"--show-values=false", "--show-values"} {
 		markdown := p.succeeded(p.tftrace("plan", "--format", "markdown", values))
 		found := regexp.MustCompile("(?s)```hcl\n(terraform {.*?)```").FindAllStringSubmatch(markdown, -1)
-		if issues := strings.Count(markdown, "\n### Versions\n"); issues == 0 || len(found) != issues {
-			t.Fatalf("want a configuration in each of %d issues, got %d:\n%s", issues, len(found), markdown)
+		issues, pointers := strings.Count(markdown, "\n### Versions\n"), strings.Count(markdown, "```sh\ntftrace repro ")
+		if issues == 0 || len(found)+pointers < issues || strings.Contains(markdown, "<hidden>") {
+			t.Fatalf("%d issues have %d configurations and %d ways to one:\n%s", issues, len(found), pointers, markdown)
 		}
-		for _, block := range found {
-			maintainer := newProject(t, latest, block[1])
-			maintainer.terraform("init", "-plugin-dir="+mirror)
-			maintainer.terraform("validate")
-		}
+		configurations = append(configurations, found...)
+	}
+	if len(configurations) == 0 {
+		t.Fatal("no issue has a configuration, even under --show-values")
+	}
+	for _, block := range configurations {
+		maintainer := newProject(t, latest, block[1])
+		maintainer.terraform("init", "-plugin-dir="+mirror)
+		maintainer.terraform("validate")
 	}
 }
