@@ -58,7 +58,11 @@ func (w workdir) plainPlan(evidence string) error {
 
 // verifyPlain fails a real change that is called spurious, and a secret that is printed.
 func (r *round) verifyPlain(later plan, changes []mutation, results *proofTotals) error {
-	if err := r.project.workdir().plainPlan(r.dir()); err != nil {
+	w := r.project.workdir()
+	if r.scenario.changeEnvironment {
+		w.environmentRegion = south
+	}
+	if err := w.plainPlan(r.dir()); err != nil {
 		return err
 	}
 	secrets := []string{plantedPrefix, ""}

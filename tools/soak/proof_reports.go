@@ -65,7 +65,7 @@ func (r reportCommand) withoutHistory() reportCommand {
 	return r
 }
 
-// findings runs tftrace in dir, and returns its findings by address.
+// findings runs tftrace in dir, and returns the findings of the last plan by address.
 func (r reportCommand) findings(w workdir, dir string) (map[string]finding, error) {
 	w.dir = dir
 	printed, err := w.report(r.args...)
@@ -77,5 +77,6 @@ func (r reportCommand) findings(w workdir, dir string) (map[string]finding, erro
 			return nil, fmt.Errorf("%s did not use its %s, only %q", r.commandLine(), kind, printed.Evidence)
 		}
 	}
+	printed.Changes = slices.DeleteFunc(printed.Changes, func(f finding) bool { return f.Unit != "" })
 	return printed.byAddress(), nil
 }

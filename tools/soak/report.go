@@ -13,6 +13,8 @@ type report struct {
 }
 
 type finding struct {
+	// Unit is set for a change of an earlier plan of another state, which is reported too.
+	Unit                  string
 	Address, Cause, Since string
 	Verdict               verdict
 	Known                 bool
